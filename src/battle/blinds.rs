@@ -1,0 +1,120 @@
+//! Hidden pieces, their neutral ids, and the state that is left when they are hidden.
+
+use itertools::Itertools;
+
+use super::deck::shown_as;
+use super::{Base, Board, Sight, Tabletop};
+use crate::engine::{Audience, Cx, Id, Refusal, Seen, State, Viewer, World};
+
+/// Who may know a piece: only its side, if it or what it belongs to is hidden.
+pub fn audience<R: Tabletop>(world: &World<R>, piece: &R::Piece) -> Audience {
+    match &piece.side {
+        Some(side) if world.is_hidden(piece) => Audience::player(side),
+        _ => Audience::All,
+    }
+}
+
+/// The state without the pieces that the viewer may not know, and with a stand-in for each enemy blind.
+pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> State<R> {
+    let knows = |piece: &R::Piece| R::audience(world, piece).includes(viewer);
+    let seen = world.pieces().filter(|piece| knows(piece)).map(|piece| {
+        let mut piece = piece.clone();
+        let owns = piece.side.as_ref().is_some_and(|side| Audience::player(side).includes(viewer));
+        if !owns && piece.markers.iter().any(|marker| marker.secret) {
+            piece.markers.retain(|marker| !marker.secret);
+        }
+        R::redact(world, &mut piece, viewer);
+        piece
+    });
+    let masks = world
+        .pieces()
+        .filter(|piece| !knows(piece))
+        .filter_map(|piece| mask(world, piece))
+        .sorted_by(|a, b| a.id.cmp(&b.id));
+
+    let board = world.board();
+    let (open, hidden) =
+        board.active.iter().filter_map(|id| world.piece(id)).partition::<Vec<_>, _>(|piece| knows(piece));
+    let active =
+        open.iter().map(|piece| &piece.id).chain(hidden.iter().filter_map(|piece| Base::alias(piece)).sorted());
+    let cards = R::cards(world);
+    let card = board.card.as_ref().map(|id| shown_as(id, &cards, viewer));
+    let dues = board.due.iter().map(|due| world.publish(due)).filter(|(_, to)| to.includes(viewer));
+    let board = Board {
+        side: board.side.clone().filter(|_| card == board.card),
+        card,
+        active: active.cloned().collect(),
+        deck: world.deck_known_to(&cards, viewer),
+        due: dues.map(|(due, _)| due).collect(),
+        ..board.clone()
+    };
+    State::new(world.settings().clone(), board, seen.chain(masks))
+}
+
+fn mask<R: Tabletop>(world: &World<R>, hidden: &R::Piece) -> Option<R::Piece> {
+    let id = Base::alias(hidden)?.clone();
+    let mut mask = R::mask(world, hidden)?;
+    let markers = hidden.markers.iter().filter(|marker| !marker.secret).cloned().collect();
+    *mask = Base {
+        status: hidden.status,
+        acted: hidden.acted,
+        markers,
+        sight: Sight::Masked,
+        ..Base::new(id, hidden.side.as_ref())
+    };
+    Some(mask)
+}
+
+impl<R: Tabletop> World<'_, R> {
+    /// Whether the piece, or what it belongs to, is on a blind or unseen.
+    pub fn is_hidden(&self, piece: &Base) -> bool {
+        let hidden = |piece: &Base| matches!(piece.sight, Sight::Blind(_) | Sight::Unseen);
+        hidden(piece)
+            || piece.parent.as_ref().and_then(|parent| self.piece(parent)).is_some_and(|parent| hidden(parent))
+    }
+
+    /// Who may know this piece, for [`Cx::telling`].
+    pub fn audience_of(&self, id: &Id) -> Audience {
+        self.piece(id).map_or(Audience::All, |piece| R::audience(self, piece))
+    }
+
+    /// Who may know of a marker. Those on a blind itself lie on the table.
+    pub(super) fn audience_of_marker(&self, piece: &Base, secret: bool) -> Audience {
+        match &piece.side {
+            Some(side) if secret => Audience::player(side),
+            _ if piece.alias().is_some() => Audience::All,
+            _ => self.audience_of(&piece.id),
+        }
+    }
+}
+
+impl<R: Tabletop> Cx<'_, R> {
+    /// Puts a piece on a blind, unless it is on one.
+    ///
+    /// The neutral id is drawn by lot from the side's, so it tells nothing of what the blind hides.
+    pub fn hide(&mut self, id: &Id) -> Result<(), Refusal> {
+        let piece = self.base(id)?;
+        if piece.alias().is_some() {
+            return Ok(());
+        }
+        let side = piece.side.clone().unwrap_or_default();
+        let initial: String = side.as_str().chars().take(1).flat_map(char::to_lowercase).collect();
+        let taken: rustc_hash::FxHashSet<&Id> = self.pieces().flat_map(|piece| [&piece.id, piece.handle()]).collect();
+        let mut lots = self.stream(format_args!("blinds {side} {}", self.board().turn));
+        // Two digits while they last.
+        let draws = (0..)
+            .map(|draw: u32| Id::new(&format!("{initial}{}", 10 + lots.below(if draw < 200 { 90 } else { 99_990 }))));
+        let alias = draws.into_iter().find(|alias| !taken.contains(alias)).unwrap_or_default();
+        self.base_mut(id)?.sight = Sight::Blind(alias);
+        Ok(())
+    }
+
+    /// Takes a piece off its blind. The system says what is seen.
+    pub fn unhide(&mut self, id: &Id) -> Result<(), Refusal> {
+        if matches!(self.base(id)?.sight, Sight::Blind(_) | Sight::Unseen) {
+            self.base_mut(id)?.sight = Sight::Seen;
+            self.saw(Seen::Secrets);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Where the turn stands.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Deck, Due};
+use crate::engine::{Id, Over, Word, is_default};
+
+pub const SETUP: &str = "setup";
+pub const CARD: &str = "card";
+pub const END: &str = "end";
+
+/// `Own` is whatever else a system keeps that belongs to no piece.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Board<Own: Default + PartialEq> {
+    pub turn: u32,
+    pub phase: Word,
+    /// Whose move or card it is.
+    pub side: Option<Id>,
+    pub card: Option<Id>,
+    /// The pieces whose activation it is. All that belongs to them activates too.
+    pub active: Vec<Id>,
+    pub deck: Deck,
+    pub due: Vec<Due>,
+    /// Who has taken each objective.
+    pub held: BTreeMap<Id, Option<Id>>,
+    pub over: Option<Over>,
+    pub own: Own,
+}
+
+impl<Own: Default + PartialEq> Default for Board<Own> {
+    fn default() -> Self {
+        Self {
+            turn: 0,
+            phase: SETUP.into(),
+            side: None,
+            card: None,
+            active: Vec::new(),
+            deck: Deck::default(),
+            due: Vec::new(),
+            held: BTreeMap::new(),
+            over: None,
+            own: Own::default(),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The activation deck, or bag.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Tabletop;
+use crate::engine::{Audience, Cx, Id, Refusal, Viewer, World, is_default, text};
+
+/// What others see of a secret card.
+pub const BLANK: &str = "blank";
+
+/// A card, as the system describes it for the present state of the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Card {
+    pub id: Id,
+    pub title: String,
+    /// What players do when it is dealt.
+    pub text: String,
+    pub side: Option<Id>,
+    pub copies: u32,
+    /// The pieces whose activation begins with it.
+    pub activates: Vec<Id>,
+    /// A card that is not live is passed over, with no public trace.
+    pub live: bool,
+    /// It ends the turn.
+    pub stops: bool,
+    /// Others see a blank card.
+    pub to: Audience,
+}
+
+impl Card {
+    pub fn new(id: Id, title: impl ToString, side: Option<&Id>) -> Self {
+        Self {
+            id,
+            title: title.to_string(),
+            text: String::new(),
+            side: side.cloned(),
+            copies: 1,
+            activates: Vec::new(),
+            live: true,
+            stops: false,
+            to: Audience::All,
+        }
+    }
+
+    pub fn text(self, text: impl ToString) -> Self {
+        Self { text: text.to_string(), ..self }
+    }
+
+    pub fn live_if(self, live: bool) -> Self {
+        Self { live, ..self }
+    }
+
+    /// It activates these pieces, and is live only if there are any.
+    pub fn activating(self, pieces: Vec<Id>) -> Self {
+        Self { live: !pieces.is_empty(), activates: pieces, ..self }
+    }
+}
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Deck {
+    /// In the order in which they will come.
+    pub undealt: Vec<Id>,
+    /// Dealt or passed over in this turn.
+    pub drawn: Vec<Id>,
+    pub shuffles: u32,
+}
+
+impl<R: Tabletop> World<'_, R> {
+    /// The undealt cards that would not be passed over, in order.
+    pub fn cards_to_come(&self) -> Vec<Id> {
+        self.live_among(&R::cards(self))
+    }
+
+    pub(super) fn live_among(&self, cards: &[Card]) -> Vec<Id> {
+        let live: rustc_hash::FxHashSet<&Id> = cards.iter().filter(|card| card.live).map(|card| &card.id).collect();
+        self.board().deck.undealt.iter().filter(|id| live.contains(id) || id.is(BLANK)).cloned().collect()
+    }
+
+    /// The deck as a viewer may know it: which cards are left, but not their order.
+    pub(super) fn deck_known_to(&self, cards: &[Card], viewer: &Viewer) -> Deck {
+        let mut undealt = self.live_among(cards).iter().map(|id| shown_as(id, cards, viewer)).collect_vec();
+        undealt.sort();
+        Deck { undealt, ..Deck::default() }
+    }
+}
+
+/// The id under which a viewer knows a card.
+pub(super) fn shown_as(id: &Id, cards: &[Card], viewer: &Viewer) -> Id {
+    let hidden = cards.iter().any(|card| card.id == *id && !card.to.includes(viewer));
+    if hidden { Id::new(BLANK) } else { id.clone() }
+}
+
+fn every_copy(cards: &[Card]) -> impl Iterator<Item = &Id> {
+    cards.iter().flat_map(|card| std::iter::repeat_n(&card.id, card.copies as usize))
+}
+
+impl<R: Tabletop> Cx<'_, R> {
+    /// Gathers every card for a new turn.
+    pub(super) fn gather_deck(&mut self) {
+        let undealt = every_copy(&R::cards(self)).cloned().collect();
+        self.board_mut().deck = Deck { undealt, drawn: Vec::new(), shuffles: 0 };
+        self.shuffle();
+    }
+
+    /// Each card draws its own lot, so the order of the public cards says nothing of the hidden ones.
+    pub fn shuffle(&mut self) {
+        let (turn, deck) = (self.board().turn, &self.board().deck);
+        let copies = deck
+            .undealt
+            .iter()
+            .sorted()
+            .dedup_with_count()
+            .flat_map(|(count, id)| (0..count).map(move |copy| (id, copy)));
+        let undealt = copies.sorted_by_cached_key(|(id, copy)| {
+            self.stream(format_args!("deck {turn} {} {id} {copy}", deck.shuffles)).number()
+        });
+        let undealt = undealt.map(|(id, _)| id.clone()).collect();
+        let deck = &mut self.board_mut().deck;
+        (deck.undealt, deck.shuffles) = (undealt, deck.shuffles + 1);
+    }
+
+    /// Shuffles in the cards that have come into being since the turn began.
+    pub(super) fn admit_new_cards(&mut self) {
+        let (cards, deck) = (R::cards(self), &self.board().deck);
+        let mut present = deck.undealt.iter().chain(&deck.drawn).cloned().counts();
+        let new = every_copy(&cards)
+            .filter(|id| present.get_mut(*id).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
+        for id in new.collect_vec() {
+            let places = self.board().deck.undealt.len() as u32 + 1;
+            let place = self.stream(format_args!("new card {} {id} {places}", self.board().turn)).below(places);
+            self.board_mut().deck.undealt.insert(place as usize, id.clone());
+        }
+    }
+
+    /// Takes the next live card, or the one that a real deck gave. `None` when the deck has run out.
+    pub(super) fn draw(&mut self, named: Option<&Id>) -> Result<Option<Card>, Refusal> {
+        let cards = R::cards(self);
+        let live = self.live_among(&cards);
+        let Some(named) = named else {
+            let deck = &mut self.board_mut().deck;
+            let through = deck
+                .undealt
+                .iter()
+                .position(|id| Some(id) == live.first())
+                .map_or(deck.undealt.len(), |place| place + 1);
+            deck.drawn.extend(deck.undealt.drain(..through));
+            return Ok(cards.into_iter().find(|card| Some(&card.id) == live.first()));
+        };
+        let viewer = self.viewer();
+        let Some(id) = live.iter().find(|id| shown_as(id, &cards, viewer) == *named) else {
+            let known = live.iter().map(|id| shown_as(id, &cards, viewer).to_string()).sorted().dedup();
+            return Err(Refusal::new(text::unknown("card still to be dealt called", named.as_str(), known)));
+        };
+        let deck = &mut self.board_mut().deck;
+        deck.drawn
+            .extend(deck.undealt.iter().position(|undealt| undealt == id).map(|place| deck.undealt.remove(place)));
+        Ok(cards.into_iter().find(|card| card.id == *id))
+    }
+}

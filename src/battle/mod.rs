@@ -1,0 +1,34 @@
+//! What tabletop games share: sides, pieces with strength and timed markers, blinds, the turn and victory.
+
+mod base;
+mod blinds;
+mod board;
+mod deck;
+mod due;
+mod marker;
+mod sequence;
+mod tabletop;
+mod verbs;
+mod victory;
+mod view;
+
+pub(crate) use base::pieces;
+pub use base::{Base, HasBase, Sight, Status, belonging, name_and_note, strength_fields};
+pub use blinds::{audience, known_to};
+pub use board::{Board, CARD, END, SETUP};
+pub use deck::{Card, Deck};
+pub use due::{Due, Lasts};
+pub use marker::{Ends, Marker, MarkerSpec};
+pub use sequence::{Moment, Sequence};
+pub use tabletop::{Tabletop, begin, settle};
+pub use verbs::verbs;
+pub use view::view;
+
+/// The kinds of piece that most systems have, for [`Param::piece`](crate::engine::Param::piece).
+pub mod kind {
+    pub const SIDE: &[&str] = &["side"];
+    pub const COMMAND: &[&str] = &["command"];
+    pub const UNIT: &[&str] = &["unit"];
+    pub const LEADER: &[&str] = &["leader"];
+    pub const FEATURE: &[&str] = &["feature"];
+}

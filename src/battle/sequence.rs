@@ -1,0 +1,237 @@
+//! The turn: by cards or by alternate moves, and the activations within it.
+
+use rustc_hash::FxHashSet;
+
+use super::{Base, CARD, Card, Deck, END, Ends, Lasts, SETUP, Tabletop};
+use crate::engine::{Audience, Cx, Id, Refusal, Seen, Stop, Tone, Word, World};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sequence {
+    /// Each side in turn goes through the phases, which are one activation of all that it has.
+    Alternate { sides: Vec<Id>, phases: Vec<Word> },
+    /// [`Tabletop::cards`] are dealt until none is left or one stops the turn; then come the `closing` phases.
+    Cards { closing: Vec<Word> },
+}
+
+impl Sequence {
+    pub const CARDS: Self = Self::Cards { closing: Vec::new() };
+
+    /// Alternate moves, in which the side `first` leads; if there is none, the scenario's attacker or else the first side.
+    pub fn alternate<R: Tabletop>(
+        world: &World<R>,
+        first: Option<&Id>,
+        phases: impl IntoIterator<Item = Word>,
+    ) -> Self {
+        let first = first.or(world.scenario().attacker.as_ref());
+        let mut sides: Vec<Id> = world.sides().cloned().collect();
+        sides.sort_by_key(|side| Some(side) != first);
+        Self::Alternate { sides, phases: phases.into_iter().collect() }
+    }
+
+    /// Every phase of a turn, once.
+    pub fn phases(&self) -> Vec<Word> {
+        match self {
+            Self::Alternate { phases, .. } => phases.iter().cloned().chain([END.into()]).collect(),
+            Self::Cards { closing } => {
+                [CARD.into()].into_iter().chain(closing.iter().cloned()).chain([END.into()]).collect()
+            }
+        }
+    }
+}
+
+/// When a system is called on during `next`. The board already shows the turn, phase, side and card.
+#[derive(Clone, Copy, Debug)]
+pub enum Moment<'a> {
+    /// Before the deck is gathered.
+    TurnBegins,
+    /// After the activation that it starts has begun. A card that stops the turn comes here too.
+    Dealt(&'a Card),
+    /// After these pieces' markers have been brought up to date.
+    GoBegins(&'a [Id]),
+    /// Before these pieces' markers end.
+    GoEnds(&'a [Id]),
+    /// Any phase but `card`; `end` comes after the turn's markers have ended.
+    PhaseBegins,
+    /// Any phase or card, `setup` and `end` included.
+    PhaseEnds,
+}
+
+impl<R: Tabletop> World<'_, R> {
+    pub fn in_phase(&self, phase: &str) -> bool {
+        self.board().phase == phase
+    }
+
+    /// Whether it is this piece's activation, or that of what it belongs to.
+    pub fn is_acting(&self, piece: &Base) -> bool {
+        self.board().active.iter().any(|active| piece.id == *active || piece.is_in(active))
+    }
+}
+
+impl<R: Tabletop> Cx<'_, R> {
+    /// Ends this step and starts the next. `card` is the card that a real deck gave.
+    pub(super) fn advance(&mut self, card: Option<&Id>) -> Result<(), Stop> {
+        let sequence = R::sequence(self);
+        if card.is_some() && matches!(sequence, Sequence::Alternate { .. }) {
+            return Err(Refusal::new("this game has alternate moves, and no cards").into());
+        }
+        self.skip_dues(Lasts::Step);
+        R::on(self, Moment::PhaseEnds)?;
+        let new_turn = self.in_phase(SETUP) || self.in_phase(END);
+        if new_turn {
+            self.begin_turn(&sequence)?;
+        }
+        match sequence {
+            Sequence::Alternate { sides, phases } => self.next_phase(&sides, &phases, new_turn),
+            Sequence::Cards { closing } if new_turn || self.in_phase(CARD) => self.deal(card, &closing),
+            Sequence::Cards { .. } if card.is_some() => {
+                Err(Refusal::new("no more cards are dealt in this turn").into())
+            }
+            Sequence::Cards { closing } => {
+                self.end_go()?;
+                let next = closing.iter().skip_while(|phase| !self.in_phase(phase)).nth(1).cloned();
+                self.begin_phase(next)
+            }
+        }
+    }
+
+    fn begin_turn(&mut self, sequence: &Sequence) -> Result<(), Stop> {
+        self.end_go()?;
+        let turn = if self.in_phase(SETUP) { R::FIRST_TURN } else { self.board().turn.saturating_add(1) };
+        let board = self.board_mut();
+        (board.turn, board.side, board.card, board.deck) = (turn, None, None, Deck::default());
+        self.edit_each(|piece| piece.acted, |piece| piece.acted = false)?;
+        self.say(Tone::Heading, "", format_args!("Turn {turn}."));
+        R::on(self, Moment::TurnBegins)?;
+        if matches!(sequence, Sequence::Cards { .. }) {
+            self.gather_deck();
+        }
+        Ok(())
+    }
+
+    fn next_phase(&mut self, sides: &[Id], phases: &[Word], new_turn: bool) -> Result<(), Stop> {
+        let within_move = phases.iter().skip_while(|phase| !self.in_phase(phase)).nth(1).cloned();
+        if within_move.is_some() && !new_turn {
+            return self.begin_phase(within_move);
+        }
+        self.end_go()?;
+        let mover = self.board().side.as_ref();
+        let side = if new_turn { sides.first() } else { sides.iter().skip_while(|side| Some(*side) != mover).nth(1) };
+        let (Some(side), Some(phase)) = (side, phases.first()) else { return self.begin_phase(None) };
+        let board = self.board_mut();
+        (board.side, board.phase) = (Some(side.clone()), phase.clone());
+        self.announce_phase();
+        let movers = self
+            .pieces()
+            .filter(|piece| piece.is_of(side) && piece.id != *side && piece.parent.is_none() && piece.is_active());
+        let movers = movers.filter(|piece| R::takes_part(self, piece)).map(|piece| piece.id.clone()).collect();
+        self.begin_go(movers)?;
+        self.open_phase()
+    }
+
+    fn deal(&mut self, named: Option<&Id>, closing: &[Word]) -> Result<(), Stop> {
+        self.end_go()?;
+        let card = self.draw(named)?;
+        self.board_mut().card = card.as_ref().map(|card| card.id.clone());
+        let Some(card) = card else { return self.begin_phase(closing.first().cloned()) };
+        let board = self.board_mut();
+        (board.phase, board.side) = (CARD.into(), card.side.clone());
+        self.saw(Seen::Cards);
+        if card.to != Audience::All {
+            self.say(Tone::Heading, "", "Card: blank.");
+            // A line that names the card would give it away.
+            named.inspect(|_| self.keep_secret(&card.to));
+        }
+        self.telling(card.to.clone(), |cx| cx.say(Tone::Heading, "", format_args!("Card: {}.", card.title)));
+        self.begin_go(card.activates.clone())?;
+        R::on(self, Moment::Dealt(&card))?;
+        if card.stops {
+            self.end_go()?;
+            return self.begin_phase(closing.first().cloned());
+        }
+        Ok(())
+    }
+
+    /// Begins a phase; `None` is the end of the turn.
+    fn begin_phase(&mut self, phase: Option<Word>) -> Result<(), Stop> {
+        let is_last = phase.is_none();
+        let board = self.board_mut();
+        if is_last || board.phase == CARD {
+            board.side = None;
+        }
+        board.phase = phase.unwrap_or(END.into());
+        self.announce_phase();
+        if is_last {
+            self.expire(|_| true, &Ends::EndOfTurn)?;
+        }
+        self.open_phase()?;
+        if is_last {
+            self.judge_victory();
+        }
+        Ok(())
+    }
+
+    fn announce_phase(&mut self) {
+        let heading = self.phase_heading();
+        self.say(Tone::Heading, "", format_args!("{heading}."));
+    }
+
+    fn open_phase(&mut self) -> Result<(), Stop> {
+        let phase = self.board().phase.clone();
+        self.expire(|_| true, &Ends::Phase(phase))?;
+        R::on(self, Moment::PhaseBegins)
+    }
+
+    /// Starts the activation of these pieces and all that belongs to them, beside any under way.
+    pub fn begin_go(&mut self, pieces: Vec<Id>) -> Result<(), Stop> {
+        if pieces.is_empty() {
+            return Ok(());
+        }
+        let among = belongs_to(&pieces);
+        self.expire(&among, &Ends::StartOfNextGo)?;
+        let counts_down = |piece: &Base| {
+            among(piece) && piece.markers.iter().any(|marker| matches!(marker.ends, Ends::AfterGoes(1..)))
+        };
+        self.edit_each(counts_down, |piece| {
+            for marker in &mut piece.markers {
+                if let Ends::AfterGoes(goes) = &mut marker.ends {
+                    *goes = goes.saturating_sub(1);
+                }
+            }
+        })?;
+        for id in &pieces {
+            self.base_mut(id)?.acted = true;
+        }
+        self.board_mut().active.extend(pieces.iter().cloned());
+        R::on(self, Moment::GoBegins(&pieces))
+    }
+
+    /// Ends the activation of every active piece.
+    pub fn end_go(&mut self) -> Result<(), Stop> {
+        self.skip_dues(Lasts::Go);
+        let pieces = self.board().active.clone();
+        if !pieces.is_empty() {
+            R::on(self, Moment::GoEnds(&pieces))?;
+            self.expire(belongs_to(&pieces), &Ends::END_OF_THIS_GO)?;
+            self.board_mut().active.clear();
+        }
+        Ok(())
+    }
+}
+
+impl<R: Tabletop> World<'_, R> {
+    /// "Whites: fire", "End of turn 3".
+    pub(super) fn phase_heading(&self) -> String {
+        let board = self.board();
+        match (board.phase.as_ref(), &board.side) {
+            (SETUP, _) => "Set-up".to_owned(),
+            (END, _) => format!("End of turn {}", board.turn),
+            (phase, Some(side)) => format!("{}: {phase}", self.title_of(side)),
+            (phase, None) => phase.to_owned(),
+        }
+    }
+}
+
+fn belongs_to(pieces: &[Id]) -> impl Fn(&Base) -> bool {
+    let pieces: FxHashSet<&Id> = pieces.iter().collect();
+    move |piece| pieces.contains(&piece.id) || piece.parent.as_ref().is_some_and(|parent| pieces.contains(parent))
+}

@@ -1,0 +1,114 @@
+//! A scenario's victory rule: a turn limit, objectives held and a share of strength lost.
+
+use super::Tabletop;
+use crate::engine::{Audience, Cx, Id, Objective, Over, Refusal, Tone, World, text};
+
+impl<R: Tabletop> World<'_, R> {
+    pub(super) fn holder_of<'w>(&'w self, objective: &'w Objective) -> Option<&'w Id> {
+        self.board().held.get(&objective.id).unwrap_or(&objective.holder).as_ref()
+    }
+
+    fn points_of(&self, side: &Id) -> u32 {
+        let held =
+            self.scenario().victory.objectives.iter().filter(|objective| self.holder_of(objective) == Some(side));
+        held.fold(0, |points, objective| points.saturating_add(objective.points))
+    }
+
+    fn has_lost(&self, side: &Id, percent: u32) -> bool {
+        let (mut left, mut full) = (0, 0);
+        for piece in self.pieces().filter(|piece| piece.is_of(side) && R::counts_for_victory(piece)) {
+            left += if piece.is_active() { u64::from(piece.strength) } else { 0 };
+            full += u64::from(piece.full);
+        }
+        full > 0 && full.saturating_sub(left) * 100 >= full * u64::from(percent)
+    }
+
+    /// The rule in sentences, with who holds what.
+    pub(super) fn victory_rule(&self) -> Vec<String> {
+        let victory = &self.scenario().victory;
+        let tie = victory
+            .on_a_tie
+            .as_ref()
+            .map_or("it is a draw".to_owned(), |side| format!("the game goes to {}", self.title_of(side)));
+        let limit = victory.turns.map(|turns| {
+            format!("After turn {turns} the side with more objective points wins; on equal points {tie}.")
+        });
+        let losses = victory
+            .losses
+            .map(|percent| format!("A side that has lost {percent}% of its strength at the end of a turn is beaten."));
+        let objectives = victory.objectives.iter().map(|objective| {
+            let holder = self.holder_of(objective).map_or("nobody".to_owned(), |side| self.title_of(side));
+            format!(
+                "{} ({}, {}): held by {holder}.",
+                objective.name,
+                objective.id,
+                text::counted(objective.points, "point", "points")
+            )
+        });
+        limit.into_iter().chain(losses).chain(objectives).collect()
+    }
+
+    /// A refusal's section names the scenario's field that is at fault.
+    pub(super) fn check_victory_rule(&self) -> Result<(), Refusal> {
+        let (scenario, victory) = (self.scenario(), &self.scenario().victory);
+        let holders = victory
+            .objectives
+            .iter()
+            .map(|objective| &objective.holder)
+            .chain([&victory.on_a_tie])
+            .map(|side| ("victory", side));
+        for (field, side) in holders.chain([("attacker", &scenario.attacker)]) {
+            if let Some(side) = side.as_ref().filter(|side| !self.sides().any(|known| known == *side)) {
+                return Err(Refusal::under(field, text::unknown("side", side.as_str(), self.sides().map(Id::as_str))));
+            }
+        }
+        for (place, objective) in victory.objectives.iter().enumerate() {
+            Id::typed(objective.id.as_str()).map_err(|refusal| Refusal::under("victory", refusal))?;
+            if victory.objectives[..place].iter().any(|earlier| earlier.id == objective.id) {
+                return Err(Refusal::under("victory", format!("two objectives are called `{}`", objective.id)));
+            }
+        }
+        match (victory.turns, victory.losses) {
+            (Some(0), _) => Err(Refusal::under("victory", "`turns` is at least 1")),
+            (_, Some(0 | 101..)) => Err(Refusal::under("victory", "`losses` is a percentage from 1 to 100")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<R: Tabletop> Cx<'_, R> {
+    /// Ends the game; with no winner, in a draw.
+    pub fn finish(&mut self, winner: Option<Id>, why: impl ToString) {
+        let (why, result) = (
+            why.to_string(),
+            winner.as_ref().map_or("A draw".to_owned(), |side| format!("Victory to {}", self.title_of(side))),
+        );
+        self.telling(Audience::All, |cx| cx.say(Tone::Heading, "", format_args!("{result}: {why}.")));
+        self.board_mut().over = Some(Over { winner, why });
+    }
+
+    pub(super) fn judge_victory(&mut self) {
+        let victory = &self.scenario().victory;
+        if self.board().over.is_some() {
+            return;
+        }
+        if let Some(percent) = victory.losses {
+            let (beaten, standing): (Vec<Id>, Vec<Id>) =
+                self.sides().cloned().partition(|side| self.has_lost(side, percent));
+            if !beaten.is_empty() {
+                let beaten = text::listed(beaten.iter().map(|side| self.title_of(side)), "and");
+                return self.finish(standing.first().cloned(), format!("{beaten} lost {percent}% of their strength"));
+            }
+        }
+        if victory.turns.is_some_and(|turns| self.board().turn >= turns) {
+            let best = self.sides().map(|side| self.points_of(side)).max().unwrap_or(0);
+            let leaders: Vec<&Id> = self.sides().filter(|side| self.points_of(side) == best).collect();
+            let winner = if let [only] = leaders[..] { Some(only.clone()) } else { victory.on_a_tie.clone() };
+            let score = text::listed(
+                self.sides().map(|side| format!("{} {}", self.title_of(side), self.points_of(side))),
+                "and",
+            );
+            self.finish(winner, format!("the last turn is over, with objective points of {score}"));
+        }
+    }
+}

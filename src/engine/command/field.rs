@@ -1,0 +1,126 @@
+//! Named fields of pieces and settings. One declaration serves `add`, `set`, dialogs and views.
+
+use std::rc::Rc;
+
+use super::Param;
+use crate::engine::{Kind, Typed, Value, Variant, Word};
+
+type Setter<T> = Rc<dyn Fn(&mut T, &Value)>;
+
+pub struct Field<T> {
+    pub param: Param,
+    get: Rc<dyn Fn(&T) -> Value>,
+    /// `None` for a field that only the rules change.
+    set: Option<Setter<T>>,
+}
+
+/// `field!(Unit.training, "training", "How well it is trained")` declares a plain struct field.
+macro_rules! field {
+    ($owner:ident $(.$path:ident)+, $name:expr, $help:expr) => {
+        $crate::engine::Field::<$owner>::new($name, $help, |owner| Clone::clone(&owner$(.$path)+), |owner, value| owner$(.$path)+ = value)
+    };
+}
+pub(crate) use field;
+
+impl<T: 'static> Field<T> {
+    pub fn new<V: Typed>(
+        name: impl Into<Word>,
+        help: impl Into<Word>,
+        get: impl Fn(&T) -> V + 'static,
+        set: impl Fn(&mut T, V) + 'static,
+    ) -> Self {
+        let set = move |owner: &mut T, value: &Value| {
+            if let Some(value) = V::from_value(value) {
+                set(owner, value);
+            }
+        };
+        Self { set: Some(Rc::new(set)), ..Self::read_only(name, help, get) }
+    }
+
+    pub fn read_only<V: Typed>(name: impl Into<Word>, help: impl Into<Word>, get: impl Fn(&T) -> V + 'static) -> Self {
+        Self { param: Param::key::<V>(name, help), get: Rc::new(move |owner| get(owner).to_value()), set: None }
+    }
+
+    /// Narrows what may be typed, such as an id to [`Kind::Piece`].
+    pub fn of(self, item: Kind) -> Self {
+        Self { param: self.param.of(item), ..self }
+    }
+
+    /// `add` must give it.
+    pub fn required(self) -> Self {
+        Self { param: self.param.required(), ..self }
+    }
+
+    pub fn seldom(self) -> Self {
+        Self { param: self.param.seldom(), ..self }
+    }
+
+    pub fn get(&self, owner: &T) -> Value {
+        (self.get)(owner)
+    }
+
+    pub fn set(&self, owner: &mut T, value: &Value) {
+        if let Some(set) = &self.set {
+            set(owner, value);
+        }
+    }
+
+    pub fn can_be_set(&self) -> bool {
+        self.set.is_some()
+    }
+
+    /// The same field, on a whole of which `T` is a part.
+    pub fn within<W: 'static>(self, part: fn(&W) -> Option<&T>, part_mut: fn(&mut W) -> Option<&mut T>) -> Field<W> {
+        let Self { param, get, set } = self;
+        let lift = |set: Setter<T>| -> Setter<W> {
+            Rc::new(move |whole, value| {
+                if let Some(part) = part_mut(whole) {
+                    set(part, value);
+                }
+            })
+        };
+        Field {
+            param,
+            get: Rc::new(move |whole| part(whole).map(|part| get(part)).unwrap_or_default()),
+            set: set.map(lift),
+        }
+    }
+}
+
+/// A kind of piece, and its fields.
+pub struct PieceKind<P> {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub fields: Vec<Field<P>>,
+    /// What `add` starts from; `None` if only the rules make such pieces.
+    pub fresh: Option<P>,
+}
+
+impl<P: 'static> PieceKind<P> {
+    pub fn new<T: Variant<P> + Default>(help: &'static str, fields: impl IntoIterator<Item = Field<T>>) -> Self {
+        let fields = fields.into_iter().map(|field| field.within(|piece| T::of(piece).map(Rc::as_ref), T::of_mut));
+        Self { name: T::KIND, help, fields: fields.collect(), fresh: Some(T::default().into_piece()) }
+    }
+
+    pub fn never_added(self) -> Self {
+        Self { fresh: None, ..self }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field<P>> {
+        self.fields.iter().find(|field| field.param.name == name)
+    }
+
+    pub(in crate::engine) fn spec(&self) -> KindSpec {
+        let fields = self.fields.iter().filter(|field| field.can_be_set()).map(|field| field.param.clone());
+        KindSpec { name: self.name, help: self.help, can_be_added: self.fresh.is_some(), fields: fields.collect() }
+    }
+}
+
+/// A kind of piece, for those who do not know the system.
+#[derive(Clone, Debug)]
+pub struct KindSpec {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub can_be_added: bool,
+    pub fields: Vec<Param>,
+}

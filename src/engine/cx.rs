@@ -1,0 +1,213 @@
+//! What a procedure works with: the game to edit, dice and choices to ask for, and the log.
+
+use std::fmt::Display;
+use std::ops::{Deref, DerefMut};
+
+use super::dice::{Stream, Thrower};
+use super::step::Fact;
+use super::{
+    Audience, Dice, Entry, Id, Luck, Pick, Record, Refusal, Roll, Row, Rules, Seen, Stop, Tone, Totals, Value, Viewer,
+    World,
+};
+
+/// What a line has said so far.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// Each entry, and whether it has an audience of its own rather than the line's.
+    pub log: Vec<(Entry, bool)>,
+    pub seen: Vec<Seen>,
+    pub luck: Vec<Luck>,
+    /// Who may know of the line, whatever pieces it names.
+    pub to: Audience,
+}
+
+/// The context of one line. It derefs to the [`World`], which it edits.
+pub struct Cx<'a, R: Rules> {
+    pub(super) world: World<'a, R>,
+    pub(super) thrower: Thrower<'a>,
+    pub(super) viewer: &'a Viewer,
+    pub(super) seed: u64,
+    pub(super) forced: bool,
+    pub(super) first_round: bool,
+    pub(super) facts: Vec<Fact>,
+    /// `None` while only the odds are wanted.
+    pub(super) notes: Option<Notes>,
+    pub(super) scope: Option<Audience>,
+}
+
+impl<'a, R: Rules> Deref for Cx<'a, R> {
+    type Target = World<'a, R>;
+    fn deref(&self) -> &Self::Target {
+        &self.world
+    }
+}
+
+impl<R: Rules> DerefMut for Cx<'_, R> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.world
+    }
+}
+
+impl<'a, R: Rules> Cx<'a, R> {
+    /// Who gave the line. A refusal must not depend on anything that he may not know.
+    pub fn viewer(&self) -> &'a Viewer {
+        self.viewer
+    }
+
+    /// Whether the procedure has not yet returned [`Then::Again`](super::Then::Again).
+    pub fn is_first_round(&self) -> bool {
+        self.first_round
+    }
+
+    /// False while odds are being worked out: costly text can then be skipped.
+    pub fn explains(&self) -> bool {
+        self.notes.is_some()
+    }
+
+    /// Rolls, or asks for, each row of dice, and logs them.
+    pub fn roll(&mut self, roll: &Roll) -> Result<Totals, Stop> {
+        let totals = self.thrower.throw(roll)?;
+        if self.explains() {
+            let faces = self.thrower.take_latest();
+            for ((row, total), faces) in
+                roll.rows.iter().zip(&totals).zip(faces).filter(|((row, _), _)| row.count() > 0)
+            {
+                self.say(Tone::Dice, roll.section, row.tell(roll.purpose, faces.as_deref(), *total));
+                self.note_luck(row, *total);
+            }
+        }
+        Ok(totals)
+    }
+
+    /// The total of one row of dice.
+    pub fn throw(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, Stop> {
+        Ok(self.roll(&Roll::new(section, purpose).row(Row::new(who, dice)))?.iter().sum())
+    }
+
+    /// Whether dice that need a score, such as `Die::D6.one().at_least(4)`, make it.
+    pub fn test(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<bool, Stop> {
+        Ok(self.throw(section, purpose, who, dice)? > 0)
+    }
+
+    /// The face of each die, for the few rules that need more than a total. Odds take longer.
+    pub fn faces(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<Totals, Stop> {
+        dice.check_count()?;
+        let rows = (0..dice.count).map(|_| Row::new(who, dice.die.one()));
+        let faces = self.thrower.throw(&Roll::new(section, purpose).rows(rows))?;
+        if self.explains() && !faces.is_empty() {
+            self.thrower.take_latest();
+            self.say(
+                Tone::Dice,
+                section,
+                Row::new(who, dice.die.times(dice.count)).tell(purpose, Some(&faces), faces.iter().sum()),
+            );
+        }
+        Ok(faces)
+    }
+
+    /// A choice that cannot be made until dice have been seen; returns its place in `picks`.
+    ///
+    /// A line gives it as the key `key`, with `:` between the answers to successive choices.
+    pub fn choose(&mut self, section: &str, key: &'static str, prompt: &str, picks: &[Pick]) -> Result<usize, Stop> {
+        self.thrower.choose(section, key, prompt, picks)
+    }
+
+    /// Random numbers that no player rolls, such as a shuffle's. The same `name` gives the same numbers.
+    pub fn stream(&self, name: impl Display) -> Stream {
+        Stream::new(self.seed, &name.to_string(), 0)
+    }
+
+    /// Reports a result, as a field of `last` and to `odds`. A later fact of the same name replaces it.
+    pub fn fact(&mut self, name: &'static str, value: impl Into<Value>) {
+        let fact = Fact { name: name.into(), value: value.into(), to: self.scope.clone().unwrap_or_default() };
+        match self.facts.iter_mut().find(|earlier| earlier.name == name) {
+            Some(earlier) => *earlier = fact,
+            None => self.facts.push(fact),
+        }
+    }
+
+    /// Adds to a fact that has an entry for each round.
+    pub fn append_fact(&mut self, name: &'static str, value: impl Into<Value>) {
+        if self.explains() {
+            let earlier = self.facts.iter().find(|fact| fact.name == name).map_or(&[][..], |fact| fact.value.items());
+            self.fact(name, Value::List(earlier.iter().cloned().chain([value.into()]).collect()));
+        }
+    }
+
+    /// Refuses the line under a rule, unless it has `force=yes`.
+    pub fn forbid(&mut self, section: &str, reason: impl Display) -> Result<(), Stop> {
+        if !self.forced {
+            return Err(Refusal { can_force: true, ..Refusal::under(section, reason) }.into());
+        }
+        self.warn(section, format_args!("Forced, although {reason}."));
+        Ok(())
+    }
+
+    /// Logs a sentence. Pass `format_args!`, which costs nothing while odds are being worked out.
+    pub fn say(&mut self, tone: Tone, section: &str, text: impl Display) {
+        if let Some(notes) = &mut self.notes {
+            let to = self.scope.clone().unwrap_or_default();
+            notes
+                .log
+                .push((Entry { text: text.to_string(), section: section.to_owned(), tone, to }, self.scope.is_some()));
+        }
+    }
+
+    pub fn explain(&mut self, section: &str, text: impl Display) {
+        self.say(Tone::Plain, section, text);
+    }
+
+    /// Says what to do to the table.
+    pub fn instruct(&mut self, section: &str, text: impl Display) {
+        self.say(Tone::Do, section, text);
+    }
+
+    pub fn remind(&mut self, section: &str, text: impl Display) {
+        self.say(Tone::Reminder, section, text);
+    }
+
+    /// Notes that the line is out of sequence. It is carried out all the same.
+    pub fn warn(&mut self, section: &str, text: impl Display) {
+        self.say(Tone::Warning, section, text);
+    }
+
+    /// Says that `what` is a rule of ours, kept in the data file `file`.
+    pub fn stand_in(&mut self, what: impl Display, file: &str) {
+        self.say(
+            Tone::StandIn,
+            "",
+            format_args!("Galloper's stand-in, not the author's rule: {what}. Change it in {file}."),
+        );
+    }
+
+    /// Gives the entries and facts of `speak` an audience of their own.
+    ///
+    /// Others have the line's: whoever may know all the pieces that it names.
+    pub fn telling<T>(&mut self, audience: Audience, speak: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.replace(audience);
+        let result = speak(self);
+        self.scope = outer;
+        result
+    }
+
+    /// Makes the line itself a secret, though it names no hidden piece.
+    pub fn keep_secret(&mut self, audience: &Audience) {
+        if let Some(notes) = &mut self.notes {
+            notes.to = notes.to.clone().and(audience);
+        }
+    }
+
+    /// Records that players have seen something that an undo cannot take back.
+    pub fn saw(&mut self, seen: Seen) {
+        if let Some(notes) = self.notes.as_mut().filter(|notes| !notes.seen.contains(&seen)) {
+            notes.seen.push(seen);
+        }
+    }
+
+    fn note_luck(&mut self, row: &Row, scored: u32) {
+        let owner = self.world.piece_or_alias(row.who).and_then(Record::owner);
+        if let (Some(notes), Some(player), Some((mean, variance))) = (&mut self.notes, owner, row.expectation()) {
+            notes.luck.push(Luck { player: player.clone(), dice: row.count(), scored, mean, variance });
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Dice: what a rule asks for, and the ways in which it is answered.
+
+mod die;
+mod modifier;
+mod question;
+mod roll;
+mod stream;
+mod thrower;
+mod tree;
+
+pub use die::{Dice, Die};
+pub use modifier::{Modifier, Modifiers};
+pub use question::{Answer, AnswerKey, Answers, AskedRow, Pick, Question};
+pub use roll::{Roll, Row, Totals};
+pub use stream::Stream;
+pub(super) use thrower::{Supply, Thrower};
+pub(super) use tree::Tree;

@@ -1,0 +1,128 @@
+//! A request for dice. The one description gives the prompt, the log and the odds.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
+
+use super::Dice;
+use crate::engine::Id;
+
+/// One total for each row of a [`Roll`].
+pub type Totals = SmallVec<[u32; 8]>;
+
+/// Rows of dice that are thrown together.
+pub struct Roll<'a> {
+    pub(in crate::engine) section: &'a str,
+    /// What the dice are for, such as "to hit".
+    pub(in crate::engine) purpose: &'a str,
+    pub(in crate::engine) rows: SmallVec<[Row<'a>; 2]>,
+    pub(super) count_key: Option<&'static str>,
+    pub(super) pooled: bool,
+}
+
+impl<'a> Roll<'a> {
+    pub fn new(section: &'a str, purpose: &'a str) -> Self {
+        Self { section, purpose, rows: SmallVec::new(), count_key: None, pooled: false }
+    }
+
+    pub fn row(mut self, row: Row<'a>) -> Self {
+        self.rows.push(row);
+        self
+    }
+
+    pub fn rows(mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Self {
+        self.rows.extend(rows);
+        self
+    }
+
+    /// Players may give each row's total as `key=`, which the verb declares with [`Param::count`](crate::engine::Param::count).
+    pub fn counted_as(mut self, key: &'static str) -> Self {
+        self.count_key = Some(key);
+        self
+    }
+
+    /// Says that only the sum of the rows matters, so one count may stand for them all, and odds are quicker.
+    pub fn pooled(mut self, pooled: bool) -> Self {
+        self.pooled = pooled;
+        self
+    }
+}
+
+/// The dice of one piece, whose scores are added up.
+pub struct Row<'a> {
+    /// The piece that rolls, by an id that the line's audience may know.
+    pub(in crate::engine) who: &'a Id,
+    pub(super) groups: SmallVec<[Dice; 2]>,
+    why: Option<&'a dyn Display>,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(who: &'a Id, dice: Dice) -> Self {
+        Self { who, groups: smallvec![dice], why: None }
+    }
+
+    /// More dice, which need something else.
+    pub fn and(mut self, dice: Dice) -> Self {
+        self.groups.push(dice);
+        self
+    }
+
+    /// Why these are the dice: usually the [`Modifiers`](super::Modifiers).
+    pub fn why(mut self, why: &'a dyn Display) -> Self {
+        self.why = Some(why);
+        self
+    }
+
+    pub(in crate::engine) fn count(&self) -> u32 {
+        self.groups.iter().fold(0, |count, dice| count.saturating_add(dice.count))
+    }
+
+    pub(super) fn most(&self) -> u32 {
+        self.groups.iter().fold(0, |most, dice| most.saturating_add(dice.most()))
+    }
+
+    /// The group of each die, in the order in which faces are given.
+    pub(super) fn each_die(&self) -> impl Iterator<Item = Dice> {
+        self.groups.iter().flat_map(|dice| std::iter::repeat_n(*dice, dice.count as usize))
+    }
+
+    pub(super) fn what(&self) -> String {
+        self.groups.iter().filter(|dice| dice.count > 0).join("; ")
+    }
+
+    pub(super) fn reasons(&self) -> String {
+        self.why.map(ToString::to_string).unwrap_or_default()
+    }
+
+    pub(super) fn counts_hits(&self) -> bool {
+        self.groups.iter().all(|dice| dice.counts_hits())
+    }
+
+    /// The mean and variance of the hits. Plain totals have none, since high may be good or bad.
+    pub(in crate::engine) fn expectation(&self) -> Option<(f32, f32)> {
+        let moments = self.groups.iter().map(|dice| {
+            let mean_of =
+                |power| dice.scores().map(|score| (score as f32).powi(power)).sum::<f32>() / dice.die.sides() as f32;
+            (dice.count as f32 * mean_of(1), dice.count as f32 * (mean_of(2) - mean_of(1).powi(2)))
+        });
+        self.counts_hits().then(|| moments.fold((0.0, 0.0), |sum, group| (sum.0 + group.0, sum.1 + group.1)))
+    }
+
+    /// The log's sentence for this row. There are no faces when players gave a count.
+    pub(in crate::engine) fn tell(&self, purpose: &str, faces: Option<&[u32]>, total: u32) -> String {
+        let reasons =
+            Some(self.reasons()).filter(|why| !why.is_empty()).map(|why| format!(" [{why}]")).unwrap_or_default();
+        let result = match faces {
+            None => format!("Players counted {total}"),
+            Some(faces) if self.counts_hits() => format!("Rolled {}, scoring {total}", faces.iter().format(" ")),
+            Some([face]) => format!("Rolled {face}"),
+            Some(faces) => format!("Rolled {} = {total}", faces.iter().format("+")),
+        };
+        format!("{}: {}{reasons}. {result}.", self.heading(purpose), self.what())
+    }
+
+    pub(super) fn heading(&self, purpose: &str) -> String {
+        format!("{} {purpose}", self.who).trim().to_owned()
+    }
+}

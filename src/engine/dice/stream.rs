@@ -1,0 +1,33 @@
+//! Seeded random numbers that are the same on every platform.
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, RngExt, SeedableRng};
+
+use super::Die;
+use crate::engine::id::digest;
+
+pub struct Stream(ChaCha8Rng);
+
+impl Stream {
+    /// The stream of the `repeat`th use of `name` in a game.
+    pub(in crate::engine) fn new(seed: u64, name: &str, repeat: u64) -> Self {
+        let mut key = [0; 32];
+        for (bytes, part) in key.chunks_exact_mut(8).zip([seed, digest(name), repeat]) {
+            bytes.copy_from_slice(&part.to_le_bytes());
+        }
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    pub fn number(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number from 0 up to, but not including, `bound`.
+    pub fn below(&mut self, bound: u32) -> u32 {
+        self.0.random_range(0..bound.max(1))
+    }
+
+    pub fn face(&mut self, die: Die) -> u32 {
+        die.face(self.below(die.sides()))
+    }
+}

@@ -1,0 +1,85 @@
+//! Walks every way in which a procedure's dice can fall, one run of the procedure at a time.
+
+use super::Dice;
+
+/// Past this many steps, the distribution of a row's total is not worth working out.
+const MOST_WORK: u64 = 5_000_000;
+
+#[derive(Default)]
+pub struct Tree {
+    /// The totals that each row of the present run could have had, and which one it has.
+    forks: Vec<Fork>,
+    depth: usize,
+    too_wide: bool,
+}
+
+struct Fork {
+    totals: Vec<(u32, f64)>,
+    taken: usize,
+}
+
+impl Tree {
+    /// The total of these dice in the present run.
+    pub(super) fn total<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone) -> u32 {
+        if self.depth == self.forks.len() {
+            let work = |dice: &Dice| {
+                u64::from(dice.count) * u64::from(dice.most()) * u64::from(dice.most() / dice.count.max(1))
+            };
+            self.too_wide |= groups.clone().map(work).sum::<u64>() > MOST_WORK;
+            let totals = if self.too_wide { vec![(0, 1.0)] } else { distribution(groups) };
+            self.forks.push(Fork { totals, taken: 0 });
+        }
+        let fork = &self.forks[self.depth];
+        self.depth += 1;
+        fork.totals[fork.taken].0
+    }
+
+    /// Whether the present run has met any dice.
+    pub fn has_rolled(&self) -> bool {
+        self.depth > 0
+    }
+
+    /// The probability of the present run.
+    pub fn chance(&self) -> f64 {
+        self.forks.iter().map(|fork| fork.totals[fork.taken].1).product()
+    }
+
+    /// How many runs there would be if all were like the present one.
+    pub fn breadth(&self) -> usize {
+        let breadth = self.forks.iter().fold(1, |runs: usize, fork| runs.saturating_mul(fork.totals.len()));
+        if self.too_wide { usize::MAX } else { breadth }
+    }
+
+    /// Moves on to another run; false when all have been made.
+    pub fn advance(&mut self) -> bool {
+        self.depth = 0;
+        while let Some(fork) = self.forks.last_mut() {
+            fork.taken += 1;
+            if fork.taken < fork.totals.len() {
+                return true;
+            }
+            self.forks.pop();
+        }
+        false
+    }
+}
+
+/// Each possible total, with its probability.
+fn distribution<'a>(groups: impl Iterator<Item = &'a Dice>) -> Vec<(u32, f64)> {
+    let mut totals = vec![1.0];
+    for dice in groups.filter(|dice| dice.count > 0) {
+        let mut one_die = vec![0.0; (dice.most() / dice.count) as usize + 1];
+        for score in dice.scores() {
+            one_die[score as usize] += 1.0 / f64::from(dice.die.sides());
+        }
+        totals.reserve(dice.most() as usize);
+        for _ in 0..dice.count {
+            totals.resize(totals.len() + one_die.len() - 1, 0.0);
+            // From the top down, so that each total is read before it is overwritten.
+            for total in (0..totals.len()).rev() {
+                totals[total] = one_die.iter().zip(totals[..=total].iter().rev()).map(|(die, rest)| die * rest).sum();
+            }
+        }
+    }
+    (0..).zip(totals).filter(|(_, chance)| *chance > 0.0).collect()
+}

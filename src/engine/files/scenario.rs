@@ -1,0 +1,91 @@
+//! A scenario as its file gives it, not yet checked.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Id, is_default};
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub title: String,
+    #[serde_with(skip_apply)]
+    pub system: String,
+    /// The rules file of a system that takes one.
+    pub rules: Option<String>,
+    /// One line for lists of scenarios.
+    pub summary: String,
+    /// What both sides are told.
+    pub briefing: String,
+    /// A sketch of the table, in text.
+    pub map: String,
+    /// None stands for `red` and `blue`.
+    pub sides: Vec<ScenarioSide>,
+    pub attacker: Option<Id>,
+    pub victory: Victory,
+    pub settings: BTreeMap<String, String>,
+    /// Figures of the tables to replace, by dotted path. A save holds the resulting tables instead.
+    #[serde_with(skip_apply)]
+    #[serde(default, skip_serializing)]
+    pub tables: BTreeMap<String, Box<RawValue>>,
+    /// Command lines that build the forces.
+    pub forces: String,
+    /// Set for a battle that a campaign brought on.
+    pub campaign: Option<Campaign>,
+}
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScenarioSide {
+    #[serde_with(skip_apply)]
+    pub id: Id,
+    pub name: String,
+    /// What only this side is told.
+    pub briefing: String,
+}
+
+/// How the game ends by itself, judged at the end of each turn.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Victory {
+    /// After this turn, the side with more objective points wins.
+    pub turns: Option<u32>,
+    pub objectives: Vec<Objective>,
+    /// Who wins on equal points; a draw if nobody is named.
+    pub on_a_tie: Option<Id>,
+    /// A side that has lost this percentage of its strength is beaten.
+    pub losses: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Objective {
+    pub id: Id,
+    pub name: String,
+    pub points: u32,
+    /// Who holds it at the start.
+    #[serde(default)]
+    pub holder: Option<Id>,
+}
+
+/// Where a battle's result must go.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Campaign {
+    /// The campaign's save, relative to the battle's.
+    pub save: PathBuf,
+    pub battle: Id,
+}
+
+impl Scenario {
+    /// A game of this system with no forces.
+    pub fn empty(system: &str) -> Self {
+        Self { system: system.to_owned(), ..Self::default() }
+    }
+}

@@ -1,0 +1,119 @@
+//! Where a system gets its tables, and how a player's changes are laid over them.
+
+use std::collections::BTreeMap;
+
+use ron::value::RawValue;
+use serde::de::DeserializeOwned;
+
+use super::{Fault, Scenario, Source, from_record, outline, to_record};
+use crate::engine::{Rules, text};
+
+/// Something wrong in a system's tables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    /// Where, as in `fire.bands.0`. The first part is a field of the tables, and may be a file's name too.
+    pub path: String,
+    pub cause: String,
+}
+
+impl Flaw {
+    pub fn new(path: impl ToString, cause: impl ToString) -> Self {
+        Self { path: path.to_string(), cause: cause.to_string() }
+    }
+}
+
+/// Fetches a data file by its name under `assets/`: the player's own copy, or else the shipped one.
+type Fetch<'a> = &'a dyn Fn(&str) -> Result<Source, Fault>;
+
+pub struct Shelf<'a> {
+    fetch: Fetch<'a>,
+    read: Vec<Source>,
+    /// A file of single figures to replace in every game of the system.
+    house_rules: Option<Source>,
+}
+
+/// One figure to replace, and where that was asked for.
+struct Change<'a> {
+    path: &'a str,
+    value: &'a str,
+    place: Fault,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn new(fetch: Fetch<'a>, house_rules: Option<Source>) -> Self {
+        Self { fetch, read: Vec::new(), house_rules }
+    }
+
+    /// Reads a data file such as `totw/fire.ron`.
+    pub fn read<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Fault> {
+        let source = (self.fetch)(name)?;
+        let parsed = source.parse();
+        self.read.push(source);
+        parsed
+    }
+
+    /// A system's tables, under the house rules and then the scenario's own changes.
+    pub(in crate::engine) fn tables<R: Rules>(
+        mut self,
+        scenario: &Scenario,
+        source: &Source,
+    ) -> Result<R::Tables, Vec<Fault>> {
+        let tables = R::tables(&mut self, scenario).map_err(|fault| vec![fault])?;
+        let mut faults: Vec<Fault> = R::flaws(&tables).iter().map(|flaw| self.place(flaw, source)).collect();
+        let house_rules: BTreeMap<String, Box<RawValue>> =
+            self.house_rules.as_ref().map_or(Ok(BTreeMap::new()), Source::parse).map_err(|fault| vec![fault])?;
+        let mut changes = Vec::new();
+        for (figures, source, within) in self.house_rules.iter().map(|source| (&house_rules, source, None)).chain([(
+            &scenario.tables,
+            source,
+            Some("tables"),
+        )]) {
+            let place = |path| source.fault_at(within.into_iter().chain([path]), "");
+            changes.extend(figures.iter().map(|(path, value)| Change {
+                path,
+                value: value.get_ron(),
+                place: place(path),
+            }));
+        }
+        if !faults.is_empty() || changes.is_empty() {
+            return if faults.is_empty() { Ok(tables) } else { Err(faults) };
+        }
+        let mut ron = to_record(&tables).map_err(|cause| vec![Fault::new(&source.name, None, cause)])?;
+        let mut tables = tables;
+        for change in &changes {
+            match replace(&ron, change).and_then(|changed| Ok((from_record(&changed)?, changed))) {
+                Ok(changed) => (tables, ron) = changed,
+                Err(cause) => faults.push(Fault { cause: format!("{}: {cause}", change.path), ..change.place.clone() }),
+            }
+        }
+        faults.extend(R::flaws(&tables).iter().filter_map(|flaw| {
+            let shared =
+                |change: &&Change| change.path.split('.').zip(flaw.path.split('.')).take_while(|(a, b)| a == b).count();
+            let likeliest = changes.iter().max_by_key(shared)?;
+            Some(Fault { cause: format!("{}: {}", flaw.path, flaw.cause), ..likeliest.place.clone() })
+        }));
+        if faults.is_empty() { Ok(tables) } else { Err(faults) }
+    }
+
+    /// The file and line of a flaw.
+    fn place(&self, flaw: &Flaw, scenario: &Source) -> Fault {
+        let (first, rest) = flaw.path.split_once('.').unwrap_or((&flaw.path, ""));
+        let by_name =
+            self.read.iter().find(|source| source.name.ends_with(&format!("{first}.ron")) && !source.has(&flaw.path));
+        match (by_name, self.read.iter().find(|source| source.has(first)).or(self.read.last())) {
+            (Some(source), _) => source.fault_at(rest.split('.'), &flaw.cause),
+            (None, Some(source)) => source.fault_at(flaw.path.split('.'), &flaw.cause),
+            (None, None) => Fault::new(&scenario.name, None, &flaw.cause),
+        }
+    }
+}
+
+fn replace(ron: &str, change: &Change) -> Result<String, String> {
+    let old = outline::locate(ron, change.path.split('.')).map_err(|(within, lacking)| {
+        text::unknown("figure", lacking, outline::children(ron, within).into_iter().map(|(key, _)| key))
+    })?;
+    let mut ron = ron.to_owned();
+    // The line feed ends any comment that trails the value.
+    ron.replace_range(old, &format!("{}\n", change.value));
+    Ok(ron)
+}

@@ -1,0 +1,145 @@
+//! A named RON text, and faults that point into it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::LazyLock;
+
+use ron::extensions::Extensions;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::outline;
+use crate::engine::text;
+
+/// Something wrong in a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Fault {
+    pub file: String,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(file: impl fmt::Display, line: Option<usize>, cause: impl fmt::Display) -> Self {
+        Self { file: file.to_string(), line, cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        f.write_str(&text::tame(&format!("{}{line}: {}", self.file, self.cause)))
+    }
+}
+
+/// Players write `turns: 8`, not `turns: Some(8)`, and records are leaner for it.
+static RON: LazyLock<ron::Options> = LazyLock::new(|| {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+});
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    text: String,
+}
+
+impl Source {
+    pub fn new(name: impl fmt::Display, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.to_string(), text: tame_ron(&text).into_owned() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        outline::vet(&self.text).map_err(|(offset, cause)| self.fault_at_offset(offset, cause))?;
+        RON.from_str(&self.text)
+            .map_err(|error| Fault::new(&self.name, Some(error.span.end.line), explain(&error.code)))
+    }
+
+    /// Whether there is a value at a path such as `tables.2.rows`.
+    pub fn has(&self, path: &str) -> bool {
+        outline::locate(&self.text, path.split('.')).is_ok()
+    }
+
+    /// A fault at the value with this path, or as near to it as the text goes.
+    pub fn fault_at<'p>(&self, path: impl IntoIterator<Item = &'p str>, cause: impl fmt::Display) -> Fault {
+        Fault::new(&self.name, Some(self.line_of(path)), cause)
+    }
+
+    pub fn line_of<'p>(&self, path: impl IntoIterator<Item = &'p str>) -> usize {
+        self.line_at(outline::locate(&self.text, path).unwrap_or_else(|(nearest, _)| nearest).start)
+    }
+
+    fn fault_at_offset(&self, offset: usize, cause: String) -> Fault {
+        Fault::new(&self.name, Some(self.line_at(offset)), cause)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+    }
+}
+
+/// One line of RON.
+pub fn to_record<T: Serialize>(value: &T) -> Result<String, String> {
+    RON.to_string(value).map_err(|error| error.to_string())
+}
+
+pub fn from_record<T: DeserializeOwned>(record: &str) -> Result<T, String> {
+    RON.from_str(&tame_ron(record)).map_err(|error| explain(&error.code))
+}
+
+fn explain(error: &ron::Error) -> String {
+    match error {
+        ron::Error::NoSuchStructField { expected, found, .. } => text::unknown("field", found, *expected),
+        ron::Error::NoSuchEnumVariant { expected, found, .. } => text::unknown("choice", found, *expected),
+        ron::Error::MissingStructField { field, .. } => format!("the field `{field}` is missing"),
+        ron::Error::ExpectedString => "expected text in straight double quotes".to_owned(),
+        ron::Error::ExpectedIdentifier => "expected a bare word, without quotes".to_owned(),
+        ron::Error::ExpectedComma => "expected a comma, here or at the end of the line before".to_owned(),
+        ron::Error::Eof => "the text ends too soon: a bracket or a quotation mark is not closed".to_owned(),
+        other => other.to_string(),
+    }
+}
+
+/// Replaces unsafe characters, whether they stand in the text or are spelt by an escape.
+fn tame_ron(ron: &str) -> Cow<'_, str> {
+    // Every unsafe character's UTF-8 starts with a control byte, 0xC2 or 0xE2.
+    if !ron.bytes().any(|byte| matches!(byte, ..b'\n' | 0x0b..b' ' | b'\\' | 0x7f | 0xc2 | 0xe2)) {
+        return ron.into();
+    }
+    let ron = text::tame(ron);
+    let (mut tamed, mut rest) = (String::with_capacity(ron.len()), ron.as_str());
+    while let Some(backslash) = rest.find('\\') {
+        let (before, escape) = rest.split_at(backslash);
+        let (length, spelt) = read_escape(escape);
+        let (escape, after) = escape.split_at_checked(length).unwrap_or((escape, ""));
+        tamed.push_str(before);
+        tamed.push_str(if spelt.is_some_and(|c| text::is_unsafe(c) && c != '\n' && c != '\t') {
+            "\u{fffd}"
+        } else {
+            escape
+        });
+        rest = after;
+    }
+    (tamed + rest).into()
+}
+
+/// The length of the escape that starts `text`, and the character that it spells if that may be unsafe.
+fn read_escape(text: &str) -> (usize, Option<char>) {
+    let from_hex =
+        |digits: Option<&str>| digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).and_then(char::from_u32);
+    let (length, spelt) = match text.as_bytes() {
+        [_, b'\\', ..] => return (2, None),
+        [_, b'r' | b'0', ..] => (2, Some('\r')),
+        [_, b'x', ..] => (4, from_hex(text.get(2..4))),
+        [_, b'u', b'{', rest @ ..] => {
+            let digits = rest.iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+            (digits + 4, from_hex(text.get(3..3 + digits)).filter(|_| rest.get(digits) == Some(&b'}')))
+        }
+        _ => (1, None),
+    };
+    if spelt.is_some() { (length, spelt) } else { (1, None) }
+}

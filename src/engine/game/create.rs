@@ -1,0 +1,168 @@
+//! The one validator that turns a scenario into a game, and the save's first record.
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use super::play::{Cup, Stage};
+use super::running::Running;
+use super::{DiceMode, Game};
+use crate::engine::cx::Notes;
+use crate::engine::dice::{Supply, Thrower};
+use crate::engine::state::{Edits, Event, EventOf};
+use crate::engine::{
+    Args, Fault, Line, Refusal, Rules, Scenario, Setup, Shelf, Source, Spec, State, Stop, Stream, Viewer, World,
+    from_record, limits, to_record,
+};
+
+/// The version of the save format that this program writes.
+pub const FORMAT: u32 = 1;
+
+/// Enough to mend at one sitting; a file with more is probably not a scenario.
+const MOST_FAULTS: usize = 100;
+
+/// A save's first record. It holds all that the game needs, so that the file stands alone.
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub format: u32,
+    pub seed: u64,
+    pub dice: DiceMode,
+    pub scenario: Scenario,
+    tables: Box<RawValue>,
+    /// The events that lay out the forces.
+    start: Box<RawValue>,
+}
+
+pub struct NewGame<'a> {
+    pub scenario: Scenario,
+    /// The scenario's text, for the lines of its faults.
+    pub source: &'a Source,
+    pub shelf: Shelf<'a>,
+    pub seed: u64,
+    pub dice: DiceMode,
+    /// Settings given on top of the scenario's.
+    pub settings: &'a [(String, String)],
+}
+
+/// A rule set, for those who do not know its types.
+pub struct System {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub credit: &'static str,
+    /// Checks a scenario, and gives the first record of its save or every fault.
+    pub create: fn(NewGame) -> Result<Header, Vec<Fault>>,
+    pub open: fn(Header) -> Result<Box<dyn Game>, String>,
+    pub verbs: fn() -> Vec<Spec>,
+}
+
+impl System {
+    pub const fn of<R: Rules>() -> Self {
+        let verbs = || R::verbs().into_iter().chain(super::own_verbs()).map(|verb| verb.spec).collect();
+        Self { id: R::ID, title: R::TITLE, credit: R::CREDIT, create: create::<R>, open: open::<R>, verbs }
+    }
+}
+
+fn open<R: Rules>(header: Header) -> Result<Box<dyn Game>, String> {
+    let tables = from_record(header.tables.get_ron())?;
+    if let Some(flaw) = R::flaws(&tables).first() {
+        return Err(format!("{}: {}", flaw.path, flaw.cause));
+    }
+    let mut state = State::empty();
+    for event in from_record::<Vec<EventOf<R>>>(header.start.get_ron())? {
+        state.apply(event);
+    }
+    Ok(Box::new(Running::<R>::new(Setup::new(header.scenario, tables), state, header.seed, header.dice)))
+}
+
+fn create<R: Rules>(new: NewGame) -> Result<Header, Vec<Fault>> {
+    let NewGame { scenario, source, shelf, seed, dice, settings } = new;
+    let whole = |cause: String| vec![Fault::new(&source.name, None, cause)];
+    if scenario.forces.lines().filter(|line| line.trim_start().starts_with("add ")).count() > limits::PIECES {
+        return Err(vec![source.fault_at(["forces"], format!("a game has at most {} pieces", limits::PIECES))]);
+    }
+    let tables = shelf.tables::<R>(&scenario, source)?;
+    let setup = Setup::<R>::new(scenario, tables);
+    let mut layout = Layout { setup: &setup, state: State::empty(), seed, lines: 0 };
+    layout.begin().map_err(|refusal| vec![source.fault_at([refusal.section.as_str()], refusal.reason)])?;
+
+    let mut faults = Vec::new();
+    for (key, value) in &setup.scenario.settings {
+        faults.extend(layout.set(key, value).err().map(|refusal| source.fault_at(["settings", key], refusal)));
+    }
+    for (key, value) in settings {
+        faults.extend(
+            layout.set(key, value).err().map(|refusal| Fault::new(format!("--set {key}={value}"), None, refusal)),
+        );
+    }
+    let first_line = source.line_of(["forces"]);
+    let forces = (first_line..).zip(setup.scenario.forces.lines());
+    faults.extend(
+        forces
+            .filter_map(|(number, line)| {
+                layout.play(line).err().map(|refusal| Fault::new(&source.name, Some(number), refusal))
+            })
+            .take(MOST_FAULTS),
+    );
+    if !faults.is_empty() {
+        return Err(faults);
+    }
+    let raw = |ron: Result<String, String>| RawValue::from_boxed_ron(ron?.into()).map_err(|error| error.to_string());
+    let start = raw(to_record(&layout.events())).map_err(whole)?;
+    let tables = raw(to_record(&setup.tables)).map_err(whole)?;
+    Ok(Header { format: FORMAT, seed, dice, scenario: setup.scenario, tables, start })
+}
+
+/// A game's starting position, as it is built line by line.
+struct Layout<'a, R: Rules> {
+    setup: &'a Setup<R>,
+    state: State<R>,
+    seed: u64,
+    lines: u64,
+}
+
+impl<R: Rules> Layout<'_, R> {
+    fn stage(&self) -> Stage<'_, R> {
+        Stage { setup: self.setup, state: &self.state, viewer: &Viewer::Umpire, seed: self.seed }
+    }
+
+    fn apply(&mut self, events: Vec<EventOf<R>>) {
+        for event in events {
+            self.state.apply(event);
+        }
+    }
+
+    /// A refusal's section names the scenario's field that is at fault.
+    fn begin(&mut self) -> Result<(), Refusal> {
+        let (stage, args, mut stream) = (self.stage(), Args::default(), Stream::new(self.seed, "begin", 0));
+        let mut cx = stage.cx(
+            stage.world(Edits::default()),
+            Thrower::new(&args, Supply::Program(&mut stream), false),
+            Some(Notes::default()),
+        );
+        R::begin(&mut cx).and_then(|()| R::settle(&mut cx)).map_err(Stop::into_refusal)?;
+        let events = cx.world.edits.into_events();
+        drop(cx.thrower);
+        self.apply(events);
+        Ok(())
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), Refusal> {
+        self.play(&Line::new("setting").key(key, value).to_string())
+    }
+
+    fn play(&mut self, text: &str) -> Result<(), Refusal> {
+        self.lines += 1;
+        // Counting down keeps these dice apart from any that the game itself will roll.
+        let cup = Cup { mode: DiceMode::App, answers: None, draws: &|_| u64::from(u32::MAX) - self.lines };
+        let (_, events) = self.stage().run(text, &Line::split(text)?, &cup).map_err(Stop::into_refusal)?;
+        self.apply(events);
+        Ok(())
+    }
+
+    /// The events that make this position out of nothing.
+    fn events(&self) -> Vec<EventOf<R>> {
+        let world = World::new(self.setup, &self.state);
+        let whole =
+            [Event::Settings(Box::new(self.state.settings.clone())), Event::Board(Box::new(self.state.board.clone()))];
+        whole.into_iter().chain(world.pieces().cloned().map(Event::Put)).collect()
+    }
+}

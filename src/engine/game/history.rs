@@ -1,0 +1,111 @@
+//! The steps played and undone, and their records in a save.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::state::EventOf;
+use crate::engine::step::Account;
+use crate::engine::{Entry, Rules, State};
+
+/// A line of a save, after the first.
+#[derive(Serialize, Deserialize)]
+pub enum SavedLine<E> {
+    Step(Account, Vec<E>),
+    Undo(usize, Vec<Entry>),
+    Redo(usize, Vec<Entry>),
+}
+
+struct Step<R: Rules> {
+    account: Account,
+    /// While the step is in force, the events that undo it; otherwise those that redo it.
+    events: Vec<EventOf<R>>,
+}
+
+/// What an undo or a redo said, and how many steps came before it.
+pub struct Notice {
+    pub after: usize,
+    pub turn: u32,
+    pub log: Vec<Entry>,
+}
+
+pub struct History<R: Rules> {
+    state: State<R>,
+    steps: Vec<Step<R>>,
+    in_force: usize,
+    notices: Vec<Notice>,
+    /// How many lines in force have drawn on each stream of dice.
+    draws: FxHashMap<String, u64>,
+}
+
+impl<R: Rules> History<R> {
+    pub fn new(state: State<R>) -> Self {
+        Self { state, steps: Vec::new(), in_force: 0, notices: Vec::new(), draws: FxHashMap::default() }
+    }
+
+    pub fn state(&self) -> &State<R> {
+        &self.state
+    }
+
+    pub fn draws(&self, stream: &str) -> u64 {
+        self.draws.get(stream).copied().unwrap_or(0)
+    }
+
+    pub fn done(&self) -> impl DoubleEndedIterator<Item = &Account> + ExactSizeIterator {
+        self.steps[..self.in_force].iter().map(|step| &step.account)
+    }
+
+    pub fn undone(&self) -> impl DoubleEndedIterator<Item = &Account> + ExactSizeIterator {
+        self.steps[self.in_force..].iter().map(|step| &step.account)
+    }
+
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    pub fn apply(&mut self, line: SavedLine<EventOf<R>>) -> Result<(), String> {
+        let (target, log) = match line {
+            SavedLine::Step(mut account, mut events) => {
+                // A long game keeps every step in memory.
+                account.log.shrink_to_fit();
+                account.facts.shrink_to_fit();
+                events.shrink_to_fit();
+                self.steps.truncate(self.in_force);
+                self.steps.push(Step { account, events });
+                self.seek(self.steps.len());
+                return Ok(());
+            }
+            SavedLine::Undo(count, log) => (self.in_force.checked_sub(count), log),
+            SavedLine::Redo(count, log) => {
+                (self.in_force.checked_add(count).filter(|target| *target <= self.steps.len()), log)
+            }
+        };
+        self.seek(target.ok_or("it undoes or redoes more steps than there are")?);
+        for notice in self.notices.iter_mut().rev().take_while(|notice| notice.after > self.in_force) {
+            notice.after = self.in_force;
+        }
+        self.notices.push(Notice { after: self.in_force, turn: R::turn(&self.state.board), log });
+        Ok(())
+    }
+
+    pub fn seek(&mut self, target: usize) {
+        while self.in_force < target.min(self.steps.len()) {
+            self.flip(self.in_force, 1);
+            self.in_force += 1;
+        }
+        while self.in_force > target {
+            self.in_force -= 1;
+            self.flip(self.in_force, -1);
+        }
+    }
+
+    /// Does a step that is undone, or undoes one that is done.
+    fn flip(&mut self, place: usize, draws: i64) {
+        let step = &mut self.steps[place];
+        step.events = std::mem::take(&mut step.events).into_iter().map(|event| self.state.apply(event)).collect();
+        step.events.reverse();
+        for stream in &step.account.streams {
+            let count = self.draws.entry(stream.clone()).or_default();
+            *count = count.saturating_add_signed(draws);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The chances of a line's facts, found by running the line's own procedure.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::play::{Stage, run_rounds};
+use crate::engine::command::{Binder, Bound};
+use crate::engine::dice::{Supply, Thrower, Tree};
+use crate::engine::state::Edits;
+use crate::engine::step::Fact;
+use crate::engine::{Line, Refusal, Rules, Stop, Stream, Then, Value, Word};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Odds {
+    /// False when the chances come from sampling.
+    pub exact: bool,
+    /// The probability of each value of each single-valued fact.
+    /// Dice after which the line would be refused count as the fact `refused`.
+    pub outcomes: BTreeMap<Word, BTreeMap<Value, f64>>,
+}
+
+/// How long an exact answer may take before sampling takes over.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    runs: usize,
+    samples: u32,
+}
+
+impl Effort {
+    pub const FULL: Self = Self { runs: 50_000, samples: 40_000 };
+    /// Little enough to follow each key of a dialog.
+    pub const DIALOG: Self = Self { runs: 8_000, samples: 4_000 };
+}
+
+/// Rounds within rounds past which the exact answer would risk the stack.
+const DEEPEST: usize = 200;
+
+type Tally = FxHashMap<(Word, Value), f64>;
+
+enum GiveUp {
+    Refused(Refusal),
+    TooMany,
+}
+
+/// Where a step stands as a round begins.
+struct Position<R: Rules> {
+    line: usize,
+    first_round: bool,
+    edits: Edits<R>,
+}
+
+pub struct Reckoner<'a, R: Rules> {
+    stage: &'a Stage<'a, R>,
+    lines: &'a [Line],
+    /// Each line, bound when it was first reached.
+    bound: Vec<Rc<Bound<'a, R>>>,
+    /// The tally from each position; `None` while it is being worked out.
+    known: FxHashMap<(usize, bool, Edits<R>), Option<Rc<Tally>>>,
+    runs_left: usize,
+}
+
+impl<'a, R: Rules> Reckoner<'a, R> {
+    pub fn new(stage: &'a Stage<'a, R>, lines: &'a [Line]) -> Self {
+        Self { stage, lines, bound: Vec::new(), known: FxHashMap::default(), runs_left: 0 }
+    }
+
+    pub fn odds(mut self, effort: Effort) -> Result<Odds, Refusal> {
+        self.runs_left = effort.runs;
+        match self.tally(Position { line: 0, first_round: true, edits: Edits::default() }, 0) {
+            Ok(tally) => Ok(arrange(&tally, true)),
+            Err(GiveUp::Refused(refusal)) => Err(refusal),
+            Err(GiveUp::TooMany) => self.sample("odds", effort.samples),
+        }
+    }
+
+    pub fn sample(mut self, stream: &str, runs: u32) -> Result<Odds, Refusal> {
+        let mut stream = Stream::new(self.stage.seed, stream, 0);
+        let mut tally = Tally::default();
+        let mut refusals = Vec::new();
+        for _ in 0..runs {
+            match self.sample_once(&mut stream) {
+                Ok(facts) => count(&mut tally, facts, 1.0 / f64::from(runs)),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        if !refusals.is_empty() {
+            tally.insert(refused(), refusals.len() as f64 / f64::from(runs));
+        }
+        let always_refused = refusals.len() == runs as usize;
+        refusals.pop().filter(|_| always_refused).map_or_else(|| Ok(arrange(&tally, false)), Err)
+    }
+
+    fn sample_once(&mut self, stream: &mut Stream) -> Result<Vec<Fact>, Refusal> {
+        let (mut edits, mut facts) = (Edits::default(), Vec::new());
+        for line in 0..self.lines.len() {
+            let bound = self.bind(line, &edits)?;
+            let mut cx =
+                self.stage.cx(self.stage.world(edits), Thrower::new(&bound.args, Supply::Program(stream), false), None);
+            cx.forced = bound.args.forced;
+            let round = |cx: &mut crate::engine::Cx<R>| {
+                cx.facts.clear();
+                (bound.verb.run)(cx, &bound.args)
+            };
+            run_rounds(&mut cx, round).map_err(Stop::into_refusal)?;
+            (edits, facts) = (cx.world.edits, cx.facts);
+        }
+        Ok(facts)
+    }
+
+    fn bind(&mut self, line: usize, edits: &Edits<R>) -> Result<Rc<Bound<'a, R>>, Refusal> {
+        if let Some(bound) = self.bound.get(line) {
+            return Ok(bound.clone());
+        }
+        let typed = self.lines.get(line).ok_or_else(|| Refusal::new("there is no line to give odds for"))?;
+        let bound = Rc::new(Binder::new(&self.stage.world(edits.clone()), self.stage.viewer).bind(typed)?);
+        self.bound.push(bound.clone());
+        Ok(bound)
+    }
+
+    fn tally(&mut self, position: Position<R>, depth: usize) -> Result<Rc<Tally>, GiveUp> {
+        let key = (position.line, position.first_round, position.edits.clone());
+        match self.known.get(&key) {
+            Some(Some(tally)) => return Ok(tally.clone()),
+            // A cycle through several positions, which sampling handles and division does not.
+            Some(None) => return Err(GiveUp::TooMany),
+            None if depth > DEEPEST => return Err(GiveUp::TooMany),
+            None => self.known.insert(key.clone(), None),
+        };
+        let tally = Rc::new(self.enumerate(&position, depth)?);
+        self.known.insert(key, Some(tally.clone()));
+        Ok(tally)
+    }
+
+    /// Runs one round in every way that its dice can fall.
+    fn enumerate(&mut self, from: &Position<R>, depth: usize) -> Result<Tally, GiveUp> {
+        let bound = self.bind(from.line, &from.edits).map_err(GiveUp::Refused)?;
+        let (mut tree, mut tally, mut unchanged) = (Tree::default(), Tally::default(), 0.0);
+        loop {
+            let mut cx = self.stage.cx(
+                self.stage.world(from.edits.clone()),
+                Thrower::new(&bound.args, Supply::EveryWay(&mut tree), false),
+                None,
+            );
+            (cx.forced, cx.first_round) = (bound.args.forced, from.first_round);
+            let outcome = (bound.verb.run)(&mut cx, &bound.args);
+            // Counts given for later rounds cannot be placed, since each round is run by itself.
+            let given_ahead = matches!(outcome, Ok(Then::Again)) && bound.args.gives_dice();
+            let (edits, facts) = (cx.world.edits, cx.facts);
+            drop(cx.thrower);
+            self.runs_left = self
+                .runs_left
+                .checked_sub(1)
+                .filter(|left| tree.breadth() / 4 <= *left && !given_ahead)
+                .ok_or(GiveUp::TooMany)?;
+            let chance = tree.chance();
+            match outcome {
+                Ok(Then::Done) if from.line + 1 == self.lines.len() => count(&mut tally, facts, chance),
+                Ok(then) => {
+                    let again = then == Then::Again;
+                    let next = Position {
+                        line: from.line + usize::from(!again),
+                        first_round: !again,
+                        edits: edits.pruned(self.stage.state),
+                    };
+                    if again && !from.first_round && next.edits == from.edits {
+                        unchanged += chance;
+                    } else {
+                        for (outcome, share) in self.tally(next, depth + 1)?.iter() {
+                            *tally.entry(outcome.clone()).or_default() += chance * share;
+                        }
+                    }
+                }
+                Err(stop) if depth == 0 && !tree.has_rolled() => return Err(GiveUp::Refused(stop.into_refusal())),
+                Err(_) => *tally.entry(refused()).or_default() += chance,
+            }
+            if !tree.advance() {
+                break;
+            }
+        }
+        if tally.is_empty() && unchanged > 0.0 {
+            return Err(GiveUp::Refused(Refusal::new("no dice can ever settle it")));
+        }
+        // A round that changes nothing is fought again, so it only scales the rest.
+        tally.values_mut().for_each(|chance| *chance /= 1.0 - unchanged);
+        Ok(tally)
+    }
+}
+
+fn refused() -> (Word, Value) {
+    ("refused".into(), true.into())
+}
+
+fn count(tally: &mut Tally, facts: Vec<Fact>, chance: f64) {
+    for fact in facts.into_iter().filter(|fact| !matches!(fact.value, Value::List(_))) {
+        *tally.entry((fact.name, fact.value)).or_default() += chance;
+    }
+}
+
+fn arrange(tally: &Tally, exact: bool) -> Odds {
+    let mut odds = Odds { exact, ..Odds::default() };
+    for ((fact, value), chance) in tally {
+        odds.outcomes.entry(fact.clone()).or_default().insert(value.clone(), *chance);
+    }
+    odds
+}

@@ -1,0 +1,145 @@
+//! Runs the lines of one step on a scratch copy of the state.
+
+use itertools::Itertools;
+
+use super::DiceMode;
+use crate::engine::command::{Binder, Bound};
+use crate::engine::cx::Notes;
+use crate::engine::dice::{Supply, Thrower};
+use crate::engine::state::{Edits, EventOf};
+use crate::engine::step::{Account, Fact};
+use crate::engine::{
+    Answers, Audience, Cx, Entry, Id, Line, Refusal, Rules, Setup, State, Stop, Stream, Then, Viewer, World, limits,
+};
+
+/// Everything about a step but its lines.
+pub struct Stage<'a, R: Rules> {
+    pub setup: &'a Setup<R>,
+    pub state: &'a State<R>,
+    pub viewer: &'a Viewer,
+    pub seed: u64,
+}
+
+/// Where a step's dice come from.
+pub struct Cup<'a> {
+    pub mode: DiceMode,
+    pub answers: Option<&'a Answers>,
+    /// How many lines in force have drawn on a stream.
+    pub draws: &'a dyn Fn(&str) -> u64,
+}
+
+/// A step as far as its lines have gone.
+struct Progress<R: Rules> {
+    edits: Edits<R>,
+    account: Account,
+    /// Each line as played, and as the public may know it.
+    lines: Vec<(Line, Option<Line>)>,
+    asked: Vec<String>,
+}
+
+impl<'a, R: Rules> Stage<'a, R> {
+    pub fn world(&self, edits: Edits<R>) -> World<'a, R> {
+        World::new(self.setup, self.state).with(edits)
+    }
+
+    pub fn cx<'c>(&self, world: World<'c, R>, thrower: Thrower<'c>, notes: Option<Notes>) -> Cx<'c, R>
+    where
+        'a: 'c,
+    {
+        Cx {
+            world,
+            thrower,
+            viewer: self.viewer,
+            seed: self.seed,
+            forced: false,
+            first_round: true,
+            facts: Vec::new(),
+            notes,
+            scope: None,
+        }
+    }
+
+    pub fn run(&self, text: &str, lines: &[Line], cup: &Cup) -> Result<(Account, Vec<EventOf<R>>), Stop> {
+        let mut progress =
+            Progress { edits: Edits::default(), account: Account::default(), lines: Vec::new(), asked: Vec::new() };
+        for line in lines {
+            if let Err(mut stop) = self.run_line(line, cup, &mut progress) {
+                if let Stop::Ask(asking) = &mut stop {
+                    asking.log =
+                        progress.account.log.into_iter().filter(|entry| entry.to.includes(self.viewer)).collect();
+                }
+                return Err(stop);
+            }
+        }
+        let Progress { edits, mut account, lines: played, .. } = progress;
+        let rewritten = !played.iter().map(|(line, _)| line).eq(lines);
+        account.line = if rewritten { played.iter().map(|(line, _)| line).join("; ") } else { text.trim().to_owned() };
+        if played.iter().any(|(_, public)| public.is_some()) {
+            account.public = Some(played.iter().map(|(line, public)| public.as_ref().unwrap_or(line)).join("; "));
+        }
+        let world = self.world(edits);
+        account.turn = R::turn(world.board());
+        Ok((account, world.edits.pruned(self.state).into_events()))
+    }
+
+    fn run_line(&self, line: &Line, cup: &Cup, progress: &mut Progress<R>) -> Result<(), Stop> {
+        let Progress { edits, account, lines, asked } = progress;
+        let world = self.world(std::mem::take(edits));
+        let Bound { verb, args, names, mut public, subject } = Binder::new(&world, self.viewer).bind(line)?;
+        let stream_name = format!("{} {}", verb.spec.name, subject.unwrap_or_default()).trim().to_lowercase();
+        let drawn = (cup.draws)(&stream_name)
+            + account.streams.iter().filter(|earlier| **earlier == stream_name).count() as u64;
+        let mut stream = Stream::new(self.seed, &stream_name, drawn);
+        let supply = match (cup.answers, cup.mode) {
+            (Some(answers), _) => Supply::Dialog { answers, stream: &mut stream, asked },
+            (None, DiceMode::App) => Supply::Program(&mut stream),
+            (None, DiceMode::Table) => Supply::Nowhere,
+        };
+        let mut cx = self.cx(world, Thrower::new(&args, supply, true), Some(Notes::default()));
+        cx.forced = args.forced;
+        let outcome = run_rounds(&mut cx, |cx| (verb.run)(cx, &args)).and_then(|()| R::settle(&mut cx));
+
+        let notes = cx.notes.take().unwrap_or_default();
+        let to = audience_of(&cx.world, &names).and(&notes.to);
+        account.log.extend(
+            notes.log.into_iter().map(|(entry, own)| if own { entry } else { Entry { to: to.clone(), ..entry } }),
+        );
+        outcome?;
+        cx.thrower.check_all_used()?;
+
+        let (mut line, is_veiled) = (line.clone(), public != *line);
+        if cup.answers.is_some() {
+            cx.thrower.write_into(&mut line);
+            cx.thrower.write_into(&mut public);
+        }
+        lines.push((line, is_veiled.then_some(public)));
+        account.streams.extend(cx.thrower.has_rolled().then_some(stream_name));
+        account.faces.extend(cx.thrower.faces());
+        account.facts = cx.facts.into_iter().map(|fact| Fact { to: fact.to.and(&to), ..fact }).collect();
+        account.seen.extend(notes.seen);
+        account.luck.extend(notes.luck);
+        account.names.extend(names.into_iter().filter(|_| to == Audience::All));
+        account.to = to.and(&account.to);
+        *edits = cx.world.edits;
+        Ok(())
+    }
+}
+
+pub fn run_rounds<R: Rules>(cx: &mut Cx<R>, round: impl Fn(&mut Cx<R>) -> Result<Then, Stop>) -> Result<(), Stop> {
+    for _ in 0..limits::ROUNDS {
+        if round(cx)? == Then::Done {
+            return Ok(());
+        }
+        cx.first_round = false;
+    }
+    Err(Refusal::new(format!("there is still no result after {} rounds", limits::ROUNDS)).into())
+}
+
+/// Who may know all these pieces now or, for one that has been removed, might before.
+pub fn audience_of<R: Rules>(world: &World<R>, names: &[Id]) -> Audience {
+    let before = world.before();
+    let audiences = names
+        .iter()
+        .filter_map(|id| [world, &before].into_iter().find_map(|world| Some(R::audience(world, world.piece(id)?))));
+    audiences.fold(Audience::All, |all, one| all.and(&one))
+}

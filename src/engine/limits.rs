@@ -1,0 +1,14 @@
+//! The sizes past which input is refused at once.
+
+pub const PIECES: usize = 10_000;
+pub const DICE_IN_A_ROLL: u32 = 1_000;
+pub const AMOUNT: u32 = 1_000_000;
+pub const ID_CHARACTERS: usize = 64;
+pub const NAME_CHARACTERS: usize = 200;
+pub const LINE_CHARACTERS: usize = 10_000;
+pub const SCRIPT_LINES: usize = 1_000_000;
+pub const FILE_BYTES: u64 = 50_000_000;
+pub const SAVE_BYTES: u64 = 1_000_000_000;
+pub const NESTING: usize = 32;
+/// Rounds of one repeating procedure: a fight that nobody can lose must still end.
+pub const ROUNDS: usize = 1_000;

@@ -1,0 +1,41 @@
+//! What every game needs and no game defines: dice, command lines, steps, history and views.
+//!
+//! Nothing here touches a terminal, a file or a clock.
+
+mod audience;
+mod command;
+mod cx;
+mod dice;
+mod files;
+mod game;
+mod id;
+mod inches;
+pub mod limits;
+mod refusal;
+mod rules;
+mod state;
+mod step;
+pub mod text;
+mod value;
+mod view;
+
+pub use audience::{Audience, Viewer};
+pub use command::*;
+pub use cx::Cx;
+pub use dice::*;
+pub use files::*;
+pub use game::*;
+pub use id::Id;
+pub use inches::Inches;
+pub use refusal::{Asking, Outcome, Refusal, Stop, Then};
+pub use rules::{BLIND, Data, PIECE, Record, Rules, Setup, Template, Variant};
+pub use state::{State, World};
+pub use step::{Entry, Logged, Luck, Seen, Tone};
+pub(crate) use value::words;
+pub use value::{Kind, Typed, Value, Word};
+pub use view::*;
+
+/// Lets saved records leave out every field that holds its default.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,135 @@
+//! What a rule set tells the engine.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{
+    Audience, Cx, Fault, Field, Flaw, Id, Inspection, PieceKind, Refusal, Scenario, Shelf, State, Stop, Verb, View,
+    Viewer, World,
+};
+
+/// The kind of a hidden piece, as those from whom it is hidden see it.
+pub const BLIND: &str = "blind";
+
+/// In a list of kinds, any kind.
+pub const PIECE: &str = "piece";
+
+/// Anything kept in a game's state.
+pub trait Data: Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + 'static {}
+impl<T: Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + 'static> Data for T {}
+
+/// A piece of any kind. Cloning one is cheap.
+pub trait Record: Data {
+    fn id(&self) -> &Id;
+    /// The word for its kind, as in `add KIND`.
+    fn kind(&self) -> &'static str;
+    /// The neutral id under which everyone knows it while it is hidden.
+    fn alias(&self) -> Option<&Id>;
+    /// The player whose piece it is.
+    fn owner(&self) -> Option<&Id>;
+    /// How lists of choices describe it.
+    fn label(&self) -> &str;
+}
+
+/// One kind of piece within a system's enum of pieces.
+pub trait Variant<P>: Clone + 'static {
+    const KIND: &'static str;
+    fn of(piece: &P) -> Option<&Rc<Self>>;
+    fn of_mut(piece: &mut P) -> Option<&mut Self>;
+    fn into_piece(self) -> P;
+}
+
+/// A rule set.
+pub trait Rules: Sized + 'static {
+    /// The system's id in scenarios and saves.
+    const ID: &'static str;
+    const TITLE: &'static str;
+    /// Whose rules these are, in a sentence.
+    const CREDIT: &'static str;
+
+    /// The figures of the rule book. They are copied into each save, and never change during a game.
+    type Tables: Serialize + DeserializeOwned + 'static;
+    /// House rules, which may change during a game.
+    type Settings: Data + Default;
+    type Board: Data + Default;
+    type Piece: Record;
+
+    fn tables(shelf: &mut Shelf, scenario: &Scenario) -> Result<Self::Tables, Fault>;
+
+    /// Everything in the tables that would make the game unplayable.
+    fn flaws(tables: &Self::Tables) -> Vec<Flaw>;
+
+    fn settings() -> Vec<Field<Self::Settings>>;
+    fn kinds(tables: &Self::Tables) -> Vec<PieceKind<Self::Piece>>;
+    fn verbs() -> Vec<Verb<Self>>;
+
+    /// Lays out a new game, before the scenario's settings and forces.
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop>;
+
+    /// Brings whatever depends on the pieces up to date, after each line.
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop>;
+
+    fn turn(board: &Self::Board) -> u32;
+
+    /// Who may know that this piece exists, by its own id.
+    fn audience(world: &World<Self>, piece: &Self::Piece) -> Audience;
+
+    /// The game as a player or the table may know it. This is the only door for secrets.
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self>;
+
+    /// Lays out a state that has passed through [`Rules::known_to`].
+    fn view(known: &World<Self>, viewer: &Viewer) -> View;
+
+    /// What is worth working out only for a piece that a player has picked.
+    fn inspect(_known: &World<Self>, _piece: &Id) -> Inspection {
+        Inspection::default()
+    }
+
+    /// Ready-made formations for the force builder.
+    fn templates(_known: &World<Self>) -> Vec<Template> {
+        Vec::new()
+    }
+
+    /// For a campaign, the line that brings back the result of one of [`View::battles`].
+    fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<String, Refusal> {
+        Err(Refusal::new("this game is not a campaign"))
+    }
+}
+
+/// The part of a game that never changes.
+pub struct Setup<R: Rules> {
+    pub scenario: Scenario,
+    pub tables: R::Tables,
+    pub settings: Vec<Field<R::Settings>>,
+    pub kinds: Vec<PieceKind<R::Piece>>,
+    pub verbs: Vec<Verb<R>>,
+}
+
+impl<R: Rules> Setup<R> {
+    pub(super) fn new(scenario: Scenario, tables: R::Tables) -> Self {
+        let mut verbs = R::verbs();
+        verbs.extend(super::game::own_verbs());
+        Self { scenario, settings: R::settings(), kinds: R::kinds(&tables), verbs, tables }
+    }
+
+    pub fn kind(&self, name: &str) -> Option<&PieceKind<R::Piece>> {
+        self.kinds.iter().find(|kind| kind.name == name)
+    }
+}
+
+/// A formation that the force builder adds in one choice.
+#[derive(Clone, Debug)]
+pub struct Template {
+    /// The troops, such as "Red Army".
+    pub troops: String,
+    /// How they are organised, such as "battalion".
+    pub organisation: String,
+    /// What it holds, in a line.
+    pub summary: String,
+    /// Command lines, in which `{id}` and `{side}` stand for the new formation and its side.
+    pub lines: Vec<String>,
+}

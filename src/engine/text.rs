@@ -1,0 +1,59 @@
+//! Small services for text that players type or read.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+/// Characters that could move a terminal's cursor or turn text around.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with each unsafe character but line feeds and tabs replaced.
+pub fn tame(text: &str) -> String {
+    text.replace(|c| is_unsafe(c) && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// The candidate most like `typed`, if any is at all like it.
+pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let typed: String = typed.to_lowercase().chars().take(super::limits::ID_CHARACTERS).collect();
+    let likeness = |candidate: &S| {
+        let candidate = candidate.as_ref().to_lowercase();
+        strsim::jaro_winkler(&typed, &candidate) + strsim::normalized_damerau_levenshtein(&typed, &candidate)
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(&candidate), candidate));
+    scored.filter(|(likeness, _)| *likeness > 0.7).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+}
+
+/// "there is no `what` called `typed`", with the nearest candidate and, if they are few, all of them.
+pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, candidates: impl IntoIterator<Item = S>) -> String {
+    const FEW: usize = 12;
+    let candidates = candidates.into_iter().collect_vec();
+    let names = || candidates.iter().map(AsRef::as_ref);
+    let unknown = format!("there is no {what} `{typed}`");
+    match nearest(typed, names()) {
+        Some(nearest) => format!("{unknown}; did you mean `{nearest}`?"),
+        None if (1..=FEW).contains(&candidates.len()) => format!("{unknown}; try {}", listed(names(), "or")),
+        None => unknown,
+    }
+}
+
+/// "1 figure", "2 figures".
+pub fn counted(count: u32, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// "a, b and c", with `conjunction` before the last.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let items = items.into_iter().collect_vec();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.to_string(),
+        [most @ .., last] => format!("{} {conjunction} {last}", most.iter().format(", ")),
+    }
+}
+
+/// A block of text from a file, without its indentation or the blank lines around it.
+pub fn dedent(block: &str) -> String {
+    textwrap::dedent(block).trim_matches('\n').trim_end().to_owned()
+}

@@ -1,0 +1,166 @@
+//! A game laid out for one viewer. Screens, JSON and pages draw only from here, and know no system.
+
+mod map;
+mod panel;
+
+pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
+pub use panel::{Panel, PanelBody, TableRow};
+
+use super::{Id, Logged, Scenario, Value, Viewer, Word};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub about: About,
+    pub turn: u32,
+    pub phase: Word,
+    /// Whose move or card it is.
+    pub side: Option<Id>,
+    pub card: Option<Id>,
+    /// The dealt card or the phase, short enough to be read across the table.
+    pub headline: String,
+    /// A line under it, such as the command's order.
+    pub caption: String,
+    pub active: Vec<Id>,
+    /// `None` in a game without cards.
+    pub deck: Option<DeckView>,
+    pub due: Vec<DueView>,
+    pub reminders: Vec<String>,
+    pub over: Option<Over>,
+    /// Whether anything is hidden from the table, so that the screen should start public.
+    pub has_secrets: bool,
+    pub pieces: Vec<PieceView>,
+    /// The system's own tables and lists, most useful first.
+    pub panels: Vec<Panel>,
+    pub map: Option<Map>,
+    /// A campaign's battles that wait to be fought.
+    pub battles: Vec<Battle>,
+    /// The system's own top-level fields, such as `wind`.
+    pub fields: Vec<(Word, Value)>,
+    /// The latest line still in force.
+    pub last: Option<Logged>,
+}
+
+/// What the engine adds to every view.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct About {
+    pub system: &'static str,
+    pub system_title: &'static str,
+    pub credit: &'static str,
+    pub title: String,
+    pub briefing: String,
+    pub sketch_map: String,
+    /// The briefings of those sides that the viewer may read.
+    pub orders: Vec<(Id, String)>,
+    /// The victory rule in sentences, and who holds what. The system fills it in.
+    pub victory: Vec<String>,
+    pub settings: Vec<Setting>,
+    /// Only for the umpire.
+    pub seed: Option<u64>,
+    pub viewer: Option<Viewer>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub name: Word,
+    pub value: Value,
+    pub reason: Word,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DeckView {
+    pub left: usize,
+    /// The cards to come, in order. Only for the umpire.
+    pub order: Option<Vec<Id>>,
+    /// Every card that the viewer knows of, once for each copy, for printing.
+    pub cards: Vec<CardView>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CardView {
+    pub id: Id,
+    pub title: String,
+    pub side: Option<Id>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DueView {
+    /// The line that does it, such as `control a`.
+    pub line: String,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Over {
+    /// `None` for a draw.
+    pub winner: Option<Id>,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PieceView {
+    pub id: Id,
+    /// `side`, `command`, `unit`, `leader`, `blind`, `blank`, `feature`, or one of the system's own.
+    pub kind: &'static str,
+    pub name: String,
+    /// The neutral id on its blind, while it is hidden.
+    pub alias: Option<Id>,
+    pub side: Option<Id>,
+    /// The command or force that it belongs to.
+    pub parent: Option<Id>,
+    pub status: &'static str,
+    pub in_play: bool,
+    pub has_acted: bool,
+    pub strength: Option<Strength>,
+    pub markers: Vec<MarkerView>,
+    /// A few characters for the roster: a unit's type, a command's order, a blind's base.
+    pub tag: String,
+    /// A line about it, such as "regular aggressive infantry, soft cover".
+    pub summary: String,
+    /// A line that the roster draws in place of its units' cells, such as a train's carriages.
+    pub sketch: Option<String>,
+    /// Every declared field.
+    pub fields: Vec<(Word, Value)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Strength {
+    pub left: u32,
+    pub full: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MarkerView {
+    pub name: Word,
+    pub amount: u32,
+    /// One character for the roster; `None` for a marker that is only bookkeeping.
+    pub sign: Option<char>,
+    pub effect: Word,
+    /// "until the end of Markov's go"
+    pub until: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Battle {
+    pub id: Id,
+    /// The tabletop game, with its forces ready.
+    pub scenario: Scenario,
+    /// The start of the line that types a result in by hand, such as `result b1`.
+    pub form: String,
+}
+
+impl View {
+    pub fn piece(&self, id: &Id) -> Option<&PieceView> {
+        self.pieces.iter().find(|piece| piece.id == *id)
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = &PieceView> {
+        self.pieces.iter().filter(|piece| piece.kind == "side")
+    }
+}
+
+impl PieceView {
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().find(|(field, _)| field == name).map(|(_, value)| value)
+    }
+}

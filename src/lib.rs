@@ -1,0 +1,3 @@
+mod battle;
+mod engine;
+mod systems;

@@ -1,0 +1,1 @@
+pub const SYSTEM: Option<crate::engine::System> = None;

@@ -1,0 +1,1 @@
+//! Tests of `custom` that a case file cannot express.

@@ -1,0 +1,1 @@
+//! Tests of `island` that a case file cannot express.

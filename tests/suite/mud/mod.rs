@@ -1,0 +1,1 @@
+//! Tests of `mud` that a case file cannot express.

@@ -1,0 +1,1 @@
+//! Tests of `peninsular` that a case file cannot express.

@@ -1,0 +1,1 @@
+//! Tests of `simon` that a case file cannot express.

@@ -1,0 +1,1 @@
+//! Tests of `tin` that a case file cannot express.

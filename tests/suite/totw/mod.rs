@@ -1,0 +1,1 @@
+//! Tests of `totw` that a case file cannot express.
