@@ -1,3 +1,31 @@
+//! Galloper keeps a tabletop wargame: whose go it is, what to roll and why, and what it did.
+//!
+//! The library offers one function, [`main`]. Scripts and other programs use the subcommands and
+//! their JSON, which `docs/subcommands.md` describes. `docs/architecture.md` is the guide to the code.
+
 mod battle;
+mod cli;
 mod engine;
+mod output;
+mod store;
 mod systems;
+mod tui;
+
+pub use cli::main;
+
+/// The project's own tests and benchmarks reach in through here. It is no part of the public interface.
+#[doc(hidden)]
+pub mod harness {
+    pub mod engine {
+        pub use crate::engine::*;
+    }
+    pub mod output {
+        pub use crate::output::*;
+    }
+    pub mod store {
+        pub use crate::store::*;
+    }
+    pub mod tui {
+        pub use crate::tui::*;
+    }
+}

@@ -5,6 +5,7 @@ mod blinds;
 mod board;
 mod deck;
 mod due;
+pub mod house;
 mod marker;
 mod sequence;
 mod tabletop;

@@ -7,6 +7,7 @@ pub const ID_CHARACTERS: usize = 64;
 pub const NAME_CHARACTERS: usize = 200;
 pub const LINE_CHARACTERS: usize = 10_000;
 pub const SCRIPT_LINES: usize = 1_000_000;
+pub const SCRIPT_BYTES: usize = 200_000_000;
 pub const FILE_BYTES: u64 = 50_000_000;
 pub const SAVE_BYTES: u64 = 1_000_000_000;
 pub const NESTING: usize = 32;

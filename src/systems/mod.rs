@@ -8,7 +8,7 @@ mod simon;
 mod tin;
 mod totw;
 
-use crate::engine::{System, text};
+use crate::engine::{Game, Header, System, text};
 
 pub static SYSTEMS: [Option<System>; 7] =
     [totw::SYSTEM, tin::SYSTEM, simon::SYSTEM, mud::SYSTEM, custom::SYSTEM, peninsular::SYSTEM, island::SYSTEM];
@@ -24,4 +24,9 @@ pub fn find(id: &str) -> Result<&'static System, String> {
     all()
         .find(|system| system.id.eq_ignore_ascii_case(id))
         .ok_or_else(|| text::unknown("system", id, all().map(|system| system.id)))
+}
+
+/// The game that a save's first record starts.
+pub fn open(header: Header) -> Result<Box<dyn Game>, String> {
+    (find(&header.scenario.system)?.open)(header)
 }

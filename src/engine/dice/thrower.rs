@@ -209,7 +209,9 @@ impl<'a> Thrower<'a> {
             // Odds are wanted before the choice can be made, so any will do.
             None if self.record.is_none() && !picks.is_empty() => return Ok(0),
             None => {
-                return Err(Refusal::under(section, format!("`{key}=` must say: {prompt} On offer: {}", offer())).into());
+                return Err(
+                    Refusal::under(section, format!("`{key}=` must say: {prompt} On offer: {}", offer())).into()
+                );
             }
         };
         let place = picks.iter().position(|pick| Id::new(&pick.value).is(&value));

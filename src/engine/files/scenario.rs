@@ -88,4 +88,12 @@ impl Scenario {
     pub fn empty(system: &str) -> Self {
         Self { system: system.to_owned(), ..Self::default() }
     }
+
+    /// The text of a file that a player can go on editing.
+    pub fn to_ron(&self) -> Result<String, String> {
+        // Forces start on a line of their own, as they do in files written by hand.
+        let forces =
+            if self.forces.is_empty() { String::new() } else { format!("\n{}\n", self.forces.trim_matches('\n')) };
+        super::source::to_file(&Self { forces, ..self.clone() })
+    }
 }

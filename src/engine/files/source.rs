@@ -87,6 +87,11 @@ pub fn to_record<T: Serialize>(value: &T) -> Result<String, String> {
     RON.to_string(value).map_err(|error| error.to_string())
 }
 
+pub(super) fn to_file<T: Serialize>(value: &T) -> Result<String, String> {
+    let layout = ron::ser::PrettyConfig::new().escape_strings(false).depth_limit(3).new_line("\n");
+    RON.to_string_pretty(value, layout).map(|text| text + "\n").map_err(|error| error.to_string())
+}
+
 pub fn from_record<T: DeserializeOwned>(record: &str) -> Result<T, String> {
     RON.from_str(&tame_ron(record)).map_err(|error| explain(&error.code))
 }

@@ -1,11 +1,12 @@
 //! The steps played and undone, and their records in a save.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::state::EventOf;
 use crate::engine::step::Account;
-use crate::engine::{Entry, Rules, State};
+use crate::engine::{Entry, Rules, State, to_record};
 
 /// A line of a save, after the first.
 #[derive(Serialize, Deserialize)]
@@ -85,6 +86,24 @@ impl<R: Rules> History<R> {
         }
         self.notices.push(Notice { after: self.in_force, turn: R::turn(&self.state.board), log });
         Ok(())
+    }
+
+    /// The history as a save would hold it, without the branches that can no longer be redone.
+    pub fn records(&mut self) -> Result<Vec<String>, String> {
+        let (in_force, all) = (self.in_force, self.steps.len());
+        // Only an undone step holds the events that do it.
+        self.seek(0);
+        let steps = self
+            .steps
+            .iter()
+            .enumerate()
+            .map(|(place, step)| (place + 1, SavedLine::Step(step.account.clone(), step.events.iter().collect())));
+        let notices = self.notices.iter().map(|notice| (notice.after, SavedLine::Undo(0, notice.log.clone())));
+        let undone = (in_force < all).then(|| SavedLine::Undo(all - in_force, Vec::new()));
+        let lines = steps.merge_by(notices, |step, notice| step.0 <= notice.0).map(|(_, line)| line).chain(undone);
+        let records = lines.map(|line| to_record(&line)).collect();
+        self.seek(in_force);
+        records
     }
 
     pub fn seek(&mut self, target: usize) {

@@ -72,6 +72,9 @@ pub trait Game {
     /// Applies one line of a save file.
     fn replay(&mut self, record: &str) -> Result<(), String>;
 
+    /// The lines of a save, after the first, that would make this game again.
+    fn records(&mut self) -> Result<Vec<String>, String>;
+
     /// How many steps are in force, and how many there would be with every redo.
     fn steps(&self) -> (usize, usize);
     /// Undoes or redoes, with no record, until this many steps are in force. For replays and reports.

@@ -317,6 +317,10 @@ impl<R: Rules> Game for Running<R> {
         self.history.apply(from_record(record)?)
     }
 
+    fn records(&mut self) -> Result<Vec<String>, String> {
+        self.history.records()
+    }
+
     fn steps(&self) -> (usize, usize) {
         (self.history.done().len(), self.history.done().len() + self.history.undone().len())
     }

@@ -25,6 +25,8 @@ pub struct View {
     pub deck: Option<DeckView>,
     pub due: Vec<DueView>,
     pub reminders: Vec<String>,
+    /// What is legal but unwise in the forces, for `check`.
+    pub warnings: Vec<String>,
     pub over: Option<Over>,
     /// Whether anything is hidden from the table, so that the screen should start public.
     pub has_secrets: bool,

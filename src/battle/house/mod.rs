@@ -1,0 +1,1 @@
+//! What players write into a rules file of their own: tracks, look-up tables, hands and reminders.

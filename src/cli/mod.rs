@@ -1,0 +1,141 @@
+//! The subcommands. Each has a file with its arguments and a `run`.
+
+mod battle;
+mod check;
+mod completions;
+mod copy;
+mod import;
+mod new;
+mod odds;
+mod play;
+mod print;
+mod recover;
+mod reference;
+mod report;
+mod result;
+mod run;
+mod scenarios;
+mod script;
+mod serve;
+mod show;
+mod watch;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::engine::text;
+use crate::store::{self, Home};
+
+/// Keeps a tabletop wargame: whose go it is, what to roll and why, and what it did.
+///
+/// With no subcommand it opens the home screen.
+#[derive(Parser)]
+#[command(name = "galloper", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Draws with ASCII characters only, for poor consoles
+    #[arg(long, global = true)]
+    ascii: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Opens a save or starts a scenario, on screen
+    Play(play::Args),
+    /// Makes a game without opening it; never overwrites
+    New(new::Args),
+    /// Applies command lines, printing each one's log
+    Run(run::Args),
+    /// Prints the state of a game; never writes
+    Show(show::Args),
+    /// Gives the chances of a line's results; never writes
+    Odds(odds::Args),
+    /// Answers the same question as `odds`, by rolling it through the rules
+    Simulate(odds::SimulateArgs),
+    /// Lists the scenarios that ship, and your own
+    Scenarios,
+    /// Lists every fault in a scenario, rules file, roster or save
+    Check(check::Args),
+    /// Turns a spreadsheet into a scenario
+    Import(import::Args),
+    /// Writes the after-action report
+    Report(report::Args),
+    /// Writes a page of rosters, cards and labels to print
+    Print(print::Args),
+    /// Shows a game in a second terminal, read-only
+    Watch(watch::Args),
+    /// Shows a game as a web page for phones, read-only
+    Serve(serve::Args),
+    /// Makes the save of the battle that a campaign waits for
+    Battle(battle::Args),
+    /// Brings a finished battle's result back to its campaign
+    Result(result::Args),
+    /// Copies a damaged save, up to the damage
+    Recover(recover::Args),
+    /// Copies a shipped data file to your own folder, to edit; lists them if none is named
+    Copy(copy::Args),
+    /// Prints the verbs, fields and settings of a system or scenario
+    Reference(reference::Args),
+    /// Prints completions for a shell
+    Completions(completions::Args),
+}
+
+/// Runs the program on the process's arguments, and returns its exit status.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let home = Home::find();
+    let outcome = match cli.command.unwrap_or_else(|| Command::Play(play::Args::default())) {
+        Command::Play(args) => play::run(&home, args, cli.ascii),
+        Command::New(args) => new::run(&home, args),
+        Command::Run(args) => run::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Odds(args) => odds::run(args, None),
+        Command::Simulate(args) => odds::run(args.question, Some(args.runs)),
+        Command::Scenarios => scenarios::run(&home),
+        Command::Check(args) => check::run(&home, args),
+        Command::Import(args) => import::run(&home, args),
+        Command::Report(args) => report::run(args),
+        Command::Print(args) => print::run(&home, args),
+        Command::Watch(args) => watch::run(args, cli.ascii),
+        Command::Serve(args) => serve::run(args),
+        Command::Battle(args) => battle::run(&home, args),
+        Command::Result(args) => result::run(args),
+        Command::Recover(args) => recover::run(args),
+        Command::Copy(args) => copy::run(&home, args),
+        Command::Reference(args) => reference::run(&home, args),
+        Command::Completions(args) => completions::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints to standard output. A reader that has had enough, such as `head`, is no error.
+fn say(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text::tame(text).as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn complain(text: &str) {
+    writeln!(io::stderr(), "{}", text::tame(text)).ok();
+}
+
+/// Writes to `--out`, or else to standard output.
+fn deliver(text: &str, out: Option<&Path>) -> Result<()> {
+    match out {
+        Some(path) => Ok(store::write_file(path, text.as_bytes())?),
+        None => say(text),
+    }
+}

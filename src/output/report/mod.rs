@@ -1,0 +1,1 @@
+//! `galloper report`.

@@ -1,0 +1,136 @@
+//! Views, logs and odds as plain text.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::{Entry, Logged, MarkerView, Odds, Panel, PanelBody, PieceView, Tone, Value, View};
+
+/// What `show` prints.
+pub fn view(view: &View) -> String {
+    let left = view.deck.as_ref().map(|deck| format!(", {} left in the deck", deck.left)).unwrap_or_default();
+    let mut lines = vec![view.about.title.clone(), format!("Turn {}{left}: {}", view.turn, view.headline)];
+    lines.extend((!view.caption.is_empty()).then(|| view.caption.clone()));
+    lines.extend(result(view));
+    lines.extend(view.due.iter().map(|due| format!("Due: {}  {}", due.line, due.why)));
+    lines.extend(view.reminders.iter().cloned());
+    for shown in &view.panels {
+        lines.push(String::new());
+        lines.extend(panel(shown));
+    }
+    for side in view.sides() {
+        lines.extend([String::new(), side.name.clone()]);
+        lines.extend(columns(&roster(view, |piece| piece.side.as_ref() == Some(&side.id) && piece.id != side.id)));
+    }
+    let neutral = roster(view, |piece| piece.side.is_none());
+    if !neutral.is_empty() && view.map.is_none() {
+        lines.push(String::new());
+        lines.extend(columns(&neutral));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// "Victory to Whites: ...", once the game is over.
+pub fn result(view: &View) -> Option<String> {
+    let over = view.over.as_ref()?;
+    let winner = over.winner.as_ref().map(|id| view.piece(id).map_or(id.as_str(), |side| &side.name));
+    Some(format!("{}: {}.", winner.map_or("A draw".to_owned(), |side| format!("Victory to {side}")), over.why))
+}
+
+/// A row for each piece that is `listed`, under the command that it belongs to.
+fn roster(view: &View, listed: impl Fn(&PieceView) -> bool) -> Vec<Vec<String>> {
+    let members = view.pieces.iter().filter_map(|piece| Some((piece.parent.as_ref()?, piece))).into_group_map();
+    let tops = view.pieces.iter().filter(|piece| listed(piece) && piece.parent.is_none());
+    let rows = tops.flat_map(|top| {
+        [("  ", top)].into_iter().chain(members.get(&top.id).into_iter().flatten().map(|piece| ("    ", *piece)))
+    });
+    rows.map(|(indent, piece)| {
+        let strength =
+            piece.strength.map(|strength| format!("{}/{}", strength.left, strength.full)).unwrap_or_default();
+        let status = (!piece.in_play).then(|| piece.status.to_owned());
+        let state = [piece.summary.clone()]
+            .into_iter()
+            .chain(status)
+            .chain(piece.markers.iter().map(marker))
+            .filter(|part| !part.is_empty())
+            .join("; ");
+        vec![
+            format!("{indent}{}", piece.id),
+            if piece.id.is(&piece.name) { String::new() } else { piece.name.clone() },
+            strength,
+            state,
+        ]
+    })
+    .collect()
+}
+
+/// "slowed 2 until the end of Markov's next go"
+pub fn marker(marker: &MarkerView) -> String {
+    let amount = if marker.amount == 1 { String::new() } else { format!(" {}", marker.amount) };
+    format!("{}{amount} {}", marker.name, marker.until).trim_end().to_owned()
+}
+
+fn panel(panel: &Panel) -> Vec<String> {
+    let body = match &panel.body {
+        PanelBody::Lines(lines) | PanelBody::Picture(lines) => lines.clone(),
+        PanelBody::Table { columns: headings, rows } => {
+            let headings = headings.iter().map(|heading| (*heading).to_owned()).collect();
+            columns(&[headings].into_iter().chain(rows.iter().map(|row| row.cells.clone())).collect_vec())
+        }
+    };
+    [panel.title.clone()].into_iter().chain(body.into_iter().map(|line| format!("  {line}"))).collect()
+}
+
+/// Lines whose cells stand in columns.
+pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
+    let count = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widths = (0..count)
+        .map(|column| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0))
+        .collect_vec();
+    let pad = |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width - cell.width()));
+    rows.iter().map(|row| row.iter().zip(&widths).map(pad).join("  ").trim_end().to_owned()).collect()
+}
+
+/// What `run` prints for a step.
+pub fn logged(logged: &Logged) -> String {
+    let line = (!logged.line.is_empty()).then(|| format!("> {}\n", logged.line));
+    line.into_iter().chain(logged.log.iter().map(|said| format!("  {}\n", entry(said)))).collect()
+}
+
+pub fn entry(entry: &Entry) -> String {
+    match entry.tone {
+        Tone::Warning => format!("Warning: {entry}"),
+        Tone::Note => format!("Note: {entry}"),
+        _ => entry.to_string(),
+    }
+}
+
+/// What `odds` and `simulate` print.
+pub fn odds(odds: &Odds) -> String {
+    let mut lines = vec![if odds.exact { "Exact chances" } else { "About these chances, by sampling" }.to_owned()];
+    for (fact, chances) in &odds.outcomes {
+        lines.push(mean(chances).map_or(fact.to_string(), |mean| format!("{fact}: {mean:.2} on average")));
+        lines.extend(columns(
+            &chances
+                .iter()
+                .map(|(outcome, chance)| vec![format!("  {outcome}"), format!("{:5.1}%", chance * 100.0)])
+                .collect_vec(),
+        ));
+    }
+    if odds.outcomes.is_empty() {
+        lines.push("The line has no results to give chances for.".to_owned());
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The average of a fact that is always a number, where it occurs at all.
+pub fn mean(chances: &BTreeMap<Value, f64>) -> Option<f64> {
+    let number = |value: &Value| match value {
+        Value::Whole(number) => Some(*number as f64),
+        Value::Inches(inches) => Some(f64::from(*inches)),
+        _ => None,
+    };
+    let sum: f64 = chances.iter().map(|(value, chance)| Some(number(value)? * chance)).sum::<Option<f64>>()?;
+    Some(sum / chances.values().sum::<f64>())
+}

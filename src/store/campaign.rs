@@ -1,0 +1,58 @@
+//! The hand-over between a campaign's save and the saves of its battles.
+//!
+//! Each half is one write to one file, so a crash between them loses nothing and doubles nothing.
+
+use std::path::Path;
+
+use super::files::{folder_of, numbered_paths, stem_of};
+use super::{Error, Home, Options, Reader, ScenarioFile, Session};
+use crate::engine::{Attempt, Battle, Campaign, Game, Logged, Refusal, Scenario, Stop, Viewer};
+
+/// Opens the game of a waiting battle, making its save beside the campaign's if there is none yet.
+pub fn open_battle(home: &Home, campaign: &Session, battle: &Battle) -> Result<Session, Error> {
+    let save = campaign.path().file_name().unwrap_or_default().into();
+    let scenario = Scenario { campaign: Some(Campaign { save, battle: battle.id.clone() }), ..battle.scenario.clone() };
+    let name = format!("{}-{}", stem_of(campaign.path()), battle.id);
+    // After an undo in the campaign, a different battle may have had this id.
+    let is_free_or_its_own =
+        |path: &Path| !path.exists() || Reader::open(path).map_or(true, |saved| *saved.game().scenario() == scenario);
+    let path =
+        numbered_paths(folder_of(campaign.path()), &name).find(|path| is_free_or_its_own(path)).unwrap_or_default();
+    if path.exists() {
+        return Session::open(&path);
+    }
+    let options = Options { dice: campaign.game().dice_mode(), ..Options::default() };
+    Session::create(&path, &ScenarioFile::of(&name, scenario)?.header(home, &options)?)
+}
+
+/// Plays a finished battle's result on its campaign, and returns the campaign, saved, with what it logged.
+///
+/// A second result for one battle is refused with [`Refusal::can_force`]; `correcting` then replaces the first.
+pub fn return_result(save: &Path, fought: &dyn Game, correcting: bool) -> Result<(Session, Logged), Error> {
+    let link =
+        fought.scenario().campaign.as_ref().ok_or_else(|| Refusal::new("this game is not a campaign's battle"))?;
+    let view = fought.view(&Viewer::Umpire);
+    if view.over.is_none() {
+        return Err(Refusal::new("the battle is not over: end it with `finish`").into());
+    }
+    let mut campaign = Session::open(&folder_of(save).join(&link.save))?;
+    let as_offered = Scenario { campaign: None, ..fought.scenario().clone() };
+    if campaign
+        .game()
+        .view(&Viewer::Umpire)
+        .battles
+        .iter()
+        .any(|waiting| waiting.id == link.battle && waiting.scenario != as_offered)
+    {
+        return Err(Refusal::new(
+            "the campaign has changed since this battle was set up, and now waits for a different one",
+        )
+        .into());
+    }
+    let line = campaign.game().battle_result(&link.battle, &view)? + if correcting { " force=yes" } else { "" };
+    let logged =
+        campaign.play(Attempt { line: &line, viewer: &Viewer::Umpire, answers: None }).map_err(Stop::into_refusal)?;
+    campaign.save()?;
+    let public = campaign.game().log(&Viewer::Table).next().filter(|_| logged.is_some());
+    Ok((campaign, public.unwrap_or_default()))
+}

@@ -1,0 +1,91 @@
+//! Whole files, read as people save them and written so that a crash leaves no half.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::error::{fault, io_fault};
+use crate::engine::{Fault, Source, limits};
+
+/// The bytes of a scenario, a rules file or a roster.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(io_fault(path))?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(fault(path, format!("a file of this kind is at most {} MB", limits::FILE_BYTES / 1_000_000)));
+    }
+    Ok(bytes)
+}
+
+pub(super) fn read_source(path: &Path) -> Result<Source, Fault> {
+    Ok(Source::new(path.display(), &decode(&read_bytes(path)?)))
+}
+
+/// Text in UTF-8, UTF-16 or else Windows-1252, without its byte-order mark.
+pub fn decode(bytes: &[u8]) -> String {
+    let guess: &Encoding = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    // A byte-order mark overrules the guess.
+    guess.decode(bytes).0.into_owned()
+}
+
+/// Makes a file that does not exist yet, and syncs it.
+pub fn write_new(path: &Path, contents: &[u8]) -> Result<(), Fault> {
+    let folder = folder_of(path);
+    fs::create_dir_all(folder).map_err(io_fault(folder))?;
+    let mut file = File::create_new(path).map_err(io_fault(path))?;
+    if let Err(error) = file.write_all(contents).and_then(|()| file.sync_all()) {
+        fs::remove_file(path).ok();
+        return Err(io_fault(path)(error));
+    }
+    // Windows cannot sync a folder, and does not need to.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+/// Writes a report or the like, over any earlier one but never over a save.
+pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Fault> {
+    if super::is_save(path) {
+        return Err(fault(path, "it is a saved game, and is never overwritten"));
+    }
+    fs::write(path, contents).map_err(io_fault(path))
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `STEM.ron`, `STEM-2.ron` and so on, with a stem that any file system accepts.
+pub(super) fn numbered_paths(folder: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
+    let stem: String = stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    (1..u32::MAX).map(move |number| {
+        folder.join(if number == 1 { format!("{stem}.ron") } else { format!("{stem}-{number}.ron") })
+    })
+}
+
+/// The first of `STEM.ron`, `STEM-2.ron`... that is not in the folder.
+pub fn free_path(folder: &Path, stem: &str) -> PathBuf {
+    numbered_paths(folder, stem).find(|path| !path.exists()).unwrap_or_default()
+}
+
+pub(super) fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The RON files of a folder, by name.
+pub(super) fn ron_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = entries
+        .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")))
+        .collect();
+    files.sort();
+    files
+}

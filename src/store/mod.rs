@@ -1,0 +1,21 @@
+//! The only code that reads or writes game files.
+
+mod campaign;
+mod catalogue;
+mod error;
+mod files;
+mod home;
+mod journal;
+mod reader;
+pub mod roster;
+mod scenario;
+mod session;
+
+pub use campaign::{open_battle, return_result};
+pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
+pub use error::Error;
+pub use files::{decode, free_path, read_bytes, write_file, write_new};
+pub use home::{Home, SavedGame};
+pub use reader::{Reader, is_save, sample_game};
+pub use scenario::{Options, ScenarioFile};
+pub use session::Session;

@@ -1,0 +1,203 @@
+//! Reads a save, and follows it as it grows. It never writes, and takes no lock.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use include_dir::{Dir, include_dir};
+
+use super::Error;
+use super::error::{fault, io_fault};
+use crate::engine::{FORMAT, Fault, Game, from_record, limits};
+use crate::systems;
+
+static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/saves");
+
+/// How every save starts, after any byte-order mark and blank lines.
+const OPENING: &str = "(format:";
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// No record that the program writes comes near this, and a longer line would only eat memory.
+const LONGEST_RECORD: u64 = 4 * limits::FILE_BYTES;
+
+/// How far a file has been read.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Extent {
+    /// The bytes that hold whole records.
+    pub whole: u64,
+    /// A last record that was cut short.
+    pub torn: Vec<u8>,
+    /// The last record is whole, but has no line ending.
+    pub unterminated: bool,
+    lines: usize,
+    /// The last line read, by which a replaced file is told from a longer one.
+    last_line: Vec<u8>,
+}
+
+pub struct Reader {
+    path: PathBuf,
+    pub(super) game: Box<dyn Game>,
+    pub(super) header: String,
+    pub(super) extent: Extent,
+    stamp: Option<(u64, SystemTime)>,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let (reader, damage) = Self::salvage(path)?;
+        damage.map_or(Ok(reader), |fault| Err(Error::Damaged(fault)))
+    }
+
+    /// The game as far as it can be read, and what stopped the reading.
+    pub(super) fn salvage(path: &Path) -> Result<(Self, Option<Fault>), Fault> {
+        let stamp = stamp(path);
+        if stamp.is_some_and(|(length, _)| length > limits::SAVE_BYTES) {
+            return Err(fault(path, format!("a save is at most {} GB", limits::SAVE_BYTES / 1_000_000_000)));
+        }
+        let file = File::open(path).map_err(io_fault(path))?;
+        Self::read(path, &mut BufReader::with_capacity(1 << 16, file), stamp)
+    }
+
+    fn read(
+        path: &Path,
+        input: &mut impl BufRead,
+        stamp: Option<(u64, SystemTime)>,
+    ) -> Result<(Self, Option<Fault>), Fault> {
+        if !opens_like_a_save(input.fill_buf().map_err(io_fault(path))?) {
+            return Err(Fault::new(path.display(), Some(1), "this is not a saved game, or it is no longer in UTF-8"));
+        }
+        let (mut extent, mut line) = (Extent::default(), Vec::new());
+        while record_in(&line) == Ok("") && next_line(input, &mut line).map_err(io_fault(path))? {
+            extent.accept(&line);
+        }
+        let at_header = |cause| Fault::new(path.display(), Some(extent.lines), cause);
+        let header = record_in(&line).map_err(at_header)?.to_owned();
+        let game = open_header(&header).map_err(at_header)?;
+        let mut reader = Self { path: path.into(), game, header, extent, stamp };
+        let damage = reader.read_on(input).err();
+        Ok((reader, damage))
+    }
+
+    fn read_on(&mut self, input: &mut impl BufRead) -> Result<(), Fault> {
+        let mut line = Vec::new();
+        self.extent.torn.clear();
+        while next_line(input, &mut line).map_err(io_fault(&self.path))? {
+            match record_in(&line).and_then(|record| if record.is_empty() { Ok(()) } else { self.game.replay(record) })
+            {
+                Ok(()) => self.extent.accept(&line),
+                Err(_) if !line.ends_with(b"\n") && (line.len() as u64) < LONGEST_RECORD => {
+                    self.extent.torn = std::mem::take(&mut line)
+                }
+                Err(cause) => {
+                    return Err(Fault::new(
+                        self.path.display(),
+                        Some(self.extent.lines + 1),
+                        format!("this line is damaged: {cause}"),
+                    ));
+                }
+            }
+            // A writer may be in the middle of this line, and its rest must not pass for another.
+            if !line.ends_with(b"\n") {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn game(&self) -> &dyn Game {
+        self.game.as_ref()
+    }
+
+    /// The game, to step through in memory.
+    pub fn into_game(self) -> Box<dyn Game> {
+        self.game
+    }
+
+    /// Whether the last record was cut short, and has been passed over.
+    pub fn has_torn_tail(&self) -> bool {
+        !self.extent.torn.is_empty()
+    }
+
+    /// Catches up with the file; true if it had changed. It costs one `stat` if it has not.
+    pub fn refresh(&mut self) -> Result<bool, Error> {
+        let now = stamp(&self.path);
+        if now.is_some() && now == self.stamp {
+            return Ok(false);
+        }
+        let caught_up = self.continuation().is_some_and(|mut rest| self.read_on(&mut rest).is_ok());
+        if caught_up {
+            self.stamp = now;
+        } else {
+            *self = Self::open(&self.path)?;
+        }
+        Ok(true)
+    }
+
+    /// The file from where reading stopped, if it is still the same file.
+    fn continuation(&self) -> Option<BufReader<File>> {
+        let mut file = File::open(&self.path).ok()?;
+        let mut last_line = vec![0; self.extent.last_line.len()];
+        file.seek(SeekFrom::Start(self.extent.whole - last_line.len() as u64))
+            .and_then(|_| file.read_exact(&mut last_line))
+            .ok()?;
+        (last_line == self.extent.last_line).then(|| BufReader::new(file))
+    }
+}
+
+impl Extent {
+    fn accept(&mut self, line: &[u8]) {
+        self.whole += line.len() as u64;
+        self.lines += usize::from(!self.unterminated);
+        self.unterminated = !line.ends_with(b"\n");
+        line.clone_into(&mut self.last_line);
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+/// Lines are split as bytes, since a torn tail can cut a character.
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> std::io::Result<bool> {
+    line.clear();
+    Ok(input.take(LONGEST_RECORD).read_until(b'\n', line)? > 0)
+}
+
+fn record_in(line: &[u8]) -> Result<&str, String> {
+    let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+    str::from_utf8(line).map(str::trim).map_err(|_| "it is not UTF-8 text".to_owned())
+}
+
+fn opens_like_a_save(start: &[u8]) -> bool {
+    start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).trim_ascii_start().starts_with(OPENING.as_bytes())
+}
+
+fn open_header(record: &str) -> Result<Box<dyn Game>, String> {
+    let digits =
+        record.strip_prefix(OPENING).unwrap_or_default().trim_start().split(|c: char| !c.is_ascii_digit()).next();
+    match digits.and_then(|digits| digits.parse::<u64>().ok()) {
+        Some(format) if format > FORMAT.into() => Err(format!(
+            "this save has format {format}, and this Galloper reads formats up to {FORMAT}: install a newer one"
+        )),
+        _ => systems::open(from_record(record).map_err(|cause| format!("the first line is damaged: {cause}"))?),
+    }
+}
+
+pub fn is_save(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok()
+        && opens_like_a_save(&start)
+}
+
+/// One of the played games that ship in the program, by its scenario's id.
+pub fn sample_game(id: &str) -> Result<Box<dyn Game>, Error> {
+    let path = PathBuf::from(format!("{id}.ron"));
+    let mut bytes = SAMPLES.get_file(&path).ok_or_else(|| fault(&path, "no such game is shipped"))?.contents();
+    Ok(Reader::read(&path, &mut bytes, None)?.0.game)
+}

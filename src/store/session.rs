@@ -1,0 +1,106 @@
+//! A game that is open for play, and its save.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::error::fault;
+use super::files::write_new;
+use super::journal::{Journal, Lock};
+use super::{Error, Reader};
+use crate::engine::{Attempt, Fault, Game, Header, Logged, Played, Refusal, Stop, Viewer, to_record};
+
+pub struct Session {
+    game: Box<dyn Game>,
+    header: String,
+    journal: Journal,
+    /// The records of the steps that are not yet on disk.
+    unsaved: String,
+}
+
+impl Session {
+    /// Makes the save of a new game, and opens it. It never overwrites.
+    pub fn create(path: &Path, header: &Header) -> Result<Self, Error> {
+        let record = to_record(header).map_err(|cause| fault(path, cause))?;
+        write_new(path, format!("{record}\n").as_bytes())?;
+        Self::open(path)
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        if !super::is_save(path) {
+            // It says why not, and no lock file is left beside something that is not a game.
+            Reader::open(path)?;
+        }
+        let lock = Lock::take(path)?;
+        let Reader { game, header, extent, .. } = Reader::open(path)?;
+        Ok(Self { game, header, journal: Journal::new(path, extent, lock), unsaved: String::new() })
+    }
+
+    /// Copies a damaged save, as far as it can be read, to a new file, and opens the copy.
+    pub fn recover(damaged: &Path, copy: &Path) -> Result<Self, Error> {
+        let (mut reader, _) = Reader::salvage(damaged)?;
+        write_whole(copy, &reader.header, reader.game.as_mut())?;
+        Self::open(copy)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.journal.path
+    }
+
+    pub fn game(&self) -> &dyn Game {
+        self.game.as_ref()
+    }
+
+    /// Plays a step in memory. Call [`Session::save`] before showing its result.
+    pub fn play(&mut self, attempt: Attempt) -> Result<Option<Logged>, Stop> {
+        Ok(self.game.play(attempt)?.map(|played| self.queue(played)))
+    }
+
+    /// See [`Game::abandon`].
+    pub fn abandon(&mut self, viewer: &Viewer, line: &str) -> Result<Logged, Refusal> {
+        self.game.abandon(viewer, line).map(|played| self.queue(played))
+    }
+
+    fn queue(&mut self, played: Played) -> Logged {
+        self.unsaved.extend([played.record.as_str(), "\n"]);
+        played.logged
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.unsaved.is_empty()
+    }
+
+    /// Writes and syncs every step played so far, and returns anything that the player should be told.
+    ///
+    /// On a fault the game stays whole in memory: save again later, or [elsewhere](Session::save_as).
+    pub fn save(&mut self) -> Result<Option<String>, Fault> {
+        if self.is_saved() {
+            return Ok(None);
+        }
+        let torn_to = self.journal.append(&self.unsaved)?;
+        self.unsaved.clear();
+        Ok(torn_to.map(|path| {
+            format!("The save ended in half a step, never shown as done. It has been moved to {}.", path.display())
+        }))
+    }
+
+    /// Writes the whole game to a new file, and carries on there.
+    pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
+        write_whole(path, &self.header, self.game.as_mut())?;
+        // A deleted save may be written again under its old name, whose lock is already held.
+        let extent = Reader::open(path)?.extent;
+        if path.canonicalize().ok() == self.path().canonicalize().ok() {
+            self.journal.restart(extent);
+        } else {
+            self.journal = Journal::new(path, extent, Lock::take(path)?);
+        }
+        self.unsaved.clear();
+        Ok(())
+    }
+}
+
+fn write_whole(path: &Path, header: &str, game: &mut dyn Game) -> Result<(), Fault> {
+    let records = game.records().map_err(|cause| fault(path, cause))?;
+    let text = [header].into_iter().chain(records.iter().map(String::as_str)).chain([""]).join("\n");
+    write_new(path, text.as_bytes())
+}

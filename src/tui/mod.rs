@@ -1,0 +1,4 @@
+//! The screen. Nothing here names a system.
+
+pub mod atlas;
+pub mod builder;

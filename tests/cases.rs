@@ -1,0 +1,192 @@
+//! Plays every case in `tests/cases/`.
+//!
+//! A file is a preamble, which each case replays first, and then the cases. Games use the players'
+//! dice, so a case also fixes how many dice a rule takes.
+//!
+//! ```text
+//! game totw sequence=alternate     a system or scenario, and settings (a case may give its own)
+//! == title                         starts a case
+//! as red                           who gives the following lines, and whose view is read
+//! fire a b range=5 dice=3,1        a line that must be accepted
+//! ! fire a b range=19 => range     one that must be refused, if wanted with these words
+//! ? b.strength = 6                 a value in `show --json`: PIECE.FIELD, last.FACT, turn...
+//! ? b has slowed 2                 a marker and its amount; `lacks` for its absence
+//! ? due has control a              likewise something due,
+//! ? log has Take 2 figures         words in the last step's log,
+//! ? screen has Markov              words anywhere in the view, its JSON or the whole log,
+//! ? offers has bomb                or a verb that the screen offers
+//! ? odds LINE => lost=2 0.25       an exact chance, to four places
+//! ```
+
+use std::path::{Path, PathBuf};
+
+use galloper::harness::engine::{Attempt, DiceMode, Effort, Game, Offer, Viewer};
+use galloper::harness::output::{json, text};
+use galloper::harness::store::{Home, Options, ScenarioFile};
+use libtest_mimic::{Arguments, Trial};
+use serde_json::Value;
+
+type Outcome = Result<(), String>;
+
+/// A line of a case, and its number in the file.
+type Numbered = (usize, String);
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let files = entries(&root).into_iter().flat_map(|system| entries(&system));
+    let trials = files.flat_map(|file| {
+        let name = file.strip_prefix(&root).unwrap().display().to_string();
+        read_cases(&file)
+            .into_iter()
+            .map(move |(title, lines)| Trial::test(format!("{name}: {title}"), move || Ok(play(&lines)?)))
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn read_cases(file: &Path) -> Vec<(String, Vec<Numbered>)> {
+    let (mut preamble, mut cases) = (Vec::new(), Vec::<(String, Vec<Numbered>)>::new());
+    for (number, line) in (1..).zip(std::fs::read_to_string(file).unwrap().lines().map(str::trim)) {
+        if let Some(title) = line.strip_prefix("== ") {
+            cases.push((title.to_owned(), preamble.clone()));
+        } else if !line.is_empty() && !line.starts_with('#') {
+            cases.last_mut().map_or(&mut preamble, |(_, lines)| lines).push((number, line.to_owned()));
+        }
+    }
+    cases
+}
+
+struct Case {
+    game: Box<dyn Game>,
+    /// The same game, made only from the records that a save would hold.
+    replayed: Box<dyn Game>,
+    viewer: Viewer,
+}
+
+fn play(lines: &[Numbered]) -> Outcome {
+    let header = lines.iter().rev().find_map(|(_, line)| line.strip_prefix("game ")).ok_or("the case names no game")?;
+    let mut case = Case { game: new_game(header)?, replayed: new_game(header)?, viewer: Viewer::Umpire };
+    for (number, line) in lines {
+        let outcome = match line.split_once(' ') {
+            Some(("game", _)) => Ok(()),
+            Some(("as", viewer)) => {
+                case.game.viewer(viewer).map(|viewer| case.viewer = viewer).map_err(|refusal| refusal.to_string())
+            }
+            Some(("?", claim)) => case.expect(claim),
+            Some(("!", refused)) => case.refuse(refused),
+            _ => case.accept(line),
+        };
+        outcome.map_err(|why| format!("line {number}, `{line}`: {why}"))?;
+    }
+    let same = case.game.view(&Viewer::Umpire) == case.replayed.view(&Viewer::Umpire);
+    holds(same, "its save would open as a different game")
+}
+
+fn new_game(header: &str) -> Result<Box<dyn Game>, String> {
+    let mut words = header.split_whitespace();
+    let (home, scenario) = (Home::at(Path::new("no such folder")), words.next().unwrap_or_default());
+    let settings =
+        words.filter_map(|word| word.split_once('=')).map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+    let scenario = ScenarioFile::find(&home, scenario).map_err(|fault| fault.to_string())?;
+    scenario.game(&home, &Options { seed: Some(1), dice: DiceMode::Table, settings }).map_err(|error| error.to_string())
+}
+
+fn holds(holds: bool, otherwise: impl ToString) -> Outcome {
+    if holds { Ok(()) } else { Err(otherwise.to_string()) }
+}
+
+impl Case {
+    fn accept(&mut self, line: &str) -> Outcome {
+        let played = self.game.play(Attempt { line, viewer: &self.viewer, answers: None });
+        let played = played.map_err(|stop| format!("refused: {}", stop.into_refusal()))?;
+        played.map_or(Ok(()), |played| self.replayed.replay(&played.record))
+    }
+
+    fn refuse(&mut self, claim: &str) -> Outcome {
+        let (line, words) = claim.split_once(" => ").unwrap_or((claim, ""));
+        let why = self.accept(line).err().ok_or("it was accepted")?;
+        holds(why.starts_with("refused") && why.contains(words), why)
+    }
+
+    fn expect(&self, claim: &str) -> Outcome {
+        if let Some(question) = claim.strip_prefix("odds ") {
+            return self.expect_odds(question);
+        }
+        let view = self.game.view(&self.viewer);
+        let state = json::view(&view);
+        let [subject, verb, rest] = claim.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            return Err("it is not a claim".into());
+        };
+        if verb == "=" {
+            let (found, wanted) = (look_up(&state, subject)?, serde_json::from_str(rest).unwrap_or(Value::from(rest)));
+            return holds(*found == wanted, format!("found {found}"));
+        }
+        let contains = |text: String| (text.contains(rest), text);
+        let (present, found) = match subject {
+            "due" => (view.due.iter().any(|due| due.line == rest), state["due"].to_string()),
+            "log" => contains(
+                self.game
+                    .log(&self.viewer)
+                    .take(1)
+                    .flat_map(|step| step.log)
+                    .map(|entry| format!("{entry}\n"))
+                    .collect(),
+            ),
+            "screen" => contains(
+                self.game
+                    .log(&self.viewer)
+                    .map(|step| text::logged(&step))
+                    .chain([text::view(&view), state.to_string()])
+                    .collect(),
+            ),
+            "offers" => {
+                let offered: Vec<_> = self
+                    .game
+                    .verbs(&self.viewer)
+                    .into_iter()
+                    .filter(|(_, offer)| *offer != Offer::Hidden)
+                    .map(|(spec, _)| spec.name)
+                    .collect();
+                (offered.contains(&rest), offered.join(" "))
+            }
+            piece => {
+                let markers = look_up(&state, &format!("{piece}.markers"))?;
+                let (marker, amount) = rest.split_once(' ').unwrap_or((rest, ""));
+                (
+                    markers
+                        .get(marker)
+                        .is_some_and(|placed| amount.is_empty() || placed.as_u64() == amount.parse().ok()),
+                    markers.to_string(),
+                )
+            }
+        };
+        holds(verb == if present { "has" } else { "lacks" }, format!("found {found}"))
+    }
+
+    fn expect_odds(&self, question: &str) -> Outcome {
+        let parts = question
+            .split_once(" => ")
+            .and_then(|(line, claim)| Some((line, claim.split_once('=')?)))
+            .and_then(|(line, (fact, rest))| Some((line, fact, rest.rsplit_once(' ')?)));
+        let (line, fact, (value, chance)) = parts.ok_or("write: odds LINE => FACT=VALUE CHANCE")?;
+        let odds =
+            json::odds(&self.game.odds(&self.viewer, line, Effort::FULL).map_err(|refusal| refusal.to_string())?);
+        let found = odds["outcomes"][fact][value].as_f64().unwrap_or(0.0);
+        holds(
+            odds["exact"] == true && chance.parse::<f64>().is_ok_and(|chance| (chance - found).abs() < 1e-4),
+            format!("found {odds}"),
+        )
+    }
+}
+
+fn look_up<'a>(state: &'a Value, path: &str) -> Result<&'a Value, String> {
+    let on_piece = path.split('.').next().is_some_and(|first| state["pieces"].get(first).is_some());
+    let found = path.split('.').try_fold(if on_piece { &state["pieces"] } else { state }, |value, key| value.get(key));
+    found.ok_or_else(|| format!("the view has no {path}"))
+}

@@ -1,0 +1,15 @@
+//! Every test that is not a case file. One binary, so that it is linked once.
+
+mod atlas;
+mod core;
+mod custom;
+mod island;
+mod mud;
+mod pages;
+mod peninsular;
+mod screen;
+mod setup;
+mod simon;
+mod support;
+mod tin;
+mod totw;

@@ -1,0 +1,7 @@
+//! What the tests share.
+
+mod program;
+mod table;
+
+pub use program::Program;
+pub use table::Table;

@@ -1,0 +1,45 @@
+//! A game in memory, played by lines.
+
+use std::path::Path;
+
+use galloper::harness::engine::{Attempt, Game, Logged, Refusal, Stop, View, Viewer};
+use galloper::harness::output::json;
+use galloper::harness::store::{Home, Options, ScenarioFile};
+
+pub struct Table {
+    pub game: Box<dyn Game>,
+}
+
+impl Table {
+    /// A game of a scenario or a system, with seed 1 and the program's dice.
+    pub fn new(scenario: &str) -> Self {
+        Self::with(scenario, &Options { seed: Some(1), ..Options::default() })
+    }
+
+    pub fn with(scenario: &str, options: &Options) -> Self {
+        let home = Home::at(Path::new("no such folder"));
+        let game = ScenarioFile::find(&home, scenario).unwrap().game(&home, options);
+        Self { game: game.unwrap_or_else(|error| panic!("{error}")) }
+    }
+
+    pub fn attempt(&mut self, viewer: &Viewer, line: &str) -> Result<Logged, Refusal> {
+        let played = self.game.play(Attempt { line, viewer, answers: None }).map_err(Stop::into_refusal)?;
+        Ok(played.map(|played| played.logged).unwrap_or_default())
+    }
+
+    /// Plays lines as the umpire; each must be accepted.
+    pub fn play(&mut self, lines: &str) -> &mut Self {
+        for line in lines.lines() {
+            self.attempt(&Viewer::Umpire, line).unwrap_or_else(|refusal| panic!("`{line}` was refused: {refusal}"));
+        }
+        self
+    }
+
+    pub fn view(&self) -> View {
+        self.game.view(&Viewer::Umpire)
+    }
+
+    pub fn json(&self, viewer: &Viewer) -> serde_json::Value {
+        json::view(&self.game.view(viewer))
+    }
+}
