@@ -1,0 +1,1 @@
+//! What the report, the printout and the phone page share.
