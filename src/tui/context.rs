@@ -1,0 +1,29 @@
+//! What every screen shares.
+
+use super::{Table, Theme};
+use crate::engine::Tone;
+use crate::store::Home;
+
+pub struct Context {
+    pub home: Home,
+    pub theme: Theme,
+    /// The game that is open for play.
+    pub table: Option<Table>,
+    /// Shown above the key bar until the next key.
+    pub(super) notice: Option<(Tone, String)>,
+}
+
+impl Context {
+    pub fn new(home: Home, theme: Theme) -> Self {
+        Self { home, theme, table: None, notice: None }
+    }
+
+    pub fn say(&mut self, message: impl ToString) {
+        self.notice = Some((Tone::Do, message.to_string()));
+    }
+
+    /// Says why something could not be done.
+    pub fn warn(&mut self, message: impl ToString) {
+        self.notice = Some((Tone::Warning, message.to_string()));
+    }
+}

@@ -1,0 +1,1 @@
+//! The read-only displays: watching a game, and replaying one.

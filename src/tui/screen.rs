@@ -1,0 +1,100 @@
+//! What goes on the app's stack: a whole screen, or a dialog over one.
+
+use std::time::Duration;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::{Context, Input};
+use crate::engine::Line;
+use crate::store::Session;
+
+pub trait Screen {
+    /// `area` is the terminal without the key bar and any banner, which the app draws.
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context);
+
+    fn handle(&mut self, input: Input, cx: &mut Context) -> Action;
+
+    /// The keys that work now, most useful first. The key bar shows as many as fit, and help shows all.
+    fn keys(&self, cx: &Context) -> Vec<KeyHint>;
+
+    /// A dialog is drawn over the screen beneath it.
+    fn is_dialog(&self) -> bool {
+        false
+    }
+
+    /// While text is being typed, `?` is a character and not the key for help.
+    fn is_typing(&self) -> bool {
+        false
+    }
+
+    /// Called before the next key or frame, after the open game or its viewer has changed.
+    fn refresh(&mut self, _cx: &Context) {}
+
+    /// How often [`Screen::tick`] is wanted. With `None` the program sleeps until a key is pressed.
+    fn tick_interval(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Returns whether there is anything new to draw.
+    fn tick(&mut self) -> bool {
+        false
+    }
+}
+
+/// What the app should do after a key.
+pub enum Action {
+    Stay,
+    /// Closes this screen. Closing the last one ends the program.
+    Close,
+    Push(Box<dyn Screen>),
+    /// Closes this screen, and then does that.
+    CloseThen(Box<Action>),
+    /// Closes everything above the home screen, and plays this game.
+    Open(Box<Session>),
+    /// Plays a command line in the open game. If it wants dice or is refused, its dialog opens.
+    Play(String),
+    /// Opens the dialog of a verb, with whatever the line already gives filled in.
+    Dialog(Line),
+    Quit,
+}
+
+impl Action {
+    pub fn push(screen: impl Screen + 'static) -> Self {
+        Self::Push(Box::new(screen))
+    }
+
+    pub fn open(session: Session) -> Self {
+        Self::Open(Box::new(session))
+    }
+
+    /// The same, once this screen has closed.
+    pub fn after_closing(self) -> Self {
+        Self::CloseThen(Box::new(self))
+    }
+}
+
+/// A key on the key bar. One called `Space`, `Enter`, `Esc`, `Tab` or a single character can be clicked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyHint {
+    pub key: String,
+    pub label: String,
+    /// Why it does not work just now.
+    pub disabled: Option<String>,
+    /// It is listed in help, and not on the key bar.
+    pub is_minor: bool,
+}
+
+impl KeyHint {
+    pub fn new(key: impl ToString, label: impl ToString) -> Self {
+        Self { key: key.to_string(), label: label.to_string(), disabled: None, is_minor: false }
+    }
+
+    pub fn disabled(self, why: Option<impl ToString>) -> Self {
+        Self { disabled: why.map(|why| why.to_string()), ..self }
+    }
+
+    pub fn minor(self) -> Self {
+        Self { is_minor: true, ..self }
+    }
+}

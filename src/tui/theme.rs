@@ -1,0 +1,108 @@
+//! Colours and symbols. Only the terminal's named colours are used, so light and dark schemes both work.
+
+use ratatui::buffer::Buffer;
+use ratatui::style::{Color, Modifier, Style};
+use ratatui::text::Span;
+use ratatui::widgets::{Block, BorderType, Padding};
+
+use crate::engine::{Tone, text};
+
+/// Screens draw with any symbol and colour; [`Theme::finish`] then takes out what the terminal should not get.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Theme {
+    pub colour: bool,
+    pub ascii: bool,
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Self { colour: true, ascii: false }
+    }
+}
+
+impl Theme {
+    pub const PLAIN: Style = Style::new();
+    pub const STRONG: Style = Style::new().add_modifier(Modifier::BOLD);
+    pub const FAINT: Style = Style::new().add_modifier(Modifier::DIM);
+    pub const TITLE: Style = Self::STRONG;
+    /// A key that can be pressed.
+    pub const KEY: Style = Self::STRONG.fg(Color::Cyan);
+    /// What the cursor is on.
+    pub const SELECTED: Style = Style::new().add_modifier(Modifier::REVERSED);
+    pub const GOOD: Style = Style::new().fg(Color::Green);
+    pub const WARNING: Style = Self::STRONG.fg(Color::Magenta);
+    pub const ERROR: Style = Self::STRONG.fg(Color::Red);
+    /// Says that secrets are on the screen.
+    pub const BANNER: Style = Self::ERROR.add_modifier(Modifier::REVERSED);
+
+    /// Honours `NO_COLOR`.
+    pub fn from_environment(ascii: bool) -> Self {
+        Self { colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()), ascii }
+    }
+
+    /// The colour of a side or an alliance: the one that its name speaks of, or else one for its place.
+    pub fn side(place: usize, name: &str) -> Style {
+        const NAMED: [(&str, Color); 4] =
+            [("red", Color::Red), ("blue", Color::Blue), ("green", Color::Green), ("white", Color::Cyan)];
+        const IN_TURN: [Color; 4] = [Color::Blue, Color::Red, Color::Green, Color::Magenta];
+        let name = name.to_lowercase();
+        let named = NAMED.iter().find(|(word, _)| name.starts_with(word)).map(|(_, colour)| colour);
+        Style::new().fg(named.or(IN_TURN.get(place % IN_TURN.len())).copied().unwrap_or_default())
+    }
+
+    /// The sign and style of a log entry.
+    pub fn tone(tone: Tone) -> (&'static str, Style) {
+        match tone {
+            Tone::Plain => (" ", Self::PLAIN),
+            Tone::Heading => ("■", Self::STRONG),
+            Tone::Dice => (" ", Self::FAINT),
+            Tone::Do => ("→", Self::STRONG.fg(Color::Green)),
+            Tone::Reminder => ("•", Style::new().fg(Color::Cyan)),
+            Tone::Warning => ("!", Self::WARNING),
+            Tone::StandIn => ("~", Style::new().fg(Color::Magenta)),
+            Tone::Note => ("\"", Style::new().add_modifier(Modifier::ITALIC)),
+        }
+    }
+
+    /// The border of a dialog or a pane.
+    pub fn frame(title: &str) -> Block<'static> {
+        let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
+        if title.is_empty() { block } else { block.title(Span::styled(format!(" {title} "), Self::TITLE)) }
+    }
+
+    /// The last pass over every frame. Letters of any script are kept, since they are the players' own.
+    pub fn finish(self, buffer: &mut Buffer) {
+        for cell in &mut buffer.content {
+            if !self.colour {
+                (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
+            }
+            if cell.symbol().contains(text::is_unsafe) {
+                cell.set_char(' ');
+            } else if let Some(plain) = cell.symbol().chars().next().filter(|_| self.ascii).and_then(in_ascii) {
+                cell.set_char(plain);
+            }
+        }
+    }
+}
+
+fn in_ascii(symbol: char) -> Option<char> {
+    Some(match symbol {
+        _ if symbol.is_ascii() || symbol.is_alphabetic() => return None,
+        '─' | '━' | '╌' | '┄' | '–' | '—' | '−' => '-',
+        '═' => '=',
+        '│' | '┃' | '║' => '|',
+        '\u{2500}'..='\u{257f}' => '+',
+        '░' | '·' | '…' | '\u{2801}'..='\u{28ff}' => '.',
+        '\u{2580}'..='\u{259f}' | '■' => '#',
+        '→' | '▶' | '▸' | '›' | '»' => '>',
+        '←' | '◀' | '◂' | '‹' | '«' => '<',
+        '↑' | '▲' => '^',
+        '↓' | '▼' => 'v',
+        '×' => 'x',
+        '○' => 'o',
+        '‘' | '’' => '\'',
+        '“' | '”' | '″' => '"',
+        '\u{2800}' | '\u{a0}' => ' ',
+        _ => '*',
+    })
+}
