@@ -1,1 +1,10 @@
-//! Tests of core.
+//! Tests of the engine, the store and the subcommands, and those that hold for every system.
+
+mod durability;
+mod language;
+mod layers;
+mod limits;
+mod random_play;
+mod scenarios;
+mod secrets;
+mod subcommands;

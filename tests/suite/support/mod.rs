@@ -1,7 +1,9 @@
 //! What the tests share.
 
 mod program;
+mod random_player;
 mod table;
 
 pub use program::Program;
+pub use random_player::RandomPlayer;
 pub use table::Table;

@@ -1,0 +1,79 @@
+//! Imports point one way, and only `systems` knows the systems.
+
+use std::path::{Path, PathBuf};
+
+const SYSTEMS: [&str; 7] = ["totw", "tin", "simon", "mud", "custom", "peninsular", "island"];
+
+/// Each layer, and those that it may import.
+const LAYERS: [(&str, &[&str]); 7] = [
+    ("engine", &[]),
+    ("battle", &["engine"]),
+    ("systems", &["engine", "battle"]),
+    ("store", &["engine", "systems"]),
+    ("output", &["engine", "store"]),
+    ("tui", &["engine", "store", "output"]),
+    ("cli", &["engine", "store", "output", "tui"]),
+];
+
+fn sources(folder: &str) -> Vec<(PathBuf, String)> {
+    fn walk(path: PathBuf) -> Vec<PathBuf> {
+        if path.is_dir() {
+            path.read_dir().unwrap().flat_map(|entry| walk(entry.unwrap().path())).collect()
+        } else {
+            vec![path]
+        }
+    }
+    let files = walk(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder));
+    assert!(!files.is_empty());
+    files.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+fn assert_absent(folder: &str, forbidden: &[String]) {
+    for (path, text) in sources(folder) {
+        assert_eq!(forbidden.iter().find(|words| text.contains(*words)), None, "in {}", path.display());
+    }
+}
+
+#[test]
+fn imports_point_one_way() {
+    for (layer, allowed) in LAYERS {
+        let others = LAYERS.iter().map(|(other, _)| *other).filter(|other| *other != layer && !allowed.contains(other));
+        assert_absent(
+            layer,
+            &others.map(|other| format!("crate::{other}")).chain(["use crate::{".to_owned()]).collect::<Vec<_>>(),
+        );
+    }
+}
+
+#[test]
+fn the_rules_touch_no_terminal_file_or_clock() {
+    let outside = [
+        "std::fs",
+        "std::io",
+        "std::time",
+        "std::env",
+        "std::net",
+        "std::process",
+        "crossterm",
+        "ratatui",
+        "println!",
+        "rand::random",
+    ];
+    for layer in ["engine", "battle", "systems"] {
+        assert_absent(layer, &outside.map(str::to_owned));
+    }
+}
+
+#[test]
+fn no_system_is_named_outside_its_own_folder() {
+    for layer in ["engine", "battle", "tui", "output"] {
+        assert_absent(layer, &SYSTEMS.map(|system| format!("\"{system}\"")));
+    }
+    for system in SYSTEMS {
+        let others = SYSTEMS.iter().filter(|other| **other != system);
+        assert_absent(
+            &format!("systems/{system}"),
+            &others.flat_map(|other| [format!("systems::{other}"), format!("super::{other}")]).collect::<Vec<_>>(),
+        );
+    }
+}

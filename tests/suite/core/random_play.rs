@@ -1,0 +1,182 @@
+//! The one property test that every system must pass: random games of each of its scenarios.
+//!
+//! `GALLOPER_SEEDS=N` plays N games of each, for a longer run.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use galloper::harness::engine::{Effort, Game, Id, Line, View, Viewer};
+use galloper::harness::output::{json, text};
+use galloper::harness::store::{Home, ListingKind, Options};
+use itertools::Itertools;
+
+use crate::support::{RandomPlayer, Table};
+
+const STEPS: usize = 250;
+/// Further games are played, up to this many of each scenario, until every verb has been exercised.
+const MOST_SEEDS: u64 = 12;
+const SIMULATED_RUNS: u32 = 300;
+
+macro_rules! systems {
+    ($($system:ident),+) => {
+        $(#[test]
+        fn $system() {
+            play_system(stringify!($system));
+        })+
+
+        #[test]
+        fn no_system_is_left_out() {
+            let listed: BTreeSet<String> = home().listings().into_iter().map(|listing| listing.system).collect();
+            assert_eq!(listed, [$(stringify!($system).to_owned()),+].into());
+        }
+    };
+}
+
+systems!(totw, tin, simon, mud, custom, peninsular, island);
+
+fn home() -> Home {
+    Home::at(Path::new("no such folder"))
+}
+
+fn play_system(system: &str) {
+    let listings = home().listings().into_iter().filter(|listing| listing.system == system);
+    let (scenarios, empty) = listings.partition::<Vec<_>, _>(|listing| listing.kind == ListingKind::Scenario);
+    let scenarios = if scenarios.is_empty() { empty } else { scenarios };
+    let fewest_seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
+    let mut unused: BTreeSet<String> =
+        Table::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
+    let mut player = RandomPlayer::new(0);
+    for seed in 1..=MOST_SEEDS.max(fewest_seeds) {
+        for scenario in &scenarios {
+            play_game(&scenario.id, seed, &mut player);
+        }
+        unused.retain(|verb| !player.exercised.contains(verb));
+        if unused.is_empty() && seed >= fewest_seeds {
+            return;
+        }
+    }
+    panic!("these verbs were never accepted: {unused:?}");
+}
+
+fn play_game(scenario: &str, seed: u64, player: &mut RandomPlayer) {
+    let start = || Table::with(scenario, &Options { seed: Some(seed), ..Options::default() });
+    let (mut table, mut replayed) = (start(), start());
+    let mut positions = vec![table.view()];
+    let mut goes = Goes::default();
+    let mut compared = BTreeSet::new();
+    for step in 0..STEPS {
+        // Most lines are the umpire's, who can name every piece.
+        let viewer = if step % 5 == 4 { Viewer::Table } else { Viewer::Umpire };
+        let line = player.line(table.game.as_ref(), &viewer);
+        // A failing test prints these, and so the game that led to it.
+        println!("{scenario} {seed} {viewer}: {line}");
+        if !compared.contains(&line.verb) && simulation_agrees_with_odds(table.game.as_ref(), &viewer, &line) {
+            compared.insert(line.verb.clone());
+        }
+        let Ok(played) = player.play(table.game.as_mut(), &viewer, &line) else { continue };
+        assert!(!played.record.contains('\n'));
+        replayed.game.replay(&played.record).unwrap();
+        let (now, in_force) = (table.view(), table.game.steps().0);
+        if ["undo", "redo"].contains(&line.verb.as_str()) {
+            assert!(now == positions[in_force], "`{line}` did not restore the state");
+        } else {
+            positions.truncate(in_force);
+            positions.push(now.clone());
+        }
+        goes.follow(&table, &line, &now);
+        nothing_hidden_shows(&table, &now);
+    }
+    for viewer in [Viewer::Umpire, Viewer::Table] {
+        assert!(table.game.view(&viewer) == replayed.game.view(&viewer), "the replayed game differs");
+        assert!(table.game.log(&viewer).eq(replayed.game.log(&viewer)), "the replayed log differs");
+    }
+    let mut rewritten = start();
+    table.game.records().unwrap().iter().for_each(|record| rewritten.game.replay(record).unwrap());
+    assert_eq!(rewritten.game.steps(), table.game.steps());
+    for steps in (0..positions.len()).rev().step_by(7).chain([0, positions.len() - 1]) {
+        rewritten.game.seek(steps);
+        assert!(rewritten.view() == positions[steps], "undoing or redoing to step {steps} gives another state");
+    }
+}
+
+/// False if the line has no chances to compare.
+fn simulation_agrees_with_odds(game: &dyn Game, viewer: &Viewer, line: &Line) -> bool {
+    let line = line.to_string();
+    let Some(odds) = game
+        .odds(viewer, &line, Effort::DIALOG)
+        .ok()
+        .filter(|odds| odds.exact && odds.outcomes.values().any(|chances| chances.len() > 1))
+    else {
+        return false;
+    };
+    let simulated = game.simulate(viewer, &line, SIMULATED_RUNS).unwrap_or_default();
+    for (fact, chances) in &odds.outcomes {
+        assert!(chances.values().sum::<f64>() < 1.0 + 1e-9, "`{line}`: the chances of {fact} add up to more than 1");
+        for (value, chance) in chances.iter().filter(|_| !simulated.outcomes.is_empty()) {
+            let share = simulated.outcomes.get(fact).and_then(|shares| shares.get(value)).unwrap_or(&0.0);
+            let spread = (chance * (1.0 - chance).abs() / f64::from(SIMULATED_RUNS)).sqrt();
+            assert!(
+                (share - chance).abs() <= 5.0 * spread + 0.01,
+                "`{line}`: {fact}={value} has chance {chance}, but came up {share}"
+            );
+        }
+    }
+    true
+}
+
+/// The ids of hidden pieces are nowhere in what the table sees of the pieces, the turn and the latest step.
+fn nothing_hidden_shows(table: &Table, whole: &View) {
+    let public = table.game.view(&Viewer::Table);
+    // Short ids, such as `A`, are also ordinary words.
+    let hidden = whole.pieces.iter().filter(|piece| {
+        public.piece(&piece.id).is_none() && piece.id.as_str().contains(|c: char| c.is_ascii_digit() || c == '-')
+    });
+    let shown = format!("{} {}", json::view(&public), text::view(&public));
+    let words: BTreeSet<&str> = shown.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+    for piece in hidden {
+        assert!(!words.contains(piece.id.as_str()), "the table can see {}:\n{shown}", piece.id);
+    }
+}
+
+/// Checks that each command activates once a turn, in the systems that say so.
+#[derive(Default)]
+struct Goes {
+    turn: u32,
+    active: Vec<Id>,
+    activated: Vec<Id>,
+    /// The commands that were on the table as the turn began.
+    expected: Vec<Id>,
+    /// The umpire has changed something in this turn.
+    disturbed: bool,
+}
+
+impl Goes {
+    fn follow(&mut self, table: &Table, line: &Line, view: &View) {
+        if view.turn != self.turn {
+            *self = Self { turn: view.turn, ..Self::default() };
+        }
+        let overrules = ["add", "remove", "set", "setting", "undo", "redo"].contains(&line.verb.as_str());
+        self.disturbed |= overrules || line.keys.iter().any(|(key, _)| key == "force" || key == "to");
+        if self.disturbed || !["totw", "tin", "simon"].contains(&view.about.system) {
+            return;
+        }
+        if self.activated.is_empty() {
+            let public = table.game.view(&Viewer::Table);
+            let commands = view.pieces.iter().filter(|piece| piece.kind == "command" && piece.in_play);
+            self.expected = commands
+                .filter(|piece| piece.alias.is_some() || public.piece(&piece.id).is_some())
+                .map(|piece| piece.id.clone())
+                .collect();
+        }
+        self.activated.extend(view.active.iter().filter(|id| !self.active.contains(id)).cloned());
+        self.active.clone_from(&view.active);
+        assert_eq!(self.activated.iter().duplicates().next(), None, "it has activated twice in turn {}", view.turn);
+        if view.phase == "end" {
+            let missed = self
+                .expected
+                .iter()
+                .find(|id| !self.activated.contains(id) && view.piece(id).is_some_and(|piece| piece.in_play));
+            assert_eq!(missed, None, "it did not activate in turn {}", view.turn);
+        }
+    }
+}

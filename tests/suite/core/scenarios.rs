@@ -1,0 +1,116 @@
+//! Scenario files, and the player's own figures.
+
+use crate::support::Program;
+
+const SCENARIO: &str = r##"// A comment.
+(
+    title: "Thälmann's ridge",
+    system: "totw",
+    sides: [(id: "white", name: "Whites", briefing: "Attack at dawn."), (id: "red")],
+    settings: {"sequence": "alternate"},
+    victory: (turns: 2, on_a_tie: "red", losses: 50, objectives: [(id: "ridge", name: "The ridge", points: 2)]),
+    forces: r#"
+        add command K side=white name="Kornilov Regiment"
+        add unit K1 in=K type=infantry strength=10
+        add command G side=red
+        add unit G1 in=G type=infantry strength=8
+    "#,
+)
+"##;
+
+fn faults(scenario: &str) -> String {
+    let program = Program::new();
+    program.write("s.ron", scenario);
+    let said = program.refused(&["check", "s.ron"], "");
+    assert_eq!(program.refused(&["new", "s.ron", "--save", "game.ron"], ""), said);
+    assert!(!program.path("game.ron").exists());
+    said
+}
+
+fn after(scenario: impl AsRef<[u8]>, lines: &str) -> serde_json::Value {
+    let program = Program::new();
+    program.write("s.ron", scenario);
+    program.game("s.ron", "game.ron", lines);
+    program.json("game.ron")
+}
+
+#[test]
+fn a_scenario_reads_the_same_however_it_was_saved() {
+    let clean = after(SCENARIO, "");
+    assert_eq!(clean["pieces"]["K"]["name"], "Kornilov Regiment");
+    let utf16: Vec<u8> = format!("\u{feff}{SCENARIO}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows = format!("\u{feff}{}", SCENARIO.replace('\n', "\r\n")).into_bytes();
+    for saved in [
+        windows,
+        utf16,
+        SCENARIO.replace('\n', "\r").into_bytes(),
+        encoding_rs::WINDOWS_1252.encode(SCENARIO).0.into_owned(),
+    ] {
+        assert_eq!(after(saved, ""), clean);
+    }
+}
+
+#[test]
+fn each_fault_is_named_with_its_line() {
+    for (right, wrong, fault) in [
+        ("title:", "titel:", "line 3: there is no field `titel`; did you mean `title`?"),
+        ("\"totw\"", "\"totv\"", "line 4: there is no system `totv`; did you mean `totw`?"),
+        ("(id: \"red\")", "(id: \"WHITE\")", "line 5: the id `WHITE` is taken"),
+        ("\"alternate\"", "\"alternating\"", "line 6: there is no sequence `alternating`"),
+        (
+            "{\"sequence\": \"alternate\"",
+            "{\"weather\": \"1\", \"weather\": \"2\"",
+            "line 6: \"weather\" is given twice",
+        ),
+        ("on_a_tie: \"red\"", "on_a_tie: \"reds\"", "line 7: there is no side `reds`"),
+        ("losses: 50", "losses: 150", "line 7: `losses` is a percentage"),
+        ("K1 in=K", "K1 in=KK", "line 10: there is no command `KK`"),
+    ] {
+        let said = faults(&SCENARIO.replace(right, wrong));
+        assert!(said.contains(&format!("s.ron, {fault}")), "{said}");
+    }
+    let said = faults(&SCENARIO.replace("type=infantry", "type=infantri"));
+    assert!(said.contains("line 10") && said.contains("line 12"), "{said}");
+}
+
+#[test]
+fn control_characters_in_a_file_are_replaced() {
+    for spelt in ["\u{1b}", "\\u{1b}", "\\x1b", "\u{202e}", "\\u{202e}", "\\r"] {
+        assert_eq!(after(SCENARIO.replace("Thälmann's ", spelt), "")["title"], "\u{fffd}ridge");
+    }
+}
+
+#[test]
+fn the_victory_rule_ends_the_game() {
+    let two_turns = "next to=end\nnext to=end";
+    assert!(after(SCENARIO, "lose G1 3\nnext to=end")["over"].is_null());
+    assert_eq!(after(SCENARIO, "lose G1 4\nnext to=end")["over"]["winner"], "white");
+    assert_eq!(after(SCENARIO, "lose G1 4\nlose K1 5\nnext to=end")["over"]["winner"], "draw");
+    assert_eq!(after(SCENARIO, two_turns)["over"]["winner"], "red");
+    assert_eq!(after(SCENARIO, &format!("hold ridge white\n{two_turns}"))["over"]["winner"], "white");
+}
+
+#[test]
+fn a_players_own_scenario_is_listed_and_found_by_its_name() {
+    let program = Program::new();
+    program.write("scenarios/Ridge.ron", SCENARIO);
+    assert!(
+        program
+            .ok(&["scenarios"], "")
+            .lines()
+            .any(|line| line.starts_with("Ridge ") && line.contains("Thälmann's ridge"))
+    );
+    program.game("ridge", "game.ron", "");
+    assert_eq!(program.json("game.ron")["title"], "Thälmann's ridge");
+}
+
+#[test]
+fn every_listed_id_makes_a_game_from_any_folder() {
+    let program = Program::new();
+    let listing = program.ok(&["scenarios"], "");
+    assert!(listing.starts_with("kuban "));
+    for id in listing.lines().map(|line| line.split(' ').next().unwrap()) {
+        program.game(id, &format!("{id}-game.ron"), "next\nnext");
+        assert!(!program.ok(&["check", id], "").contains("warning"), "{id}");
+    }
+}

@@ -1,0 +1,129 @@
+//! Two games that differ only in secrets look the same in public, until something is revealed.
+
+use std::path::Path;
+
+use galloper::harness::engine::{Effort, Line, Viewer};
+use galloper::harness::output::text;
+use galloper::harness::store::{Home, ListingKind, Options};
+use itertools::Itertools;
+
+use crate::support::{RandomPlayer, Table};
+
+const STEPS: usize = 120;
+
+/// These would uncover a blind, or undo the very lines in which the games differ.
+const TELLING_VERBS: [&str; 4] = ["reveal", "spot", "undo", "redo"];
+
+fn public_output(table: &Table) -> String {
+    let (game, viewer) = (&table.game, &Viewer::Table);
+    let log: String = game.log(viewer).take(3).map(|step| text::logged(&step)).collect();
+    let offers = game.verbs(viewer).into_iter().map(|(spec, offer)| format!("{} {offer:?}", spec.name)).join("\n");
+    format!("{:#}\n{}\n{log}\n{offers}", table.json(viewer), text::view(&game.view(viewer)))
+}
+
+fn blinds(table: &Table) -> usize {
+    table.game.view(&Viewer::Table).pieces.iter().filter(|piece| piece.kind == "blind" && piece.in_play).count()
+}
+
+/// Gives both games the same public lines, and returns how many were accepted.
+fn compare(one: &mut Table, other: &mut Table, seed: u64) -> usize {
+    let (viewer, hidden) = (&Viewer::Table, blinds(one));
+    let (mut player, mut his_twin) = (RandomPlayer::new(seed), RandomPlayer::new(seed));
+    let mut accepted = 0;
+    for _ in 0..STEPS {
+        assert_same(&public_output(one), &public_output(other));
+        let (line, same_line) = (player.line(one.game.as_ref(), viewer), his_twin.line(other.game.as_ref(), viewer));
+        assert_eq!(line, same_line, "the suggestions differ");
+        if TELLING_VERBS.contains(&line.verb.as_str()) {
+            continue;
+        }
+        println!("{line}");
+        let odds = |table: &Table, line: &Line| table.game.odds(viewer, &line.to_string(), Effort::DIALOG);
+        assert_eq!(odds(one, &line), odds(other, &line));
+        let outcomes = [(&mut player, &mut *one), (&mut his_twin, &mut *other)]
+            .map(|(player, table)| player.play(table.game.as_mut(), viewer, &line).map(|played| played.logged));
+        if blinds(one) != hidden || blinds(other) != hidden {
+            break;
+        }
+        assert_eq!(outcomes[0], outcomes[1]);
+        accepted += usize::from(outcomes[0].is_ok());
+    }
+    accepted
+}
+
+fn assert_same(one: &str, other: &str) {
+    let first_difference =
+        one.lines().zip_longest(other.lines()).find(|pair| pair.as_ref().both().is_none_or(|(a, b)| a != b));
+    assert_eq!(first_difference, None);
+}
+
+#[test]
+fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
+    let scenarios = Home::at(Path::new("no such folder"))
+        .listings()
+        .into_iter()
+        .filter(|listing| listing.kind == ListingKind::Scenario);
+    let mut systems = Vec::new();
+    for scenario in scenarios.filter(|scenario| blinds(&Table::new(&scenario.id)) > 0) {
+        let (mut one, mut other) = (Table::new(&scenario.id), Table::new(&scenario.id));
+        let public = other.game.view(&Viewer::Table);
+        for piece in other.view().pieces.iter().filter(|piece| public.piece(&piece.id).is_none()) {
+            other.play(&format!("set {} name=Incognito", piece.id));
+            for change in ["strength=2", "order=retire", "training=militia"] {
+                other.attempt(&Viewer::Umpire, &format!("set {} {change}", piece.id)).ok();
+            }
+        }
+        assert_ne!(one.view(), other.view());
+        assert!(compare(&mut one, &mut other, 1) > 5, "too little was played in {}", scenario.id);
+        systems.push(scenario.system);
+    }
+    assert_eq!(systems.into_iter().dedup().collect_vec(), ["totw", "mud"]);
+}
+
+#[test]
+fn nothing_tells_a_real_blind_from_a_blank() {
+    let in_the_open = "add command rb side=red\nadd unit a in=rb type=infantry strength=8\nadd unit m in=rb type=mg strength=2\nset blue character=heroic";
+    let infantry_first = "add command foot side=blue blind=A\nadd unit f1 in=foot type=infantry strength=4\nadd blank x side=blue blind=B\nadd blank y side=blue blind=B";
+    let guns_last = "add blank z side=blue blind=A\nadd command horse side=blue blind=B order=attack\nadd unit h1 in=horse type=cavalry strength=9
+        add command guns side=blue blind=B\nadd unit g1 in=guns type=gun strength=3\nattach blue-chief guns";
+    for (seed, sequence) in (1..=4).zip(["cards", "alternate"].into_iter().cycle()) {
+        let options =
+            Options { seed: Some(seed), settings: vec![("sequence".into(), sequence.into())], ..Options::default() };
+        let [mut one, mut other] = [infantry_first, guns_last].map(|hidden| {
+            let mut table = Table::with("totw", &options);
+            table.play(in_the_open).play(hidden);
+            table
+        });
+        assert!(compare(&mut one, &mut other, seed) > 5);
+    }
+}
+
+#[test]
+fn a_hidden_id_is_answered_as_an_unknown_one() {
+    let mut table = Table::new("totw");
+    table.play("add command rb side=red\nadd unit a in=rb type=infantry strength=8\nadd command markov side=blue\nadd unit m1 in=markov type=infantry strength=8\nset markov blind=B");
+    for line in ["lose ID 1", "fire a ID range=5", "set ID strength=1", "next card=ID", "mark ID slowed"] {
+        let [hidden, unknown] = ["m1", "m7"]
+            .map(|id| table.attempt(&Viewer::Table, &line.replace("ID", id)).unwrap_err().reason.replace(id, "ID"));
+        assert_eq!(hidden, unknown);
+    }
+    // Those lines were public when they were played, and are hidden with their pieces.
+    assert!(!public_output(&table).contains("markov"));
+    assert_eq!(table.attempt(&Viewer::Table, "undo").unwrap().log[0].text, "Undid a private line.");
+}
+
+#[test]
+fn only_the_umpire_sees_the_seed_and_the_order_of_the_deck() {
+    let mut table = Table::new("kuban");
+    table.play("next");
+    let umpire = table.json(&Viewer::Umpire);
+    assert_eq!(
+        (&umpire["seed"], umpire["deck"]["order"].as_array().map(Vec::len)),
+        (&1.into(), umpire["deck"]["left"].as_u64().map(|left| left as usize))
+    );
+    for viewer in table.view().sides().map(|side| Viewer::Player(side.id.clone())).chain([Viewer::Table]) {
+        let json = table.json(&viewer);
+        assert!(json.get("seed").is_none() && json["deck"].get("order").is_none());
+        assert_eq!(json["deck"]["left"], umpire["deck"]["left"]);
+    }
+}
