@@ -50,7 +50,12 @@ fn deck<R: Tabletop>(world: &World<R>, cards: &[Card], viewer: &Viewer) -> DeckV
         };
         std::iter::repeat_n(face, card.copies as usize)
     });
-    DeckView { left: to_come.len(), order: (*viewer == Viewer::Umpire).then_some(to_come), cards: printed.collect() }
+    DeckView {
+        left: to_come.len(),
+        undealt: to_come.iter().sorted().cloned().collect(),
+        order: (*viewer == Viewer::Umpire).then_some(to_come),
+        cards: printed.collect(),
+    }
 }
 
 fn piece_view<R: Tabletop>(world: &World<R>, piece: &R::Piece, markers: &[MarkerSpec]) -> PieceView {

@@ -102,7 +102,7 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::run(args),
         Command::Print(args) => print::run(&home, args),
         Command::Watch(args) => watch::run(args, cli.ascii),
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(args, cli.ascii),
         Command::Battle(args) => battle::run(&home, args),
         Command::Result(args) => result::run(args),
         Command::Recover(args) => recover::run(args),

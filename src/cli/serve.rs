@@ -1,6 +1,6 @@
 #[derive(Default, clap::Args)]
 pub struct Args {}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
+pub fn run(_: Args, _ascii: bool) -> anyhow::Result<()> {
     anyhow::bail!("not built yet")
 }

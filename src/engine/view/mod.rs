@@ -71,6 +71,8 @@ pub struct Setting {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeckView {
     pub left: usize,
+    /// The cards to come as the viewer knows them, sorted by id.
+    pub undealt: Vec<Id>,
     /// The cards to come, in order. Only for the umpire.
     pub order: Option<Vec<Id>>,
     /// Every card that the viewer knows of, once for each copy, for printing.
