@@ -44,7 +44,15 @@ pub struct Reader {
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (reader, damage) = Self::salvage(path)?;
+        Self::whole(Self::salvage(path)?)
+    }
+
+    /// A save that is not in a file. `name` is for its faults.
+    pub fn from_bytes(name: &Path, mut bytes: &[u8]) -> Result<Self, Error> {
+        Self::whole(Self::read(name, &mut bytes, None)?)
+    }
+
+    fn whole((reader, damage): (Self, Option<Fault>)) -> Result<Self, Error> {
         damage.map_or(Ok(reader), |fault| Err(Error::Damaged(fault)))
     }
 
@@ -198,6 +206,6 @@ pub fn is_save(path: &Path) -> bool {
 /// One of the played games that ship in the program, by its scenario's id.
 pub fn sample_game(id: &str) -> Result<Box<dyn Game>, Error> {
     let path = PathBuf::from(format!("{id}.ron"));
-    let mut bytes = SAMPLES.get_file(&path).ok_or_else(|| fault(&path, "no such game is shipped"))?.contents();
-    Ok(Reader::read(&path, &mut bytes, None)?.0.game)
+    let bytes = SAMPLES.get_file(&path).ok_or_else(|| fault(&path, "no such game is shipped"))?.contents();
+    Ok(Reader::from_bytes(&path, bytes)?.game)
 }

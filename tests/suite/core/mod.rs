@@ -1,5 +1,6 @@
 //! Tests of the engine, the store and the subcommands, and those that hold for every system.
 
+mod docs;
 mod durability;
 mod language;
 mod layers;
