@@ -40,7 +40,7 @@ fn dice_mode(word: &str) -> Result<DiceMode, &'static str> {
     DiceMode::from_word(&word.to_lowercase()).ok_or("write app or table")
 }
 
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn setting(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("write KEY=VALUE")
 }
 
