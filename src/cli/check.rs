@@ -1,14 +1,18 @@
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::engine::{Viewer, text};
+use crate::engine::{Game, Viewer, text};
+use crate::store::roster::{self, Roster};
 use crate::store::{self, Home, Options, Reader, ScenarioFile};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A scenario, rules file, roster or save
     file: String,
+    /// The system that a roster is for [default: the one that fits its columns best]
+    #[arg(long, value_name = "S")]
+    system: Option<String>,
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
@@ -19,8 +23,29 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         let torn = if reader.has_torn_tail() { " It ends in half a step, which is passed over." } else { "" };
         return super::say(&format!("{}: a sound save, with {steps}.{torn}\n", args.file));
     }
+    if roster::is_roster(path) || (args.system.is_some() && path.extension().is_none_or(|it| it != "ron")) {
+        return check_roster(home, &args);
+    }
     let game = ScenarioFile::find(home, &args.file)?.game(home, &Options::default())?;
+    super::say(&verdict(&args.file, game.as_ref(), ""))
+}
+
+fn check_roster(home: &Home, args: &Args) -> Result<()> {
+    let roster = Roster { name: &args.file, bytes: &store::read_bytes(Path::new(&args.file))? };
+    let (system, import) = match &args.system {
+        Some(system) => (system.clone(), roster.import(home, &roster::empty_scenario(home, system)?, 0)?),
+        None => {
+            let (system, import) = roster.import_by_fit(home)?;
+            let import = import.with_context(|| format!("Read as a roster for `{system}` (--system names another)"))?;
+            (system, import)
+        }
+    };
+    let remarks: String = import.remarks.iter().map(|remark| format!("{}, {remark}\n", args.file)).collect();
+    super::say(&(remarks + &verdict(&args.file, import.game.as_ref(), &format!(" as a roster for `{system}`"))))
+}
+
+fn verdict(file: &str, game: &dyn Game, taken_as: &str) -> String {
     let view = game.view(&Viewer::Umpire);
-    let warnings: String = view.warnings.iter().map(|warning| format!("{}: warning: {warning}\n", args.file)).collect();
-    super::say(&format!("{warnings}{}: no faults. {}, {} pieces.\n", args.file, view.about.title, view.pieces.len()))
+    let warnings: String = view.warnings.iter().map(|warning| format!("{file}: warning: {warning}\n")).collect();
+    format!("{warnings}{file}: no faults{taken_as}. {}, {} pieces.\n", view.about.title, view.pieces.len())
 }

@@ -1,6 +1,68 @@
-#[derive(Default, clap::Args)]
-pub struct Args {}
+use std::path::{Path, PathBuf};
 
-pub fn run(_: &crate::store::Home, _: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::engine::{PieceView, View, Viewer, text};
+use crate::output::text::columns;
+use crate::store::roster::{self, Roster};
+use crate::store::{self, Home};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A CSV, TSV, xlsx or ods file
+    roster: PathBuf,
+    /// The rule system, or a rules file of your own
+    #[arg(long, value_name = "S")]
+    system: String,
+    /// The scenario file to make; never overwrites. Without it, nothing is written
+    #[arg(long, value_name = "SCENARIO")]
+    out: Option<PathBuf>,
+    /// Changes a setting, such as the period; may be given more than once
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = super::new::setting)]
+    settings: Vec<(String, String)>,
+}
+
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let mut base = roster::empty_scenario(home, &args.system)?;
+    base.settings.extend(args.settings);
+    let (name, bytes) = (args.roster.display().to_string(), store::read_bytes(&args.roster)?);
+    let import = Roster { name: &name, bytes: &bytes }.import(home, &base, 0)?;
+    if let Some(out) = &args.out {
+        import.file.write(out)?;
+    }
+    let view = import.game.view(&Viewer::Umpire);
+    let warnings = view.warnings.iter().map(|warning| format!("warning: {warning}"));
+    let remarks = import.remarks.into_iter().chain(warnings).join("\n");
+    super::say(&format!("{}\n{remarks}\n\n{}\n", forces(&view), next_step(args.out.as_deref())))
+}
+
+fn next_step(out: Option<&Path>) -> String {
+    match out.map(Path::display) {
+        Some(out) => format!("Made {out}. To begin: galloper play {out}"),
+        None => "Nothing was written. To keep it as a scenario, add --out FILE.ron".to_owned(),
+    }
+}
+
+/// Each side's totals, and then its pieces under their commands.
+fn forces(view: &View) -> String {
+    let members = view.pieces.iter().filter_map(|piece| Some((piece.parent.as_ref()?, piece))).into_group_map();
+    let side = |side: &PieceView| {
+        let own = || view.pieces.iter().filter(|piece| piece.side.as_ref() == Some(&side.id) && piece.id != side.id);
+        let rows = own().filter(|piece| piece.parent.is_none()).flat_map(|top| {
+            [row("  ", top)].into_iter().chain(members.get(&top.id).into_iter().flatten().map(|it| row("    ", it)))
+        });
+        let units = own().filter(|piece| piece.kind == "unit").collect_vec();
+        let strength: u64 = units.iter().filter_map(|unit| unit.strength).map(|it| u64::from(it.left)).sum();
+        let count = text::counted(units.len() as u32, "unit", "units");
+        let table: String = columns(&rows.collect_vec()).into_iter().map(|line| line + "\n").collect();
+        format!("{} ({}): {count}, strength {strength}\n{table}", side.name, side.id)
+    };
+    view.sides().map(side).join("\n")
+}
+
+fn row(indent: &str, piece: &PieceView) -> Vec<String> {
+    let name = if piece.id.is(&piece.name) { String::new() } else { piece.name.clone() };
+    let strength = piece.strength.map(|strength| strength.left.to_string()).unwrap_or_default();
+    vec![format!("{indent}{}", piece.id), name, strength, piece.summary.clone()]
 }

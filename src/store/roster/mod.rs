@@ -1,1 +1,220 @@
-//! Orders of battle from spreadsheets.
+//! Orders of battle from spreadsheets, as people keep them.
+//!
+//! A file becomes sheets of text (`delimited`, `workbook`, `ods`). Their rows are sorted by the titles of the
+//! columns (`columns`, `rows`), gathered into sides and commands (`headings`, `piece`, `muster`) and written as
+//! command lines (`lines`), which pass the same validator as any scenario's.
+
+mod account;
+mod columns;
+mod delimited;
+mod handles;
+mod headings;
+mod lines;
+mod muster;
+mod numbers;
+mod ods;
+mod piece;
+mod rows;
+mod schema;
+mod sheet;
+mod words;
+mod workbook;
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use self::account::{Account, Place};
+use self::columns::{Column, Titles};
+pub use self::handles::{Handles, name_side, spell_out_sides};
+use self::muster::{Muster, Side};
+pub use self::schema::takes_forces;
+use self::schema::{Schema, field};
+use self::sheet::Sheet;
+use self::words::Words;
+use super::files::stem_of;
+use super::{Error, Home, ListingKind, Options, ScenarioFile};
+use crate::engine::{Fault, Game, Scenario, Source, Viewer, limits};
+use crate::systems;
+
+const EXTENSIONS: [&str; 8] = ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods"];
+
+/// A spreadsheet's bytes, and the name that faults call it by.
+#[derive(Clone, Copy)]
+pub struct Roster<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
+pub struct Import {
+    pub file: ScenarioFile,
+    pub game: Box<dyn Game>,
+    /// How the columns were read, and each row or cell that was passed over or filled in.
+    pub remarks: Vec<String>,
+}
+
+/// Whether a file is named as spreadsheets are.
+pub fn is_roster(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// A scenario with no forces, for a system's id or for a rules file.
+pub fn empty_scenario(home: &Home, system: &str) -> Result<Scenario, Fault> {
+    let unknown = match systems::find(system) {
+        Ok(system) => return Ok(Scenario::empty(system.id)),
+        Err(unknown) => Fault::new(format!("--system {system}"), None, unknown),
+    };
+    let path = Path::new(system).canonicalize().ok().filter(|path| path.is_file());
+    let found =
+        ScenarioFile::find(home, system).map_err(|fault| if path.is_some() { fault } else { unknown })?.scenario;
+    // The scenario may be kept anywhere, so a rules file of the player's own is named in full.
+    let is_rules_file = found.forces.is_empty() && found.rules.is_some();
+    let rules = path.filter(|_| is_rules_file).map(|path| path.display().to_string()).or(found.rules);
+    Ok(Scenario { rules, ..Scenario::empty(&found.system) })
+}
+
+/// Each system and rules file for which forces can be built: its id, and an empty game.
+pub fn tabletop_games(home: &Home) -> Vec<(String, Box<dyn Game>)> {
+    let rules = home.listings().into_iter().filter(|listing| listing.kind == ListingKind::Rules).map(|it| it.id);
+    let games = systems::all().map(|system| system.id.to_owned()).chain(rules).unique().filter_map(|id| {
+        let game = play(home, &id, &empty_scenario(home, &id).ok()?).ok()?;
+        takes_forces(game.as_ref()).then_some((id, game))
+    });
+    games.collect()
+}
+
+fn play(home: &Home, name: &str, scenario: &Scenario) -> Result<Box<dyn Game>, Error> {
+    ScenarioFile::of(name, scenario.clone())?.game(home, &Options::default())
+}
+
+impl Roster<'_> {
+    /// Adds its forces to a scenario. If it names no side, they join the scenario's side number `side`.
+    pub fn import(self, home: &Home, base: &Scenario, side: usize) -> Result<Import, Error> {
+        let game = play(home, &base.system, base)?;
+        let schema = self.schema(home, game.as_ref())?;
+        let sheets = self.sheets(&schema)?;
+        let mut account = Account::new(self.name, sheets.iter().map(|sheet| sheet.name.clone()).collect());
+        let (title, sides) = self.muster(&sheets, &schema, &mut account)?;
+
+        let (mut scenario, view) = (base.clone(), game.view(&Viewer::Umpire));
+        if scenario.title.is_empty() {
+            let title = title.unwrap_or_else(|| sheet::tidy(&stem_of(Path::new(self.name))));
+            scenario.title = title.chars().take(limits::NAME_CHARACTERS).collect();
+        }
+        let ids = lines::seat(&sides, &mut scenario, &view, side, &mut account);
+        let mut writer = lines::Writer::new(&schema, Handles::beside(&view, &scenario.sides), &sides);
+        sides.iter().zip(&ids).for_each(|(side, id)| writer.side(side, id));
+        let validated = self.validate(home, scenario, &writer.lines, &mut account);
+        let remarks = account.close()?;
+        validated.map(|(file, game)| Import { file, game, remarks })
+    }
+
+    /// Imports it under the system that has a use for most of its columns, and gives that system's id.
+    pub fn import_by_fit(self, home: &Home) -> Result<(String, Result<Import, Error>), Error> {
+        let mut fits = Vec::new();
+        for (id, game) in tabletop_games(home) {
+            let schema = self.schema(home, game.as_ref())?;
+            let sheets = self.sheets(&schema)?;
+            let titles = sheets.iter().filter_map(|sheet| rows::find_titles(sheet, &schema));
+            fits.push((titles.map(|(_, titles)| fit(&titles, &schema)).max(), id, game.scenario().clone()));
+        }
+        let best = fits.into_iter().max_set_by_key(|(fit, ..)| *fit);
+        let imports = best.into_iter().map(|(_, id, base)| (id, self.import(home, &base, 0)));
+        let faults = |import: &Result<Import, Error>| match import {
+            Ok(_) => 0,
+            Err(Error::Faults(faults)) => faults.len(),
+            Err(_) => usize::MAX,
+        };
+        Ok(imports.min_by_key(|(_, import)| faults(import)).ok_or_else(|| self.fault("no system takes a roster"))?)
+    }
+
+    fn fault(self, cause: impl std::fmt::Display) -> Fault {
+        Fault::new(self.name, None, cause)
+    }
+
+    fn schema(self, home: &Home, game: &dyn Game) -> Result<Schema, Fault> {
+        let system = &game.scenario().system;
+        Schema::of(game, Words::read(home)?)
+            .ok_or_else(|| self.fault(format_args!("`{system}` is not a tabletop game, so it takes no roster")))
+    }
+
+    fn sheets(self, schema: &Schema) -> Result<Vec<Sheet>, Fault> {
+        let titles = |row: &sheet::Row| Titles::of(row, schema, true).map_or(0, |titles| titles.known().count());
+        let sheets = match self.bytes {
+            bytes if bytes.len() as u64 > limits::FILE_BYTES => Err(sheet::too_large()),
+            [b'P', b'K', 3, 4, ..] => workbook::read(self.bytes),
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                Err("it is an old xls workbook, or has a password; save it as xlsx, ods or CSV".to_owned())
+            }
+            _ => delimited::read(self.bytes, titles).map(|sheet| vec![sheet]),
+        };
+        sheets.map_err(|cause| self.fault(cause))
+    }
+
+    /// The roster's own title, if it has one, and its sides.
+    fn muster<'s>(
+        self,
+        sheets: &[Sheet],
+        schema: &'s Schema,
+        account: &mut Account,
+    ) -> Result<(Option<String>, Vec<Side<'s>>), Fault> {
+        let mut sorted = Vec::new();
+        for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| !sheet.rows.is_empty()) {
+            let whole = Place { sheet: index, row: 0 };
+            match (!sheet.is_hidden).then(|| rows::sort(sheet, index, schema, account)) {
+                Some(Some(rows)) => sorted.push((sheet, rows)),
+                Some(None) => account.remark(whole, "passed over: no row has titles for its columns"),
+                None => account.remark(whole, "passed over: it is hidden"),
+            }
+        }
+        let is_a_side = |name: &&str| sorted.len() > 1 || schema.words.names_a_side(name);
+        let mut muster = Muster::new(schema, account);
+        for (sheet, rows) in &sorted {
+            muster.sheet(&rows.blocks, sheet.name.as_deref().filter(is_a_side));
+        }
+        let sides = muster.finish();
+        if sides.is_empty() && !account.has_faults() {
+            return Err(self.fault(match sorted.is_empty() {
+                true if sheets.iter().all(|sheet| sheet.rows.is_empty()) => "it is empty",
+                true => "no row has titles for its columns, such as: side, command, unit, type, strength",
+                false => "there is no unit under the titles of its columns",
+            }));
+        }
+        Ok((sorted.into_iter().exactly_one().ok().and_then(|(_, rows)| rows.title), sides))
+    }
+
+    /// Passes the scenario through the validator, and lays each line's fault at the door of its row.
+    fn validate(
+        self,
+        home: &Home,
+        mut scenario: Scenario,
+        lines: &[(Place, String)],
+        account: &mut Account,
+    ) -> Result<(ScenarioFile, Box<dyn Game>), Error> {
+        let earlier = scenario.forces.lines().count();
+        scenario.forces = scenario.forces.lines().chain(lines.iter().map(|(_, line)| line.as_str())).join("\n");
+        let file = ScenarioFile::of(&stem_of(Path::new(self.name)), scenario)?;
+        let faults = match file.game(home, &Options::default()) {
+            Ok(game) => return Ok((file, game)),
+            Err(Error::Faults(faults)) => faults,
+            Err(other) => return Err(other),
+        };
+        let first = Source::new(self.name, file.text()).line_of(["forces"]) + earlier;
+        for fault in &faults {
+            if let Some((place, _)) = fault.line.and_then(|line| lines.get(line.checked_sub(first)?)) {
+                account.fault(*place, fault.cause.replace("`add` needs", "the row needs"));
+            }
+        }
+        Err(faults.iter().map(|fault| self.fault(&fault.cause)).collect_vec().into())
+    }
+}
+
+/// How many of the columns a system has a place for.
+fn fit(titles: &Titles, schema: &Schema) -> usize {
+    let has_a_place = |column: &&Column| match column {
+        Column::Command(_) => schema.command.is_some(),
+        Column::Type | Column::Traits => field(&schema.unit, column.word()).is_some(),
+        _ => true,
+    };
+    titles.known().filter(has_a_place).count()
+}

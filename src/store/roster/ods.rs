@@ -1,0 +1,140 @@
+//! OpenDocument sheets, read as a stream.
+//!
+//! `calamine` spells out every repeat in a dense grid, so that a file of a kilobyte can take gigabytes.
+
+use std::io::BufRead;
+
+use quick_xml::XmlVersion;
+use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+
+use super::sheet::{Budget, Sheet, tidy};
+use super::workbook::{DATE, damaged};
+
+/// The most columns that a spreadsheet has.
+const COLUMNS: usize = 16_384;
+
+#[derive(Default)]
+struct Stream {
+    sheets: Vec<Sheet>,
+    budget: Budget,
+    /// The styles that hide a sheet, and the latest style to be declared.
+    hiding_styles: Vec<String>,
+    style: String,
+    /// How many rows and columns come before the present cell.
+    row: usize,
+    column: usize,
+    row_repeats: usize,
+    /// The present row's cells that have text, each with its column.
+    cells: Vec<(usize, Run)>,
+    cell: Option<Run>,
+}
+
+/// A cell and its repeats.
+struct Run {
+    repeats: usize,
+    text: String,
+    /// Its text came from its value, not from how that is shown.
+    is_settled: bool,
+}
+
+pub fn read(content: impl BufRead) -> Result<Vec<Sheet>, String> {
+    let mut reader = quick_xml::Reader::from_reader(content);
+    reader.config_mut().expand_empty_elements = true;
+    let (mut stream, mut buffer) = (Stream::default(), Vec::new());
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).map_err(damaged)? {
+            Event::Start(tag) if tag.local_name().as_ref() == "annotation" => {
+                reader.read_to_end_into(tag.name(), &mut Vec::new()).map_err(damaged)?;
+            }
+            Event::Start(tag) => stream.open(&tag),
+            Event::End(tag) => stream.close(tag.local_name().as_ref())?,
+            Event::Text(text) => stream.write(&text),
+            Event::CData(text) => stream.write(&text),
+            Event::GeneralRef(entity) => stream.write(&resolve(&entity)),
+            Event::Eof => return Ok(stream.sheets),
+            _ => {}
+        }
+    }
+}
+
+fn resolve(entity: &BytesRef) -> String {
+    let character = entity.resolve_char_ref().ok().flatten().map(String::from);
+    character.unwrap_or_else(|| resolve_predefined_entity(entity).unwrap_or_default().to_owned())
+}
+
+fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    let found =
+        tag.attributes().with_checks(false).map_while(Result::ok).find(|it| it.key.local_name().as_ref() == name);
+    Some(found?.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
+}
+
+fn repeats(tag: &BytesStart, name: &str) -> usize {
+    attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(usize::MAX).max(1))
+}
+
+impl Stream {
+    fn open(&mut self, tag: &BytesStart) {
+        match tag.local_name().as_ref() {
+            "style" => self.style = attribute(tag, "name").unwrap_or_default(),
+            "table-properties" if attribute(tag, "display").is_some_and(|shown| shown == "false") => {
+                self.hiding_styles.push(std::mem::take(&mut self.style));
+            }
+            "table" => {
+                let is_hidden = attribute(tag, "style-name").is_some_and(|style| self.hiding_styles.contains(&style));
+                let name = attribute(tag, "name").map(|name| tidy(&name));
+                self.sheets.pop_if(|sheet| sheet.rows.is_empty());
+                self.sheets.push(Sheet { name, is_hidden, rows: Vec::new() });
+                self.row = 0;
+            }
+            "table-row" => (self.column, self.row_repeats) = (0, repeats(tag, "number-rows-repeated")),
+            "table-cell" | "covered-table-cell" => {
+                let value = attribute(tag, "value").or_else(|| attribute(tag, "date-value").map(|_| DATE.to_owned()));
+                let repeats = repeats(tag, "number-columns-repeated");
+                self.cell = Some(Run { repeats, is_settled: value.is_some(), text: value.unwrap_or_default() });
+            }
+            "p" | "s" | "tab" | "line-break" => self.write(" "),
+            _ => {}
+        }
+    }
+
+    fn write(&mut self, text: &str) {
+        if let Some(cell) = self.cell.as_mut().filter(|cell| !cell.is_settled) {
+            cell.text.push_str(text);
+        }
+    }
+
+    fn close(&mut self, tag: &str) -> Result<(), String> {
+        match (tag, self.cell.take_if(|_| tag.ends_with("table-cell"))) {
+            (_, Some(run)) => {
+                let column = self.column;
+                self.column = column.saturating_add(run.repeats);
+                if tidy(&run.text).is_empty() {
+                    return Ok(());
+                }
+                if self.column > COLUMNS {
+                    return Err(format!("row {}: a sheet has at most {COLUMNS} columns", self.row.saturating_add(1)));
+                }
+                self.cells.push((column, run));
+                Ok(())
+            }
+            ("table-row", None) => self.close_row(),
+            _ => Ok(()),
+        }
+    }
+
+    /// The budget cuts short any huge repeat of a row that has text.
+    fn close_row(&mut self) -> Result<(), String> {
+        let (cells, first) = (std::mem::take(&mut self.cells), self.row);
+        self.row = first.saturating_add(self.row_repeats);
+        let Some(sheet) = self.sheets.last_mut().filter(|_| !cells.is_empty()) else { return Ok(()) };
+        for row in first..self.row {
+            for (start, run) in &cells {
+                (*start..start + run.repeats)
+                    .try_for_each(|column| self.budget.put(sheet, row + 1, column, &run.text))?;
+            }
+        }
+        Ok(())
+    }
+}
