@@ -1,0 +1,168 @@
+//! A campaign's map, laid out for `map.html`.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use minijinja::{Value, context};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Colours, tenths};
+use crate::engine::{Map, MapPlace, Point, Rank, StrokeKind, View};
+
+const WIDTH: f64 = 900.0;
+const TALLEST: f64 = 800.0;
+const MARGIN: f64 = 36.0;
+/// The room that a letter of a label takes, and that a place's own symbol takes around its centre.
+const LETTER: Point = Point { x: 6.3, y: 13.0 };
+const SYMBOL: f64 = 6.5;
+
+/// Fits a map into a rectangle whose y runs down the page.
+pub struct Frame {
+    north_west: Point,
+    scale: f64,
+    pub size: Point,
+}
+
+impl Frame {
+    pub fn fit(map: &Map, room: Point) -> Option<Self> {
+        let points =
+            || map.strokes.iter().flat_map(|stroke| &stroke.points).chain(map.places.iter().map(|place| &place.at));
+        let (west, east) = points().map(|point| point.x).minmax().into_option()?;
+        let (south, north) = points().map(|point| point.y).minmax().into_option()?;
+        let (wide, tall) = ((east - west).max(1.0), (north - south).max(1.0));
+        let scale = (room.x / wide).min(room.y / tall);
+        Some(Self { north_west: Point { x: west, y: north }, scale, size: Point { x: wide * scale, y: tall * scale } })
+    }
+
+    pub fn place(&self, point: Point) -> Point {
+        Point { x: (point.x - self.north_west.x) * self.scale, y: (self.north_west.y - point.y) * self.scale }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Patch {
+    corner: Point,
+    size: Point,
+}
+
+impl Patch {
+    fn overlaps(&self, other: &Self) -> bool {
+        let meet = |a: f64, a_size: f64, b: f64, b_size: f64| a < b + b_size && b < a + a_size;
+        meet(self.corner.x, self.size.x, other.corner.x, other.size.x)
+            && meet(self.corner.y, self.size.y, other.corner.y, other.size.y)
+    }
+}
+
+/// The parts of the drawing that are already written on.
+struct Lettering {
+    taken: Vec<Patch>,
+    width: f64,
+}
+
+impl Lettering {
+    /// The patches around a point in which `words` could stand, best first.
+    fn around(&self, at: Point, words: &str, padding: f64) -> Vec<Patch> {
+        let size = Point { x: words.width() as f64 * LETTER.x + padding, y: LETTER.y + padding / 4.0 };
+        let (left, centre, right) = (-SYMBOL - size.x, -size.x / 2.0, SYMBOL);
+        let (above, level, below) = (-SYMBOL - size.y, -size.y / 2.0, SYMBOL);
+        let offsets = [(centre, above), (centre, below), (right, level), (left, level), (right, above), (left, above)]
+            .into_iter()
+            .chain([(right, below), (left, below), (centre, above - size.y), (centre, below + size.y)]);
+        let patches = offsets.map(|(x, y)| Patch { corner: Point { x: at.x + x, y: at.y + y }, size });
+        patches.filter(|patch| patch.corner.x >= -MARGIN && patch.corner.x + size.x <= self.width + MARGIN).collect()
+    }
+
+    /// Takes the patch that covers least, if it covers at most `tolerated` things.
+    fn write(&mut self, choices: &[Patch], words: &str, tolerated: usize) -> Option<Value> {
+        let covered = |patch: &Patch| self.taken.iter().filter(|taken| taken.overlaps(patch)).count();
+        let patch = *choices.iter().min_by_key(|patch| covered(patch)).filter(|patch| covered(patch) <= tolerated)?;
+        self.taken.push(patch);
+        let Patch { corner, size } = patch;
+        Some(
+            context! { words, x => tenths(corner.x), y => tenths(corner.y), width => tenths(size.x), height => size.y },
+        )
+    }
+}
+
+pub fn drawing(view: &View) -> Option<Value> {
+    let (map, colours) = (view.map.as_ref()?, Colours::of(view));
+    let frame = Frame::fit(map, Point { x: WIDTH - 2.0 * MARGIN, y: TALLEST })?;
+    let symbols = map.places.iter().map(|place| frame.place(place.at)).map(|at| Patch {
+        corner: Point { x: at.x - SYMBOL + 1.0, y: at.y - SYMBOL + 1.0 },
+        size: Point { x: 2.0 * SYMBOL - 2.0, y: 2.0 * SYMBOL - 2.0 },
+    });
+    let mut lettering = Lettering { taken: symbols.collect(), width: frame.size.x };
+    let pins = pins(map, &frame, &colours, &mut lettering);
+    let places = map.places.iter().sorted_by_key(|place| Reverse(place.rank)).map(|place| {
+        let at = frame.place(place.at);
+        context! {
+            x => tenths(at.x),
+            y => tenths(at.y),
+            rank => rank(place.rank),
+            colour => colours.holder(place.holder.as_deref()),
+            is_focus => map.focus.as_ref() == Some(&place.id),
+            hint => hint(place),
+            label => lettering.write(&lettering.around(at, &place.name, 0.0), &place.name, 0),
+        }
+    });
+    Some(context! {
+        margin => MARGIN,
+        width => (frame.size.x + 2.0 * MARGIN).round(),
+        height => (frame.size.y + 2.0 * MARGIN).round(),
+        strokes => strokes(map, &frame),
+        places => places.collect::<Value>(),
+        pins,
+        has_fortresses => map.places.iter().any(|place| place.rank == Rank::Fortress),
+        holders => colours.holders().map(|(name, colour)| holder(map, name, colour)).collect::<Value>(),
+    })
+}
+
+fn strokes(map: &Map, frame: &Frame) -> Value {
+    let strokes = map.strokes.iter().sorted_by_key(|stroke| (stroke.kind != StrokeKind::Coast, stroke.kind));
+    let drawn = strokes.map(|stroke| {
+        let points = stroke.points.iter().map(|point| frame.place(*point));
+        let kind = match stroke.kind {
+            StrokeKind::Coast if stroke.points.first() == stroke.points.last() => "coast shore",
+            StrokeKind::Coast => "coast",
+            StrokeKind::Border => "border",
+            StrokeKind::SeaLane => "sea-lane",
+            StrokeKind::Track => "track",
+            StrokeKind::River => "river",
+            StrokeKind::Road => "road",
+        };
+        context! { kind, points => points.map(|at| format!("{:.1},{:.1}", at.x, at.y)).join(" ") }
+    });
+    drawn.collect()
+}
+
+fn pins(map: &Map, frame: &Frame, colours: &Colours, lettering: &mut Lettering) -> Value {
+    const PADDING: f64 = 10.0;
+    let pins = map.pins.iter().filter_map(|pin| {
+        let at = frame.place(map.places.iter().find(|place| place.id == pin.place)?.at);
+        let label = lettering.write(&lettering.around(at, &pin.label, PADDING), &pin.label, usize::MAX)?;
+        Some(context! { colour => colours.holder(Some(&pin.holder)), at_x => tenths(at.x), at_y => tenths(at.y), ..label })
+    });
+    pins.collect()
+}
+
+/// What one side or alliance holds, and where its forces stand.
+fn holder(map: &Map, name: &str, colour: &str) -> Value {
+    let held = map.places.iter().filter(|place| place.holder.as_deref() == Some(name));
+    let forces = map.pins.iter().filter(|pin| pin.holder == name).filter_map(|pin| {
+        Some(format!("{} at {}", pin.label, map.places.iter().find(|place| place.id == pin.place)?.name))
+    });
+    context! { name, colour, places => held.map(|place| &place.name).collect::<Value>(), forces => forces.collect::<Value>() }
+}
+
+fn hint(place: &MapPlace) -> String {
+    let holder = place.holder.as_ref().map(|holder| format!("held by {holder}"));
+    [&place.name, &place.summary].into_iter().chain(&holder).filter(|part| !part.is_empty()).join("; ")
+}
+
+fn rank(rank: Rank) -> &'static str {
+    match rank {
+        Rank::Minor => "minor",
+        Rank::Key => "key",
+        Rank::Fortress => "fortress",
+    }
+}
