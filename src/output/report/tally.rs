@@ -1,0 +1,98 @@
+//! Strengths and holdings at the end of each turn.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use crate::engine::{BLIND, Game, Id, PieceView, View, Viewer};
+use crate::output::html::forces;
+
+/// Each tally costs a whole view, so a longer game than this is tallied every few turns.
+const MOST_TALLIES: usize = 200;
+
+#[derive(Clone)]
+pub struct Unit {
+    pub side: Id,
+    pub standing: u32,
+    full: u32,
+}
+
+pub struct Tally {
+    /// Turn 0 is the set-up.
+    pub turn: u32,
+    pub units: IndexMap<Id, Unit>,
+    /// How many of the map's places each side or alliance holds.
+    pub places: BTreeMap<String, usize>,
+    pub has_secrets: bool,
+    /// The sides with blinds that the viewer could not see under.
+    masked: Vec<Id>,
+}
+
+impl Tally {
+    fn of(turn: u32, view: &View) -> Self {
+        let units = forces::fighters(view).into_iter().filter_map(|piece| {
+            let unit = Unit { side: piece.side.clone()?, standing: standing(piece), full: piece.strength?.full };
+            Some((piece.id.clone(), unit))
+        });
+        let holders = view.map.iter().flat_map(|map| &map.places).filter_map(|place| place.holder.clone());
+        let blinds = view.pieces.iter().filter(|piece| piece.kind == BLIND && piece.in_play);
+        Self {
+            turn,
+            units: units.collect(),
+            places: holders.counts().into_iter().collect(),
+            has_secrets: view.has_secrets,
+            masked: blinds.filter_map(|blind| blind.side.clone()).unique().collect(),
+        }
+    }
+
+    pub fn strength(&self, side: &Id) -> u64 {
+        self.units.values().filter(|unit| unit.side == *side).map(|unit| u64::from(unit.standing)).sum()
+    }
+}
+
+/// The strength that a piece still has on the table.
+pub fn standing(piece: &PieceView) -> u32 {
+    piece.strength.filter(|_| piece.in_play).map_or(0, |strength| strength.left)
+}
+
+pub fn turn_by_turn(game: &mut dyn Game, viewer: &Viewer) -> Vec<Tally> {
+    let (in_force, _) = game.steps();
+    let ends = turn_ends(game);
+    let (stride, last) = (ends.len().div_ceil(MOST_TALLIES).max(1), ends.len().saturating_sub(1));
+    let chosen = ends.into_iter().enumerate().filter(|(place, _)| place % stride == 0 || *place == last);
+    let tally = |(_, (turn, steps))| {
+        game.seek(steps);
+        Tally::of(turn, &game.view(viewer))
+    };
+    let mut tallies = chosen.map(tally).collect_vec();
+    game.seek(in_force);
+    if *viewer != Viewer::Umpire {
+        count_the_hidden(&mut tallies, viewer);
+    }
+    tallies
+}
+
+/// Each turn, and how many steps were in force at its end. Only the umpire's log has every step to count.
+fn turn_ends(game: &dyn Game) -> BTreeMap<u32, usize> {
+    let turns = game.log(&Viewer::Umpire).filter(|step| !step.line.is_empty()).map(|step| step.turn).collect_vec();
+    let mut ends = BTreeMap::from([(0, 0)]);
+    ends.extend(turns.into_iter().rev().zip(1..));
+    ends
+}
+
+/// A unit that goes out of sight is not lost, and one that comes off a blind is no reinforcement.
+fn count_the_hidden(tallies: &mut [Tally], viewer: &Viewer) {
+    let mut seen: IndexMap<Id, Unit> = IndexMap::new();
+    for tally in tallies.iter_mut() {
+        seen.retain(|_, unit| !matches!(viewer, Viewer::Player(own) if *own == unit.side));
+        seen.extend(std::mem::take(&mut tally.units));
+        tally.units = seen.clone();
+    }
+    for tally in tallies.iter_mut().rev() {
+        seen.retain(|id, unit| tally.units.contains_key(id) || tally.masked.contains(&unit.side));
+        for (id, unit) in &seen {
+            tally.units.entry(id.clone()).or_insert_with(|| Unit { standing: unit.full, ..unit.clone() });
+        }
+    }
+}
