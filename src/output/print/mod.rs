@@ -1,1 +1,60 @@
-//! `galloper print`.
+//! The printout: sheets to play from, and cards and labels to cut out.
+//!
+//! The first sheet and the blind labels are drawn from the table's view, so that they can lie face up.
+
+mod cutouts;
+mod sheets;
+
+use minijinja::{Error, Value, context};
+
+use super::html::{self, Colours, forces, map};
+use crate::engine::{BLIND, Game, View, Viewer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Save,
+    /// Its blinds have no neutral ids yet: each game draws its own.
+    Scenario,
+}
+
+pub fn write(game: &dyn Game, viewer: &Viewer, origin: Origin) -> Result<String, Error> {
+    let look = |viewer: &Viewer| match origin {
+        Origin::Save => game.view(viewer),
+        Origin::Scenario => before_any_game(game.view(viewer)),
+    };
+    let (known, public) = (look(viewer), look(&Viewer::Table));
+    let colours = Colours::of(&known);
+    let sides = known.sides().map(|side| {
+        let owner = Viewer::Player(side.id.clone());
+        let own = (*viewer == Viewer::Umpire || *viewer == owner).then(|| look(&owner));
+        context! {
+            roster => forces::roster(&known, side, &colours),
+            is_secret => sheets::has_secrets(&known, &public, &side.id),
+            effects => sheets::marker_effects(&known, &side.id),
+            own => own.map(|own| sheets::for_its_owner(&own, &public)),
+            key => sheets::key_to_blinds(&known, &side.id),
+            labels => cutouts::unit_labels(&known, &side.id),
+        }
+    });
+    let parts = context! {
+        about => html::about(&public),
+        is_game => origin == Origin::Save,
+        has_secrets => known.has_secrets,
+        play => sheets::state_of_play(&public),
+        map => map::drawing(&public),
+        scenery => forces::scenery(&known),
+        sides => sides.collect::<Value>(),
+        cards => cutouts::cards(&known, &colours),
+        blinds => cutouts::blind_labels(&public, &colours),
+    };
+    html::render("print.html", parts)
+}
+
+/// The view without what belongs to one game of a scenario and not to another.
+fn before_any_game(mut view: View) -> View {
+    view.pieces.retain(|piece| piece.kind != BLIND);
+    for piece in &mut view.pieces {
+        piece.alias = None;
+    }
+    View { panels: Vec::new(), reminders: Vec::new(), due: Vec::new(), ..view }
+}
