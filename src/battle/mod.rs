@@ -7,6 +7,7 @@ mod deck;
 mod due;
 pub mod house;
 mod marker;
+mod picks;
 mod sequence;
 mod tabletop;
 mod verbs;

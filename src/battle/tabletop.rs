@@ -152,6 +152,20 @@ impl<R: Tabletop> Cx<'_, R> {
         Ok(lost)
     }
 
+    /// Refuses an attack unless both are in play and, short of force, enemies.
+    pub fn require_enemies(&mut self, attacker: &Base, target: &Base) -> Result<(), Stop> {
+        self.require_active(attacker)?;
+        self.require_active(target)?;
+        if attacker.id == target.id {
+            return Err(Refusal::new(format!("{attacker} cannot attack itself")).into());
+        }
+        if attacker.side == target.side {
+            self.forbid("", format_args!("{attacker} and {target} are on the same side"))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Refuses a line for a piece that is out of play.
     pub fn require_active(&self, piece: &Base) -> Result<(), Refusal> {
         if piece.is_active() { Ok(()) } else { Err(Refusal::new(format!("{piece} is {}", piece.status))) }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Record, Refusal, Rules, Scenario, Setup, Variant, limits};
+use super::{Args, Id, Record, Refusal, Rules, Scenario, Setup, Variant, limits};
 
 type ById<T> = IndexMap<Id, T, FxBuildHasher>;
 
@@ -192,6 +192,11 @@ impl<'a, R: Rules> World<'a, R> {
     /// As [`World::find`], for a piece that the line needs.
     pub fn get<T: Variant<R::Piece>>(&self, id: &Id) -> Result<Rc<T>, Refusal> {
         self.find(id).ok_or_else(|| missing(T::KIND, id))
+    }
+
+    /// The first piece that a parameter names, if a line in the making has got that far.
+    pub fn drafted<T: Variant<R::Piece>>(&self, args: &Args, param: &str) -> Option<Rc<T>> {
+        self.find(args.ids(param).next()?)
     }
 
     pub fn all<T: Variant<R::Piece>>(&self) -> impl Iterator<Item = &Rc<T>> {

@@ -40,6 +40,11 @@ pub enum Offer {
 }
 
 impl Offer {
+    /// Disabled for this reason, unless `possible`.
+    pub fn provided(self, possible: bool, reason: &str) -> Self {
+        if possible || self == Self::Hidden { self } else { Self::Disabled(reason.to_owned()) }
+    }
+
     pub fn shown_if(useful: bool) -> Self {
         if useful { Self::Available } else { Self::Hidden }
     }

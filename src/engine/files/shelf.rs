@@ -1,6 +1,8 @@
 //! Where a system gets its tables, and how a player's changes are laid over them.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use ron::value::RawValue;
 use serde::de::DeserializeOwned;
@@ -17,6 +19,12 @@ pub struct Flaw {
 }
 
 impl Flaw {
+    /// A flaw if the figure at `path` is not within `range`.
+    pub fn outside<T: PartialOrd + Display>(path: impl ToString, figure: T, range: RangeInclusive<T>) -> Option<Self> {
+        (!range.contains(&figure))
+            .then(|| Self::new(path, format!("{figure} is not from {} to {}", range.start(), range.end())))
+    }
+
     pub fn new(path: impl ToString, cause: impl ToString) -> Self {
         Self { path: path.to_string(), cause: cause.to_string() }
     }
