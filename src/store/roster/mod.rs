@@ -20,7 +20,8 @@ mod sheet;
 mod words;
 mod workbook;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -56,6 +57,14 @@ pub struct Import {
 /// Whether a file is named as spreadsheets are.
 pub fn is_roster(path: &Path) -> bool {
     path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// What there is to choose from in a folder: its spreadsheets, and then its folders.
+pub fn rosters_and_folders(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '~']));
+    let paths = shown.map(|entry| entry.path()).filter(|path| is_roster(path) || path.is_dir());
+    paths.sorted_by_key(|path| (!is_roster(path), path.clone())).collect()
 }
 
 /// A scenario with no forces, for a system's id or for a rules file.

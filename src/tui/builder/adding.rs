@@ -1,0 +1,203 @@
+//! Adds formations from templates, single pieces, and copies.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::dialog::{Ask, Choose, Next, Reply};
+use super::draft::Draft;
+use super::form;
+use super::lines::{Lines, subject};
+use super::subject::{Entry, Target};
+use crate::engine::{Id, Kind, KindSpec, Line, Param, PieceView, Template, Viewer};
+use crate::tui::widgets::Choice;
+
+/// A template makes further ids from its handle, and any of those may be taken.
+const HANDLES_TO_TRY: usize = 100;
+
+const NAME_HELP: &str = "Its initial becomes its handle: Kornilov is K, with units K1, K2.";
+
+/// Asks for the troops, then their organisation, then a name. Without templates, it adds a single piece.
+pub fn formation(draft: &mut Draft, at: &PieceView) -> Reply {
+    let (templates, side) = (draft.game.templates(), at.side.clone().unwrap_or_default());
+    let groups = templates.iter().map(|template| &template.troops).unique().map(|troops| {
+        let own = templates.iter().filter(|template| template.troops == *troops).cloned().collect_vec();
+        let detail = own.first().map(|first| format!("{}: {}", first.organisation, first.summary)).unwrap_or_default();
+        Choice::new(own, troops, detail)
+    });
+    let groups = groups.collect_vec();
+    match groups.as_slice() {
+        [] => piece(draft, at),
+        [only] => Ok(choose_organisation(&only.value, &side)),
+        _ => Ok(Next::open(Choose::new("Which troops?", groups, move |_, own| Ok(choose_organisation(own, &side))))),
+    }
+}
+
+fn choose_organisation(templates: &[Template], side: &Id) -> Next {
+    let side = side.clone();
+    match templates {
+        [only] => ask_name(only, &side),
+        _ => {
+            let choices = templates.iter().map(|it| Choice::new(it.clone(), &it.organisation, &it.summary));
+            let troops = templates.first().map_or("", |template| &template.troops);
+            Next::open(Choose::new(troops, choices, move |_, template| Ok(ask_name(template, &side))))
+        }
+    }
+}
+
+fn ask_name(template: &Template, side: &Id) -> Next {
+    let (template, side, offered) = (template.clone(), side.clone(), template.troops.clone());
+    let title = format!("Name of the {}", template.organisation);
+    Next::open(Ask::new(&title, NAME_HELP, &offered, move |draft, name| {
+        let mut handles = draft.handles();
+        let is_free = |lines: &Vec<Line>| added_by(lines).all(|id| draft.view.piece(&id).is_none());
+        let mut tries = (0..HANDLES_TO_TRY).map(|_| fill_in(&template, &handles.lettered(name), &side));
+        let mut lines = tries.find(|lines| lines.as_ref().map_or(true, is_free)).ok_or("Its ids are taken.")??;
+        christen(&mut lines, &unused_name(draft, &side, name));
+        add(draft, lines)
+    }))
+}
+
+fn fill_in(template: &Template, id: &Id, side: &Id) -> Result<Vec<Line>, String> {
+    let texts = template.lines.iter().map(|line| line.replace("{id}", id.as_str()).replace("{side}", side.as_str()));
+    texts.map(|text| Line::split(&text)).flatten_ok().try_collect().map_err(|refusal| refusal.reason)
+}
+
+fn added_by(lines: &[Line]) -> impl Iterator<Item = Id> {
+    lines.iter().filter(|line| line.verb == "add").filter_map(subject)
+}
+
+/// Gives the name to the one piece at the top or, where there are several, puts it before each one's own.
+fn christen(lines: &mut [Line], name: &str) {
+    let is_top = |line: &&mut Line| line.verb == "add" && line.keys.iter().any(|(key, _)| key == "side");
+    let mut tops = lines.iter_mut().filter(is_top).filter(|_| !name.is_empty()).collect_vec();
+    let is_alone = tops.len() == 1;
+    for (number, line) in (1..).zip(&mut tops) {
+        let own = line.keys.iter().find(|(key, _)| key == "name").map_or(format!("{number}"), |(_, own)| own.clone());
+        if is_alone {
+            line.set("name", name);
+        } else if !own.starts_with(name) {
+            line.set("name", format_args!("{name} {own}"));
+        }
+    }
+}
+
+/// "Markov", or "Markov 2" if the side has a Markov.
+fn unused_name(draft: &Draft, side: &Id, name: &str) -> String {
+    let is_unused = |name: &String| draft.pieces_of(side).all(|piece| piece.name != *name);
+    let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem);
+    [name.to_owned()]
+        .into_iter()
+        .chain((2..).map(|number| format!("{stem} {number}")))
+        .find(is_unused)
+        .unwrap_or_default()
+}
+
+fn add(draft: &mut Draft, added: Vec<Line>) -> Reply {
+    let first = added_by(&added).next();
+    draft.change_lines(format_args!("adding {}", first.clone().unwrap_or_default()), |lines| lines.extend(added))?;
+    draft.newest = first;
+    Ok(Next::Stay)
+}
+
+/// Asks which kind, and then whatever such a piece must have.
+pub fn piece(draft: &Draft, at: &PieceView) -> Reply {
+    let kinds = draft.kinds.iter().filter(|kind| kind.can_be_added);
+    let likeliest = if draft.field("unit", "in").is_some() && at.kind == "side" { "command" } else { "unit" };
+    let choices =
+        kinds.sorted_by_key(|kind| kind.name != likeliest).map(|it| Choice::new(it.clone(), it.name, it.help));
+    let at = at.clone();
+    Ok(Next::open(Choose::new("Add what?", choices, move |draft, kind: &KindSpec| {
+        let line = place(draft, kind, &at)?;
+        if kind.name != "command" {
+            return complete(draft, line);
+        }
+        Ok(Next::open(Ask::new("Name of the command", NAME_HELP, "", move |draft, name| {
+            let words = vec!["command".to_owned(), draft.handles().lettered(name).to_string()];
+            complete(draft, Line { words, ..line.clone() }.key("name", name))
+        })))
+    })))
+}
+
+/// The start of the line that adds a piece where the cursor is.
+fn place(draft: &Draft, kind: &KindSpec, at: &PieceView) -> Result<Line, String> {
+    let (mut handles, side) = (draft.handles(), at.side.clone().unwrap_or_default());
+    let line = Line::new("add").word(kind.name);
+    let Some(within) = draft.field(kind.name, "in").filter(|field| field.required) else {
+        let initial = side.as_str().chars().take(1).flat_map(char::to_uppercase).collect::<String>();
+        let line = line.word(handles.numbered(&Id::new(if kind.name == "unit" { &initial } else { kind.name })));
+        return Ok(if draft.field(kind.name, "side").is_some() { line.key("side", side) } else { line });
+    };
+    let fits = |piece: &&PieceView| matches!(within.kind.item(), Kind::Piece(kinds) if kinds.contains(&piece.kind));
+    let nearest = [Some(at), at.parent.as_ref().and_then(|parent| draft.view.piece(parent))].into_iter().flatten();
+    let parent = nearest.into_iter().find(fits).or(draft.pieces_of(&side).filter(fits).last());
+    let parent = &parent.ok_or_else(|| format!("A {} belongs to a command: add one first.", kind.name))?.id;
+    let stem = if kind.name == "unit" { parent.clone() } else { parent.suffixed(kind.name) };
+    Ok(line.word(handles.numbered(&stem)).key("in", parent))
+}
+
+/// Adds the piece, after asking for each field that is required or that a refusal speaks of.
+fn complete(draft: &mut Draft, line: Line) -> Reply {
+    let is_missing = |param: &&Param| line.keys.iter().all(|(key, _)| param.name != *key);
+    let fields = draft.kinds.iter().filter(|kind| line.words.first().is_some_and(|word| word == kind.name));
+    let missing = fields.flat_map(|kind| &kind.fields).filter(is_missing).cloned().collect_vec();
+    let wanted = match missing.iter().find(|param| param.required) {
+        Some(required) => required,
+        None => {
+            let Err(why) = add(draft, vec![line.clone()]) else { return Ok(Next::Stay) };
+            let words = why.split(|c: char| !c.is_alphanumeric() && c != '-').collect_vec();
+            missing.iter().find(|param| words.contains(&param.name.as_ref())).ok_or(why.clone())?
+        }
+    };
+    let entry = Entry::of(draft, &line, wanted, Target::Field(subject(&line).unwrap_or_default(), wanted.name.clone()))
+        .ok_or("That piece cannot be added.")?;
+    let name = wanted.name.clone();
+    Ok(form::ask(&entry, move |draft, value| complete(draft, line.clone().key(&name, value))))
+}
+
+/// Another like the piece under the cursor, with all that belongs to it.
+pub fn copy(draft: &mut Draft, original: &PieceView) -> Reply {
+    if !Lines::of(&draft.scenario.forces).adds(&original.id) {
+        return Err(format!("There can be only one {}.", original.name));
+    }
+    if original.kind != "command" {
+        let stem = Id::new(original.id.as_str().trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-'));
+        return add_copy(draft, original, draft.handles().numbered(&stem), None);
+    }
+    let offered = unused_name(draft, &original.side.clone().unwrap_or_default(), &original.name);
+    let original = original.clone();
+    Ok(Next::open(Ask::new("Name of the copy", NAME_HELP, &offered, move |draft, name| {
+        add_copy(draft, &original, draft.handles().lettered(name), Some(name))
+    })))
+}
+
+fn add_copy(draft: &mut Draft, original: &PieceView, id: Id, name: Option<&str>) -> Reply {
+    let (mut handles, old_stem) = (draft.handles(), format!("{}-", original.id));
+    let new_id = |old: &Id| match old.as_str().strip_prefix(&old_stem) {
+        _ if *old == original.id => (old.clone(), id.clone()),
+        Some(suffix) => (old.clone(), id.suffixed(suffix)),
+        None => (old.clone(), handles.numbered(&id)),
+    };
+    let ids: FxHashMap<Id, Id> = draft.with_members(&original.id).map(|piece| &piece.id).map(new_id).collect();
+    let written = Lines::of(&draft.scenario.forces);
+    let own = written.iter().filter(|line| subject(line).is_some_and(|id| ids.contains_key(&id)));
+    let mut copied = Lines::of("");
+    copied.extend(own.map(|line| with_ids(draft, line, &ids)));
+    if let Some(name) = name {
+        copied.give(&id, "name", name);
+    }
+    add(draft, copied.iter().cloned().collect())
+}
+
+/// The line with other ids, wherever it names a piece.
+fn with_ids(draft: &Draft, line: &Line, ids: &FxHashMap<Id, Id>) -> Line {
+    let params = draft.game.params(&Viewer::Umpire, line);
+    let names_a_piece = |key: &str| params.iter().any(|it| it.name == key && matches!(it.kind.item(), Kind::Piece(_)));
+    let mut copy = line.clone();
+    let values = copy.keys.iter_mut().filter(|(key, _)| names_a_piece(key)).map(|(_, value)| value);
+    for word in copy.words.get_mut(usize::from(line.verb == "add")).into_iter().chain(values) {
+        if let Some(new) = ids.get(&Id::new(word)) {
+            *word = new.to_string();
+        }
+    }
+    copy
+}
