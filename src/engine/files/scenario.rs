@@ -29,8 +29,6 @@ pub struct Scenario {
     pub victory: Victory,
     pub settings: BTreeMap<String, String>,
     /// Figures of the tables to replace, by dotted path. A save holds the resulting tables instead.
-    #[serde_with(skip_apply)]
-    #[serde(default, skip_serializing)]
     pub tables: BTreeMap<String, Box<RawValue>>,
     /// Command lines that build the forces.
     pub forces: String,

@@ -1,5 +1,7 @@
 //! The one validator that turns a scenario into a game, and the save's first record.
 
+use std::collections::BTreeMap;
+
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
@@ -108,7 +110,14 @@ fn create<R: Rules>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let raw = |ron: Result<String, String>| RawValue::from_boxed_ron(ron?.into()).map_err(|error| error.to_string());
     let start = raw(to_record(&layout.events())).map_err(whole)?;
     let tables = raw(to_record(&setup.tables)).map_err(whole)?;
-    Ok(Header { format: FORMAT, seed, dice, scenario: setup.scenario, tables, start })
+    Ok(Header {
+        format: FORMAT,
+        seed,
+        dice,
+        scenario: Scenario { tables: BTreeMap::new(), ..setup.scenario },
+        tables,
+        start,
+    })
 }
 
 /// A game's starting position, as it is built line by line.
