@@ -1,1 +1,153 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! A Peninsular War map campaign for four players, after the rules on the Olicanalad's Games blog.
+//!
+//! The activation deck drives the turn. A battle is a piece that passes through stages, each with a verb of its own.
+
+mod attrition;
+mod battles;
+mod data;
+mod divisions;
+mod events;
+mod fields;
+mod forces;
+mod ground;
+mod march;
+mod pieces;
+mod points;
+mod recruits;
+mod rolls;
+mod roster;
+mod routes;
+mod secrets;
+mod sieges;
+mod supply;
+mod turn;
+mod view;
+
+use data::Tables;
+use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
+
+use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::engine::{
+    self, Args, Audience, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Rules, Scenario, Shelf,
+    State, Stop, System, Variant, View, Viewer, World,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Peninsular>());
+
+pub struct Peninsular;
+
+type Theatre<'a> = World<'a, Peninsular>;
+type Cx<'a> = engine::Cx<'a, Peninsular>;
+type Verb = engine::Verb<Peninsular>;
+
+/// For a verb that has a use only when the campaign waits for it.
+fn offer_if(is_awaited: bool, why_not: &str) -> Offer {
+    if is_awaited { Offer::Timely } else { Offer::Disabled(why_not.to_owned()) }
+}
+
+impl Rules for Peninsular {
+    const ID: &'static str = "peninsular";
+    const TITLE: &'static str = "A Peninsular War campaign";
+    const CREDIT: &'static str =
+        "After the campaign rules on the Olicanalad's Games blog; the map, decks and troop tables are stand-ins.";
+
+    type Tables = Tables;
+    type Settings = Settings;
+    type Board = Board<Campaign>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(shelf)
+    }
+
+    fn flaws(tables: &Tables) -> Vec<Flaw> {
+        data::flaws(tables)
+    }
+
+    fn settings() -> Vec<Field<Settings>> {
+        fields::settings()
+    }
+
+    fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
+        fields::kinds()
+    }
+
+    fn verbs() -> Vec<Verb> {
+        battle::verbs(itertools::chain!(
+            march::verbs(),
+            forces::verbs(),
+            divisions::verbs(),
+            sieges::verbs(),
+            [attrition::verb(), turn::verb()],
+            recruits::verbs(),
+            points::verbs(),
+        ))
+    }
+
+    fn begin(cx: &mut Cx) -> Result<(), Stop> {
+        roster::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx) -> Result<(), Stop> {
+        roster::settle(cx)
+    }
+
+    fn turn(board: &Board<Campaign>) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &Theatre, piece: &Piece) -> Audience {
+        secrets::audience(world, piece)
+    }
+
+    fn known_to(world: &Theatre, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &Theatre, viewer: &Viewer) -> View {
+        view::view(known, viewer)
+    }
+
+    fn inspect(known: &Theatre, piece: &Id) -> Inspection {
+        view::inspect(known, piece)
+    }
+}
+
+impl Tabletop for Peninsular {
+    type Own = Campaign;
+
+    const FIRST_TURN: u32 = 0;
+    const STRENGTH: (&'static str, &'static str) = ("UI", "UI");
+
+    fn side() -> Piece {
+        Player::default().into_piece()
+    }
+
+    fn sequence(_: &Theatre) -> Sequence {
+        Sequence::CARDS
+    }
+
+    fn cards(world: &Theatre) -> Vec<Card> {
+        turn::cards(world)
+    }
+
+    fn markers(_: &Tables) -> Vec<MarkerSpec> {
+        vec![GREEN_PIN.clone()]
+    }
+
+    fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+        turn::on(cx, moment)
+    }
+
+    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+        fields::edited(cx, id, args, is_new)
+    }
+
+    fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
+        secrets::redact(world, piece, viewer);
+    }
+
+    fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
+        view::describe(world, piece, view);
+    }
+}

@@ -1,0 +1,5 @@
+//! Battles.
+
+mod record;
+
+pub use record::*;

@@ -1,0 +1,267 @@
+//! Forces: how they split, merge and lend divisions.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::battles::Stage;
+use super::data::{General, StartingForce};
+use super::ground::{division_pick, force_pick};
+use super::pieces::{DIVISION, Division, FORCE, Force, GREEN_PIN};
+use super::secrets::{announce, confide, forbid_privately, require_command, staff};
+use super::{Cx, Theatre, Verb, roster};
+use crate::battle::Base;
+use crate::engine::{Args, Id, Kind, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Variant, text};
+
+pub const SECTION: &str = "Armies";
+
+pub fn verbs() -> [Verb; 3] {
+    let split_spec = Spec::new("split", "Makes a new force of some of a force's divisions")
+        .section(SECTION)
+        .key('s')
+        .param(Param::piece("divisions", DIVISION, "The divisions that leave").list())
+        .param(Param::key::<String>("leader", "An army or corps commander who goes with them"))
+        .param(Param::key::<Id>("as", "The new force's id; its leader's name if left out").of(Kind::NewId).seldom());
+    let merge_spec = Spec::new("merge", "Joins two forces in one area")
+        .section(SECTION)
+        .key('j')
+        .param(Param::piece("force", FORCE, "The force that remains"))
+        .param(Param::piece("other", FORCE, "The force that joins it"));
+    let lend_spec = Spec::new("lend", "Has divisions start the campaign with another army")
+        .section(SECTION)
+        .param(Param::piece("divisions", DIVISION, "The divisions that are lent").list());
+    [
+        Verb::new(split_spec, split)
+            .offered(|world| offer(world, &could_split(world), "no force in this view can split"))
+            .suggesting(suggest_split),
+        Verb::new(merge_spec, merge)
+            .offered(|world| offer(world, &could_merge(world), "no two forces can merge"))
+            .suggesting(suggest_merge),
+        Verb::new(lend_spec, lend)
+            .offered(|world| match world.is_before_the_first_card() && could_lend(world).next().is_some() {
+                true => Offer::Timely,
+                false => Offer::Disabled("their owner lends divisions before the first card".to_owned()),
+            })
+            .suggesting(|world, _, _| Suggestion::among(could_lend(world).map(|division| division_pick(division)))),
+    ]
+}
+
+fn offer(world: &Theatre, forces: &[Rc<Force>], why_not: &str) -> Offer {
+    match forces {
+        [] => Offer::Disabled(why_not.to_owned()),
+        _ => Offer::timely_if(forces.iter().any(|force| world.is_acting(force))),
+    }
+}
+
+/// Why a force cannot be reorganised. A defender may, until he answers the challenge, so as to leave a garrison.
+fn why_busy(world: &Theatre, force: &Force) -> Option<String> {
+    let battle = world.battle_of(force).filter(|it| it.involves(&force.id) || it.stage > Stage::RiverHeld)?;
+    Some(format!("{force} is taken up with the battle {battle}"))
+}
+
+pub fn require_free(world: &Theatre, force: &Force) -> Result<(), Refusal> {
+    why_busy(world, force).map_or(Ok(()), |why| Err(Refusal::under(SECTION, why)))
+}
+
+fn warn_if_out_of_turn(cx: &mut Cx, force: &Force) {
+    if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() {
+        cx.warn(SECTION, format_args!("It is not {}'s card.", force.army));
+    }
+}
+
+/// The force in which a division began the campaign.
+fn origin<'t>(world: &Theatre<'t>, division: &Division) -> Option<&'t StartingForce> {
+    let army = world.tables().armies.army(&division.army).ok()?;
+    army.forces.iter().find(|force| force.division_ids().contains(&division.id))
+}
+
+fn split(cx: &mut Cx, args: &Args) -> Outcome {
+    let leaving: Vec<Rc<Division>> = args.ids("divisions").map(|id| cx.get(id)).try_collect()?;
+    let parent = leaving.iter().map(|division| &division.parent).all_equal_value().ok().and_then(Option::as_ref);
+    let from = cx.get::<Force>(parent.ok_or_else(|| Refusal::under(SECTION, "the divisions must be of one force"))?)?;
+    require_free(cx, &from)?;
+    // Guests who leave together go back to their own army, whenever their owner says so.
+    let home = leaving.iter().map(|it| &it.army).all_equal_value().ok().filter(|army| **army != from.army);
+    if home.is_none() {
+        require_command(cx, &from)?;
+        warn_if_out_of_turn(cx, &from);
+    }
+    if cx.divisions_of(&from.id).len() == leaving.len() && home.is_none() {
+        return Err(Refusal::under(SECTION, format!("{from} must keep at least one division")).into());
+    }
+    if from.owed() > 0 || from.test.is_some() {
+        return Err(Refusal::under(SECTION, format!("{from} must first take its losses and tests")).into());
+    }
+    let generals = generals_leaving(cx, &from, &leaving, args.get("leader"))?;
+    let leader = roster::leader(&generals, &leaving);
+    let id = args.get("as").unwrap_or_else(|| roster::free_id(cx, &leader.name));
+    let army = home.unwrap_or(&from.army).clone();
+    let player = cx.tables().armies.army(&army)?.player_in(cx.board().turn);
+    let base = Base { markers: from.markers.clone(), acted: from.acted, ..Base::new(id.clone(), player) };
+    cx.edit::<Force>(&from.id)?.generals.retain(|general| !generals.contains(general));
+    announce(cx, SECTION, format_args!("{id}, under {}, parts from {from}.", leader.name));
+    cx.explain(SECTION, format_args!("{id} has {}.", text::listed(&leaving, "and")));
+    if cx.is_acting(&from) && home.is_none() {
+        cx.board_mut().active.push(id.clone());
+    }
+    let dice = if home.is_none() { from.dice } else { 0 };
+    cx.insert(Force { base, army, generals, leader, dice, errand: None, ..Force::clone(&from) }.into_piece())?;
+    transfer(cx, &leaving, &id)?;
+    Ok(Then::Done)
+}
+
+/// The general who is named, and any guest whose own divisions are leaving.
+fn generals_leaving(
+    world: &Theatre,
+    from: &Force,
+    leaving: &[Rc<Division>],
+    named: Option<String>,
+) -> Result<Vec<General>, Refusal> {
+    let is_named = |general: &General| named.as_ref().is_some_and(|name| Id::new(name).is(&general.name));
+    if let Some(name) = named.as_ref().filter(|_| !from.generals.iter().any(is_named)) {
+        let names = from.generals.iter().map(|general| &general.name);
+        return Err(Refusal::new(text::unknown(&format!("general with {from} called"), name, names)));
+    }
+    let guests = leaving.iter().filter(|it| it.army != from.army).filter_map(|division| origin(world, division));
+    let their_own = guests.flat_map(|origin| &origin.generals).collect_vec();
+    Ok(from.generals.iter().filter(|general| is_named(general) || their_own.contains(general)).cloned().collect())
+}
+
+fn transfer(cx: &mut Cx, divisions: &[Rc<Division>], to: &Id) -> Result<(), Refusal> {
+    divisions.iter().try_for_each(|division| cx.base_mut(&division.id).map(|it| it.parent = Some(to.clone())))
+}
+
+/// The forces that could split, those whose card it is first.
+fn could_split(world: &Theatre) -> Vec<Rc<Force>> {
+    let forces = world.forces_where(|it| world.divisions_of(&it.id).len() > 1 && why_busy(world, it).is_none());
+    forces.into_iter().sorted_by_key(|force| !world.is_acting(force)).collect()
+}
+
+fn suggest_split(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    let force = world.named::<Division>(args, "divisions").and_then(|division| world.force_of(&division));
+    match (param, force) {
+        ("divisions", _) => {
+            let forces = could_split(world);
+            let is_timely = |force: &Force| world.is_acting(force) || world.battle_of(force).is_some();
+            let any_timely = forces.iter().any(|force| is_timely(force));
+            let shown = forces.iter().filter(|force| !any_timely || is_timely(force));
+            Suggestion::among(shown.flat_map(|force| world.divisions_of(&force.id)).map(|it| division_pick(&it)))
+        }
+        ("leader", Some(force)) => Suggestion {
+            irrelevant: force.generals.is_empty(),
+            ..Suggestion::among(force.generals.iter().rev().map(|general| Pick::new(&general.name)))
+        },
+        _ => Suggestion::default(),
+    }
+}
+
+/// Whether `guest` is wholly of troops that may serve with `host`'s army.
+fn may_serve_with(world: &Theatre, guest: &Force, host: &Force) -> bool {
+    let may_join = |origin: &StartingForce| origin.may_join.contains(&host.army);
+    let armies = world.tables().armies.army(&guest.army).into_iter();
+    let is_led_so = armies.flat_map(|army| &army.forces).any(|it| may_join(it) && it.generals.contains(&guest.leader));
+    is_led_so && guest.generals.len() == 1
+}
+
+/// What everyone can see to bar a merger.
+fn why_apart(world: &Theatre, force: &Force, other: &Force) -> Option<String> {
+    if force.id == other.id || force.alliance != other.alliance {
+        Some("a merger takes two forces of one side".to_owned())
+    } else if force.area != other.area {
+        Some(format!("{force} and {other} are in different areas"))
+    } else if force.garrison != other.garrison {
+        Some(format!("only one of {force} and {other} is within the walls"))
+    } else {
+        why_busy(world, force).or_else(|| why_busy(world, other))
+    }
+}
+
+fn merge(cx: &mut Cx, args: &Args) -> Outcome {
+    let (mut force, mut other) = (cx.get::<Force>(args.id("force")?)?, cx.get::<Force>(args.id("other")?)?);
+    if let Some(why) = why_apart(cx, &force, &other) {
+        return Err(Refusal::under(SECTION, why).into());
+    }
+    if may_serve_with(cx, &force, &other) {
+        std::mem::swap(&mut force, &mut other);
+    }
+    require_command(cx, &other)?;
+    let joining = cx.divisions_of(&other.id);
+    if force.army == other.army {
+        warn_if_out_of_turn(cx, &force);
+    } else if !may_serve_with(cx, &other, &force) {
+        cx.forbid(SECTION, format_args!("{force} and {other} are of different armies"))?;
+    } else if !cx.is_acting(&other) {
+        cx.forbid(SECTION, format_args!("{other} may join another army only on the card `{}`", other.army))?;
+    } else if joining.iter().any(|division| origin(cx, division).is_none_or(|origin| origin.may_join.is_empty())) {
+        forbid_privately(cx, &other, SECTION, format_args!("{other} may take only its own divisions to another army"))?;
+    }
+    transfer(cx, &joining, &force.id)?;
+    let merged = cx.edit::<Force>(&force.id)?;
+    merged.generals.extend(other.generals.iter().cloned());
+    merged.debts.extend(other.debts.iter().cloned());
+    (merged.dice, merged.test) = (force.dice.min(other.dice), force.test.or(other.test));
+    (merged.has_forced_march, merged.errand) = (force.has_forced_march || other.has_forced_march, None);
+    if !force.has(&GREEN_PIN) {
+        merged.markers.extend(other.markers.iter().filter(|marker| marker.name == GREEN_PIN.name).cloned());
+    }
+    if cx.campaign().marching.as_ref() == Some(&other.id) {
+        cx.campaign_mut().marching = Some(force.id.clone());
+    }
+    dissolve(cx, &other.id);
+    cx.explain(SECTION, format_args!("{other} joins {force}."));
+    let ui = cx.ui(&*cx.get::<Force>(&force.id)?);
+    confide(cx, staff(cx, &force), SECTION, format_args!("{force} now has {ui} UI."));
+    Ok(Then::Done)
+}
+
+/// Takes a force's pin off the map.
+pub fn dissolve(cx: &mut Cx, id: &Id) {
+    cx.remove(id);
+    cx.board_mut().active.retain(|active| active != id);
+}
+
+fn partners(world: &Theatre, force: &Force) -> Vec<Rc<Force>> {
+    let may_join =
+        |other: &Force| other.army == force.army || (may_serve_with(world, other, force) && world.is_acting(other));
+    world.forces_where(|other| other.area == force.area && may_join(other) && why_apart(world, force, other).is_none())
+}
+
+fn could_merge(world: &Theatre) -> Vec<Rc<Force>> {
+    let forces = world.forces_where(|force| !partners(world, force).is_empty());
+    forces.into_iter().sorted_by_key(|force| !world.is_acting(force)).collect()
+}
+
+fn suggest_merge(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    let forces = match world.named::<Force>(args, "force").filter(|_| param == "other") {
+        Some(force) => partners(world, &force),
+        None => could_merge(world),
+    };
+    Suggestion::among(forces.iter().map(|force| force_pick(world, force)))
+}
+
+fn could_lend<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Rc<Division>> {
+    world.all::<Division>().filter(|division| {
+        let lends = world.tables().armies.army(&division.army).is_ok_and(|army| army.lends.is_some());
+        lends && division.is_in(&division.army) && origin(world, division).is_some_and(|it| it.may_join.is_empty())
+    })
+}
+
+fn lend(cx: &mut Cx, args: &Args) -> Outcome {
+    if !cx.is_before_the_first_card() {
+        cx.forbid(SECTION, "divisions are lent only before the first card")?;
+    }
+    for id in args.ids("divisions") {
+        let division = could_lend(cx).find(|division| division.id == *id).cloned();
+        let division = division.ok_or_else(|| Refusal::under(SECTION, format!("{id} is not one that may be lent")))?;
+        let Some(loan) = &cx.tables().armies.army(&division.army)?.lends else { continue };
+        let host = cx.forces().find(|force| force.army == loan.to).cloned();
+        let host = host.ok_or_else(|| Refusal::under(SECTION, format!("{} has no force", loan.to)))?;
+        let is_lent = |it: &Division| it.army == division.army && cx.force_of(it).is_some_and(|it| it.army == loan.to);
+        if cx.all::<Division>().filter(|it| is_lent(it)).count() >= loan.divisions as usize {
+            cx.forbid(SECTION, format_args!("at most {} divisions may start with {}", loan.divisions, loan.to))?;
+        }
+        cx.base_mut(id)?.parent = Some(host.id.clone());
+        cx.explain(SECTION, format_args!("{id} starts with {host}."));
+    }
+    Ok(Then::Done)
+}

@@ -1,0 +1,134 @@
+//! Who stands where, in what strength, and who holds what.
+
+use std::rc::Rc;
+
+use super::battles::{Battle, Duty, Stage};
+use super::data::{Alliance, Area, Feature, Figures, Map};
+use super::pieces::{Campaign, Division, Force, Piece, total};
+use super::{Peninsular, Theatre};
+use crate::battle::SETUP;
+use crate::engine::{Args, Id, Pick, Variant, World};
+
+impl<'a> World<'a, Peninsular> {
+    pub(super) fn map(&self) -> &'a Map {
+        &self.tables().map
+    }
+
+    pub(super) fn figures(&self) -> &'a Figures {
+        &self.tables().rules
+    }
+
+    pub(super) fn campaign(&self) -> &Campaign {
+        &self.board().own
+    }
+
+    pub(super) fn campaign_mut(&mut self) -> &mut Campaign {
+        &mut self.board_mut().own
+    }
+
+    pub(super) fn is_set_up_turn(&self) -> bool {
+        self.board().turn == 0
+    }
+
+    pub(super) fn is_before_the_first_card(&self) -> bool {
+        self.in_phase(SETUP)
+    }
+
+    /// The piece that a line being written names, if it has got that far.
+    pub(super) fn named<T: Variant<Piece>>(&self, args: &Args, param: &str) -> Option<Rc<T>> {
+        self.find(args.ids(param).next()?)
+    }
+
+    pub(super) fn forces(&self) -> impl Iterator<Item = &Rc<Force>> {
+        self.all::<Force>()
+    }
+
+    /// Snapshots of the forces that are `wanted`, for procedures that go on to edit them.
+    pub(super) fn forces_where(&self, wanted: impl Fn(&Force) -> bool) -> Vec<Rc<Force>> {
+        self.forces().filter(|force| wanted(force)).cloned().collect()
+    }
+
+    /// One side's forces in an area, outside any walls.
+    pub(super) fn in_the_field(&self, area: &Id, alliance: Alliance) -> Vec<Rc<Force>> {
+        self.forces_where(|force| force.area == *area && force.alliance == alliance && !force.garrison)
+    }
+
+    pub(super) fn garrison_of(&self, area: &Id) -> Vec<Rc<Force>> {
+        self.forces_where(|force| force.area == *area && force.garrison)
+    }
+
+    pub(super) fn is_occupied_by(&self, area: &Id, alliance: Alliance) -> bool {
+        self.forces().any(|force| force.area == *area && force.alliance == alliance && !force.garrison)
+    }
+
+    pub(super) fn is_besieged(&self, force: &Force) -> bool {
+        force.garrison && self.is_occupied_by(&force.area, force.alliance.enemy())
+    }
+
+    pub(super) fn divisions_of(&self, force: &Id) -> Vec<Rc<Division>> {
+        self.all::<Division>().filter(|division| division.is_in(force)).cloned().collect()
+    }
+
+    pub(super) fn force_of(&self, division: &Division) -> Option<Rc<Force>> {
+        self.find(division.parent.as_ref()?)
+    }
+
+    /// A force's UI, with those in hospital and without the losses that it has yet to share out.
+    pub(super) fn ui(&self, force: &Force) -> u32 {
+        total(self.divisions_of(&force.id).iter().map(|division| division.strength)).saturating_sub(force.owed())
+    }
+
+    pub(super) fn ready_ui(&self, force: &Force) -> u32 {
+        total(self.divisions_of(&force.id).iter().map(|division| division.ready())).saturating_sub(force.owed())
+    }
+
+    pub(super) fn ui_of_all(&self, forces: &[Rc<Force>]) -> u32 {
+        total(forces.iter().map(|force| self.ui(force)))
+    }
+
+    pub(super) fn holder(&self, area: &Area) -> Option<Alliance> {
+        self.campaign().holders.get(&area.id).copied().unwrap_or(area.holder)
+    }
+
+    pub(super) fn is_fortress_of(&self, area: &Area, alliance: Alliance) -> bool {
+        area.is(Feature::Fortress) && self.holder(area) == Some(alliance)
+    }
+
+    /// Whether it is a fortress of this side with no enemy at its gates.
+    pub(super) fn is_refuge(&self, area: &Area, alliance: Alliance) -> bool {
+        self.is_fortress_of(area, alliance) && !self.is_occupied_by(&area.id, alliance.enemy())
+    }
+
+    /// The weather card that has struck an area's region.
+    pub(super) fn weather_in(&self, area: &Area) -> Option<&Id> {
+        let face = self.map().region(&area.region)?.weather;
+        self.campaign().weather.iter().find(|(_, struck)| **struck == face).map(|(card, _)| card)
+    }
+
+    pub(super) fn open_battles(&self) -> impl Iterator<Item = &Rc<Battle>> {
+        self.all::<Battle>().filter(|battle| battle.stage != Stage::Over)
+    }
+
+    pub(super) fn is_retreating_from(&self, battle: &Battle) -> bool {
+        let mut errands = self.forces().filter_map(|force| force.errand.as_ref());
+        errands.any(|errand| errand.battle == battle.id && errand.duty == Duty::Retreat)
+    }
+
+    /// The unfinished battle that holds a force where it is.
+    pub(super) fn battle_of(&self, force: &Force) -> Option<&Rc<Battle>> {
+        self.open_battles().find(|battle| battle.involves(&force.id) || *battle.area() == force.area)
+    }
+}
+
+pub fn force_pick(world: &Theatre, force: &Force) -> Pick {
+    Pick::new(&force.id).label(format_args!("{} at {}", force.leader.name, world.map().name_of(&force.area)))
+}
+
+pub fn division_pick(division: &Division) -> Pick {
+    let force = division.parent.as_ref().map_or("waiting".to_owned(), |force| format!("with {force}"));
+    Pick::new(&division.id).label(format_args!("{}, {} UI ready, {force}", division.title(), division.ready()))
+}
+
+pub fn area_pick(area: &Area) -> Pick {
+    Pick::new(&area.id).label(&area.name)
+}

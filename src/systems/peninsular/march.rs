@@ -1,0 +1,272 @@
+//! Movement.
+
+use std::fmt::Display;
+
+use super::data::{Area, Feature, Link, LinkFeature};
+use super::ground::{area_pick, force_pick};
+use super::pieces::{FORCE, Force};
+use super::secrets::{announce, forbid_privately, require_command};
+use super::{Cx, Theatre, Verb, points, routes, sieges, supply};
+use crate::engine::{
+    Args, Die, Id, Modifiers, Offer, Outcome, Param, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, text,
+};
+
+pub const SECTION: &str = "Movement";
+
+pub fn verbs() -> [Verb; 2] {
+    let spec = |name, help, area| {
+        let force = Param::piece("force", FORCE, "The force that marches");
+        Spec::new(name, help).section(SECTION).param(force).param(Param::word::<Id>("area", area))
+    };
+    let travel_spec = spec("travel", "Rolls a force's dice along a route until it arrives or they run out", "Where to")
+        .key('m')
+        .param(Param::key::<Id>("via", "Every area on the way; the likeliest route if left out").list().seldom());
+    [
+        Verb::new(travel_spec, travel).offered(|world| offer(world, Offer::Timely)).suggesting(suggest_travel),
+        Verb::new(spec("march", "Rolls one die to enter an adjacent area", "The adjacent area"), march)
+            .offered(|world| offer(world, Offer::Available))
+            .suggesting(suggest_march),
+    ]
+}
+
+fn march(cx: &mut Cx, args: &Args) -> Outcome {
+    let (id, area) = (args.id("force")?, cx.map().area(args.id("area")?)?);
+    let force = cx.get::<Force>(id)?;
+    check_route(cx, &force, &[area])?;
+    set_out(cx, &force)?;
+    let (needs, moved) = step(cx, id, area)?;
+    cx.fact("needs", needs);
+    cx.fact("result", if moved { "moved" } else { "stayed" });
+    Ok(Then::Done)
+}
+
+fn travel(cx: &mut Cx, args: &Args) -> Outcome {
+    let (id, goal) = (args.id("force")?, cx.map().area(args.id("area")?)?);
+    let force = cx.get::<Force>(id)?;
+    let mut route = args.ids("via").map(|id| cx.map().area(id)).collect::<Result<Vec<_>, _>>()?;
+    route.push(goal);
+    if route.len() == 1 && cx.map().link(&force.area, &goal.id).is_none() {
+        route = routes::route_to(cx, &force, goal)?;
+    }
+    check_route(cx, &force, &route)?;
+    set_out(cx, &force)?;
+    let mut ahead = route.as_slice();
+    while let [area, rest @ ..] = ahead {
+        let (_, moved) = step(cx, id, area)?;
+        ahead = if moved { rest } else { ahead };
+        if cx.get::<Force>(id)?.dice == 0 {
+            break;
+        }
+    }
+    let reached = cx.get::<Force>(id)?.area.clone();
+    cx.fact("result", if ahead.is_empty() { "arrived" } else { "short" });
+    cx.fact("area", reached);
+    Ok(Then::Done)
+}
+
+fn check_route(cx: &mut Cx, force: &Force, route: &[&Area]) -> Result<(), Stop> {
+    require_command(cx, force)?;
+    if let Some(why) = why_held(cx, force) {
+        return Err(Refusal::under(SECTION, why).into());
+    }
+    let mut from = cx.map().area(&force.area)?;
+    for to in route {
+        let link = cx.map().link(&from.id, &to.id).ok_or_else(|| not_adjacent(cx, from, to))?;
+        if cx.is_occupied_by(&to.id, force.alliance.enemy()) {
+            let why = format!("the enemy is at {to}, and enemies never share an area: `attack` it instead");
+            return Err(Refusal::under(SECTION, why).into());
+        }
+        if let Some(why) = obstacle(cx, force, from, to, link) {
+            cx.forbid(SECTION, why)?;
+        }
+        if let Some(why) = secret_obstacle(cx, force, from, to) {
+            forbid_privately(cx, force, SECTION, why)?;
+        }
+        from = to;
+    }
+    Ok(())
+}
+
+fn not_adjacent(world: &Theatre, from: &Area, to: &Area) -> Refusal {
+    let near = text::listed(world.map().neighbours(&from.id).map(|(area, _)| &area.id), "and");
+    Refusal::under(SECTION, format!("{to} is not next to {from}, whose neighbours are {near}"))
+}
+
+/// Why a force cannot leave its area at all.
+pub fn why_held(world: &Theatre, force: &Force) -> Option<String> {
+    if let Some(battle) = world.battle_of(force) {
+        return Some(format!("{force} cannot move until the battle {battle} is over"));
+    }
+    world.is_besieged(force).then(|| format!("{force} is besieged: it must `attack` its own area to get out"))
+}
+
+/// What everyone can see to bar one step of a march.
+pub fn obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area, link: &Link) -> Option<String> {
+    let enemy = force.alliance.enemy();
+    let is_enemys = world.holder(to) == Some(enemy);
+    if world.is_occupied_by(&to.id, enemy) {
+        Some(format!("the enemy is at {to}"))
+    } else if let Some(battle) = world.open_battles().find(|battle| *battle.area() == to.id) {
+        Some(format!("nobody may enter {to} until the battle {battle} is over"))
+    } else if link.is(LinkFeature::Sea) && !world.figures().movement.by_sea.contains(&force.alliance) {
+        Some(format!("the {} cannot go by sea", force.alliance.name()))
+    } else if is_enemys && to.is(Feature::Key) && world.is_set_up_turn() {
+        Some(format!("{to} is an enemy key area, which may not be entered in the set-up turn"))
+    } else if is_enemys && to.is(Feature::Impregnable) && !to.is(Feature::Passable) {
+        Some(format!("{to} is impregnable"))
+    } else {
+        confinement(world, force, from, to)
+    }
+}
+
+/// An army that is confined to a region may not leave it; driven out, it may only head back.
+pub fn confinement(world: &Theatre, force: &Force, from: &Area, to: &Area) -> Option<String> {
+    let map = world.map();
+    let region = map.region(world.tables().armies.army(&force.army).ok()?.confined_to.as_ref()?)?;
+    let away = |area: &Area| map.nearest(&area.id, |area| area.region == region.id).map(|(_, links)| links);
+    let strays = to.region != region.id && (from.region == region.id || away(to) >= away(from));
+    strays.then(|| format!("{force} must stay in {}", region.name))
+}
+
+/// What only its owner knows to bar one step.
+pub fn secret_obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area) -> Option<String> {
+    if force.veiled {
+        return None;
+    }
+    let least = world.figures().sieges.least_to_invest;
+    if sieges::must_invest(world, to, force.alliance) && world.ui(force) < least {
+        return Some(format!("it takes {least} UI to invest {to}, and {force} has {}", world.ui(force)));
+    }
+    let divisions = world.divisions_of(&force.id);
+    let weak = divisions.iter().find(|division| division.ready() < world.figures().divisions.least)?;
+    let refuge = |area: &Area| world.map().nearest(&area.id, |area| world.is_refuge(area, force.alliance));
+    let (fortress, links) = refuge(from)?;
+    (refuge(to)?.1 >= links).then(|| format!("{weak} is too weak: it must make for {fortress}, or disband"))
+}
+
+/// Checks that the force has a die, and ends the move of any that marched before it.
+fn set_out(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+    if cx.is_before_the_first_card() {
+        cx.warn(SECTION, "No card has been dealt yet.");
+    } else if force.dice == 0 && cx.is_acting(force) {
+        cx.forbid(SECTION, format_args!("{force} has no dice left"))?;
+    } else if force.dice == 0 {
+        cx.forbid(SECTION, format_args!("{force} has no dice until the card `{}` is dealt", force.army))?;
+    }
+    let earlier = cx.campaign().marching.as_ref().filter(|id| **id != force.id).and_then(|id| cx.find::<Force>(id));
+    if let Some(earlier) = earlier.filter(|earlier| earlier.dice > 0) {
+        cx.edit::<Force>(&earlier.id)?.dice = 0;
+        cx.explain(SECTION, format_args!("Forces move one at a time, so {earlier}'s move is over."));
+    }
+    cx.campaign_mut().marching = Some(force.id.clone());
+    Ok(())
+}
+
+pub fn modifiers<'t>(world: &Theatre<'t>, to: &Area, link: &Link) -> Modifiers<'t> {
+    let (rules, mut modifiers) = (&world.figures().movement, Modifiers::default());
+    modifiers.add_if(to.is_open(), &rules.open);
+    modifiers.add_if(link.is(LinkFeature::Road), &rules.road);
+    modifiers.add_if(world.weather_in(to).is_some(), &rules.weather);
+    modifiers
+}
+
+/// The face that a die needs to enter an area.
+pub fn needs(world: &Theatre, to: &Area, link: &Link) -> i32 {
+    world.figures().movement.needs.saturating_sub(modifiers(world, to, link).total())
+}
+
+/// Rolls one die. Returns what it needed, and whether the force moved.
+fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), Stop> {
+    let force = cx.get::<Force>(id)?;
+    let from = cx.map().area(&force.area)?;
+    let link = cx.map().link(&from.id, &to.id).ok_or_else(|| not_adjacent(cx, from, to))?;
+    let (needs, modifiers) = (needs(cx, to, link), modifiers(cx, to, link));
+    let passed = passes(cx, SECTION, &format!("to enter {to}"), id, needs, &modifiers)?;
+    let left = force.dice.saturating_sub(1);
+    cx.edit::<Force>(id)?.dice = left;
+    let dice = text::counted(left, "die", "dice");
+    if !passed {
+        cx.explain(SECTION, format_args!("{force} stays at {from}, with {dice} left."));
+    } else if !sieges::can_enter(cx, std::slice::from_ref(&force), to) {
+        cx.edit::<Force>(id)?.dice = 0;
+        cx.explain(sieges::SECTION, format_args!("{force} is too weak to invest {to}, and halts at {from}."));
+    } else {
+        cx.explain(SECTION, format_args!("{force} marches to {to}, with {dice} left."));
+        arrive(cx, id, to)?;
+        return Ok((needs, true));
+    }
+    Ok((needs, false))
+}
+
+/// Rolls one d6 that needs a score, and shows why.
+pub fn passes(
+    cx: &mut Cx,
+    section: &str,
+    purpose: &str,
+    who: &Id,
+    needs: i32,
+    why: &dyn Display,
+) -> Result<bool, Stop> {
+    let row = Row::new(who, Die::D6.one().at_least(needs)).why(why);
+    Ok(cx.roll(&Roll::new(section, purpose).row(row))?.iter().any(|hits| *hits > 0))
+}
+
+/// Puts a force in an area, with all that follows: depots overrun, and the area taken or besieged.
+pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), Stop> {
+    let force = cx.edit::<Force>(id)?;
+    if force.area != to.id {
+        force.came_from = Some(std::mem::replace(&mut force.area, to.id.clone()));
+    }
+    force.garrison = false;
+    let force = cx.get::<Force>(id)?;
+    supply::overrun(cx, to, force.alliance);
+    if !to.can_change_hands() || cx.holder(to) == Some(force.alliance) {
+        return Ok(());
+    }
+    if cx.garrison_of(&to.id).is_empty() {
+        return points::take(cx, to, &force);
+    }
+    announce(cx, sieges::SECTION, format_args!("{force} besieges {to}."));
+    Ok(())
+}
+
+pub fn arrive_by(cx: &mut Cx, id: &Id, path: &[&Area]) -> Result<(), Stop> {
+    path.iter().try_for_each(|area| arrive(cx, id, area))
+}
+
+pub fn can_march(world: &Theatre, force: &Force) -> bool {
+    force.dice > 0 && why_held(world, force).is_none()
+}
+
+fn offer(world: &Theatre, offer: Offer) -> Offer {
+    let any = world.forces().any(|force| can_march(world, force));
+    if any { offer } else { Offer::Disabled("no force has dice to march with".to_owned()) }
+}
+
+fn suggest_force(world: &Theatre) -> Suggestion {
+    let forces = world.forces().filter(|force| can_march(world, force));
+    let marching = world.campaign().marching.as_ref().and_then(|id| world.find::<Force>(id));
+    Suggestion::among(forces.map(|force| force_pick(world, force))).starting_at(marching.filter(|force| force.dice > 0))
+}
+
+fn suggest_march(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    let Some(force) = world.named::<Force>(args, "force").filter(|_| param == "area") else {
+        return if param == "force" { suggest_force(world) } else { Suggestion::default() };
+    };
+    let Some(from) = world.map().find(&force.area) else { return Suggestion::default() };
+    let open = world.map().neighbours(&from.id).filter(|(to, link)| routes::is_open(world, &force, from, to, link));
+    Suggestion::among(open.map(|(to, link)| area_pick(to).label(format_args!("{to}, {}+", needs(world, to, link)))))
+}
+
+fn suggest_travel(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    match (param, world.named::<Force>(args, "force")) {
+        ("force", _) => suggest_force(world),
+        ("area", Some(force)) => {
+            Suggestion::among(routes::likeliest(world, &force, force.dice).iter().filter_map(|way| {
+                let goal = way.path.last()?;
+                Some(area_pick(goal).label(format_args!("{goal}, {:.0}%", way.chance() * 100.0)))
+            }))
+        }
+        _ => Suggestion::default(),
+    }
+}

@@ -1,0 +1,107 @@
+//! Drafts and reinforcements.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::data::{Army, OtherCard};
+use super::ground::division_pick;
+use super::pieces::{DIVISION, Division, Player};
+use super::rolls::Roller;
+use super::secrets::in_private;
+use super::turn::SECTION;
+use super::{Cx, Theatre, Verb, offer_if};
+use crate::battle::kind;
+use crate::engine::{Args, Audience, Id, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then};
+
+pub fn verbs() -> [Verb; 2] {
+    let recruit_spec = Spec::new("recruit", "Rolls for a player's drafts or reinforcements")
+        .section(SECTION)
+        .param(Param::piece("player", kind::SIDE, "Who gets them"));
+    let assign_spec = Spec::new("assign", "Gives a player's fresh UI to a division")
+        .section(SECTION)
+        .param(Param::piece("division", DIVISION, "Who gets them"))
+        .param(Param::word::<u32>("amount", "How many; all if left out").optional());
+    [
+        Verb::new(recruit_spec, recruit)
+            .offered(|world| offer_if(!world.campaign().recruits_due.is_empty(), "no card has brought recruits"))
+            .suggesting(|world, _, _| Suggestion::among(world.campaign().recruits_due.iter().map(Pick::new))),
+        Verb::new(assign_spec, assign)
+            .offered(|world| offer_if(!takers(world).is_empty(), "no fresh UI in this view can join a division"))
+            .suggesting(|world, _, param| {
+                Suggestion::among(takers(world).iter().filter(|_| param == "division").map(|it| division_pick(it)))
+            }),
+    ]
+}
+
+pub fn call(cx: &mut Cx, card: &OtherCard) {
+    let players = card.levies().iter().filter_map(|levy| Army::by_turns(&levy.players, cx.board().turn));
+    cx.campaign_mut().recruits_due = players.unique().cloned().collect();
+}
+
+fn recruit(cx: &mut Cx, args: &Args) -> Outcome {
+    let player = args.id("player")?;
+    if !cx.campaign().recruits_due.contains(player) {
+        return Err(Refusal::under(SECTION, format!("no card has brought {player} recruits to roll for")).into());
+    }
+    in_private(cx, &Audience::player(player))?;
+    let ui = raise(cx, player, Roller::Line)?;
+    cx.fact("recruits", ui);
+    Ok(Then::Done)
+}
+
+fn raise(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, Stop> {
+    cx.campaign_mut().recruits_due.retain(|due| due != id);
+    let card = cx.board().card.as_ref().and_then(|card| cx.tables().decks.other(card));
+    let levy = card.and_then(|card| card.levies().iter().find(|levy| levy.players.contains(id)));
+    let Some(levy) = levy else { return Ok(0) };
+    cx.telling(Audience::player(id), |cx| {
+        let ui = roller.one(cx, SECTION, "for fresh UI", id, levy.dice)?;
+        let player = cx.edit::<Player>(id)?;
+        (player.recruits, player.drafted) = (player.recruits.saturating_add(ui), player.drafted.saturating_add(ui));
+        cx.explain(SECTION, format_args!("{id} has {ui} fresh UI to `assign`."));
+        Ok(ui)
+    })
+}
+
+pub fn roll_outstanding(cx: &mut Cx) -> Result<(), Stop> {
+    cx.campaign().recruits_due.clone().iter().try_for_each(|id| raise(cx, id, Roller::Program).map(drop))
+}
+
+/// Why a division cannot take fresh UI just now.
+fn why_not(world: &Theatre, division: &Division) -> Option<String> {
+    let force = world.force_of(division)?;
+    let needs_fortress =
+        world.tables().decks.levies().any(|it| it.at_fortress && it.players.contains(&division.player()));
+    if world.is_besieged(&force) || world.battle_of(&force).is_some() {
+        return Some(format!("{force} is besieged or in a battle"));
+    }
+    let is_at_fortress = world.map().find(&force.area).is_some_and(|area| world.is_refuge(area, force.alliance));
+    (needs_fortress && !is_at_fortress)
+        .then(|| format!("reinforcements arrive at a fortress, and {force} is not at one"))
+}
+
+/// The divisions that could take fresh UI now, weakest first.
+pub fn takers(world: &Theatre) -> Vec<Rc<Division>> {
+    let has_recruits = |division: &Division| world.find::<Player>(&division.player()).is_some_and(|it| it.recruits > 0);
+    let takers = world.all::<Division>().filter(|it| has_recruits(it) && why_not(world, it).is_none());
+    takers.sorted_by_key(|division| division.strength).cloned().collect()
+}
+
+fn assign(cx: &mut Cx, args: &Args) -> Outcome {
+    let division = cx.get::<Division>(args.id("division")?)?;
+    let player = cx.get::<Player>(&division.player())?;
+    in_private(cx, &Audience::player(&player.id))?;
+    let ui = args.get("amount").unwrap_or(player.recruits);
+    if ui == 0 || ui > player.recruits {
+        return Err(Refusal::under(SECTION, format!("{player} has {} fresh UI to give", player.recruits)).into());
+    }
+    if let Some(why) = why_not(cx, &division) {
+        cx.forbid(SECTION, why)?;
+    }
+    let strength = division.strength.saturating_add(ui);
+    cx.edit::<Player>(&player.id)?.recruits -= ui;
+    cx.edit::<Division>(&division.id)?.resize(strength);
+    cx.explain(SECTION, format_args!("{ui} UI join {division}, which now has {strength}."));
+    Ok(Then::Done)
+}

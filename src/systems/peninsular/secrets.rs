@@ -1,0 +1,100 @@
+//! Who may know what, and who may give which orders.
+//!
+//! Everyone sees each force, its area and its leader. Only its own player knows its divisions, and only he his cards.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use super::data::Alliance;
+use super::pieces::{Division, Force, Piece, Player};
+use super::{Cx, Theatre};
+use crate::engine::{Audience, Id, Refusal, Stop, Variant, Viewer};
+
+/// The players of these armies.
+fn players_of<'i>(world: &Theatre, armies: impl IntoIterator<Item = &'i Id>) -> Audience {
+    let armies = armies.into_iter().filter_map(|id| world.tables().armies.army(id).ok());
+    Audience::Only(armies.flat_map(|army| &army.players).unique().cloned().collect())
+}
+
+/// Who may know a force's strength.
+pub fn staff(world: &Theatre, force: &Force) -> Audience {
+    players_of(world, [&force.army])
+}
+
+pub fn audience(world: &Theatre, piece: &Piece) -> Audience {
+    if let Piece::Division(division) = piece { division_staff(world, division) } else { Audience::All }
+}
+
+/// A division that serves with an ally is known to both players.
+pub fn division_staff(world: &Theatre, division: &Division) -> Audience {
+    let force = division.parent.as_ref().and_then(|id| world.find::<Force>(id));
+    players_of(world, [&division.army].into_iter().chain(force.as_ref().map(|force| &force.army)))
+}
+
+pub fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
+    match piece {
+        Piece::Player(player) if !Audience::player(&player.id).includes(viewer) => {
+            let Player { base, alliance, vp, bonus_rolls, .. } = Player::clone(player);
+            *piece = Player { base, alliance, vp, bonus_rolls, veiled: true, ..Player::default() }.into_piece();
+        }
+        Piece::Force(force) if !staff(world, force).includes(viewer) => {
+            *piece = Force { test: None, debts: Vec::new(), veiled: true, ..Force::clone(force) }.into_piece();
+        }
+        Piece::Battle(battle) if !battle.tolls.is_empty() => std::rc::Rc::make_mut(battle).tolls.clear(),
+        _ => {}
+    }
+}
+
+/// Refuses a line that depends on secrets, unless its giver may know them. The line is then a secret too.
+pub fn in_private(cx: &mut Cx, knowers: &Audience) -> Result<(), Refusal> {
+    if !knowers.includes(cx.viewer()) {
+        let whose = if let Audience::Only(players) = knowers { players.iter().join(" or ") } else { String::new() };
+        return Err(Refusal::new(format!("this depends on secrets: use the view of {whose}, or the umpire's")));
+    }
+    cx.keep_secret(knowers);
+    Ok(())
+}
+
+/// Forbids one player to give orders to another's force. At the table anyone may type them in.
+pub fn require_command(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+    match cx.viewer() {
+        Viewer::Player(player) if !force.is_of(player) => {
+            cx.forbid("Armies", format_args!("{force} takes its orders from {}", force.player()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Forbids a player to make the other side's decision.
+pub fn require_side(cx: &mut Cx, alliance: Alliance) -> Result<(), Stop> {
+    match cx.viewer() {
+        Viewer::Player(id) if cx.find::<Player>(id).is_some_and(|player| player.alliance != alliance) => {
+            cx.forbid("Battle", format_args!("that is for the {} to decide", alliance.name()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Forbids a line for a secret reason. Given in public it goes ahead, and the breach is noted for the owner.
+pub fn forbid_privately(cx: &mut Cx, force: &Force, section: &str, reason: impl Display) -> Result<(), Stop> {
+    let knowers = staff(cx, force);
+    let knows = knowers.includes(cx.viewer());
+    cx.telling(knowers, |cx| {
+        if knows {
+            return cx.forbid(section, reason);
+        }
+        cx.warn(section, format_args!("Against the rules: {reason}."));
+        Ok(())
+    })
+}
+
+/// Logs something that everyone learns, even from a private line.
+pub fn announce(cx: &mut Cx, section: &str, text: impl Display) {
+    cx.telling(Audience::All, |cx| cx.explain(section, text));
+}
+
+/// Logs something that only these may know, even from a public line.
+pub fn confide(cx: &mut Cx, knowers: Audience, section: &str, text: impl Display) {
+    cx.telling(knowers, |cx| cx.explain(section, text));
+}

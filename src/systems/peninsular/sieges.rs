@@ -1,0 +1,188 @@
+//! Fortresses and sieges. Assaults, sallies and reliefs are battles.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::data::{Alliance, Area, Feature};
+use super::ground::{area_pick, force_pick};
+use super::pieces::{FORCE, Force};
+use super::secrets::{announce, in_private, require_command, staff};
+use super::{Cx, Theatre, Verb, divisions, march, points};
+use crate::engine::{Args, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then};
+
+pub const SECTION: &str = "Sieges";
+
+pub fn verbs() -> [Verb; 2] {
+    let garrison_spec = Spec::new("garrison", "Puts a force within the walls of its fortress, or brings it out")
+        .section(SECTION)
+        .param(Param::piece("force", FORCE, "A force at a friendly fortress"));
+    let surrender_spec = Spec::new("surrender", "Gives up a besieged fortress, on terms agreed between the players")
+        .section(SECTION)
+        .param(Param::piece("force", FORCE, "Any force of the garrison"))
+        .param(Param::key::<Id>("to", "Where the garrison marches out to; it is taken prisoner if left out"));
+    [
+        Verb::new(garrison_spec, garrison)
+            .offered(|world| match could_garrison(world).is_empty() {
+                true => Offer::Disabled("no force in this view could go into a fortress".to_owned()),
+                false => Offer::Available,
+            })
+            .suggesting(|world, _, _| Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it)))),
+        Verb::new(surrender_spec, surrender)
+            .offered(|world| match world.forces().any(|force| world.is_besieged(force)) {
+                true => Offer::Available,
+                false => Offer::Disabled("no fortress is besieged".to_owned()),
+            })
+            .suggesting(suggest_surrender),
+    ]
+}
+
+/// Whether it is an enemy fortress that this side does not yet invest.
+pub fn must_invest(world: &Theatre, area: &Area, alliance: Alliance) -> bool {
+    area.can_be_besieged() && world.holder(area) == Some(alliance.enemy()) && !world.is_occupied_by(&area.id, alliance)
+}
+
+/// Whether these forces, arriving together, are enough for whatever fortress is there.
+pub fn can_enter(world: &Theatre, forces: &[Rc<Force>], area: &Area) -> bool {
+    forces.first().is_none_or(|first| !must_invest(world, area, first.alliance)) || are_enough(world, forces, area)
+}
+
+/// A viewer who cannot count them takes it that they are.
+fn are_enough(world: &Theatre, besiegers: &[Rc<Force>], area: &Area) -> bool {
+    let needed = world.ui_of_all(&world.garrison_of(&area.id)).max(world.figures().sieges.least_to_invest);
+    besiegers.iter().any(|force| force.veiled) || world.ui_of_all(besiegers) >= needed
+}
+
+/// Why these forces cannot go within the walls of an area.
+pub fn why_no_room(world: &Theatre, forces: &[Rc<Force>], area: &Area) -> Option<String> {
+    let most = world.figures().sieges.most_in_a_fortress;
+    if !area.can_be_besieged() || forces.iter().any(|force| world.holder(area) != Some(force.alliance)) {
+        return Some(format!("{area} has no friendly fortress that takes a garrison"));
+    }
+    let within = world.ui_of_all(&world.garrison_of(&area.id)).saturating_add(world.ui_of_all(forces));
+    (within > most).then(|| format!("the fortress of {area} holds at most {most} UI, hospital included"))
+}
+
+pub fn go_within(cx: &mut Cx, force: &Force, area: &Area) -> Result<(), Stop> {
+    cx.edit::<Force>(&force.id)?.garrison = true;
+    announce(cx, SECTION, format_args!("{force} goes into the fortress of {area}."));
+    Ok(())
+}
+
+fn could_garrison(world: &Theatre) -> Vec<Rc<Force>> {
+    let fits = |force: &Rc<Force>| {
+        let area = world.map().find(&force.area);
+        force.garrison || area.is_some_and(|area| why_no_room(world, std::slice::from_ref(force), area).is_none())
+    };
+    let free = world.forces_where(|force| !force.veiled && march::why_held(world, force).is_none());
+    free.into_iter().filter(fits).collect()
+}
+
+fn garrison(cx: &mut Cx, args: &Args) -> Outcome {
+    let force = cx.get::<Force>(args.id("force")?)?;
+    let area = cx.map().area(&force.area)?;
+    in_private(cx, &staff(cx, &force))?;
+    require_command(cx, &force)?;
+    if let Some(why) = march::why_held(cx, &force) {
+        return Err(Refusal::under(SECTION, why).into());
+    }
+    if force.garrison {
+        cx.edit::<Force>(&force.id)?.garrison = false;
+        announce(cx, SECTION, format_args!("{force} comes out of the fortress of {area}."));
+        return Ok(Then::Done);
+    }
+    if let Some(why) = why_no_room(cx, std::slice::from_ref(&force), area) {
+        return Err(Refusal::under(SECTION, why).into());
+    }
+    go_within(cx, &force, area)?;
+    Ok(Then::Done)
+}
+
+fn surrender(cx: &mut Cx, args: &Args) -> Outcome {
+    let force = cx.get::<Force>(args.id("force")?)?;
+    require_command(cx, &force)?;
+    if !cx.is_besieged(&force) {
+        return Err(Refusal::under(SECTION, format!("{force} is not besieged")).into());
+    }
+    if let Some(battle) = cx.battle_of(&force) {
+        return Err(Refusal::under(SECTION, format!("the battle {battle} must be settled first")).into());
+    }
+    let haven = args.ids("to").next().map(|id| cx.map().area(id)).transpose()?;
+    if let Some(haven) = haven.filter(|haven| !is_haven(cx, haven, force.alliance)) {
+        return Err(Refusal::under(SECTION, format!("{haven} is in the enemy's hands, or is being fought for")).into());
+    }
+    capitulate(cx, cx.map().area(&force.area)?, haven)?;
+    Ok(Then::Done)
+}
+
+fn is_haven(world: &Theatre, area: &Area, alliance: Alliance) -> bool {
+    let is_contested = world.open_battles().any(|battle| *battle.area() == area.id);
+    world.holder(area) != Some(alliance.enemy()) && !world.is_occupied_by(&area.id, alliance.enemy()) && !is_contested
+}
+
+fn suggest_surrender(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    let Some(force) = world.named::<Force>(args, "force").filter(|_| param == "to") else {
+        let besieged = world.forces().filter(|force| param == "force" && world.is_besieged(force));
+        return Suggestion::among(besieged.map(|force| force_pick(world, force)));
+    };
+    let near = world.map().paths(&force.area, world.figures().attack.withdrawal_areas, |_, _| true);
+    let ends = near.iter().filter_map(|path| path.last().copied());
+    Suggestion::among(ends.filter(|area| is_haven(world, area, force.alliance)).map(area_pick))
+}
+
+/// The whole garrison marches out to a haven, or else is taken prisoner, and the fortress falls.
+pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), Stop> {
+    for force in cx.garrison_of(&area.id) {
+        match haven {
+            Some(haven) => {
+                announce(cx, SECTION, format_args!("{force} marches out of {area} to {haven}."));
+                march::arrive(cx, &force.id, haven)?;
+            }
+            None => divisions::take_prisoner(cx, &force)?,
+        }
+    }
+    take_if_undefended(cx, area)
+}
+
+/// A besieged fortress with no garrison left falls to the senior besieger.
+pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), Stop> {
+    let Some(holder) = cx.holder(area).filter(|_| area.can_be_besieged()) else { return Ok(()) };
+    let besieger = cx.in_the_field(&area.id, holder.enemy()).into_iter().min_by(|a, b| a.leader.cmp(&b.leader));
+    match besieger {
+        Some(force) if cx.garrison_of(&area.id).is_empty() => points::take(cx, area, &force),
+        _ => Ok(()),
+    }
+}
+
+/// As each card ends, forces that may not stay where they are fall back one area.
+pub fn review(cx: &mut Cx) -> Result<(), Stop> {
+    let map = cx.map();
+    let free = cx.forces().filter(|force| !force.garrison && cx.battle_of(force).is_none());
+    let intruders = free.filter_map(|force| Some((map.find(&force.area)?, force.alliance)));
+    let intruders = intruders.filter(|(area, alliance)| cx.holder(area) == Some(alliance.enemy()));
+    for (area, alliance) in intruders.unique_by(|(area, _)| &area.id).collect_vec() {
+        let forces = cx.in_the_field(&area.id, alliance);
+        let why = if area.is(Feature::Impregnable) {
+            "may march through, but not stay at,"
+        } else if area.is(Feature::Fortress) && !are_enough(cx, &forces, area) {
+            "is too weak to keep up the siege of"
+        } else {
+            take_if_undefended(cx, area)?;
+            continue;
+        };
+        for force in &forces {
+            fall_back(cx, force, area, why)?;
+        }
+    }
+    Ok(())
+}
+
+fn fall_back(cx: &mut Cx, force: &Force, from: &Area, why: &str) -> Result<(), Stop> {
+    let exits = cx.map().neighbours(&from.id).filter(|(to, link)| {
+        march::obstacle(cx, force, from, to, link).is_none() && !must_invest(cx, to, force.alliance)
+    });
+    let exit = exits.map(|(to, _)| to).min_by_key(|to| Some(&to.id) != force.came_from.as_ref());
+    let Some(to) = exit.filter(|_| cx.battle_of(force).is_none()) else { return Ok(()) };
+    announce(cx, SECTION, format_args!("{force} {why} {from}, and falls back to {to}."));
+    march::arrive(cx, &force.id, to)
+}

@@ -1,0 +1,182 @@
+//! The turn: the activation deck, and what each card sets going.
+
+use itertools::Itertools;
+
+use super::battles::Duty;
+use super::data::{Army, Decks, Does, OtherCard};
+use super::pieces::{Force, GREEN_PIN};
+use super::rolls::Roller;
+use super::{
+    Cx, Theatre, Verb, attrition, divisions, events, march, offer_if, points, recruits, roster, sieges, supply,
+};
+use crate::battle::{Card, END, Moment};
+use crate::engine::{Args, Die, Id, Outcome, Refusal, Spec, Stop, Then, text};
+
+pub const SECTION: &str = "The turn";
+
+pub fn verb() -> Verb {
+    Verb::new(Spec::new("weather", "Rolls for the weather card that has been dealt").section(SECTION), weather)
+        .offered(|world| offer_if(world.campaign().weather_due.is_some(), "no weather card waits for its roll"))
+}
+
+pub fn cards(world: &Theatre) -> Vec<Card> {
+    let (decks, lists) = (&world.tables().decks, &world.tables().armies);
+    let armies = lists.armies.iter().map(|army| Card { copies: decks.army_cards, ..army_card(world, army) });
+    let draws = lists.players.iter().map(|seat| Card {
+        copies: decks.event_draws,
+        ..Card::new(Decks::draw_card(&seat.id), format_args!("{}: event", seat.name), Some(&seat.id))
+            .text("The player draws an event card, in secret.")
+    });
+    armies.chain(draws).chain(decks.others.iter().map(|card| other_card(world, card))).collect()
+}
+
+fn army_card(world: &Theatre, army: &Army) -> Card {
+    let forces = world.forces().filter(|force| force.army == army.id).map(|force| force.id.clone());
+    let generals = army.forces.iter().flat_map(|force| &force.generals);
+    let title = generals.min().map_or(&army.name, |general| &general.name);
+    let then = if world.is_set_up_turn() { "" } else { ", then one attempt at battle" };
+    Card::new(army.id.clone(), title, army.player_in(world.board().turn))
+        .text(format_args!("{}: each force may march{then}.", army.name))
+        .activating(forces.collect())
+}
+
+fn other_card(world: &Theatre, other: &OtherCard) -> Card {
+    let card = Card::new(other.id.clone(), &other.title, None);
+    match &other.does {
+        Does::Recruits(levies) => {
+            let shares = levies.iter().map(|levy| format!("{} UI for {}", levy.dice, levy.players.iter().join(" or ")));
+            card.text(format_args!("{}.", text::listed(shares, "and")))
+        }
+        Does::Sickness => card.text("Each side's largest force tests for attrition."),
+        Does::Weather => card.text(format_args!("On {}+ a region is struck.", world.tables().decks.weather_needs)),
+        Does::EndOfTurn => Card { stops: true, ..card.text("Attrition is tested.").live_if(!world.is_set_up_turn()) },
+    }
+}
+
+pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+    match moment {
+        Moment::TurnBegins => begin_turn(cx),
+        Moment::GoBegins(forces) => give_dice(cx, forces),
+        Moment::Dealt(card) => dealt(cx, card),
+        Moment::PhaseBegins if cx.in_phase(END) => end_turn(cx),
+        Moment::PhaseEnds => tidy_up(cx),
+        Moment::GoEnds(_) | Moment::PhaseBegins => Ok(()),
+    }
+}
+
+fn begin_turn(cx: &mut Cx) -> Result<(), Stop> {
+    if cx.is_set_up_turn() {
+        cx.stand_in("the map", "peninsular/map.ron");
+        cx.stand_in("the armies' divisions and junior commanders", "peninsular/armies.ron");
+        cx.stand_in("the activation and event decks", "peninsular/decks.ron");
+        cx.remind(SECTION, "In the set-up turn nobody may start a battle or enter an enemy key area.");
+    }
+    roster::rotate_armies(cx)?;
+    attrition::empty_hospitals(cx)
+}
+
+/// The dice that a force gets on its army's card.
+pub fn allowance(world: &Theatre, force: &Force) -> u32 {
+    let rules = &world.figures().movement;
+    rules.dice.saturating_sub(if force.has(&GREEN_PIN) { rules.green_pin_costs } else { 0 })
+}
+
+fn give_dice(cx: &mut Cx, forces: &[Id]) -> Result<(), Stop> {
+    for id in forces {
+        let force = cx.get::<Force>(id)?;
+        let dice = allowance(cx, &force);
+        cx.edit::<Force>(id)?.dice = dice;
+        let (area, dice) = (cx.map().name_of(&force.area), text::counted(dice, "die", "dice"));
+        let pin = if force.has(&GREEN_PIN) { ", for its green pin" } else { "" };
+        match march::why_held(cx, &force) {
+            Some(why) => cx.explain(march::SECTION, format_args!("{why}.")),
+            None => cx.explain(march::SECTION, format_args!("{force}, at {area}, has {dice}{pin}.")),
+        }
+    }
+    Ok(())
+}
+
+fn dealt(cx: &mut Cx, card: &Card) -> Result<(), Stop> {
+    if !card.activates.is_empty() {
+        supply::age(cx, &card.id);
+        return Ok(());
+    }
+    let Some(other) = cx.tables().decks.other(&card.id) else {
+        return card.side.iter().try_for_each(|player| events::draw(cx, player));
+    };
+    if !card.stops {
+        cx.stand_in(format_args!("the card {}", other.title), "peninsular/decks.ron");
+        cx.remind(SECTION, &card.text);
+    }
+    match other.does {
+        Does::Recruits(_) => recruits::call(cx, other),
+        Does::Sickness => attrition::call_sickness_tests(cx)?,
+        Does::Weather => {
+            cx.campaign_mut().weather_due = Some(other.id.clone());
+            if let Some(face) = cx.campaign_mut().weather.remove(&other.id) {
+                cx.explain(SECTION, format_args!("{} ends in {}.", other.title, regions_of(cx, face)));
+            }
+        }
+        Does::EndOfTurn => {}
+    }
+    Ok(())
+}
+
+fn end_turn(cx: &mut Cx) -> Result<(), Stop> {
+    attrition::call_end_of_turn_tests(cx)?;
+    if cx.board().over.is_none() && cx.scenario().victory.turns.is_some_and(|last| cx.board().turn >= last) {
+        points::finish_on_points(cx)?;
+    }
+    Ok(())
+}
+
+/// `next` waits for nobody: it makes the rolls that the rules insist on, and lets the optional moves lapse.
+fn tidy_up(cx: &mut Cx) -> Result<(), Stop> {
+    roll_weather(cx, Roller::Program)?;
+    recruits::roll_outstanding(cx)?;
+    divisions::pay_outstanding(cx)?;
+    attrition::roll_outstanding(cx)?;
+    sieges::review(cx)?;
+    points::roll_outstanding(cx)?;
+    for force in cx.forces_where(|force| force.dice > 0 || force.has_forced_march || force.errand.is_some()) {
+        let force = cx.edit::<Force>(&force.id)?;
+        (force.dice, force.has_forced_march) = (0, false);
+        force.errand.take_if(|errand| errand.duty != Duty::Retreat);
+    }
+    for battle in cx.open_battles().cloned().collect_vec() {
+        cx.warn(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
+    }
+    let campaign = cx.campaign_mut();
+    (campaign.marching, campaign.has_attacked) = (None, false);
+    campaign.depots.iter_mut().for_each(|depot| depot.is_new = false);
+    roster::settle(cx)
+}
+
+fn weather(cx: &mut Cx, _: &Args) -> Outcome {
+    if cx.campaign().weather_due.is_none() {
+        return Err(Refusal::under(SECTION, "no weather card waits for its roll").into());
+    }
+    let face = roll_weather(cx, Roller::Line)?;
+    cx.fact("result", if face.is_some() { "extreme" } else { "fair" });
+    Ok(Then::Done)
+}
+
+/// Returns the d10 face that is struck.
+fn roll_weather(cx: &mut Cx, roller: Roller) -> Result<Option<u32>, Stop> {
+    let decks = &cx.tables().decks;
+    let Some(card) = cx.campaign_mut().weather_due.take().and_then(|id| decks.other(&id)) else { return Ok(None) };
+    if roller.one(cx, SECTION, "to strike", &card.id, Die::D6.one().at_least(decks.weather_needs))? == 0 {
+        cx.explain(SECTION, "The weather holds.");
+        return Ok(None);
+    }
+    let face = roller.one(cx, SECTION, "for the region", &card.id, Die::D10.one())?;
+    cx.campaign_mut().weather.insert(card.id.clone(), face);
+    cx.explain(SECTION, format_args!("{} in {}, until the card comes again.", card.title, regions_of(cx, face)));
+    Ok(Some(face))
+}
+
+/// The names of the regions that a d10 face picks.
+pub fn regions_of(world: &Theatre, face: u32) -> String {
+    let regions = world.map().regions.iter().filter(|region| region.weather == face).collect_vec();
+    if regions.is_empty() { "no region".to_owned() } else { text::listed(regions.iter().map(|it| &it.name), "and") }
+}

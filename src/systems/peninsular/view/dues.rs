@@ -1,0 +1,115 @@
+//! Everything that the campaign waits for. It is read from the state, so nothing can be left off the list.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use crate::battle::END;
+use crate::engine::DueView;
+use crate::systems::peninsular::battles::{Battle, Duty, River, Stage};
+use crate::systems::peninsular::data::{Does, Event};
+use crate::systems::peninsular::pieces::{Division, Force, Player};
+use crate::systems::peninsular::{Theatre, divisions, march, points, recruits};
+
+fn due(line: impl Display, why: impl Display) -> DueView {
+    DueView { line: line.to_string(), why: why.to_string() }
+}
+
+pub fn dues(world: &Theatre) -> Vec<DueView> {
+    let campaign = world.campaign();
+    let weather = campaign.weather_due.iter().map(|_| due("weather", "roll to see whether the weather strikes"));
+    let recruits = campaign.recruits_due.iter().map(|id| due(format_args!("recruit {id}"), "roll for fresh UI"));
+    let bonuses = points::rollers(world).map(|id| due(format_args!("bonus {id}"), "a die for each bonus point"));
+    (world.forces().flat_map(|force| loss(world, force)))
+        .chain(world.forces().flat_map(|force| errand(world, force)))
+        .chain(world.open_battles().flat_map(|battle| battle_dues(world, battle)))
+        .chain(weather)
+        .chain(recruits)
+        .chain(world.forces().filter_map(|force| Some(due(format_args!("attrition {force}"), force.test?))))
+        .chain(bonuses)
+        .chain(fresh_ui(world))
+        .chain(world.all::<Division>().filter_map(|division| weakness(world, division)))
+        .collect()
+}
+
+fn loss(world: &Theatre, force: &Force) -> Option<DueView> {
+    let owed = Some(force.owed()).filter(|owed| *owed > 0)?;
+    let strongest = world.divisions_of(&force.id).into_iter().rev().max_by_key(|division| division.strength)?;
+    let line = format!("lose {strongest} {}", owed.min(strongest.strength));
+    Some(due(line, format_args!("{force} must lose {owed} UI, from any divisions")))
+}
+
+fn errand(world: &Theatre, force: &Force) -> Option<DueView> {
+    let errand = force.errand.as_ref()?;
+    let how = errand
+        .areas
+        .map_or_else(|| format!("roll {} dice", errand.dice), |areas| format!("choose where, {areas} away"));
+    Some(match &errand.duty {
+        Duty::Retreat => due(format_args!("retreat {force}"), format_args!("it was beaten: {how}")),
+        Duty::FallBack => due(format_args!("retreat {force}"), format_args!("if you wish, after the draw: {how}")),
+        Duty::Pursue => due(format_args!("pursue {force}"), format_args!("if you wish: {how}")),
+        Duty::Follow(area) => {
+            due(format_args!("follow {force}"), format_args!("if you wish, to {}", world.map().name_of(area)))
+        }
+    })
+}
+
+fn battle_dues(world: &Theatre, battle: &Battle) -> Vec<DueView> {
+    let (attackers, defenders) = (battle.attacker.alliance.name(), battle.defender.alliance.name());
+    let step = |verb: &str, why: &str| due(format_args!("{verb} {battle}"), why);
+    match battle.stage {
+        Stage::Challenged => {
+            let claim = (battle.river == River::Unclaimed)
+                .then(|| step("claim", &format!("the {defenders} may first try to hold the river")));
+            let withdraw = (!battle.attacker.cards.contains(&Event::SurpriseMove))
+                .then(|| step("withdraw", "or they give up the area"));
+            claim
+                .into_iter()
+                .chain([step("stand", &format!("the {defenders} accept battle"))])
+                .chain(withdraw)
+                .collect()
+        }
+        Stage::RiverHeld => vec![step("cross", &format!("the {attackers} press on, call it off, or play Bridging"))],
+        Stage::Concentrating => vec![step("concentrate", "each supporting force rolls to arrive")],
+        Stage::Deploying => vec![step("deploy", "draw up the orders of battle, and roll for the ground")],
+        Stage::Waiting => vec![step("result", "fight it on the table, or type its result")],
+        Stage::Decided if world.is_retreating_from(battle) => Vec::new(),
+        Stage::Decided => vec![step("advance", "the winners move into the defending area")],
+        Stage::Over => Vec::new(),
+    }
+}
+
+fn fresh_ui(world: &Theatre) -> Vec<DueView> {
+    let weakest = recruits::takers(world).into_iter().unique_by(|division| division.player());
+    let dues = weakest.filter_map(|division| {
+        let player = world.find::<Player>(&division.player())?;
+        Some(due(format_args!("assign {division}"), format_args!("{player} has {} fresh UI to give", player.recruits)))
+    });
+    dues.collect()
+}
+
+fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
+    let is_weak = division.ready() < world.figures().divisions.least;
+    let force = world.force_of(division).filter(|force| is_weak && world.is_acting(force) && !force.garrison)?;
+    let (fortress, links) = world.map().nearest(&force.area, |area| world.is_refuge(area, force.alliance))?;
+    let why = format!("{division} is too weak: it must make for {fortress}, or disband");
+    match divisions::heirs(world, division).first() {
+        _ if links == 0 => None,
+        Some(heir) => Some(due(format_args!("disband {division} to={heir}"), why)),
+        None => march::can_march(world, &force).then(|| due(format_args!("travel {force} {}", fortress.id), why)),
+    }
+}
+
+/// What to bear in mind just now. These are the same for every viewer.
+pub fn reminders(world: &Theatre) -> Vec<String> {
+    let card = world.board().card.as_ref().and_then(|id| world.tables().decks.other(id));
+    let is_testing = world.in_phase(END) || card.is_some_and(|card| matches!(card.does, Does::Sickness));
+    let is_counting = world.open_battles().any(|battle| battle.stage == Stage::Decided);
+    let reminders = [
+        (world.is_before_the_first_card(), "Lend any divisions now; `next` deals the first card."),
+        (world.is_set_up_turn(), "Set-up turn: no battles, and no enemy key area may be entered."),
+        (is_testing, "Each player's view lists his attrition tests. `next` rolls any that are left."),
+        (is_counting, "Each player's view lists losses to share out. `next` spreads any that are left."),
+    ];
+    reminders.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned()).collect()
+}

@@ -1,0 +1,70 @@
+//! The campaign as one viewer sees it.
+
+mod chart;
+mod dues;
+mod panels;
+
+pub use chart::inspect;
+
+use super::pieces::{Force, Piece};
+use super::{Theatre, fields};
+use crate::battle;
+use crate::engine::{PieceView, Strength, View, Viewer};
+
+pub fn view(world: &Theatre, viewer: &Viewer) -> View {
+    let mut view = View {
+        due: dues::dues(world),
+        reminders: dues::reminders(world),
+        has_secrets: true,
+        panels: panels::panels(world),
+        map: Some(chart::map(world)),
+        ..battle::view(world, viewer)
+    };
+    let when =
+        world.scenario().victory.turns.map_or("when the players stop".to_owned(), |it| format!("after turn {it}"));
+    view.about.victory = vec![format!("The player with the most victory points {when} wins, even on the losing side.")];
+    view
+}
+
+pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
+    match piece {
+        Piece::Player(player) => {
+            view.tag = format!("{} vp", player.vp);
+            view.summary = format!("{}, {} victory points", player.alliance.name(), player.vp);
+            view.fields.retain(|(name, _)| !player.veiled || !fields::SECRET.contains(&name.as_ref()));
+        }
+        Piece::Force(force) => describe_force(world, force, view),
+        Piece::Division(division) => {
+            view.strength = Some(Strength { left: division.ready(), full: division.strength });
+            view.in_play = division.parent.is_some();
+            view.summary = match &division.waits_at {
+                Some(area) => format!("waits at {} with {} UI", world.map().name_of(area), division.strength),
+                None => format!("{} UI ready, {} in hospital", division.ready(), division.in_hospital()),
+            };
+            if !view.in_play {
+                view.status = "waiting";
+            }
+        }
+        Piece::Battle(battle) => {
+            view.in_play = world.open_battles().any(|open| open.id == battle.id);
+            view.summary = format!("turn {}, {}", battle.turn, battle.stage);
+        }
+    }
+}
+
+fn describe_force(world: &Theatre, force: &Force, view: &mut PieceView) {
+    let area = world.map().name_of(&force.area);
+    if force.name.is_none() {
+        view.name.clone_from(&force.leader.name);
+    }
+    view.summary = format!("{} at {area}{}", force.leader.name, if force.garrison { ", in the fortress" } else { "" });
+    if force.veiled {
+        view.sketch = Some(format!("at {area}"));
+        return;
+    }
+    let (ready, strength) = (world.ready_ui(force), world.ui(force));
+    view.strength = Some(Strength { left: ready, full: strength });
+    view.sketch = Some(format!("at {area}, {ready}/{strength} UI"));
+    let figures = [("strength", strength), ("ready", ready), ("owed", force.owed())];
+    view.fields.extend(figures.map(|(name, ui)| (name.into(), ui.into())));
+}
