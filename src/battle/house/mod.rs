@@ -1,1 +1,99 @@
-//! What players write into a rules file of their own: tracks, look-up tables, hands and reminders.
+//! Rules that players write down themselves: look-up tables, what their results do, and hands of cards.
+
+mod check;
+mod effect;
+mod hands;
+mod lookup;
+mod reading;
+mod span;
+mod table;
+mod wording;
+
+use serde::{Deserialize, Serialize};
+
+pub use check::{Checker, Names, Occasion};
+pub use effect::Parties;
+pub use hands::Hands;
+pub use lookup::Lookup;
+pub use span::Span;
+pub use table::{panel as tables_panel, verb as table_verb};
+pub use wording::{Clue, Effect};
+
+use super::Tabletop;
+use crate::engine::{Cx, Id, Record, Refusal, Stop, World};
+
+/// The track that every unit has.
+pub const STRENGTH: &str = "strength";
+
+/// What a system adds to [`Tabletop`] so that players' own tables can read and change its pieces.
+pub trait House: Tabletop {
+    fn lookups(tables: &Self::Tables) -> &[Lookup];
+
+    /// Who keeps this track; `None` if it is not one.
+    fn keeper(tables: &Self::Tables, track: &Id) -> Option<Keeper>;
+
+    fn level(world: &World<Self>, piece: &Self::Piece, track: &Id) -> u32;
+
+    /// Moves a track as near to `level` as its limits allow, and says so.
+    fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: u32) -> Result<(), Refusal>;
+
+    /// Carries out whatever follows from the tracks that have moved.
+    fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop>;
+
+    /// Whether it is in play, and not still to arrive.
+    fn is_present(_world: &World<Self>, piece: &Self::Piece) -> bool {
+        piece.is_active()
+    }
+
+    fn type_of(_piece: &Self::Piece) -> Option<&Id> {
+        None
+    }
+
+    /// The last target of a piece's rolls.
+    fn aim(piece: &Self::Piece) -> Option<&Id>;
+    fn take_aim(piece: &mut Self::Piece, target: &Id);
+}
+
+/// The kind of piece that a track, a table or a card is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Keeper {
+    #[default]
+    Unit,
+    Command,
+    Leader,
+    Side,
+    Nobody,
+}
+
+impl Keeper {
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Unit => "unit",
+            Self::Command => "command",
+            Self::Leader => "leader",
+            Self::Side => "side",
+            Self::Nobody => "nobody",
+        }
+    }
+}
+
+impl<R: House> World<'_, R> {
+    /// The pieces of one kind that are on the table.
+    pub fn present(&self, keeper: Keeper) -> impl Iterator<Item = &R::Piece> {
+        self.pieces().filter(move |piece| piece.kind() == keeper.kind() && R::is_present(self, piece))
+    }
+
+    /// The piece itself if it is of this kind, or else what it belongs to, or else what belongs to it.
+    pub fn reach(&self, from: &Id, keeper: Keeper) -> Vec<Id> {
+        let Some(piece) = self.piece(from) else { return Vec::new() };
+        let above = [Some(from), piece.parent.as_ref(), piece.side.as_ref()];
+        let is_kept = |id: &&Id| self.piece(id).is_some_and(|piece| piece.kind() == keeper.kind());
+        match above.into_iter().flatten().find(is_kept) {
+            Some(id) => vec![id.clone()],
+            None => {
+                let below = self.present(keeper).filter(|other| other.is_in(from) || other.is_of(from));
+                below.map(|other| other.id.clone()).collect()
+            }
+        }
+    }
+}

@@ -1,1 +1,168 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! A player's own rules: any card, bag or alternate-move game that one file describes.
+
+mod activation;
+mod cards;
+mod file;
+mod flaws;
+mod pieces;
+mod reminders;
+mod templates;
+mod tracks;
+mod turn;
+mod view;
+
+use self::file::RulesFile;
+use self::pieces::{Piece, Side};
+use self::turn::Own;
+use crate::battle::house::{self, House, Keeper, Lookup};
+use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::engine::{
+    Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
+    System, Template, Variant, Verb, View, Viewer, World,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Custom>());
+
+/// The rules of a scenario that names none.
+const PLAIN_RULES: &str = "plain-sequence";
+
+pub struct Custom;
+
+impl Rules for Custom {
+    const ID: &'static str = "custom";
+    const TITLE: &'static str = "Your own rules";
+    const CREDIT: &'static str = "The rules are the players' own, as their rules file describes them.";
+
+    type Tables = RulesFile;
+    type Settings = ();
+    type Board = Board<Own>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, scenario: &Scenario) -> Result<RulesFile, Fault> {
+        shelf.read(scenario.rules.as_deref().unwrap_or(PLAIN_RULES))
+    }
+
+    fn flaws(rules: &RulesFile) -> Vec<Flaw> {
+        flaws::of(rules)
+    }
+
+    fn settings() -> Vec<Field<()>> {
+        Vec::new()
+    }
+
+    fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
+        pieces::kinds(rules)
+    }
+
+    fn verbs() -> Vec<Verb<Self>> {
+        let turn = [activation::verb(), house::table_verb('r'), cards::play_verb(), turn::first_verb()];
+        battle::verbs(turn.into_iter().chain(tracks::verbs()))
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        tracks::follow_up(cx)?;
+        battle::settle(cx)?;
+        cards::thin_bag(cx);
+        Ok(())
+    }
+
+    fn turn(board: &Self::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
+        battle::audience(world, piece)
+    }
+
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &World<Self>, viewer: &Viewer) -> View {
+        view::view(known, viewer)
+    }
+
+    fn templates(known: &World<Self>) -> Vec<Template> {
+        templates::of(known.tables())
+    }
+}
+
+impl Tabletop for Custom {
+    type Own = Own;
+
+    const STRENGTH: (&'static str, &'static str) = ("strength", "strength");
+
+    fn side() -> Piece {
+        Side::default().into_piece()
+    }
+
+    fn sequence(world: &World<Self>) -> Sequence {
+        turn::sequence(world)
+    }
+
+    fn cards(world: &World<Self>) -> Vec<Card> {
+        cards::deck(world).into_iter().map(|dealt| dealt.card).collect()
+    }
+
+    fn markers(rules: &RulesFile) -> Vec<MarkerSpec> {
+        rules.markers.iter().map(file::MarkerRule::spec).collect()
+    }
+
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+        turn::on(cx, moment)
+    }
+
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+        pieces::edited(cx, id, args, is_new)
+    }
+
+    fn takes_part(world: &World<Self>, piece: &Piece) -> bool {
+        Self::is_present(world, piece)
+    }
+
+    fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {
+        view::describe(world, piece, view);
+    }
+}
+
+impl House for Custom {
+    fn lookups(rules: &RulesFile) -> &[Lookup] {
+        &rules.tables
+    }
+
+    fn keeper(rules: &RulesFile, track: &Id) -> Option<Keeper> {
+        rules.track(track).map(|track| track.keeper).or(track.is(house::STRENGTH).then_some(Keeper::Unit))
+    }
+
+    fn level(world: &World<Self>, piece: &Piece, track: &Id) -> u32 {
+        tracks::level(world.tables(), piece, track)
+    }
+
+    fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: u32) -> Result<(), Refusal> {
+        tracks::set_level(cx, piece, track, level)
+    }
+
+    fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        tracks::follow_up(cx)
+    }
+
+    fn is_present(world: &World<Self>, piece: &Piece) -> bool {
+        piece.is_active() && pieces::arrives(world, piece) == 0
+    }
+
+    fn type_of(piece: &Piece) -> Option<&Id> {
+        piece.sheet().troop_type.as_ref()
+    }
+
+    fn aim(piece: &Piece) -> Option<&Id> {
+        piece.sheet().target.as_ref()
+    }
+
+    fn take_aim(piece: &mut Piece, target: &Id) {
+        piece.sheet_mut().target = Some(target.clone());
+    }
+}

@@ -1,0 +1,211 @@
+//! Finds the mistakes in what players have written, and says how to mend each.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::lookup::TickBox;
+use super::reading::totals;
+use super::wording::{Amount, Deed, Whom};
+use super::{Clue, Effect, Keeper, Lookup, Span};
+use crate::engine::{Flaw, Id, text};
+
+/// All that a file may refer to.
+#[derive(Default)]
+pub struct Names {
+    pub tracks: Vec<Id>,
+    pub markers: Vec<Id>,
+    pub types: Vec<Id>,
+    pub phases: Vec<Id>,
+    pub tables: Vec<Id>,
+}
+
+/// Where a phrase stands, which decides what it can speak of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    /// A roll, which has a score and may have a target.
+    Roll,
+    /// Something that happens to one side or its pieces.
+    Piece,
+    /// Something that happens to both sides.
+    Event,
+}
+
+pub struct Checker<'n> {
+    pub names: &'n Names,
+    pub flaws: Vec<Flaw>,
+}
+
+impl<'n> Checker<'n> {
+    pub fn new(names: &'n Names) -> Self {
+        Self { names, flaws: Vec::new() }
+    }
+
+    pub fn flaw(&mut self, path: impl Display, cause: impl Display) {
+        self.flaws.push(Flaw::new(path, cause));
+    }
+
+    pub fn flaw_if(&mut self, wrong: bool, path: impl Display, cause: impl Display) {
+        if wrong {
+            self.flaw(path, cause);
+        }
+    }
+
+    /// The ids of a list must each be one word, and differ.
+    pub fn ids<'i>(&mut self, list: &str, what: &str, ids: impl IntoIterator<Item = &'i Id>) {
+        let mut met = FxHashSet::default();
+        for (place, id) in ids.into_iter().enumerate() {
+            if let Err(refusal) = Id::typed(id.as_str()) {
+                let joined = id.as_str().split_whitespace().join("-");
+                let hint = if Id::typed(&joined).is_ok() { format!("; try `{joined}`") } else { String::new() };
+                self.flaw(format_args!("{list}.{place}"), format_args!("{refusal}{hint}"));
+            } else if !met.insert(id) {
+                self.flaw(format_args!("{list}.{place}"), format_args!("two {what} are called `{id}`; rename one"));
+            }
+        }
+    }
+
+    pub fn known(&mut self, path: impl Display, what: &str, id: &Id, among: &[Id]) {
+        if !among.contains(id) {
+            let hint = if among.is_empty() { "; none is declared" } else { "" };
+            self.flaw(path, text::unknown(what, id.as_str(), among.iter().map(Id::as_str)) + hint);
+        }
+    }
+
+    /// A `when`, which may name a marker, a track or a type.
+    pub fn clue(&mut self, path: &str, clue: &Clue, occasion: Occasion) {
+        let Names { tracks, markers, types, .. } = self.names;
+        self.known(path, "marker, track or type", &clue.name, &[markers.as_slice(), tracks, types].concat());
+        self.whom(path, clue.whom, occasion);
+    }
+
+    fn whom(&mut self, path: &str, whom: Whom, occasion: Occasion) {
+        let cause = "only a table has a `target`; use `enemy`, or move this to a table";
+        self.flaw_if(whom == Whom::Target && occasion != Occasion::Roll, path, cause);
+    }
+
+    pub fn effects(&mut self, list: &str, effects: &[Effect], occasion: Occasion) {
+        let names = self.names;
+        for (place, effect) in effects.iter().enumerate() {
+            let path = &format!("{list}.{place}");
+            self.whom(path, effect.whom, occasion);
+            match &effect.deed {
+                Deed::Change(track, _, amount) => {
+                    self.known(path, "track", track, &names.tracks);
+                    let cause = "only a table has a `score`; give a number or dice";
+                    self.flaw_if(*amount == Amount::Score && occasion != Occasion::Roll, path, cause);
+                }
+                Deed::Mark(marker) | Deed::Unmark(marker) => self.known(path, "marker", marker, &names.markers),
+                Deed::Roll(table) => self.known(path, "table", table, &names.tables),
+                Deed::Win | Deed::Defeat => {
+                    let cause = format_args!("`{effect}` would fall on both sides; put it where one side is meant");
+                    self.flaw_if(occasion == Occasion::Event || effect.whom == Whom::All, path, cause);
+                }
+                Deed::Destroy => {}
+            }
+        }
+    }
+
+    pub fn lookups(&mut self, list: &str, tables: &[Lookup]) {
+        self.ids(list, "tables", tables.iter().map(|table| &table.id));
+        for (place, table) in tables.iter().enumerate() {
+            let path = &format!("{list}.{place}");
+            if let Some(phase) = &table.phase {
+                self.known(format_args!("{path}.phase"), "phase", phase, &self.names.phases);
+            }
+            self.dice(path, table);
+            self.onward(path, table, tables);
+            self.ids(&format!("{path}.modifiers"), "modifiers", table.modifiers.iter().map(|tick| &tick.id));
+            for (place, tick) in table.modifiers.iter().enumerate() {
+                self.tick_box(&format!("{path}.modifiers.{place}"), tick);
+            }
+            for (place, row) in table.rows.iter().enumerate() {
+                let path = &format!("{path}.rows.{place}");
+                self.effects(&format!("{path}.then"), &row.then, Occasion::Roll);
+                self.flaw_if(row.text.trim().is_empty(), path, "a row needs a `text` to say what happens");
+                let ends_game = row.then.iter().any(|effect| matches!(effect.deed, Deed::Win | Deed::Defeat));
+                let cause = "a table for nobody cannot say who wins; write `for: Side`";
+                self.flaw_if(ends_game && table.keeper == Keeper::Nobody, path, cause);
+            }
+            self.overlaps(path, table);
+            self.gaps(path, table);
+        }
+    }
+
+    fn dice(&mut self, path: &str, table: &Lookup) {
+        if let Some(track) = &table.per {
+            self.known(format_args!("{path}.per"), "track", &track.name, &self.names.tracks);
+        }
+        let every = format_args!("{path}.every");
+        self.flaw_if(table.every == Some(0), every, "`every` is at least 1");
+        self.flaw_if(table.every.is_some() && table.per.is_none(), every, "`every` needs `per` to name a track");
+        let cause = "`naturals` is for dice that each need a score; add `hits`, or give a row `natural: true`";
+        self.flaw_if(table.naturals && table.hits.is_none(), format_args!("{path}.naturals"), cause);
+    }
+
+    fn onward(&mut self, path: &str, table: &Lookup, all: &[Lookup]) {
+        let Some(next) = &table.hits_go_to else { return };
+        let path = format_args!("{path}.hits_go_to");
+        self.known(path, "table", next, &self.names.tables);
+        self.flaw_if(table.hits.is_none(), path, "only hits can go on; add `hits: \"4+\"` or the like");
+        let cause = format_args!("the hits of `{}` go round for ever; take `hits_go_to` off the last table", table.id);
+        self.flaw_if(table.chain(all).skip(1).any(|later| later.id == table.id), path, cause);
+    }
+
+    fn tick_box(&mut self, path: &str, tick: &TickBox) {
+        for (field, clue) in [("when", &tick.when), ("per", &tick.per)] {
+            if let Some(clue) = clue {
+                self.clue(&format!("{path}.{field}"), clue, Occasion::Roll);
+            }
+        }
+        let cause = format_args!("the modifier `{}` changes nothing; give it `add` or `dice`", tick.id);
+        self.flaw_if(tick.add == 0 && tick.dice == 0, path, cause);
+    }
+
+    fn overlaps(&mut self, path: &str, table: &Lookup) {
+        let rows = table.rows.iter().enumerate().sorted_by_key(|(_, row)| (row.natural, row.roll));
+        for ((_, lower), (place, row)) in rows.tuple_windows() {
+            if let Some(both) = row.roll.shared(lower.roll).filter(|_| row.natural == lower.natural) {
+                let cause = format!(
+                    "the table `{}` has an overlap: {both} is in both \"{}\" and \"{}\"; narrow one of them",
+                    table.id, lower.roll, row.roll
+                );
+                self.flaw(format_args!("{path}.rows.{place}"), cause);
+            }
+        }
+    }
+
+    /// Every score between the rows needs a row, and so does all that the dice can show unmodified.
+    fn gaps(&mut self, path: &str, table: &Lookup) {
+        let rows = table.rows.iter().enumerate().filter(|(_, row)| !row.natural).sorted_by_key(|(_, row)| row.roll);
+        let rows = rows.map(|(place, row)| (place, row.roll)).collect_vec();
+        let Some(&(last, _)) = rows.last() else {
+            let cause = format_args!("the table `{}` needs `rows`, such as (roll: \"4+\", text: \"Hit\")", table.id);
+            return self.flaw_if(table.hits_go_to.is_none(), path, cause);
+        };
+        let natural = match (table.hits, &table.per) {
+            (None, None) => totals(table.dice),
+            (None, Some(_)) => totals(table.dice.die.one()),
+            (Some(_), _) => Span::new(0, table.dice.count),
+        };
+        let mut gap = |place: usize, missing: Span| {
+            let cause = format!("the table `{}` has a gap: no row takes {missing}; add one, or widen a row", table.id);
+            self.flaw_if(missing.low <= missing.high, format_args!("{path}.rows.{place}"), cause);
+        };
+        // A modifier can bring any score between the rows, but a natural row can stand for an end.
+        let is_natural = |score: &i64| table.rows.iter().any(|row| row.natural && row.roll.contains(*score));
+        let lowest = (natural.low..=natural.high).find(|score| !is_natural(score)).unwrap_or(natural.high);
+        let highest = (natural.low..=natural.high).rfind(|score| !is_natural(score)).unwrap_or(natural.low);
+        let mut covered: Option<i64> = None;
+        for (place, roll) in rows {
+            if roll.low > i64::MIN && covered != Some(i64::MAX) {
+                gap(place, Span::new(covered.map_or(lowest, |high| high + 1), roll.low - 1));
+            }
+            covered = covered.max(Some(roll.high));
+        }
+        if let Some(high) = covered.filter(|high| *high < highest) {
+            gap(last, Span::new(high + 1, highest));
+        }
+    }
+}

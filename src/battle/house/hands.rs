@@ -1,0 +1,44 @@
+//! Cards that players keep until they choose to play them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Id, Refusal, is_default, text};
+
+/// Both sides' hands. A card's id says whose it is.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hands {
+    held: Vec<Id>,
+    /// Played in this turn, and so out of the deck until the next.
+    played: Vec<Id>,
+}
+
+impl Hands {
+    pub fn held(&self) -> &[Id] {
+        &self.held
+    }
+
+    pub fn count(&self, card: &Id) -> usize {
+        self.held.iter().filter(|held| *held == card).count()
+    }
+
+    /// How many of a card's copies belong in the deck.
+    pub fn in_deck(&self, card: &Id, copies: u32) -> u32 {
+        self.held.iter().chain(&self.played).filter(|out| *out == card).fold(copies, |left, _| left.saturating_sub(1))
+    }
+
+    pub fn take(&mut self, card: &Id) {
+        self.held.push(card.clone());
+    }
+
+    pub fn play(&mut self, card: &Id) -> Result<(), Refusal> {
+        let unknown = || text::unknown("card in a hand called", card.as_str(), self.held.iter().map(Id::as_str));
+        let place = self.held.iter().position(|held| held == card).ok_or_else(|| Refusal::new(unknown()))?;
+        self.played.push(self.held.remove(place));
+        Ok(())
+    }
+
+    pub fn return_played(&mut self) {
+        self.played.clear();
+    }
+}

@@ -1,0 +1,138 @@
+//! A look-up table, as a file gives it.
+
+use serde::{Deserialize, Serialize};
+
+use super::wording::{Deed, Whom};
+use super::{Clue, Effect, House, Keeper, Span};
+use crate::engine::{Dice, Id, Refusal, World, text};
+
+#[serde_with::apply(_ => #[serde(default)])]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lookup {
+    #[serde_with(skip_apply)]
+    pub id: Id,
+    pub name: String,
+    /// Where the players' book has it.
+    pub section: String,
+    #[serde(rename = "for")]
+    pub keeper: Keeper,
+    /// The phase in which it is offered first.
+    pub phase: Option<Id>,
+    #[serde_with(skip_apply)]
+    pub dice: Dice,
+    /// The dice are thrown once for each point of this track,
+    pub per: Option<Clue>,
+    /// or for each so many points, rounded down.
+    pub every: Option<u32>,
+    /// What each die needs. Without it the dice are added up.
+    pub hits: Option<Span>,
+    /// The best face always hits, and the worst always misses.
+    pub naturals: bool,
+    /// The table on which each hit becomes a die.
+    pub hits_go_to: Option<Id>,
+    pub modifiers: Vec<TickBox>,
+    pub rows: Vec<ResultRow>,
+}
+
+/// A modifier that players tick, unless `when` or `per` lets the program see it for itself.
+#[serde_with::apply(_ => #[serde(default)])]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TickBox {
+    #[serde_with(skip_apply)]
+    pub id: Id,
+    pub name: String,
+    /// Added to the total, or to each die that needs a score.
+    pub add: i32,
+    /// Added to the number of dice.
+    pub dice: i32,
+    pub when: Option<Clue>,
+    pub per: Option<Clue>,
+    /// Only one of a group may be ticked.
+    pub group: Option<Id>,
+}
+
+#[serde_with::apply(_ => #[serde(default)])]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ResultRow {
+    #[serde_with(skip_apply)]
+    pub roll: Span,
+    /// It goes by the dice before any modifier, and comes before the other rows.
+    pub natural: bool,
+    #[serde_with(skip_apply)]
+    pub text: String,
+    pub detail: String,
+    pub then: Vec<Effect>,
+}
+
+impl Lookup {
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { self.id.as_str() } else { &self.name }
+    }
+
+    /// The start of a line that rolls on it.
+    pub(super) fn line(&self) -> String {
+        format!("table {}", self.id)
+    }
+
+    /// A score beyond either end of the table reads as that end.
+    pub(super) fn row(&self, natural: i64, score: i64) -> Option<&ResultRow> {
+        let by_dice = self.rows.iter().find(|row| row.natural && row.roll.contains(natural));
+        by_dice.or_else(|| self.rows.iter().filter(|row| !row.natural).min_by_key(|row| row.roll.distance(score)))
+    }
+
+    /// This table, and those to which its hits go in turn.
+    pub(super) fn chain<'t>(&'t self, all: &'t [Self]) -> impl Iterator<Item = &'t Self> + Clone {
+        let following = |table: &&Self| all.iter().find(|next| Some(&next.id) == table.hits_go_to.as_ref());
+        // One more than there are shows a circle.
+        std::iter::successors(Some(self), following).take(all.len() + 1)
+    }
+
+    pub(super) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.rows.iter().flat_map(|row| &row.then)
+    }
+
+    pub(super) fn has_target(&self) -> bool {
+        let clues = self.modifiers.iter().flat_map(|tick| [&tick.when, &tick.per]).chain([&self.per]).flatten();
+        clues.map(|clue| clue.whom).chain(self.effects().map(|effect| effect.whom)).any(|whom| whom == Whom::Target)
+    }
+
+    pub(super) fn can_cost_strength(&self) -> bool {
+        self.effects().any(|effect| match &effect.deed {
+            Deed::Change(track, ..) => track.is(super::STRENGTH),
+            deed => *deed == Deed::Destroy,
+        })
+    }
+}
+
+impl TickBox {
+    pub(super) fn title(&self) -> &str {
+        if self.name.is_empty() { self.id.as_str() } else { &self.name }
+    }
+
+    pub(super) fn is_automatic(&self) -> bool {
+        self.when.is_some() || self.per.is_some()
+    }
+
+    /// "soft cover -1", "rapid fire +2 dice".
+    pub(super) fn describe(&self, times: u32) -> String {
+        let (add, dice) = (i64::from(self.add) * i64::from(times), i64::from(self.dice) * i64::from(times));
+        let add = if add == 0 { String::new() } else { format!(" {add:+}") };
+        let dice = match dice {
+            0 => String::new(),
+            -1 | 1 => format!(" {dice:+} die"),
+            _ => format!(" {dice:+} dice"),
+        };
+        format!("{}{add}{dice}", self.title())
+    }
+}
+
+impl<'a, R: House> World<'a, R> {
+    pub(super) fn lookup(&self, id: &Id) -> Result<&'a Lookup, Refusal> {
+        let all = R::lookups(self.tables());
+        let unknown = || Refusal::new(text::unknown("table", id.as_str(), all.iter().map(|table| table.id.as_str())));
+        all.iter().find(|table| table.id == *id).ok_or_else(unknown)
+    }
+}

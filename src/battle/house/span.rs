@@ -1,0 +1,110 @@
+//! A run of scores, as a rule book prints it: `7`, `"2-4"`, `"10+"` or `"3 or less"`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::engine::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Span {
+    const ANY: Self = Self { low: i64::MIN, high: i64::MAX };
+
+    pub fn new(low: impl Into<i64>, high: impl Into<i64>) -> Self {
+        Self { low: low.into(), high: high.into() }
+    }
+
+    pub fn contains(self, score: i64) -> bool {
+        (self.low..=self.high).contains(&score)
+    }
+
+    /// How far a score lies outside it.
+    pub fn distance(self, score: i64) -> u64 {
+        score.abs_diff(score.max(self.low).min(self.high))
+    }
+
+    /// The scores that are in both, if any.
+    pub fn shared(self, other: Self) -> Option<Self> {
+        Some(Self::new(self.low.max(other.low), self.high.min(other.high))).filter(|both| both.low <= both.high)
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.low, self.high) {
+            (i64::MIN, i64::MAX) => f.write_str("any"),
+            (i64::MIN, high) => write!(f, "{high} or less"),
+            (low, i64::MAX) => write!(f, "{low}+"),
+            (low, high) if low == high => low.fmt(f),
+            (low @ ..0, high) => write!(f, "{low} to {high}"),
+            (low, high) => write!(f, "{low}-{high}"),
+        }
+    }
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let plain: String = text.to_lowercase().replace(['–', '—', '−'], "-").split_whitespace().collect();
+        let number = |digits: &str| digits.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= limits::AMOUNT.into());
+        let before = |endings: [&str; 2]| endings.into_iter().find_map(|end| number(plain.strip_suffix(end)?));
+        let between = |(at, joint): (usize, &str)| {
+            Some(Self::new(number(plain.get(..at)?)?, number(plain.get(at + joint.len()..)?)?))
+        };
+        let span = (plain == "any")
+            .then_some(Self::ANY)
+            .or_else(|| number(&plain).map(|only| Self::new(only, only)))
+            .or_else(|| before(["+", "ormore"]).map(|low| Self { low, ..Self::ANY }))
+            .or_else(|| before(["-", "orless"]).map(|high| Self { high, ..Self::ANY }))
+            .or_else(|| plain.match_indices("to").chain(plain.match_indices("-")).find_map(between));
+        match span {
+            Some(Self { low, high }) if low > high => {
+                Err(format!("`{text}` runs backwards: write \"{}\"", Self::new(high, low)))
+            }
+            Some(span) => Ok(span),
+            None => Err(format!("`{text}` is not a score: write \"7\", \"2-4\", \"10+\", \"3 or less\" or \"any\"")),
+        }
+    }
+}
+
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A single score needs no quotation marks.
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(SpanVisitor)
+    }
+}
+
+struct SpanVisitor;
+
+impl de::Visitor<'_> for SpanVisitor {
+    type Value = Span;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a score such as 7, \"2-4\" or \"10+\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Span, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_i64<E: de::Error>(self, score: i64) -> Result<Span, E> {
+        self.visit_str(&score.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, score: u64) -> Result<Span, E> {
+        self.visit_str(&score.to_string())
+    }
+}

@@ -1,0 +1,156 @@
+//! The short phrases in which a file says what happens (`"target pins +1"`) and what to look at (`"target down"`).
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Dice, Id, limits, words};
+
+words! {
+    /// Whom a phrase is about.
+    pub enum Whom { Own = "own", Target = "target", Side = "side", Enemy = "enemy", All = "all" }
+}
+
+impl Whom {
+    /// Splits a phrase into whom it is about and its other words.
+    fn lead(phrase: &str) -> (Self, Vec<&str>) {
+        let mut words = phrase.split_whitespace().peekable();
+        let whom = words.peek().and_then(|word| Self::from_word(word));
+        (whom.unwrap_or_default(), words.skip(whom.is_some().into()).collect())
+    }
+
+    fn introduce(self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self == Self::Own { Ok(()) } else { write!(f, "{self} ") }
+    }
+}
+
+/// A marker, a track or a type of unit to look for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Clue {
+    pub whom: Whom,
+    pub name: Id,
+}
+
+impl TryFrom<String> for Clue {
+    type Error = String;
+
+    fn try_from(phrase: String) -> Result<Self, String> {
+        let lower = phrase.to_lowercase();
+        let (whom, words) = Whom::lead(&lower);
+        match words[..] {
+            [name] => Ok(Self { whom, name: Id::new(name) }),
+            _ => Err(format!("`{phrase}` should be one name, as in \"pins\" or \"target pins\"")),
+        }
+    }
+}
+
+impl fmt::Display for Clue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.whom.introduce(f)?;
+        self.name.fmt(f)
+    }
+}
+
+impl From<Clue> for String {
+    fn from(clue: Clue) -> Self {
+        clue.to_string()
+    }
+}
+
+/// One thing that a result, a card, a threshold or a reminder does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Effect {
+    pub whom: Whom,
+    pub deed: Deed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Change(Id, Change, Amount),
+    Mark(Id),
+    Unmark(Id),
+    /// A roll on this table falls due.
+    Roll(Id),
+    Destroy,
+    Win,
+    Defeat,
+}
+
+words! {
+    pub enum Change { Raise = "+", Lower = "-", Set = "=" }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Fixed(u32),
+    Dice(Dice),
+    /// The hits or the total that the table was read with.
+    Score,
+}
+
+impl Effect {
+    /// The words that start a phrase, and so cannot name a track.
+    pub const WORDS: [&str; 11] =
+        ["own", "target", "side", "enemy", "all", "mark", "unmark", "roll", "destroy", "win", "defeat"];
+}
+
+impl TryFrom<String> for Effect {
+    type Error = String;
+
+    fn try_from(phrase: String) -> Result<Self, String> {
+        let plain = phrase.to_lowercase().replace(['–', '—', '−'], "-");
+        let (whom, words) = Whom::lead(&plain);
+        let deed = match &words[..] {
+            ["mark", marker] => Some(Deed::Mark(Id::new(marker))),
+            ["unmark", marker] => Some(Deed::Unmark(Id::new(marker))),
+            ["roll", table] => Some(Deed::Roll(Id::new(table))),
+            ["destroy"] => Some(Deed::Destroy),
+            ["win"] => Some(Deed::Win),
+            ["defeat"] => Some(Deed::Defeat),
+            [track, change @ ..] => read_change(track, &change.concat()),
+            [] => None,
+        };
+        deed.map(|deed| Self { whom, deed }).ok_or_else(|| {
+            format!(
+                "`{phrase}` is not an effect: write \"TRACK +1\", \"TRACK -d6\", \"TRACK =0\", \"TRACK -score\", \
+                 \"mark MARKER\", \"unmark MARKER\", \"roll TABLE\", \"destroy\", \"win\" or \"defeat\", \
+                 after \"target\", \"side\", \"enemy\" or \"all\" if it is for another"
+            )
+        })
+    }
+}
+
+fn read_change(track: &str, change: &str) -> Option<Deed> {
+    let (sign, amount) = change.split_at_checked(1)?;
+    let amount = match amount {
+        "score" | "hits" => Amount::Score,
+        dice if dice.contains('d') => Amount::Dice(dice.parse().ok()?),
+        number => Amount::Fixed(number.parse().ok().filter(|number| *number <= limits::AMOUNT)?),
+    };
+    Some(Deed::Change(Id::new(track), Change::from_word(sign)?, amount))
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.whom.introduce(f)?;
+        match &self.deed {
+            Deed::Change(track, change, Amount::Fixed(number)) => write!(f, "{track} {change}{number}"),
+            Deed::Change(track, change, Amount::Dice(dice)) => write!(f, "{track} {change}{dice}"),
+            Deed::Change(track, change, Amount::Score) => write!(f, "{track} {change}score"),
+            Deed::Mark(marker) => write!(f, "mark {marker}"),
+            Deed::Unmark(marker) => write!(f, "unmark {marker}"),
+            Deed::Roll(table) => write!(f, "roll {table}"),
+            Deed::Destroy => f.write_str("destroy"),
+            Deed::Win => f.write_str("win"),
+            Deed::Defeat => f.write_str("defeat"),
+        }
+    }
+}
+
+impl From<Effect> for String {
+    fn from(effect: Effect) -> Self {
+        effect.to_string()
+    }
+}

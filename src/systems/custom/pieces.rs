@@ -1,0 +1,180 @@
+//! Sides, commands, units and leaders, with the fields that the rules file gives them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::DerefMut;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::file::{RulesFile, Track, word};
+use super::{Custom, cards, tracks};
+use crate::battle::house::STRENGTH;
+use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
+use crate::engine::{
+    Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, World, is_default, text,
+};
+
+pieces! {
+    pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader" }
+}
+
+/// What a piece of any kind keeps for the players' rules.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Sheet {
+    pub troop_type: Option<Id>,
+    pub levels: BTreeMap<Id, u32>,
+    /// The thresholds at which it stands: each one's track, and its place in that track's list.
+    pub reached: BTreeSet<(Id, usize)>,
+    /// The turn or the count on which it comes on; 0 once it is there.
+    pub arrives: u32,
+    pub target: Option<Id>,
+}
+
+trait HasSheet: DerefMut<Target = Base> + Variant<Piece> + Default {
+    fn sheet(&self) -> &Sheet;
+    fn sheet_mut(&mut self) -> &mut Sheet;
+}
+
+/// The kinds differ only in the fields that players may give them.
+macro_rules! with_sheets {
+    ($($kind:ident),+) => {
+        $(
+            #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+            #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+            pub struct $kind {
+                base: Base,
+                sheet: Sheet,
+            }
+
+            impl HasSheet for $kind {
+                fn sheet(&self) -> &Sheet {
+                    &self.sheet
+                }
+                fn sheet_mut(&mut self) -> &mut Sheet {
+                    &mut self.sheet
+                }
+            }
+        )+
+
+        impl Piece {
+            pub fn sheet(&self) -> &Sheet {
+                match self {
+                    $(Self::$kind(piece) => &piece.sheet,)+
+                }
+            }
+
+            pub fn sheet_mut(&mut self) -> &mut Sheet {
+                match self {
+                    $(Self::$kind(piece) => &mut Rc::make_mut(piece).sheet,)+
+                }
+            }
+        }
+    };
+}
+
+with_sheets!(Side, Command, Unit, Leader);
+
+/// The fields that pieces have already, which therefore cannot name a track.
+pub const FIELDS: [&str; 12] =
+    ["name", "note", "status", "in", "type", "full", "arrives", "kind", "id", "markers", "dice", "force"];
+
+pub fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
+    let unit = command_or_side().into_iter().chain([troop_type()]).chain(strength_fields("Its figures or points"));
+    vec![
+        kind_with::<Side>(rules, "One of the two armies", []).never_added(),
+        kind_with::<Command>(rules, "Units that act together", [belonging(None), arrival()]),
+        kind_with::<Unit>(rules, "Troops with a strength", unit.chain([arrival()])),
+        kind_with::<Leader>(rules, "A commander", command_or_side().into_iter().chain([troop_type(), arrival()])),
+    ]
+}
+
+fn kind_with<T: HasSheet>(
+    rules: &RulesFile,
+    help: &'static str,
+    own: impl IntoIterator<Item = Field<T>>,
+) -> PieceKind<Piece> {
+    PieceKind::new(help, own.into_iter().chain(rules.tracks_of(T::KIND).map(track_field)).chain(name_and_note()))
+}
+
+/// `in=` and `side=`, of which either will do.
+fn command_or_side<T: HasSheet>() -> [Field<T>; 2] {
+    [belonging(Some(kind::COMMAND)), belonging(None)].map(|mut field| {
+        field.param.required = false;
+        field
+    })
+}
+
+fn troop_type<T: HasSheet>() -> Field<T> {
+    let get = |piece: &T| piece.sheet().troop_type.clone();
+    Field::new("type", "A type from the rules file, or any word", get, |piece, id| piece.sheet_mut().troop_type = id)
+}
+
+fn arrival<T: HasSheet>() -> Field<T> {
+    let help = "The turn on which it arrives, or the count if the rules have a track of arrivals";
+    Field::new("arrives", help, |piece: &T| piece.sheet().arrives, |piece, at| piece.sheet_mut().arrives = at).seldom()
+}
+
+fn track_field<T: HasSheet>(track: &Track) -> Field<T> {
+    let (read, written) = (track.id.clone(), track.id.clone());
+    let help = if track.text.is_empty() { "A track of the rules file".to_owned() } else { track.text.clone() };
+    Field::new(
+        word(&track.id),
+        help,
+        move |piece: &T| piece.sheet().levels.get(&read).copied().unwrap_or(0),
+        move |piece, level| {
+            piece.sheet_mut().levels.insert(written.clone(), level);
+        },
+    )
+}
+
+/// When a piece will arrive, by itself or with its command; 0 if it is there.
+pub fn arrives(world: &World<Custom>, piece: &Piece) -> u32 {
+    let command = piece.parent.as_ref().and_then(|parent| world.piece(parent));
+    piece.sheet().arrives.max(command.map_or(0, |command| command.sheet().arrives))
+}
+
+pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    let rules = cx.tables();
+    if is_new && cards::is_named_card(cx, id) {
+        return Err(Refusal::new(format!("the id `{id}` is taken by a card")).into());
+    }
+    let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
+    let piece = cx.piece_mut(id)?;
+    match (&piece.side, given("side")) {
+        (None, _) => return Err(Refusal::new(format!("a {} needs in=COMMAND or side=SIDE", piece.kind())).into()),
+        (Some(side), Some(asked)) if !side.is(&asked.to_string()) => {
+            return Err(Refusal::new(format!("{id} is in a command of {side}'s: move it with in=COMMAND")).into());
+        }
+        _ => {}
+    }
+    if is_new {
+        fill_in(rules, piece, given(STRENGTH).is_some())?;
+    }
+    for track in rules.tracks_of(piece.kind()) {
+        if !track.limits().contains(tracks::level(rules, piece, &track.id).into()) {
+            return Err(Refusal::new(format!("`{}` runs from {} to {}", track.id, track.min, track.limits().high)).into());
+        }
+    }
+    tracks::take_stock(rules, piece);
+    Ok(())
+}
+
+/// Gives a new piece whatever its line left to its type or to the rules.
+fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(), Refusal> {
+    let named = piece.sheet().troop_type.clone();
+    let troop_type = rules.troop_type(named.as_ref());
+    if matches!(piece, Piece::Unit(_)) && !has_strength {
+        let cause = match named.filter(|_| troop_type.is_none()) {
+            Some(named) => text::unknown("type", named.as_str(), rules.types.iter().map(|known| known.id.as_str())),
+            None => "give it, or a type that has one".to_owned(),
+        };
+        let strength = troop_type.and_then(|troop_type| troop_type.strength);
+        piece.set_strength(strength.ok_or_else(|| Refusal::new(format!("a unit needs strength=N: {cause}")))?);
+    }
+    for track in rules.tracks_of(piece.kind()) {
+        let start = tracks::start(rules, piece, track);
+        piece.sheet_mut().levels.entry(track.id.clone()).or_insert(start);
+    }
+    Ok(())
+}

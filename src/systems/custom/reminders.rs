@@ -1,0 +1,60 @@
+//! What the rules file says, or does, at a phase, a card or a go.
+
+use itertools::Itertools;
+
+use super::file::{Cue, Reminder};
+use super::{Custom, activation, cards};
+use crate::battle::house::{Keeper, Parties};
+use crate::engine::{Cx, Id, Stop, World};
+
+/// The side whose move or card it is, or else both.
+pub fn sides_concerned(world: &World<Custom>) -> Vec<Id> {
+    let mover = world.board().side.as_ref().filter(|_| !activation::is_unit_by_unit(world));
+    world.sides().filter(|side| mover.is_none_or(|mover| mover == *side)).cloned().collect()
+}
+
+/// The reminders for a cue that apply among these pieces, each with those to whom it applies.
+fn cued<'r>(world: &World<'r, Custom>, cue: &Cue, among: &[Id]) -> Vec<(&'r Reminder, Vec<Id>)> {
+    let concerned = |reminder: &Reminder| match &reminder.when {
+        None => among.to_vec(),
+        Some(clue) => {
+            let units = among.iter().flat_map(|id| world.reach(id, Keeper::Unit));
+            units.filter(|unit| world.measure(clue, &Parties::of([unit])) > 0).collect()
+        }
+    };
+    let reminders = world.tables().reminders.iter().filter(|reminder| reminder.at == *cue);
+    reminders.map(|reminder| (reminder, concerned(reminder))).filter(|(_, pieces)| !pieces.is_empty()).collect()
+}
+
+fn sentence(reminder: &Reminder, pieces: &[Id]) -> Option<String> {
+    let who = reminder.when.as_ref().map(|_| format!("{}: ", pieces.iter().format(", "))).unwrap_or_default();
+    (!reminder.text.is_empty()).then(|| format!("{who}{}", reminder.text))
+}
+
+/// Logs the reminders for a cue, and carries out their effects.
+pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), Stop> {
+    for (reminder, pieces) in cued(cx, cue, among) {
+        if let Some(sentence) = sentence(reminder, &pieces) {
+            cx.remind("", sentence);
+        }
+        let why = match (&reminder.when, cue) {
+            (Some(clue), _) => clue.to_string(),
+            (None, Cue::Phase(phase)) => format!("the {phase} phase"),
+            (None, Cue::Card(card)) => format!("the {card} card"),
+            (None, Cue::Go) => "its go".to_owned(),
+        };
+        cx.carry_out(&reminder.then, &Parties::of(&pieces), &why)?;
+    }
+    Ok(())
+}
+
+/// The reminders that stay on the screen during this step.
+pub fn showing(world: &World<Custom>) -> Vec<String> {
+    let sides = sides_concerned(world);
+    let acting = activation::acting(world).map(|unit| unit.id.clone()).collect_vec();
+    let card = cards::dealt(world).filter(|dealt| !dealt.rule.hand && dealt.rule.nth.is_none());
+    let card = card.map(|dealt| (Cue::Card(dealt.rule.id.clone()), dealt.piece.map_or(sides.clone(), |id| vec![id])));
+    let cues = [(Cue::Phase(Id::new(&world.board().phase)), sides.clone())].into_iter().chain(card);
+    let cued = cues.chain([(Cue::Go, acting)]).flat_map(|(cue, among)| cued(world, &cue, &among));
+    cued.filter_map(|(reminder, pieces)| sentence(reminder, &pieces)).collect()
+}

@@ -1,0 +1,111 @@
+//! The order of play, and what happens as each step begins.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::file::{Cue, Order, word};
+use super::{Custom, activation, cards, reminders, tracks};
+use crate::battle::house::{Hands, Keeper};
+use crate::battle::{END, Moment, SETUP, Sequence, kind};
+use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Then, Verb, World, is_default, text};
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Own {
+    /// The side that players have said goes first.
+    pub first: Option<Id>,
+    /// Who led as this turn began, which a later `first` must not disturb.
+    pub leading: Option<Id>,
+    /// The side that is picking who acts, and how many picks it has left.
+    pub picks: Option<(Id, u32)>,
+    /// Of the cards that wait for an Nth appearance.
+    pub appearances: BTreeMap<Id, u32>,
+    pub hands: Hands,
+}
+
+pub fn sequence(world: &World<Custom>) -> Sequence {
+    let phases = world.tables().phases().into_iter().map(word);
+    if !matches!(world.tables().sequence, Order::Alternate { .. }) {
+        // Shared phases are those that close a turn with no cards.
+        return Sequence::Cards { closing: phases.collect() };
+    }
+    let own = &world.board().own;
+    let first = if is_between_turns(world) { &own.first } else { &own.leading };
+    Sequence::alternate(world, first.as_ref(), phases)
+}
+
+fn is_between_turns(world: &World<Custom>) -> bool {
+    world.in_phase(SETUP) || world.in_phase(END)
+}
+
+pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), Stop> {
+    match moment {
+        Moment::TurnBegins => {
+            let own = &mut cx.board_mut().own;
+            own.leading = own.first.clone();
+            cards::begin_turn(cx);
+            tracks::reset(cx)?;
+        }
+        Moment::Dealt(card) => cards::on_dealt(cx, card)?,
+        Moment::GoBegins(pieces) => {
+            let units = pieces.iter().flat_map(|id| cx.reach(id, Keeper::Unit)).unique().collect_vec();
+            reminders::give(cx, &Cue::Go, &units)?;
+        }
+        Moment::PhaseBegins => begin_phase(cx)?,
+        Moment::PhaseEnds => {
+            if activation::is_unit_by_unit(cx) {
+                cx.board_mut().side = None;
+            }
+            cx.board_mut().own.picks = None;
+        }
+        Moment::GoEnds(_) => {}
+    }
+    tracks::follow_up(cx)
+}
+
+fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
+    let phase = Id::new(&cx.board().phase);
+    let sides = reminders::sides_concerned(cx);
+    if cx.tables().deck().is_some_and(|deck| deck.leftovers.as_ref() == Some(&phase)) {
+        let idle = activation::idle(cx, Keeper::Unit).map(|unit| unit.id.clone()).collect_vec();
+        match idle.is_empty() {
+            true => cx.explain("", "Every unit has acted."),
+            false => cx.remind("", format_args!("Still to act: {}.", text::listed(&idle, "and"))),
+        }
+        cx.begin_go(idle)?;
+    }
+    reminders::give(cx, &Cue::Phase(phase), &sides)?;
+    let first = cx.board().own.first.as_ref().or(cx.scenario().attacker.as_ref()).or(cx.sides().next()).cloned();
+    if let Some(first) = first.filter(|_| activation::is_unit_by_unit(cx)) {
+        activation::pass_to(cx, &first);
+    }
+    Ok(())
+}
+
+pub fn first_verb() -> Verb<Custom> {
+    let spec = Spec::new("first", "Says which side goes first from now on")
+        .key('i')
+        .param(Param::piece("side", kind::SIDE, "The side with the initiative"));
+    Verb::new(spec, first).offered(|world| match &world.tables().sequence {
+        Order::Alternate { .. } => Offer::timely_if(is_between_turns(world)),
+        Order::Together { unit_by_unit: Some(_), .. } => Offer::timely_if(!activation::is_unit_by_unit(world)),
+        _ => Offer::Hidden,
+    })
+}
+
+fn first(cx: &mut Cx<Custom>, args: &Args) -> Outcome {
+    if cx.tables().deck().is_some() {
+        return Err(Refusal::new("in these rules the cards decide who goes first").into());
+    }
+    let side = args.id("side")?;
+    cx.board_mut().own.first = Some(side.clone());
+    let is_under_way = match cx.tables().sequence {
+        Order::Alternate { .. } => !is_between_turns(cx),
+        _ => activation::is_unit_by_unit(cx),
+    };
+    let when = if is_under_way { " from the next turn" } else { "" };
+    cx.explain("", format!("{} goes first{when}.", cx.title_of(side)));
+    Ok(Then::Done)
+}
