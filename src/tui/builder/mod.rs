@@ -21,7 +21,7 @@ use self::armies::Armies;
 use self::dialog::{Ask, Dialog, Next, Reply};
 use self::draft::Draft;
 use self::form::Form;
-pub use self::start::{for_game, open};
+pub use self::start::{for_game, for_scenario, open};
 use self::subject::{Subject, Target};
 use super::{Action, Context, Input, KeyHint, Screen};
 use crate::store::{Error, Options, Session};

@@ -25,7 +25,16 @@ pub fn for_game(cx: &Context, game: &dyn Game) -> Result<Action, String> {
     let usual = Draft::new(&cx.home, scenario.clone())?.view.about.settings;
     let changed = game.view(&Viewer::Umpire).about.settings.into_iter().filter(|setting| !usual.contains(setting));
     scenario.settings.extend(changed.map(|setting| (setting.name.to_string(), setting.value.to_string())));
-    begin(&cx.home, scenario)
+    for_scenario(cx, scenario)
+}
+
+/// Opens the builder on a scenario, which may have no forces yet.
+pub fn for_scenario(cx: &Context, scenario: Scenario) -> Result<Action, String> {
+    let mut builder = Builder::new(Draft::new(&cx.home, scenario)?);
+    if let Next::Open(question) = first_question(&builder.draft) {
+        builder.dialogs.push(question);
+    }
+    Ok(Action::push(builder))
 }
 
 /// Each empty game, and then each scenario that could be changed.
@@ -42,14 +51,6 @@ fn beginnings(home: &Home) -> Vec<Choice<Scenario>> {
         (is_tabletop && scenario.tables.is_empty()).then(|| choice(scenario))
     });
     empty.chain(scenarios).collect()
-}
-
-fn begin(home: &Home, scenario: Scenario) -> Result<Action, String> {
-    let mut builder = Builder::new(Draft::new(home, scenario)?);
-    if let Next::Open(question) = first_question(&builder.draft) {
-        builder.dialogs.push(question);
-    }
-    Ok(Action::push(builder))
 }
 
 fn first_question(draft: &Draft) -> Next {
@@ -82,7 +83,7 @@ impl Screen for Start {
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
         match self.0.handle(input) {
-            Picked::Chosen(scenario) => begin(&cx.home, scenario).map(Action::after_closing).unwrap_or_else(|why| {
+            Picked::Chosen(scenario) => for_scenario(cx, scenario).map(Action::after_closing).unwrap_or_else(|why| {
                 cx.warn(why);
                 Action::Stay
             }),
