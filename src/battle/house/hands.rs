@@ -14,10 +14,6 @@ pub struct Hands {
 }
 
 impl Hands {
-    pub fn held(&self) -> &[Id] {
-        &self.held
-    }
-
     pub fn count(&self, card: &Id) -> usize {
         self.held.iter().filter(|held| *held == card).count()
     }

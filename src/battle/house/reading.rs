@@ -77,7 +77,8 @@ impl<'t> Reading<'t> {
     /// "2-4 Routs; 5-12 Stands", in the scores that the dice themselves must show.
     fn raw_scores(&self, dice: Dice) -> String {
         let Span { low, high } = totals(dice);
-        let text = |natural: &i64| self.table.row(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text);
+        let text =
+            |natural: &i64| self.table.row(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text);
         let runs = (low..=high).chunk_by(text);
         let runs = runs.into_iter().filter_map(|(text, run)| {
             let (low, high) = run.minmax().into_option()?;

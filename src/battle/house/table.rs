@@ -155,7 +155,8 @@ fn suggest_roller<R: House>(world: &World<R>, table: &Lookup) -> Suggestion {
     };
     let rollers = world.present(table.keeper).sorted_by_key(rank).collect_vec();
     let likely = rollers.first().filter(|first| matches!(rank(first), (false, ..) | (_, false, _)));
-    let suggestion = Suggestion::among(rollers.iter().copied().map(pick::<R>)).starting_at(likely.map(|piece| &piece.id));
+    let suggestion =
+        Suggestion::among(rollers.iter().copied().map(pick::<R>)).starting_at(likely.map(|piece| &piece.id));
     Suggestion { irrelevant: table.keeper == Keeper::Nobody, ..suggestion }
 }
 
@@ -174,7 +175,10 @@ pub fn panel<R: House>(world: &World<R>) -> Option<Panel> {
         let needs = table.hits.map_or(String::new(), |hits| format!(", {hits}"));
         let onward = table.hits_go_to.iter().map(|next| format!("hits go to {next}"));
         let results = table.rows.iter().map(|row| format!("{} {}", row.roll, row.text)).chain(onward).join("; ");
-        TableRow { cells: vec![table.id.to_string(), format!("{}{per}{needs}", table.dice), results], ..TableRow::default() }
+        TableRow {
+            cells: vec![table.id.to_string(), format!("{}{per}{needs}", table.dice), results],
+            ..TableRow::default()
+        }
     });
     (!tables.is_empty()).then(|| Panel::table("Tables", &["table", "dice", "results"], rows))
 }

@@ -87,7 +87,7 @@ fn activate(cx: &mut Cx<Custom>, args: &Args) -> Outcome {
 /// Uses up one of the side's picks; false, with a warning, if it has none.
 fn use_pick(cx: &mut Cx<Custom>, piece: &Piece) -> bool {
     let Some((side, left)) = cx.board().own.picks.clone().filter(|(side, _)| piece.is_of(side)) else {
-        cx.warn("", format_args!("{piece} acts out of turn."));
+        cx.warn("", format_args!("{} acts out of turn.", piece.id));
         return false;
     };
     cx.done("activate", None);

@@ -7,7 +7,9 @@ use super::pieces::Piece;
 use super::{Custom, activation, reminders, tracks};
 use crate::battle::house::{House, Keeper, Parties};
 use crate::battle::{CARD, Card, Due};
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Pick, Record, Spec, Stop, Suggestion, Then, Verb, World, limits};
+use crate::engine::{
+    Args, Cx, Id, Offer, Outcome, Param, Pick, Record, Spec, Stop, Suggestion, Then, Verb, World, limits,
+};
 
 /// A card of this game, with the rule that made it.
 pub struct Printed<'r> {
@@ -24,13 +26,20 @@ pub fn deck<'r>(world: &World<'r, Custom>) -> Vec<Printed<'r>> {
         // A piece's first card goes by the piece's own id.
         let is_first = rules.iter().find(|other| other.keeper == rule.keeper).is_some_and(|first| first.id == rule.id);
         let pieces = world.present(rule.keeper).map(|piece| {
-            let card = if rule.keeper == Keeper::Side { side_card(world, rule, piece) } else { own_card(world, rule, piece, is_first) };
+            let card = if rule.keeper == Keeper::Side {
+                side_card(world, rule, piece)
+            } else {
+                own_card(world, rule, piece, is_first)
+            };
             (card, Some(piece.id.clone()))
         });
-        let event = (rule.keeper == Keeper::Nobody).then(|| {
-            (Card { copies: rule.copies, ..Card::new(rule.id.clone(), title(rule), None) }, None)
-        });
-        deck.extend(pieces.chain(event).map(|(card, piece)| Printed { card: as_it_stands(world, rule, card), rule, piece }));
+        let event = (rule.keeper == Keeper::Nobody)
+            .then(|| (Card { copies: rule.copies, ..Card::new(rule.id.clone(), title(rule), None) }, None));
+        deck.extend(pieces.chain(event).map(|(card, piece)| Printed {
+            card: as_it_stands(world, rule, card),
+            rule,
+            piece,
+        }));
     }
     deck
 }

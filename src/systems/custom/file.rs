@@ -33,7 +33,9 @@ pub struct RulesFile {
 #[serde(deny_unknown_fields)]
 pub enum Order {
     /// One side goes through all the phases, and then the other.
-    Alternate { phases: Vec<Id> },
+    Alternate {
+        phases: Vec<Id>,
+    },
     /// Both sides share each phase.
     Together {
         phases: Vec<Id>,

@@ -60,7 +60,11 @@ fn phases<'r>(check: &mut Checker, phases: impl Iterator<Item = (String, &'r Id)
             check.flaw(&path, refusal);
         }
         let is_taken = [SETUP, CARD, END].iter().any(|own| phase.is(own));
-        check.flaw_if(is_taken, &path, format_args!("Galloper has a phase `{phase}` of its own; rename or remove yours"));
+        check.flaw_if(
+            is_taken,
+            &path,
+            format_args!("Galloper has a phase `{phase}` of its own; rename or remove yours"),
+        );
         let cause = format_args!("the turn would never end: `{phase}` comes round twice; call this one `{phase}-2`");
         check.flaw_if(earlier.contains(&phase), &path, cause);
         earlier.push(phase);
@@ -79,7 +83,9 @@ fn card(check: &mut Checker, path: &str, rule: &CardRule) {
     field(rule.nth == Some(0), "nth", "`nth` is at least 1");
     field(rule.counted == Counted::EachTurn && rule.nth.is_none(), "counted", "`counted: EachTurn` needs an `nth`");
     check.effects(&format!("{path}.then"), &rule.then, if is_event { Occasion::Event } else { Occasion::Piece });
-    if let Some(nth) = rule.nth.filter(|nth| rule.counted == Counted::EachTurn && rule.one_per.is_none() && *nth > rule.copies) {
+    if let Some(nth) =
+        rule.nth.filter(|nth| rule.counted == Counted::EachTurn && rule.one_per.is_none() && *nth > rule.copies)
+    {
         let cause = format!("`{}` can never appear {nth} times in a turn; give it `copies: {nth}`", rule.id);
         check.flaw(format_args!("{path}.nth"), cause);
     }
@@ -90,7 +96,11 @@ fn stop_card(check: &mut Checker, deck: &Deck) {
     let never = "the stop card would never end the turn";
     match deck.cards.iter().find(|rule| rule.id == *stop) {
         Some(rule) => {
-            check.flaw_if(rule.hand, "sequence.stop", format_args!("{never}: `{stop}` goes to a hand; take `hand` off"));
+            check.flaw_if(
+                rule.hand,
+                "sequence.stop",
+                format_args!("{never}: `{stop}` goes to a hand; take `hand` off"),
+            );
         }
         None => {
             let cards = deck.cards.iter().map(|rule| rule.id.as_str());
@@ -131,7 +141,8 @@ fn limits(check: &mut Checker, path: &str, track: &Track) {
     } else if max.is_some_and(|max| max < *min) {
         check.flaw(format_args!("{path}.max"), format_args!("`{id}` has its `max` below its `min`; swap them"));
     } else if !track.limits().contains((*start).into()) {
-        let cause = format!("`{id}` starts at {start}, outside its limits; try `start: {}`", track.within_limits(*start));
+        let cause =
+            format!("`{id}` starts at {start}, outside its limits; try `start: {}`", track.within_limits(*start));
         check.flaw(format_args!("{path}.start"), cause);
     }
 }

@@ -10,9 +10,7 @@ use super::file::{RulesFile, Track, word};
 use super::{Custom, cards, tracks};
 use crate::battle::house::STRENGTH;
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{
-    Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, World, is_default, text,
-};
+use crate::engine::{Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, World, is_default, text};
 
 pieces! {
     pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader" }
@@ -153,7 +151,9 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result
     }
     for track in rules.tracks_of(piece.kind()) {
         if !track.limits().contains(tracks::level(rules, piece, &track.id).into()) {
-            return Err(Refusal::new(format!("`{}` runs from {} to {}", track.id, track.min, track.limits().high)).into());
+            return Err(
+                Refusal::new(format!("`{}` runs from {} to {}", track.id, track.min, track.limits().high)).into()
+            );
         }
     }
     tracks::take_stock(rules, piece);

@@ -51,7 +51,8 @@ pub fn reset(cx: &mut Cx<Custom>) -> Result<(), Refusal> {
 /// Every threshold of a kind of piece, with its track and its place there.
 fn thresholds<'r>(rules: &'r RulesFile, kind: &'r str) -> impl Iterator<Item = (&'r Track, usize, &'r Threshold)> {
     let tracks = rules.tracks.iter().filter(move |track| track.keeper.kind() == kind);
-    tracks.flat_map(|track| track.thresholds.iter().enumerate().map(move |(place, threshold)| (track, place, threshold)))
+    tracks
+        .flat_map(|track| track.thresholds.iter().enumerate().map(move |(place, threshold)| (track, place, threshold)))
 }
 
 fn reached(rules: &RulesFile, piece: &Piece) -> BTreeSet<(Id, usize)> {

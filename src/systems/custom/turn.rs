@@ -85,9 +85,11 @@ fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
 }
 
 pub fn first_verb() -> Verb<Custom> {
-    let spec = Spec::new("first", "Says which side goes first from now on")
-        .key('i')
-        .param(Param::piece("side", kind::SIDE, "The side with the initiative"));
+    let spec = Spec::new("first", "Says which side goes first from now on").key('i').param(Param::piece(
+        "side",
+        kind::SIDE,
+        "The side with the initiative",
+    ));
     Verb::new(spec, first).offered(|world| match &world.tables().sequence {
         Order::Alternate { .. } => Offer::timely_if(is_between_turns(world)),
         Order::Together { unit_by_unit: Some(_), .. } => Offer::timely_if(!activation::is_unit_by_unit(world)),

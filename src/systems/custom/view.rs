@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::file::{Order, word};
 use super::pieces::{self, Piece};
 use super::{Custom, activation, cards, reminders, tracks};
-use crate::battle::house::{self, Keeper};
 use crate::battle;
+use crate::battle::house::{self, Keeper};
 use crate::engine::{MarkerView, Panel, PieceView, Record, TableRow, View, Viewer, World, text};
 
 /// The characters of a unit's type that fit the roster.
@@ -114,11 +114,13 @@ pub fn describe(world: &World<Custom>, piece: &Piece, view: &mut PieceView) {
     let type_name = known.map(|known| known.name.as_str()).filter(|name| !name.is_empty());
     let type_name = type_name.or(named.map(|id| id.as_str())).unwrap_or_default();
     let arrives = pieces::arrives(world, piece);
-    let wait = if arrives > 0 { format!("arrives at {} {arrives}", tracks::arrival_clock(rules)) } else { String::new() };
+    let wait =
+        if arrives > 0 { format!("arrives at {} {arrives}", tracks::arrival_clock(rules)) } else { String::new() };
     let text = known.map(|known| known.text.clone()).unwrap_or_default();
 
     view.has_acted = activation::has_acted(world, piece);
-    view.summary = [type_name.to_owned(), levels(world, piece), text, wait].iter().filter(|part| !part.is_empty()).join("; ");
+    view.summary =
+        [type_name.to_owned(), levels(world, piece), text, wait].iter().filter(|part| !part.is_empty()).join("; ");
     view.tag = match piece.sheet().arrives {
         0 => named.map(|id| id.as_str().chars().take(TAG).collect()).unwrap_or_default(),
         at => format!("@{at}"),
