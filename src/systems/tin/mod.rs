@@ -1,1 +1,158 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! The Tin Brigadier: a fast alternate-move game of about 1900.
+
+mod charges;
+mod entrenching;
+mod morale;
+mod movement;
+mod orders;
+mod pieces;
+mod shooting;
+mod tables;
+mod view;
+mod volley;
+
+use serde::{Deserialize, Serialize};
+
+use self::pieces::{Piece, Side};
+use self::tables::Tables;
+use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
+use crate::engine::{
+    Args, Audience, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, State,
+    Stop, System, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Tin>());
+
+const ORDERS: &str = "orders";
+const ACTIONS: &str = "actions";
+const MELEE: &str = "melee";
+
+pub struct Tin;
+
+words! {
+    /// The draft's two ways of fighting.
+    pub enum Method { B = "b", A = "a" }
+}
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Settings {
+    first: Option<Id>,
+    combat: Method,
+    fight_on: bool,
+}
+
+impl Rules for Tin {
+    const ID: &'static str = "tin";
+    const TITLE: &'static str = "The Tin Brigadier";
+    const CREDIT: &'static str =
+        "The Tin Brigadier is its author's game, played here from the published quick-reference draft.";
+
+    type Tables = Tables;
+    type Settings = Settings;
+    type Board = Board<Vec<charges::Contact>>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(shelf)
+    }
+
+    fn flaws(tables: &Tables) -> Vec<Flaw> {
+        tables.flaws()
+    }
+
+    fn settings() -> Vec<Field<Settings>> {
+        vec![
+            field!(Settings.first, "first", "The side that moves first").of(Kind::Piece(kind::SIDE)),
+            field!(Settings.combat, "combat", "The draft prints two methods of combat, and uses b"),
+            Field::new(
+                "concede",
+                "Whether a side that has lost most of its units gives up",
+                |settings: &Settings| !settings.fight_on,
+                |settings, concede| settings.fight_on = !concede,
+            ),
+        ]
+    }
+
+    fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
+        pieces::kinds()
+    }
+
+    fn verbs() -> Vec<Verb<Self>> {
+        let chapters =
+            [orders::verbs, movement::verbs, shooting::verbs, charges::verbs, morale::verbs, entrenching::verbs];
+        battle::verbs(chapters.into_iter().flat_map(|verbs| verbs()))
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        charges::forget_broken_contacts(cx)?;
+        battle::settle(cx)
+    }
+
+    fn turn(board: &Self::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
+        battle::audience(world, piece)
+    }
+
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &World<Self>, viewer: &Viewer) -> View {
+        view::lay_out(known, viewer)
+    }
+
+    fn templates(known: &World<Self>) -> Vec<Template> {
+        known.tables().formations.iter().map(tables::Formation::template).collect()
+    }
+}
+
+impl Tabletop for Tin {
+    type Own = Vec<charges::Contact>;
+
+    fn side() -> Piece {
+        Side::default().into_piece()
+    }
+
+    fn sequence(world: &World<Self>) -> Sequence {
+        Sequence::alternate(world, world.settings().first.as_ref(), [ORDERS, ACTIONS, MELEE].map(Word::from))
+    }
+
+    fn markers(_: &Tables) -> Vec<MarkerSpec> {
+        pieces::MARKERS.map(Clone::clone).into()
+    }
+
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+        let Some(side) = cx.board().side.clone() else { return Ok(()) };
+        match moment {
+            Moment::PhaseBegins if cx.in_phase(ORDERS) => orders::fall_due(cx, &side),
+            Moment::PhaseBegins if cx.in_phase(ACTIONS) => entrenching::fall_due(cx, &side),
+            Moment::PhaseBegins if cx.in_phase(MELEE) => charges::fall_due(cx),
+            Moment::PhaseEnds if cx.in_phase(MELEE) => orders::store(cx, &side)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+        pieces::complete(cx, id, args, is_new)
+    }
+
+    fn lose(cx: &mut Cx<Self>, args: &Args) -> Outcome {
+        let lost = cx.take_off("", args.id("unit")?, args.need("amount")?)?;
+        cx.fact("lost", lost);
+        morale::concede(cx);
+        Ok(Then::Done)
+    }
+
+    fn describe(_: &World<Self>, piece: &Piece, view: &mut PieceView) {
+        view::describe(piece, view);
+    }
+}

@@ -1,0 +1,188 @@
+//! Moving, mounting and dismounting, and what a unit gives up by leaving its ground.
+
+use itertools::Itertools;
+
+use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
+use super::pieces::{Arm, DISORDERED, ENGAGED, ENTRENCHED, FIRED, Formation, HALF_MOVED, LIMBERED, MOVED, Unit};
+use super::tables::Moves;
+use super::{Tin, charges};
+use crate::battle::kind;
+use crate::engine::{
+    Args, Cx, Id, Inches, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Verb, World, words,
+};
+
+const SECTION: &str = "Pieces";
+
+words! { pub enum Going { Open = "open", Road = "road", Village = "village" } }
+
+/// How a unit means to move.
+#[derive(Clone, Copy, Default)]
+pub struct March {
+    pub going: Going,
+    /// It also shoots or charges.
+    pub fighting: bool,
+    pub back: bool,
+    /// It goes too short a way to shake off a gun.
+    pub short: bool,
+}
+
+impl March {
+    fn of_row(args: &Args, row: usize) -> Self {
+        let flag = |name| args.for_row(name, row).unwrap_or(false);
+        Self {
+            going: args.for_row("going", row).unwrap_or_default(),
+            fighting: flag("shooting"),
+            back: flag("back"),
+            short: flag("short"),
+        }
+    }
+
+    fn is_half(self, unit: &Unit) -> bool {
+        unit.acts_as() == Arm::Infantry && (self.fighting || unit.has(&FIRED))
+    }
+
+    pub fn allowance(self, moves: &Moves, unit: &Unit) -> Inches {
+        let mut inches = match unit.acts_as() {
+            Arm::Infantry if self.is_half(unit) => moves.infantry_fighting,
+            Arm::Infantry => moves.infantry,
+            Arm::Cavalry => moves.cavalry,
+            Arm::Mg => moves.mg,
+            Arm::Gun => *moves.gun.of(unit.calibre),
+        };
+        if unit.acts_as() == Arm::Infantry && unit.formation == Formation::Column && self.going == Going::Road {
+            inches = inches + moves.road_column;
+        }
+        if self.going == Going::Village { inches.halved() } else { inches }
+    }
+
+    pub fn hindrance(self, unit: &Unit) -> Hindrance {
+        match unit.acts_as() {
+            _ if unit.has(&ENGAGED) => Some("is engaged, and can leave only by `withdraw`"),
+            _ if unit.has(&DISORDERED) && !self.back => Some("is disordered, and may move only with back=yes"),
+            Arm::Mg | Arm::Gun if self.fighting || unit.has(&FIRED) => Some("may move or shoot, but not both"),
+            Arm::Cavalry if self.fighting => Some("is mounted, and does not shoot"),
+            _ => None,
+        }
+    }
+}
+
+pub fn verbs() -> Vec<Verb<Tin>> {
+    let move_spec = Spec::new("move", "Spends an order to move units or a command, and says how far they go")
+        .section(SECTION)
+        .key('m')
+        .param(Param::piece("units", UNITS_OR_COMMANDS, "Who moves").list())
+        .param(Param::key::<Going>("going", "The ground").per_row())
+        .param(Param::key::<bool>("shooting", "Infantry makes a half move, so as to shoot").per_row())
+        .param(Param::key::<bool>("back", "It moves away from the enemy").per_row())
+        .param(Param::key::<bool>("short", "It goes too short a way to shake off a gun").per_row());
+    let horse_spec = |name, help| Spec::new(name, help).section(SECTION).param(Param::piece("unit", kind::UNIT, "Who"));
+    vec![
+        Verb::new(move_spec, move_units)
+            .offered(|world| orders::offer(world, may_move, "nobody is left to move"))
+            .suggesting(suggest_move),
+        Verb::new(horse_spec("mount", "Mounts cavalry at the end of its move"), |cx, args| saddle(cx, args, true))
+            .offered(|world| offer_saddle(world, true))
+            .suggesting(|world, _, _| riders(world, true)),
+        Verb::new(horse_spec("dismount", "Dismounts cavalry at the end of its move"), |cx, args| {
+            saddle(cx, args, false)
+        })
+        .offered(|world| offer_saddle(world, false))
+        .suggesting(|world, _, _| riders(world, false)),
+    ]
+}
+
+pub fn may_move(unit: &Unit) -> bool {
+    !unit.has_moved() && March { back: true, ..March::default() }.hindrance(unit).is_none()
+}
+
+fn move_units(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
+    let (units, rows) =
+        orders::addressed(cx, args, "units", SECTION, |unit, row| March::of_row(args, row).hindrance(unit))?;
+    orders::pay_for(cx, &units)?;
+    let mut allowances = Vec::new();
+    for (unit, row) in units.iter().zip(rows) {
+        let march = March::of_row(args, row);
+        let inches = march.allowance(&cx.tables().troops.moves, unit);
+        let way = if march.back { " away from the enemy" } else { "" };
+        cx.instruct(SECTION, format_args!("Move {unit} up to {inches} inches{way}."));
+        make_move(cx, unit, march)?;
+        allowances.push(inches);
+    }
+    cx.fact("inches", allowances.into_iter().min().unwrap_or_default());
+    Ok(Then::Done)
+}
+
+/// Records a unit's own move.
+pub fn make_move(cx: &mut Cx<Tin>, unit: &Unit, march: March) -> Result<(), Stop> {
+    if unit.has_moved() {
+        cx.warn(orders::SECTION, format_args!("Out of sequence: {unit} has already moved."));
+    }
+    cx.base_mut(&unit.id)?.mark(if march.is_half(unit) { &HALF_MOVED } else { &MOVED });
+    let inches = if march.short { Inches::ZERO } else { march.allowance(&cx.tables().troops.moves, unit) };
+    leave_ground(cx, unit, inches)
+}
+
+/// What follows from any move of up to `inches`, willing or not.
+pub fn leave_ground(cx: &mut Cx<Tin>, unit: &Unit, inches: Inches) -> Result<(), Stop> {
+    if unit.has(&ENTRENCHED) {
+        cx.instruct(SECTION, format_args!("Lift {unit}'s entrenched marker."));
+    } else if unit.digging > 0 {
+        cx.explain(SECTION, format_args!("{unit} abandons its digging."));
+    }
+    let moved = cx.edit::<Unit>(&unit.id)?;
+    moved.unmark(&ENTRENCHED);
+    (moved.digging, moved.acquired) = (0, None);
+    cx.done("entrench", Some(&unit.id));
+    if unit.arm == Arm::Gun && !unit.has(&LIMBERED) {
+        cx.place(SECTION, &unit.id, &LIMBERED, 1)?;
+    }
+    if inches > cx.tables().shooting.shakes_off {
+        for gun in guns_laid_on(cx, &unit.id) {
+            cx.edit::<Unit>(&gun)?.acquired = None;
+            cx.explain(SECTION, format_args!("{gun} must acquire {unit} afresh."));
+        }
+    }
+    charges::part(cx, |_, contact| contact.involves(&unit.id))
+}
+
+fn guns_laid_on(world: &World<Tin>, target: &Id) -> Vec<Id> {
+    world.units().filter(|gun| gun.acquired.as_ref() == Some(target)).map(|gun| gun.id.clone()).collect_vec()
+}
+
+fn suggest_move(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
+    match (param, world.drafted::<Unit>(args, "units")) {
+        ("units", _) => orders::rows(world, may_move),
+        ("shooting", Some(unit)) => Suggestion::relevant_if(unit.acts_as() == Arm::Infantry && !unit.has(&FIRED)),
+        ("back", Some(unit)) => {
+            Suggestion::relevant_if(unit.has(&DISORDERED)).starting_at(unit.has(&DISORDERED).then_some("yes"))
+        }
+        ("short", Some(unit)) => Suggestion::relevant_if(!guns_laid_on(world, &unit.id).is_empty()),
+        _ => Suggestion::default(),
+    }
+}
+
+fn saddle(cx: &mut Cx<Tin>, args: &Args, mounting: bool) -> Outcome {
+    let unit = cx.get::<Unit>(args.id("unit")?)?;
+    cx.require_active(&unit)?;
+    let state = if mounting { "mounted" } else { "on foot" };
+    if unit.arm != Arm::Cavalry {
+        return Err(Refusal::under(SECTION, format!("{unit} is not cavalry")).into());
+    }
+    if unit.is_mounted() == mounting {
+        return Err(Refusal::under(SECTION, format!("{unit} is already {state}")).into());
+    }
+    orders::expect_actions(cx, &unit);
+    cx.edit::<Unit>(&unit.id)?.dismounted = !mounting;
+    cx.instruct(SECTION, format_args!("{unit} ends its move {state}: change its figures."));
+    Ok(Then::Done)
+}
+
+fn offer_saddle(world: &World<Tin>, mounting: bool) -> Offer {
+    Offer::shown_if(world.units().any(|unit| unit.arm == Arm::Cavalry))
+        .provided(!riders(world, mounting).picks.is_empty(), "the moving side has no cavalry that could")
+}
+
+fn riders(world: &World<Tin>, mounting: bool) -> Suggestion {
+    let riders = world.movers().filter(|unit| unit.arm == Arm::Cavalry && unit.is_mounted() != mounting);
+    Suggestion::of_pieces(riders.map(|unit| &unit.base))
+}

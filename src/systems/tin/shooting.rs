@@ -1,0 +1,251 @@
+//! Shooting: who may, acquiring, the hits and the killing zone.
+
+use std::rc::Rc;
+
+use itertools::{Itertools, izip};
+
+use super::orders::{self, Hindrance};
+use super::pieces::{Arm, Cover, DISORDERED, ENGAGED, FIRED, Formation, LIMBERED, MOVED, Trait, Unit};
+use super::volley::{Ranging, Volley, reach};
+use super::{ACTIONS, Method, Tin, morale};
+use crate::battle::kind;
+use crate::engine::{
+    Args, Cx, Inches, Kind, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Totals,
+    Verb, World,
+};
+
+pub const SECTION: &str = "Shooting";
+
+/// The keys of a gun's ranges, nearest first: one for each face of the acquiring die.
+const RANGE_KEYS: [char; 6] = ['p', 'n', 'e', 'l', 'w', 'x'];
+
+pub fn verbs() -> Vec<Verb<Tin>> {
+    let fire_spec = Spec::new("fire", "Shoots at a unit")
+        .section(SECTION)
+        .key('f')
+        .param(Param::piece("firers", kind::UNIT, "Who shoots").list())
+        .param(Param::piece("target", kind::UNIT, "At whom"))
+        .param(Param::key::<Inches>("range", "The range in inches").per_row().required())
+        .param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
+        .param(Param::key::<bool>("indirect", "A gun shoots without a line of sight, for an order"))
+        .param(Param::key::<bool>("behind", "The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).seldom())
+        .param(Param::count("hits", "The hits that players counted"))
+        .param(Param::count("behind-hits", "The hits that players counted in the killing zone"));
+    let sight_spec = Spec::new("lose-sight", "Records that a gun no longer sees the target that it acquired")
+        .section(SECTION)
+        .param(Param::piece("gun", kind::UNIT, "The gun"));
+    vec![
+        Verb::new(fire_spec, fire).offered(offer_fire).suggesting(suggest_fire),
+        Verb::new(sight_spec, lose_sight).offered(offer_lose_sight).suggesting(|world, _, _| laid_guns(world)),
+    ]
+}
+
+pub fn hindrance(unit: &Unit) -> Hindrance {
+    match unit.acts_as() {
+        _ if unit.has(&DISORDERED) => Some("is disordered, and may not shoot"),
+        _ if unit.has(&ENGAGED) => Some("is engaged, and may not shoot"),
+        Arm::Cavalry => Some("is mounted, and does not shoot"),
+        Arm::Infantry if unit.formation == Formation::Column => Some("is in column, and does not shoot"),
+        Arm::Infantry if unit.has(&MOVED) => Some("has made a full move, and may not shoot"),
+        Arm::Mg | Arm::Gun if unit.has_moved() => Some("has moved, and may not shoot"),
+        _ => None,
+    }
+}
+
+pub fn may_shoot(unit: &Unit) -> bool {
+    !unit.has(&FIRED) && hindrance(unit).is_none()
+}
+
+/// One unit's part in a shot.
+pub struct Shot {
+    pub firer: Rc<Unit>,
+    pub range: Inches,
+}
+
+fn fire(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
+    let (target, indirect) = (args.id("target")?, args.flag("indirect"));
+    if let Some(cover) = args.get("cover") {
+        cx.edit::<Unit>(target)?.cover = cover;
+    }
+    let target = cx.get::<Unit>(target)?;
+    let behind = killing_zone(cx, args)?;
+    let (firers, rows) = orders::addressed(cx, args, "firers", SECTION, |unit, _| hindrance(unit))?;
+    let ranges = rows.into_iter().map(|row| args.for_row("range", row).unwrap_or_default());
+    let shots = firers.into_iter().zip(ranges).map(|(firer, range)| Shot { firer, range }).collect_vec();
+    for shot in &shots {
+        take_aim(cx, shot, &target, indirect)?;
+    }
+    let volleys = volleys(cx, &shots, &target, indirect)?;
+    let hits = roll_hits(cx, "to hit", "hits", &shots, &volleys, behind.is_none())?;
+    let lost = cx.take_off(SECTION, &target.id, hits.iter().sum())?;
+    cx.fact("dice", volleys.iter().map(|volley| volley.dice.count).sum::<u32>());
+    cx.fact("hits", hits.iter().sum::<u32>());
+    cx.fact("lost", lost);
+    if let Some(behind) = behind {
+        let misses = izip!(&shots, &volleys, hits).map(|(shot, volley, hits)| {
+            Volley::new(cx, &shot.firer, &behind).with_count(volley.dice.count.saturating_sub(hits))
+        });
+        let misses = misses.collect_vec();
+        let hits = roll_hits(cx, "in the killing zone", "behind-hits", &shots, &misses, true)?;
+        let lost = cx.take_off(SECTION, &behind.id, hits.iter().sum())?;
+        cx.fact("lost-behind", lost);
+    }
+    morale::concede(cx);
+    Ok(Then::Done)
+}
+
+fn killing_zone(cx: &mut Cx<Tin>, args: &Args) -> Result<Option<Rc<Unit>>, Refusal> {
+    let Some(id) = args.ids("behind").next() else { return Ok(None) };
+    let behind = cx.get::<Unit>(id)?;
+    cx.require_active(&behind)?;
+    if args.ids("firers").chain(args.ids("target")).contains(id) {
+        return Err(Refusal::under(SECTION, format!("{behind} cannot stand behind the target as well")));
+    }
+    let zone = cx.tables().shooting.killing_zone;
+    cx.remind(SECTION, format_args!("{behind} must be next in the line of fire, within {zone} inches of the target."));
+    Ok(Some(behind))
+}
+
+/// Checks one unit's shot, pays for it, and remembers it.
+fn take_aim(cx: &mut Cx<Tin>, Shot { firer, range }: &Shot, target: &Unit, indirect: bool) -> Result<(), Stop> {
+    cx.require_enemies(firer, target)?;
+    if let Some(reach) = reach(&cx.tables().shooting, firer).filter(|reach| range > reach) {
+        cx.forbid(SECTION, format_args!("{firer} reaches only {reach} inches"))?;
+    }
+    if firer.has(&FIRED) {
+        cx.warn(SECTION, format_args!("Out of sequence: {firer} has already shot."));
+    }
+    if indirect {
+        if firer.arm != Arm::Gun {
+            return Err(Refusal::under(SECTION, format!("{firer} is not a gun, so it needs a line of sight")).into());
+        }
+        orders::spend(cx, firer, 1)?;
+        remind_of_terrain(cx, firer);
+    }
+    let firer = cx.edit::<Unit>(&firer.id)?;
+    firer.mark(&FIRED);
+    (firer.last_target, firer.last_range) = (Some(target.id.clone()), Some(*range));
+    Ok(())
+}
+
+fn remind_of_terrain(cx: &mut Cx<Tin>, gun: &Unit) {
+    let near = cx.tables().shooting.dead_ground;
+    if gun.is(Trait::Howitzer) {
+        cx.remind(SECTION, format_args!("{gun} is a howitzer: no terrain stops it."));
+    } else {
+        let blocked = "cannot shoot over high hills, or over terrain within";
+        cx.remind(SECTION, format_args!("{gun} {blocked} {near} inches of itself or of the target."));
+    }
+}
+
+fn must_acquire(world: &World<Tin>, firer: &Unit, indirect: bool) -> bool {
+    firer.arm == Arm::Gun && (indirect || world.settings().combat == Method::A)
+}
+
+/// Each firer's dice, once the guns have rolled to acquire. A gun that fails has none.
+pub fn volleys(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Volley>, Stop> {
+    let mut searching = Vec::new();
+    for Shot { firer, range } in shots.iter().filter(|shot| shot.firer.arm == Arm::Gun) {
+        if firer.has(&LIMBERED) {
+            cx.base_mut(&firer.id)?.unmark(&LIMBERED);
+            cx.instruct(SECTION, format_args!("Unlimber {firer}."));
+        }
+        if firer.acquired.as_ref() != Some(&target.id) {
+            cx.edit::<Unit>(&firer.id)?.acquired = None;
+            searching.extend(must_acquire(cx, firer, indirect).then(|| (&firer.id, Ranging::new(cx, firer, *range))));
+        }
+    }
+    let rows = searching.iter().map(|(gun, ranging)| Row::new(gun, ranging.die()).why(ranging));
+    let found = cx.roll(&Roll::new(SECTION, "to acquire").rows(rows))?;
+    let mut failed = Vec::new();
+    for ((gun, _), found) in searching.iter().zip(found) {
+        if found > 0 {
+            cx.edit::<Unit>(gun)?.acquired = Some(target.id.clone());
+            cx.explain(SECTION, format_args!("{gun} has acquired {target}."));
+        } else {
+            cx.explain(SECTION, format_args!("{gun} does not find the range, and its shot is over."));
+            failed.push(*gun);
+        }
+    }
+    if shots.iter().any(|shot| must_acquire(cx, &shot.firer, indirect)) {
+        cx.fact("acquired", failed.is_empty());
+    }
+    let volleys = shots.iter().map(|Shot { firer, .. }| {
+        let volley = Volley::new(cx, firer, target);
+        if failed.contains(&&firer.id) { volley.with_count(0) } else { volley }
+    });
+    Ok(volleys.collect())
+}
+
+pub fn roll_hits(
+    cx: &mut Cx<Tin>,
+    purpose: &str,
+    count_key: &'static str,
+    shots: &[Shot],
+    volleys: &[Volley],
+    pooled: bool,
+) -> Result<Totals, Stop> {
+    let rows = shots.iter().zip(volleys).map(|(shot, volley)| Row::new(&shot.firer.id, volley.dice).why(volley));
+    cx.roll(&Roll::new(SECTION, purpose).rows(rows).counted_as(count_key).pooled(pooled))
+}
+
+fn offer_fire(world: &World<Tin>) -> Offer {
+    Offer::timely_if(world.in_phase(ACTIONS))
+        .provided(world.movers().any(|unit| may_shoot(unit)), "nobody is left to shoot")
+}
+
+fn suggest_fire(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
+    let target = world.drafted::<Unit>(args, "target");
+    match (param, world.drafted::<Unit>(args, "firers")) {
+        ("firers", _) => {
+            let ready = || world.movers().filter(|unit| may_shoot(unit));
+            let next = ready().find(|unit| standing_target(world, unit).is_some()).or_else(|| ready().next());
+            Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
+        }
+        ("target", Some(firer)) => Suggestion::of_pieces(world.enemies_of(&firer).map(|unit| &unit.base))
+            .starting_at(standing_target(world, &firer)),
+        ("range", Some(firer)) => suggest_range(world, &firer),
+        ("cover", _) => {
+            let picks = Cover::ALL.iter().zip(['o', 'c', 'h']).map(|(cover, key)| Pick::new(cover).key(key));
+            Suggestion::among(picks).starting_at(target.map(|target| target.cover))
+        }
+        ("indirect", Some(firer)) => Suggestion::relevant_if(firer.arm == Arm::Gun),
+        ("behind", Some(firer)) => {
+            let others = world.enemies_of(&firer).filter(|unit| Some(*unit) != target.as_ref());
+            Suggestion::of_pieces(others.map(|unit| &unit.base))
+        }
+        _ => Suggestion::default(),
+    }
+}
+
+fn standing_target(world: &World<Tin>, firer: &Unit) -> Option<Rc<Unit>> {
+    world.find::<Unit>(firer.last_target.as_ref()?).filter(|target| target.is_active())
+}
+
+/// Small arms are in range or not; a gun's range matters by the foot.
+fn suggest_range(world: &World<Tin>, firer: &Unit) -> Suggestion {
+    let table = &world.tables().shooting;
+    let band = |range: Inches, key| Pick::new(range).label(format!("to {range}\"")).key(key);
+    if let Some(reach) = reach(table, firer) {
+        return Suggestion::among([band(reach, 'e')]).starting_at(Some(reach));
+    }
+    let bands = (1..).zip(RANGE_KEYS).map(|(feet, key)| band(table.acquiring_step * feet, key));
+    Suggestion::among(bands).starting_at(firer.last_range)
+}
+
+fn lose_sight(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
+    let gun = args.id("gun")?;
+    let target = cx.edit::<Unit>(gun)?.acquired.take();
+    let target = target.ok_or_else(|| Refusal::under(SECTION, format!("{gun} has acquired no target")))?;
+    cx.explain(SECTION, format_args!("{gun} has lost sight of {target}, and must acquire it afresh."));
+    Ok(Then::Done)
+}
+
+fn laid_guns(world: &World<Tin>) -> Suggestion {
+    Suggestion::of_pieces(world.units().filter(|gun| gun.acquired.is_some()).map(|gun| &gun.base))
+}
+
+fn offer_lose_sight(world: &World<Tin>) -> Offer {
+    Offer::shown_if(world.units().any(|unit| unit.arm == Arm::Gun))
+        .provided(!laid_guns(world).picks.is_empty(), "no gun has acquired a target")
+}
