@@ -1,1 +1,155 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! Wally Simon's two sets of modern battle rules, R1 and R2.
+
+mod assault;
+mod casualties;
+mod field_orders;
+mod fire;
+mod movement;
+mod opportunity;
+mod pieces;
+mod reaction;
+mod sequence;
+mod standing;
+mod tables;
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::pieces::Arm;
+use self::pieces::{Piece, Side};
+use self::tables::Tables;
+pub(super) use self::tables::{ByArm, Ladder};
+use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
+use crate::engine::{
+    Args, Audience, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, State,
+    Stop, System, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Simon>());
+
+/// The file that holds every rule of ours.
+const STAND_INS: &str = "simon/stand_ins.ron";
+
+pub struct Simon;
+
+words! { pub enum RuleSet { R1 = "r1", R2 = "r2" } }
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Settings {
+    first: Option<Id>,
+    rules: RuleSet,
+}
+
+impl World<'_, Simon> {
+    fn plays(&self, rules: RuleSet) -> bool {
+        self.settings().rules == rules
+    }
+}
+
+impl Rules for Simon {
+    const ID: &'static str = "simon";
+    const TITLE: &'static str = "Wally Simon's modern rules";
+    const CREDIT: &'static str =
+        "The rules are Wally Simon's, from PW Review, April 2000. The stand-ins are Galloper's.";
+
+    type Tables = Tables;
+    type Settings = Settings;
+    type Board = Board<()>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(shelf)
+    }
+
+    fn flaws(tables: &Tables) -> Vec<Flaw> {
+        tables.flaws()
+    }
+
+    fn settings() -> Vec<Field<Settings>> {
+        vec![
+            field!(Settings.first, "first", "The side that is active first").of(Kind::Piece(kind::SIDE)),
+            field!(Settings.rules, "rules", "Which of the article's two sets; choose before adding units"),
+        ]
+    }
+
+    fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
+        pieces::kinds()
+    }
+
+    fn verbs() -> Vec<Verb<Self>> {
+        let chapters = [
+            movement::verbs,
+            fire::verbs,
+            reaction::verbs,
+            assault::verbs,
+            field_orders::verbs,
+            casualties::verbs,
+            standing::verbs,
+        ];
+        battle::verbs(chapters.into_iter().flat_map(|verbs| verbs()))
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::settle(cx)
+    }
+
+    fn turn(board: &Self::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
+        battle::audience(world, piece)
+    }
+
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &World<Self>, viewer: &Viewer) -> View {
+        view::lay_out(known, viewer)
+    }
+
+    fn templates(known: &World<Self>) -> Vec<Template> {
+        known.tables().formations.iter().map(tables::Formation::template).collect()
+    }
+}
+
+impl Tabletop for Simon {
+    type Own = ();
+
+    const STRENGTH: (&'static str, &'static str) = ("strength point", "strength points");
+
+    fn side() -> Piece {
+        Side::default().into_piece()
+    }
+
+    fn sequence(world: &World<Self>) -> Sequence {
+        let phases = world.phases().iter().map(|phase| phase.word().into());
+        Sequence::alternate(world, world.settings().first.as_ref(), phases)
+    }
+
+    fn markers(_: &Tables) -> Vec<MarkerSpec> {
+        pieces::MARKERS.map(Clone::clone).into()
+    }
+
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+        sequence::on(cx, moment)
+    }
+
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+        pieces::complete(cx, id, args, is_new)
+    }
+
+    fn lose(cx: &mut Cx<Self>, args: &Args) -> Outcome {
+        casualties::lose(cx, args)
+    }
+
+    fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {
+        view::describe(world, piece, view);
+    }
+}

@@ -1,0 +1,158 @@
+//! What a hit does: strength, casualty markers, the morale test, and additional damage.
+
+use super::pieces::{CASUALTY, Side, Unit};
+use super::sequence::Phase;
+use super::{RuleSet, STAND_INS, Simon, movement, standing};
+use crate::battle::{Base, Due, kind};
+use crate::engine::{
+    Args, Cx, Dice, Die, Id, Offer, Outcome, Param, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Verb, World,
+    text, words,
+};
+
+const SECTION: &str = "R1";
+
+words! {
+    /// From best to worst.
+    pub enum Morale { Untested = "none", Passed = "passed", Failed = "failed" }
+}
+
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let damage_spec = Spec::new("damage", "Dices for additional damage to companies with casualty markers")
+        .section(SECTION)
+        .key('d')
+        .param(Param::piece("units", kind::UNIT, "Who has markers").list());
+    let morale_spec = Spec::new("morale", "Takes the morale test for hits that were entered by hand")
+        .section(SECTION)
+        .param(Param::piece("unit", kind::UNIT, "Who tests"))
+        .param(passed_param());
+    vec![
+        Verb::new(damage_spec, additional_damage)
+            .offered(offer_damage)
+            .suggesting(|world, _, _| Suggestion::of_pieces(marked(world)).ticking(marked(world))),
+        Verb::new(morale_spec, morale).offered(|world| Offer::shown_if(world.plays(RuleSet::R1))).suggesting(
+            |world, _, _| Suggestion::of_pieces(world.due_for("morale").filter_map(|id| world.base(id).ok())),
+        ),
+    ]
+}
+
+pub fn passed_param() -> Param {
+    Param::count("passed", "1 if the players' own morale roll passed, and 0 if it failed")
+}
+
+/// Takes strength off a company, and with the last of it whatever the company had. Returns how much came off.
+pub fn weaken(cx: &mut Cx<Simon>, id: &Id, loss: u32) -> Result<u32, Refusal> {
+    let lost = cx.take_off(cx.section(), id, loss)?;
+    let unit = cx.edit::<Unit>(id)?;
+    if !unit.is_active() {
+        unit.unmark(&CASUALTY);
+        (unit.town, unit.damage) = (None, 0);
+        if std::mem::take(&mut unit.heavy_weapons) {
+            cx.explain("Battle", format_args!("{id}'s heavy weapons are lost with it."));
+        }
+    }
+    Ok(lost)
+}
+
+/// Each hit takes a point of strength and, in R1, leaves a marker. Returns whether the company survives.
+pub fn hit(cx: &mut Cx<Simon>, id: &Id, hits: u32) -> Result<bool, Refusal> {
+    weaken(cx, id, hits)?;
+    let survives = cx.base(id)?.is_active();
+    if survives && hits > 0 && cx.plays(RuleSet::R1) {
+        cx.place(SECTION, id, &CASUALTY, hits)?;
+    }
+    Ok(survives)
+}
+
+pub fn morale_die(side: &Side) -> Dice {
+    Die::D100.one().at_most(side.morale.min(100) as i32)
+}
+
+pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, Stop> {
+    let (side, inches) = (cx.side_of(cx.base(id)?)?, cx.tables().stand_ins.fall_back);
+    cx.stand_in(
+        format_args!("morale holds on a d100 of {} or less; a failure falls back {inches} inches", side.morale),
+        STAND_INS,
+    );
+    let roll = Roll::new(SECTION, "for morale").row(Row::new(id, morale_die(&side))).counted_as("passed");
+    if !cx.roll(&roll)?.contains(&0) {
+        cx.explain(SECTION, format_args!("{id} holds its ground."));
+        return Ok(Morale::Passed);
+    }
+    movement::fall_back(cx, id)?;
+    cx.place(SECTION, id, &CASUALTY, 1)?;
+    Ok(Morale::Failed)
+}
+
+/// The verb `lose`. In R1 the losses are hits, so they leave markers and call for a morale test.
+pub fn lose(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+    let (id, amount) = (args.id("unit")?, args.need::<u32>("amount")?);
+    let lost = amount.min(cx.base(id)?.strength);
+    if hit(cx, id, lost)? && lost > 0 && cx.plays(RuleSet::R1) {
+        let why = format!("it was hit: {} (stand-in)", morale_die(&*cx.side_of(cx.base(id)?)?));
+        cx.make_due(Due::new("morale", [id], why));
+    }
+    cx.fact("lost", lost);
+    standing::take_stock(cx);
+    Ok(Then::Done)
+}
+
+fn morale(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+    cx.require_r1("morale tests for companies")?;
+    let unit = cx.on_table(args.id("unit")?)?;
+    if !cx.done("morale", Some(&unit.id)) {
+        cx.warn(SECTION, format_args!("Out of sequence: {unit} has no test due."));
+    }
+    let morale = test_morale(cx, &unit.id)?;
+    cx.fact("morale", morale);
+    Ok(Then::Done)
+}
+
+pub fn make_damage_due(cx: &mut Cx<Simon>, unit: &Unit) {
+    if unit.is_active() && unit.has(&CASUALTY) {
+        cx.make_due(Due::new("damage", [&unit.id], format!("d10 {}", markers_of(unit))));
+    }
+}
+
+fn markers_of(unit: &Unit) -> String {
+    format!("+{}", text::counted(unit.amount(&CASUALTY), "for its marker", "for its markers"))
+}
+
+fn additional_damage(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+    cx.require_r1("additional damage")?;
+    let mut units = Vec::new();
+    for id in args.ids("units") {
+        let unit = cx.get::<Unit>(id)?;
+        cx.require_active(&unit)?;
+        if !unit.has(&CASUALTY) {
+            cx.forbid(SECTION, format_args!("{unit} has no casualty markers"))?;
+        }
+        cx.expect(&[Phase::Damage], None, "dice for additional damage");
+        units.push((markers_of(&unit), unit));
+    }
+    let rows = units.iter().map(|(markers, unit)| Row::new(&unit.id, Die::D10.one()).why(markers));
+    let faces = cx.roll(&Roll::new(SECTION, "for additional damage").rows(rows))?;
+    let mut all_hits = 0u32;
+    for ((_, unit), face) in units.iter().zip(faces) {
+        let score = i64::from(face) + i64::from(unit.amount(&CASUALTY));
+        let hits = cx.tables().article.r1.additional_damage.at(score);
+        cx.instruct(
+            SECTION,
+            format_args!("{unit} scores {score}: {}. Lift its markers.", text::counted(hits, "hit", "hits")),
+        );
+        cx.base_mut(&unit.id)?.unmark(&CASUALTY);
+        cx.done("damage", Some(&unit.id));
+        weaken(cx, &unit.id, hits)?;
+        all_hits = all_hits.saturating_add(hits);
+    }
+    cx.fact("hits", all_hits);
+    standing::take_stock(cx);
+    Ok(Then::Done)
+}
+
+fn marked<'w>(world: &'w World<Simon>) -> impl Iterator<Item = &'w Base> {
+    world.units().filter(|unit| unit.has(&CASUALTY)).map(|unit| &unit.base)
+}
+
+fn offer_damage(world: &World<Simon>) -> Offer {
+    world.offer_in_r1(&[Phase::Damage]).provided(marked(world).next().is_some(), "nobody has casualty markers")
+}

@@ -1,0 +1,226 @@
+//! Fire: who may, and R1's single and coordinated shots. R2's are in `opportunity`.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::casualties::{self, Morale};
+use super::pieces::{Arm, CASUALTY, Cover, FIRED, Side, Unit};
+use super::sequence::Phase;
+use super::{RuleSet, STAND_INS, Simon, opportunity, standing};
+use crate::battle::kind;
+use crate::engine::{
+    Args, Cx, Dice, Die, Id, Inches, Modifiers, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop,
+    Suggestion, Then, Value, Verb, World,
+};
+
+const SECTION: &str = "R1";
+const PHASES: [Phase; 2] = [Phase::Fire, Phase::ReturnFire];
+
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let spec = Spec::new("fire", "Fires at a company")
+        .section("Battle")
+        .key('f')
+        .param(Param::piece("firers", kind::UNIT, "Who fires").list())
+        .param(Param::piece("target", kind::UNIT, "At whom"))
+        .param(Param::key::<bool>("coordinated", "Two companies fire as one, for a coordination point"));
+    vec![Verb::new(with_shot_params(spec), fire).offered(offer).suggesting(suggest)]
+}
+
+/// The keys of any line that takes a shot.
+pub fn with_shot_params(spec: Spec) -> Spec {
+    spec.param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
+        .param(Param::key::<Inches>("range", "The range in inches, to have it checked").per_row().seldom())
+        .param(Param::count("hits", "The hits that players counted"))
+        .param(casualties::passed_param())
+}
+
+fn fire(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+    let firers = take_aim(cx, args, "firers")?;
+    for firer in &firers {
+        cx.expect(&PHASES, firer.side.as_ref(), "fire");
+        if firer.has(&FIRED) && cx.plays(RuleSet::R1) {
+            cx.warn(SECTION, format_args!("Out of sequence: {firer} has already fired."));
+        }
+        cx.base_mut(&firer.id)?.mark(&FIRED);
+    }
+    let coordinated = args.flag("coordinated");
+    if coordinated {
+        coordinate(cx, &firers)?;
+    }
+    match cx.settings().rules {
+        RuleSet::R1 => shoot(cx, &firers, args.id("target")?, coordinated)?,
+        RuleSet::R2 => opportunity::shoot(cx, &firers, args.id("target")?)?,
+    }
+    Ok(Then::Done)
+}
+
+/// Checks and remembers the shot of each company that `param` names, and returns them.
+pub fn take_aim(cx: &mut Cx<Simon>, args: &Args, param: &str) -> Result<Vec<Rc<Unit>>, Stop> {
+    let target = cx.on_table(args.id("target")?)?;
+    if let Some(cover) = args.get("cover") {
+        cx.edit::<Unit>(&target.id)?.cover = cover;
+    }
+    let mut firers = Vec::new();
+    for (row, id) in args.ids(param).enumerate() {
+        let firer = cx.on_table(id)?;
+        cx.require_enemies(&firer, &target)?;
+        if let Some(range) = args.for_row::<Inches>("range", row) {
+            let reach = cx.tables().stand_ins.ranges.of(firer.arm);
+            cx.stand_in(format_args!("{firer} reaches {reach} inches"), STAND_INS);
+            if range > reach {
+                cx.forbid(
+                    "",
+                    format_args!("{firer} reaches only {reach} inches, by Galloper's stand-in in {STAND_INS}"),
+                )?;
+            }
+        }
+        cx.edit::<Unit>(id)?.last_target = Some(target.id.clone());
+        firers.push(firer);
+    }
+    Ok(firers)
+}
+
+fn coordinate(cx: &mut Cx<Simon>, firers: &[Rc<Unit>]) -> Result<(), Stop> {
+    if cx.plays(RuleSet::R2) {
+        return Err(Refusal::under("R2", "R2 has no coordinated fire").into());
+    }
+    let [one, other] = firers else {
+        return Err(Refusal::under(SECTION, "coordinated fire is by exactly two companies").into());
+    };
+    let (side, tables) = (cx.side_of(one)?, cx.tables());
+    if side.coordination == 0 {
+        cx.forbid(SECTION, format_args!("{side} has no coordination points"))?;
+    }
+    let (left, near) = (side.coordination.saturating_sub(1), tables.article.r1.officer_within);
+    cx.edit::<Side>(&side.id)?.coordination = left;
+    cx.stand_in(
+        format_args!("a side starts with {} coordination points", tables.stand_ins.coordination_at_first),
+        STAND_INS,
+    );
+    cx.explain(SECTION, format_args!("{side} spends a coordination point, and has {left} left."));
+    cx.remind(SECTION, format_args!("{one} and {other} must be in range, and within {near} inches of one officer."));
+    Ok(())
+}
+
+/// What one company rolls at another.
+struct Aim<'t> {
+    needs: i32,
+    dice: Dice,
+    modifiers: Modifiers<'t>,
+}
+
+impl<'t> Aim<'t> {
+    fn new(world: &World<'t, Simon>, firer: &Unit, target: &Unit) -> Self {
+        let table = &world.tables().article.r1;
+        let mut modifiers = Modifiers::default();
+        modifiers.add_if(target.is_in_cover(), &table.cover);
+        modifiers
+            .add_if(firer.is_heavy_tank() && target.arm == Arm::Tank && !target.is_heavy_tank(), &table.heavy_tank);
+        let needs = table.hits_on.saturating_add(modifiers.total());
+        Self { needs, dice: Die::D10.times(dice_of(world, firer)).at_most(needs), modifiers }
+    }
+}
+
+pub fn dice_of(world: &World<Simon>, firer: &Unit) -> u32 {
+    if firer.heavy_weapons { world.tables().stand_ins.heavy_weapons_dice } else { 1 }
+}
+
+/// R1's fire. Companies that are not coordinated take their shots one after another.
+pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id, coordinated: bool) -> Result<(), Stop> {
+    let before = cx.get::<Unit>(target)?;
+    let (mut needs, mut hits, mut morale) = (Vec::new(), 0, Morale::Untested);
+    for together in firers.chunks(if coordinated { 2 } else { 1 }) {
+        let target = cx.get::<Unit>(target)?;
+        if !target.is_active() {
+            cx.explain(SECTION, format_args!("{} has nothing left to fire at.", together.iter().format(" and ")));
+            continue;
+        }
+        let aims = together.iter().map(|firer| Aim::new(cx, firer, &target)).collect_vec();
+        needs.extend(aims.iter().map(|aim| aim.needs));
+        let (scored, tested) = volley(cx, together, &aims, &target.id)?;
+        (hits, morale) = (hits + scored, morale.max(tested));
+    }
+    cx.fact(
+        "needs",
+        needs.iter().all_equal_value().map_or_else(|_| Value::from(needs.clone()), |needs| Value::from(*needs)),
+    );
+    cx.fact("hits", hits);
+    cx.fact("morale", morale);
+    let lost = before.strength.saturating_sub(cx.base(target)?.strength);
+    cx.fact("lost", lost);
+    standing::take_stock(cx);
+    Ok(())
+}
+
+fn volley(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], aims: &[Aim], target: &Id) -> Result<(u32, Morale), Stop> {
+    for firer in firers.iter().filter(|firer| firer.heavy_weapons) {
+        let dice = Die::D10.times(dice_of(cx, firer));
+        cx.stand_in(format_args!("{firer} rolls {dice} for its heavy weapons"), STAND_INS);
+    }
+    let rows = firers.iter().zip(aims).map(|(firer, aim)| Row::new(&firer.id, aim.dice).why(&aim.modifiers));
+    let scores = cx.roll(&Roll::new(SECTION, "to hit").rows(rows).counted_as("hits"))?;
+    let hits = scores.iter().sum();
+    if hits == 0 || !casualties::hit(cx, target, hits)? {
+        return Ok((hits, Morale::Untested));
+    }
+    if scores.len() > 1 && !scores.contains(&0) {
+        cx.explain(SECTION, "Both hit, which earns one more marker.");
+        cx.place(SECTION, target, &CASUALTY, 1)?;
+    }
+    Ok((hits, casualties::test_morale(cx, target)?))
+}
+
+/// In R2 only the side's opportunity total limits its shots.
+pub fn may_fire(world: &World<Simon>, unit: &Unit) -> bool {
+    match world.settings().rules {
+        RuleSet::R1 => !unit.has(&FIRED),
+        RuleSet::R2 => world.side_of(unit).is_ok_and(|side| !opportunity::is_spent(world, &side)),
+    }
+}
+
+fn offer(world: &World<Simon>) -> Offer {
+    Offer::timely_if(world.is_now(&PHASES))
+        .provided(world.actors().any(|unit| may_fire(world, unit)), "nobody is left to fire")
+}
+
+fn suggest(world: &World<Simon>, args: &Args, param: &str) -> Suggestion {
+    let firer = world.drafted::<Unit>(args, "firers");
+    match (param, &firer) {
+        ("firers", _) => {
+            let ready = || world.actors().filter(|unit| may_fire(world, unit));
+            let next = ready().min_by_key(|unit| (unit.has(&FIRED), standing_target(world, unit).is_none()));
+            Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
+        }
+        ("coordinated", Some(firer)) => Suggestion::relevant_if(
+            world.plays(RuleSet::R1) && world.side_of(firer).is_ok_and(|side| side.coordination > 0),
+        ),
+        (_, Some(firer)) => suggest_shot(world, firer, args, param),
+        (_, None) => Suggestion::default(),
+    }
+}
+
+/// The target, cover and range of any shot.
+pub fn suggest_shot(world: &World<Simon>, firer: &Unit, args: &Args, param: &str) -> Suggestion {
+    match (param, world.drafted::<Unit>(args, "target")) {
+        ("target", _) => enemies_of(world, firer).starting_at(standing_target(world, firer)),
+        ("cover", Some(target)) if target.town.is_some() => Suggestion::relevant_if(false),
+        ("cover", target) => {
+            let picks = Cover::ALL.iter().zip(['o', 'c']).map(|(cover, key)| Pick::new(cover).key(key));
+            Suggestion::among(picks).starting_at(target.map(|target| target.cover))
+        }
+        ("range", _) => {
+            let reach = world.tables().stand_ins.ranges.of(firer.arm);
+            Suggestion::among([Pick::new(reach).label(format!("to {reach}\"")).key('e')])
+        }
+        _ => Suggestion::default(),
+    }
+}
+
+pub fn enemies_of(world: &World<Simon>, unit: &Unit) -> Suggestion {
+    Suggestion::of_pieces(world.units().filter(|other| other.side != unit.side).map(|other| &other.base))
+}
+
+fn standing_target(world: &World<Simon>, firer: &Unit) -> Option<Rc<Unit>> {
+    world.find::<Unit>(firer.last_target.as_ref()?).filter(|target| target.is_active())
+}

@@ -1,0 +1,83 @@
+//! Moving, in and out of towns, and falling back.
+
+use itertools::Itertools;
+
+use super::Simon;
+use super::pieces::{Arm, MOVED, Unit, check_room};
+use super::sequence::Phase;
+use crate::battle::kind;
+use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, Verb, World};
+
+const PHASES: [Phase; 2] = [Phase::Move, Phase::Vehicles];
+
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let spec = Spec::new("move", "Records that companies moved")
+        .section("Battle")
+        .key('m')
+        .param(Param::piece("units", kind::UNIT, "Who moves").list())
+        .param(town_param());
+    vec![Verb::new(spec, move_units).offered(offer).suggesting(suggest)]
+}
+
+pub fn town_param() -> Param {
+    Param::key::<String>("town", "The town in which the move ends").seldom()
+}
+
+pub fn may_move(world: &World<Simon>, unit: &Unit) -> bool {
+    !unit.has(&MOVED) && (unit.arm == Arm::Tank || !world.is_now(&[Phase::Vehicles]))
+}
+
+fn move_units(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+    for id in args.ids("units") {
+        let unit = cx.on_table(id)?;
+        cx.expect(&PHASES, unit.side.as_ref(), "move");
+        if !may_move(cx, &unit) {
+            cx.warn(cx.section(), format_args!("Out of sequence: {unit} has no move now."));
+        }
+        cx.base_mut(id)?.mark(&MOVED);
+        make_move(cx, id, args.get("town"))?;
+    }
+    Ok(Then::Done)
+}
+
+pub fn make_move(cx: &mut Cx<Simon>, id: &Id, town: Option<String>) -> Result<(), Stop> {
+    let inches = cx.tables().article.move_inches;
+    let town = town.filter(|town| !town.is_empty());
+    let into = town.as_ref().map(|town| format!(", into {town}")).unwrap_or_default();
+    cx.instruct(cx.section(), format_args!("Move {id} up to {inches} inches{into}."));
+    cx.fact("inches", inches);
+    if town.is_none() {
+        return Ok(leave_town(cx, id)?);
+    }
+    cx.edit::<Unit>(id)?.town = town;
+    let unit = cx.get::<Unit>(id)?;
+    check_room(cx, &unit)
+}
+
+pub fn fall_back(cx: &mut Cx<Simon>, id: &Id) -> Result<(), Refusal> {
+    let inches = cx.tables().stand_ins.fall_back;
+    cx.instruct(cx.section(), format_args!("{id} falls back {inches} inches."));
+    leave_town(cx, id)
+}
+
+fn leave_town(cx: &mut Cx<Simon>, id: &Id) -> Result<(), Refusal> {
+    if let Some(town) = cx.edit::<Unit>(id)?.town.take() {
+        cx.explain("Battle", format_args!("{id} is no longer in {town}."));
+    }
+    Ok(())
+}
+
+fn offer(world: &World<Simon>) -> Offer {
+    Offer::timely_if(world.is_now(&PHASES))
+        .provided(world.actors().any(|unit| may_move(world, unit)), "nobody is left to move")
+}
+
+fn suggest(world: &World<Simon>, _: &Args, param: &str) -> Suggestion {
+    if param == "town" {
+        return Suggestion::among(world.units().filter_map(|unit| unit.town.as_ref()).unique().map(Pick::new));
+    }
+    let ready = || world.actors().filter(|unit| may_move(world, unit));
+    // A garrison usually stays where it is.
+    let in_the_field = ready().filter(|unit| unit.town.is_none());
+    Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(in_the_field.map(|unit| &unit.base))
+}

@@ -1,0 +1,80 @@
+//! Whether a battered side stays for another bound.
+
+use super::pieces::{Side, Unit};
+use super::{STAND_INS, Simon, casualties};
+use crate::battle::{Due, Lasts, kind};
+use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Roll, Row, Spec, Suggestion, Then, Verb, World, text};
+
+const SECTION: &str = "Battle";
+
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let spec = Spec::new("stand", "Dices whether a battered side stays for another bound")
+        .section(SECTION)
+        .param(Param::piece("side", kind::SIDE, "Who tests"))
+        .param(casualties::passed_param());
+    vec![
+        Verb::new(spec, stand)
+            .offered(|world| Offer::Timely.provided(world.due_for("stand").next().is_some(), "no side has to test"))
+            .suggesting(|world, _, _| {
+                Suggestion::of_pieces(world.due_for("stand").filter_map(|id| world.base(id).ok()))
+            }),
+    ]
+}
+
+/// How many companies a side has lost, and how many it had.
+fn losses(world: &World<Simon>, side: &Id) -> (usize, usize) {
+    let units = || world.all::<Unit>().filter(|unit| unit.is_of(side));
+    (units().filter(|unit| !unit.is_active()).count(), units().count())
+}
+
+/// After any line that may have destroyed a company: a side with none left has lost, and a battered one must test.
+pub fn take_stock(cx: &mut Cx<Simon>) {
+    if !cx.explains() || !cx.touched().any(|id| cx.piece(id).is_some_and(|piece| !piece.is_active())) {
+        return;
+    }
+    let is_wiped_out = |side: &Id| matches!(losses(cx, side), (lost @ 1.., had) if lost == had);
+    let (beaten, left): (Vec<Id>, Vec<Id>) = cx.sides().cloned().partition(is_wiped_out);
+    if !beaten.is_empty() && cx.board().over.is_none() {
+        let beaten = text::listed(beaten.iter().map(|side| cx.title_of(side)), "and");
+        end_battle(cx, left.first().cloned(), format!("{beaten} lost every company"));
+    }
+    fall_due(cx);
+}
+
+/// Each battered side tests once in a bound.
+pub fn fall_due(cx: &mut Cx<Simon>) {
+    if cx.board().over.is_some() {
+        return;
+    }
+    let one_in = cx.tables().stand_ins.battered_at_one_in as usize;
+    for side in cx.all::<Side>().cloned().collect::<Vec<_>>() {
+        let (lost, had) = losses(cx, &side.id);
+        if lost > 0 && lost.saturating_mul(one_in) >= had && side.stood_in != Some(cx.board().turn) {
+            let why = format!("{lost} of {had} companies lost: {} (stand-in)", casualties::morale_die(&side));
+            cx.make_due(Due::new("stand", [&side.id], why).lasting(Lasts::UntilDone));
+        }
+    }
+}
+
+fn stand(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+    let (side, one_in) = (cx.get::<Side>(args.id("side")?)?, cx.tables().stand_ins.battered_at_one_in);
+    if !cx.done("stand", Some(&side.id)) {
+        cx.warn(SECTION, format_args!("Out of sequence: {side} has no test due."));
+    }
+    cx.stand_in(format_args!("a side that has lost 1 company in {one_in} tests its morale once a bound"), STAND_INS);
+    let row = Row::new(&side.id, casualties::morale_die(&side));
+    let stays = !cx.roll(&Roll::new(SECTION, "to stay").row(row).counted_as("passed"))?.contains(&0);
+    cx.edit::<Side>(&side.id)?.stood_in = Some(cx.board().turn);
+    if stays {
+        cx.explain(SECTION, format_args!("{side} stays for another bound."));
+    } else if cx.board().over.is_none() {
+        end_battle(cx, cx.enemy_of(&side.id).cloned(), format!("{} left the field", side.title()));
+    }
+    cx.fact("stays", stays);
+    Ok(Then::Done)
+}
+
+fn end_battle(cx: &mut Cx<Simon>, winner: Option<Id>, why: String) {
+    cx.board_mut().due.clear();
+    cx.finish(winner, why);
+}
