@@ -1,1 +1,145 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! Wally Simon's island revolution: a campaign whose battles are fought by the `simon` rules.
+
+mod hand_over;
+mod map;
+mod pieces;
+mod results;
+mod tables;
+mod uprising;
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+use self::pieces::{Piece, Side};
+use self::tables::Tables;
+use super::simon::RuleSet;
+use crate::battle::{self, Board, Due, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::engine::{
+    Args, Audience, Cx, Fault, Field, Flaw, Id, Inspection, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf,
+    State, Stop, System, Variant, Verb, View, Viewer, World, field, is_default,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Island>());
+
+const SECTION: &str = "Campaign";
+const UPRISING: &str = "uprising";
+const REBELS: &str = "bol";
+const GOVERNMENT: &str = "lg";
+
+/// The shared verbs that need units, cards or objectives, which the campaign does not have.
+const TABLETOP_ONLY: [&str; 5] = ["add", "remove", "lose", "shuffle", "hold"];
+
+pub struct Island;
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Settings {
+    rules: RuleSet,
+}
+
+impl Rules for Island {
+    const ID: &'static str = "island";
+    const TITLE: &'static str = "Wally Simon's island revolution";
+    const CREDIT: &'static str =
+        "The campaign is Wally Simon's, from PW Review, April 2000. The map and the stand-ins are Galloper's.";
+
+    type Tables = Tables;
+    type Settings = Settings;
+    type Board = Board<()>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(shelf)
+    }
+
+    fn flaws(tables: &Tables) -> Vec<Flaw> {
+        tables.flaws()
+    }
+
+    fn settings() -> Vec<Field<Settings>> {
+        vec![field!(Settings.rules, "rules", "The rule set of each new battle, unless it is given another")]
+    }
+
+    fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
+        pieces::kinds()
+    }
+
+    fn verbs() -> Vec<Verb<Self>> {
+        let mut verbs = battle::verbs(uprising::verbs().into_iter().chain(results::verbs()));
+        verbs.retain(|verb| !TABLETOP_ONLY.contains(&verb.spec.name));
+        verbs
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)?;
+        if [REBELS, GOVERNMENT].iter().any(|side| cx.piece(&Id::new(side)).is_none()) {
+            let wanted = format!("the island's sides are `{REBELS}`, the rebels, and `{GOVERNMENT}`, the government");
+            return Err(Refusal::under("sides", wanted).into());
+        }
+        Ok(())
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::settle(cx)
+    }
+
+    fn turn(board: &Self::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
+        battle::audience(world, piece)
+    }
+
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &World<Self>, viewer: &Viewer) -> View {
+        view::lay_out(known, viewer)
+    }
+
+    fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
+        view::inspect(known, piece)
+    }
+
+    fn battle_result(world: &World<Self>, battle: &Id, fought: &View) -> Result<String, Refusal> {
+        hand_over::result_line(world, battle, fought)
+    }
+}
+
+impl Tabletop for Island {
+    type Own = ();
+
+    fn side() -> Piece {
+        Side::default().into_piece()
+    }
+
+    /// Only the rebels have a move: the government answers.
+    fn sequence(_: &World<Self>) -> Sequence {
+        Sequence::Alternate { sides: vec![REBELS.into()], phases: vec![UPRISING.into()] }
+    }
+
+    fn markers(_: &Tables) -> Vec<MarkerSpec> {
+        Vec::new()
+    }
+
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+        if matches!(moment, Moment::PhaseBegins) && cx.in_phase(UPRISING) {
+            let why = format!("d100: up to {} is a battle in that sector", cx.tables().map.sectors.len());
+            cx.make_due(Due::new("uprising", [], why));
+        }
+        Ok(())
+    }
+
+    fn edited(_: &mut Cx<Self>, id: &Id, args: &Args, _: bool) -> Result<(), Stop> {
+        if id.is(GOVERNMENT) && args.fields().iter().any(|(field, _)| field == "banked") {
+            return Err(Refusal::under(SECTION, "only the rebels bank companies").into());
+        }
+        Ok(())
+    }
+
+    fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {
+        view::describe(world, piece, view);
+    }
+}

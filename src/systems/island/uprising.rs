@@ -1,0 +1,142 @@
+//! Uprisings: where the rebels rise or how they build up, and the road by which the government comes.
+
+use super::map::Sector;
+use super::pieces::{BATTLE, Battle, Side, tally};
+use super::tables::{MAP, STAND_INS};
+use super::{Island, REBELS, SECTION};
+use crate::battle::{Base, Due, Lasts};
+use crate::engine::{
+    Args, Cx, Die, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Value, Variant, Verb, World, text,
+};
+use crate::systems::simon::RuleSet;
+
+pub fn verbs() -> Vec<Verb<Island>> {
+    let uprising_spec = Spec::new("uprising", "Dices for where the rebels rise, or for their build-up")
+        .section(SECTION)
+        .key('p')
+        .param(Param::key::<RuleSet>("rules", "The rule set, if there is a battle"));
+    let road_spec = Spec::new("road", "Dices for the road by which the government enters")
+        .section(SECTION)
+        .key('o')
+        .param(Param::piece("battle", BATTLE, "The battle"));
+    vec![
+        Verb::new(uprising_spec, uprising)
+            .offered(|world| Offer::timely_if(world.is_due("uprising", None)))
+            .suggesting(|world, _, _| Suggestion::default().starting_at(Some(world.settings().rules))),
+        Verb::new(road_spec, road)
+            .offered(|world| Offer::Timely.provided(!roadless(world).picks.is_empty(), "no battle needs a road"))
+            .suggesting(|world, _, _| roadless(world)),
+    ]
+}
+
+fn uprising(cx: &mut Cx<Island>, args: &Args) -> Outcome {
+    if !cx.done("uprising", None) {
+        cx.warn(SECTION, "Out of sequence: there is one uprising in a turn, and `next` begins another.");
+    }
+    if cx.explains() && cx.waiting().next().is_some() {
+        let waiting = text::listed(cx.waiting(), "and");
+        cx.remind(SECTION, format_args!("Still to be fought: {waiting}."));
+    }
+    let roll = cx.throw(SECTION, "Uprising", &Id::default(), Die::D100.one())?;
+    let sector = cx.tables().map.sector(roll);
+    match sector {
+        Some(sector) => rise(cx, sector, args.get("rules").unwrap_or(cx.settings().rules))?,
+        None => build_up(cx)?,
+    }
+    let banked = cx.get::<Side>(&REBELS.into())?.banked.len() as u32;
+    cx.fact("sector", sector.map(|sector| sector.number));
+    cx.fact("build-up", banked);
+    Ok(Then::Done)
+}
+
+fn build_up(cx: &mut Cx<Island>) -> Result<(), Stop> {
+    let (ours, rebels) = (&cx.tables().stand_ins, Id::new(REBELS));
+    cx.explain(SECTION, "No sector rises: the rebels build up instead.");
+    cx.stand_in(format_args!("on a {}, {}", ours.build_up_dice, ours.build_up), STAND_INS);
+    let arm = ours.build_up.at(cx.throw(SECTION, "for the new company", &rebels, ours.build_up_dice)?.into());
+    let banked = &mut cx.edit::<Side>(&rebels)?.banked;
+    banked.push(arm);
+    let banked = tally(banked.iter().copied());
+    cx.explain(SECTION, format_args!("They raise one {arm} company, and have {banked} in hand for their next battle."));
+    cx.fact("company", arm);
+    Ok(())
+}
+
+fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), Stop> {
+    // With the sector in it, an id cannot pass to a battle elsewhere even after an undo.
+    let id = Id::new(&format!("b{}-{}", cx.all::<Battle>().count() + 1, sector.number));
+    let battle = Battle {
+        base: Base { name: Some(text::listed(&sector.towns, "and").into()), ..Base::new(id.clone(), None) },
+        turn: cx.board().turn,
+        sector: sector.number,
+        rules,
+        extras: std::mem::take(&mut cx.edit::<Side>(&REBELS.into())?.banked),
+        ..Battle::default()
+    };
+    if cx.explains() {
+        announce(cx, sector, &battle);
+        cx.fact("battle", Value::Id(id.clone()));
+    }
+    cx.insert(battle.into_piece())?;
+    match sector.roads[..] {
+        [only] => enter_by(cx, &id, sector, only)?,
+        _ => {
+            let why = format!("d6 for one of {} roads", sector.roads.len());
+            cx.make_due(Due::new("road", [&id], why).lasting(Lasts::UntilDone));
+        }
+    }
+    Ok(())
+}
+
+fn announce(cx: &mut Cx<Island>, sector: &Sector, battle: &Battle) {
+    cx.explain(SECTION, format_args!("Sector {}, {}, rises: battle {battle}.", sector.number, sector.name));
+    cx.stand_in("the map, with its towns and roads", MAP);
+    if !battle.extras.is_empty() {
+        cx.explain(
+            SECTION,
+            format_args!("The rebels use up their build-up: {}.", tally(battle.extras.iter().copied())),
+        );
+    }
+    for district in cx.districts(battle) {
+        cx.instruct(SECTION, district);
+    }
+    let government = tally(cx.government_force());
+    cx.explain(SECTION, format_args!("The government sends {government}."));
+}
+
+/// The roads share the faces equally, in the map's order; a face left over is thrown again.
+fn road(cx: &mut Cx<Island>, args: &Args) -> Outcome {
+    let battle = cx.get::<Battle>(args.id("battle")?)?;
+    let sector = cx.sector_of(&battle)?;
+    let faces_each = (Die::D6.sides() as usize / sector.roads.len().max(1)).max(1);
+    if cx.is_first_round() {
+        if battle.road.is_some() {
+            cx.forbid(SECTION, format_args!("the road for {battle} is settled"))?;
+        }
+        for (place, road) in sector.roads.iter().enumerate() {
+            let faces = text::listed((1..=faces_each).map(|face| place * faces_each + face), "or");
+            let name = cx.tables().map.road_name(sector, *road);
+            cx.remind(SECTION, format_args!("On {faces}: {name}."));
+        }
+    }
+    let face = cx.throw(SECTION, "for the government's road", &battle.id, Die::D6.one())?;
+    let Some(&road) = sector.roads.get(face.saturating_sub(1) as usize / faces_each) else {
+        cx.explain(SECTION, "No road has that number: throw again.");
+        return Ok(Then::Again);
+    };
+    cx.done("road", Some(&battle.id));
+    enter_by(cx, &battle.id, sector, road)?;
+    cx.fact("road", road);
+    Ok(Then::Done)
+}
+
+fn enter_by(cx: &mut Cx<Island>, battle: &Id, sector: &Sector, road: u32) -> Result<(), Refusal> {
+    cx.edit::<Battle>(battle)?.road = Some(road);
+    let name = cx.tables().map.road_name(sector, road);
+    cx.instruct(SECTION, format_args!("The government enters by the road {name}."));
+    Ok(())
+}
+
+fn roadless(world: &World<Island>) -> Suggestion {
+    Suggestion::of_pieces(world.waiting().filter(|battle| battle.road.is_none()).map(|battle| &battle.base))
+}
