@@ -1,5 +1,6 @@
 //! What every screen shares.
 
+use super::widgets::capitalised;
 use super::{Table, Theme};
 use crate::engine::Tone;
 use crate::store::Home;
@@ -24,6 +25,6 @@ impl Context {
 
     /// Says why something could not be done.
     pub fn warn(&mut self, message: impl ToString) {
-        self.notice = Some((Tone::Warning, message.to_string()));
+        self.notice = Some((Tone::Warning, capitalised(&message.to_string())));
     }
 }

@@ -1,17 +1,30 @@
 //! The screen. Nothing here names a system.
+//!
+//! An [`App`] holds a stack of [`Screen`]s, and [`run`] connects it to the terminal.
 
+mod app;
 pub mod atlas;
+pub mod board;
 pub mod builder;
 mod context;
+mod dialog;
 pub mod display;
+mod game;
+mod home;
 mod input;
+mod key_bar;
+mod popups;
 mod screen;
 mod table;
+mod terminal;
 mod theme;
 pub mod widgets;
 
+pub use app::App;
 pub use context::Context;
+pub use home::open_save;
 pub use input::Input;
 pub use screen::{Action, KeyHint, Screen};
 pub use table::Table;
+pub use terminal::{check_terminal, run};
 pub use theme::Theme;

@@ -31,6 +31,11 @@ pub trait Screen {
     /// Called before the next key or frame, after the open game or its viewer has changed.
     fn refresh(&mut self, _cx: &Context) {}
 
+    /// Called when the screen over this one has closed.
+    fn resume(&mut self, _cx: &mut Context) -> Action {
+        Action::Stay
+    }
+
     /// How often [`Screen::tick`] is wanted. With `None` the program sleeps until a key is pressed.
     fn tick_interval(&self) -> Option<Duration> {
         None
@@ -79,6 +84,8 @@ impl Action {
 pub struct KeyHint {
     pub key: String,
     pub label: String,
+    /// What help says in place of the label.
+    pub help: Option<String>,
     /// Why it does not work just now.
     pub disabled: Option<String>,
     /// It is listed in help, and not on the key bar.
@@ -87,11 +94,15 @@ pub struct KeyHint {
 
 impl KeyHint {
     pub fn new(key: impl ToString, label: impl ToString) -> Self {
-        Self { key: key.to_string(), label: label.to_string(), disabled: None, is_minor: false }
+        Self { key: key.to_string(), label: label.to_string(), help: None, disabled: None, is_minor: false }
     }
 
     pub fn disabled(self, why: Option<impl ToString>) -> Self {
         Self { disabled: why.map(|why| why.to_string()), ..self }
+    }
+
+    pub fn explained(self, help: impl ToString) -> Self {
+        Self { help: Some(help.to_string()), ..self }
     }
 
     pub fn minor(self) -> Self {

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::engine::{Answers, Attempt, Game, Logged, Stop, View, Viewer};
+use rustc_hash::FxHashMap;
+
+use crate::engine::{Answers, Attempt, Game, Id, Logged, Offer, Spec, Stop, View, Viewer};
+use crate::output::serve::Server;
 use crate::store::{Error, Session};
 
 /// Every change goes through here, so that it is saved before it is shown, and its view is made once.
@@ -12,11 +15,18 @@ pub struct Table {
     /// The players asked for this view, so it may show secrets.
     is_chosen: bool,
     view: View,
+    verbs: Vec<(Spec, Offer)>,
     revision: u64,
     /// Why the latest steps are not on disk.
     fault: Option<String>,
-    /// What the store wants the players told.
+    /// What the players have yet to be told.
     news: Option<String>,
+    /// The piece whose card is shown.
+    pub(super) picked: Option<Id>,
+    /// The page for phones, while it is being served.
+    pub(super) server: Option<Server>,
+    /// What was typed on the command line, kept apart because it may name secrets.
+    typed: FxHashMap<Viewer, Vec<String>>,
 }
 
 impl Table {
@@ -26,11 +36,16 @@ impl Table {
             viewer: Viewer::Umpire,
             is_chosen: false,
             view: View::default(),
+            verbs: Vec::new(),
             revision: 0,
             fault: None,
             news: None,
+            picked: None,
+            server: None,
+            typed: FxHashMap::default(),
         };
         table.look();
+        table.news = None;
         table
     }
 
@@ -50,6 +65,10 @@ impl Table {
 
     pub fn view(&self) -> &View {
         &self.view
+    }
+
+    pub fn verbs(&self) -> &[(Spec, Offer)] {
+        &self.verbs
     }
 
     pub fn path(&self) -> &Path {
@@ -78,10 +97,15 @@ impl Table {
         self.is_chosen
     }
 
+    pub(super) fn typed_lines(&mut self) -> &mut Vec<String> {
+        self.typed.entry(self.viewer.clone()).or_default()
+    }
+
     pub(super) fn show_to(&mut self, viewer: Viewer) {
         self.is_chosen = viewer != Viewer::Table;
-        self.viewer = viewer;
+        self.viewer = if self.is_chosen { viewer } else { Viewer::Umpire };
         self.look();
+        self.news = None;
     }
 
     pub(super) fn play(&mut self, line: &str, answers: &Answers) -> Result<Option<Logged>, Stop> {
@@ -93,7 +117,7 @@ impl Table {
 
     /// Logs that a line was given up after its dice had been seen.
     pub(super) fn abandon(&mut self, line: &str) {
-        self.news = self.session.abandon(&self.viewer, line).err().map(|refusal| refusal.to_string());
+        self.news = self.session.abandon(&self.viewer, line).err().map(|refusal| refusal.reason);
         self.save();
         self.look();
     }
@@ -101,13 +125,20 @@ impl Table {
     pub(super) fn save(&mut self) {
         match self.session.save() {
             Ok(news) => (self.fault, self.news) = (None, news.or(self.news.take())),
-            Err(fault) => self.fault = Some(fault.to_string()),
+            Err(fault) => {
+                if self.fault.replace(fault.to_string()).is_none() {
+                    self.news = Some(format!("That step could not be saved. {fault}. Each further step tries again."));
+                }
+            }
         }
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), Error> {
         self.session.save_as(path)?;
         self.fault = None;
+        if self.server.take().is_some() {
+            self.news = Some("Phones were following the old file. Press S to start their page again.".to_owned());
+        }
         Ok(())
     }
 
@@ -115,8 +146,11 @@ impl Table {
         // The umpire gives the lines of a game only until its first secret.
         if !self.is_chosen && self.viewer == Viewer::Umpire && self.game().view(&self.viewer).has_secrets {
             self.viewer = Viewer::Table;
+            self.news = Some("The game now has secrets, so the screen is public. Press v for a private view.".into());
         }
         self.view = self.game().view(self.reader());
+        self.verbs = self.game().verbs(&self.viewer).into_iter().map(|(spec, offer)| (spec.clone(), offer)).collect();
+        self.picked = None;
         self.revision += 1;
     }
 }

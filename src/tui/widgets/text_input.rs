@@ -23,6 +23,13 @@ impl TextInput {
         self.0.value()
     }
 
+    /// At most `count` characters before the cursor, and all after it.
+    pub fn around_cursor(&self, count: usize) -> (String, String) {
+        let cursor = self.0.cursor();
+        let before = self.text().chars().take(cursor).skip(cursor.saturating_sub(count));
+        (before.collect(), self.text().chars().skip(cursor).collect())
+    }
+
     /// Returns whether the key was one for editing. Enter, Esc, Tab, Up and Down are not.
     pub fn handle(&mut self, input: Input) -> bool {
         let request = match input {

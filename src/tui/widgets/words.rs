@@ -42,3 +42,19 @@ pub fn entry_lines(entry: &Entry, width: u16) -> Vec<Line<'static>> {
     let signs = std::iter::once(sign).chain(std::iter::repeat(" "));
     signs.zip(lines).map(|(sign, line)| Line::from(Span::styled(format!("{sign} {line}"), style))).collect()
 }
+
+/// A line across the screen, with a title.
+pub fn rule(title: &str, width: u16) -> Line<'static> {
+    let title = if title.is_empty() { String::new() } else { format!(" {title} ") };
+    let rest = "─".repeat(usize::from(width).saturating_sub(title.width() + 1));
+    Line::from(vec![
+        Span::styled("─", Theme::FAINT),
+        Span::styled(title, Theme::TITLE),
+        Span::styled(rest, Theme::FAINT),
+    ])
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

@@ -1,1 +1,5 @@
-//! Tests of screen.
+//! The screen, driven by its keys.
+
+mod driver;
+
+pub use driver::Driver;

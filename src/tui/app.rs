@@ -1,0 +1,177 @@
+//! The stack of screens, and all that is drawn around them.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::{Clear, Paragraph, Wrap};
+
+use super::game::{GameScreen, save_elsewhere};
+use super::home::HomeScreen;
+use super::widgets::{Targets, cells, entry_lines};
+use super::{Action, Context, Input, KeyHint, Screen, Table, Theme, dialog, key_bar};
+use crate::engine::{Entry, Viewer};
+use crate::store::Session;
+
+const LEAST_WIDTH: u16 = 80;
+const LEAST_HEIGHT: u16 = 24;
+
+pub struct App {
+    cx: Context,
+    stack: Vec<Box<dyn Screen>>,
+    /// The revision of the open game that the screens have seen.
+    revision: Option<u64>,
+    key_bar: Targets<Input>,
+    /// The players have been told that quitting would lose steps.
+    is_warned: bool,
+}
+
+impl App {
+    pub fn new(cx: Context, first: Box<dyn Screen>) -> Self {
+        Self { cx, stack: vec![first], revision: None, key_bar: Targets::default(), is_warned: false }
+    }
+
+    pub fn at_home(cx: Context) -> Self {
+        let home = HomeScreen::new(&cx);
+        Self::new(cx, Box::new(home))
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.stack.is_empty()
+    }
+
+    pub fn handle(&mut self, input: Input) {
+        let input = if let Input::Click(at) = input { self.key_bar.at(at).unwrap_or(input) } else { input };
+        let was_warned = std::mem::take(&mut self.is_warned);
+        self.cx.notice = None;
+        let Some(top) = self.stack.last_mut() else { return };
+        let action = match input {
+            Input::Ctrl('c') if !was_warned && self.cx.table.as_ref().is_some_and(|table| table.fault().is_some()) => {
+                self.is_warned = true;
+                self.cx.warn("The latest steps are not saved. Ctrl+C again quits without them.");
+                save_elsewhere(&self.cx)
+            }
+            Input::Ctrl('c') => Action::Quit,
+            Input::Help => Action::push(key_bar::help(top.keys(&self.cx))),
+            Input::Char('?') if !top.is_typing() => Action::push(key_bar::help(top.keys(&self.cx))),
+            _ => top.handle(input, &mut self.cx),
+        };
+        self.act(action);
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.refresh();
+        match action {
+            Action::Stay => {}
+            Action::Close => self.close_then(Action::Stay),
+            Action::CloseThen(action) => self.close_then(*action),
+            Action::Push(screen) => self.stack.push(screen),
+            Action::Open(session) => self.open(*session),
+            Action::Play(line) => {
+                let action = dialog::play(&line, &mut self.cx);
+                self.act(action);
+            }
+            Action::Dialog(line) => {
+                let action = dialog::open(&line, &mut self.cx);
+                self.act(action);
+            }
+            Action::Quit => self.stack.clear(),
+        }
+        self.refresh();
+    }
+
+    fn close_then(&mut self, action: Action) {
+        self.stack.pop();
+        let depth = self.stack.len();
+        self.act(action);
+        if let Some(uncovered) =
+            self.stack.get_mut(depth.saturating_sub(1)..).and_then(|rest| rest.iter_mut().exactly_one().ok())
+        {
+            let action = uncovered.resume(&mut self.cx);
+            self.act(action);
+        }
+    }
+
+    fn open(&mut self, session: Session) {
+        self.cx.home.remember(session.path());
+        self.cx.table = Some(Table::new(session));
+        self.stack.truncate(1);
+        self.stack.push(Box::new(GameScreen::default()));
+        self.revision = None;
+    }
+
+    fn refresh(&mut self) {
+        if let Some(news) = self.cx.table.as_mut().and_then(Table::take_news) {
+            self.cx.warn(news);
+        }
+        let revision = self.cx.table.as_ref().map(Table::revision);
+        if std::mem::replace(&mut self.revision, revision) != revision {
+            self.stack.iter_mut().for_each(|screen| screen.refresh(&self.cx));
+        }
+    }
+
+    pub fn tick_interval(&self) -> Option<Duration> {
+        self.stack.last()?.tick_interval()
+    }
+
+    /// Returns whether there is anything new to draw.
+    pub fn tick(&mut self) -> bool {
+        self.stack.last_mut().is_some_and(|top| top.tick())
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let area = frame.area();
+        if area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT {
+            let (width, height) = (area.width, area.height);
+            let needs = format!("Galloper needs {LEAST_WIDTH}x{LEAST_HEIGHT}; this window is {width}x{height}.");
+            frame.render_widget(Paragraph::new(needs).wrap(Wrap { trim: true }), area);
+            self.key_bar = Targets::default();
+        } else {
+            self.draw_stack(frame, area);
+        }
+        self.cx.theme.finish(frame.buffer_mut());
+    }
+
+    fn draw_stack(&mut self, frame: &mut Frame, area: Rect) {
+        let banner = self.cx.table.as_ref().and_then(banner);
+        let rows = [Constraint::Length(banner.is_some().into()), Constraint::Fill(1), Constraint::Length(1)];
+        let [top, body, bar] = Layout::vertical(rows).areas(area);
+        frame.render_widget(Line::styled(banner.unwrap_or_default(), Theme::BANNER).centered(), top);
+
+        let notice = self.cx.notice.clone().map(|(tone, text)| Entry { text, tone, ..Entry::default() });
+        let notice = notice.map(|notice| entry_lines(&notice, area.width)).unwrap_or_default();
+        let [above, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Max(cells(notice.len()))]).areas(body);
+        let lowest = self.stack.iter().rposition(|screen| !screen.is_dialog()).unwrap_or(0);
+        for screen in self.stack.iter_mut().skip(lowest) {
+            screen.draw(frame, if screen.is_dialog() { above } else { body }, &self.cx);
+        }
+        frame.render_widget(Clear, foot);
+        frame.render_widget(Paragraph::new(notice), foot);
+
+        if let Some(screen) = self.stack.last() {
+            let help = KeyHint::new(if screen.is_typing() { "F1" } else { "?" }, "help");
+            self.key_bar = key_bar::draw(frame, bar, &screen.keys(&self.cx), help);
+        }
+    }
+}
+
+/// What nobody may overlook: that secrets are showing, or that steps are not on disk.
+fn banner(table: &Table) -> Option<String> {
+    let whose = match table.reader() {
+        Viewer::Table => None,
+        Viewer::Umpire => Some("the umpire"),
+        Viewer::Player(id) => Some(table.view().piece(id).map_or(id.as_str(), |side| &side.name)),
+    };
+    match (whose, table.fault()) {
+        (None, None) => None,
+        (None, Some(_)) => Some("NOT SAVED: the game goes on in memory. Ctrl+S saves it elsewhere".to_owned()),
+        (Some(whose), None) => Some(format!("PRIVATE VIEW for {whose}: others look away. v hides it")),
+        (Some(whose), Some(_)) => Some(format!("PRIVATE VIEW for {whose}. NOT SAVED: Ctrl+S saves elsewhere")),
+    }
+}

@@ -1,0 +1,177 @@
+//! The picture of a game: headline, armies, panels, what is due, and the log. It draws any [`View`].
+
+mod armies;
+mod card;
+mod header;
+mod log;
+mod panel;
+mod roster;
+
+use armies::Armies;
+pub use card::card;
+pub use header::big_headline;
+pub use log::{draw as draw_log, gist, whole_log};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+
+use super::widgets::{Flow, Targets, cells, rule};
+use super::{Input, Theme};
+use crate::engine::{Id, Inspection, Logged, View};
+
+/// From this width on, the armies have the left half to themselves.
+pub const WIDE: u16 = 156;
+/// The rows that the log keeps, however much else there is to show.
+const LEAST_LOG: u16 = 4;
+
+/// What there is to draw.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub view: &'a View,
+    /// The latest steps, latest first.
+    pub log: &'a [Logged],
+    /// The piece whose card is shown.
+    pub picked: Option<(&'a Id, &'a Inspection)>,
+    /// A word for the top right corner, such as "saved".
+    pub status: &'a str,
+    pub theme: Theme,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Play,
+    Armies,
+    Panels,
+}
+
+#[derive(Default)]
+pub struct Board {
+    page: Page,
+    armies: Armies,
+    /// How far the page of panels has been scrolled.
+    scroll: usize,
+    targets: Targets<Id>,
+}
+
+impl Board {
+    /// Goes on to the armies at full height, then to every panel, and then back.
+    pub fn turn_page(&mut self) {
+        self.scroll = 0;
+        self.page = match self.page {
+            Page::Play => Page::Armies,
+            Page::Armies => Page::Panels,
+            Page::Panels => Page::Play,
+        };
+    }
+
+    /// What [`Board::turn_page`] would show.
+    pub fn next_page(&self) -> &'static str {
+        match self.page {
+            Page::Play => "armies",
+            Page::Armies => "tables",
+            Page::Panels => "back",
+        }
+    }
+
+    pub fn is_on_first_page(&self) -> bool {
+        self.page == Page::Play
+    }
+
+    pub fn show_play(&mut self) {
+        self.page = Page::Play;
+    }
+
+    /// The piece that an arrow or a click picks.
+    pub fn pick(&mut self, input: Input, picked: Option<&Id>) -> Option<Id> {
+        match (input, input.rows_down(10)) {
+            (Input::Click(at), _) => self.targets.at(at),
+            (_, Some(rows)) if self.page == Page::Panels => {
+                self.scroll = self.scroll.saturating_add_signed(rows);
+                None
+            }
+            _ => self.armies.step(input, picked),
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
+        let body = header::draw(frame, area, scene);
+        self.draw_body(frame, body, scene);
+    }
+
+    /// Everything but the headline.
+    pub fn draw_body(&mut self, frame: &mut Frame, body: Rect, scene: &Scene) {
+        self.targets = Targets::default();
+        match self.page {
+            Page::Panels => self.draw_panels(frame, body, scene.view),
+            Page::Armies => {
+                let card = picked_card(scene, body.width);
+                let [armies, below] = split_off(body, cells(card.len()).min(body.height / 2));
+                self.targets = self.armies.draw(frame, armies, scene, true).1;
+                frame.render_widget(Paragraph::new(card), below);
+            }
+            Page::Play if body.width >= WIDE => {
+                let [left, right] =
+                    Layout::horizontal([Constraint::Length(body.width / 2), Constraint::Fill(1)]).areas(body);
+                self.targets = self.armies.draw(frame, Rect { width: left.width - 1, ..left }, scene, true).1;
+                self.draw_action(frame, right, scene);
+            }
+            Page::Play => {
+                let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(22)), ..body };
+                let (used, targets) = self.armies.draw(frame, most, scene, false);
+                self.targets = targets;
+                self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene);
+            }
+        }
+    }
+
+    fn draw_panels(&mut self, frame: &mut Frame, area: Rect, view: &View) {
+        let mut page = Flow::new(area.width);
+        view.panels.iter().for_each(|shown| panel::write(&mut page, shown));
+        page.line(rule("Due, and to remember", area.width));
+        page.lines(log::prompts(view, area.width, usize::MAX));
+        self.scroll = self.scroll.min(page.height().saturating_sub(area.height.into()));
+        self.targets = page.draw(frame, area, self.scroll);
+    }
+
+    /// The main panel or a piece's card, any other panels that fit, what is due, and the log.
+    fn draw_action(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
+        let room = usize::from(area.height.saturating_sub(LEAST_LOG));
+        let mut page = Flow::new(area.width);
+        page.lines(picked_card(scene, area.width));
+        let mut panels = scene.view.panels.iter().filter(|_| scene.picked.is_none());
+        let wanted = log::prompts(scene.view, area.width, usize::MAX).len();
+        if let Some(main) = panels.next() {
+            panel::write_within(&mut page, main, room.saturating_sub(wanted.min(room / 3)));
+        }
+        page.lines(log::prompts(scene.view, area.width, room.saturating_sub(page.height())));
+        for other in panels {
+            let mut lines = Flow::new(area.width);
+            panel::write(&mut lines, other);
+            if page.height() + lines.height() <= usize::from(area.height) * 3 / 5 {
+                page.window(lines, room);
+            }
+        }
+        self.targets.extend(page.draw(frame, area, 0));
+        log::draw(frame, split_off(area, area.height.saturating_sub(cells(page.height())))[1], scene.log);
+    }
+}
+
+fn picked_card(scene: &Scene, width: u16) -> Vec<Line<'static>> {
+    let Some((piece, inspection)) = scene.picked.and_then(|(id, seen)| Some((scene.view.piece(id)?, seen))) else {
+        return Vec::new();
+    };
+    [rule(&card::title(piece), width)].into_iter().chain(card(scene.view, piece, inspection, width)).collect()
+}
+
+/// `area` without its last rows, and those rows.
+fn split_off(area: Rect, rows: u16) -> [Rect; 2] {
+    Layout::vertical([Constraint::Fill(1), Constraint::Length(rows)]).areas(area)
+}
+
+/// The colour of a side, or none for what belongs to neither.
+pub fn side_style(view: &View, side: Option<&Id>) -> ratatui::style::Style {
+    let found = view.sides().enumerate().find(|(_, piece)| Some(&piece.id) == side);
+    found.map_or(Theme::PLAIN, |(place, side)| Theme::side(place, side.id.as_str()))
+}

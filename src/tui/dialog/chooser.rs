@@ -1,0 +1,237 @@
+//! Takes one value: by a key, a typed handle, a number or a text.
+
+use itertools::Itertools;
+
+use super::hotkeys::letters;
+use crate::engine::{BLIND, Id, Kind, PIECE, Pick, View};
+use crate::tui::Input;
+use crate::tui::widgets::TextInput;
+
+/// The most picks that get a letter each.
+const MOST_KEYED: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// Each pick has a letter.
+    Keys,
+    /// A pick is taken as soon as the whole of it has been typed.
+    Handle,
+    /// Any word; the picks are only suggestions.
+    Word,
+    Number,
+    Text,
+}
+
+pub enum Step {
+    Pending,
+    Chosen(String),
+    /// The key ended this value, and belongs to what comes next.
+    ChosenBefore(String),
+    /// The key means nothing here.
+    Passed,
+}
+
+pub struct Chooser {
+    pub manner: Manner,
+    picks: Vec<Pick>,
+    /// Pieces that were not suggested, which typing still finds.
+    others: Vec<Pick>,
+    pub typed: TextInput,
+    pub cursor: usize,
+    /// How many picks were drawn on a line, which is how far Up and Down go.
+    pub per_line: std::cell::Cell<usize>,
+}
+
+impl Chooser {
+    pub fn new(kind: &Kind, picks: &[Pick], view: &View) -> Self {
+        let manner = match kind.item() {
+            Kind::Whole | Kind::Inches | Kind::InchesOr(_) | Kind::Count => Manner::Number,
+            Kind::Piece(_) => Manner::Handle,
+            Kind::Choice(_) | Kind::Flag if picks.len() <= MOST_KEYED => Manner::Keys,
+            Kind::Choice(_) => Manner::Handle,
+            _ if picks.is_empty() => Manner::Text,
+            _ => Manner::Word,
+        };
+        let mut picks = picks.to_vec();
+        if matches!(kind, Kind::OrNone(_)) && !picks.is_empty() && picks.iter().all(|pick| pick.value != "none") {
+            picks.push(Pick::new("none"));
+        }
+        match manner {
+            Manner::Keys => give_letters(&mut picks),
+            Manner::Handle | Manner::Word => give_digits(&mut picks, view),
+            Manner::Number | Manner::Text => {}
+        }
+        let others = if let Kind::Piece(kinds) = kind.item() { others(kinds, &picks, view) } else { Vec::new() };
+        Self { manner, picks, others, typed: TextInput::default(), cursor: 0, per_line: 1.into() }
+    }
+
+    /// For a rule's own question, whose picks may be anything.
+    pub fn among(picks: &[Pick], view: &View) -> Self {
+        let are_handles =
+            picks.iter().all(|pick| pick.key.is_none() && pick.value.ends_with(|c: char| c.is_ascii_digit()));
+        Self::new(&if are_handles { Kind::Piece(&[]) } else { Kind::Choice(Vec::new()) }, picks, view)
+    }
+
+    /// Starts from a value: a text to edit, or a pick to be on.
+    pub fn starting_at(mut self, value: Option<&str>) -> Self {
+        match (self.manner, value) {
+            (Manner::Text, Some(text)) => self.typed = TextInput::new(text),
+            (_, Some(value)) => {
+                self.cursor = self.picks.iter().position(|pick| Id::new(value).is(&pick.value)).unwrap_or(0)
+            }
+            (_, None) => {}
+        }
+        self
+    }
+
+    /// Uses the keys that the form shows for the same picks.
+    pub fn keyed(mut self, key_of: impl Fn(&Pick) -> Option<char>) -> Self {
+        self.picks.iter_mut().for_each(|pick| pick.key = key_of(pick));
+        self
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.typed.text().is_empty()
+    }
+
+    /// The picks that fit what has been typed, best first.
+    pub fn matches(&self) -> Vec<&Pick> {
+        if self.is_blank() || self.manner == Manner::Number {
+            return self.picks.iter().collect();
+        }
+        self.matching(self.typed.text())
+    }
+
+    fn matching(&self, typed: &str) -> Vec<&Pick> {
+        let typed = typed.to_lowercase();
+        let rank = |pick: &Pick| match pick.value.to_lowercase() {
+            value if value == typed => Some(0),
+            value if value.starts_with(&typed) => Some(1),
+            _ => (typed.chars().count() > 1 && pick.label.to_lowercase().contains(&typed)).then_some(2),
+        };
+        let ranked = self.picks.iter().chain(&self.others).filter_map(|pick| Some((rank(pick)?, pick)));
+        ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, pick)| pick).collect()
+    }
+
+    pub fn highlighted(&self) -> Option<String> {
+        self.matches().get(self.cursor).map(|pick| pick.value.clone())
+    }
+
+    /// Whether a key would begin a value here, and so is not free for an option.
+    pub fn claims(&self, key: char) -> bool {
+        let begins = |pick: &Pick| pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string());
+        match self.manner {
+            Manner::Text | Manner::Word => true,
+            Manner::Handle => !self.is_blank() || self.picks.iter().any(begins) || self.by_key(key).is_some(),
+            Manner::Keys | Manner::Number => false,
+        }
+    }
+
+    fn by_key(&self, key: char) -> Option<&Pick> {
+        let keyed = |key| self.picks.iter().find(|pick| pick.key == Some(key));
+        let by_place = || self.picks.get((key.to_digit(10)? as usize).checked_sub(1)?);
+        match self.manner {
+            Manner::Keys => keyed(key).or_else(|| keyed(key.to_ascii_lowercase())).or_else(by_place),
+            Manner::Number if key.is_ascii_digit() => None,
+            _ => keyed(key).filter(|_| self.is_blank()),
+        }
+    }
+
+    pub fn handle(&mut self, input: Input) -> Step {
+        let typed = self.typed.text().trim().to_owned();
+        let is_free = matches!(self.manner, Manner::Number | Manner::Text);
+        match input {
+            Input::Enter if is_free && !typed.is_empty() => Step::Chosen(typed),
+            Input::Enter => {
+                self.highlighted().or(Some(typed).filter(|typed| !typed.is_empty())).map_or(Step::Passed, Step::Chosen)
+            }
+            Input::Tab | Input::BackTab if is_free && !typed.is_empty() => Step::ChosenBefore(typed),
+            Input::Backspace | Input::Delete if self.is_blank() => Step::Passed,
+            Input::Char(key) if self.manner != Manner::Text => self.press(key, typed),
+            _ if self.manner != Manner::Text && self.step(input) => Step::Pending,
+            _ if self.typed.handle(input) => {
+                self.cursor = 0;
+                Step::Pending
+            }
+            _ => Step::Passed,
+        }
+    }
+
+    fn step(&mut self, input: Input) -> bool {
+        let count = self.matches().len();
+        let per_line = isize::try_from(self.per_line.get().max(1)).unwrap_or(1);
+        let places = match input {
+            Input::Left => Some(-1),
+            Input::Right => Some(1),
+            _ => input.rows_down(4).map(|rows| rows.saturating_mul(per_line)),
+        };
+        let Some(places) = places.filter(|_| count > 0) else { return false };
+        self.cursor = self.cursor.saturating_add_signed(places).min(count - 1);
+        true
+    }
+
+    fn press(&mut self, key: char, typed: String) -> Step {
+        if let Some(pick) = self.by_key(key) {
+            return Step::Chosen(pick.value.clone());
+        }
+        let longer = format!("{}{key}", self.typed.text());
+        let fits = match self.manner {
+            Manner::Keys => false,
+            Manner::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
+            Manner::Handle => !self.matching(&longer).is_empty() && !(typed.is_empty() && key == ' '),
+            Manner::Word | Manner::Text => key != ',' && key != ' ',
+        };
+        if !fits {
+            let whole = self.matching(&typed).into_iter().find(|pick| Id::new(&typed).is(&pick.value));
+            return match (whole, self.manner) {
+                _ if typed.is_empty() => Step::Passed,
+                (_, Manner::Number) => Step::ChosenBefore(typed),
+                (Some(pick), _) => Step::ChosenBefore(pick.value.clone()),
+                (None, _) => Step::Pending,
+            };
+        }
+        self.typed.handle(Input::Char(key));
+        self.cursor = 0;
+        self.whole_handle(&longer).filter(|_| self.manner == Manner::Handle).map_or(Step::Pending, Step::Chosen)
+    }
+
+    /// The handle that has been typed in full, unless another could still be meant.
+    fn whole_handle(&self, typed: &str) -> Option<String> {
+        let lower = typed.to_lowercase();
+        let begun = self.picks.iter().chain(&self.others).filter(|pick| pick.value.to_lowercase().starts_with(&lower));
+        begun.exactly_one().ok().filter(|pick| Id::new(typed).is(&pick.value)).map(|pick| pick.value.clone())
+    }
+}
+
+fn give_letters(picks: &mut [Pick]) {
+    let keys = letters(picks, &[]);
+    picks.iter_mut().zip(keys).for_each(|(pick, key)| pick.key = key);
+}
+
+/// `2` picks `K2` within the active command. Where handles have no numbers, it picks the second.
+fn give_digits(picks: &mut [Pick], view: &View) {
+    let has_digit = |pick: &Pick| pick.value.contains(|c: char| c.is_ascii_digit());
+    if picks.iter().any(|pick| pick.key.is_some() || pick.value.starts_with(|c: char| c.is_ascii_digit())) {
+        return;
+    }
+    let is_active = |pick: &Pick| {
+        let piece = view.piece(&Id::new(&pick.value));
+        piece.is_some_and(|piece| view.active.iter().any(|id| *id == piece.id || Some(id) == piece.parent.as_ref()))
+    };
+    let any_active = picks.iter().any(is_active);
+    let mut pool = picks.iter_mut().filter(|pick| !any_active || is_active(pick)).collect_vec();
+    if !pool.iter().any(|pick| has_digit(pick)) {
+        return pool.into_iter().zip('1'..='9').for_each(|(pick, key)| pick.key = Some(key));
+    }
+    let number = |pick: &Pick| pick.value.chars().rev().take_while(char::is_ascii_digit).exactly_one().ok();
+    if pool.iter().filter_map(|pick| number(pick)).all_unique() {
+        pool.iter_mut().for_each(|pick| pick.key = number(pick));
+    }
+}
+
+fn others(kinds: &[&str], picks: &[Pick], view: &View) -> Vec<Pick> {
+    let fits = |kind| kinds.contains(&kind) || (kinds.contains(&PIECE) && kind != BLIND);
+    let pieces = view.pieces.iter().filter(|piece| piece.in_play && fits(piece.kind));
+    let pieces = pieces.filter(|piece| !picks.iter().any(|pick| piece.id.is(&pick.value)));
+    pieces.map(|piece| Pick::new(&piece.id).label(&piece.name)).collect()
+}

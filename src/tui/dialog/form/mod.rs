@@ -1,0 +1,278 @@
+//! Writes a verb's line: who acts, then whatever is missing, then the dice, with every option one key away.
+
+mod keys;
+mod picture;
+
+use itertools::Itertools;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use rustc_hash::FxHashMap;
+
+use super::chances::chances;
+use super::chooser::{Chooser, Manner};
+use super::draft::{Draft, Field};
+use super::hotkeys::{Hotkeys, Press, is_spread};
+use super::interruptions;
+use super::outlook::Outlook;
+use super::page::{self, Drawer};
+use super::questions::Questions;
+use super::sheet::Sheet;
+use crate::engine::{Fields, Line, Place, Shown, Spec, Stop};
+use crate::tui::widgets::drawer_width;
+use crate::tui::{Action, Context, Input, KeyHint, Screen, Table};
+
+pub struct Form {
+    draft: Draft,
+    focus: Focus,
+    /// The row whose options are shown. A change holds for it and the rows under it.
+    row: usize,
+    shows_seldom: bool,
+    hotkeys: Hotkeys,
+    outlook: Outlook,
+    sheet: Sheet,
+    /// The chances of each line that has been looked at.
+    chances: FxHashMap<String, String>,
+    /// What has been asked and answered, so that Backspace can go back.
+    trail: Vec<Asked>,
+    interruptions: Vec<(char, &'static str)>,
+    drawer: Drawer,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+enum Asked {
+    Rows,
+    Field(String),
+}
+
+enum Focus {
+    Asking {
+        what: Asked,
+        chooser: Chooser,
+        mode: Mode,
+    },
+    /// Digits are dice, and Enter plays the line.
+    Ready,
+}
+
+/// What becomes of a value that is chosen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Replace,
+    /// It goes only to the rows that lack one.
+    Fill,
+    /// It joins a list.
+    Add,
+}
+
+impl Form {
+    pub fn new(table: &Table, spec: Spec, line: &Line) -> Self {
+        let mut form = Self {
+            draft: Draft::new(table, spec, line),
+            focus: Focus::Ready,
+            row: 0,
+            shows_seldom: false,
+            hotkeys: Hotkeys::default(),
+            outlook: Outlook::default(),
+            sheet: Sheet::default(),
+            chances: FxHashMap::default(),
+            trail: Vec::new(),
+            interruptions: interruptions(table),
+            drawer: Drawer::default(),
+        };
+        form.update(table);
+        let lone = form.draft.ticked().exactly_one().ok();
+        let is_plain = lone.is_some_and(|(_, row)| {
+            form.draft.rows.len() == 1 || table.view().active.iter().any(|active| active.is(&row.pick.value))
+        });
+        if is_plain || !line.words.is_empty() {
+            form.go_on(table)
+        } else {
+            form.ask(Asked::Rows, Mode::Replace, table)
+        }
+        form
+    }
+
+    /// The present row's fields that are on show.
+    fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.all_fields()
+            .filter(|field| self.shows_seldom || field.param.required || field.param.shown == Shown::Always)
+    }
+
+    fn all_fields(&self) -> impl Iterator<Item = &Field> {
+        self.draft.rows.get(self.row).into_iter().flat_map(|row| &row.fields)
+    }
+
+    fn field(&self, name: &str) -> Option<&Field> {
+        self.draft.rows.get(self.row)?.field(name)
+    }
+
+    /// A piece has too many fields for each of their values to have a key.
+    fn may_spread(&self) -> bool {
+        self.draft.spec.fields == Fields::None
+    }
+
+    /// Follows a change to the draft.
+    fn update(&mut self, table: &Table) {
+        self.draft.resolve(table);
+        let (outlook, slots) = Outlook::of(&self.draft, table);
+        self.outlook = outlook;
+        self.sheet.ask(slots, self.row);
+        self.move_to(self.row, table);
+    }
+
+    /// Makes this row, or the next that is ticked, the present one.
+    fn move_to(&mut self, row: usize, table: &Table) {
+        let mut ticked = self.draft.ticked().map(|(place, _)| place);
+        self.row = ticked.clone().find(|place| *place >= row).or(ticked.next()).unwrap_or(0);
+        self.hotkeys = Hotkeys::new(self.fields(), self.may_spread());
+        if let Some(line) = self.outlook.line_of(self.row).filter(|_| !self.sheet.slots.is_empty()) {
+            self.chances.entry(line).or_insert_with_key(|line| chances(table, line));
+        }
+    }
+
+    fn follow_sheet(&mut self, table: &Table) {
+        if !self.sheet.slots.is_empty() {
+            self.move_to(self.sheet.current().map_or(0, |slot| slot.row), table);
+        }
+    }
+
+    /// Asks for the first thing that is missing, or else waits for the dice.
+    fn go_on(&mut self, table: &Table) {
+        self.focus = Focus::Ready;
+        match self.draft.missing().map(|(row, field)| (row, field.name().to_owned())) {
+            _ if self.draft.ticked().next().is_none() => self.ask(Asked::Rows, Mode::Replace, table),
+            Some((row, name)) => {
+                self.move_to(row, table);
+                self.ask(Asked::Field(name), Mode::Fill, table);
+            }
+            None => {
+                self.follow_sheet(table);
+                self.unasked_piece().into_iter().for_each(|what| self.ask(what, Mode::Replace, table));
+            }
+        }
+    }
+
+    /// A piece that the line may name and does not yet. It is asked for once.
+    fn unasked_piece(&self) -> Option<Asked> {
+        let open =
+            self.fields().filter(|field| field.names_pieces() && field.value.is_none() && !field.picks.is_empty());
+        let usual = open.filter(|field| field.param.place == Place::Word || field.name() == "target");
+        usual.map(|field| Asked::Field(field.name().to_owned())).find(|what| !self.trail.contains(what))
+    }
+
+    fn ask(&mut self, what: Asked, mode: Mode, table: &Table) {
+        let chooser = match &what {
+            Asked::Rows => self.draft.rows_param().map(|param| {
+                let picks = self.draft.rows.iter().map(|row| row.pick.clone()).collect_vec();
+                Chooser::new(&param.kind, &picks, table.view())
+            }),
+            Asked::Field(name) => self.field(name).map(|field| self.chooser_for(field, table)),
+        };
+        if let Some(chooser) = chooser {
+            self.focus = Focus::Asking { what, chooser, mode };
+        }
+    }
+
+    fn chooser_for(&self, field: &Field, table: &Table) -> Chooser {
+        let chooser = Chooser::new(&field.param.kind, &field.picks, table.view()).starting_at(field.value.as_deref());
+        if !is_spread(field, self.may_spread()) {
+            return chooser;
+        }
+        chooser.keyed(|pick| self.hotkeys.key(&Press::Set(field.name().to_owned(), pick.value.clone())))
+    }
+
+    /// Takes the answer to what is being asked.
+    fn take(&mut self, value: &str, table: &Table) {
+        let Focus::Asking { what, mode, .. } = std::mem::replace(&mut self.focus, Focus::Ready) else { return };
+        match (&what, mode) {
+            (Asked::Rows, Mode::Add) => self.draft.tick(value, true),
+            (Asked::Rows, _) => self.draft.tick_only(value),
+            (Asked::Field(name), Mode::Add) => {
+                let old = self.field(name).and_then(|field| field.value.clone()).filter(|old| old != "none");
+                let list = old.iter().flat_map(|old| old.split(',')).chain([value]).unique().join(",");
+                self.draft.set(self.row, name, &list, false);
+            }
+            (Asked::Field(name), _) => self.draft.set(self.row, name, value, mode == Mode::Fill),
+        }
+        if what == Asked::Rows || mode == Mode::Fill {
+            self.row = 0;
+        }
+        self.trail.push(what);
+        self.update(table);
+        self.go_on(table);
+    }
+
+    fn press(&mut self, press: &Press, table: &Table) {
+        let (name, value) = match press {
+            Press::Open(name) => return self.ask(Asked::Field(name.clone()), Mode::Replace, table),
+            Press::Set(name, value) => (name, self.field(name).map_or(value.clone(), |field| field.with(value))),
+            Press::Toggle(name) => {
+                (name, if self.field(name).is_some_and(|field| field.is("yes")) { "no" } else { "yes" }.to_owned())
+            }
+        };
+        let is_filling =
+            matches!(&self.focus, Focus::Asking { what: Asked::Field(asked), mode: Mode::Fill, .. } if asked == name);
+        self.draft.set(self.row, name, &value, is_filling);
+        if is_filling {
+            self.row = 0;
+        }
+        self.update(table);
+        self.go_on(table);
+    }
+
+    /// Whether Enter would finish the line with no more to see.
+    fn needs_no_dice(&self) -> bool {
+        self.outlook.is_complete() && self.outlook.refusal.is_none() && self.sheet.slots.is_empty()
+    }
+
+    fn play(&mut self, cx: &mut Context) -> Action {
+        let Some(table) = cx.table.as_mut().filter(|_| self.outlook.is_complete()) else { return Action::Stay };
+        let (text, answers) = (self.outlook.text(), self.sheet.answers());
+        match table.play(&text, &answers) {
+            Ok(_) => Action::Close,
+            Err(Stop::Refused(refusal)) => {
+                self.outlook.refusal = Some(refusal);
+                Action::Stay
+            }
+            Err(stop) => Action::push(Questions::new(table, &text, answers, stop)).after_closing(),
+        }
+    }
+}
+
+impl Screen for Form {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        let Some(table) = &cx.table else { return };
+        let page = self.page(table.view(), drawer_width(area), area.height.saturating_sub(2).into());
+        let title = format!("{}  {}", page::title(&self.draft.spec), self.draft.spec.help);
+        self.drawer.draw(frame, area, &title, &page);
+    }
+
+    fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
+        self.on_input(input, cx)
+    }
+
+    fn keys(&self, _: &Context) -> Vec<KeyHint> {
+        self.hints()
+    }
+
+    fn refresh(&mut self, cx: &Context) {
+        let Some(table) = &cx.table else { return };
+        self.chances.clear();
+        self.interruptions = interruptions(table);
+        // An interruption may have put an end to a row.
+        let is_gone = |id: &str| table.view().pieces.iter().any(|piece| piece.id.is(id) && !piece.in_play);
+        self.draft.rows.iter_mut().filter(|row| is_gone(&row.pick.value)).for_each(|row| row.is_ticked = false);
+        self.update(table);
+        if matches!(self.focus, Focus::Ready) {
+            self.go_on(table);
+        }
+    }
+
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
+    fn is_typing(&self) -> bool {
+        matches!(&self.focus, Focus::Asking { chooser, .. } if chooser.manner == Manner::Text)
+    }
+}

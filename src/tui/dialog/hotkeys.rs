@@ -1,0 +1,98 @@
+//! Finds a letter for each option of a form, so that one key sets it.
+
+use itertools::Itertools;
+
+use super::INTERRUPTIONS;
+use super::draft::Field;
+use super::sheet::FACES;
+use crate::engine::{Kind, Pick, Shown};
+
+/// The most picks that stand side by side with a key each.
+const MOST_SPREAD: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Press {
+    /// Gives the named parameter this value.
+    Set(String, String),
+    Toggle(String),
+    /// Opens the named parameter, to pick or type its value.
+    Open(String),
+}
+
+#[derive(Default)]
+pub struct Hotkeys(Vec<(char, Press)>);
+
+impl Hotkeys {
+    /// Seldom-used options choose last, so that showing them moves no key.
+    pub fn new<'f>(fields: impl Iterator<Item = &'f Field>, may_spread: bool) -> Self {
+        let mut keys = Self::default();
+        let (usual, seldom): (Vec<_>, Vec<_>) = fields.partition(|field| field.param.shown == Shown::Always);
+        for fields in [usual, seldom] {
+            let wants = fields.iter().flat_map(|field| wants(field, may_spread));
+            let (presses, picks): (Vec<_>, Vec<_>) =
+                wants.sorted_by_key(|(press, _)| matches!(press, Press::Open(_))).unzip();
+            let taken = keys.0.iter().map(|(key, _)| *key).chain([FACES]).collect_vec();
+            keys.0.extend(
+                letters(&picks, &taken).into_iter().zip(presses).filter_map(|(key, press)| Some((key?, press))),
+            );
+        }
+        keys
+    }
+
+    pub fn press(&self, key: char) -> Option<&Press> {
+        self.0.iter().find(|(own, _)| *own == key).map(|(_, press)| press)
+    }
+
+    pub fn key(&self, press: &Press) -> Option<char> {
+        self.0.iter().find(|(_, own)| own == press).map(|(key, _)| *key)
+    }
+
+    pub fn all(&self) -> &[(char, Press)] {
+        &self.0
+    }
+}
+
+/// Whether a field's picks stand side by side.
+pub fn is_spread(field: &Field, may_spread: bool) -> bool {
+    let has_letters = match field.param.kind.item() {
+        Kind::Flag => false,
+        Kind::Choice(_) | Kind::InchesOr(_) => true,
+        Kind::Word | Kind::Name if field.takes_several() => true,
+        _ => field.picks.iter().all(|pick| pick.key.is_some_and(|key| !key.is_ascii_digit())),
+    };
+    may_spread && has_letters && (1..=MOST_SPREAD).contains(&field.picks.len())
+}
+
+fn wants(field: &Field, may_spread: bool) -> Vec<(Press, Pick)> {
+    let name = field.name().to_owned();
+    if is_spread(field, may_spread) {
+        field.picks.iter().map(|pick| (Press::Set(name.clone(), pick.value.clone()), pick.clone())).collect()
+    } else if *field.param.kind.item() == Kind::Flag {
+        let key = field.picks.iter().find(|pick| pick.value == "yes").and_then(|pick| pick.key);
+        vec![(Press::Toggle(name.clone()), Pick { key, ..Pick::new(name) })]
+    } else {
+        vec![(Press::Open(name.clone()), Pick::new(name))]
+    }
+}
+
+/// A key for each pick: its natural one, or else its initial, another of its letters, or any that is left.
+pub fn letters(picks: &[Pick], taken: &[char]) -> Vec<Option<char>> {
+    fn own_letters(pick: &Pick) -> Vec<char> {
+        format!("{} {}", pick.value, pick.label).to_lowercase().chars().filter(char::is_ascii_lowercase).collect()
+    }
+    let rounds: [fn(&Pick) -> Vec<char>; 4] = [
+        |pick| pick.key.into_iter().collect(),
+        |pick| own_letters(pick).into_iter().take(1).collect(),
+        own_letters,
+        |_| ('a'..='z').collect(),
+    ];
+    let mut keys = vec![None; picks.len()];
+    let mut taken = [taken, &INTERRUPTIONS].concat();
+    for liked in rounds {
+        for (key, pick) in keys.iter_mut().zip(picks).filter(|(key, _)| key.is_none()) {
+            *key = liked(pick).into_iter().find(|letter| !taken.contains(letter));
+            taken.extend(*key);
+        }
+    }
+    keys
+}

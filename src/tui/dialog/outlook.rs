@@ -1,0 +1,60 @@
+//! What would happen if a draft were played: its dice, its log so far, or its refusal.
+
+use itertools::Itertools;
+
+use super::draft::Draft;
+use super::sheet::Slot;
+use crate::engine::{AskedRow, Entry, Line, Question, Refusal, Stop};
+use crate::tui::Table;
+
+#[derive(Default)]
+pub struct Outlook {
+    /// Each line, and the rows that it stands for.
+    lines: Vec<(Vec<usize>, Line)>,
+    /// The log up to the first question, or the whole of it.
+    pub log: Vec<Entry>,
+    pub refusal: Option<Refusal>,
+    /// The first thing that the rules ask for is a choice.
+    pub asks_choice: bool,
+}
+
+impl Outlook {
+    /// Each line is tried by itself, so that every row's dice can be shown at once.
+    pub fn of(draft: &Draft, table: &Table) -> (Self, Vec<Slot>) {
+        let mut outlook = Self { lines: draft.lines(), ..Self::default() };
+        let mut slots = Vec::new();
+        for (rows, line) in &outlook.lines {
+            let is_own =
+                |asked: &AskedRow, row: usize| draft.rows.get(row).is_some_and(|row| asked.who.is(&row.pick.value));
+            let row_of =
+                |asked: &AskedRow| rows.iter().find(|row| is_own(asked, **row)).or(rows.last()).copied().unwrap_or(0);
+            match table.game().preview(table.viewer(), &line.to_string()) {
+                Ok(log) => outlook.log.extend(log),
+                Err(Stop::Refused(refusal)) => outlook.refusal = outlook.refusal.or(Some(refusal)),
+                Err(Stop::Ask(asking)) => {
+                    outlook.asks_choice |= matches!(asking.question, Question::Choice { .. });
+                    slots.extend(Slot::all_of(&asking.question, row_of));
+                    outlook.log.extend(asking.log);
+                }
+            }
+        }
+        outlook.log = outlook.log.into_iter().unique_by(|entry| entry.text.clone()).collect();
+        // Dice that two lines both ask of one piece are asked again when their turn comes.
+        let slots = slots.into_iter().unique_by(|slot| slot.asked.key.clone()).filter(|_| outlook.refusal.is_none());
+        let slots = slots.sorted_by_key(|slot| slot.row).collect();
+        (outlook, slots)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        !self.lines.is_empty()
+    }
+
+    /// The whole step.
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|(_, line)| line).join("; ")
+    }
+
+    pub fn line_of(&self, row: usize) -> Option<String> {
+        self.lines.iter().find(|(rows, _)| rows.contains(&row)).map(|(_, line)| line.to_string())
+    }
+}

@@ -1,0 +1,192 @@
+//! Whatever the rules ask once a line is under way: tests, further rounds, choices.
+
+use itertools::Itertools;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
+
+use super::chances::chances;
+use super::chooser::{Chooser, Step};
+use super::page::{self, Drawer, Page, Target};
+use super::sheet::{Sheet, Slot, Typed};
+use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
+use crate::engine::{Answer, AnswerKey, Answers, Entry, Line, Question, Refusal, Stop, Tone};
+use crate::tui::board::gist;
+use crate::tui::widgets::{drawer_width, fit};
+use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme};
+
+/// The rows that the box leaves to the screen behind it, while the log so far would fill them.
+const LEFT_IN_SIGHT: usize = 6;
+
+pub struct Questions {
+    title: String,
+    text: String,
+    /// It holds the answers to earlier questions too.
+    sheet: Sheet,
+    waiting: Waiting,
+    log: Vec<Entry>,
+    chances: String,
+    /// The game as it was when the present question was asked.
+    revision: u64,
+    interruptions: Vec<(char, &'static str)>,
+    drawer: Drawer,
+}
+
+enum Waiting {
+    Dice,
+    Choice { key: AnswerKey, prompt: String, chooser: Chooser },
+    Refused(Refusal),
+}
+
+impl Questions {
+    pub fn new(table: &Table, text: &str, answers: Answers, stop: Stop) -> Self {
+        let lines = Line::split(text).unwrap_or_default();
+        let title = lines.first().and_then(|line| spec_of(table, &line.verb)).map(|spec| page::title(&spec));
+        let mut questions = Self {
+            title: title.unwrap_or_default(),
+            text: text.to_owned(),
+            sheet: Sheet::default(),
+            waiting: Waiting::Dice,
+            log: Vec::new(),
+            chances: String::new(),
+            revision: 0,
+            interruptions: Vec::new(),
+            drawer: Drawer::default(),
+        };
+        questions.held_up(table, answers, stop);
+        questions
+    }
+
+    fn held_up(&mut self, table: &Table, answers: Answers, stop: Stop) {
+        // Odds are those of the whole line, so they hold only until its first dice.
+        let is_first = answers.is_empty() && matches!(stop, Stop::Ask(_));
+        self.chances = if is_first { chances(table, &self.text) } else { String::new() };
+        (self.revision, self.interruptions) = (table.revision(), interruptions(table));
+        let mut slots = Vec::new();
+        self.waiting = match stop {
+            Stop::Refused(refusal) => Waiting::Refused(refusal),
+            Stop::Ask(asking) => {
+                self.log = asking.log;
+                slots = Slot::all_of(&asking.question, |_| 0);
+                match asking.question {
+                    Question::Dice { .. } => Waiting::Dice,
+                    Question::Choice { key, prompt, picks, .. } => {
+                        Waiting::Choice { key, prompt, chooser: Chooser::among(&picks, table.view()) }
+                    }
+                }
+            }
+        };
+        self.sheet = Sheet::after(answers);
+        self.sheet.ask(slots, 0);
+    }
+
+    fn play(&mut self, answers: Answers, cx: &mut Context) -> Action {
+        let Some(table) = &mut cx.table else { return Action::Close };
+        match table.play(&self.text, &answers) {
+            Ok(_) => return Action::Close,
+            Err(stop) => self.held_up(table, answers, stop),
+        }
+        Action::Stay
+    }
+
+    fn choose(&mut self, value: String, cx: &mut Context) -> Action {
+        let Waiting::Choice { key, .. } = &self.waiting else { return Action::Stay };
+        let mut answers = self.sheet.answers();
+        answers.insert(key.clone(), Answer::Pick(value));
+        self.play(answers, cx)
+    }
+
+    fn give_up(&self, cx: &mut Context) -> Action {
+        if let Some(table) = cx.table.as_mut().filter(|_| self.log.iter().any(|entry| entry.tone == Tone::Dice)) {
+            table.abandon(&self.text);
+        }
+        Action::Close
+    }
+
+    fn force(&mut self, cx: &mut Context) -> Action {
+        let lines = Line::split(&self.text).unwrap_or_default();
+        self.text = lines.into_iter().map(|line| line.key("force", "yes")).join("; ");
+        self.play(self.sheet.answers(), cx)
+    }
+
+    fn write_question(&self, page: &mut Page) {
+        match &self.waiting {
+            Waiting::Refused(refusal) => page::write_refusal(page, refusal),
+            Waiting::Choice { prompt, chooser, .. } => page::write_chooser(page, prompt, chooser, |_| None),
+            Waiting::Dice => {
+                let width = self.sheet.slots.iter().map(|slot| slot.asked.who.as_str().width() + 1).max().unwrap_or(0);
+                for (place, slot) in self.sheet.slots.iter().enumerate() {
+                    page::write_slot(page, &self.sheet, place, &fit(slot.asked.who.as_str(), width), true);
+                }
+                page::write_why(page, &self.sheet);
+            }
+        }
+        page::write_text(page, &self.chances, Theme::GOOD);
+    }
+}
+
+impl Screen for Questions {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
+        let width = drawer_width(area);
+        let (mut page, mut question) = (Page::new(width), Page::new(width));
+        self.write_question(&mut question);
+        page::write_text(&mut page, &fit(&self.text, width.into()), Theme::FAINT);
+        let room = usize::from(area.height).saturating_sub(question.height() + 4 + LEFT_IN_SIGHT).max(2);
+        // Of a long story, the latest round matters most.
+        let latest = self.log.get(self.log.len().saturating_sub(room)..).unwrap_or_default();
+        page.lines(gist(latest, width, room).0);
+        page.line("");
+        page.window(question, usize::from(u16::MAX));
+        self.drawer.draw(frame, area, &self.title, &page);
+    }
+
+    fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
+        match (input, &mut self.waiting) {
+            (Input::Esc, _) => return self.give_up(cx),
+            (Input::Click(at), _) => match self.drawer.targets.at(at) {
+                Some(Target::Pick(value)) => return self.choose(value, cx),
+                Some(Target::Slot(place)) => self.sheet.move_to(place),
+                _ => {}
+            },
+            (Input::Char(FORCE), Waiting::Refused(refusal)) if refusal.can_force => return self.force(cx),
+            (_, Waiting::Refused(_)) => {}
+            (_, Waiting::Choice { chooser, .. }) => match chooser.handle(input) {
+                Step::Chosen(value) | Step::ChosenBefore(value) => return self.choose(value, cx),
+                Step::Pending => return Action::Stay,
+                Step::Passed => {}
+            },
+            (_, Waiting::Dice) => match self.sheet.handle(input) {
+                Typed::Finished => return self.play(self.sheet.answers(), cx),
+                Typed::Passed if input == Input::Enter => return self.play(self.sheet.answers(), cx),
+                Typed::Wrong(why) => cx.warn(why),
+                Typed::Pending | Typed::Passed => {}
+            },
+        }
+        interrupt(input, &self.interruptions)
+    }
+
+    /// After an interruption the line runs again, since its dice may have changed.
+    fn resume(&mut self, cx: &mut Context) -> Action {
+        if cx.table.as_ref().is_some_and(|table| table.revision() == self.revision) {
+            return Action::Stay;
+        }
+        self.play(self.sheet.given().clone(), cx)
+    }
+
+    fn keys(&self, _: &Context) -> Vec<KeyHint> {
+        let mut hints = match &self.waiting {
+            Waiting::Dice => self.sheet.hints(),
+            Waiting::Choice { .. } => vec![KeyHint::new("←→", "move"), KeyHint::new("Enter", "choose")],
+            Waiting::Refused(refusal) => {
+                refusal.can_force.then(|| KeyHint::new(FORCE, "do it anyway")).into_iter().collect()
+            }
+        };
+        hints.push(KeyHint::new("Esc", "give up"));
+        hints.extend(interruption_hints(&self.interruptions));
+        hints
+    }
+
+    fn is_dialog(&self) -> bool {
+        true
+    }
+}

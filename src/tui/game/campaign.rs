@@ -1,0 +1,94 @@
+//! The keys that lead to another screen or game: the map, a campaign's battle and back, and the force builder.
+
+use super::saving::unsaved;
+use crate::engine::{Line, Tone};
+use crate::store::{self, Error};
+use crate::tui::popups::Offer;
+use crate::tui::{Action, Context, KeyHint, Table, builder};
+
+pub fn map(_cx: &Context) -> Action {
+    Action::Stay
+}
+
+/// What `B` does in this game just now.
+enum Errand {
+    Fight,
+    Return,
+    Build,
+}
+
+fn errand(table: &Table) -> Option<Errand> {
+    let view = table.view();
+    match () {
+        () if !view.battles.is_empty() => Some(Errand::Fight),
+        () if table.game().scenario().campaign.is_some() => Some(Errand::Return),
+        () if view.map.is_none() && table.game().steps().0 == 0 && table.game().scenario().forces.trim().is_empty() => {
+            Some(Errand::Build)
+        }
+        () => None,
+    }
+}
+
+pub fn battle_hint(table: &Table) -> Option<KeyHint> {
+    Some(match errand(table)? {
+        Errand::Fight => {
+            KeyHint::new("B", "fight the battle").explained("open the waiting battle as a game of its own")
+        }
+        Errand::Return if table.view().over.is_some() => KeyHint::new("B", "back to the campaign"),
+        Errand::Return => {
+            KeyHint::new("B", "take the result back to the campaign").disabled(Some("the battle is not over")).minor()
+        }
+        Errand::Build => {
+            KeyHint::new("B", "build forces").explained("this game has no forces yet: build them from templates")
+        }
+    })
+}
+
+pub fn battle(cx: &mut Context) -> Action {
+    if let Some(offer) = unsaved(cx) {
+        return Action::push(offer);
+    }
+    let Some(table) = &cx.table else { return Action::Stay };
+    let outcome = match errand(table) {
+        Some(Errand::Fight) => fight(cx, table),
+        Some(Errand::Return) => return bring_back(cx, false),
+        Some(Errand::Build) => builder::for_game(cx, table.game()),
+        None => Err("No battle is waiting.".to_owned()),
+    };
+    outcome.unwrap_or_else(|why| Action::push(Offer::new("Battle", why)))
+}
+
+fn fight(cx: &Context, table: &Table) -> Result<Action, String> {
+    let battle = table.view().battles.first().ok_or("No battle is waiting.")?;
+    let session = store::open_battle(&cx.home, table.session(), battle);
+    let by_hand = Line::split(&battle.form).ok().and_then(|lines| lines.into_iter().next());
+    match (session, by_hand) {
+        (Ok(session), _) => Ok(Action::open(session)),
+        (Err(error), None) => Err(error.to_string()),
+        (Err(error), Some(form)) => {
+            Ok(Action::push(
+                Offer::new("Battle", error).way('r', "Type its result in", move |_| Action::Dialog(form.clone())),
+            ))
+        }
+    }
+}
+
+fn bring_back(cx: &mut Context, correcting: bool) -> Action {
+    let Some(table) = &cx.table else { return Action::Stay };
+    match store::return_result(table.path(), table.game(), correcting) {
+        Ok((campaign, logged)) => {
+            let warning = logged.log.iter().find(|entry| entry.tone == Tone::Warning);
+            cx.say(warning.map_or("The result is in, and the campaign goes on.".to_owned(), ToString::to_string));
+            Action::open(campaign)
+        }
+        Err(Error::Refused(refusal)) if refusal.can_force => {
+            let folder = table.path().parent().map(ToOwned::to_owned).unwrap_or_default();
+            let save = folder
+                .join(table.game().scenario().campaign.iter().map(|link| &link.save).collect::<std::path::PathBuf>());
+            let offer =
+                Offer::new("Result", refusal).way('c', "Correct it with this game's result", |cx| bring_back(cx, true));
+            Action::push(offer.way('g', "Go to the campaign as it is", move |_| crate::tui::open_save(&save)))
+        }
+        Err(error) => Action::push(Offer::new("Result", error)),
+    }
+}

@@ -1,0 +1,119 @@
+//! The `:` line.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Span;
+use ratatui::widgets::Paragraph;
+
+use super::completion::{Completions, complete};
+use crate::tui::widgets::{Flow, TextInput, drawer, wrapped};
+use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme};
+
+#[derive(Default)]
+pub struct CommandLine {
+    input: TextInput,
+    /// `None` until they are needed again.
+    completions: Option<Completions>,
+    /// The completion that Tab has put in.
+    taken: Option<usize>,
+    /// How many lines back Up has gone.
+    recalled: usize,
+}
+
+impl CommandLine {
+    fn completions(&mut self, table: &Table) -> &Completions {
+        self.completions.get_or_insert_with(|| complete(table, self.input.text()))
+    }
+
+    fn edited(&mut self) {
+        (self.completions, self.taken) = (None, None);
+    }
+
+    fn cycle(&mut self, by: isize, table: &Table) {
+        let taken = self.taken;
+        let Completions { stem, words, .. } = self.completions(table);
+        let place = taken.map_or(0, |place| (place + words.len()).saturating_add_signed(by)).checked_rem(words.len());
+        let Some(word) = place.and_then(|place| words.get(place)) else { return };
+        let is_only = words.len() == 1;
+        let text = format!("{stem}{word}{}", if is_only && !word.ends_with('=') { " " } else { "" });
+        (self.input, self.taken) = (TextInput::new(&text), place);
+        if is_only {
+            self.edited();
+        }
+    }
+
+    fn recall(&mut self, by: isize, table: &mut Table) {
+        let typed = table.typed_lines();
+        self.recalled = self.recalled.saturating_add_signed(by).min(typed.len());
+        self.input = TextInput::new(typed.get(typed.len() - self.recalled).map_or("", String::as_str));
+        self.edited();
+    }
+
+    /// A line that is merely miswritten stays, to be put right.
+    fn enter(&mut self, cx: &mut Context) -> Action {
+        let (text, Some(table)) = (self.input.text().trim().to_owned(), &mut cx.table) else { return Action::Close };
+        let typed = table.typed_lines();
+        if !text.is_empty() && typed.last() != Some(&text) {
+            typed.push(text.clone());
+        }
+        self.recalled = 0;
+        let revision = table.revision();
+        match crate::tui::dialog::play(&text, cx) {
+            Action::Stay if cx.table.as_ref().is_some_and(|table| table.revision() == revision) => Action::Stay,
+            action => action.after_closing(),
+        }
+    }
+}
+
+impl Screen for CommandLine {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        let Some(table) = &cx.table else { return };
+        let inside = drawer(frame, area, "Command line", 5);
+        let [usage, words, line] = Layout::vertical([2, 2, 1].map(Constraint::Length)).areas(inside);
+        let taken = self.taken;
+        let completions = self.completions(table);
+        frame.render_widget(Paragraph::new(wrapped(&completions.usage, usage.width, Theme::FAINT)), usage);
+        let mut flow = Flow::<()>::new(words.width);
+        for (place, word) in completions.words.iter().enumerate() {
+            let is_taken = taken == Some(place);
+            flow.put(
+                [Span::styled(word.clone(), if is_taken { Theme::SELECTED } else { Theme::PLAIN }), Span::raw("  ")],
+                None,
+            );
+            if is_taken {
+                flow.focus();
+            }
+        }
+        flow.draw(frame, words, flow.scroll_for(words.height.into()));
+        self.input.draw(frame, line, ": ");
+    }
+
+    fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
+        let Some(table) = &mut cx.table else { return Action::Close };
+        match input {
+            Input::Esc => return Action::Close,
+            Input::Enter => return self.enter(cx),
+            Input::Tab => self.cycle(1, table),
+            Input::BackTab => self.cycle(-1, table),
+            Input::Up => self.recall(1, table),
+            Input::Down => self.recall(-1, table),
+            _ if self.input.handle(input) => self.edited(),
+            _ => {}
+        }
+        Action::Stay
+    }
+
+    fn keys(&self, _: &Context) -> Vec<KeyHint> {
+        [("Enter", "play it"), ("Tab", "complete"), ("↑↓", "earlier lines"), ("Ctrl+U", "clear"), ("Esc", "close")]
+            .map(|(key, label)| KeyHint::new(key, label))
+            .into()
+    }
+
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
+    fn is_typing(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,53 @@
+//! The keys of the game screen, for its key bar and help.
+
+use super::campaign;
+use crate::engine::{Offer, Spec};
+use crate::tui::{KeyHint, Table};
+
+/// The key bar drops keys from the end, so the order is that of their use at this moment.
+pub fn hints(table: &Table) -> Vec<KeyHint> {
+    let (view, verbs) = (table.view(), table.verbs());
+    let key = |key: &str, label: &str, help: &str| KeyHint::new(key, label).explained(help);
+    let only_if = |is_apt: bool, hint: KeyHint| if is_apt { hint } else { hint.minor() };
+    let verbs_that =
+        |wanted: fn(&Offer) -> bool| verbs.iter().filter(move |(_, offer)| wanted(offer)).filter_map(verb_hint);
+    let (done, all) = table.game().steps();
+
+    let mut hints =
+        vec![only_if(view.over.is_none(), key("Space", "next", "deal the next card, or begin the next phase"))];
+    hints.extend(campaign::battle_hint(table));
+    hints.push(match view.due.first().and_then(|due| due.line.split(' ').next()) {
+        Some(verb) => key("t", verb, "do the first thing that is due"),
+        None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
+    });
+
+    hints.extend(verbs_that(|offer| *offer == Offer::Timely).map(|hint| only_if(view.over.is_none(), hint)));
+    hints.extend([
+        only_if(done > 0, key("u", "undo", "undo the last step").disabled((done == 0).then_some("nothing is done"))),
+        only_if(done < all, key("U", "redo", "redo it").disabled((done == all).then_some("nothing is undone"))),
+        key("/", "more", "find any verb, or any piece"),
+        only_if(view.has_secrets, key("v", "view", "show a side's or the umpire's view; hide it again")),
+        key("b", "briefing", "the briefing, the victory rule, and whose rules these are"),
+        key("l", "log", "the whole log"),
+        key(":", "line", "type a command line"),
+    ]);
+    hints.extend(verbs_that(|offer| *offer == Offer::Available));
+
+    hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
+    let minor = [
+        key("R", "real card", "deal the card that a real deck gave")
+            .disabled(view.deck.is_none().then_some("there is no deck")),
+        key("n", "note", "write in the diary, for the report"),
+        key(",", "settings", "house rules, with their reasons"),
+        key("A", "add", "add a piece"),
+        key("S", "phones", "show the game on phones"),
+        key("Ctrl+S", "save as", "carry on in another file"),
+    ];
+    hints.extend(minor.map(KeyHint::minor));
+    hints
+}
+
+fn verb_hint((spec, offer): &(Spec, Offer)) -> Option<KeyHint> {
+    let why = if let Offer::Disabled(why) = offer { Some(why) } else { None };
+    Some(KeyHint::new(spec.key?, spec.name).explained(format!("{}: {}", spec.name, spec.help)).disabled(why))
+}

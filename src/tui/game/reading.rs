@@ -1,0 +1,81 @@
+//! The pages that are only read: the briefing, the log, and a piece's card.
+
+use itertools::Itertools;
+use ratatui::text::Line;
+
+use crate::engine::{Value, View};
+use crate::output::text;
+use crate::tui::popups::Pager;
+use crate::tui::widgets::{rule, wrapped};
+use crate::tui::{Action, Table, Theme, board};
+
+/// Enough for the longest evening. The report has the rest.
+const MOST_STEPS: usize = 2_000;
+
+pub fn briefing(table: &Table) -> Action {
+    let view = table.view().clone();
+    Action::push(Pager::new(&view.about.title.clone(), move |width| briefing_lines(&view, width)))
+}
+
+pub fn briefing_lines(view: &View, width: u16) -> Vec<Line<'static>> {
+    let about = &view.about;
+    let mut lines = text::result(view).map(|result| wrapped(&result, width, Theme::STRONG)).unwrap_or_default();
+    lines.extend(prose(&about.briefing, width));
+    let mut section = |title: &str, body: Vec<Line<'static>>| {
+        if !body.is_empty() {
+            lines.extend((!lines.is_empty()).then(Line::default).into_iter().chain([rule(title, width)]).chain(body));
+        }
+    };
+    for (side, orders) in &about.orders {
+        section(
+            &format!("For {} only", view.piece(side).map_or(side.as_str(), |side| &side.name)),
+            prose(orders, width),
+        );
+    }
+    if about.orders.is_empty() {
+        section(
+            "",
+            wrapped("A side's own briefing is here too, in its private view (v, then b).", width, Theme::FAINT)
+                .into_iter()
+                .filter(|_| view.has_secrets)
+                .collect(),
+        );
+    }
+    section("Victory", about.victory.iter().flat_map(|rule| wrapped(rule, width, Theme::PLAIN)).collect());
+    section("The table", about.sketch_map.lines().map(|line| Line::raw(line.to_owned())).collect());
+    section(about.system_title, wrapped(about.credit, width, Theme::PLAIN));
+    lines
+}
+
+/// Files break their paragraphs into lines of their own width. A list keeps its lines.
+fn prose(text: &str, width: u16) -> Vec<Line<'static>> {
+    let joined = text.lines().map(str::to_owned).coalesce(|above, line| {
+        let goes_on = !above.is_empty() && !line.is_empty() && !line.starts_with(['-', '*', ' ']);
+        if goes_on { Ok(format!("{above} {line}")) } else { Err((above, line)) }
+    });
+    joined.flat_map(|paragraph| wrapped(&paragraph, width, Theme::PLAIN)).collect()
+}
+
+pub fn log(table: &Table) -> Action {
+    let steps = table.game().log(table.reader()).take(MOST_STEPS).collect_vec();
+    Action::push(Pager::new("Log", move |width| board::whole_log(&steps, width)).at_its_end())
+}
+
+/// The picked piece's card, with every field.
+pub fn card(table: &Table) -> Action {
+    let Some(piece) = table.picked.as_ref().and_then(|id| table.view().piece(id)).cloned() else { return Action::Stay };
+    let (view, inspection) = (table.view().clone(), table.game().inspect(table.reader(), &piece.id));
+    let is_set = |value: &Value| !value.items().is_empty() && *value != Value::Flag(false);
+    let fields = piece
+        .fields
+        .iter()
+        .filter(|(_, value)| is_set(value))
+        .map(|(name, value)| format!("{name}={value}"))
+        .join("  ");
+    Action::push(Pager::new(&piece.name.clone(), move |width| {
+        let mut lines = board::card(&view, &piece, &inspection, width);
+        lines.push(rule("Fields, which `set` corrects", width));
+        lines.extend(wrapped(&fields, width, Theme::PLAIN));
+        lines
+    }))
+}

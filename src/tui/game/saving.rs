@@ -1,0 +1,42 @@
+//! Leaves a game, or moves it to another file.
+
+use std::path::Path;
+
+use crate::tui::popups::{Offer, Prompt};
+use crate::tui::{Action, Context};
+
+pub fn save_elsewhere(cx: &Context) -> Action {
+    let Some(table) = &cx.table else { return Action::Stay };
+    let name = table.path().file_stem().unwrap_or_default().to_string_lossy();
+    let state = match table.fault() {
+        Some(fault) => format!("The game is whole in memory, but not saved. {fault}."),
+        None => format!("The game is saved after every step, in {}.", table.path().display()),
+    };
+    let message = format!("{state} Name a new file to carry on in:");
+    Action::push(Prompt::new("Save as", &message, &cx.home.new_save(&name).to_string_lossy(), |path, cx| {
+        let Some(table) = &mut cx.table else { return Ok(Action::Stay) };
+        table.save_as(Path::new(path)).map_err(|error| error.to_string())?;
+        cx.home.remember(Path::new(path));
+        cx.say(format!("The game is saved in {path}."));
+        Ok(Action::Stay)
+    }))
+}
+
+/// `None` once every step is on disk. Otherwise, what to do about it.
+pub fn unsaved(cx: &mut Context) -> Option<Offer> {
+    let table = cx.table.as_mut()?;
+    table.save();
+    let offer = Offer::new("Not saved", format!("The latest steps are only in memory. {}.", table.fault()?));
+    Some(offer.way('s', "Save the game in another file", |cx| save_elsewhere(cx)))
+}
+
+pub fn leave(cx: &mut Context) -> Action {
+    let close = |cx: &mut Context| {
+        cx.table = None;
+        Action::Close
+    };
+    match unsaved(cx) {
+        Some(offer) => Action::push(offer.way('L', "Leave, and lose those steps", close)),
+        None => close(cx),
+    }
+}

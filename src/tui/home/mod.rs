@@ -1,0 +1,205 @@
+//! The first screen: continue a game, or start one.
+
+mod saves;
+mod start;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+pub use saves::open_save;
+use start::Start;
+
+use super::board::big_headline;
+use super::widgets::{Flow, Targets, fit, framed, wrapped};
+use super::{Action, Context, Input, KeyHint, Screen, Theme, builder};
+use crate::store::{Listing, ListingKind, SavedGame, ScenarioFile};
+
+const WIDEST: u16 = 110;
+const MENU_WIDTH: u16 = 28;
+
+/// The key, label and explanation of each thing to do besides starting a scenario.
+const ERRANDS: [(char, &str, &str); 6] = [
+    ('c', "Continue", ""),
+    ('o', "Open a saved game", "Every game is saved after every step."),
+    ('b', "Build forces", "Make a scenario of your own from templates, or from a spreadsheet."),
+    ('d', "Demonstration", "Watch a finished game being played, step by step."),
+    ('r', "Replay a save", "Step through any game, backwards and forwards, without changing it."),
+    ('q', "Quit", ""),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Item {
+    Errand(usize),
+    Listing(usize),
+}
+
+pub struct HomeScreen {
+    games: Vec<SavedGame>,
+    listings: Vec<Listing>,
+    cursor: Item,
+    targets: Targets<Item>,
+}
+
+impl HomeScreen {
+    pub fn new(cx: &Context) -> Self {
+        let games = cx.home.games();
+        let cursor = if games.is_empty() { Item::Listing(0) } else { Item::Errand(0) };
+        Self { games, listings: cx.home.listings(), cursor, targets: Targets::default() }
+    }
+
+    fn take(&mut self, item: Item, cx: &mut Context) -> Action {
+        self.cursor = item;
+        match item {
+            Item::Listing(place) => self.listings.get(place).map_or(Action::Stay, |listing| start(listing, cx)),
+            Item::Errand(place) => match ERRANDS.get(place).map(|(key, ..)| key) {
+                Some('c') => self.games.first().map_or(Action::Stay, |game| open_save(&game.path)),
+                Some('o') => saves::choose("Open a saved game", &self.games, open_save),
+                Some('b') => builder::open(cx),
+                Some('d') => saves::demonstration(cx),
+                Some('r') => saves::choose("Replay a save", &self.games, saves::replay),
+                _ => Action::Quit,
+            },
+        }
+    }
+
+    fn row(&self, page: &mut Flow<Item>, item: Item, key: Option<char>, text: &str, note: &str) {
+        let is_here = item == self.cursor;
+        let room = usize::from(page.width()).saturating_sub(note.len() + 4);
+        let spans = [
+            Span::raw(if is_here { "▸" } else { " " }),
+            Span::styled(format!("{} ", key.unwrap_or(' ')), Theme::KEY),
+            Span::styled(fit(text, room), if is_here { Theme::SELECTED } else { Theme::PLAIN }),
+            Span::styled(format!(" {note}"), Theme::FAINT),
+        ];
+        page.line("");
+        page.put(spans, Some(item));
+        if is_here {
+            page.focus();
+        }
+    }
+
+    fn errands(&self, width: u16) -> Flow<Item> {
+        let mut page = Flow::new(width);
+        for (place, (key, label, _)) in ERRANDS.iter().enumerate() {
+            match (place, self.games.first()) {
+                (0, None) => page.line(Line::styled("   No game to continue", Theme::FAINT)),
+                (0, Some(game)) => {
+                    self.row(&mut page, Item::Errand(0), Some(*key), &format!("{label} {}", game.name), "")
+                }
+                _ => self.row(&mut page, Item::Errand(place), Some(*key), label, ""),
+            }
+        }
+        page
+    }
+
+    fn scenarios(&self, width: u16) -> Flow<Item> {
+        let mut page = Flow::new(width);
+        let mut keys = '1'..='9';
+        let mut was_scenario = true;
+        for (place, listing) in self.listings.iter().enumerate() {
+            if std::mem::replace(&mut was_scenario, listing.kind == ListingKind::Scenario) && !was_scenario {
+                page.line(Line::styled("   With your own forces:", Theme::FAINT));
+            }
+            let title = if listing.title.is_empty() { &listing.id } else { &listing.title };
+            let title = if listing.is_own { format!("{title} (yours)") } else { title.clone() };
+            self.row(&mut page, Item::Listing(place), keys.next(), &title, &fit(&listing.system, 10));
+        }
+        page
+    }
+
+    fn explanation(&self) -> String {
+        match (self.cursor, self.games.first()) {
+            (Item::Errand(0), Some(game)) => {
+                format!("Last played {}: {}", saves::ago(game.played), game.path.display())
+            }
+            (Item::Errand(place), _) => ERRANDS.get(place).map_or("", |(.., help)| help).to_owned(),
+            (Item::Listing(place), _) => {
+                self.listings.get(place).map(|listing| listing.summary.clone()).unwrap_or_default()
+            }
+        }
+    }
+
+    fn step(&mut self, input: Input) {
+        let first_errand = usize::from(self.games.is_empty());
+        self.cursor = match (self.cursor, input, input.rows_down(8)) {
+            (Item::Errand(_), Input::Right | Input::Tab, _) => Item::Listing(0),
+            (Item::Listing(_), Input::Left | Input::Tab, _) => Item::Errand(first_errand),
+            (Item::Errand(place), _, Some(rows)) => {
+                Item::Errand(place.saturating_add_signed(rows).clamp(first_errand, ERRANDS.len() - 1))
+            }
+            (Item::Listing(place), _, Some(rows)) => {
+                Item::Listing(place.saturating_add_signed(rows).min(self.listings.len().saturating_sub(1)))
+            }
+            (item, ..) => item,
+        };
+    }
+}
+
+fn start(listing: &Listing, cx: &Context) -> Action {
+    let file = match ScenarioFile::find(&cx.home, &listing.id) {
+        Ok(file) => file,
+        Err(fault) => return saves::failed(fault),
+    };
+    if listing.kind == ListingKind::Scenario {
+        Start::new(&cx.home, file).map_or_else(saves::failed, Action::push)
+    } else {
+        builder::for_scenario(cx, file.scenario).unwrap_or_else(saves::failed)
+    }
+}
+
+impl Screen for HomeScreen {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        let area = area.centered(Constraint::Max(WIDEST), Constraint::Max(40));
+        let rows = [Constraint::Length(4), Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)];
+        let [name, motto, lists, foot] = Layout::vertical(rows).areas(area);
+        if cx.theme.ascii || !big_headline(frame, name, "Galloper", Theme::KEY) {
+            frame.render_widget(
+                Line::styled("G A L L O P E R", Theme::KEY).centered(),
+                name.centered_vertically(Constraint::Length(1)),
+            );
+        }
+        let words = "An unofficial assistant for the wargames table. You still need the rule books.";
+        frame.render_widget(Line::styled(words, Theme::FAINT).centered(), motto);
+        let [left, right] = Layout::horizontal([Constraint::Length(MENU_WIDTH), Constraint::Fill(1)]).areas(lists);
+        let (left, right) = (framed(frame, left, ""), framed(frame, right, "Start a game"));
+        self.targets = self.errands(left.width).draw(frame, left, 0);
+        let scenarios = self.scenarios(right.width);
+        self.targets.extend(scenarios.draw(frame, right, scenarios.scroll_for(right.height.into())));
+        frame.render_widget(Paragraph::new(wrapped(&self.explanation(), foot.width, Theme::PLAIN)).centered(), foot);
+    }
+
+    fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
+        let item = match input {
+            Input::Enter => Some(self.cursor),
+            Input::Click(at) => self.targets.at(at),
+            Input::Char(key @ '1'..='9') => {
+                Some(('1'..key).count()).filter(|place| *place < self.listings.len()).map(Item::Listing)
+            }
+            Input::Char(key) => ERRANDS.iter().position(|(own, ..)| *own == key).map(Item::Errand),
+            _ => {
+                self.step(input);
+                None
+            }
+        };
+        item.map_or(Action::Stay, |item| self.take(item, cx))
+    }
+
+    fn keys(&self, _: &Context) -> Vec<KeyHint> {
+        let shown = [("Enter", "choose"), ("Arrows", "move"), ("1-9", "start a scenario"), ("q", "quit")];
+        let errands = ERRANDS
+            .iter()
+            .filter(|(key, ..)| *key != 'q')
+            .map(|(key, label, _)| KeyHint::new(key, label.to_lowercase()).minor());
+        shown.into_iter().map(|(key, label)| KeyHint::new(key, label)).chain(errands).collect()
+    }
+
+    /// Games may have been played since, and scenarios built.
+    fn resume(&mut self, cx: &mut Context) -> Action {
+        let latest = |games: &[SavedGame]| games.first().map(|game| (game.path.clone(), game.played));
+        let fresh = Self::new(cx);
+        let cursor = if latest(&fresh.games) == latest(&self.games) { self.cursor } else { fresh.cursor };
+        *self = Self { cursor, ..fresh };
+        Action::Stay
+    }
+}

@@ -1,0 +1,73 @@
+//! Text to read, which scrolls.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::{Scrollbar, ScrollbarOrientation, ScrollbarState};
+
+use crate::tui::widgets::{cells, popup};
+use crate::tui::{Action, Context, Input, KeyHint, Screen};
+
+const WIDEST: u16 = 110;
+
+pub struct Pager {
+    title: String,
+    lay_out: Box<dyn Fn(u16) -> Vec<Line<'static>>>,
+    /// The lines, and the width for which they were laid out.
+    lines: (Vec<Line<'static>>, u16),
+    top: usize,
+    page: usize,
+}
+
+impl Pager {
+    /// `lay_out` gives the lines for a width.
+    pub fn new(title: &str, lay_out: impl Fn(u16) -> Vec<Line<'static>> + 'static) -> Self {
+        Self { title: title.to_owned(), lay_out: Box::new(lay_out), lines: (Vec::new(), 0), top: 0, page: 1 }
+    }
+
+    pub fn at_its_end(self) -> Self {
+        Self { top: usize::MAX, ..self }
+    }
+}
+
+impl Screen for Pager {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
+        let width = area.width.min(WIDEST);
+        if self.lines.1 != width {
+            self.lines = ((self.lay_out)(width.saturating_sub(4)), width);
+        }
+        let lines = &self.lines.0;
+        let inside = popup(frame, area, &self.title, width, cells(lines.len() + 2));
+        self.page = inside.height.into();
+        let hidden = lines.len().saturating_sub(self.page);
+        self.top = self.top.min(hidden);
+        for (line, row) in lines.iter().skip(self.top).zip(inside.rows()) {
+            frame.render_widget(line, row);
+        }
+        if hidden > 0 && !inside.is_empty() {
+            let mut state = ScrollbarState::new(hidden + 1).viewport_content_length(self.page).position(self.top);
+            let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight).track_symbol(None);
+            frame.render_stateful_widget(bar, inside.outer(Margin::new(2, 0)).intersection(area), &mut state);
+        }
+    }
+
+    fn handle(&mut self, input: Input, _: &mut Context) -> Action {
+        let input = if input == Input::Char(' ') { Input::PageDown } else { input };
+        match input.rows_down(self.page.saturating_sub(1)) {
+            Some(rows) => self.top = self.top.saturating_add_signed(rows),
+            None if matches!(input, Input::Esc | Input::Enter | Input::Char('q')) => return Action::Close,
+            None => {}
+        }
+        Action::Stay
+    }
+
+    fn keys(&self, _: &Context) -> Vec<KeyHint> {
+        [("↑↓", "scroll"), ("PgUp PgDn", "page"), ("Home End", "start, end"), ("Esc", "close")]
+            .map(|(key, label)| KeyHint::new(key, label))
+            .into()
+    }
+
+    fn is_dialog(&self) -> bool {
+        true
+    }
+}
