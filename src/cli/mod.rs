@@ -11,6 +11,7 @@ mod play;
 mod print;
 mod recover;
 mod reference;
+mod replay;
 mod report;
 mod result;
 mod run;
@@ -69,6 +70,8 @@ enum Command {
     Print(print::Args),
     /// Shows a game in a second terminal, read-only
     Watch(watch::Args),
+    /// Steps through a save on screen, backwards and forwards; never writes
+    Replay(replay::Args),
     /// Shows a game as a web page for phones, read-only
     Serve(serve::Args),
     /// Makes the save of the battle that a campaign waits for
@@ -102,6 +105,7 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::run(args),
         Command::Print(args) => print::run(&home, args),
         Command::Watch(args) => watch::run(args, cli.ascii),
+        Command::Replay(args) => replay::run(args, cli.ascii),
         Command::Serve(args) => serve::run(args, cli.ascii),
         Command::Battle(args) => battle::run(&home, args),
         Command::Result(args) => result::run(args),
