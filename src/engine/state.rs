@@ -62,6 +62,18 @@ pub(super) enum Event<S, B, P> {
     Restore(usize, P),
 }
 
+impl<S, B, P> Event<S, B, P> {
+    /// The event as it is saved. A piece whose adding was undone goes back at the end anyway.
+    pub fn as_saved(&self) -> Event<&S, &B, &P> {
+        match self {
+            Self::Settings(settings) => Event::Settings(Box::new(settings)),
+            Self::Board(board) => Event::Board(Box::new(board)),
+            Self::Put(piece) | Self::Restore(_, piece) => Event::Put(piece),
+            Self::Remove(id) => Event::Remove(id.clone()),
+        }
+    }
+}
+
 pub(super) type EventOf<R> = Event<<R as Rules>::Settings, <R as Rules>::Board, <R as Rules>::Piece>;
 
 /// What a line has changed so far. A piece that is `None` has been removed.

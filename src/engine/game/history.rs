@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::state::EventOf;
+use crate::engine::state::{Event, EventOf};
 use crate::engine::step::Account;
 use crate::engine::{Entry, Rules, State, to_record};
 
@@ -93,11 +93,9 @@ impl<R: Rules> History<R> {
         let (in_force, all) = (self.in_force, self.steps.len());
         // Only an undone step holds the events that do it.
         self.seek(0);
-        let steps = self
-            .steps
-            .iter()
-            .enumerate()
-            .map(|(place, step)| (place + 1, SavedLine::Step(step.account.clone(), step.events.iter().collect())));
+        let steps = self.steps.iter().enumerate().map(|(place, step)| {
+            (place + 1, SavedLine::Step(step.account.clone(), step.events.iter().map(Event::as_saved).collect()))
+        });
         let notices = self.notices.iter().map(|notice| (notice.after, SavedLine::Undo(0, notice.log.clone())));
         let undone = (in_force < all).then(|| SavedLine::Undo(all - in_force, Vec::new()));
         let lines = steps.merge_by(notices, |step, notice| step.0 <= notice.0).map(|(_, line)| line).chain(undone);
