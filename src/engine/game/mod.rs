@@ -60,6 +60,9 @@ pub trait Game {
     /// The steps in force and the undos between them, latest first.
     fn log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = Logged> + 'a>;
 
+    /// The steps of [`Game::log`] without its undos, each with the number that [`Game::seek`] takes to stop after it.
+    fn numbered_steps<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
+
     /// What a line would ask for first, or its log if it asks for nothing. It changes nothing.
     fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, Stop>;
     fn odds(&self, viewer: &Viewer, line: &str, effort: Effort) -> Result<Odds, Refusal>;

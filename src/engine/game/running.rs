@@ -243,12 +243,7 @@ impl<R: Rules> Game for Running<R> {
 
     fn log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = Logged> + 'a> {
         let in_force = self.history.done().len();
-        let steps = self
-            .history
-            .done()
-            .enumerate()
-            .rev()
-            .filter_map(|(place, account)| Some((place + 1, self.logged(account, viewer)?)));
+        let steps = self.numbered_steps(viewer);
         let notices = self
             .history
             .notices()
@@ -262,6 +257,11 @@ impl<R: Rules> Game for Running<R> {
                 .map(|(_, logged)| logged)
                 .filter(|logged| *logged != Logged { turn: logged.turn, ..Logged::default() }),
         )
+    }
+
+    fn numbered_steps<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a> {
+        let steps = self.history.done().enumerate().rev();
+        Box::new(steps.filter_map(|(place, account)| Some((place + 1, self.logged(account, viewer)?))))
     }
 
     fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, Stop> {

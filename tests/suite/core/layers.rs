@@ -70,7 +70,8 @@ fn no_system_is_named_outside_its_own_folder() {
         assert_absent(layer, &SYSTEMS.map(|system| format!("\"{system}\"")));
     }
     for system in SYSTEMS {
-        let others = SYSTEMS.iter().filter(|other| **other != system);
+        // A campaign may know the system in which its battles are fought.
+        let others = SYSTEMS.iter().filter(|other| **other != system && (system, **other) != ("island", "simon"));
         assert_absent(
             &format!("systems/{system}"),
             &others.flat_map(|other| [format!("systems::{other}"), format!("super::{other}")]).collect::<Vec<_>>(),

@@ -133,7 +133,8 @@ fn nothing_hidden_shows(table: &Table, whole: &View) {
     });
     let shown = format!("{} {}", json::view(&public), text::view(&public));
     let words: BTreeSet<&str> = shown.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-    for piece in hidden {
+    // A force is known by the name of its leader, which for a hidden piece with no name is its id.
+    for piece in hidden.filter(|piece| !public.pieces.iter().any(|shown| piece.id.is(&shown.name))) {
         assert!(!words.contains(piece.id.as_str()), "the table can see {}:\n{shown}", piece.id);
     }
 }
