@@ -98,7 +98,7 @@ fn coordinate(cx: &mut Cx<Simon>, firers: &[Rc<Unit>]) -> Result<(), Stop> {
         format_args!("a side starts with {} coordination points", tables.stand_ins.coordination_at_first),
         STAND_INS,
     );
-    cx.explain(SECTION, format_args!("{side} spends a coordination point, and has {left} left."));
+    cx.explain(SECTION, format_args!("Coordination points left to {side}: {left}."));
     cx.remind(SECTION, format_args!("{one} and {other} must be in range, and within {near} inches of one officer."));
     Ok(())
 }

@@ -35,13 +35,14 @@ fn row(world: &World<Simon>, unit: &Unit) -> TableRow {
         RuleSet::R1 => format!("{} 1-{}", Die::D10.times(fire::dice_of(world, unit)), article.r1.hits_on),
         RuleSet::R2 => if fire::may_fire(world, unit) { "d10*" } else { "-" }.to_owned(),
     };
+    let markers = unit.has(&CASUALTY).then(|| text::counted(unit.amount(&CASUALTY), "marker", "markers"));
     let cells = [
         format!("{unit} {}", tag(unit)),
         format!("{}/{}", unit.strength, unit.full),
         if unit.has(&MOVED) { "moved".to_owned() } else { format!("{}\"", article.move_inches) },
         fire,
         format!("{}\"", ours.ranges.of(unit.arm)),
-        state(unit).join(", "),
+        markers.into_iter().chain(state(unit)).join(", "),
     ];
     let urgent = world.board().due.iter().any(|due| due.pieces.contains(&unit.id));
     TableRow { urgent, ..TableRow::of(&unit.id, cells) }
@@ -49,7 +50,6 @@ fn row(world: &World<Simon>, unit: &Unit) -> TableRow {
 
 fn state(unit: &Unit) -> impl Iterator<Item = String> {
     [
-        unit.has(&CASUALTY).then(|| text::counted(unit.amount(&CASUALTY), "marker", "markers")),
         (unit.damage > 0).then(|| format!("{} damage", unit.damage)),
         unit.reserve.then(|| "in reserve".to_owned()),
         unit.town.as_ref().map(|town| format!("in {town}")),

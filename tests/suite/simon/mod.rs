@@ -1,1 +1,45 @@
-//! Tests of `simon` that a case file cannot express.
+//! The dialogs and tables of Wally Simon's rules. The rules are tested in `tests/cases/simon/`.
+
+use galloper::harness::engine::{Stop, Tone, Viewer};
+
+use crate::support::Table;
+use crate::tin::{faults_with, picks, suggestion, units_in_templates};
+
+#[test]
+fn a_dialog_names_the_stand_in_before_it_asks_for_dice() {
+    let mut table = Table::new("kolo-bridge");
+    let r1 = ["react G2 move", "assault G2 R1", "field-orders column", "refresh column", "stand column", "morale G2"];
+    let lines = r1.into_iter().chain(["fire G1 R1", "fire G2 R1 hits=1"]).map(|line| ("r1", line));
+    for (rules, line) in lines.chain([("r2", "fire G2 R1")]) {
+        table.play(&format!("setting rules={rules}"));
+        let Err(Stop::Ask(asking)) = table.game.preview(&Viewer::Table, line) else { panic!("`{line}` asks nothing") };
+        let mut stand_ins = asking.log.iter().filter(|entry| entry.tone == Tone::StandIn);
+        assert!(stand_ins.any(|entry| entry.text.contains("simon/stand_ins.ron")), "`{line}`");
+    }
+}
+
+#[test]
+fn the_side_whose_phase_it_is_is_offered_with_its_last_targets() {
+    let mut table = Table::new("kolo-bridge");
+    table.play("next to=fire\nfire R3 G2 cover=cover hits=0");
+    assert_eq!(picks(&table, "fire", "firers"), ["R1", "R2", "R4"]);
+    table.play("next to=fire\nnext to=fire");
+    let start = |draft, param| suggestion(&table, draft, param).default.unwrap();
+    assert_eq!(
+        [start("fire", "firers"), start("fire R3", "target"), start("fire R3 G2", "cover")],
+        ["R3", "G2", "cover"]
+    );
+    assert!(suggestion(&table, "fire G1 R1", "cover").irrelevant, "a town is cover");
+}
+
+#[test]
+fn every_template_builds() {
+    assert_eq!(units_in_templates("simon"), 10);
+}
+
+#[test]
+fn unplayable_figures_are_refused_by_name() {
+    assert!(faults_with("simon", "article.r2.damage_per_level", "0").contains("damage_per_level: 0 is not from 1"));
+    assert!(faults_with("simon", "stand_ins.r2_damage.1.from", "20").contains("higher than the last"));
+    assert!(faults_with("simon", "stand_ins.r2_phases", "[Move, Refresh]").contains("once each"));
+}
