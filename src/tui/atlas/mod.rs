@@ -1,1 +1,36 @@
-//! The campaign map.
+//! A campaign's map: a screen to play on, and a picture for other screens.
+
+mod camera;
+mod chart;
+mod explorer;
+mod lettering;
+mod pens;
+mod selection;
+mod sidebar;
+mod signs;
+
+use camera::Camera;
+use chart::Chart;
+pub use explorer::Atlas;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::Theme;
+use super::widgets::cells;
+use crate::engine::View;
+
+/// The most rows that a legend takes from its map.
+const LEGEND_ROWS: u16 = 2;
+
+/// Draws the whole of a campaign's map, with the place that matters marked, and a legend if there is room.
+pub fn overview(frame: &mut Frame, area: Rect, view: &View, theme: Theme) {
+    let Some(map) = &view.map else { return };
+    let chart = Chart { cursor: map.focus.as_ref(), ..Chart::new(view, map, theme) };
+    let mut camera = Camera::new(map, area);
+    let legend = chart.legend(&camera, area.width);
+    let legend_rows = cells(legend.height()).min(LEGEND_ROWS).min(area.height / 12);
+    let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(legend_rows)]).areas(area);
+    camera.resize(above);
+    chart.draw(frame.buffer_mut(), &camera);
+    legend.draw(frame, below, 0);
+}
