@@ -140,6 +140,8 @@ impl<'n> Checker<'n> {
         let every = format_args!("{path}.every");
         self.flaw_if(table.every == Some(0), every, "`every` is at least 1");
         self.flaw_if(table.every.is_some() && table.per.is_none(), every, "`every` needs `per` to name a track");
+        let cause = "`against` compares totals, so it cannot go with `hits`; take one out";
+        self.flaw_if(table.against.is_some() && table.hits.is_some(), format_args!("{path}.against"), cause);
         let cause = "`naturals` is for dice that each need a score; add `hits`, or give a row `natural: true`";
         self.flaw_if(table.naturals && table.hits.is_none(), format_args!("{path}.naturals"), cause);
     }
@@ -189,6 +191,8 @@ impl<'n> Checker<'n> {
             (None, Some(_)) => totals(table.dice.die.one()),
             (Some(_), _) => Span::new(0, table.dice.count),
         };
+        let opposed = table.against.map_or(Span::new(0, 0), totals);
+        let natural = Span::new(natural.low - opposed.high, natural.high - opposed.low);
         let mut gap = |place: usize, missing: Span| {
             let cause = format!("the table `{}` has a gap: no row takes {missing}; add one, or widen a row", table.id);
             self.flaw_if(missing.low <= missing.high, format_args!("{path}.rows.{place}"), cause);

@@ -25,6 +25,8 @@ pub struct Lookup {
     pub per: Option<Clue>,
     /// or for each so many points, rounded down.
     pub every: Option<u32>,
+    /// The opponent's dice, whose total is taken off.
+    pub against: Option<Dice>,
     /// What each die needs. Without it the dice are added up.
     pub hits: Option<Span>,
     /// The best face always hits, and the worst always misses.

@@ -88,21 +88,38 @@ impl<'t> Reading<'t> {
     }
 
     /// Rolls, and gives the score and its row.
-    pub fn roll<R: House>(&self, cx: &mut Cx<R>, who: &Id) -> Result<(i64, Option<&'t ResultRow>), Stop> {
+    pub fn roll<R: House>(
+        &self,
+        cx: &mut Cx<R>,
+        who: &Id,
+        opponent: &Id,
+    ) -> Result<(i64, Option<&'t ResultRow>), Stop> {
         let (table, dice) = (self.table, self.dice());
         let is_total = table.hits.is_none();
-        if is_total && cx.explains() && dice.most() <= MOST_LISTED {
+        if is_total && table.against.is_none() && cx.explains() && dice.most() <= MOST_LISTED {
             cx.remind(&table.section, format_args!("On the dice: {}.", self.raw_scores(dice)));
         }
         let roll = Roll::new(&table.section, table.title()).row(Row::new(who, dice).why(self));
-        let rolled = cx.roll(&roll.counted_as(if is_total { "total" } else { "hits" }))?;
-        let natural = i64::from(rolled.iter().sum::<u32>());
-        if is_total && !totals(dice).contains(natural) {
-            return Err(Refusal::new(format!("total={natural} is impossible: {dice} score {}", totals(dice))).into());
+        if !is_total {
+            let hits = cx.roll(&roll.counted_as("hits"))?.iter().sum::<u32>().into();
+            return Ok((hits, table.row(hits, hits)));
         }
-        let score = if is_total { natural.saturating_add(self.modifier()) } else { natural };
+        let natural = total(cx, roll, dice)?;
+        let opposed = table
+            .against
+            .map(|dice| total(cx, Roll::new(&table.section, "against").row(Row::new(opponent, dice)), dice));
+        let score = natural.saturating_add(self.modifier()).saturating_sub(opposed.transpose()?.unwrap_or(0));
         Ok((score, table.row(natural, score)))
     }
+}
+
+/// The sum of a roll's dice, which players may give as `total=`.
+fn total<R: House>(cx: &mut Cx<R>, roll: Roll, dice: Dice) -> Result<i64, Stop> {
+    let total = cx.roll(&roll.counted_as("total"))?.iter().sum::<u32>().into();
+    if !totals(dice).contains(total) {
+        return Err(Refusal::new(format!("total={total} is impossible: {dice} score {}", totals(dice))).into());
+    }
+    Ok(total)
 }
 
 /// What these dice can add up to.

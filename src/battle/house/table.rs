@@ -42,7 +42,8 @@ fn table<R: House>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     let mut extra = i64::from(args.or_default::<u32>("plus")) - i64::from(args.or_default::<u32>("minus"));
     for table in chain.clone() {
         let reading = Reading::new(cx, table, &parties, &ticked, count).with_extra(std::mem::take(&mut extra));
-        let (score, row) = reading.roll(cx, &roller.cloned().unwrap_or_default())?;
+        let [who, opponent] = [roller, parties.target.as_ref()].map(|id| id.cloned().unwrap_or_default());
+        let (score, row) = reading.roll(cx, &who, &opponent)?;
         parties.score = u32::try_from(score.max(0)).unwrap_or(u32::MAX);
         count = Some(parties.score);
         cx.fact(if table.hits.is_some() && table.id == first.id { "hits" } else { "score" }, Value::Whole(score));
@@ -172,7 +173,8 @@ pub fn panel<R: House>(world: &World<R>) -> Option<Panel> {
             Some(every) => format!(" per {every} {track}"),
             None => format!(" per {track}"),
         });
-        let needs = table.hits.map_or(String::new(), |hits| format!(", {hits}"));
+        let needs = table.hits.map(|hits| format!(", {hits}")).or(table.against.map(|dice| format!(" against {dice}")));
+        let needs = needs.unwrap_or_default();
         let onward = table.hits_go_to.iter().map(|next| format!("hits go to {next}"));
         let results = table.rows.iter().map(|row| format!("{} {}", row.roll, row.text)).chain(onward).join("; ");
         TableRow {

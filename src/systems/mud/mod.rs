@@ -1,1 +1,179 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! Through the Mud and the Blood: the turn and the book-keeping. Players resolve combat from their own book.
+
+mod actions;
+mod big_men;
+mod blinds;
+mod cards;
+mod groups;
+mod measures;
+mod pieces;
+mod shock;
+mod tables;
+mod templates;
+mod turn;
+mod view;
+mod wind;
+
+use self::pieces::{Blank, Piece, Side};
+use self::tables::Tables;
+use self::turn::Own;
+use crate::battle::house::{self, House, Keeper, Lookup};
+use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::engine::{
+    Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
+    System, Template, Variant, Verb, View, Viewer, World,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Mud>());
+
+/// In place of a section, for a rule that is known only from what players have written.
+const ACCOUNTS: &str = "players' accounts";
+
+pub struct Mud;
+
+impl Rules for Mud {
+    const ID: &'static str = "mud";
+    const TITLE: &'static str = "Through the Mud and the Blood";
+    const CREDIT: &'static str = "Rules by Richard Clarke, TooFatLardies. Players resolve fire, spotting and close \
+                                  combat from their own copy of the book.";
+
+    type Tables = Tables;
+    type Settings = ();
+    type Board = Board<Own>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(shelf)
+    }
+
+    fn flaws(tables: &Tables) -> Vec<Flaw> {
+        tables.flaws()
+    }
+
+    fn settings() -> Vec<Field<()>> {
+        Vec::new()
+    }
+
+    fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
+        pieces::kinds()
+    }
+
+    fn verbs() -> Vec<Verb<Self>> {
+        let own = big_men::verbs().into_iter().chain(actions::verbs()).chain(shock::verbs()).chain(groups::verbs());
+        let others = [house::table_verb('d'), blinds::reveal_verb(), wind::verb()];
+        battle::verbs(own.chain(others).chain(measures::verbs()))
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)?;
+        wind::call_for_roll(cx);
+        Ok(())
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        shock::review_bottle(cx)?;
+        battle::settle(cx)
+    }
+
+    fn turn(board: &Self::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
+        blinds::audience(world, piece)
+    }
+
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &World<Self>, viewer: &Viewer) -> View {
+        view::view(known, viewer)
+    }
+
+    fn templates(known: &World<Self>) -> Vec<Template> {
+        templates::of(known.tables())
+    }
+}
+
+impl Tabletop for Mud {
+    type Own = Own;
+
+    const STRENGTH: (&'static str, &'static str) = ("man", "men");
+
+    fn side() -> Piece {
+        Side::default().into_piece()
+    }
+
+    fn sequence(_: &World<Self>) -> Sequence {
+        Sequence::CARDS
+    }
+
+    fn cards(world: &World<Self>) -> Vec<Card> {
+        cards::deck(world)
+    }
+
+    fn markers(_: &Tables) -> Vec<MarkerSpec> {
+        vec![shock::SHOCK.clone(), shock::LOST_BOTTLE.clone()]
+    }
+
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+        turn::on(cx, moment)
+    }
+
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+        pieces::edited(cx, id, args, is_new)
+    }
+
+    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), Stop> {
+        Ok(big_men::rejoin(cx, id, None)?)
+    }
+
+    fn mask(_: &World<Self>, blind: &Piece) -> Option<Piece> {
+        Some(Blank { actions: blind.actions(), ..Blank::default() }.into_piece())
+    }
+
+    fn redact(world: &World<Self>, piece: &mut Piece, viewer: &Viewer) {
+        blinds::forget_hidden_target(world, piece, viewer);
+    }
+
+    fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {
+        view::describe(world, piece, view);
+    }
+}
+
+impl House for Mud {
+    fn lookups(tables: &Tables) -> &[Lookup] {
+        &tables.lookups
+    }
+
+    fn keeper(_: &Tables, track: &Id) -> Option<Keeper> {
+        shock::TRACKS.iter().any(|known| track.is(known)).then_some(Keeper::Unit)
+    }
+
+    fn level(_: &World<Self>, piece: &Piece, track: &Id) -> u32 {
+        if track.is(house::STRENGTH) { piece.strength } else { piece.amount(&shock::SHOCK) }
+    }
+
+    fn set_level(cx: &mut Cx<Self>, piece: &Id, _: &Id, level: u32) -> Result<(), Refusal> {
+        shock::set(cx, piece, level)
+    }
+
+    fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        shock::review_bottle(cx)
+    }
+
+    fn type_of(piece: &Piece) -> Option<&Id> {
+        if let Piece::Group(group) = piece { group.troop_type.as_ref() } else { None }
+    }
+
+    fn aim(piece: &Piece) -> Option<&Id> {
+        if let Piece::Group(group) = piece { group.target.as_ref() } else { None }
+    }
+
+    fn take_aim(piece: &mut Piece, target: &Id) {
+        if let Some(group) = pieces::Group::of_mut(piece) {
+            group.target = Some(target.clone());
+        }
+    }
+}

@@ -1,1 +1,4 @@
-//! Tests of `custom` that a case file cannot express.
+//! Rules files: how they are found and read, and what is said of their mistakes.
+
+mod files;
+mod mistakes;

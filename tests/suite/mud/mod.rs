@@ -1,1 +1,49 @@
-//! Tests of `mud` that a case file cannot express.
+//! What the case files cannot say of `mud`: its data files, and dummies that pass for troops.
+
+use galloper::harness::engine::Viewer;
+
+use crate::support::{Program, Table};
+
+const TYPED_IN: &str = include_str!("typed-in.ron");
+
+#[test]
+fn a_mistake_in_a_typed_in_table_is_named() {
+    let program = Program::new();
+    for (right, wrong, fault) in [
+        ("roll: 1,", "roll: 0,", "the table `practice` has an overlap"),
+        ("\"2+\"", "\"3+\"", "the table `practice` has a gap: no row takes 2"),
+        ("shock +1", "shok +1", "there is no track `shok`; did you mean `shock`?"),
+    ] {
+        program.write("s.ron", TYPED_IN.replace(right, wrong));
+        let said = program.refused(&["check", "s.ron"], "");
+        assert!(said.contains("s.ron, line ") && said.contains(fault), "{said}");
+    }
+}
+
+#[test]
+fn a_stand_in_is_changed_in_the_file_that_the_log_names() {
+    let program = Program::new();
+    program.write("mud/stand_ins.ron", include_str!("../../../assets/mud/stand_ins.ron").replace("[1, 2,", "[1, 5,"));
+    program.game("mud", "game.ron", "add leader smith side=red level=2\nnext card=smith");
+    assert_eq!(program.json("game.ron")["pieces"]["smith"]["initiative"], 5);
+}
+
+#[test]
+fn a_group_a_formation_and_a_dummy_look_alike_through_a_whole_turn() {
+    let hidden = [
+        "add unit x side=blue strength=2 blind=yes\nadd leader braun side=blue with=x",
+        "add command x side=blue blind=yes\nadd unit x1 in=x strength=9\nshock x1 4",
+        "add blank x side=blue",
+    ];
+    let [group, formation, dummy] = hidden.map(|forces| {
+        let mut table = Table::new("mud");
+        table.play(forces);
+        let blind = table.view().piece(&"x".into()).unwrap().alias.clone().unwrap().to_string();
+        let lines =
+            ["next card=blue-blinds", "move X", "shock X 3", "fire X", "move X", "move X", "next to=end", "next"];
+        lines.map(|line| (table.attempt(&Viewer::Table, &line.replace('X', &blind)), table.json(&Viewer::Table)))
+    });
+    assert_eq!(group.iter().filter(|(outcome, _)| outcome.is_ok()).count(), 6);
+    assert_eq!(group, dummy);
+    assert_eq!(formation, dummy);
+}

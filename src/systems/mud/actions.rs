@@ -1,0 +1,175 @@
+//! Spending action dice: to move, to fire, to spot or on a task.
+
+use itertools::Itertools;
+
+use super::pieces::{Formation, Piece};
+use super::shock::{LOST_BOTTLE, SHOCK};
+use super::{ACCOUNTS, Mud, big_men, measures, turn};
+use crate::battle::END;
+use crate::engine::{
+    Args, BLIND, Cx, Inches, Offer, Outcome, Param, Pick, Record, Refusal, Roll, Row, Spec, Stop, Suggestion, Then,
+    Verb, World, text,
+};
+
+pub const ACTORS: &[&str] = &["unit", "command", BLIND];
+
+pub fn verbs() -> [Verb<Mud>; 4] {
+    let spec = |name, help, key| {
+        Spec::new(name, help)
+            .section(ACCOUNTS)
+            .key(key)
+            .param(Param::piece("group", ACTORS, "The Group, Formation or blind"))
+            .param(Param::key::<u32>("throw", "How many action dice it spends; 1 if left out"))
+    };
+    let move_spec = spec("move", "Spends action dice on a move, and works out how far", 'm')
+        .param(Param::count("total", "What the dice add up to"));
+    [
+        Verb::new(move_spec, advance),
+        Verb::new(spec("fire", "Spends action dice on fire, which you resolve from your book", 'f'), fire),
+        Verb::new(spec("spot", "Spends action dice on spotting, which you resolve from your book", 's'), spot),
+        Verb::new(spec("task", "Spends action dice on a task, which you resolve from your book", 'j'), task),
+    ]
+    .map(|verb| verb.offered(offer).suggesting(suggest))
+}
+
+pub fn dice(count: u32) -> String {
+    text::counted(count, "action die", "action dice")
+}
+
+/// A blind goes by its neutral id, so that choosing it gives nothing away.
+pub fn pick(piece: &Piece) -> Pick {
+    Pick::new(piece.handle()).label(if piece.alias().is_some() { "blind" } else { piece.label() })
+}
+
+/// The piece that the line names, if it can act as one.
+pub fn actor(cx: &Cx<Mud>, args: &Args) -> Result<Piece, Refusal> {
+    let id = args.id("group")?;
+    let piece = cx.piece(id).ok_or_else(|| Refusal::new(format!("there is no piece `{id}`")))?;
+    cx.require_active(piece)?;
+    if let Some(blind) = piece.parent.as_ref().filter(|_| cx.is_hidden(piece)) {
+        return Err(Refusal::new(format!("{id} is on the blind of {blind}, which acts as one")));
+    }
+    if turn::actors_of(cx, piece).is_empty() {
+        return Err(Refusal::new(format!("{id} has no Groups")));
+    }
+    Ok(piece.clone())
+}
+
+/// Takes the action dice off the piece or its Groups, and returns how many.
+fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, Stop> {
+    let (throw, most) = (args.get("throw").unwrap_or(1), cx.tables().accounts.action_dice);
+    if throw == 0 {
+        return Err(Refusal::new("`throw` is at least 1").into());
+    }
+    let actors = turn::actors_of(cx, piece);
+    // After the Snifter a go costs no initiative, so it needs no line of its own.
+    if cx.in_phase(END) {
+        big_men::give_go(cx, &actors.iter().filter(|actor| !actor.acted).collect_vec())?;
+    }
+    for actor in &actors {
+        let is_its_go = cx.board().active.contains(&actor.id);
+        let left = if is_its_go { cx.piece(&actor.id).map_or(0, Piece::actions) } else { most };
+        if throw > left {
+            cx.forbid(ACCOUNTS, format_args!("{} has {} left", actor.handle(), dice(left)))?;
+        }
+        match is_its_go {
+            true => cx.piece_mut(&actor.id)?.set_actions(left.saturating_sub(throw)),
+            false => cx.warn(ACCOUNTS, format_args!("It is not {}'s go.", actor.handle())),
+        }
+        if actor.has(&LOST_BOTTLE) && actor.alias().is_none() {
+            cx.remind("", format_args!("{} has lost its bottle: see your book for what it may do.", actor.id));
+        }
+    }
+    Ok(throw)
+}
+
+/// The inches that shock takes off a move. A Formation keeps to the pace of its worst Group.
+pub fn drag(world: &World<Mud>, piece: &Piece) -> u32 {
+    let shock = turn::actors_of(world, piece).iter().map(|actor| actor.amount(&SHOCK)).max().unwrap_or(0);
+    shock.saturating_mul(world.tables().accounts.inches_per_shock)
+}
+
+fn advance(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    let piece = actor(cx, args)?;
+    let (throw, each) = (spend(cx, &piece, args)?, cx.tables().accounts.move_dice);
+    let (dice, drag) = (each.die.times(each.count.saturating_mul(throw)), drag(cx, &piece));
+    let why = if drag > 0 { format!("shock -{drag}") } else { String::new() };
+    let roll = Roll::new(ACCOUNTS, "moves").row(Row::new(piece.handle(), dice).why(&why)).counted_as("total");
+    let total: u32 = cx.roll(&roll)?.iter().sum();
+    if total < dice.count {
+        return Err(Refusal::new(format!("total={total} is impossible: {dice} score at least {}", dice.count)).into());
+    }
+    let inches = Inches::from(total.saturating_sub(drag));
+    let yards = measures::yards(cx.tables(), inches);
+    cx.fact("inches", inches);
+    match inches {
+        Inches::ZERO => cx.instruct(ACCOUNTS, format_args!("{} stays where it is.", piece.handle())),
+        _ => cx.instruct(
+            ACCOUNTS,
+            format_args!("Move {} up to {inches}\" ({:.0} yards).", piece.handle(), f64::from(yards)),
+        ),
+    }
+    Ok(Then::Done)
+}
+
+fn fire(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    let record = if cx.tables().lookups.is_empty() { "`lose` and `shock`" } else { "`table`, or `lose` and `shock`" };
+    by_the_book(cx, args, "fire", false, &format!(", and record it with {record}"))
+}
+
+fn spot(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    by_the_book(cx, args, "spotting", true, ", and `reveal` any blind that is spotted")
+}
+
+fn task(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    by_the_book(cx, args, "a task", false, "")
+}
+
+/// An action for which the program keeps only the count of dice.
+fn by_the_book(cx: &mut Cx<Mud>, args: &Args, action: &str, suits_blinds: bool, then: &str) -> Outcome {
+    let piece = actor(cx, args)?;
+    if piece.alias().is_some() && !suits_blinds {
+        cx.forbid(ACCOUNTS, format_args!("{} is a blind, which may only move and spot", piece.handle()))?;
+    }
+    let spent = dice(spend(cx, &piece, args)?);
+    cx.explain(ACCOUNTS, format_args!("{} spends {spent} on {action}.", piece.handle()));
+    cx.instruct("", format_args!("Resolve it from your own book{then}."));
+    Ok(Then::Done)
+}
+
+/// The action dice that a piece could spend now.
+pub fn dice_left(world: &World<Mud>, piece: &Piece) -> u32 {
+    let left = |actor: &Piece| match world.in_phase(END) && !actor.acted {
+        true => world.tables().accounts.action_dice,
+        false => actor.actions(),
+    };
+    turn::actors_of(world, piece).iter().map(left).min().unwrap_or(0)
+}
+
+/// The Formations, Groups and blinds that have action dice.
+fn ready<'w>(world: &'w World<Mud>) -> impl Iterator<Item = &'w Piece> {
+    let formations = world.all::<Formation>().filter(|formation| formation.alias().is_none());
+    let formations = formations.filter_map(|formation| world.piece(&formation.id));
+    formations.chain(turn::actors(world)).filter(|piece| dice_left(world, piece) > 0)
+}
+
+fn offer(world: &World<Mud>) -> Offer {
+    Offer::timely_if(ready(world).next().is_some())
+}
+
+fn suggest(world: &World<Mud>, args: &Args, param: &str) -> Suggestion {
+    if param == "group" {
+        let ready = ready(world).collect_vec();
+        let first = ready.first().map(|piece| piece.handle().clone());
+        let picks = if ready.is_empty() { turn::actors(world).collect() } else { ready };
+        return Suggestion::among(picks.into_iter().map(pick)).starting_at(first);
+    }
+    let left = args.id("group").ok().and_then(|id| world.piece(id)).map(|piece| dice_left(world, piece));
+    let most = left.filter(|left| *left > 0).unwrap_or(1).min(world.tables().accounts.action_dice);
+    match param {
+        "throw" => {
+            Suggestion::among((1..=most).map(|count| Pick::new(count).label(dice(count)))).starting_at(Some(most))
+        }
+        _ => Suggestion::default(),
+    }
+}

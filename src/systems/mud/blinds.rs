@@ -1,0 +1,105 @@
+//! Blinds and dummies, and the Big Men whom they hide.
+
+use itertools::Itertools;
+
+use super::pieces::{BigMan, Group, Piece};
+use super::shock::SHOCK;
+use super::{ACCOUNTS, Mud, actions, turn};
+use crate::battle::{self, Ends, Sight, Status};
+use crate::engine::{
+    Args, Audience, BLIND, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Variant, Verb, Viewer,
+    World, text,
+};
+
+/// A Big Man is as secret as the troops that he is with.
+pub fn audience(world: &World<Mud>, piece: &Piece) -> Audience {
+    let with = BigMan::of(piece).and_then(|big_man| world.piece(big_man.with.as_ref()?));
+    battle::audience(world, with.unwrap_or(piece))
+}
+
+pub fn forget_hidden_target(world: &World<Mud>, piece: &mut Piece, viewer: &Viewer) {
+    let is_secret = |target: &Id| !world.audience_of(target).includes(viewer);
+    if Group::of(piece).is_some_and(|group| group.target.as_ref().is_some_and(is_secret))
+        && let Some(group) = Group::of_mut(piece)
+    {
+        group.target = None;
+    }
+}
+
+/// In the order of their neutral ids, which tells nothing.
+pub fn on_table<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
+    let blinds = world.pieces().filter(|piece| piece.alias().is_some() && piece.is_active());
+    blinds.sorted_by_key(|blind| blind.handle()).collect()
+}
+
+/// Puts a piece on a blind or takes it off, as `add` or `set` has asked.
+pub fn edited(cx: &mut Cx<Mud>, id: &Id, on_blind: Option<bool>) -> Result<(), Stop> {
+    match on_blind {
+        Some(true) => cx.hide(id)?,
+        Some(false) => cx.unhide(id)?,
+        None => {}
+    }
+    let piece = cx.base(id)?;
+    if piece.alias().is_some() && piece.parent.is_some() {
+        return Err(Refusal::new(format!("{id} is in a Formation: put the whole Formation on the blind")).into());
+    }
+    Ok(())
+}
+
+pub fn reveal_verb() -> Verb<Mud> {
+    let spec = Spec::new("reveal", "Lifts a blind that has been spotted, or that its player deploys")
+        .section(ACCOUNTS)
+        .key('e')
+        .param(Param::piece("blind", &[BLIND], "The blind"));
+    Verb::new(spec, reveal)
+        .offered(|world| if on_table(world).is_empty() { Offer::Hidden } else { Offer::Timely })
+        .suggesting(|world, _, _| Suggestion::among(on_table(world).into_iter().map(actions::pick)))
+}
+
+fn reveal(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    let id = args.id("blind")?;
+    let blind = cx.piece_mut(id)?.clone();
+    let label = blind.handle();
+    if blind.sight == Sight::Masked {
+        cx.explain("", format_args!("Everyone will see what {label} hides."));
+        return Ok(Then::Done);
+    }
+    cx.unhide(id)?;
+    cx.fact("blank", matches!(blind, Piece::Blank(_)));
+    if matches!(blind, Piece::Blank(_)) {
+        cx.base_mut(id)?.status = Status::Removed;
+        cx.instruct(ACCOUNTS, format_args!("{label} is a dummy: take it off the table."));
+        return Ok(Then::Done);
+    }
+    let piece = cx.piece_mut(id)?.clone();
+    let groups = turn::actors_of(cx, &piece);
+    if matches!(piece, Piece::Formation(_)) {
+        hand_down_go(cx, &piece, &groups)?;
+    }
+    let is_here = |with: &Id| with == id || groups.iter().any(|group| group.id == *with);
+    let big_men =
+        cx.all::<BigMan>().filter(|big_man| big_man.is_active() && big_man.with.as_ref().is_some_and(is_here));
+    let troops = groups.iter().map(|group| format!("{} ({})", group.id, text::counted(group.strength, "man", "men")));
+    let all = text::listed(troops.chain(big_men.map(|big_man| big_man.title().to_owned())), "and");
+    cx.instruct(ACCOUNTS, format_args!("{label} is {}. Put on the table: {all}.", piece.title()));
+    Ok(Then::Done)
+}
+
+/// A Formation's Groups carry on from where its blind had got to, and the first takes its shock.
+fn hand_down_go(cx: &mut Cx<Mud>, formation: &Piece, groups: &[Piece]) -> Result<(), Refusal> {
+    let is_its_go = cx.board().active.contains(&formation.id);
+    cx.board_mut().active.retain(|id| *id != formation.id);
+    let lifted = cx.piece_mut(&formation.id)?;
+    lifted.set_actions(0);
+    lifted.unmark(&SHOCK);
+    if let Some(first) = groups.first() {
+        cx.base_mut(&first.id)?.mark_for(&SHOCK, formation.amount(&SHOCK), Ends::Never);
+    }
+    for group in groups {
+        let piece = cx.piece_mut(&group.id)?;
+        piece.acted = formation.acted;
+        piece.set_actions(formation.actions());
+        cx.board_mut().active.extend(is_its_go.then(|| group.id.clone()));
+    }
+    Ok(())
+}

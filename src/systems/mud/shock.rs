@@ -1,0 +1,117 @@
+//! Shock, rallying, and losing one's bottle.
+
+use itertools::Itertools;
+
+use super::pieces::Group;
+use super::tables::STAND_INS;
+use super::{ACCOUNTS, Mud, actions, big_men, turn};
+use crate::battle::house::STRENGTH;
+use crate::battle::{Ends, MarkerSpec, kind};
+use crate::engine::{
+    Args, BLIND, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, Verb, World, limits,
+};
+
+pub static SHOCK: MarkerSpec = MarkerSpec::new("shock", Some('s'), Ends::Never, "slows its moves").adding_up();
+pub static LOST_BOTTLE: MarkerSpec =
+    MarkerSpec::new("lost-bottle", Some('B'), Ends::Never, "see your book for what it must do");
+
+/// Shock on a blind lies on the table, so a dummy may carry it too.
+const SHOCKABLE: &[&str] = &["unit", BLIND];
+
+/// What a look-up table may read and change.
+pub const TRACKS: [&str; 2] = [STRENGTH, "shock"];
+
+pub fn verbs() -> [Verb<Mud>; 2] {
+    let shock_spec = Spec::new("shock", "Records shock worked out from your book")
+        .section(ACCOUNTS)
+        .key('k')
+        .param(Param::piece("group", SHOCKABLE, "Who takes it"))
+        .param(Param::word::<u32>("amount", "How many points"));
+    let rally_spec = Spec::new("rally", "Spends an initiative to take shock off a Group")
+        .section(ACCOUNTS)
+        .key('r')
+        .param(Param::piece("group", kind::UNIT, "Who is rallied"));
+    [
+        Verb::new(shock_spec, shock).offered(|_| Offer::Timely).suggesting(suggest_shock),
+        Verb::new(rally_spec, rally).offered(offer_rally).suggesting(|world, _, _| Suggestion::among(shocked(world))),
+    ]
+}
+
+pub fn set(cx: &mut Cx<Mud>, id: &Id, level: u32) -> Result<(), Refusal> {
+    let group = cx.base_mut(id)?;
+    let (was, level) = (group.amount(&SHOCK), level.min(limits::AMOUNT));
+    group.unmark(&SHOCK);
+    group.mark_for(&SHOCK, level, Ends::Never);
+    let who = group.handle().clone();
+    cx.instruct("", format_args!("{who} has {level} shock (was {was})."));
+    Ok(())
+}
+
+fn shock(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    let group = cx.base(args.id("group")?)?.clone();
+    cx.require_active(&group)?;
+    set(cx, &group.id, group.amount(&SHOCK).saturating_add(args.need("amount")?))?;
+    cx.fact("shock", cx.base(&group.id)?.amount(&SHOCK));
+    Ok(Then::Done)
+}
+
+fn rally(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+    let group = cx.get::<Group>(args.id("group")?)?;
+    cx.require_active(&group)?;
+    if !group.has(&SHOCK) {
+        return Err(Refusal::under(ACCOUNTS, format!("{group} has no shock to rally off")).into());
+    }
+    big_men::spend(cx, &group)?;
+    let left = group.amount(&SHOCK).saturating_sub(cx.tables().accounts.shock_per_rally);
+    set(cx, &group.id, left)?;
+    cx.fact("shock", left);
+    Ok(Then::Done)
+}
+
+/// Keeps the marker on exactly those Groups whose shock is too much for their men.
+/// A blind is left until it is revealed, since a marker on it would tell of its men.
+pub fn review_bottle(cx: &mut Cx<Mud>) -> Result<(), Stop> {
+    let margin = cx.tables().stand_ins.bottle_margin;
+    let groups = cx.touched().filter_map(|id| cx.find::<Group>(id));
+    for group in groups.filter(|group| group.is_active() && group.alias().is_none()).collect_vec() {
+        let shock = group.amount(&SHOCK);
+        let has_lost_it = shock > 0 && shock >= group.strength.saturating_add(margin);
+        if has_lost_it != group.has(&LOST_BOTTLE) {
+            let to = cx.audience_of(&group.id);
+            cx.telling(to, |cx| {
+                let rule =
+                    format_args!("a Group has lost its bottle while its shock is {margin} or more above its men");
+                let marked = if has_lost_it {
+                    cx.place("", &group.id, &LOST_BOTTLE, 1)
+                } else {
+                    cx.lift(&group.id, &LOST_BOTTLE)
+                };
+                cx.stand_in(rule, STAND_INS);
+                marked
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn suggest_shock(world: &World<Mud>, _: &Args, param: &str) -> Suggestion {
+    // Fire falls on the side that is not acting.
+    let groups =
+        turn::actors(world).filter(|_| param == "group").sorted_by_key(|group| group.side == world.board().side);
+    Suggestion::among(groups.map(actions::pick))
+}
+
+/// The Groups with shock, of the side whose Big Man is up.
+fn shocked(world: &World<Mud>) -> Vec<Pick> {
+    let side = big_men::up(world).and_then(|big_man| big_man.side.clone());
+    let groups = world.all::<Group>().filter(|group| group.is_active() && group.has(&SHOCK));
+    let ours = groups.filter(|group| side.is_none() || group.side == side);
+    ours.map(|group| Pick::new(&group.id).label(format_args!("{} shock", group.amount(&SHOCK)))).collect()
+}
+
+fn offer_rally(world: &World<Mud>) -> Offer {
+    if shocked(world).is_empty() {
+        return Offer::Disabled("no Group has shock to rally off".to_owned());
+    }
+    Offer::timely_if(big_men::up(world).is_some_and(|big_man| big_man.initiative > 0))
+}

@@ -1,0 +1,75 @@
+//! What happens as goes begin and end, and after the Snifter.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::pieces::{BigMan, Group, Piece};
+use super::wind::Point;
+use super::{ACCOUNTS, Mud, big_men, blinds, cards};
+use crate::battle::house::Hands;
+use crate::battle::{END, Moment};
+use crate::engine::{Cx, Id, Stop, World, is_default, text};
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Own {
+    pub wind: Option<Point>,
+    pub hands: Hands,
+}
+
+pub fn on(cx: &mut Cx<Mud>, moment: Moment) -> Result<(), Stop> {
+    match moment {
+        Moment::TurnBegins => cx.board_mut().own.hands.return_played(),
+        Moment::Dealt(card) => cards::on_dealt(cx, card),
+        Moment::GoBegins(pieces) => pieces.iter().try_for_each(|id| begin_go(cx, id))?,
+        Moment::GoEnds(pieces) => pieces.iter().try_for_each(|id| end_go(cx, id))?,
+        Moment::PhaseBegins if cx.in_phase(END) => {
+            if let Some(listed) = still_to_act(cx) {
+                cx.remind(ACCOUNTS, listed);
+            }
+        }
+        Moment::PhaseBegins | Moment::PhaseEnds => {}
+    }
+    Ok(())
+}
+
+fn begin_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
+    if cx.find::<BigMan>(id).is_some() {
+        return big_men::take_initiative(cx, id);
+    }
+    let dice = cx.tables().accounts.action_dice;
+    cx.piece_mut(id)?.set_actions(dice);
+    Ok(())
+}
+
+/// What has not been spent is lost.
+fn end_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
+    match cx.piece(id) {
+        Some(Piece::BigMan(_)) => cx.edit::<BigMan>(id)?.initiative = 0,
+        Some(_) => cx.piece_mut(id)?.set_actions(0),
+        None => {}
+    }
+    Ok(())
+}
+
+/// The Groups in plain sight, and then the blinds: all that moves on the table.
+pub fn actors<'w>(world: &'w World<Mud>) -> impl Iterator<Item = &'w Piece> {
+    let is_seen_group =
+        |piece: &&Piece| matches!(piece, Piece::Group(_)) && piece.is_active() && !world.is_hidden(piece);
+    world.pieces().filter(is_seen_group).chain(blinds::on_table(world))
+}
+
+/// The piece itself or, for a Formation that is not on a blind, its Groups.
+pub fn actors_of(world: &World<Mud>, piece: &Piece) -> Vec<Piece> {
+    if !matches!(piece, Piece::Formation(_)) || piece.alias().is_some() {
+        return vec![piece.clone()];
+    }
+    let groups =
+        world.members(&piece.id).filter(|member| member.is_active() && world.find::<Group>(&member.id).is_some());
+    groups.cloned().collect()
+}
+
+pub fn still_to_act(world: &World<Mud>) -> Option<String> {
+    let idle = actors(world).filter(|piece| !piece.acted).map(|piece| piece.handle()).collect_vec();
+    (!idle.is_empty()).then(|| format!("Still to have a go: {}.", text::listed(idle, "and")))
+}
