@@ -115,7 +115,12 @@ impl Rules for Simon {
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {
-        known.tables().formations.iter().map(tables::Formation::template).collect()
+        known
+            .tables()
+            .formations
+            .iter()
+            .map(|formation| formation.template("Modern army", "leader", "side={side}"))
+            .collect()
     }
 }
 

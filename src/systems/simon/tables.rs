@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::pieces::Arm;
 use super::sequence::Phase;
-use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, Template, limits};
+use crate::battle::Formation;
+use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, limits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -150,29 +151,6 @@ impl<T: fmt::Display> fmt::Display for Ladder<T> {
             }
         });
         write!(f, "{rungs}")
-    }
-}
-
-/// A group of companies that the force builder offers.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Formation {
-    name: String,
-    summary: String,
-    /// The fields of each unit, as `add unit` takes them.
-    units: Vec<String>,
-}
-
-impl Formation {
-    pub fn template(&self) -> Template {
-        let units =
-            (1..).zip(&self.units).map(|(number, unit)| format!("add unit {{id}}{number} side={{side}} {unit}"));
-        Template {
-            troops: "Modern army".to_owned(),
-            organisation: self.name.clone(),
-            summary: self.summary.clone(),
-            lines: ["add leader {id} side={side}".to_owned()].into_iter().chain(units).collect(),
-        }
     }
 }
 

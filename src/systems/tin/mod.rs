@@ -110,7 +110,12 @@ impl Rules for Tin {
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {
-        known.tables().formations.iter().map(tables::Formation::template).collect()
+        known
+            .tables()
+            .formations
+            .iter()
+            .map(|formation| formation.template("Army of 1900", "command", "in={id}"))
+            .collect()
     }
 }
 

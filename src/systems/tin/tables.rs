@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::pieces::{Arm, Calibre};
-use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, Template, limits};
+use crate::battle::Formation;
+use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, limits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -123,28 +124,6 @@ pub struct Actions {
     pub sappers_digging: Dice,
     pub digging_needed: u32,
     pub digging_clear_of: Inches,
-}
-
-/// A command that the force builder offers.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Formation {
-    name: String,
-    summary: String,
-    /// The fields of each unit, as `add unit` takes them.
-    units: Vec<String>,
-}
-
-impl Formation {
-    pub fn template(&self) -> Template {
-        let units = (1..).zip(&self.units).map(|(number, unit)| format!("add unit {{id}}{number} in={{id}} {unit}"));
-        Template {
-            troops: "Army of 1900".to_owned(),
-            organisation: self.name.clone(),
-            summary: self.summary.clone(),
-            lines: ["add command {id} side={side}".to_owned()].into_iter().chain(units).collect(),
-        }
-    }
 }
 
 impl Tables {
