@@ -20,7 +20,7 @@ struct Total {
     variance: f64,
 }
 
-pub fn of_sides(view: &View, steps: &[Logged], colours: &Colours) -> Value {
+pub fn of_sides(view: &View, steps: &[(usize, Logged)], colours: &Colours) -> Value {
     let totals = view.sides().map(|side| (side, Total::of(&side.id, steps))).filter(|(_, total)| total.dice > 0);
     let rows = totals.map(|(side, total)| {
         let spread = USUAL_DEVIATIONS * total.variance.sqrt();
@@ -33,7 +33,7 @@ pub fn of_sides(view: &View, steps: &[Logged], colours: &Colours) -> Value {
             least => (total.mean - spread).round() as u64,
             most => (total.mean + spread).round() as u64,
             verdict => total.verdict(),
-            at => on_gauge(total.deviations()),
+            at => (total.variance >= LEAST_VARIANCE).then(|| on_gauge(total.deviations())),
             usual_from => on_gauge(-USUAL_DEVIATIONS),
             usual_to => on_gauge(USUAL_DEVIATIONS),
         }
@@ -47,8 +47,8 @@ fn on_gauge(deviations: f64) -> f64 {
 }
 
 impl Total {
-    fn of(player: &Id, steps: &[Logged]) -> Self {
-        let rolls = steps.iter().flat_map(|step| &step.luck).filter(|luck| luck.player == *player);
+    fn of(player: &Id, steps: &[(usize, Logged)]) -> Self {
+        let rolls = steps.iter().flat_map(|(_, step)| &step.luck).filter(|luck| luck.player == *player);
         rolls.fold(Self::default(), |total, roll| Self {
             dice: total.dice + u64::from(roll.dice),
             scored: total.scored + u64::from(roll.scored),

@@ -1,10 +1,13 @@
 //! The after-action report.
 
 mod chart;
+mod deed;
 mod luck;
 mod story;
 mod tally;
 mod text_map;
+
+use std::collections::HashSet;
 
 use itertools::Itertools;
 use minijinja::{Error, Value, context};
@@ -21,17 +24,20 @@ pub enum Format {
 
 /// The report, from what `viewer` may know. It steps back through the game, and leaves it as it was.
 pub fn write(game: &mut dyn Game, viewer: &Viewer, format: Format) -> Result<String, Error> {
-    let turns = tally::turn_by_turn(game, viewer);
-    let (view, mut steps) = (game.view(viewer), game.log(viewer).collect_vec());
+    let (view, (in_force, _)) = (game.view(viewer), game.steps());
+    let mut steps = game.numbered_steps(viewer).collect_vec();
     steps.reverse();
+    let turns = tally::turn_by_turn(game, viewer, &steps);
+    let deeds = story::deeds(game, viewer, &steps, &view);
+    game.seek(in_force);
     let colours = Colours::of(&view);
     let parts = context! {
         about => html::about(&view),
-        turn => view.turn,
         result => text::result(&view),
+        progress => if view.phase == "setup" { "Not yet begun.".to_owned() } else { format!("Unfinished, in turn {}.", view.turn) },
         winner_colour => colours.side(view.over.as_ref().and_then(|over| over.winner.as_ref())),
         sides => view.sides().map(|side| force(&view, side, &colours)).collect::<Value>(),
-        story => story::turns(&view, &steps, &turns),
+        story => story::turns(&view, &steps, deeds, &turns),
         strength => chart::strength(&view, &turns, &colours),
         holdings => chart::holdings(&turns, &colours),
         is_partial => *viewer != Viewer::Umpire && turns.iter().any(|turn| turn.has_secrets),
@@ -45,7 +51,7 @@ pub fn write(game: &mut dyn Game, viewer: &Viewer, format: Format) -> Result<Str
 /// A side's order of battle, with what is left of each command.
 fn force(view: &View, side: &PieceView, colours: &Colours) -> Value {
     let fighters = forces::fighters(view);
-    let counted = fighters.iter().map(|piece| &piece.id).collect::<std::collections::HashSet<_>>();
+    let counted = fighters.iter().map(|piece| &piece.id).collect::<HashSet<_>>();
     let groups = forces::groups(view, Some(&side.id)).into_iter().map(|group| {
         let members: Value = group.members.iter().map(|piece| forces::piece(view, piece)).collect();
         let pieces = group.members.iter().copied().chain(group.head).filter(|piece| counted.contains(&piece.id));

@@ -1,78 +1,96 @@
-//! The log, cut down to a story: what happened under each card or phase, and the players' notes.
+//! The story: what happened under each card or phase, and the players' notes.
+
+use std::collections::HashSet;
 
 use itertools::Itertools;
 use minijinja::{Value, context};
 
+use super::deed::Deed;
 use super::tally::Tally;
-use crate::engine::{Entry, Logged, Tone, View};
+use crate::engine::{Game, Logged, Tone, View, Viewer};
+use crate::output::text;
 
-/// Lines that build or correct the forces. They are no part of the story.
-const BOOKKEEPING: [&str; 5] = ["add", "set", "remove", "shuffle", "option"];
+/// To see what a step changed takes a view of every piece. Past this many in all, the log's words must do.
+const MOST_PIECES_VIEWED: usize = 1_000_000;
 
 enum Passage<'a> {
-    /// What one step did.
-    Deed(String),
+    Deed(Deed),
     Note(&'a str),
 }
 
 /// A card or a phase.
-#[derive(Default)]
 struct Episode<'a> {
+    turn: u32,
     heading: &'a str,
     passages: Vec<Passage<'a>>,
 }
 
-/// `steps` are in the order of play.
-pub fn turns(view: &View, steps: &[Logged], tallies: &[Tally]) -> Value {
-    let by_turn = steps.chunk_by(|a, b| a.turn == b.turn).filter_map(|steps| {
-        let turn = steps.first()?.turn;
-        let episodes = episodes(steps).into_iter().filter(|episode| !episode.passages.is_empty()).collect_vec();
-        let ends = tallies.iter().tuple_windows().find(|(before, after)| after.turn == turn && turn - before.turn == 1);
-        let losses = ends.map(|(before, after)| losses(view, before, after));
-        (turn > 0 || !episodes.is_empty())
-            .then(|| context! { turn, episodes => episodes.iter().map(Episode::drawn).collect::<Value>(), losses })
+/// What each of the numbered `steps` did. `last` is the view at the end of the game.
+pub fn deeds(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)], last: &View) -> Vec<Option<Deed>> {
+    // A campaign's log is already written as a diary.
+    if last.map.is_some() || steps.len().saturating_mul(last.pieces.len()) > MOST_PIECES_VIEWED {
+        return steps.iter().map(|(_, step)| Deed::as_logged(step)).collect();
+    }
+    let known: HashSet<_> = last.pieces.iter().map(|piece| &piece.id).collect();
+    let mut view_after = |number: usize| {
+        game.seek(number);
+        game.view(viewer)
+    };
+    let mut latest: Option<(usize, View)> = None;
+    let deeds = steps.iter().map(|(number, step)| {
+        let previous = number.checked_sub(1).filter(|_| step.turn > 0)?;
+        let before =
+            latest.take_if(|(seen, _)| *seen == previous).map_or_else(|| view_after(previous), |(_, view)| view);
+        let (_, after) = latest.insert((*number, view_after(*number)));
+        Deed::between(step, &before, after, &known)
     });
-    by_turn.collect()
+    deeds.collect()
 }
 
-fn episodes(steps: &[Logged]) -> Vec<Episode<'_>> {
-    let (mut done, mut episode) = (Vec::new(), Episode::default());
-    for step in steps.iter().filter(|step| is_play(step)) {
-        for run in
-            step.log.chunk_by(|a, b| [a, b].iter().all(|entry| !matches!(entry.tone, Tone::Heading | Tone::Note)))
-        {
-            match run {
-                [Entry { tone: Tone::Heading, text, .. }] => {
-                    let heading = text.trim_start_matches("Card: ").trim_end_matches('.');
-                    done.push(std::mem::replace(&mut episode, Episode { heading, passages: Vec::new() }));
-                }
-                [Entry { tone: Tone::Note, text, .. }] => episode.passages.push(Passage::Note(text)),
-                entries => episode.passages.extend(deed(entries)),
-            }
+pub fn turns(view: &View, steps: &[(usize, Logged)], deeds: Vec<Option<Deed>>, tallies: &[Tally]) -> Value {
+    let episodes = episodes(steps.iter().map(|(_, step)| step).zip(deeds), text::result(view).as_deref());
+    let turns = episodes.chunk_by(|a, b| a.turn == b.turn).filter_map(|episodes| {
+        let turn = episodes.first()?.turn;
+        let told = episodes.iter().filter(|episode| !episode.passages.is_empty()).map(Episode::drawn).collect_vec();
+        let is_this_turn = |before: &Tally, after: &Tally| after.turn == turn && turn - before.turn == 1;
+        let ends = tallies.iter().tuple_windows().find(|(before, after)| is_this_turn(before, after));
+        let losses = ends.map(|(before, after)| losses(view, before, after));
+        (turn > 0 || !told.is_empty()).then(|| context! { turn, episodes => told, losses })
+    });
+    turns.collect()
+}
+
+/// The `result` is logged as a heading too, but starts no episode.
+fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Deed>)>, result: Option<&str>) -> Vec<Episode<'a>> {
+    let mut episodes = vec![Episode { turn: 0, heading: "", passages: Vec::new() }];
+    for (step, deed) in steps {
+        let said = |tone| step.log.iter().filter(move |entry| entry.tone == tone).map(|entry| entry.text.as_str());
+        let heading = said(Tone::Heading).rfind(|text| Some(*text) != result);
+        if heading.is_some() || episodes.last().is_some_and(|episode| episode.turn != step.turn) {
+            let heading = heading.unwrap_or_default().trim_start_matches("Card: ").trim_end_matches('.');
+            episodes.push(Episode { turn: step.turn, heading, passages: Vec::new() });
+        }
+        if let Some(episode) = episodes.last_mut() {
+            deed.into_iter().for_each(|deed| episode.tell(deed));
+            episode.passages.extend(said(Tone::Note).map(Passage::Note));
         }
     }
-    done.push(episode);
-    done
-}
-
-fn is_play(step: &Logged) -> bool {
-    let verb = step.line.split_whitespace().next().unwrap_or_default();
-    let is_undo = step.line.is_empty()
-        && step.log.iter().any(|entry| entry.text.starts_with("Undid") || entry.text.starts_with("Redid"));
-    !is_undo && !BOOKKEEPING.iter().any(|word| word.eq_ignore_ascii_case(verb))
-}
-
-fn deed(entries: &[Entry]) -> Option<Passage<'static>> {
-    let told = entries.iter().filter(|entry| matches!(entry.tone, Tone::Plain | Tone::Do));
-    let sentences = told.map(|entry| &entry.text).dedup().join(" ");
-    (!sentences.is_empty()).then_some(Passage::Deed(sentences))
+    episodes
 }
 
 impl Episode<'_> {
+    fn tell(&mut self, deed: Deed) {
+        let is_absorbed = self.passages.last_mut().is_some_and(|last| match last {
+            Passage::Deed(earlier) => earlier.absorb(&deed),
+            Passage::Note(_) => false,
+        });
+        self.passages.extend((!is_absorbed).then_some(Passage::Deed(deed)));
+    }
+
     fn drawn(&self) -> Value {
         let passages = self.passages.iter().map(|passage| match passage {
-            Passage::Deed(text) => context! { text },
-            Passage::Note(text) => context! { text => *text, is_note => true },
+            Passage::Deed(Deed { action, actors, outcome }) => context! { action, actors, outcome },
+            Passage::Note(note) => context! { note => *note },
         });
         context! { heading => self.heading, passages => passages.collect::<Value>() }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::engine::{BLIND, Game, Id, PieceView, View, Viewer};
+use crate::engine::{BLIND, Game, Id, Logged, PieceView, View, Viewer};
 use crate::output::html::forces;
 
 /// Each tally costs a whole view, so a longer game than this is tallied every few turns.
@@ -56,9 +56,10 @@ pub fn standing(piece: &PieceView) -> u32 {
     piece.strength.filter(|_| piece.in_play).map_or(0, |strength| strength.left)
 }
 
-pub fn turn_by_turn(game: &mut dyn Game, viewer: &Viewer) -> Vec<Tally> {
-    let (in_force, _) = game.steps();
-    let ends = turn_ends(game);
+/// It leaves the game at whichever of the numbered `steps` it looked at last.
+pub fn turn_by_turn(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)]) -> Vec<Tally> {
+    let mut ends = BTreeMap::from([(0, 0)]);
+    ends.extend(steps.iter().map(|(number, step)| (step.turn, *number)));
     let (stride, last) = (ends.len().div_ceil(MOST_TALLIES).max(1), ends.len().saturating_sub(1));
     let chosen = ends.into_iter().enumerate().filter(|(place, _)| place % stride == 0 || *place == last);
     let tally = |(_, (turn, steps))| {
@@ -66,19 +67,11 @@ pub fn turn_by_turn(game: &mut dyn Game, viewer: &Viewer) -> Vec<Tally> {
         Tally::of(turn, &game.view(viewer))
     };
     let mut tallies = chosen.map(tally).collect_vec();
-    game.seek(in_force);
+
     if *viewer != Viewer::Umpire {
         count_the_hidden(&mut tallies, viewer);
     }
     tallies
-}
-
-/// Each turn, and how many steps were in force at its end. Only the umpire's log has every step to count.
-fn turn_ends(game: &dyn Game) -> BTreeMap<u32, usize> {
-    let turns = game.log(&Viewer::Umpire).filter(|step| !step.line.is_empty()).map(|step| step.turn).collect_vec();
-    let mut ends = BTreeMap::from([(0, 0)]);
-    ends.extend(turns.into_iter().rev().zip(1..));
-    ends
 }
 
 /// A unit that goes out of sight is not lost, and one that comes off a blind is no reinforcement.
