@@ -98,12 +98,14 @@ pub fn piece(view: &View, piece: &PieceView) -> Value {
 
 /// What the summary leaves out and play on paper may need.
 fn details(piece: &PieceView) -> impl Iterator<Item = String> {
-    let said: HashSet<&str> = piece.summary.split([' ', ',', ';', ':']).collect();
+    let said: HashSet<Id> = piece.summary.split([' ', ',', ';', ':']).map(Id::new).chain([piece.id.clone()]).collect();
+    let is_said = move |word: &str| said.contains(&Id::new(word));
     let fields = piece.fields.iter().filter(|(name, _)| !SHOWN_ELSEWHERE.contains(&name.as_ref()));
     let fields = fields.filter_map(move |(name, value)| match (value, value.to_string().as_str()) {
         (_, "" | "0" | "no" | "none") => None,
-        (engine::Value::Flag(_), _) => (!said.contains(name.as_ref())).then(|| name.to_string()),
-        (engine::Value::Word(_), word) if said.contains(word) => None,
+        (engine::Value::Flag(_), _) => (!is_said(name)).then(|| name.to_string()),
+        (engine::Value::Word(_) | engine::Value::Id(_), word) if is_said(word) => None,
+        (_, amount) if is_said(name) && is_said(amount) => None,
         (_, value) => Some(format!("{name} {value}")),
     });
     fields.chain(piece.markers.iter().filter(|marker| marker.sign.is_none()).map(text::marker))

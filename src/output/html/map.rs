@@ -92,19 +92,15 @@ pub fn drawing(view: &View) -> Option<Value> {
         size: Point { x: 2.0 * SYMBOL - 2.0, y: 2.0 * SYMBOL - 2.0 },
     });
     let mut lettering = Lettering { taken: symbols.collect(), width: frame.size.x };
+    // Whatever is lettered first gets the best of the room.
+    let (minor, great): (Vec<_>, Vec<_>) = map.places.iter().partition(|place| place.rank == Rank::Minor);
+    let draw = |places: Vec<&MapPlace>, lettering: &mut Lettering| {
+        let greatest_first = places.into_iter().sorted_by_key(|place| Reverse(place.rank));
+        greatest_first.map(|place| symbol(map, place, &frame, &colours, lettering)).collect_vec()
+    };
+    let great = draw(great, &mut lettering);
     let pins = pins(map, &frame, &colours, &mut lettering);
-    let places = map.places.iter().sorted_by_key(|place| Reverse(place.rank)).map(|place| {
-        let at = frame.place(place.at);
-        context! {
-            x => tenths(at.x),
-            y => tenths(at.y),
-            rank => rank(place.rank),
-            colour => colours.holder(place.holder.as_deref()),
-            is_focus => map.focus.as_ref() == Some(&place.id),
-            hint => hint(place),
-            label => lettering.write(&lettering.around(at, &place.name, 0.0), &place.name, 0),
-        }
-    });
+    let places = draw(minor, &mut lettering).into_iter().chain(great);
     Some(context! {
         margin => MARGIN,
         width => (frame.size.x + 2.0 * MARGIN).round(),
@@ -115,6 +111,19 @@ pub fn drawing(view: &View) -> Option<Value> {
         has_fortresses => map.places.iter().any(|place| place.rank == Rank::Fortress),
         holders => colours.holders().map(|(name, colour)| holder(map, name, colour)).collect::<Value>(),
     })
+}
+
+fn symbol(map: &Map, place: &MapPlace, frame: &Frame, colours: &Colours, lettering: &mut Lettering) -> Value {
+    let at = frame.place(place.at);
+    context! {
+        x => tenths(at.x),
+        y => tenths(at.y),
+        rank => rank(place.rank),
+        colour => colours.holder(place.holder.as_deref()),
+        is_focus => map.focus.as_ref() == Some(&place.id),
+        hint => hint(place),
+        label => lettering.write(&lettering.around(at, &place.name, 0.0), &place.name, 0),
+    }
 }
 
 fn strokes(map: &Map, frame: &Frame) -> Value {
@@ -136,7 +145,7 @@ fn strokes(map: &Map, frame: &Frame) -> Value {
 }
 
 fn pins(map: &Map, frame: &Frame, colours: &Colours, lettering: &mut Lettering) -> Value {
-    const PADDING: f64 = 10.0;
+    const PADDING: f64 = 12.0;
     let pins = map.pins.iter().filter_map(|pin| {
         let at = frame.place(map.places.iter().find(|place| place.id == pin.place)?.at);
         let label = lettering.write(&lettering.around(at, &pin.label, PADDING), &pin.label, usize::MAX)?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use crate::engine::{BLIND, Id, View};
+use crate::engine::{BLIND, Id, PieceView, View};
 use crate::output::html::{Colours, forces, name_of};
 
 pub fn cards(view: &View, colours: &Colours) -> Value {
@@ -20,16 +20,37 @@ pub fn cards(view: &View, colours: &Colours) -> Value {
 }
 
 /// A label for each thing that stands on the table, or a counter for each force on a campaign's map.
-pub fn unit_labels(view: &View, side: &Id) -> Value {
-    let labels = forces::groups(view, Some(side)).into_iter().flat_map(|group| {
-        let command = group.head.filter(|_| view.map.is_none());
-        let pieces = group.head.into_iter().chain(group.members).filter(|piece| match &view.map {
-            Some(map) => map.pins.iter().any(|pin| pin.piece == piece.id),
-            None => piece.in_play && (piece.strength.is_some() || piece.kind == "leader"),
-        });
-        pieces.map(move |piece| context! { command => command.map(|head| &head.name), ..forces::piece(view, piece) })
+#[derive(PartialEq)]
+struct Label<'a> {
+    id: &'a Id,
+    name: &'a str,
+    within: &'a str,
+}
+
+fn labels<'a>(view: &'a View, side: &'a PieceView) -> Vec<Label<'a>> {
+    let groups = forces::groups(view, Some(&side.id));
+    let pieces =
+        groups.iter().flat_map(|group| group.head.iter().chain(&group.members).map(|piece| (*piece, group.head)));
+    let labels = pieces.filter_map(|(piece, head)| match &view.map {
+        Some(map) => {
+            let pin = map.pins.iter().find(|pin| pin.piece == piece.id)?;
+            Some(Label { id: &piece.id, name: &pin.label, within: &side.name })
+        }
+        None => (piece.in_play && (piece.strength.is_some() || piece.kind == "leader")).then(|| Label {
+            id: &piece.id,
+            name: if piece.id.is(&piece.name) { "" } else { &piece.name },
+            within: &head.unwrap_or(side).name,
+        }),
     });
     labels.collect()
+}
+
+/// `None` if the side has nothing to label.
+pub fn unit_labels(known: &View, public: &View, side: &PieceView) -> Option<Value> {
+    let own = labels(known, side);
+    let drawn =
+        own.iter().map(|label| context! { id => label.id.as_str(), name => label.name, within => label.within });
+    (!own.is_empty()).then(|| context! { are_secret => own != labels(public, side), each => drawn.collect::<Value>() })
 }
 
 /// From the table's view, in which a real blind and a blank look alike.

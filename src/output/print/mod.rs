@@ -33,7 +33,7 @@ pub fn write(game: &dyn Game, viewer: &Viewer, origin: Origin) -> Result<String,
             effects => sheets::marker_effects(&known, &side.id),
             own => own.map(|own| sheets::for_its_owner(&own, &public)),
             key => sheets::key_to_blinds(&known, &side.id),
-            labels => cutouts::unit_labels(&known, &side.id),
+            labels => cutouts::unit_labels(&known, &public, side),
         }
     });
     let parts = context! {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use crate::engine::{Id, PieceView, View};
+use crate::engine::{Id, Panel, PanelBody, PieceView, View};
 use crate::output::html::{self, forces, play};
 
 /// The first sheet, from the table's view.
@@ -42,9 +42,23 @@ pub fn for_its_owner(own: &View, public: &View) -> Value {
         headline => (own.headline != public.headline).then_some(&own.headline),
         due => own.due.iter().filter(|due| !public.due.contains(due)).map(play::due).collect::<Value>(),
         reminders => own.reminders.iter().filter(|line| !public.reminders.contains(line)).collect::<Value>(),
-        panels => own.panels.iter().filter(|panel| !public.panels.contains(panel)).filter_map(play::panel).collect::<Value>(),
+        panels => own.panels.iter().filter_map(|panel| play::panel(&beyond(panel, public))).collect::<Value>(),
         to_come => cards_to_come(own, |id| !is_public(id)),
     }
+}
+
+/// A panel without the rows or lines that the first sheet has.
+fn beyond(panel: &Panel, public: &View) -> Panel {
+    let mut panel = panel.clone();
+    match (&mut panel.body, public.panels.iter().find(|shown| shown.title == panel.title).map(|shown| &shown.body)) {
+        (PanelBody::Table { rows, .. }, Some(PanelBody::Table { rows: shown, .. })) => {
+            rows.retain(|row| !shown.contains(row))
+        }
+        (PanelBody::Lines(lines), Some(PanelBody::Lines(shown))) => lines.retain(|line| !shown.contains(line)),
+        (PanelBody::Picture(lines), Some(PanelBody::Picture(shown))) if lines == shown => lines.clear(),
+        _ => {}
+    }
+    panel
 }
 
 fn pieces_of<'a>(view: &'a View, side: &'a Id) -> impl Iterator<Item = &'a PieceView> {

@@ -6,7 +6,7 @@
 mod follow;
 mod http;
 pub mod network;
-mod page;
+pub mod page;
 mod qr;
 mod site;
 
