@@ -17,13 +17,16 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::widgets::{Flow, Targets, cells, rule};
-use super::{Input, Theme};
+use super::{Input, Theme, atlas};
 use crate::engine::{Id, Inspection, Logged, View};
 
 /// From this width on, the armies have the left half to themselves.
 pub const WIDE: u16 = 156;
 /// The rows that the log keeps, however much else there is to show.
 const LEAST_LOG: u16 = 4;
+
+/// The rows that the main panel keeps, however long the latest step is.
+const LEAST_PANEL: usize = 8;
 
 /// What there is to draw.
 #[derive(Clone, Copy)]
@@ -114,7 +117,10 @@ impl Board {
             Page::Play if body.width >= WIDE => {
                 let [left, right] =
                     Layout::horizontal([Constraint::Length(body.width / 2), Constraint::Fill(1)]).areas(body);
-                self.targets = self.armies.draw(frame, Rect { width: left.width - 1, ..left }, scene, true).1;
+                let left = Rect { width: left.width - 1, ..left };
+                let (used, targets) = self.armies.draw(frame, left, scene, scene.view.map.is_none());
+                self.targets = targets;
+                atlas::overview(frame, split_off(left, left.height.saturating_sub(used))[1], scene.view, scene.theme);
                 self.draw_action(frame, right, scene);
             }
             Page::Play => {
@@ -138,12 +144,15 @@ impl Board {
     /// The main panel or a piece's card, any other panels that fit, what is due, and the log.
     fn draw_action(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
         let room = usize::from(area.height.saturating_sub(LEAST_LOG));
+        let latest = scene.log.first().map_or(0, |step| gist(&step.log, area.width, room).0.len());
+        let beside_log = usize::from(area.height).saturating_sub(latest + 1);
         let mut page = Flow::new(area.width);
         page.lines(picked_card(scene, area.width));
         let mut panels = scene.view.panels.iter().filter(|_| scene.picked.is_none());
         let wanted = log::prompts(scene.view, area.width, usize::MAX).len();
         if let Some(main) = panels.next() {
-            panel::write_within(&mut page, main, room.saturating_sub(wanted.min(room / 3)));
+            let most = room.saturating_sub(wanted.min(room / 3));
+            panel::write_within(&mut page, main, beside_log.saturating_sub(wanted).max(LEAST_PANEL).min(most));
         }
         page.lines(log::prompts(scene.view, area.width, room.saturating_sub(page.height())));
         for other in panels {

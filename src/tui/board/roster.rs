@@ -38,6 +38,13 @@ struct Widths {
     cells: usize,
 }
 
+impl Widths {
+    /// All that comes before the cells.
+    fn label(&self) -> usize {
+        1 + [self.id, self.name, self.tag].iter().filter(|width| **width > 0).map(|width| width + 1).sum::<usize>()
+    }
+}
+
 impl<'a> Roster<'a> {
     pub fn new(view: &'a View, picked: Option<&'a Id>) -> Self {
         let members = view.pieces.iter().filter_map(|piece| Some((piece.parent.as_ref()?, piece))).into_group_map();
@@ -70,7 +77,7 @@ impl<'a> Roster<'a> {
         let stands_alone =
             piece.parent.is_none() && !["unit", "leader", "feature", "blank", BLIND].contains(&piece.kind);
         piece.kind == "command"
-            || (stands_alone && piece.in_play && piece.strength.is_some())
+            || (stands_alone && piece.in_play && (piece.strength.is_some() || piece.sketch.is_some()))
             || self.members(piece).any(|member| member.strength.is_some())
     }
 
@@ -104,7 +111,11 @@ impl<'a> Roster<'a> {
             .map(|command| (command, self.units(command)))
             .filter(|(command, units)| is_numbered(command, units));
         let cells = numbered.map(|(_, units)| units.len()).max().unwrap_or(0);
-        let id = widest(|command| command.id.as_str().width()).min(width / 4);
+        let id = widest(|command| command.id.as_str().width()).min(width / 3);
+        // A handle that long is a name already.
+        if id >= LEAST_NAME {
+            return Widths { id, name: 0, tag: widest(|command| command.tag.width()).min(LONGEST_TAG), cell: 3, cells };
+        }
         let room = width.saturating_sub(id + 4);
         let cell = if room >= LEAST_NAME + 1 + cells * 4 { 4 } else { 3 };
         let room = room.saturating_sub(if cells == 0 { width / 3 } else { cells * cell }).max(LEAST_NAME + 1);
@@ -116,7 +127,7 @@ impl<'a> Roster<'a> {
 
     fn write_heading(&self, flow: &mut Flow<Id>, side: &PieceView, widths: &Widths, detail: Detail) {
         let cells = if detail == Detail::RowForEachCommand { widths.cells } else { 0 };
-        let room = if cells == 0 { flow.width().into() } else { widths.id + widths.name + widths.tag + 4 };
+        let room = if cells == 0 { flow.width().into() } else { widths.label() };
         let title = format!("{} {}", side.name.to_uppercase(), side.tag);
         let style = side_style(self.view, Some(&side.id)).patch(Theme::STRONG);
         let numbers = (1..=cells).map(|number| format!("{number:>2}{}", " ".repeat(widths.cell - 2))).join("");
@@ -127,14 +138,17 @@ impl<'a> Roster<'a> {
 
     fn write_command(&self, flow: &mut Flow<Id>, command: &PieceView, widths: &Widths) {
         let tag: String = command.tag.chars().take(widths.tag).collect();
-        let name = format!("{} {}", fit(command.id.as_str(), widths.id), fit(&shown_name(command), widths.name));
-        let label = format!("{}{name} {}", self.mark(command), fit(&tag, widths.tag));
+        let parts = [(command.id.as_str(), widths.id), (&shown_name(command), widths.name), (&tag, widths.tag)];
+        let parts = parts.iter().filter(|(_, width)| *width > 0).map(|(text, width)| fit(text, *width)).join(" ");
+        let label = format!("{}{parts}", self.mark(command));
         flow.line("");
+
         flow.put([self.span(command, label, self.style(command)), Span::raw(" ")], Some(command.id.clone()));
         flow.hang();
         let units = self.units(command);
         if let Some(sketch) = &command.sketch {
-            flow.put([Span::raw(format!("{sketch} "))], None);
+            sketch.split_inclusive(' ').for_each(|word| flow.put([Span::raw(word.to_owned())], None));
+            flow.put([Span::raw(" ")], None);
         } else if is_numbered(command, &units) {
             for unit in units {
                 let cell = format!("{:>2}{}", strength(unit), signs(unit));

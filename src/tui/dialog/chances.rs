@@ -16,8 +16,13 @@ const CERTAIN: f64 = 1.0 - 1e-6;
 pub fn chances(table: &Table, line: &str) -> String {
     let Ok(odds) = table.game().odds(table.viewer(), line, Effort::DIALOG) else { return String::new() };
     let uncertain = odds.outcomes.iter().filter(|(_, chances)| chances.values().all(|chance| *chance < CERTAIN));
-    let in_order = uncertain.sorted_by_key(|(_, chances)| mean(chances).is_some());
-    let facts = in_order.filter_map(|(fact, chances)| fact_chances(fact, chances)).join(". ");
+    let is_average =
+        |chances: &BTreeMap<Value, f64>| chances.values().sum::<f64>() > CERTAIN && mean(chances).is_some();
+    let (numbers, others): (Vec<_>, Vec<_>) = uncertain.partition(|(_, chances)| is_average(chances));
+    let averages =
+        numbers.iter().filter_map(|(fact, chances)| Some(format!("{fact} {:.1}", mean(chances)?))).join(", ");
+    let averages = (!averages.is_empty()).then(|| format!("on average, {averages}"));
+    let facts = others.iter().filter_map(|(fact, chances)| fact_chances(fact, chances)).chain(averages).join("; ");
     match (facts.is_empty(), odds.exact) {
         (true, _) => facts,
         (false, true) => format!("Chances: {facts}."),
@@ -29,22 +34,16 @@ fn fact_chances(fact: &str, chances: &BTreeMap<Value, f64>) -> Option<String> {
     if let Some(chance) = chances.get(&Value::Flag(true)) {
         return Some(format!("{fact} {}", percent(*chance)));
     }
-    let is_always_there = chances.values().sum::<f64>() > CERTAIN;
-    match mean(chances) {
-        Some(mean) if is_always_there => Some(format!("{fact} {mean:.1} on average")),
-        Some(_) if chances.len() > MOST_VALUES => None,
-        Some(_) => Some(format!(
-            "{fact} {}",
-            chances.iter().map(|(value, chance)| format!("{value} ({})", percent(*chance))).join(", ")
-        )),
+    let values = chances.iter().filter(|(value, _)| **value != Value::Flag(false));
+    let listed = match mean(chances) {
+        Some(_) if chances.len() > MOST_VALUES => return None,
+        Some(_) => values.map(|(value, chance)| format!("{value} ({})", percent(*chance))).join(", "),
         None => {
-            let likeliest =
-                chances.iter().filter(|(value, _)| **value != Value::Flag(false)).sorted_by(|a, b| b.1.total_cmp(a.1));
-            let listed =
-                likeliest.take(MOST_VALUES).map(|(value, chance)| format!("{value} {}", percent(*chance))).join(", ");
-            (!listed.is_empty()).then(|| format!("{fact} {listed}"))
+            let likeliest = values.sorted_by(|a, b| b.1.total_cmp(a.1)).take(MOST_VALUES);
+            likeliest.map(|(value, chance)| format!("{value} {}", percent(*chance))).join(", ")
         }
-    }
+    };
+    (!listed.is_empty()).then(|| format!("{fact} {listed}"))
 }
 
 fn percent(chance: f64) -> String {

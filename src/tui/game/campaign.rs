@@ -1,14 +1,11 @@
-//! The keys that lead to another screen or game: the map, a campaign's battle and back, and the force builder.
+//! The keys that lead to another game: a campaign's battle and back, and the force builder.
 
 use super::saving::unsaved;
-use crate::engine::{Line, Tone};
+use crate::engine::{Battle, Tone};
 use crate::store::{self, Error};
-use crate::tui::popups::Offer;
+use crate::tui::popups::{Menu, Offer};
+use crate::tui::widgets::Choice;
 use crate::tui::{Action, Context, KeyHint, Table, builder};
-
-pub fn map(_cx: &Context) -> Action {
-    Action::Stay
-}
 
 /// What `B` does in this game just now.
 enum Errand {
@@ -50,7 +47,7 @@ pub fn battle(cx: &mut Context) -> Action {
     }
     let Some(table) = &cx.table else { return Action::Stay };
     let outcome = match errand(table) {
-        Some(Errand::Fight) => fight(cx, table),
+        Some(Errand::Fight) => Ok(fight(cx, table)),
         Some(Errand::Return) => return bring_back(cx, false),
         Some(Errand::Build) => builder::for_game(cx, table.game()),
         None => Err("No battle is waiting.".to_owned()),
@@ -58,19 +55,20 @@ pub fn battle(cx: &mut Context) -> Action {
     outcome.unwrap_or_else(|why| Action::push(Offer::new("Battle", why)))
 }
 
-fn fight(cx: &Context, table: &Table) -> Result<Action, String> {
-    let battle = table.view().battles.first().ok_or("No battle is waiting.")?;
-    let session = store::open_battle(&cx.home, table.session(), battle);
-    let by_hand = Line::split(&battle.form).ok().and_then(|lines| lines.into_iter().next());
-    match (session, by_hand) {
-        (Ok(session), _) => Ok(Action::open(session)),
-        (Err(error), None) => Err(error.to_string()),
-        (Err(error), Some(form)) => {
-            Ok(Action::push(
-                Offer::new("Battle", error).way('r', "Type its result in", move |_| Action::Dialog(form.clone())),
-            ))
+fn fight(cx: &Context, table: &Table) -> Action {
+    match table.view().battles.as_slice() {
+        [only] => open_battle(only, cx),
+        several => {
+            let choices = several.iter().map(|battle| Choice::new(battle.clone(), &battle.id, &battle.scenario.title));
+            Action::push(Menu::new("Which battle?", choices, |battle, cx| open_battle(&battle, cx)))
         }
     }
+}
+
+fn open_battle(battle: &Battle, cx: &Context) -> Action {
+    let Some(table) = &cx.table else { return Action::Stay };
+    store::open_battle(&cx.home, table.session(), battle)
+        .map_or_else(|error| Action::push(Offer::new("Battle", error)), Action::open)
 }
 
 fn bring_back(cx: &mut Context, correcting: bool) -> Action {
@@ -82,9 +80,8 @@ fn bring_back(cx: &mut Context, correcting: bool) -> Action {
             Action::open(campaign)
         }
         Err(Error::Refused(refusal)) if refusal.can_force => {
-            let folder = table.path().parent().map(ToOwned::to_owned).unwrap_or_default();
-            let save = folder
-                .join(table.game().scenario().campaign.iter().map(|link| &link.save).collect::<std::path::PathBuf>());
+            let link = table.game().scenario().campaign.as_ref();
+            let save = link.map(|link| table.path().with_file_name(&link.save)).unwrap_or_default();
             let offer =
                 Offer::new("Result", refusal).way('c', "Correct it with this game's result", |cx| bring_back(cx, true));
             Action::push(offer.way('g', "Go to the campaign as it is", move |_| crate::tui::open_save(&save)))

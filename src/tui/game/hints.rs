@@ -1,5 +1,7 @@
 //! The keys of the game screen, for its key bar and help.
 
+use itertools::Itertools;
+
 use super::campaign;
 use crate::engine::{Offer, Spec};
 use crate::tui::{KeyHint, Table};
@@ -21,17 +23,17 @@ pub fn hints(table: &Table) -> Vec<KeyHint> {
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
     });
 
+    let briefing = key("b", "briefing", "the briefing, the victory rule, and whose rules these are");
+    hints.extend((view.turn == 0 || view.over.is_some()).then(|| briefing.clone()));
     hints.extend(verbs_that(|offer| *offer == Offer::Timely).map(|hint| only_if(view.over.is_none(), hint)));
     hints.extend([
         only_if(done > 0, key("u", "undo", "undo the last step").disabled((done == 0).then_some("nothing is done"))),
         only_if(done < all, key("U", "redo", "redo it").disabled((done == all).then_some("nothing is undone"))),
         key("/", "more", "find any verb, or any piece"),
         only_if(view.has_secrets, key("v", "view", "show a side's or the umpire's view; hide it again")),
-        key("b", "briefing", "the briefing, the victory rule, and whose rules these are"),
-        key("l", "log", "the whole log"),
-        key(":", "line", "type a command line"),
     ]);
     hints.extend(verbs_that(|offer| *offer == Offer::Available));
+    hints.extend([key(":", "line", "type a command line"), key("l", "log", "the whole log"), briefing]);
 
     hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
     let minor = [
@@ -43,8 +45,7 @@ pub fn hints(table: &Table) -> Vec<KeyHint> {
         key("S", "phones", "show the game on phones"),
         key("Ctrl+S", "save as", "carry on in another file"),
     ];
-    hints.extend(minor.map(KeyHint::minor));
-    hints
+    hints.into_iter().chain(minor.map(KeyHint::minor)).unique_by(|hint| hint.key.clone()).collect()
 }
 
 fn verb_hint((spec, offer): &(Spec, Offer)) -> Option<KeyHint> {

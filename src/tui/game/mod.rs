@@ -19,6 +19,7 @@ pub use reading::briefing_lines;
 pub use saving::save_elsewhere;
 pub use settings::{Change, SettingList};
 
+use super::atlas::Atlas;
 use super::board::{Board, Scene};
 use super::{Action, Context, Input, KeyHint, Screen, Table};
 use crate::engine::{Id, Inspection, Logged};
@@ -61,7 +62,7 @@ impl Screen for GameScreen {
         let Some(table) = &mut cx.table else { return Action::Close };
         match input {
             Input::Char('q') => return saving::leave(cx),
-            Input::Char('g') if table.view().map.is_some() => return campaign::map(cx),
+            Input::Char('g') if table.view().map.is_some() => return Action::push(Atlas::new(cx)),
             Input::Char(_) | Input::Ctrl(_) => return press(input, cx),
             Input::Enter => return reading::card(table),
             Input::Tab => self.board.turn_page(),

@@ -32,14 +32,8 @@ pub fn briefing_lines(view: &View, width: u16) -> Vec<Line<'static>> {
             prose(orders, width),
         );
     }
-    if about.orders.is_empty() {
-        section(
-            "",
-            wrapped("A side's own briefing is here too, in its private view (v, then b).", width, Theme::FAINT)
-                .into_iter()
-                .filter(|_| view.has_secrets)
-                .collect(),
-        );
+    if about.orders.is_empty() && view.has_secrets {
+        section("", wrapped("Each side's own briefing is in its private view: v, and then b.", width, Theme::FAINT));
     }
     section("Victory", about.victory.iter().flat_map(|rule| wrapped(rule, width, Theme::PLAIN)).collect());
     section("The table", about.sketch_map.lines().map(|line| Line::raw(line.to_owned())).collect());

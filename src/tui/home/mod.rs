@@ -56,7 +56,7 @@ impl HomeScreen {
                 Some('c') => self.games.first().map_or(Action::Stay, |game| open_save(&game.path)),
                 Some('o') => saves::choose("Open a saved game", &self.games, open_save),
                 Some('b') => builder::open(cx),
-                Some('d') => saves::demonstration(cx),
+                Some('d') => saves::demonstration(),
                 Some('r') => saves::choose("Replay a save", &self.games, saves::replay),
                 _ => Action::Quit,
             },

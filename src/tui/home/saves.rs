@@ -7,7 +7,7 @@ use crate::engine::text::counted;
 use crate::store::{Error, SavedGame, Session, free_path};
 use crate::tui::popups::{Menu, Offer, Prompt};
 use crate::tui::widgets::Choice;
-use crate::tui::{Action, Context, Screen};
+use crate::tui::{Action, Screen, display};
 
 /// Plays a save. One that is open elsewhere can be watched, and a damaged one copied.
 pub fn open_save(path: &Path) -> Action {
@@ -35,16 +35,16 @@ fn recover(damaged: &Path) -> Action {
     Session::recover(damaged, &copy).map_or_else(failed, Action::open)
 }
 
-fn watch(_path: &Path) -> Action {
-    Action::Stay
+fn watch(path: &Path) -> Action {
+    shown(display::watch(path, "table"))
 }
 
-pub fn replay(_path: &Path) -> Action {
-    Action::Stay
+pub fn replay(path: &Path) -> Action {
+    shown(display::replay(path, "table"))
 }
 
-pub fn demonstration(_cx: &Context) -> Action {
-    Action::Stay
+pub fn demonstration() -> Action {
+    shown(display::demonstration())
 }
 
 fn shown(screen: Result<impl Screen + 'static, Error>) -> Action {

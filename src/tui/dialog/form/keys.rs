@@ -9,7 +9,7 @@ use crate::tui::dialog::draft::Field;
 use crate::tui::dialog::hotkeys::Press;
 use crate::tui::dialog::page::Target;
 use crate::tui::dialog::sheet::Typed;
-use crate::tui::dialog::{FORCE, interrupt, interruption_hints};
+use crate::tui::dialog::{FORCE, INTERRUPTIONS, interrupt, interruption_hints};
 use crate::tui::{Action, Context, Input, KeyHint, Table};
 
 /// Leaves the present row out.
@@ -204,8 +204,11 @@ impl Form {
     }
 
     fn use_letter(&mut self, key: char, table: &Table) -> Then {
-        // A handle typed as it is printed, with its capital, names a new target.
-        let target = self.target().filter(|_| key.is_uppercase() && matches!(self.focus, Focus::Ready));
+        // A handle names a new target. Its capital tells it from an option with the same letter.
+        let begins_one = |field: &&Field| field.picks.iter().any(|pick| pick.value.to_lowercase().starts_with(key));
+        let target =
+            self.target().filter(|field| key.is_uppercase() || (begins_one(field) && !INTERRUPTIONS.contains(&key)));
+        let target = target.filter(|_| matches!(self.focus, Focus::Ready));
         match (self.hotkeys.press(key).cloned(), target) {
             (Some(press), _) => self.press(&press, table),
             (None, Some(target)) => {
