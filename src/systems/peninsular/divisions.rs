@@ -43,7 +43,7 @@ fn lose(cx: &mut Cx, args: &Args) -> Outcome {
 fn suggest_lose(world: &Theatre, args: &Args, param: &str) -> Suggestion {
     let owed = |division: &Division| world.force_of(division).map_or(0, |force| force.owed());
     if param == "amount" {
-        let division = world.named::<Division>(args, "division");
+        let division = world.drafted::<Division>(args, "division");
         return Suggestion::default().starting_at(division.map(|it| owed(&it).min(it.strength).max(1)));
     }
     let divisions = world.all::<Division>().filter(|division| division.strength > 0);
@@ -178,7 +178,7 @@ fn disband(cx: &mut Cx, args: &Args) -> Outcome {
 }
 
 fn suggest_disband(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let divisions = match world.named::<Division>(args, "division").filter(|_| param == "to") {
+    let divisions = match world.drafted::<Division>(args, "division").filter(|_| param == "to") {
         Some(division) => heirs(world, &division),
         None => could_disband(world).cloned().collect(),
     };

@@ -1,11 +1,35 @@
 //! The event deck.
 
-use super::Cx;
-use super::data::Event;
-use super::pieces::Player;
-use super::secrets::{announce, confide};
-use super::turn::SECTION;
-use crate::engine::{Audience, Id, Seen, Stop};
+use itertools::Itertools;
+
+use super::battles::{self, Battle, River, Stage};
+use super::data::{Event, Feature, MOST_DICE};
+use super::ground::{area_pick, force_pick, only_among};
+use super::pieces::{Force, Hardship, Piece, Player};
+use super::rolls::Roller;
+use super::secrets::{announce, confide, in_private};
+use super::{Cx, Theatre, Verb, attrition, march, supply};
+use crate::battle::kind;
+use crate::engine::{
+    Args, Audience, Id, Kind, Outcome, Param, Pick, Refusal, Seen, Spec, Stop, Suggestion, Then, Viewer, text,
+};
+
+const SECTION: &str = "Events";
+
+pub fn verb() -> Verb {
+    let spec = Spec::new("play", "Plays an event card on a force or a battle")
+        .section(SECTION)
+        .key('p')
+        .param(Param::word::<Event>("card", "The card"))
+        .param(Param::piece("on", &["force", "battle"], "The force or the battle"))
+        .param(Param::key::<u32>("extra", "Forced March: how many more dice"))
+        .param(Param::key::<bool>("logistics", "Forced March: plays Logistics too, in place of the test"))
+        .param(Param::key::<Id>("at", "The area of a depot or supply port to maintain"))
+        .param(Param::key::<Id>("by", "Who plays it on a battle").of(Kind::Piece(kind::SIDE)).seldom());
+    Verb::new(spec, play)
+        .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
+        .suggesting(suggest)
+}
 
 /// Deals a player one of the cards that are neither held nor discarded.
 pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), Stop> {
@@ -36,4 +60,192 @@ fn stock(cx: &Cx) -> Vec<Event> {
         std::iter::repeat_n(*card, (copies.saturating_sub(played) as usize).saturating_sub(held))
     });
     left.collect()
+}
+
+fn play(cx: &mut Cx, args: &Args) -> Outcome {
+    let (card, id) = (args.need::<Event>("card")?, args.id("on")?);
+    match (cx.piece(id).cloned(), is_for_battles(card)) {
+        (Some(Piece::Force(force)), false) => play_on_force(cx, args, card, &force)?,
+        (Some(Piece::Battle(battle)), true) => play_on_battle(cx, args, card, &battle)?,
+        (_, for_battles) => {
+            let target = if for_battles { "battle" } else { "force" };
+            return Err(Refusal::under(SECTION, format!("{} is played on a {target}", card.title())).into());
+        }
+    }
+    Ok(Then::Done)
+}
+
+fn is_for_battles(card: Event) -> bool {
+    matches!(
+        card,
+        Event::JointCommand | Event::Bridging | Event::KeptItInMyPocket | Event::SurpriseMove | Event::Ambush
+    )
+}
+
+/// Takes a card from a hand. Everyone sees it but Logistics, which would tell them of the test.
+fn discard(cx: &mut Cx, player: &Id, card: Event) -> Result<(), Stop> {
+    in_private(cx, &Audience::player(player))?;
+    let hand = &mut cx.edit::<Player>(player)?.hand;
+    match hand.iter().position(|held| *held == card) {
+        Some(place) => drop(hand.remove(place)),
+        None => cx.forbid(SECTION, format_args!("{player} does not hold {}", card.title()))?,
+    }
+    let played = cx.campaign_mut().discards.entry(card).or_default();
+    *played = played.saturating_add(1);
+    let to = if card == Event::Logistics { Audience::player(player) } else { Audience::All };
+    confide(cx, to, SECTION, format_args!("{} plays {}.", cx.title_of(player), card.title()));
+    Ok(())
+}
+
+/// Why a card has no use for a force just now.
+fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<String> {
+    match card {
+        Event::Logistics => force.test.is_none().then(|| format!("{force} has no attrition test to cancel")),
+        _ if !world.is_acting(force) => Some(format!("{} is played on the card `{}`", card.title(), force.army)),
+        Event::ForcedMarch if force.has_forced_march => Some(format!("{force} has had a Forced March on this card")),
+        Event::ForcedMarch if march::has_finished(world, force) => Some(format!("{force}'s move is over")),
+        Event::ForcedMarch => march::why_held(world, force),
+        Event::SiegeArtillery => battles::why_no_assault(world, force),
+        _ => None,
+    }
+}
+
+fn play_on_force(cx: &mut Cx, args: &Args, card: Event, force: &Force) -> Result<(), Stop> {
+    discard(cx, &force.player(), card)?;
+    if let Some(why) = why_not_on_force(cx, card, force) {
+        cx.forbid(SECTION, why)?;
+    }
+    match card {
+        Event::ForcedMarch => force_march(cx, args, force),
+        Event::Logistics => cancel_test(cx, force),
+        Event::SiegeArtillery => battles::assault(cx, force),
+        _ => {
+            let area = cx.map().area(args.ids("at").next().unwrap_or(&force.area))?;
+            supply::establish(cx, force, area, card == Event::NavalSupply)
+        }
+    }
+}
+
+fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+    cx.edit::<Force>(&force.id)?.test = None;
+    cx.explain(supply::SECTION, format_args!("{force} is spared its attrition test."));
+    Ok(())
+}
+
+fn force_march(cx: &mut Cx, args: &Args, force: &Force) -> Result<(), Stop> {
+    let rules = &cx.figures().movement;
+    let extra = args.get("extra").unwrap_or(rules.forced_freely.clamp(1, rules.forced_most));
+    if !(1..=rules.forced_most).contains(&extra) {
+        return Err(Refusal::under(march::SECTION, format!("Forced March adds 1 to {} dice", rules.forced_most)).into());
+    }
+    let dice = force.dice.saturating_add(extra).min(MOST_DICE);
+    let hastened = cx.edit::<Force>(&force.id)?;
+    (hastened.dice, hastened.has_forced_march) = (dice, true);
+    announce(cx, march::SECTION, format_args!("{force} now has {}.", text::counted(dice, "die", "dice")));
+    if extra <= rules.forced_freely {
+        return Ok(());
+    }
+    if args.flag("logistics") {
+        discard(cx, &force.player(), Event::Logistics)?;
+        return cancel_test(cx, force);
+    }
+    cx.explain(supply::SECTION, format_args!("{force} must test for attrition: {}.", Hardship::ForcedMarch));
+    let sick = attrition::test(cx, force, Roller::Line)?;
+    cx.fact("hospital", sick);
+    Ok(())
+}
+
+/// Why a player cannot play a card on a battle just now.
+fn why_not_on_battle(card: Event, battle: &Battle, player: &Player) -> Option<String> {
+    let is_attacker = player.alliance == battle.attacker.alliance;
+    let (is_in_time, when) = match card {
+        Event::SurpriseMove => {
+            (is_attacker && battle.stage <= Stage::RiverHeld, "by the attacker, before the defender answers")
+        }
+        Event::Bridging => (is_attacker && battle.stage == Stage::RiverHeld, "by the attacker, once the river is held"),
+        Event::JointCommand => (battle.stage <= Stage::Concentrating, "before the forces concentrate"),
+        _ => (battle.stage <= Stage::Deploying, "before deployment"),
+    };
+    if battle.host(player.alliance).cards.contains(&card) {
+        return Some(format!("the {} have already played {} on {battle}", player.alliance.name(), card.title()));
+    }
+    (!is_in_time).then(|| format!("{} is played {when}", card.title()))
+}
+
+fn play_on_battle(cx: &mut Cx, args: &Args, card: Event, battle: &Battle) -> Result<(), Stop> {
+    let holders = cx.all::<Player>().filter(|player| player.hand.contains(&card));
+    let holder = holders.min_by_key(|player| why_not_on_battle(card, battle, player).is_some());
+    let id = match (args.get::<Id>("by"), cx.viewer(), holder) {
+        (Some(id), _, _) => id,
+        (None, Viewer::Player(id), _) => id.clone(),
+        (None, Viewer::Umpire, Some(holder)) => holder.id.clone(),
+        (None, Viewer::Umpire, None) => return Err(Refusal::new(format!("nobody holds {}", card.title())).into()),
+        (None, Viewer::Table, _) => return Err(Refusal::new("cards are secret: play it in your own view").into()),
+    };
+    discard(cx, &id, card)?;
+    let player = cx.get::<Player>(&id)?;
+    if let Some(why) = why_not_on_battle(card, battle, &player) {
+        return Err(Refusal::under(SECTION, why).into());
+    }
+    let record = cx.edit::<Battle>(&battle.id)?;
+    record.host_mut(player.alliance).cards.push(card);
+    if card == Event::Bridging {
+        (record.river, record.stage) = (River::Absent, Stage::Challenged);
+    }
+    announce(cx, SECTION, format_args!("At {battle}: {}.", card.effect()));
+    Ok(())
+}
+
+/// Each card in sight that has a use now, with something to play it on.
+fn playable(world: &Theatre) -> Vec<(Event, Pick)> {
+    let held = world.all::<Player>().flat_map(|player| player.hand.iter().dedup().map(move |card| (player, *card)));
+    held.flat_map(|(player, card)| targets(world, player, card).into_iter().map(move |pick| (card, pick))).collect()
+}
+
+fn targets(world: &Theatre, player: &Player, card: Event) -> Vec<Pick> {
+    if is_for_battles(card) {
+        let battles = world.open_battles().filter(|battle| why_not_on_battle(card, battle, player).is_none());
+        return battles.map(|battle| battles::battle_pick(battle)).collect();
+    }
+    let has_port = |force: &Force| {
+        let is_at_port = world.map().find(&force.area).is_some_and(|area| area.is(Feature::Port));
+        is_at_port || !sources(world, force, card).is_empty()
+    };
+    let forces =
+        world.forces().filter(|force| force.is_of(&player.id) && why_not_on_force(world, card, force).is_none());
+    forces.filter(|force| card != Event::NavalSupply || has_port(force)).map(|force| force_pick(world, force)).collect()
+}
+
+/// The sources of a force's army that this card would maintain.
+fn sources(world: &Theatre, force: &Force, card: Event) -> Vec<Pick> {
+    let makes = |naval| card == if naval { Event::NavalSupply } else { Event::ForwardSupplyDepot };
+    let depots = world.campaign().depots.iter().filter(|depot| depot.army == force.army && makes(depot.naval));
+    depots.filter_map(|depot| world.map().find(&depot.area)).map(area_pick).collect()
+}
+
+fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    let (card, rules) = (args.get::<Event>("card"), &world.figures().movement);
+    let force = world.drafted::<Force>(args, "on");
+    match param {
+        "card" => {
+            let cards = playable(world).into_iter().map(|(card, _)| card).unique();
+            Suggestion::among(cards.map(|card| Pick::new(card).label(card.effect())))
+        }
+        "on" => {
+            let targets = playable(world).into_iter().filter(|(held, _)| Some(*held) == card).map(|(_, pick)| pick);
+            Suggestion::among(targets.unique_by(|pick| pick.value.clone()))
+        }
+        "extra" if card == Some(Event::ForcedMarch) => {
+            let cost = |extra| if extra <= rules.forced_freely { "freely" } else { "with an attrition test" };
+            Suggestion::among((1..=rules.forced_most).map(|extra| Pick::new(extra).label(cost(extra))))
+                .starting_at(Some(rules.forced_freely.clamp(1, rules.forced_most)))
+        }
+        "logistics" => {
+            let player = force.and_then(|force| world.find::<Player>(&force.player()));
+            let is_tested = args.get::<u32>("extra").is_some_and(|extra| extra > rules.forced_freely);
+            Suggestion::relevant_if(is_tested && player.is_some_and(|player| player.hand.contains(&Event::Logistics)))
+        }
+        "at" => only_among(force.zip(card).map(|(it, card)| sources(world, &it, card)).unwrap_or_default()),
+        _ => Suggestion::relevant_if(param == "by" && card.is_some_and(is_for_battles)),
+    }
 }

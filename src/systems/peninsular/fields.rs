@@ -15,11 +15,11 @@ pub const SECRET: [&str; 4] = ["hand", "recruits", "drafted", "lost"];
 const NOT_YET_DATED: u32 = 0;
 
 pub fn settings() -> Vec<Field<Settings>> {
-    vec![field!(
-        Settings.siege,
-        "siege",
-        "The text of Siege Artillery is missing: it brings on an assault, or the fortress falls outright"
-    )]
+    let siege = "The text of Siege Artillery is missing: it brings on an assault, or the fortress falls outright";
+    vec![
+        field!(Settings.siege, "siege", siege),
+        field!(Settings.skip_set_up, "skip-set-up", "Begins with turn 1, for a scenario that places the armies itself"),
+    ]
 }
 
 pub fn kinds() -> Vec<PieceKind<Piece>> {

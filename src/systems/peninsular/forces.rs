@@ -138,7 +138,7 @@ fn could_split(world: &Theatre) -> Vec<Rc<Force>> {
 }
 
 fn suggest_split(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let force = world.named::<Division>(args, "divisions").and_then(|division| world.force_of(&division));
+    let force = world.drafted::<Division>(args, "divisions").and_then(|division| world.force_of(&division));
     match (param, force) {
         ("divisions", _) => {
             let forces = could_split(world);
@@ -204,8 +204,8 @@ fn merge(cx: &mut Cx, args: &Args) -> Outcome {
     if !force.has(&GREEN_PIN) {
         merged.markers.extend(other.markers.iter().filter(|marker| marker.name == GREEN_PIN.name).cloned());
     }
-    if cx.campaign().marching.as_ref() == Some(&other.id) {
-        cx.campaign_mut().marching = Some(force.id.clone());
+    for marched in cx.campaign_mut().marched.iter_mut().filter(|marched| **marched == other.id) {
+        *marched = force.id.clone();
     }
     dissolve(cx, &other.id);
     cx.explain(SECTION, format_args!("{other} joins {force}."));
@@ -232,7 +232,7 @@ fn could_merge(world: &Theatre) -> Vec<Rc<Force>> {
 }
 
 fn suggest_merge(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let forces = match world.named::<Force>(args, "force").filter(|_| param == "other") {
+    let forces = match world.drafted::<Force>(args, "force").filter(|_| param == "other") {
         Some(force) => partners(world, &force),
         None => could_merge(world),
     };

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::battles::{Battle, Duty, Stage};
 use super::data::{Alliance, Area, Feature, Figures, Map};
-use super::pieces::{Campaign, Division, Force, Piece, total};
+use super::pieces::{Campaign, Division, Force, total};
 use super::{Peninsular, Theatre};
 use crate::battle::SETUP;
-use crate::engine::{Args, Id, Pick, Variant, World};
+use crate::engine::{Id, Pick, Suggestion, World};
 
 impl<'a> World<'a, Peninsular> {
     pub(super) fn map(&self) -> &'a Map {
@@ -32,11 +32,6 @@ impl<'a> World<'a, Peninsular> {
 
     pub(super) fn is_before_the_first_card(&self) -> bool {
         self.in_phase(SETUP)
-    }
-
-    /// The piece that a line being written names, if it has got that far.
-    pub(super) fn named<T: Variant<Piece>>(&self, args: &Args, param: &str) -> Option<Rc<T>> {
-        self.find(args.ids(param).next()?)
     }
 
     pub(super) fn forces(&self) -> impl Iterator<Item = &Rc<Force>> {
@@ -131,4 +126,9 @@ pub fn division_pick(division: &Division) -> Pick {
 
 pub fn area_pick(area: &Area) -> Pick {
     Pick::new(&area.id).label(&area.name)
+}
+
+/// These picks, or no question at all if there are none.
+pub fn only_among(picks: Vec<Pick>) -> Suggestion {
+    Suggestion { irrelevant: picks.is_empty(), ..Suggestion::among(picks) }
 }

@@ -153,12 +153,14 @@ fn set_out(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
     } else if force.dice == 0 {
         cx.forbid(SECTION, format_args!("{force} has no dice until the card `{}` is dealt", force.army))?;
     }
-    let earlier = cx.campaign().marching.as_ref().filter(|id| **id != force.id).and_then(|id| cx.find::<Force>(id));
+    let earlier = cx.campaign().marched.last().filter(|id| **id != force.id).and_then(|id| cx.find::<Force>(id));
     if let Some(earlier) = earlier.filter(|earlier| earlier.dice > 0) {
         cx.edit::<Force>(&earlier.id)?.dice = 0;
         cx.explain(SECTION, format_args!("Forces move one at a time, so {earlier}'s move is over."));
     }
-    cx.campaign_mut().marching = Some(force.id.clone());
+    let marched = &mut cx.campaign_mut().marched;
+    marched.retain(|id| *id != force.id);
+    marched.push(force.id.clone());
     Ok(())
 }
 
@@ -234,23 +236,28 @@ pub fn arrive_by(cx: &mut Cx, id: &Id, path: &[&Area]) -> Result<(), Stop> {
     path.iter().try_for_each(|area| arrive(cx, id, area))
 }
 
+/// Whether another force has marched since this one did, or the army has gone on to attack.
+pub fn has_finished(world: &Theatre, force: &Force) -> bool {
+    let campaign = world.campaign();
+    campaign.has_attacked || campaign.marched.split_last().is_some_and(|(_, earlier)| earlier.contains(&force.id))
+}
+
 pub fn can_march(world: &Theatre, force: &Force) -> bool {
     force.dice > 0 && why_held(world, force).is_none()
 }
 
 fn offer(world: &Theatre, offer: Offer) -> Offer {
-    let any = world.forces().any(|force| can_march(world, force));
-    if any { offer } else { Offer::Disabled("no force has dice to march with".to_owned()) }
+    offer.provided(world.forces().any(|force| can_march(world, force)), "no force has dice to march with")
 }
 
 fn suggest_force(world: &Theatre) -> Suggestion {
     let forces = world.forces().filter(|force| can_march(world, force));
-    let marching = world.campaign().marching.as_ref().and_then(|id| world.find::<Force>(id));
+    let marching = world.campaign().marched.last().and_then(|id| world.find::<Force>(id));
     Suggestion::among(forces.map(|force| force_pick(world, force))).starting_at(marching.filter(|force| force.dice > 0))
 }
 
 fn suggest_march(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let Some(force) = world.named::<Force>(args, "force").filter(|_| param == "area") else {
+    let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "area") else {
         return if param == "force" { suggest_force(world) } else { Suggestion::default() };
     };
     let Some(from) = world.map().find(&force.area) else { return Suggestion::default() };
@@ -259,7 +266,7 @@ fn suggest_march(world: &Theatre, args: &Args, param: &str) -> Suggestion {
 }
 
 fn suggest_travel(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    match (param, world.named::<Force>(args, "force")) {
+    match (param, world.drafted::<Force>(args, "force")) {
         ("force", _) => suggest_force(world),
         ("area", Some(force)) => {
             Suggestion::among(routes::likeliest(world, &force, force.dice).iter().filter_map(|way| {

@@ -28,8 +28,8 @@ use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
-    self, Args, Audience, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Rules, Scenario, Shelf,
-    State, Stop, System, Variant, View, Viewer, World,
+    self, Args, Audience, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario,
+    Shelf, State, Stop, System, Variant, View, Viewer, World,
 };
 
 pub const SYSTEM: Option<System> = Some(System::of::<Peninsular>());
@@ -42,7 +42,7 @@ type Verb = engine::Verb<Peninsular>;
 
 /// For a verb that has a use only when the campaign waits for it.
 fn offer_if(is_awaited: bool, why_not: &str) -> Offer {
-    if is_awaited { Offer::Timely } else { Offer::Disabled(why_not.to_owned()) }
+    Offer::Timely.provided(is_awaited, why_not)
 }
 
 impl Rules for Peninsular {
@@ -75,6 +75,8 @@ impl Rules for Peninsular {
     fn verbs() -> Vec<Verb> {
         battle::verbs(itertools::chain!(
             march::verbs(),
+            battles::verbs(),
+            [events::verb()],
             forces::verbs(),
             divisions::verbs(),
             sieges::verbs(),
@@ -111,6 +113,10 @@ impl Rules for Peninsular {
     fn inspect(known: &Theatre, piece: &Id) -> Inspection {
         view::inspect(known, piece)
     }
+
+    fn battle_result(world: &Theatre, battle: &Id, fought: &View) -> Result<String, Refusal> {
+        battles::result_line(world, battle, fought)
+    }
 }
 
 impl Tabletop for Peninsular {
@@ -141,6 +147,10 @@ impl Tabletop for Peninsular {
 
     fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
         fields::edited(cx, id, args, is_new)
+    }
+
+    fn removing(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+        battles::cancel_errands(cx, id)
     }
 
     fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {

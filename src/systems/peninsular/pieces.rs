@@ -161,8 +161,8 @@ pub struct Campaign {
     pub discards: BTreeMap<Event, u32>,
     pub events_drawn: u32,
     pub battles_begun: u32,
-    /// The force that is on the march in this activation.
-    pub marching: Option<Id>,
+    /// The forces that have marched in this activation. Only the last may go on.
+    pub marched: Vec<Id>,
     pub has_attacked: bool,
     /// The weather card that has yet to be rolled for.
     pub weather_due: Option<Id>,
@@ -191,4 +191,5 @@ words! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Settings {
     pub siege: SiegeRule,
+    pub skip_set_up: bool,
 }

@@ -121,7 +121,7 @@ fn is_haven(world: &Theatre, area: &Area, alliance: Alliance) -> bool {
 }
 
 fn suggest_surrender(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let Some(force) = world.named::<Force>(args, "force").filter(|_| param == "to") else {
+    let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "to") else {
         let besieged = world.forces().filter(|force| param == "force" && world.is_besieged(force));
         return Suggestion::among(besieged.map(|force| force_pick(world, force)));
     };

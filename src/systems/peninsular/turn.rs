@@ -69,7 +69,12 @@ fn begin_turn(cx: &mut Cx) -> Result<(), Stop> {
         cx.stand_in("the map", "peninsular/map.ron");
         cx.stand_in("the armies' divisions and junior commanders", "peninsular/armies.ron");
         cx.stand_in("the activation and event decks", "peninsular/decks.ron");
-        cx.remind(SECTION, "In the set-up turn nobody may start a battle or enter an enemy key area.");
+        if cx.settings().skip_set_up {
+            cx.board_mut().turn = 1;
+            cx.explain(SECTION, "The set-up turn is skipped: this is turn 1.");
+        } else {
+            cx.remind(SECTION, "In the set-up turn nobody may start a battle or enter an enemy key area.");
+        }
     }
     roster::rotate_armies(cx)?;
     attrition::empty_hospitals(cx)
@@ -147,7 +152,7 @@ fn tidy_up(cx: &mut Cx) -> Result<(), Stop> {
         cx.warn(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
     }
     let campaign = cx.campaign_mut();
-    (campaign.marching, campaign.has_attacked) = (None, false);
+    (campaign.marched, campaign.has_attacked) = (Vec::new(), false);
     campaign.depots.iter_mut().for_each(|depot| depot.is_new = false);
     roster::settle(cx)
 }

@@ -1,5 +1,85 @@
-//! Battles.
+//! A battle, from the attempt to bring it on to the winner's pursuit.
+//!
+//! ```text
+//! attack > [claim > cross] > stand > [concentrate] > deploy > result > retreat > advance > pursue
+//!                          > withdraw > follow
+//! ```
 
+mod advance;
+mod answer;
+mod attack;
+mod concentrate;
+mod deploy;
+mod handover;
+mod order;
 mod record;
+mod result;
+mod retreat;
 
+use std::rc::Rc;
+
+pub use attack::{assault, why_no_assault};
+pub use handover::{result_line, waiting};
 pub use record::*;
+
+use super::pieces::{BATTLE, Force};
+use super::{Cx, Theatre, Verb, offer_if};
+use crate::engine::{Args, Id, Offer, Param, Pick, Refusal, Spec, Stop, Suggestion};
+
+const SECTION: &str = "Bringing on a battle";
+const AFTER: &str = "After the battle";
+
+pub fn verbs() -> impl Iterator<Item = Verb> {
+    itertools::chain!(
+        [attack::verb()],
+        answer::verbs(),
+        [concentrate::verb(), deploy::verb(), result::verb(), retreat::verb()],
+        advance::verbs(),
+    )
+}
+
+/// A verb whose first word is a battle.
+fn spec(name: &'static str, help: &'static str) -> Spec {
+    Spec::new(name, help).section(SECTION).param(Param::piece("battle", BATTLE, "The battle"))
+}
+
+/// The battle that a line names, which must be at this stage.
+fn at_stage(world: &Theatre, args: &Args, stage: Stage) -> Result<Rc<Battle>, Refusal> {
+    let battle = world.get::<Battle>(args.id("battle")?)?;
+    let waits = match battle.stage {
+        _ if battle.stage == stage => return Ok(battle),
+        Stage::Challenged => "waits for the defender to `stand` or `withdraw`",
+        Stage::RiverHeld => "waits for the attacker to `cross` the river, or not",
+        Stage::Concentrating => "waits for the forces to `concentrate`",
+        Stage::Deploying => "waits for the sides to `deploy`",
+        Stage::Waiting => "waits for its `result`",
+        Stage::Decided => "waits for the loser to `retreat` and the winner to `advance`",
+        Stage::Over => "is over",
+    };
+    Err(Refusal::under(SECTION, format!("the battle {battle} {waits}")))
+}
+
+fn offer_at(world: &Theatre, stage: Stage) -> Offer {
+    offer_if(world.open_battles().any(|battle| battle.stage == stage), "no battle waits for this")
+}
+
+fn suggest_at(world: &Theatre, stage: Stage) -> Suggestion {
+    Suggestion::among(world.open_battles().filter(|battle| battle.stage == stage).map(|battle| battle_pick(battle)))
+}
+
+pub fn battle_pick(battle: &Battle) -> Pick {
+    Pick::new(&battle.id).label(battle.title())
+}
+
+/// Those of a side's forces that are still on the map.
+fn forces_of(world: &Theatre, host: &Host) -> Vec<Rc<Force>> {
+    host.force_ids().filter_map(|id| world.find(id)).collect()
+}
+
+/// Takes back the moves that a battle has given.
+pub fn cancel_errands(cx: &mut Cx, battle: &Id) -> Result<(), Stop> {
+    for force in cx.forces_where(|force| force.errand.as_ref().is_some_and(|errand| errand.battle == *battle)) {
+        cx.edit::<Force>(&force.id)?.errand = None;
+    }
+    Ok(())
+}

@@ -56,8 +56,8 @@ pub struct Battle {
     /// Who picks the table side and who deploys first, in sentences.
     pub deployment: Vec<String>,
     pub verdict: Option<Verdict>,
-    /// A pin has moved because of the verdict.
-    pub has_moved: bool,
+    /// Each force and its area, as the result came in.
+    pub pins: Vec<(Id, Id)>,
     /// What the result has cost and given, so that a correction can take it back.
     pub tolls: Vec<Toll>,
     pub points: Vec<(Id, i32)>,

@@ -107,7 +107,10 @@ pub fn reminders(world: &Theatre) -> Vec<String> {
     let is_counting = world.open_battles().any(|battle| battle.stage == Stage::Decided);
     let reminders = [
         (world.is_before_the_first_card(), "Lend any divisions now; `next` deals the first card."),
-        (world.is_set_up_turn(), "Set-up turn: no battles, and no enemy key area may be entered."),
+        (
+            world.is_set_up_turn() && !world.settings().skip_set_up,
+            "Set-up turn: no battles, and no enemy key area may be entered.",
+        ),
         (is_testing, "Each player's view lists his attrition tests. `next` rolls any that are left."),
         (is_counting, "Each player's view lists losses to share out. `next` spreads any that are left."),
     ];

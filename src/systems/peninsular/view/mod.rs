@@ -7,7 +7,7 @@ mod panels;
 pub use chart::inspect;
 
 use super::pieces::{Force, Piece};
-use super::{Theatre, fields};
+use super::{Theatre, battles, fields};
 use crate::battle;
 use crate::engine::{PieceView, Strength, View, Viewer};
 
@@ -18,6 +18,7 @@ pub fn view(world: &Theatre, viewer: &Viewer) -> View {
         has_secrets: true,
         panels: panels::panels(world),
         map: Some(chart::map(world)),
+        battles: battles::waiting(world),
         ..battle::view(world, viewer)
     };
     let when =

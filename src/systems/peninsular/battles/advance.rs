@@ -1,0 +1,160 @@
+//! Taking the ground: the winner's advance and pursuit, and supporters who follow up a withdrawal.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{AFTER, Battle, Duty, Errand, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, spec};
+use crate::engine::{Args, Die, Id, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, text};
+use crate::systems::peninsular::data::{Area, Path};
+use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
+use crate::systems::peninsular::pieces::{FORCE, Force};
+use crate::systems::peninsular::secrets::{announce, require_command, require_side};
+use crate::systems::peninsular::{Cx, Theatre, Verb, march, offer_if, sieges};
+
+pub fn verbs() -> [Verb; 3] {
+    let force = || Param::piece("force", FORCE, "The force");
+    let pursue_spec = Spec::new("pursue", "Rolls for a winner's move after the battle; given again, moves it")
+        .section(AFTER)
+        .param(force())
+        .param(Param::word::<Id>("area", "Where it ends, once the dice are rolled; it stays if left out").optional());
+    let follow_spec = Spec::new("follow", "Moves a supporter to the area that it named, after a withdrawal")
+        .section(SECTION)
+        .param(force());
+    [
+        Verb::new(spec("advance", "Moves the winners into the defending area").section(AFTER), advance)
+            .offered(|world| offer_if(!won(world).is_empty(), "no battle waits for this"))
+            .suggesting(|world, _, _| Suggestion::among(won(world))),
+        Verb::new(pursue_spec, pursue)
+            .offered(|world| offer_if(!with_duty(world, is_pursuit).is_empty(), "no force has just won a battle"))
+            .suggesting(suggest_pursue),
+        Verb::new(follow_spec, follow)
+            .offered(|world| offer_if(!with_duty(world, is_following).is_empty(), "no enemy has just withdrawn"))
+            .suggesting(|world, _, _| Suggestion::among(with_duty(world, is_following))),
+    ]
+}
+
+fn is_pursuit(duty: &Duty) -> bool {
+    *duty == Duty::Pursue
+}
+
+fn is_following(duty: &Duty) -> bool {
+    matches!(duty, Duty::Follow(_))
+}
+
+fn with_duty(world: &Theatre, wanted: fn(&Duty) -> bool) -> Vec<Pick> {
+    let forces = world.forces().filter(|force| force.errand.as_ref().is_some_and(|errand| wanted(&errand.duty)));
+    forces.map(|force| force_pick(world, force)).collect()
+}
+
+fn won(world: &Theatre) -> Vec<Pick> {
+    let battles = world.open_battles().filter(|it| it.stage == Stage::Decided && !world.is_retreating_from(it));
+    battles.map(|battle| battle_pick(battle)).collect()
+}
+
+/// Moves forces together into an area, if the enemy has left it and they are enough for any fortress there.
+pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, Stop> {
+    let outside = forces.iter().filter(|force| force.area != area.id).cloned().collect_vec();
+    let Some(first) = outside.first() else { return Ok(true) };
+    if cx.is_occupied_by(&area.id, first.alliance.enemy()) {
+        announce(cx, AFTER, format_args!("The enemy is at {area}, so nobody moves in."));
+        return Ok(false);
+    }
+    if !sieges::can_enter(cx, &outside, area) {
+        announce(cx, sieges::SECTION, format_args!("{}: too weak to invest {area}.", text::listed(&outside, "and")));
+        return Ok(false);
+    }
+    for force in &outside {
+        announce(cx, AFTER, format_args!("{force} moves into {area}."));
+        march::arrive(cx, &force.id, area)?;
+    }
+    Ok(true)
+}
+
+fn advance(cx: &mut Cx, args: &Args) -> Outcome {
+    let battle = at_stage(cx, args, Stage::Decided)?;
+    let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
+    let winner = battle.verdict.and_then(Verdict::winner).ok_or_else(|| Refusal::new("nobody won the battle"))?;
+    require_side(cx, winner)?;
+    if cx.is_retreating_from(&battle) {
+        return Err(Refusal::under(AFTER, format!("the {} must `retreat` first", winner.enemy().name())).into());
+    }
+    cx.edit::<Battle>(&battle.id)?.stage = Stage::Over;
+    let is_attacker = winner == battle.attacker.alliance;
+    if battle.is_assault && is_attacker {
+        sieges::capitulate(cx, area, None)?;
+    }
+    let mut winners = forces_of(cx, battle.host(winner));
+    // The commander goes in first, and so takes the area in person.
+    winners.sort_by_key(|force| force.leader != battle.host(winner).commander);
+    enter(cx, &winners, area)?;
+    cx.explain(AFTER, format_args!("The battle {battle} is over."));
+    let dice = if is_attacker { rules.attacker_pursues } else { rules.defender_pursues };
+    for force in forces_of(cx, battle.host(winner)) {
+        if march::why_held(cx, &force).is_none() {
+            cx.edit::<Force>(&force.id)?.errand = Some(Errand::new(&battle.id, Duty::Pursue, dice));
+            cx.explain(AFTER, format_args!("{force} may pursue, on {}.", text::counted(dice, "die", "dice")));
+        }
+    }
+    Ok(Then::Done)
+}
+
+fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>> {
+    let Some(here) = world.map().find(&force.area) else { return Vec::new() };
+    world.map().paths(&here.id, areas, |to, link| march::obstacle(world, force, here, to, link).is_none())
+}
+
+/// The force that a line names, with its errand, which it must be free to run.
+fn on_errand(cx: &mut Cx, args: &Args, wanted: fn(&Duty) -> bool, lack: &str) -> Result<(Rc<Force>, Errand), Stop> {
+    let force = cx.get::<Force>(args.id("force")?)?;
+    require_command(cx, &force)?;
+    let errand = cx.edit::<Force>(&force.id)?.errand.take().filter(|errand| wanted(&errand.duty));
+    match (errand, march::why_held(cx, &force)) {
+        (Some(errand), None) => Ok((force, errand)),
+        (None, _) => Err(Refusal::under(AFTER, format!("{force} {lack}")).into()),
+        (_, Some(why)) => Err(Refusal::under(AFTER, why).into()),
+    }
+}
+
+fn pursue(cx: &mut Cx, args: &Args) -> Outcome {
+    let (force, errand) = on_errand(cx, args, is_pursuit, "has not just won a battle")?;
+    let dice = Die::D6.times(errand.dice).at_least(cx.figures().aftermath.needs);
+    let areas = errand.areas.map_or_else(|| cx.throw(AFTER, "to pursue", &force.id, dice), Ok)?;
+    let (paths, reach) = (pursuits(cx, &force, areas), text::counted(areas, "area", "areas"));
+    cx.fact("areas", areas);
+    let Some(goal) = args.ids("area").next().filter(|goal| **goal != force.area) else {
+        if errand.areas.is_none() && !paths.is_empty() && args.ids("area").next().is_none() {
+            cx.edit::<Force>(&force.id)?.errand = Some(Errand { areas: Some(areas), ..errand });
+            cx.explain(AFTER, format_args!("{force} may go up to {reach}: `pursue` again to say where."));
+        } else {
+            cx.explain(AFTER, format_args!("{force} stays at {}.", cx.map().name_of(&force.area)));
+        }
+        return Ok(Then::Done);
+    };
+    let goal = cx.map().area(goal)?;
+    let path = paths.into_iter().find(|path| path.last().is_some_and(|area| area.id == goal.id));
+    for area in
+        path.ok_or_else(|| Refusal::under(AFTER, format!("{force} has no open way to {goal} within {reach}")))?
+    {
+        if !enter(cx, &[cx.get(&force.id)?], area)? {
+            break;
+        }
+    }
+    Ok(Then::Done)
+}
+
+fn suggest_pursue(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "area") else {
+        return Suggestion::among(with_duty(world, is_pursuit));
+    };
+    let paths = pursuits(world, &force, force.errand.as_ref().and_then(|errand| errand.areas).unwrap_or(0));
+    only_among(paths.iter().filter_map(|path| path.last().copied()).map(area_pick).collect())
+}
+
+fn follow(cx: &mut Cx, args: &Args) -> Outcome {
+    let (force, errand) = on_errand(cx, args, is_following, "has no withdrawal to follow up")?;
+    if let Duty::Follow(area) = &errand.duty {
+        enter(cx, &[force], cx.map().area(area)?)?;
+    }
+    Ok(Then::Done)
+}

@@ -1,0 +1,123 @@
+//! Concentration: who may come to a battle, and when each arrives.
+
+use itertools::Itertools;
+
+use super::{Arrival, Battle, Contingent, Host, Role, SECTION, Stage, at_stage, offer_at, spec, suggest_at};
+use crate::engine::{Args, Die, Id, Kind, Modifiers, Outcome, Param, Refusal, Roll, Row, Spec, Stop, Suggestion, Then};
+use crate::systems::peninsular::data::{Alliance, Event};
+use crate::systems::peninsular::ground::{force_pick, only_among};
+use crate::systems::peninsular::pieces::{FORCE, Force, GREEN_PIN};
+use crate::systems::peninsular::{Cx, Theatre, Verb, march};
+
+const KEYS: [(&str, Role); 2] = [("support", Role::Support), ("flank", Role::Flank)];
+
+pub fn verb() -> Verb {
+    Verb::new(spec("concentrate", "Rolls for each supporting force to arrive, the attacker's first"), concentrate)
+        .offered(|world| offer_at(world, Stage::Concentrating))
+        .suggesting(|world, _, _| suggest_at(world, Stage::Concentrating))
+}
+
+pub fn with_supporters(spec: Spec) -> Spec {
+    let forces = |name, help| Param::key::<Id>(name, help).of(Kind::Piece(FORCE)).list();
+    spec.param(forces("support", "Forces that concentrate in their own side's area"))
+        .param(forces("flank", "Forces that concentrate in the other side's area"))
+}
+
+fn why_not(world: &Theatre, battle: &Battle, alliance: Alliance, force: &Force, role: Role) -> Option<String> {
+    let named = world.map().find(battle.named_area(alliance, role))?;
+    if force.alliance != alliance {
+        Some(format!("{force} is on the other side"))
+    } else if battle.involves(&force.id) {
+        Some(format!("{force} is already in the battle"))
+    } else if let Some(other) = world.battle_of(force).filter(|other| other.id != battle.id) {
+        Some(format!("{force} is taken up with the battle {other}"))
+    } else if world.is_besieged(force) && force.area != *battle.area() {
+        Some(format!("{force} is besieged"))
+    } else if force.area != named.id && !world.map().adjoins_by_land(&force.area, &named.id) {
+        Some(format!("{force} is not next to {named}"))
+    } else {
+        march::confinement(world, force, world.map().find(&force.area)?, named)
+    }
+}
+
+/// Adds the forces that a line names to one side of a battle.
+pub fn name_supporters(world: &Theatre, args: &Args, battle: &mut Battle, alliance: Alliance) -> Result<(), Refusal> {
+    for (key, role) in KEYS {
+        for id in args.ids(key) {
+            if let Some(why) = why_not(world, battle, alliance, &*world.get::<Force>(id)?, role) {
+                return Err(Refusal::under(SECTION, why));
+            }
+            battle.host_mut(alliance).forces.push(Contingent { force: id.clone(), role, ..Contingent::default() });
+        }
+    }
+    Ok(())
+}
+
+pub fn suggest_supporters(world: &Theatre, args: &Args, param: &str, battle: &Battle, side: Alliance) -> Suggestion {
+    let Some((_, role)) = KEYS.iter().find(|(key, _)| *key == param) else { return Suggestion::default() };
+    let named = KEYS.iter().filter(|(key, _)| *key != param).flat_map(|(key, _)| args.ids(key)).collect_vec();
+    let forces =
+        world.forces().filter(|it| !named.contains(&&it.id) && why_not(world, battle, side, it, *role).is_none());
+    only_among(forces.map(|force| force_pick(world, force)).collect())
+}
+
+/// Notes who is pinned once both sides have named their forces, so that the odds need no secrets.
+pub fn find_pins(world: &Theatre, battle: &mut Battle) {
+    let is_pinned = |id: &Id| {
+        let Some(force) = world.find::<Force>(id) else { return false };
+        let mut enemies =
+            world.forces().filter(|enemy| enemy.alliance != force.alliance && !battle.involves(&enemy.id));
+        enemies.any(|enemy| {
+            let is_adjacent = !world.is_besieged(enemy) && world.map().adjoins_by_land(&force.area, &enemy.area);
+            let is_known = !force.veiled && !enemy.veiled;
+            is_known && (is_adjacent || enemy.area == force.area) && world.ui(enemy) >= world.ui(&force).div_ceil(2)
+        })
+    };
+    let pinned = battle.hosts().into_iter().flat_map(Host::force_ids).filter(|id| is_pinned(id)).cloned().collect_vec();
+    for contingent in battle.attacker.forces.iter_mut().chain(&mut battle.defender.forces) {
+        contingent.is_pinned = contingent.role != Role::Leading && pinned.contains(&contingent.force);
+    }
+}
+
+fn concentrate(cx: &mut Cx, args: &Args) -> Outcome {
+    let mut battle = Battle::clone(&*at_stage(cx, args, Stage::Concentrating)?);
+    for host in [&mut battle.attacker, &mut battle.defender] {
+        let main_army = host.force_ids().find_map(|id| cx.find::<Force>(id)).map(|force| force.army.clone());
+        let is_joint = host.cards.contains(&Event::JointCommand);
+        for contingent in host.forces.iter_mut().filter(|contingent| contingent.role != Role::Leading) {
+            let Some(force) = cx.find::<Force>(&contingent.force) else { continue };
+            let is_stranger = !is_joint && Some(&force.army) != main_army.as_ref();
+            contingent.arrival = roll_arrival(cx, &force, contingent, is_stranger)?;
+        }
+    }
+    battle.stage = Stage::Deploying;
+    *cx.edit::<Battle>(args.id("battle")?)? = battle;
+    Ok(Then::Done)
+}
+
+fn roll_arrival(cx: &mut Cx, force: &Force, contingent: &Contingent, is_stranger: bool) -> Result<Arrival, Stop> {
+    let (rules, mut modifiers) = (&cx.figures().concentration, Modifiers::default());
+    modifiers.add_if(contingent.role == Role::Flank, &rules.other_area);
+    modifiers.add_if(contingent.is_pinned, &rules.pinned);
+    modifiers.add_if(force.has(&GREEN_PIN), &rules.green_pin);
+    modifiers.add_if(is_stranger, &rules.other_card);
+    let roll = Roll::new(SECTION, "to concentrate").row(Row::new(&force.id, Die::D6.one()).why(&modifiers));
+    let score = modifiers.total().saturating_add_unsigned(cx.roll(&roll)?.iter().sum());
+    let arrival = match score {
+        _ if score >= rules.needs => Arrival::AtStart,
+        ..=0 => Arrival::Never,
+        _ => Arrival::OnCard(rules.needs.abs_diff(score) + 1),
+    };
+    cx.explain(SECTION, format_args!("{force} scores {score}, and {arrival}."));
+    Ok(arrival)
+}
+
+impl std::fmt::Display for Arrival {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::AtStart => f.write_str("deploys at the start"),
+            Self::OnCard(appearance) => write!(f, "arrives on Stratagem card {appearance}"),
+            Self::Never => f.write_str("never arrives"),
+        }
+    }
+}

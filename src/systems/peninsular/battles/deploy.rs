@@ -1,0 +1,119 @@
+//! Commanders, and the roll for the ground.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::{Arm, Arrival, Battle, Host, SECTION, Stage, at_stage, offer_at, order, spec, suggest_at};
+use crate::engine::{Args, Die, Id, Modifiers, Outcome, Refusal, Roll, Row, Stop, Then, limits};
+use crate::systems::peninsular::data::{Event, Rank};
+use crate::systems::peninsular::pieces::Force;
+use crate::systems::peninsular::{Cx, Theatre, Verb};
+
+pub fn verb() -> Verb {
+    let help = "Draws up both orders of battle, then rolls for each commander and for the ground, the attacker first";
+    Verb::new(spec("deploy", help), deploy)
+        .offered(|world| offer_at(world, Stage::Deploying))
+        .suggesting(|world, _, _| suggest_at(world, Stage::Deploying))
+}
+
+fn deploy(cx: &mut Cx, args: &Args) -> Outcome {
+    let mut battle = Battle::clone(&*at_stage(cx, args, Stage::Deploying)?);
+    let (mut dice, mut formations) = (cx.stream(format_args!("order of battle {battle}")), 0);
+    for host in [&mut battle.attacker, &mut battle.defender] {
+        let Some(force) = commanding(cx, host) else { continue };
+        (host.commander, host.player) = (force.leader.clone(), force.player());
+        host.formations = order::draw_up(cx, host, &force, formations, &mut dice)?;
+        formations += host.formations.len();
+    }
+    let better = roll_commanders(cx, &mut battle)?;
+    battle.deployment = roll_for_ground(cx, &battle, better)?;
+    cx.stand_in("the tables of commanders, unit types and quality", "peninsular/troops.ron");
+    cx.stand_in("the cavalry divisors", "peninsular/armies.ron");
+    for sentence in battle.hosts().map(strength).iter().chain(&battle.deployment) {
+        cx.instruct(SECTION, sentence);
+    }
+    battle.stage = Stage::Waiting;
+    *cx.edit::<Battle>(args.id("battle")?)? = battle;
+    Ok(Then::Done)
+}
+
+/// The force of the senior commander who is there at the start.
+fn commanding(world: &Theatre, host: &Host) -> Option<Rc<Force>> {
+    let present = host.forces.iter().filter(|contingent| contingent.arrival == Arrival::AtStart);
+    present.filter_map(|contingent| world.find::<Force>(&contingent.force)).min_by(|a, b| a.leader.cmp(&b.leader))
+}
+
+/// "French under Soult (average): 100 UI of infantry, 17 of cavalry and 6 batteries."
+pub fn strength(host: &Host) -> String {
+    let (foot, horse) = (host.ui_of(&[Arm::Infantry]), host.ui_of(&[Arm::Cavalry, Arm::LightCavalry]));
+    let guns = host.units().filter(|unit| unit.arm == Arm::Artillery).count();
+    let (side, name, quality) = (host.alliance.name(), &host.commander.name, &host.quality);
+    format!("{side} under {name} ({quality}): infantry {foot} UI, cavalry {horse} UI, artillery units {guns}.")
+}
+
+/// The totals of one die for each side, the attacker's first.
+fn opposed(
+    cx: &mut Cx,
+    battle: &Battle,
+    purpose: &str,
+    die: Die,
+    modifiers: &[Modifiers; 2],
+) -> Result<[i32; 2], Stop> {
+    let sides = battle.hosts().map(|host| Id::new(host.alliance.word()));
+    let rows = sides.iter().zip(modifiers).map(|(side, why)| Row::new(side, die.one()).why(why));
+    let mut faces = cx.roll(&Roll::new(SECTION, purpose).rows(rows))?.into_iter();
+    Ok(modifiers.each_ref().map(|modifiers| modifiers.total().saturating_add_unsigned(faces.next().unwrap_or(0))))
+}
+
+/// Dices each commander's quality, and says how the attacker's compares. A gifted commander is always the better.
+fn roll_commanders(cx: &mut Cx, battle: &mut Battle) -> Result<Ordering, Stop> {
+    let table = &cx.tables().troops.commanders;
+    let faces = opposed(cx, battle, "for their commander", Die::Sided(table.len() as u32), &Default::default())?;
+    for (host, face) in [&mut battle.attacker, &mut battle.defender].into_iter().zip(faces) {
+        host.quality = table.get((face.unsigned_abs() as usize).saturating_sub(1)).cloned().unwrap_or_default();
+    }
+    let [attacker, defender] =
+        battle.hosts().map(|host| (host.commander.gifted, table.iter().position(|quality| *quality == host.quality)));
+    Ok(attacker.cmp(&defender))
+}
+
+fn roll_for_ground(cx: &mut Cx, battle: &Battle, better: Ordering) -> Result<Vec<String>, Stop> {
+    let rules = &cx.figures().deployment;
+    let modifiers = battle.hosts().map(|host| {
+        let (is_defender, mut modifiers) = (host.alliance == battle.defender.alliance, Modifiers::default());
+        modifiers.add_if(if is_defender { better.is_lt() } else { better.is_gt() }, &rules.better);
+        modifiers.add_if(host.commander.rank == Rank::Acting, &rules.acting);
+        modifiers.add_if(is_defender, &rules.defending);
+        modifiers.add_if(host.cards.contains(&Event::KeptItInMyPocket), &rules.pocket);
+        modifiers
+    });
+    let [attack, defence] = opposed(cx, battle, "for the ground", Die::D6, &modifiers)?;
+    let [attackers, defenders] = battle.hosts().map(|host| host.alliance);
+    cx.explain(SECTION, format_args!("The attacker has {attack}, and the defender {defence}."));
+    let (picks, first, how) = if attack == defence {
+        let (higher, lower) = if roll_off(cx, battle)? { (attackers, defenders) } else { (defenders, attackers) };
+        (higher, lower, "Deploy a division at a time, the {} first.")
+    } else {
+        let doubles = |one: i32, other: i32| one > other && one >= other.saturating_mul(2);
+        let picks = if doubles(attack, defence) { attackers } else { defenders };
+        (picks, if doubles(defence, attack) { attackers } else { defenders }, "The {} deploy first.")
+    };
+    cx.fact("picks", picks);
+    cx.fact("first", first);
+    Ok(vec![format!("The {} pick the table side.", picks.name()), how.replace("{}", first.name())])
+}
+
+/// Whether the attacker wins a plain roll, thrown again on a tie.
+fn roll_off(cx: &mut Cx, battle: &Battle) -> Result<bool, Stop> {
+    if !cx.explains() {
+        // Ties could go on for ever, so the odds take the even chance that it comes to.
+        return cx.test(SECTION, "to roll off", &battle.id, Die::Sided(2).one().at_least(2));
+    }
+    for _ in 0..limits::ROUNDS {
+        let [attack, defence] = opposed(cx, battle, "to roll off", Die::D6, &Default::default())?;
+        if attack != defence {
+            return Ok(attack > defence);
+        }
+    }
+    Err(Refusal::new("the roll-off is still tied").into())
+}

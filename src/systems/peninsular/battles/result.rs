@@ -1,0 +1,171 @@
+//! A battle's result: losses, points and green pins, and the umpire's correction of them.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{
+    AFTER, Arm, Battle, Formation, Host, Stage, Toll, Unit, Verdict, at_stage, cancel_errands, forces_of, offer_at,
+    retreat, spec, suggest_at,
+};
+use crate::engine::{Args, Id, Outcome, Param, Pick, Refusal, Stop, Suggestion, Then, Viewer, text};
+use crate::systems::peninsular::ground::only_among;
+use crate::systems::peninsular::pieces::{Division, Force, GREEN_PIN, Player};
+use crate::systems::peninsular::secrets::{confide, division_staff};
+use crate::systems::peninsular::{Cx, Theatre, Verb, attrition, divisions, points};
+
+pub fn verb() -> Verb {
+    let units = |name, help| Param::key::<Vec<Id>>(name, help);
+    let spec = spec("result", "Brings back a battle's result; the umpire corrects one with force=yes")
+        .section(AFTER)
+        .param(Param::key::<Verdict>("winner", "Who won").required())
+        .param(units("hurt", "Infantry units that took any loss"))
+        .param(units("broken", "Units routed, destroyed or at 0 UI"))
+        .param(units("spent", "Light cavalry units too weak to pursue"));
+    Verb::new(spec, result).offered(|world| offer_at(world, Stage::Waiting)).suggesting(suggest)
+}
+
+/// The arms that each of the line's lists takes.
+fn takes(key: &str, unit: &Unit) -> bool {
+    match key {
+        "hurt" => unit.arm == Arm::Infantry,
+        "spent" => unit.arm == Arm::LightCavalry,
+        _ => key == "broken",
+    }
+}
+
+fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+    match (param, world.drafted::<Battle>(args, "battle")) {
+        ("battle", _) => suggest_at(world, Stage::Waiting),
+        ("winner", _) | (_, None) => Suggestion::default(),
+        (_, Some(battle)) => {
+            let picks = battle.hosts().into_iter().flat_map(|host| {
+                let units = host.units().filter(|unit| takes(param, unit));
+                units.map(|unit| Pick::new(&unit.id).label(format_args!("{}: {}", host.alliance.name(), unit.name)))
+            });
+            only_among(picks.collect())
+        }
+    }
+}
+
+fn result(cx: &mut Cx, args: &Args) -> Outcome {
+    let (battle, verdict) = (cx.get::<Battle>(args.id("battle")?)?, args.need::<Verdict>("winner")?);
+    let units = || battle.hosts().into_iter().flat_map(Host::units).map(|unit| &unit.id);
+    match battle.verdict {
+        None => drop(at_stage(cx, args, Stage::Waiting)?),
+        Some(_) => take_back(cx, &battle)?,
+    }
+    if let Some(id) = ["hurt", "broken", "spent"].iter().flat_map(|key| args.ids(key)).find(|id| !units().contains(id))
+    {
+        return Err(Refusal::new(text::unknown("unit in this battle", id.as_str(), units().map(Id::as_str))).into());
+    }
+    let outcome = verdict.winner().map_or("drawn".to_owned(), |side| format!("won by the {}", side.name()));
+    cx.explain(AFTER, format_args!("The {} is {outcome}.", battle.title()));
+    cx.fact("winner", verdict);
+    for host in battle.hosts() {
+        count_losses(cx, args, &battle, host, verdict.winner() == Some(host.alliance.enemy()))?;
+    }
+    if battle.verdict != Some(verdict) {
+        decide(cx, &battle, verdict)?;
+    }
+    Ok(Then::Done)
+}
+
+/// Gives back the losses of the earlier result.
+fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), Stop> {
+    if *cx.viewer() != Viewer::Umpire {
+        return Err(Refusal::under(AFTER, format!("{battle} has its result, which only the umpire can correct")).into());
+    }
+    cx.forbid(AFTER, format_args!("{battle} has its result already"))?;
+    cx.explain(AFTER, "The earlier result's losses are given back.");
+    for toll in std::mem::take(&mut cx.edit::<Battle>(&battle.id)?.tolls) {
+        if cx.find::<Division>(&toll.division).is_some() {
+            let division = cx.edit::<Division>(&toll.division)?;
+            division.discharge(toll.in_hospital, toll.until);
+            division.resize(division.strength.saturating_add(toll.lost));
+            let player = cx.edit::<Player>(&toll.player)?;
+            player.lost = player.lost.saturating_sub(toll.lost);
+        }
+    }
+    for force in cx.forces_where(|force| !force.debts.is_empty()) {
+        cx.edit::<Force>(&force.id)?.debts.retain(|debt| debt.battle.as_ref() != Some(&battle.id));
+    }
+    Ok(())
+}
+
+fn count_losses(cx: &mut Cx, args: &Args, battle: &Battle, host: &Host, is_beaten: bool) -> Result<(), Stop> {
+    let is_in = |key, unit: &Unit| args.ids(key).contains(&unit.id);
+    // A correction keeps the day of return that the first result gave.
+    let until = battle.tolls.iter().map(|toll| toll.until).max().filter(|until| *until > 0);
+    let (until, mut cases_so_far) = (until.unwrap_or(attrition::return_turn(cx)), 0);
+    for formation in &host.formations {
+        let (foot, others): (Vec<_>, Vec<_>) = formation.units.iter().partition(|unit| unit.arm == Arm::Infantry);
+        let broken = |units: &[&Unit]| units.iter().filter(|unit| is_in("broken", unit)).count() as u32;
+        let cases = foot.iter().filter(|unit| is_in("hurt", unit) || is_in("broken", unit)).count() as u32;
+        // Every second case of the beaten side is lost for good.
+        let left_behind = if is_beaten { (cases_so_far + cases) / 2 - cases_so_far / 2 } else { 0 };
+        cases_so_far += cases;
+        if let Some(division) = formation.division.as_ref().and_then(|id| cx.find::<Division>(id)).filter(|_| cases > 0)
+        {
+            take_toll(cx, &battle.id, &division, broken(&foot) + left_behind, cases - left_behind, until)?;
+        }
+        let why = format!("for the cavalry or guns broken in {}", formation.id);
+        charge(cx, battle, host, Some(formation), broken(&others), &why)?;
+    }
+    if is_beaten {
+        let enemies = battle.host(host.alliance.enemy()).units();
+        let fresh = enemies.filter(|it| it.arm == Arm::LightCavalry && !is_in("broken", it) && !is_in("spent", it));
+        let ui = fresh.count() as u32 * cx.figures().aftermath.cavalry_takes;
+        charge(cx, battle, host, None, ui, "to the enemy's light cavalry")?;
+    }
+    Ok(())
+}
+
+fn take_toll(cx: &mut Cx, battle: &Id, division: &Division, lost: u32, cases: u32, until: u32) -> Result<(), Stop> {
+    let lost = divisions::strike_off(cx, &division.id, lost)?;
+    let cases = if until > cx.board().turn { cases } else { 0 };
+    let in_hospital = cx.edit::<Division>(&division.id)?.admit(cases, until);
+    let toll = Toll { division: division.id.clone(), player: division.player(), lost, in_hospital, until };
+    cx.edit::<Battle>(battle)?.tolls.push(toll);
+    let text = format_args!("{division} loses {lost} UI, and sends {in_hospital} to hospital until turn {until}.");
+    confide(cx, division_staff(cx, division), AFTER, text);
+    Ok(())
+}
+
+/// Charges a formation's force, or else the side's main one. By a correction they may have merged into others.
+fn charge(cx: &mut Cx, battle: &Battle, host: &Host, own: Option<&Formation>, ui: u32, why: &str) -> Result<(), Stop> {
+    let force_now = |formation: &Formation| {
+        let division = formation.division.as_ref().and_then(|id| cx.find::<Division>(id));
+        division.and_then(|division| cx.force_of(&division)).or_else(|| cx.find::<Force>(&formation.force))
+    };
+    let force: Option<Rc<Force>> = own.into_iter().chain(&host.formations).find_map(force_now);
+    force.map_or(Ok(()), |force| divisions::charge(cx, &force.id, ui, Some(&battle.id), why))
+}
+
+/// What follows from who won: points, pins and retreats.
+fn decide(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), Stop> {
+    points::revoke(cx, &battle.id)?;
+    cancel_errands(cx, &battle.id)?;
+    if let Some(winner) = verdict.winner() {
+        points::award_victory(cx, battle, winner, battle.host(winner.enemy()).ui_of(&[Arm::Infantry]))?;
+    }
+    let forces = battle.hosts().into_iter().flat_map(|host| forces_of(cx, host)).collect_vec();
+    let pins = forces.iter().map(|force| (force.id.clone(), force.area.clone())).collect_vec();
+    let is_elsewhere = |force: &Rc<Force>| cx.battle_of(force).is_some_and(|other| other.id != battle.id);
+    let have_moved = battle.verdict.is_some() && (pins != battle.pins || forces.iter().any(is_elsewhere));
+    let record = cx.edit::<Battle>(&battle.id)?;
+    record.verdict = Some(verdict);
+    record.stage = if have_moved || verdict == Verdict::Draw { Stage::Over } else { Stage::Decided };
+    if have_moved {
+        cx.warn(
+            AFTER,
+            "Pins have moved since the first result, and stay where they are: `set` and `hold` correct them.",
+        );
+        return Ok(());
+    }
+    if battle.verdict.is_none() {
+        record.pins = pins;
+        forces.iter().try_for_each(|force| cx.place(AFTER, &force.id, &GREEN_PIN, 1))?;
+    }
+    retreat::order(cx, battle, verdict)
+}
