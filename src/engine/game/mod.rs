@@ -75,6 +75,9 @@ pub trait Game {
     /// Applies one line of a save file.
     fn replay(&mut self, record: &str) -> Result<(), String>;
 
+    /// Only parses such a line: what the benchmark measures opening a save against.
+    fn parse(&self, record: &str) -> Result<(), String>;
+
     /// The lines of a save, after the first, that would make this game again.
     fn records(&mut self) -> Result<Vec<String>, String>;
 

@@ -317,6 +317,10 @@ impl<R: Rules> Game for Running<R> {
         self.history.apply(from_record(record)?)
     }
 
+    fn parse(&self, record: &str) -> Result<(), String> {
+        from_record::<SavedLine<EventOf<R>>>(record).map(drop)
+    }
+
     fn records(&mut self) -> Result<Vec<String>, String> {
         self.history.records()
     }

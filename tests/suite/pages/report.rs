@@ -133,7 +133,10 @@ fn a_campaign_has_a_diary_and_a_map() {
     let mut table = Table::new("peninsular");
     table.play("next card=soult\nnote \"Soult stirs.\"");
     assert_has(&html(&mut table, &Viewer::Table), &["The diary", "Soult stirs.", "The campaign map", ">Lisbon</text>"]);
-    assert_has(&markdown(&mut table, &Viewer::Table), &["## The diary", "## The map", "Places held (22): ", " at Lisbon"]);
+    assert_has(
+        &markdown(&mut table, &Viewer::Table),
+        &["## The diary", "## The map", "Places held (22): ", " at Lisbon"],
+    );
 }
 
 #[test]

@@ -1,0 +1,50 @@
+//! `cargo bench` prints the figures of `docs/performance.md`. `cargo bench -- WORD` runs only the parts named so.
+
+mod games;
+mod idle;
+mod odds;
+mod opening;
+mod steps;
+mod timing;
+
+use galloper::harness::engine::Scenario;
+use galloper::harness::store::Home;
+use galloper::harness::store::roster::Roster;
+
+/// One group of figures. It is given a scratch home.
+type Part = fn(&Home);
+
+const PARTS: [(&str, Part); 7] = [
+    ("step", steps::in_a_long_game),
+    ("pages", steps::with_pages_open),
+    ("campaign", steps::in_a_campaign),
+    ("open", opening::compare),
+    ("odds", odds::compare),
+    ("import", import),
+    ("idle", idle::watch),
+];
+
+fn main() {
+    let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    if let [flag, save] = args.as_slice()
+        && flag == opening::MEMORY_FLAG
+    {
+        return opening::print_memory(save.as_ref());
+    }
+    // Under target/, since the usual temporary folder may be in memory, where a sync costs nothing.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    for (_, part) in PARTS.iter().filter(|(name, _)| args.is_empty() || args.iter().any(|arg| arg == name)) {
+        part(&Home::at(folder.path()));
+    }
+}
+
+fn import(home: &Home) {
+    let rows = (0..5000).map(|row| {
+        format!("{},Battalion {},Company {row},infantry,8,drilled\n", ["Whites", "Reds"][row / 2500], row / 10)
+    });
+    let csv: String = ["side,command,unit,type,strength,training\n".to_owned()].into_iter().chain(rows).collect();
+    let time = timing::median(5, || {
+        Roster { name: "big.csv", bytes: csv.as_bytes() }.import(home, &Scenario::empty("totw"), 0).unwrap()
+    });
+    println!("Importing 5,000 rows: {time:.0} ms");
+}
