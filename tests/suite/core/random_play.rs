@@ -45,9 +45,11 @@ fn play_system(system: &str) {
     let fewest_seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     let mut unused: BTreeSet<String> =
         Table::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
-    if Table::new(system).view().deck.is_none() {
-        unused.remove("shuffle");
-    }
+    // Every system has these two verbs, but not every system has cards or settings.
+    let empty_game = Table::new(system).view();
+    unused.retain(|verb| {
+        (verb != "shuffle" || empty_game.deck.is_some()) && (verb != "setting" || !empty_game.about.settings.is_empty())
+    });
     let mut player = RandomPlayer::new(0);
     for seed in 1..=MOST_SEEDS.max(fewest_seeds) {
         for scenario in &scenarios {
