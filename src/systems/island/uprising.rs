@@ -126,7 +126,7 @@ fn road(cx: &mut Cx<Island>, args: &Args) -> Outcome {
     };
     cx.done("road", Some(&battle.id));
     enter_by(cx, &battle.id, sector, road)?;
-    cx.fact("road", road);
+    cx.fact("from", cx.tables().map.sector(road).map(|end| end.name.clone()));
     Ok(Then::Done)
 }
 

@@ -23,7 +23,7 @@ pub fn lay_out(world: &World<Island>, viewer: &Viewer) -> View {
     view.fields = vec![("rebel-sectors".into(), Value::from(rebel_sectors.map(|sector| sector.number).collect_vec()))];
     if !view.battles.is_empty() {
         let waiting = text::listed(world.waiting(), "and");
-        view.reminders.push(format!("To be fought: {waiting}. `result` records a battle fought elsewhere."));
+        view.reminders.push(format!("To be fought, here or elsewhere: {waiting}."));
     }
     view.about.victory.push("The winner of a battle holds its sector. `finish` ends the campaign.".to_owned());
     view

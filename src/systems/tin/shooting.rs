@@ -17,7 +17,7 @@ use crate::engine::{
 pub const SECTION: &str = "Shooting";
 
 /// The keys of a gun's ranges, nearest first: one for each face of the acquiring die.
-const RANGE_KEYS: [char; 6] = ['p', 'n', 'e', 'l', 'w', 'x'];
+const RANGE_KEYS: [char; 6] = ['p', 'n', 'e', 'l', 'w', 'z'];
 
 pub fn verbs() -> Vec<Verb<Tin>> {
     let fire_spec = Spec::new("fire", "Shoots at a unit")

@@ -99,8 +99,7 @@ fn scores(world: &World<Tin>) -> Panel {
 fn reminders(world: &World<Tin>) -> Vec<String> {
     let mut reminders = Vec::new();
     if world.in_phase(ACTIONS) {
-        reminders
-            .push("Orders move, charge, rally, dig and shoot indirect. Direct fire is free, if in sight.".to_owned());
+        reminders.push("Direct fire is free, but needs a line of sight. All else takes an order.".to_owned());
         reminders.extend(world.board().own.iter().map(|contact| {
             let when = if contact.engaged { "unless one withdraws" } else { "in the melee phase" };
             format!("{} and {} fight {when}.", contact.attacker, contact.defender)

@@ -2,6 +2,7 @@
 
 use galloper::harness::engine::{Stop, Tone, Viewer};
 
+use crate::screen::Driver;
 use crate::support::Table;
 use crate::tin::{faults_with, picks, suggestion, units_in_templates};
 
@@ -42,4 +43,19 @@ fn unplayable_figures_are_refused_by_name() {
     assert!(faults_with("simon", "article.r2.damage_per_level", "0").contains("damage_per_level: 0 is not from 1"));
     assert!(faults_with("simon", "stand_ins.r2_damage.1.from", "20").contains("higher than the last"));
     assert!(faults_with("simon", "stand_ins.r2_phases", "[Move, Refresh]").contains("once each"));
+}
+
+#[test]
+fn a_shot_and_its_morale_test_take_six_keys() {
+    let mut screen = Driver::game("kolo-bridge");
+    screen.lines("next to=fire").keys("f32c10");
+    assert_eq!(screen.last_line(), "fire R3 G2 cover=cover hits=1 passed=0", "{}", screen.text());
+    assert_eq!(screen.piece("G2").strength.unwrap().left, 5);
+}
+
+#[test]
+fn an_r2_shot_takes_seven_keys() {
+    let mut screen = Driver::home();
+    screen.start("kolo-bridge", &[("rules", "r2")]).lines("next to=fire").keys("f32c95<Enter>");
+    assert_eq!(screen.last_line(), "fire R3 G2 cover=cover dice=9,5", "{}", screen.text());
 }

@@ -2,6 +2,7 @@
 
 use galloper::harness::engine::{Line, Suggestion, Viewer};
 
+use crate::screen::Driver;
 use crate::support::{Program, Table};
 
 /// What `check` says of a scenario in which one figure of the tables is replaced.
@@ -65,4 +66,14 @@ fn unplayable_figures_are_refused_by_name() {
     assert!(faults_with("tin", "shooting.figures_per_die", "0").contains("figures_per_die: 0 is not from 1"));
     assert!(faults_with("tin", "shooting.b.cover", "7").contains("7 is not from 1 to 6"));
     assert!(faults_with("tin", "troops.moves.mg", "-1").contains("troops.moves.mg"));
+}
+
+#[test]
+fn a_shot_takes_seven_keys_at_most_and_the_next_step_one() {
+    let mut screen = Driver::game("linden-halt");
+    screen.lines("next\norders arvenne dice=4").keys("<Space>");
+    for (keys, target, left) in [("fc2g2c3", "G2", 5), ("fa1m1e1", "M1", 5), ("xg32<Enter>", "G3", 6)] {
+        assert_eq!(screen.keys(keys).piece(target).strength.unwrap().left, left, "{keys}\n{}", screen.text());
+    }
+    assert_eq!(screen.pressed, 1 + 7 + 7 + 5);
 }
