@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::schema::{Schema, field};
+use super::schema::{Schema, choices, field};
 use super::sheet::Row;
 use super::words::Key;
+
+/// How many rows are enough to tell what a column holds.
+const SAMPLED_ROWS: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
@@ -61,19 +64,20 @@ impl Column {
         matches!(self, Self::Traits | Self::Note)
     }
 
-    /// What a title means, with or without a part in brackets.
-    pub fn titled(title: &str, schema: &Schema) -> Option<Self> {
-        let by_key = |key: Key| {
+    /// What a title may mean, with or without a part in brackets, likeliest first.
+    pub fn titled<'s>(title: &str, schema: &'s Schema) -> impl Iterator<Item = Self> + use<'s> {
+        let meanings = |key: Key| {
             let own = schema.kinds().flat_map(|kind| &kind.fields).map(|field| field.name.as_ref());
             // A roster's "status" is seldom whether a piece is still in play.
             let mut names = own.filter(|name| *name != "status").chain(schema.words.columns.keys().map(String::as_str));
             let by_name = names.find(|name| Key::of(name) == key).map(|name| Self::called(name, 0));
-            let by_nickname = schema.words.columns.iter().filter_map(|(name, titles)| {
+            let by_nickname = schema.words.columns.iter().filter_map(move |(name, titles)| {
                 Some(Self::called(name, 1 + titles.iter().position(|title| *title == key)?))
             });
-            by_name.into_iter().chain(by_nickname).find(|column| column.is_in(schema))
+            by_name.into_iter().chain(by_nickname)
         };
-        by_key(Key::of(title)).or_else(|| by_key(Key::of(title.split_once(['(', '['])?.0)))
+        let bare = title.split_once(['(', '[']).map(|(bare, _)| Key::of(bare));
+        [Key::of(title)].into_iter().chain(bare).flat_map(meanings).filter(|column| column.is_in(schema))
     }
 
     fn is_in(&self, schema: &Schema) -> bool {
@@ -96,12 +100,41 @@ impl Titles {
             return None;
         }
         let columns =
-            row.cells.iter().map(|cell| (cell.column, (cell.text.clone(), Column::titled(&cell.text, schema))));
+            row.cells.iter().map(|cell| (cell.column, (cell.text.clone(), Column::titled(&cell.text, schema).next())));
         let titles = Self { columns: columns.collect() };
         let known = titles.known().unique().count();
         let has_troops = titles.has(&Column::Type) || titles.has(&Column::Field("strength".to_owned()));
         let is_plain = has_troops && known * 2 >= row.cells.len();
         (known >= 2 && (is_plain || (is_first && (has_troops || titles.has(&Column::Name))))).then_some(titles)
+    }
+
+    /// A column titled as a field but with none of its choices below takes its other meaning:
+    /// "Formation" may hold line and column, or regiments.
+    pub fn reconsider(&mut self, below: &[Row], schema: &Schema) {
+        for (place, (title, column)) in &mut self.columns {
+            let Some(Column::Field(name)) = column else { continue };
+            let choices = schema.kinds().map(|kind| choices(kind, name)).find(|choices| !choices.is_empty());
+            let mut cells = below.iter().take(SAMPLED_ROWS).flat_map(|row| &row.cells).filter(|it| it.column == *place);
+            let is_misnamed =
+                choices.is_some_and(|choices| !cells.any(|it| schema.words.choose(&it.text, choices).is_some()));
+            if let Some(other) = Column::titled(title, schema).find(|it| is_misnamed && it.word() != name) {
+                *column = Some(other);
+            }
+        }
+    }
+
+    /// How much of what the columns hold a system has a place for.
+    pub fn fit(&self, below: &[Row], schema: &Schema) -> usize {
+        let has_a_place = |column: &&Column| match column {
+            Column::Command(_) => schema.command.is_some(),
+            Column::Type | Column::Traits => field(&schema.unit, column.word()).is_some(),
+            _ => true,
+        };
+        let cells = below.iter().take(SAMPLED_ROWS).flat_map(|row| &row.cells);
+        let types = cells.filter(|cell| self.at(cell.column) == Some(&Column::Type));
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            types.partition(|cell| !schema.mentions(&cell.text, "type").is_empty());
+        self.known().filter(has_a_place).count() + usize::from(known.len() > unknown.len())
     }
 
     pub fn known(&self) -> impl Iterator<Item = &Column> {

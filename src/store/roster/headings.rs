@@ -106,7 +106,7 @@ impl Whereabouts {
 /// `Side: Whites`, `Battalion: Markov`.
 fn labelled<'t>(heading: &'t str, schema: &Schema) -> Option<(Level, &'t str)> {
     let (label, name) = heading.split_once(':').filter(|(_, name)| !name.is_empty())?;
-    match Column::titled(label, schema)? {
+    match Column::titled(label, schema).next()? {
         Column::Side => Some((Level::Side, name)),
         Column::Command(_) => Some((Level::Command, name)),
         _ => None,

@@ -9,7 +9,7 @@ use super::muster::{Command, Side};
 use super::piece::{Fields, Piece};
 use super::schema::{Schema, field};
 use super::words::Key;
-use crate::engine::{Id, Line, Scenario, View, text};
+use crate::engine::{Id, Line, Param, Scenario, View, text};
 
 /// Finds each of the roster's sides a seat in the scenario: that of its name, or else an empty one.
 ///
@@ -70,7 +70,8 @@ impl<'a> Writer<'a> {
     /// Where a system has no commands, a heading gives its units their letter and stays in their notes.
     fn command(&mut self, command: &Command, name: &str, side: &Id) {
         let stem = self.handles.lettered(name);
-        let needs_command = command.pieces.iter().any(|(_, piece)| field(piece.kind, "in").is_some());
+        let joins = |within: &Param| within.required || command.name.is_some() || !command.fields.0.is_empty();
+        let needs_command = command.pieces.iter().any(|(_, piece)| field(piece.kind, "in").is_some_and(joins));
         let kind = self.schema.command.as_ref().filter(|_| needs_command);
         if let Some(kind) = kind {
             let line = Line::new("add").word(kind.name).word(&stem).key("side", side).key("name", name);

@@ -26,11 +26,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use self::account::{Account, Place};
-use self::columns::{Column, Titles};
+use self::columns::Titles;
 pub use self::handles::{Handles, name_side, spell_out_sides};
 use self::muster::{Muster, Side};
+use self::schema::Schema;
 pub use self::schema::takes_forces;
-use self::schema::{Schema, field};
 use self::sheet::Sheet;
 use self::words::Words;
 use super::files::stem_of;
@@ -124,8 +124,11 @@ impl Roster<'_> {
         for (id, game) in tabletop_games(home) {
             let schema = self.schema(home, game.as_ref())?;
             let sheets = self.sheets(&schema)?;
-            let titles = sheets.iter().filter_map(|sheet| rows::find_titles(sheet, &schema));
-            fits.push((titles.map(|(_, titles)| fit(&titles, &schema)).max(), id, game.scenario().clone()));
+            let fit = |sheet: &Sheet| {
+                let (place, titles) = rows::find_titles(sheet, &schema)?;
+                Some(titles.fit(sheet.rows.get(place + 1..)?, &schema))
+            };
+            fits.push((sheets.iter().filter_map(fit).max(), id, game.scenario().clone()));
         }
         let best = fits.into_iter().max_set_by_key(|(fit, ..)| *fit);
         let imports = best.into_iter().map(|(_, id, base)| (id, self.import(home, &base, 0)));
@@ -216,14 +219,4 @@ impl Roster<'_> {
         }
         Err(faults.iter().map(|fault| self.fault(&fault.cause)).collect_vec().into())
     }
-}
-
-/// How many of the columns a system has a place for.
-fn fit(titles: &Titles, schema: &Schema) -> usize {
-    let has_a_place = |column: &&Column| match column {
-        Column::Command(_) => schema.command.is_some(),
-        Column::Type | Column::Traits => field(&schema.unit, column.word()).is_some(),
-        _ => true,
-    };
-    titles.known().filter(has_a_place).count()
 }

@@ -228,7 +228,14 @@ impl<'s> RowReader<'_, 's> {
         }
         let blanks = schema.words.repeated.iter().filter(|field| is_blank(field) && fields.get(field).is_none());
         let blanks = blanks.collect_vec();
-        above.map_or(Ok(()), |above| self.repeat(&blanks, above, fields))
+        above.map_or(Ok(()), |above| self.repeat(&blanks, above, fields))?;
+        match choices(&schema.unit, "type") {
+            types @ [_, ..] if fields.get("type").is_none() => Err(format!(
+                "it has no type; give one in a column `type`, such as {}",
+                text::listed(types.iter().take(3), "or")
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Fills blank cells from the unit above. Strength comes only from a unit of the same type.

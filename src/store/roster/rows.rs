@@ -64,9 +64,14 @@ pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, account: &mut Account)
     let mut sorter = Sorter { schema, account, titles: Rc::default(), headings: Vec::new(), blocks: Vec::new() };
     let place = |row: &Row| Place { sheet: index, row: row.number };
     let (above, below) = sheet.rows.split_at_checked(start)?;
-    sorter.retitle(place(below.first()?), first);
-    for row in below.iter().skip(1) {
-        sorter.sort(place(row), row);
+    let (row, mut rest) = below.split_first()?;
+    sorter.retitle(place(row), first, rest);
+    while let Some((row, later)) = rest.split_first() {
+        match Titles::of(row, schema, false) {
+            Some(titles) => sorter.retitle(place(row), titles, later),
+            None => sorter.sort(place(row), row),
+        }
+        rest = later;
     }
     let Sorter { account, headings, mut blocks, .. } = sorter;
     for heading in headings {
@@ -108,7 +113,8 @@ struct Sorter<'a> {
 }
 
 impl Sorter<'_> {
-    fn retitle(&mut self, place: Place, titles: Titles) {
+    fn retitle(&mut self, place: Place, mut titles: Titles, below: &[Row]) {
+        titles.reconsider(below, self.schema);
         match titles.clash() {
             Some(clash) => self.account.fault(place, clash),
             None if titles == *self.titles => self.account.remark(place, "passed over the titles, given again"),
@@ -118,9 +124,6 @@ impl Sorter<'_> {
     }
 
     fn sort(&mut self, place: Place, row: &Row) {
-        if let Some(titles) = Titles::of(row, self.schema, false) {
-            return self.retitle(place, titles);
-        }
         if let Some(why) = self.why_idle(row) {
             return self.account.pass_over(place, &row.text(), why);
         }

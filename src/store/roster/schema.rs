@@ -77,6 +77,7 @@ impl Schema {
                 self.flag(&key).ok_or_else(|| format!("{} takes yes or no, not `{cell}`", field.name))?.into()
             }
             Kind::Whole => numbers::whole(&field.name, cell, &self.words)?.to_string(),
+            Kind::Word => cell.replace(' ', "-"),
             _ => cell.to_owned(),
         };
         Ok(Some(value))

@@ -45,9 +45,10 @@ fn choose_organisation(templates: &[Template], side: &Id) -> Next {
 }
 
 fn ask_name(template: &Template, side: &Id) -> Next {
-    let (template, side, offered) = (template.clone(), side.clone(), template.troops.clone());
+    let offered = template.troops.split(" (").next().unwrap_or_default();
+    let (template, side) = (template.clone(), side.clone());
     let title = format!("Name of the {}", template.organisation);
-    Next::open(Ask::new(&title, NAME_HELP, &offered, move |draft, name| {
+    Next::open(Ask::new(&title, NAME_HELP, offered, move |draft, name| {
         let mut handles = draft.handles();
         let is_free = |lines: &Vec<Line>| added_by(lines).all(|id| draft.view.piece(&id).is_none());
         let mut tries = (0..HANDLES_TO_TRY).map(|_| fill_in(&template, &handles.lettered(name), &side));
@@ -66,9 +67,12 @@ fn added_by(lines: &[Line]) -> impl Iterator<Item = Id> {
     lines.iter().filter(|line| line.verb == "add").filter_map(subject)
 }
 
-/// Gives the name to the one piece at the top or, where there are several, puts it before each one's own.
+/// Gives the name to the piece at the top or, where it has others of its kind beside it, puts it before each one's own.
 fn christen(lines: &mut [Line], name: &str) {
-    let is_top = |line: &&mut Line| line.verb == "add" && line.keys.iter().any(|(key, _)| key == "side");
+    let kind = lines.first().and_then(|line| line.words.first().cloned());
+    let is_top = |line: &&mut Line| {
+        line.verb == "add" && line.words.first() == kind.as_ref() && line.keys.iter().any(|(key, _)| key == "side")
+    };
     let mut tops = lines.iter_mut().filter(is_top).filter(|_| !name.is_empty()).collect_vec();
     let is_alone = tops.len() == 1;
     for (number, line) in (1..).zip(&mut tops) {
@@ -102,7 +106,11 @@ fn add(draft: &mut Draft, added: Vec<Line>) -> Reply {
 /// Asks which kind, and then whatever such a piece must have.
 pub fn piece(draft: &Draft, at: &PieceView) -> Reply {
     let kinds = draft.kinds.iter().filter(|kind| kind.can_be_added);
-    let likeliest = if draft.field("unit", "in").is_some() && at.kind == "side" { "command" } else { "unit" };
+    let likeliest = if draft.field("unit", "in").is_some_and(|field| field.required) && at.kind == "side" {
+        "command"
+    } else {
+        "unit"
+    };
     let choices =
         kinds.sorted_by_key(|kind| kind.name != likeliest).map(|it| Choice::new(it.clone(), it.name, it.help));
     let at = at.clone();
@@ -122,7 +130,8 @@ pub fn piece(draft: &Draft, at: &PieceView) -> Reply {
 fn place(draft: &Draft, kind: &KindSpec, at: &PieceView) -> Result<Line, String> {
     let (mut handles, side) = (draft.handles(), at.side.clone().unwrap_or_default());
     let line = Line::new("add").word(kind.name);
-    let Some(within) = draft.field(kind.name, "in").filter(|field| field.required) else {
+    let is_in_command = at.kind == "command" || at.parent.is_some();
+    let Some(within) = draft.field(kind.name, "in").filter(|field| field.required || is_in_command) else {
         let initial = side.as_str().chars().take(1).flat_map(char::to_uppercase).collect::<String>();
         let line = line.word(handles.numbered(&Id::new(if kind.name == "unit" { &initial } else { kind.name })));
         return Ok(if draft.field(kind.name, "side").is_some() { line.key("side", side) } else { line });
@@ -135,12 +144,15 @@ fn place(draft: &Draft, kind: &KindSpec, at: &PieceView) -> Result<Line, String>
     Ok(line.word(handles.numbered(&stem)).key("in", parent))
 }
 
-/// Adds the piece, after asking for each field that is required or that a refusal speaks of.
+/// Adds the piece, after asking what it is, and for each field that is required or that a refusal speaks of.
 fn complete(draft: &mut Draft, line: Line) -> Reply {
     let is_missing = |param: &&Param| line.keys.iter().all(|(key, _)| param.name != *key);
     let fields = draft.kinds.iter().filter(|kind| line.words.first().is_some_and(|word| word == kind.name));
     let missing = fields.flat_map(|kind| &kind.fields).filter(is_missing).cloned().collect_vec();
-    let wanted = match missing.iter().find(|param| param.required) {
+    let is_needed = |param: &&Param| {
+        param.required || (["type", "role"].contains(&&*param.name) && matches!(param.kind, Kind::Choice(_)))
+    };
+    let wanted = match missing.iter().find(is_needed) {
         Some(required) => required,
         None => {
             let Err(why) = add(draft, vec![line.clone()]) else { return Ok(Next::Stay) };

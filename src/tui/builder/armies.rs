@@ -31,8 +31,8 @@ struct Pane {
 /// The keys that the key bar has no room for: each with its label, and its line of help.
 pub fn more_keys(draft: &Draft) -> Vec<(&'static str, &'static str, &'static str)> {
     let keys = [
-        ("Space", "units", "show or fold away a command's units", draft.any_kind_has("in")),
-        ("n", "piece", "add a single command, unit, leader or other piece", true),
+        ("Space", "open", "show or fold away a command's units", draft.any_kind_has("in")),
+        ("n", "new", "add a single command, unit, leader or other piece", true),
         ("c", "copy", "copy it, with all that belongs to it", true),
         ("o", "order", "give its order; on a side, every command's", draft.any_kind_has("order")),
         ("b", "blind", "step through its blinds; on a side, every command's", draft.any_kind_has("blind")),
@@ -113,7 +113,7 @@ impl Armies {
         self.go_to(view, top);
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &Draft) {
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &Draft, has_the_keys: bool) {
         let heights = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(1)];
         let [top, armies, about, keys] = Layout::vertical(heights).areas(area);
         frame.render_widget(heading(draft, top.width.into()), top);
@@ -121,9 +121,13 @@ impl Armies {
             self.draw_side(frame, *half, draft, side);
         }
         frame.render_widget(Paragraph::new(self.about(draft)), about);
-        let hints = more_keys(draft)
+        let shown = more_keys(draft);
+        let needed: usize = shown.iter().map(|(key, label, _)| key.len() + label.len() + 3).sum();
+        let gap = if needed > usize::from(keys.width) { " " } else { "  " };
+        let hints = shown
             .into_iter()
-            .flat_map(|(key, label, _)| [Span::styled(key, Theme::KEY), Span::raw(format!(" {label} "))]);
+            .filter(|_| has_the_keys)
+            .flat_map(|(key, label, _)| [Span::styled(key, Theme::KEY), Span::raw(format!(" {label}{gap}"))]);
         frame.render_widget(Line::from_iter(hints), keys);
     }
 
@@ -168,7 +172,7 @@ fn heading(draft: &Draft, width: usize) -> Line<'static> {
     let view = &draft.view;
     let cards = view.deck.as_ref().map(|deck| text::counted(deck.cards.len() as u32, "card", "cards"));
     let period = draft.scenario.settings.get("period").cloned();
-    let facts = [view.about.system_title.to_owned()].into_iter().chain(period).chain(cards).join(" · ");
+    let facts = [view.about.system_title.to_owned()].into_iter().chain(period).chain(cards).join(", ");
     let title = fit(&draft.title(), width.saturating_sub(facts.width() + 1));
     Line::from(vec![Span::styled(title, Theme::TITLE), Span::styled(format!(" {facts}"), Theme::FAINT)])
 }
@@ -197,8 +201,12 @@ fn row(piece: &PieceView, members: &[&PieceView], (handles, width): (usize, usiz
     let blind = given("blind").map(|base| if base == "yes" { "blind".to_owned() } else { format!("[{base}]") });
     let total =
         Some(strength(members) + strength(&[piece])).filter(|total| *total > 0).map(|total| format!("{total:>2}"));
-    let facts = [given("order"), given("type"), blind, total].into_iter().flatten().join(" ");
-    let name = fit(&piece.name, width.saturating_sub(handle.width() + facts.width() + 1));
+
+    let is_unnamed = has_short_handle(piece) && piece.id.is(&piece.name);
+    let (name, troops) =
+        if is_unnamed { (given("type").unwrap_or_default(), None) } else { (piece.name.clone(), given("type")) };
+    let facts = [given("order"), troops, blind, total].into_iter().flatten().join(" ");
+    let name = fit(&name, width.saturating_sub(handle.width() + facts.width() + 1));
     Line::from(vec![
         Span::styled(handle, Theme::STRONG),
         Span::raw(name),

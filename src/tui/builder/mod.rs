@@ -131,7 +131,7 @@ impl Builder {
 
 impl Screen for Builder {
     fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
-        self.armies.draw(frame, area, &self.draft);
+        self.armies.draw(frame, area, &self.draft, self.dialogs.is_empty());
         for dialog in &mut self.dialogs {
             dialog.draw(frame, area, &self.draft);
         }

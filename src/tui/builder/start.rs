@@ -40,15 +40,17 @@ pub fn for_scenario(cx: &Context, scenario: Scenario) -> Result<Action, String> 
 /// Each empty game, and then each scenario that could be changed.
 fn beginnings(home: &Home) -> Vec<Choice<Scenario>> {
     let games = roster::tabletop_games(home);
+    let listings = home.listings();
     let empty = games.iter().map(|(id, game)| {
-        Choice::new(game.scenario().clone(), game.view(&Viewer::Table).about.title, format!("{id}: your own forces"))
+        let rules = listings.iter().find(|listing| listing.kind == ListingKind::Rules && listing.id == *id);
+        let title = rules.map_or_else(|| game.view(&Viewer::Table).about.title, |rules| rules.title.clone());
+        Choice::new(game.scenario().clone(), title, format!("{id}: your own forces"))
     });
-    let scenarios = home.listings().into_iter().filter(|it| it.kind == ListingKind::Scenario).filter_map(|listing| {
+    let scenarios = listings.iter().filter(|it| it.kind == ListingKind::Scenario).filter_map(|listing| {
         let scenario = ScenarioFile::find(home, &listing.id).ok()?.scenario;
         let is_tabletop = games.iter().any(|(_, game)| game.scenario().system == scenario.system);
-        // A scenario's changes to the tables would not be written out again.
-        let choice = |it| Choice::new(it, &listing.title, format!("{}: change a copy of this scenario", listing.id));
-        (is_tabletop && scenario.tables.is_empty()).then(|| choice(scenario))
+        let choice = |it| Choice::new(it, &listing.title, format!("{}: change a copy", listing.id));
+        is_tabletop.then(|| choice(scenario))
     });
     empty.chain(scenarios).collect()
 }
