@@ -1,0 +1,129 @@
+//! Excel and OpenDocument workbooks.
+
+use std::io::{Cursor, Write};
+
+use itertools::Itertools;
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{PLAIN, assert_is_the_sample, faults, import, read};
+
+/// The sample's titles and one side's rows, without the column of sides.
+fn rows_of(side: &str) -> String {
+    let rows = PLAIN.lines().filter(|line| line.starts_with("side") || line.starts_with(side));
+    rows.map(|line| line.split_once(',').unwrap().1).join("\n")
+}
+
+fn fill<'w>(workbook: &'w mut Workbook, name: &str, csv: &str) -> &'w mut Worksheet {
+    let sheet = workbook.add_worksheet().set_name(name).unwrap();
+    for (row, line) in (0..).zip(csv.lines()) {
+        for (column, cell) in (0..).zip(line.split(',')) {
+            match cell.parse::<f64>() {
+                Ok(number) => sheet.write(row, column, number).unwrap(),
+                Err(_) => sheet.write(row, column, cell).unwrap(),
+            };
+        }
+    }
+    sheet
+}
+
+fn xlsx(csv: &str, edit: impl Fn(&mut Worksheet)) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    edit(fill(&mut workbook, "Sheet1", csv));
+    workbook.save_to_buffer().unwrap()
+}
+
+fn zipped(name: &str, contents: &[u8]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file(name, SimpleFileOptions::default()).unwrap();
+    zip.write_all(contents).unwrap();
+    zip.finish().unwrap().into_inner()
+}
+
+fn ods(tables: &str) -> Vec<u8> {
+    let body = format!("<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>");
+    zipped("content.xml", format!("<office:document-content>{body}</office:document-content>").as_bytes())
+}
+
+/// `more` is further rows, in XML.
+fn table(name: &str, csv: &str, more: &str) -> String {
+    let row = |line| format!("<table:table-row>{}</table:table-row>", cells(line));
+    format!("<table:table table:name=\"{name}\">{}{more}</table:table>", csv.lines().map(row).join(""))
+}
+
+fn cells(line: &str) -> String {
+    line.split(',').map(|text| format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>")).join("")
+}
+
+#[test]
+fn a_workbook_may_have_one_sheet_or_one_a_side() {
+    assert_is_the_sample(xlsx(PLAIN, |_| {}));
+    assert_is_the_sample(ods(&table("Sheet1", PLAIN, "")));
+    assert_is_the_sample(ods(&(table("Whites", &rows_of("Whites"), "") + &table("Reds", &rows_of("Reds"), ""))));
+
+    let mut workbook = Workbook::new();
+    fill(&mut workbook, "Shopping", "glue,paint");
+    fill(&mut workbook, "Whites", &rows_of("Whites"));
+    fill(&mut workbook, "Old", &rows_of("Reds")).set_hidden(true);
+    fill(&mut workbook, "Reds", &rows_of("Reds"));
+    let bytes = workbook.save_to_buffer().unwrap();
+    assert_is_the_sample(&bytes);
+    let remarks = import("totw", bytes).remarks.join("\n");
+    assert!(
+        remarks.contains("sheet Shopping: passed over") && remarks.contains("sheet Old: passed over: it is hidden")
+    );
+}
+
+#[test]
+fn a_formula_gives_the_value_saved_with_it() {
+    let with = |formula: Formula| xlsx("side,type,figs\nA,inf", move |it| drop(it.write(1, 2, formula.clone())));
+    assert_eq!(read("totw", with(Formula::new("=4+4").set_result("6")), &["strength"]), ["A/A: 6"]);
+    assert!(faults(with(Formula::new("=4+4"))).starts_with("roster, sheet Sheet1, row 2: its strength is 0"));
+}
+
+#[test]
+fn a_cell_that_became_a_date_is_a_fault() {
+    let (date, format) = (ExcelDateTime::from_ymd(2020, 8, 6).unwrap(), Format::new().set_num_format("d/m"));
+    let bytes = xlsx("side,type,figs\nA,inf", |sheet| drop(sheet.write_with_format(1, 2, &date, &format)));
+    assert!(faults(bytes).contains("row 2: the spreadsheet has a date"));
+}
+
+#[test]
+fn opendocument_cells_keep_their_text_and_lose_their_comments() {
+    let row = "<table:table-row table:number-rows-repeated=\"2\"><table:table-cell table:number-columns-repeated=\"2\">\
+        <office:annotation><text:p>a comment</text:p></office:annotation><text:p>A<text:s/>&amp;&#32;<text:span>B</text:span></text:p>\
+        </table:table-cell><table:covered-table-cell/><table:table-cell><text:p>inf</text:p></table:table-cell>\
+        <table:table-cell office:value=\"8\"><text:p>8.000</text:p></table:table-cell></table:table-row>";
+    let bytes = ods(&table("Sheet1", "side,command,unit,type,figs", row));
+    assert_eq!(read("totw", bytes, &["strength"]), ["A & B/A & B: 8", "A & B/A & B: 8"]);
+}
+
+#[test]
+fn a_far_off_cell_costs_nothing() {
+    assert_is_the_sample(xlsx(PLAIN, |sheet| drop(sheet.write(1_048_575, 16_383, "x"))));
+    let blank = "<table:table-cell table:number-columns-repeated=\"16383\"/>";
+    let far = format!(
+        "<table:table-row table:number-rows-repeated=\"1048000\">{blank}</table:table-row>\
+         <table:table-row>{blank}{}</table:table-row>",
+        cells("x")
+    );
+    let bytes = ods(&table("Sheet1", PLAIN, &far));
+    assert_is_the_sample(&bytes);
+    assert!(import("totw", bytes).remarks.join("\n").contains("row 1048012: passed over `x`"));
+}
+
+#[test]
+fn huge_repeats_and_huge_contents_are_refused() {
+    let repeated = |rows: &str, columns: &str| {
+        let cell = format!(
+            "<table:table-cell table:number-columns-repeated=\"{columns}\"><text:p>x</text:p></table:table-cell>"
+        );
+        let row = format!("<table:table-row table:number-rows-repeated=\"{rows}\">{cell}</table:table-row>");
+        faults(ods(&table("Sheet1", PLAIN, &row)))
+    };
+    assert!(repeated("99999999999999999999999", "1").contains("at most 10000 pieces"));
+    assert!(repeated("1000000", "16000").contains("at most 10000 pieces"));
+    assert!(repeated("1", "4000000000").contains("at most 16384 columns"));
+    assert_eq!(faults(zipped("content.xml", &vec![b' '; 50_000_001])), "roster: a roster is at most 50 MB, unpacked");
+}
