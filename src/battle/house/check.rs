@@ -93,6 +93,9 @@ impl<'n> Checker<'n> {
             match &effect.deed {
                 Deed::Change(track, _, amount) => {
                     self.known(path, "track", track, &names.tracks);
+                    if let Amount::Track(other) = amount {
+                        self.known(path, "track", other, &names.tracks);
+                    }
                     let cause = "only a table has a `score`; give a number or dice";
                     self.flaw_if(*amount == Amount::Score && occasion != Occasion::Roll, path, cause);
                 }

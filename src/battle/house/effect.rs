@@ -84,13 +84,15 @@ impl<R: House> Cx<'_, R> {
             }
             for id in self.bearers(&effect.deed, &concerned) {
                 let to = self.audience_of(&id);
-                self.telling(to, |cx| cx.perform(&effect.deed, &id, parties.score, why))?;
+                // An effect on several pieces of its own goes by each one's own tracks.
+                let each = (effect.whom == Whom::Own).then(|| Parties { score: parties.score, ..Parties::of([&id]) });
+                self.telling(to, |cx| cx.perform(&effect.deed, &id, each.as_ref().unwrap_or(parties), why))?;
             }
         }
         Ok(())
     }
 
-    fn perform(&mut self, deed: &Deed, id: &Id, score: u32, why: &str) -> Result<(), Stop> {
+    fn perform(&mut self, deed: &Deed, id: &Id, parties: &Parties, why: &str) -> Result<(), Stop> {
         let spec = |name: &Id| R::markers(self.tables()).into_iter().find(|spec| name.is(&spec.name));
         match deed {
             Deed::Win | Deed::Defeat if self.board().over.is_some() => {}
@@ -100,7 +102,8 @@ impl<R: House> Cx<'_, R> {
             Deed::Change(track, change, amount) => {
                 let amount = match amount {
                     Amount::Fixed(amount) => *amount,
-                    Amount::Score => score,
+                    Amount::Score => parties.score,
+                    Amount::Track(name) => self.measure(&Clue { whom: Whom::Own, name: name.clone() }, parties),
                     Amount::Dice(dice) => self.throw("", track.as_str(), id, *dice)?,
                 };
                 self.change(id, track, *change, amount)?;

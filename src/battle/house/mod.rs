@@ -20,7 +20,7 @@ pub use table::{panel as tables_panel, verb as table_verb};
 pub use wording::{Clue, Effect};
 
 use super::Tabletop;
-use crate::engine::{Cx, Id, Record, Refusal, Stop, World};
+use crate::engine::{Audience, Cx, Id, Record, Refusal, Stop, World};
 
 /// The track that every unit has.
 pub const STRENGTH: &str = "strength";
@@ -40,9 +40,9 @@ pub trait House: Tabletop {
     /// Carries out whatever follows from the tracks that have moved.
     fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop>;
 
-    /// Whether it is in play, and not still to arrive.
-    fn is_present(_world: &World<Self>, piece: &Self::Piece) -> bool {
-        piece.is_active()
+    /// Whether it stands on the table for all to see.
+    fn is_present(world: &World<Self>, piece: &Self::Piece) -> bool {
+        piece.is_active() && Self::audience(world, piece) == Audience::All
     }
 
     fn type_of(_piece: &Self::Piece) -> Option<&Id> {

@@ -55,6 +55,7 @@ impl FromStr for Span {
         let plain: String = text.to_lowercase().replace(['–', '—', '−'], "-").split_whitespace().collect();
         let number = |digits: &str| digits.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= limits::AMOUNT.into());
         let before = |endings: [&str; 2]| endings.into_iter().find_map(|end| number(plain.strip_suffix(end)?));
+        let after = |sign: &str| number(plain.strip_prefix(sign)?);
         let between = |(at, joint): (usize, &str)| {
             Some(Self::new(number(plain.get(..at)?)?, number(plain.get(at + joint.len()..)?)?))
         };
@@ -63,6 +64,8 @@ impl FromStr for Span {
             .or_else(|| number(&plain).map(|only| Self::new(only, only)))
             .or_else(|| before(["+", "ormore"]).map(|low| Self { low, ..Self::ANY }))
             .or_else(|| before(["-", "orless"]).map(|high| Self { high, ..Self::ANY }))
+            .or_else(|| after(">=").or(after(">").map(|below| below + 1)).map(|low| Self { low, ..Self::ANY }))
+            .or_else(|| after("<=").or(after("<").map(|above| above - 1)).map(|high| Self { high, ..Self::ANY }))
             .or_else(|| plain.match_indices("to").chain(plain.match_indices("-")).find_map(between));
         match span {
             Some(Self { low, high }) if low > high => {

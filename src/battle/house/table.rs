@@ -6,8 +6,8 @@ use super::lookup::TickBox;
 use super::reading::Reading;
 use super::{House, Keeper, Lookup, Parties};
 use crate::engine::{
-    Args, Cx, Id, Kind, Offer, Outcome, Panel, Param, Pick, Record, Refusal, Spec, Stop, Suggestion, TableRow, Then,
-    Value, Verb, World, text,
+    Args, Cx, Id, Kind, Offer, Outcome, Panel, Param, Pick, Refusal, Spec, Stop, Suggestion, TableRow, Then, Value,
+    Verb, World, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
@@ -96,7 +96,7 @@ fn ticked<'t, R: House>(
     let unknown = |id: &Id| {
         // A mistyped unit ends up among the modifiers.
         let may_be_unit = args.ids("unit").next().is_none();
-        let known = cx.present(Keeper::Unit).filter(|unit| may_be_unit && R::audience(cx, unit).includes(cx.viewer()));
+        let known = cx.present(Keeper::Unit).filter(|_| may_be_unit);
         let names = boxes().map(|tick| &tick.id).chain(known.map(|unit| &unit.id)).map(Id::as_str);
         Refusal::new(text::unknown(if may_be_unit { "unit or modifier" } else { "modifier" }, id.as_str(), names))
     };
@@ -135,7 +135,7 @@ fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
             let is_enemy = |unit: &&R::Piece| roller.is_none_or(|roller| roller.side != unit.side);
             let enemies = world.present(Keeper::Unit).filter(is_enemy).collect_vec();
             let last = roller.and_then(R::aim).filter(|last| enemies.iter().any(|unit| unit.id == **last));
-            Suggestion::among(enemies.into_iter().map(pick::<R>)).starting_at(last)
+            Suggestion::of_pieces(enemies.into_iter().map(|unit| &**unit)).starting_at(last)
         }
         "modifiers" => {
             let boxes = table.chain(all).flat_map(|table| &table.modifiers).filter(|tick| !tick.is_automatic());
@@ -157,12 +157,8 @@ fn suggest_roller<R: House>(world: &World<R>, table: &Lookup) -> Suggestion {
     let rollers = world.present(table.keeper).sorted_by_key(rank).collect_vec();
     let likely = rollers.first().filter(|first| matches!(rank(first), (false, ..) | (_, false, _)));
     let suggestion =
-        Suggestion::among(rollers.iter().copied().map(pick::<R>)).starting_at(likely.map(|piece| &piece.id));
+        Suggestion::of_pieces(rollers.iter().map(|piece| &***piece)).starting_at(likely.map(|piece| &piece.id));
     Suggestion { irrelevant: table.keeper == Keeper::Nobody, ..suggestion }
-}
-
-fn pick<R: House>(piece: &R::Piece) -> Pick {
-    Pick::new(&piece.id).label(piece.label())
 }
 
 /// Every table in a line, for reference; `None` if there are none.

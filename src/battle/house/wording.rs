@@ -82,12 +82,14 @@ words! {
     pub enum Change { Raise = "+", Lower = "-", Set = "=" }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Amount {
     Fixed(u32),
     Dice(Dice),
     /// The hits or the total that the table was read with.
     Score,
+    /// The level of a track of the piece concerned.
+    Track(Id),
 }
 
 impl Effect {
@@ -126,7 +128,8 @@ fn read_change(track: &str, change: &str) -> Option<Deed> {
     let (sign, amount) = change.split_at_checked(1)?;
     let amount = match amount {
         "score" | "hits" => Amount::Score,
-        dice if dice.contains('d') => Amount::Dice(dice.parse().ok()?),
+        dice if let Ok(dice) = dice.parse() => Amount::Dice(dice),
+        track if track.starts_with(char::is_alphabetic) => Amount::Track(Id::new(track)),
         number => Amount::Fixed(number.parse().ok().filter(|number| *number <= limits::AMOUNT)?),
     };
     Some(Deed::Change(Id::new(track), Change::from_word(sign)?, amount))
@@ -139,6 +142,7 @@ impl fmt::Display for Effect {
             Deed::Change(track, change, Amount::Fixed(number)) => write!(f, "{track} {change}{number}"),
             Deed::Change(track, change, Amount::Dice(dice)) => write!(f, "{track} {change}{dice}"),
             Deed::Change(track, change, Amount::Score) => write!(f, "{track} {change}score"),
+            Deed::Change(track, change, Amount::Track(other)) => write!(f, "{track} {change}{other}"),
             Deed::Mark(marker) => write!(f, "mark {marker}"),
             Deed::Unmark(marker) => write!(f, "unmark {marker}"),
             Deed::Roll(table) => write!(f, "roll {table}"),

@@ -85,7 +85,7 @@ fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
 }
 
 pub fn first_verb() -> Verb<Custom> {
-    let spec = Spec::new("first", "Says which side goes first from now on").key('i').param(Param::piece(
+    let spec = Spec::new("first", "Says which side goes first from now on").key('w').param(Param::piece(
         "side",
         kind::SIDE,
         "The side with the initiative",

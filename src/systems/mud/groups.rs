@@ -98,10 +98,7 @@ fn unform(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
 }
 
 fn offer_unform(world: &World<Mud>) -> Offer {
-    match world.all::<Formation>().next() {
-        Some(_) => Offer::Available,
-        None => Offer::Disabled("there is no Formation".to_owned()),
-    }
+    Offer::Available.provided(world.all::<Formation>().next().is_some(), "there is no Formation")
 }
 
 /// The men take their share of the shock, rounded down, and are as far through their go as the rest.

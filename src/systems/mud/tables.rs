@@ -114,13 +114,9 @@ impl Tables {
             ("stand_ins.command_cards", stand_ins.command_cards, 0, MOST),
             ("stand_ins.bottle_margin", stand_ins.bottle_margin, 0, 1000),
         ];
-        for (path, figure, least, most) in ranges {
-            check.flaw_if(
-                !(least..=most).contains(&figure),
-                path,
-                format_args!("give a number from {least} to {most}"),
-            );
-        }
+        check.flaws.extend(
+            ranges.into_iter().filter_map(|(path, figure, least, most)| Flaw::outside(path, figure, least..=most)),
+        );
         check.flaw_if(book.wind.changes.len() != 6, "book.wind.changes", "give six changes, one for each face");
         check.flaw_if(stand_ins.initiatives.is_empty(), "stand_ins.initiatives", "give a number for each level");
         for (place, force) in forces.iter().enumerate() {

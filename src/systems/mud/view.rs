@@ -87,6 +87,10 @@ pub fn describe(world: &World<Mud>, piece: &Piece, view: &mut PieceView) {
         Piece::Blank(blank) if blank.sight != battle::Sight::Masked => (String::new(), "dummy".to_owned()),
         Piece::Feature(feature) => (feature.feature_type.to_string(), feature.feature_type.to_string()),
         Piece::BonusCard(card) => (String::new(), format!("card: {}", cards::bonus_title(world, card))),
-        Piece::Blank(_) | Piece::Side(_) => return,
+        Piece::Blank(_) => (String::new(), "blind".to_owned()),
+        Piece::Side(_) => return,
     };
+    if let battle::Sight::Blind(alias) = &piece.sight {
+        view.summary = format!("{} on the blind {alias}", view.summary).trim_start().to_owned();
+    }
 }
