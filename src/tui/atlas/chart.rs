@@ -17,8 +17,10 @@ use crate::engine::{Id, Inspection, Map, MapPlace, Pin, Rank, Route, StrokeKind,
 use crate::tui::Theme;
 use crate::tui::widgets::{Flow, fit};
 
-/// The columns between neighbouring places at which minor ones appear, then tracks, then minor names.
-const MINOR_PLACES: f64 = 4.0;
+// The columns between neighbouring places from which each kind of detail is drawn.
+const ROADS_AND_RIVERS: f64 = 2.0;
+const KEY_NAMES: f64 = 3.0;
+pub const MINOR_PLACES: f64 = 3.5;
 const TRACKS: f64 = 5.5;
 const MINOR_NAMES: f64 = 6.5;
 /// Below this spacing, a place whose id is a number goes by its number.
@@ -135,23 +137,23 @@ impl<'a> Chart<'a> {
             plotted.iter().partition(|(place, _)| self.is_cursor(place));
         let (goals, others): (Vec<&Plotted>, Vec<&Plotted>) =
             others.into_iter().partition(|(place, _)| self.route_to(&place.id).is_some());
-        let (great, minor): (Vec<&Plotted>, Vec<&Plotted>) =
-            others.into_iter().partition(|(place, _)| place.rank > Rank::Minor);
+        let others =
+            others.into_iter().filter(|(place, _)| is_named(place, camera) || !self.pins_at(&place.id).is_empty());
         let chance = |(place, _): &&Plotted| self.route_to(&place.id).map_or(0.0, |route| route.chance);
         let goals = goals.into_iter().sorted_by(|a, b| chance(b).total_cmp(&chance(a)));
 
         cursor.into_iter().for_each(|it| write(it, self.names(it.0, camera), Mark::Fixed));
         plotted.iter().for_each(|it| write(it, self.forces(it.0), Mark::Fixed));
-        let great = great.into_iter().sorted_by_key(|(place, _)| Reverse(place.rank));
-        goals.chain(great).for_each(|it| write(it, self.names(it.0, camera), Mark::Fixed));
-        let minor = minor.into_iter().filter(|(place, _)| camera.spacing() >= MINOR_NAMES || has_number(place));
-        minor.for_each(|it| write(it, self.names(it.0, camera), Mark::Lesser));
+        goals.for_each(|it| write(it, self.names(it.0, camera), Mark::Fixed));
+        for it in others.sorted_by_key(|(place, _)| Reverse(place.rank)) {
+            write(it, self.names(it.0, camera), if it.0.rank == Rank::Minor { Mark::Lesser } else { Mark::Fixed });
+        }
     }
 
     /// The ways to label a place, longest first.
     fn names(&self, place: &MapPlace, camera: &Camera) -> Vec<Span<'static>> {
-        let is_named = !has_number(place) || camera.spacing() >= NAMES_FOR_NUMBERS || self.is_cursor(place);
-        let names = is_named.then(|| shortened(&title(place))).into_iter();
+        let is_in_full = !has_number(place) || camera.spacing() >= NAMES_FOR_NUMBERS || self.is_cursor(place);
+        let names = is_in_full.then(|| shortened(&title(place))).into_iter();
         let names = names.chain(has_number(place).then(|| place.id.to_string()));
         let weight = if self.is_cursor(place) || place.rank == Rank::Fortress { Theme::STRONG } else { Theme::PLAIN };
         let Some(chance) = self.route_to(&place.id).map(|route| percent(route.chance)) else {
@@ -202,9 +204,19 @@ fn shortened(name: &str) -> String {
     fit(name, name.width().min(LONGEST_LABEL))
 }
 
+fn is_named(place: &MapPlace, camera: &Camera) -> bool {
+    match place.rank {
+        _ if has_number(place) => true,
+        Rank::Fortress => true,
+        Rank::Key => camera.spacing() >= KEY_NAMES,
+        Rank::Minor => camera.spacing() >= MINOR_NAMES,
+    }
+}
+
 fn is_shown(kind: StrokeKind, camera: &Camera) -> bool {
     match kind {
-        StrokeKind::Coast | StrokeKind::Road | StrokeKind::River => true,
+        StrokeKind::Coast => true,
+        StrokeKind::Road | StrokeKind::River => camera.spacing() >= ROADS_AND_RIVERS,
         StrokeKind::Border | StrokeKind::SeaLane => camera.spacing() >= MINOR_PLACES,
         StrokeKind::Track => camera.spacing() >= TRACKS,
     }

@@ -2,18 +2,17 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::text::Line;
-use ratatui::widgets::{Clear, Paragraph};
+use ratatui::widgets::{Block, Borders, Clear, Paragraph};
 use rustc_hash::FxHashMap;
 
-use super::LEGEND_ROWS;
 use super::camera::Camera;
-use super::chart::{Chart, percent, title};
-use super::selection::Selection;
-use super::sidebar::{self, Row};
-use crate::engine::{Entry, Id, Map, MapPlace, Point};
-use crate::tui::board::{gist, side_style};
-use crate::tui::widgets::{Choice, Picked, Picker, Targets, cells, fit, popup, rule};
+use super::chart::{Chart, MINOR_PLACES, title};
+use super::selection::{Selection, Target};
+use super::sidebar;
+use super::{LEGEND_ROWS, hints};
+use crate::engine::{Entry, Id, Line, Map, MapPlace, Point};
+use crate::tui::board::gist;
+use crate::tui::widgets::{Choice, Picked, Picker, Targets, cells, popup, rule};
 use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme, game};
 
 const ZOOM: f64 = 1.5;
@@ -29,11 +28,11 @@ pub struct Atlas {
     moment: (u32, Option<Id>, Option<Id>),
     /// What the latest step did, until the next key.
     news: Vec<Entry>,
-    finder: Option<Picker<Row>>,
+    finder: Option<Picker<Target>>,
     /// Where the mouse's button went down, or was last dragged to.
     grip: Option<Position>,
     labels: FxHashMap<Position, Id>,
-    rows: Targets<Row>,
+    rows: Targets<Target>,
 }
 
 impl Atlas {
@@ -55,21 +54,18 @@ impl Atlas {
     fn start(&mut self, table: &Table, map: &Map) {
         self.moment = moment(table, map);
         self.selection = Selection::at_first(table, map);
-        match &self.selection.place {
-            Some(place) if map.focus.is_some() || self.selection.force.is_some() => self.camera.close_in(place.at),
-            _ => self.camera.show_all(),
-        }
+        self.camera.show_all();
+        let needs_detail =
+            self.selection.force.is_some() || map.focus.is_some() && self.camera.spacing() < MINOR_PLACES;
+        self.selection.place.iter().filter(|_| needs_detail).for_each(|place| self.camera.close_in(place.at));
     }
 
     /// Points at a place or chooses a force, and brings it into sight.
-    fn go_to(&mut self, table: &Table, map: &Map, row: &Row) {
-        match row {
-            Row::Place(place) => self.selection.point_at(table, map, place),
-            Row::Force(piece) => self.selection.choose(table, map, piece),
-        }
-        match (row, &self.selection.place) {
-            (Row::Force(_), Some(place)) => self.camera.close_in(place.at),
-            (Row::Place(_), Some(place)) => self.camera.follow(place.at),
+    fn go_to(&mut self, table: &Table, map: &Map, target: &Target) {
+        self.selection.select(table, map, target);
+        match (target, &self.selection.place) {
+            (Target::Force(_), Some(place)) => self.camera.close_in(place.at),
+            (Target::Place(_), Some(place)) => self.camera.follow(place.at),
             (_, None) => {}
         }
     }
@@ -77,10 +73,12 @@ impl Atlas {
     /// Marches to the cursor, or else goes through the forces that stand there.
     fn confirm(&mut self, table: &Table, map: &Map) -> Action {
         if let Some((_, route)) = self.selection.route() {
-            return Action::Play(route.line.clone());
+            // The dialog says what to roll, and takes the players' own dice.
+            let line = Line::split(&route.line).ok().and_then(|lines| lines.into_iter().next());
+            return line.map_or(Action::Stay, Action::Dialog);
         }
         match self.selection.next_here(map) {
-            Some(pin) => self.go_to(table, map, &Row::Force(pin.piece.clone())),
+            Some(pin) => self.go_to(table, map, &Target::Force(pin.piece.clone())),
             None => self.selection.force = None,
         }
         Action::Stay
@@ -92,11 +90,11 @@ impl Atlas {
             self.camera.cell(place.at).is_some_and(|cell| cell.y == at.y && cell.x.abs_diff(at.x) <= 1)
         };
         let place = self.labels.get(&at).or(map.places.iter().find(near).map(|place| &place.id));
-        match self.rows.at(at).or(place.cloned().map(Row::Place)) {
-            Some(Row::Place(place)) if self.selection.cursor() == Some(&place) => return self.confirm(table, map),
+        match self.rows.at(at).or(place.cloned().map(Target::Place)) {
+            Some(Target::Place(place)) if self.selection.cursor() == Some(&place) => return self.confirm(table, map),
             // The map stays still under the mouse, so that a second click finds the same place.
-            Some(Row::Place(place)) if self.grip.is_some() => self.selection.point_at(table, map, &place),
-            Some(row) => self.go_to(table, map, &row),
+            Some(Target::Place(place)) if self.grip.is_some() => self.selection.point_at(table, map, &place),
+            Some(target) => self.go_to(table, map, &target),
             None => {}
         }
         Action::Stay
@@ -130,10 +128,10 @@ impl Atlas {
     }
 
     /// Where an input sends the cursor. The outer `None` is for an input that is not for that.
-    fn aim(&self, table: &Table, map: &Map, input: Input) -> Option<Option<Row>> {
+    fn aim(&self, table: &Table, map: &Map, input: Input) -> Option<Option<Target>> {
         let selection = &self.selection;
-        let towards = |x, y| selection.neighbour(map, Point { x, y }).map(|place| Row::Place(place.id.clone()));
-        let force = |forwards| selection.next_force(table, map, forwards).map(|pin| Row::Force(pin.piece.clone()));
+        let towards = |x, y| selection.neighbour(map, Point { x, y }).map(|place| Target::Place(place.id.clone()));
+        let force = |forwards| selection.next_force(table, map, forwards).map(|pin| Target::Force(pin.piece.clone()));
         Some(match input {
             Input::Left => towards(-1.0, 0.0),
             Input::Right => towards(1.0, 0.0),
@@ -141,22 +139,22 @@ impl Atlas {
             Input::Down => towards(0.0, -1.0),
             Input::Tab => force(true),
             Input::BackTab => force(false),
-            Input::Char(']') | Input::ScrollDown(_) => selection.next_goal(true).cloned().map(Row::Place),
-            Input::Char('[') | Input::ScrollUp(_) => selection.next_goal(false).cloned().map(Row::Place),
+            Input::Char(']') | Input::ScrollDown(_) => selection.next_goal(true).cloned().map(Target::Place),
+            Input::Char('[') | Input::ScrollUp(_) => selection.next_goal(false).cloned().map(Target::Place),
             Input::Char(digit @ '1'..='9') => {
                 let route = selection.routes().get(digit as usize - '1' as usize);
-                route.and_then(|route| route.through.last()).cloned().map(Row::Place)
+                route.and_then(|route| route.through.last()).cloned().map(Target::Place)
             }
             _ => return None,
         })
     }
 
-    fn find(&mut self, table: &Table, map: &Map, picked: Picked<Row>) {
+    fn find(&mut self, table: &Table, map: &Map, picked: Picked<Target>) {
         if !matches!(picked, Picked::Pending) {
             self.finder = None;
         }
-        if let Picked::Chosen(row) = picked {
-            self.go_to(table, map, &row);
+        if let Picked::Chosen(target) = picked {
+            self.go_to(table, map, &target);
             self.selection.place.iter().for_each(|place| self.camera.close_in(place.at));
         }
     }
@@ -181,9 +179,11 @@ impl Screen for Atlas {
         let Some((table, map)) = open(cx) else { return };
         let view = table.view();
         let [body, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Length(LEGEND_ROWS)]).areas(area);
-        let columns = [Constraint::Fill(1), Constraint::Length((area.width / 4).clamp(26, 44))];
-        let [left, right] = Layout::horizontal(columns).spacing(1).areas(body);
-        let [heading, side] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(right);
+        let columns = [Constraint::Fill(1), Constraint::Length((area.width / 4).clamp(27, 45))];
+        let [left, right] = Layout::horizontal(columns).areas(body);
+        let edge = Block::new().borders(Borders::LEFT).border_style(Theme::FAINT);
+        let side = edge.inner(right);
+        frame.render_widget(edge, right);
 
         self.camera.resize(left);
         let force = self.selection.force.as_ref().map(|(pin, inspection)| (pin, inspection));
@@ -191,8 +191,6 @@ impl Screen for Atlas {
         self.labels = chart.draw(frame.buffer_mut(), &self.camera);
         self.rows = sidebar::draw(frame, side, &chart, &self.selection.notes);
         chart.legend(&self.camera, foot.width).draw(frame, foot, 0);
-        let turn = fit(&format!(" Turn {}: {}", view.turn, view.headline), heading.width.into());
-        frame.render_widget(Line::styled(turn, side_style(view, view.side.as_ref()).patch(Theme::SELECTED)), heading);
         self.draw_news(frame, area);
         if let Some(finder) = &mut self.finder {
             let inside = popup(frame, area, "Find a place or a force", 70, 14);
@@ -215,7 +213,7 @@ impl Screen for Atlas {
             Input::Backspace => self.selection.force = None,
             _ if self.move_camera(input) => {}
             _ => match self.aim(table, map, input) {
-                Some(row) => row.iter().for_each(|row| self.go_to(table, map, row)),
+                Some(target) => target.iter().for_each(|target| self.go_to(table, map, target)),
                 None => return self.pass_on(input, cx),
             },
         }
@@ -223,33 +221,10 @@ impl Screen for Atlas {
     }
 
     fn keys(&self, cx: &Context) -> Vec<KeyHint> {
-        let key = KeyHint::new;
-        if self.finder.is_some() {
-            return vec![key("a-z", "find"), key("↑↓", "move"), key("Enter", "show it"), key("Esc", "close")];
+        match open(cx) {
+            Some((table, map)) if self.finder.is_none() => hints::on_the_map(table, map, &self.selection),
+            _ => hints::in_the_finder(),
         }
-        let map = open(cx).map(|(_, map)| map);
-        let enter = match (self.selection.route(), map.and_then(|map| self.selection.next_here(map))) {
-            (Some((_, route)), _) => Some(format!("go ({})", percent(route.chance))),
-            (None, Some(_)) => Some("choose".to_owned()),
-            (None, None) => None,
-        };
-        let enter =
-            enter.map(|label| KeyHint::new("Enter", label).explained("march to the cursor, or choose a force there"));
-        let goals = self.selection.routes().first().map(|_| key("1-9", "where").explained("point at a destination"));
-        let forces =
-            map.and_then(|map| map.pins.first()).map(|_| key("Tab", "force").explained("choose the next force"));
-        let always = [
-            key("/", "find").explained("find a place or a force by name"),
-            key("+-", "zoom").explained("zoom in and out; so does the mouse's wheel"),
-            key("Esc", "back").explained("close the map; so does g"),
-            key("0", "all").explained("show the whole map"),
-            key("Arrows", "move").explained("move the cursor from place to place; so does a click"),
-            key("H J K L", "pan west, south, north and east; so do Home, End, PgUp, PgDn and dragging").minor(),
-            key("[ ]", "the previous and the next destination").minor(),
-            key("Backspace", "choose no force").minor(),
-            key("Space", "the next card. The game's other keys work here too").minor(),
-        ];
-        enter.into_iter().chain(goals).chain(forces).chain(always).collect()
     }
 
     fn is_typing(&self) -> bool {
@@ -260,11 +235,15 @@ impl Screen for Atlas {
         let Some((table, map)) = open(cx) else { return };
         self.news = table.game().log(table.reader()).next().map(|step| step.log).unwrap_or_default();
         let (turn, card, focus) = moment(table, map);
-        let row = self.selection.chosen().cloned().map(Row::Force).or(self.selection.cursor().cloned().map(Row::Place));
+        let target =
+            self.selection.chosen().cloned().map(Target::Force).or(self.selection.cursor().cloned().map(Target::Place));
         // While a force is chosen the focus merely follows it, or one of its fellows.
         let is_same_focus = focus == self.moment.2 || self.selection.force.is_some();
-        match row.filter(|_| turn == self.moment.0 && card == self.moment.1 && is_same_focus) {
-            Some(row) => self.go_to(table, map, &row),
+        match target.filter(|_| turn == self.moment.0 && card == self.moment.1 && is_same_focus) {
+            Some(target) => {
+                self.selection.select(table, map, &target);
+                self.selection.place.iter().for_each(|place| self.camera.follow(place.at));
+            }
             None => self.start(table, map),
         }
         self.moment = (turn, card, focus);
@@ -280,10 +259,11 @@ fn moment(table: &Table, map: &Map) -> (u32, Option<Id>, Option<Id>) {
     (table.view().turn, table.view().card.clone(), map.focus.clone())
 }
 
-fn finder(map: &Map) -> Picker<Row> {
-    let places = map.places.iter().map(|place| Choice::new(Row::Place(place.id.clone()), title(place), &place.summary));
+fn finder(map: &Map) -> Picker<Target> {
+    let places =
+        map.places.iter().map(|place| Choice::new(Target::Place(place.id.clone()), title(place), &place.summary));
     let forces = map.pins.iter().map(|pin| {
-        Choice::new(Row::Force(pin.piece.clone()), &pin.label, format!("the force {}, {}", pin.piece, pin.holder))
+        Choice::new(Target::Force(pin.piece.clone()), &pin.label, format!("the force {}, {}", pin.piece, pin.holder))
     });
     Picker::new(places.chain(forces))
 }

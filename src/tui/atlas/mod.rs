@@ -3,6 +3,7 @@
 mod camera;
 mod chart;
 mod explorer;
+mod hints;
 mod lettering;
 mod pens;
 mod selection;
@@ -16,7 +17,6 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::Theme;
-use super::widgets::cells;
 use crate::engine::View;
 
 /// The most rows that a legend takes from its map.
@@ -26,11 +26,9 @@ const LEGEND_ROWS: u16 = 2;
 pub fn overview(frame: &mut Frame, area: Rect, view: &View, theme: Theme) {
     let Some(map) = &view.map else { return };
     let chart = Chart { cursor: map.focus.as_ref(), ..Chart::new(view, map, theme) };
-    let mut camera = Camera::new(map, area);
-    let legend = chart.legend(&camera, area.width);
-    let legend_rows = cells(legend.height()).min(LEGEND_ROWS).min(area.height / 12);
+    let legend_rows = LEGEND_ROWS.min(area.height / 12);
     let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(legend_rows)]).areas(area);
-    camera.resize(above);
+    let camera = Camera::new(map, above);
     chart.draw(frame.buffer_mut(), &camera);
-    legend.draw(frame, below, 0);
+    chart.legend(&camera, below.width).draw(frame, below, 0);
 }

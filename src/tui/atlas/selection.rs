@@ -9,6 +9,13 @@ use crate::tui::Table;
 /// How much worse it is for a place to lie beside the cursor's direction than along it.
 const ASIDE_PENALTY: f64 = 2.0;
 
+/// What a key, a click or a search can select.
+#[derive(Clone)]
+pub enum Target {
+    Place(Id),
+    Force(Id),
+}
+
 #[derive(Default)]
 pub struct Selection {
     pub place: Option<MapPlace>,
@@ -48,6 +55,13 @@ impl Selection {
         self.routes().iter().find_position(|route| route.through.last() == self.cursor())
     }
 
+    pub fn select(&mut self, table: &Table, map: &Map, target: &Target) {
+        match target {
+            Target::Place(place) => self.point_at(table, map, place),
+            Target::Force(piece) => self.choose(table, map, piece),
+        }
+    }
+
     pub fn point_at(&mut self, table: &Table, map: &Map, place: &Id) {
         self.place = map.places.iter().find(|it| it.id == *place).cloned();
         // A place may share its id with a piece, whose notes are not the place's.
@@ -56,7 +70,7 @@ impl Selection {
     }
 
     /// Chooses a force and points at it. One that is not on the map leaves none chosen.
-    pub fn choose(&mut self, table: &Table, map: &Map, piece: &Id) {
+    fn choose(&mut self, table: &Table, map: &Map, piece: &Id) {
         let pin = map.pins.iter().find(|pin| pin.piece == *piece);
         self.force = pin.map(|pin| (pin.clone(), table.game().inspect(table.reader(), piece)));
         if let Some(place) = pin.map(|pin| &pin.place).or(self.cursor()).cloned() {

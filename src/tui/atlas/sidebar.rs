@@ -5,21 +5,17 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use super::chart::{Chart, is_active, percent, title};
-use crate::engine::{Id, Inspection, MapPlace, Pin};
+use super::selection::Target;
+use crate::engine::{Inspection, MapPlace, Pin, View};
 use crate::tui::Theme;
+use crate::tui::board::side_style;
 use crate::tui::widgets::{Flow, Targets, capitalised, cells, fit, rule, wrapped};
 
-/// What a row stands for when it is clicked.
-#[derive(Clone)]
-pub enum Row {
-    Place(Id),
-    Force(Id),
-}
-
 /// `notes` are those of the place under the cursor.
-pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> Targets<Row> {
+pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> Targets<Target> {
     let (mut head, mut list, mut foot) = (Flow::new(area.width), Flow::new(area.width), Flow::new(area.width));
     let place = chart.cursor.and_then(|id| chart.place(id));
+    write_heading(&mut head, chart.view);
     match chart.force {
         Some((pin, inspection)) => {
             write_force(&mut head, chart, pin, inspection);
@@ -43,7 +39,15 @@ pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> T
     targets
 }
 
-fn write_place(page: &mut Flow<Row>, chart: &Chart, place: &MapPlace, notes: &[String]) {
+/// The turn, the card, and the first thing that is due.
+fn write_heading(page: &mut Flow<Target>, view: &View) {
+    let width = page.width().into();
+    let style = side_style(view, view.side.as_ref()).patch(Theme::SELECTED);
+    page.line(Line::styled(fit(&format!(" Turn {}: {}", view.turn, view.headline), width), style));
+    page.lines(view.due.first().map(|due| Line::styled(fit(&format!("! Due: {}", due.line), width), Theme::WARNING)));
+}
+
+fn write_place(page: &mut Flow<Target>, chart: &Chart, place: &MapPlace, notes: &[String]) {
     let width = page.width();
     page.line(rule(&title(place), width));
     if notes.is_empty() {
@@ -55,30 +59,30 @@ fn write_place(page: &mut Flow<Row>, chart: &Chart, place: &MapPlace, notes: &[S
         page.lines(place.holder.iter().flat_map(|holder| wrapped(&format!("Held by: {holder}"), width, Theme::PLAIN)));
     }
     page.lines(wrapped(&capitalised(&place.summary), width, Theme::FAINT));
-    page.lines(notes.iter().flat_map(|note| wrapped(&capitalised(note), width, Theme::PLAIN)));
+    page.lines(notes.iter().flat_map(|note| wrapped(note, width, Theme::PLAIN)));
 }
 
-fn write_pin(page: &mut Flow<Row>, chart: &Chart, pin: &Pin) {
+fn write_pin(page: &mut Flow<Target>, chart: &Chart, pin: &Pin) {
     let width = usize::from(page.width());
     let place = chart.place(&pin.place).map(title).unwrap_or_default();
     let weight = if is_active(chart.view, pin) { Theme::STRONG } else { Theme::PLAIN };
     let name = chart.signs.pin(pin, &fit(&pin.label, width / 2 - width.min(2) / 2)).patch_style(weight);
     let place = Span::styled(fit(&format!(" {place}"), width - width / 2), Theme::FAINT);
     page.line("");
-    page.put([name, place], Some(Row::Force(pin.piece.clone())));
+    page.put([name, place], Some(Target::Force(pin.piece.clone())));
 }
 
-fn write_force(page: &mut Flow<Row>, chart: &Chart, pin: &Pin, inspection: &Inspection) {
+fn write_force(page: &mut Flow<Target>, chart: &Chart, pin: &Pin, inspection: &Inspection) {
     let width = page.width();
     page.line(rule(&chart.signs.pin(pin, &pin.label).content, width));
     let piece = chart.view.piece(&pin.piece);
     let about = piece.map(|piece| piece.sketch.as_ref().unwrap_or(&piece.summary));
-    let sentences = about.into_iter().chain(&inspection.notes);
-    page.lines(sentences.flat_map(|sentence| wrapped(&capitalised(sentence), width, Theme::PLAIN)));
+    let sentences = about.map(|about| capitalised(about)).into_iter().chain(inspection.notes.iter().cloned());
+    page.lines(sentences.flat_map(|sentence| wrapped(&sentence, width, Theme::PLAIN)));
     page.lines((!inspection.routes.is_empty()).then(|| rule("Can reach", width)));
 }
 
-fn write_routes(page: &mut Flow<Row>, chart: &Chart, inspection: &Inspection) {
+fn write_routes(page: &mut Flow<Target>, chart: &Chart, inspection: &Inspection) {
     let room = usize::from(page.width()).saturating_sub("1 # 100%".len());
     for (number, route) in (1..).zip(&inspection.routes) {
         let Some(goal) = route.through.last().and_then(|id| chart.place(id)) else { continue };
@@ -87,7 +91,7 @@ fn write_routes(page: &mut Flow<Row>, chart: &Chart, inspection: &Inspection) {
         let name = format!(" {}{:>4}", fit(&title(goal), room), percent(route.chance));
         let name = Span::styled(name, if is_cursor { Theme::SELECTED } else { Theme::PLAIN });
         page.line(Line::default());
-        page.put([Span::styled(key, Theme::KEY), chart.signs.place(goal), name], Some(Row::Place(goal.id.clone())));
+        page.put([Span::styled(key, Theme::KEY), chart.signs.place(goal), name], Some(Target::Place(goal.id.clone())));
         if is_cursor {
             page.focus();
         }

@@ -8,7 +8,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use super::banner;
-use super::sight::{Pages, Sight, latest_steps};
+use super::sight::{Pages, Sight, latest_steps, open_log};
 use crate::engine::{Game, Viewer};
 use crate::store::{self, Error, Reader};
 use crate::tui::widgets::{Choice, Picked, Picker, fit, popup};
@@ -169,6 +169,7 @@ impl Screen for Replay {
             (Some(Picked::Cancelled), _) => self.viewers = None,
             (Some(Picked::Pending), _) => {}
             (None, Input::Esc | Input::Char('q')) => return Action::Close,
+            (None, Input::Char('l')) => return open_log(self.game.as_ref(), &self.viewer),
             (None, Input::Char('v')) if self.viewer == Viewer::Table => self.viewers = Some(self.private_viewers()),
             (None, Input::Char('v')) => self.viewer = Viewer::Table,
             (None, Input::Char('a')) if self.position() == self.length => {
@@ -198,6 +199,7 @@ impl Screen for Replay {
             key("v", if self.viewer == Viewer::Table { "view" } else { "hide" }).explained("show or hide secrets"),
             key("Esc", "close"),
             Pages::key(),
+            key("l", "log"),
             key("Home End", "the start and the end; a click on the bar goes anywhere between").minor(),
         ]
     }

@@ -6,12 +6,14 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use crate::engine::{Game, Logged, View, Viewer};
-use crate::tui::board::{Board, Scene, draw_log};
+use crate::tui::board::{Board, Scene, draw_log, whole_log};
+use crate::tui::popups::Pager;
 use crate::tui::widgets::{cells, wrapped};
-use crate::tui::{Input, KeyHint, Theme, atlas};
+use crate::tui::{Action, Input, KeyHint, Theme, atlas};
 
 /// More steps than the tallest screen shows.
 const STEPS_SHOWN: usize = 40;
+const STEPS_IN_LOG: usize = 2_000;
 
 #[derive(PartialEq)]
 pub struct Sight {
@@ -43,6 +45,12 @@ impl Sight {
 
 pub fn latest_steps(game: &dyn Game, viewer: &Viewer) -> Vec<Logged> {
     game.log(viewer).take(STEPS_SHOWN).collect()
+}
+
+/// The log as far as the game has got, on a page of its own.
+pub fn open_log(game: &dyn Game, viewer: &Viewer) -> Action {
+    let steps: Vec<_> = game.log(viewer).take(STEPS_IN_LOG).collect();
+    Action::push(Pager::new("Log", move |width| whole_log(&steps, width)).at_its_end())
 }
 
 /// A campaign's map, and then the board's own pages.

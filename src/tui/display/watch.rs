@@ -7,7 +7,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::banner;
-use super::sight::{Pages, Sight, above_warning};
+use super::sight::{Pages, Sight, above_warning, open_log};
 use crate::engine::Viewer;
 use crate::store::{Error, Reader};
 use crate::tui::{Action, Context, Input, KeyHint, Screen};
@@ -32,6 +32,13 @@ pub fn watch(save: &Path, viewer: &str) -> Result<impl Screen + use<>, Error> {
     Ok(Watch { sight: Sight::of(reader.game(), &viewer), reader, viewer, pages: Pages::default(), fault: None })
 }
 
+impl Watch {
+    /// The file may now hold another game, without the side that was asked for.
+    fn viewer(&self) -> Viewer {
+        self.reader.game().viewer(&self.viewer.to_string()).unwrap_or(Viewer::Table)
+    }
+}
+
 impl Screen for Watch {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let area = self.sight.under_banner(frame, area);
@@ -44,15 +51,16 @@ impl Screen for Watch {
     }
 
     fn handle(&mut self, input: Input, _: &mut Context) -> Action {
-        if let Input::Char('q') = input {
-            return Action::Close;
+        match input {
+            Input::Char('q') => return Action::Close,
+            Input::Char('l') => return open_log(self.reader.game(), &self.viewer()),
+            _ => self.pages.handle(input, &self.sight.view),
         }
-        self.pages.handle(input, &self.sight.view);
         Action::Stay
     }
 
     fn keys(&self, _: &Context) -> Vec<KeyHint> {
-        vec![Pages::key(), KeyHint::new("q", "stop watching")]
+        vec![Pages::key(), KeyHint::new("l", "log"), KeyHint::new("q", "stop watching")]
     }
 
     fn tick_interval(&self) -> Option<Duration> {
@@ -64,9 +72,7 @@ impl Screen for Watch {
         let fault = refreshed.as_ref().err().map(|error| format!("This is the game as last seen. {error}"));
         let mut has_changed = std::mem::replace(&mut self.fault, fault) != self.fault;
         if let Ok(true) = refreshed {
-            // The file may now hold another game, without this side.
-            let viewer = self.reader.game().viewer(&self.viewer.to_string()).unwrap_or(Viewer::Table);
-            let sight = Sight::of(self.reader.game(), &viewer);
+            let sight = Sight::of(self.reader.game(), &self.viewer());
             has_changed |= std::mem::replace(&mut self.sight, sight) != self.sight;
         }
         has_changed
