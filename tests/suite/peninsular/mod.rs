@@ -1,1 +1,6 @@
-//! Tests of `peninsular` that a case file cannot express.
+//! The Peninsular campaign: what case files cannot say.
+
+mod data;
+mod handover;
+mod long_game;
+mod map;
