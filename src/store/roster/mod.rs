@@ -26,7 +26,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use self::account::{Account, Place};
-use self::columns::Titles;
+use self::columns::{Column, Titles};
 pub use self::handles::{Handles, name_side, spell_out_sides};
 use self::muster::{Muster, Side};
 use self::schema::Schema;
@@ -170,13 +170,18 @@ impl Roster<'_> {
         schema: &'s Schema,
         account: &mut Account,
     ) -> Result<(Option<String>, Vec<Side<'s>>), Fault> {
+        let lists_units = |sheet: &Sheet| {
+            rows::find_titles(sheet, schema).map(|(_, titles)| titles.has(&Column::Name) || titles.has(&Column::Type))
+        };
+        let any_lists_units = sheets.iter().any(|sheet| lists_units(sheet) == Some(true));
         let mut sorted = Vec::new();
         for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| !sheet.rows.is_empty()) {
             let whole = Place { sheet: index, row: 0 };
-            match (!sheet.is_hidden).then(|| rows::sort(sheet, index, schema, account)) {
-                Some(Some(rows)) => sorted.push((sheet, rows)),
-                Some(None) => account.remark(whole, "passed over: no row has titles for its columns"),
-                None => account.remark(whole, "passed over: it is hidden"),
+            match lists_units(sheet) {
+                _ if sheet.is_hidden => account.remark(whole, "passed over: it is hidden"),
+                None => account.remark(whole, "passed over: no row has titles for its columns"),
+                Some(false) if any_lists_units => account.remark(whole, "passed over: it has no column of units"),
+                Some(_) => sorted.extend(rows::sort(sheet, index, schema, account).map(|rows| (sheet, rows))),
             }
         }
         let is_a_side = |name: &&str| sorted.len() > 1 || schema.words.names_a_side(name);

@@ -79,8 +79,15 @@ impl<'s> RowReader<'_, 's> {
         } else {
             self.give_notes(kind, &mut fields)?;
         }
-        if fields.get("strength") == Some("0") {
-            return Err("its strength is 0; write the number itself if the cell holds a formula".to_owned());
+        let has_strengths = record.titles.has(&Column::Field("strength".to_owned()));
+        match fields.get("strength") {
+            Some("0") => {
+                return Err("its strength is 0; write the number itself if the cell holds a formula".to_owned());
+            }
+            None if has_strengths && kind.name == schema.unit.name => {
+                self.account.remark(record.place, "no strength is given, so it has the usual one")
+            }
+            _ => {}
         }
         let id = record.get(&Column::Id).map(str::to_owned);
         Ok(Piece { kind, name: name.or(troops), id, copies: copies.unwrap_or(1), fields })

@@ -174,6 +174,12 @@ fn the_validators_faults_come_back_to_their_rows() {
 }
 
 #[test]
+fn a_strength_that_is_left_out_is_remarked_on() {
+    let remarks = import("tin", "side,type,figs\nA,cav,n/a").remarks;
+    assert_eq!(remarks[1], "row 2: no strength is given, so it has the usual one");
+}
+
+#[test]
 fn every_tabletop_system_takes_a_roster() {
     assert_eq!(
         read("tin", "side,command,type\nA,K,Cav\n,,howitzer", &["type", "strength"]),

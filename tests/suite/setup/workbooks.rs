@@ -64,6 +64,7 @@ fn a_workbook_may_have_one_sheet_or_one_a_side() {
 
     let mut workbook = Workbook::new();
     fill(&mut workbook, "Shopping", "glue,paint");
+    fill(&mut workbook, "Summary", "side,figures\nWhites,48\nReds,25");
     fill(&mut workbook, "Whites", &rows_of("Whites"));
     fill(&mut workbook, "Old", &rows_of("Reds")).set_hidden(true);
     fill(&mut workbook, "Reds", &rows_of("Reds"));
