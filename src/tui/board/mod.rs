@@ -158,7 +158,7 @@ impl Board {
         for other in panels {
             let mut lines = Flow::new(area.width);
             panel::write(&mut lines, other);
-            if page.height() + lines.height() <= usize::from(area.height) * 3 / 5 {
+            if page.height() + lines.height() <= beside_log.min(usize::from(area.height) * 3 / 5) {
                 page.window(lines, room);
             }
         }

@@ -39,7 +39,7 @@ pub struct Drawer {
 impl Drawer {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, title: &str, page: &Page) {
         self.height = self.height.max(cells(page.height()));
-        let inside = drawer(frame, area, title, self.height);
+        let inside = drawer(frame, area, fit(title, page.width().into()).trim_end(), self.height);
         self.targets = page.draw(frame, inside, page.scroll_for(inside.height.into()));
     }
 }

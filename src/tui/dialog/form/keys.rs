@@ -225,7 +225,9 @@ impl Form {
 
     /// The last piece that the line names with a bare word.
     fn target(&self) -> Option<&Field> {
-        self.fields().filter(|field| field.names_pieces() && field.param.place != Place::Key).last()
+        self.fields()
+            .filter(|field| field.names_pieces() && field.param.place != Place::Key && field.picks.len() > 1)
+            .last()
     }
 
     fn latest_list(&self) -> Option<Asked> {
@@ -302,6 +304,10 @@ impl Form {
         };
         let skip = KeyHint::new(SKIP, "skip").explained("leave this row out");
         hints.extend((self.draft.ticked().count() > 1 && matches!(self.focus, Focus::Ready)).then_some(skip));
+        let target = self.target().filter(|_| matches!(self.focus, Focus::Ready));
+        hints.extend(target.map(|field| {
+            KeyHint::new("A-Z", format!("new {}", field.name())).explained("a handle, typed with its capital")
+        }));
         hints.push(KeyHint::new("Esc", "close"));
         hints.extend(
             self.latest_list()
@@ -323,10 +329,7 @@ impl Form {
     fn minor_hints(&self) -> Vec<KeyHint> {
         let mut hints =
             vec![KeyHint::new("Backspace", "go back a step"), KeyHint::new("Tab", "go through the options")];
-        hints.extend(
-            self.target()
-                .map(|field| KeyHint::new("A-Z", format!("a handle with its capital changes the {}", field.name()))),
-        );
+
         hints.extend(
             (self.draft.ticked().count() > 1).then(|| KeyHint::new("↑↓", "move; an option holds from that row down")),
         );

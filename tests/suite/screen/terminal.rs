@@ -1,0 +1,109 @@
+//! The real program, in a pseudo-terminal.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::support::Program;
+
+/// Only so that a test that has failed does not hang.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Console {
+    child: Box<dyn Child + Send + Sync>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    _master: Box<dyn MasterPty + Send>,
+}
+
+impl Console {
+    fn open(program: &Program, args: &[&str]) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(Program::BINARY);
+        command.args(args);
+        command.cwd(program.folder());
+        command.env("GALLOPER_HOME", program.folder());
+        let child = pty.slave.spawn_command(command).unwrap();
+        let (mut reader, (sender, output)) = (pty.master.try_clone_reader().unwrap(), mpsc::channel());
+        thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                sender.send(buffer[..count].to_vec()).ok();
+            }
+        });
+        let keyboard = pty.master.take_writer().unwrap();
+        Self { child, keyboard, output, parser: vt100::Parser::new(24, 80, 0), _master: pty.master }
+    }
+
+    fn keys(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).and_then(|()| self.keyboard.flush()).unwrap();
+        self
+    }
+
+    fn until(&mut self, is_ready: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+        while !is_ready(self.parser.screen()) {
+            let bytes = self.output.recv_timeout(PATIENCE);
+            self.parser
+                .process(&bytes.unwrap_or_else(|_| panic!("it never came:\n{}", self.parser.screen().contents())));
+        }
+        self
+    }
+
+    fn shows(&mut self, text: &str) -> &mut Self {
+        self.until(|screen| screen.contents().contains(text))
+    }
+
+    /// As a power cut would: the program gets no chance to tidy up.
+    fn kill(mut self) {
+        #[cfg(unix)]
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -9 {}", self.child.process_id().unwrap())])
+            .status()
+            .unwrap();
+        #[cfg(not(unix))]
+        self.child.kill().unwrap();
+        assert!(!self.child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_game_is_played_killed_and_resumed() {
+    let program = Program::new();
+    let mut console = Console::open(&program, &[]);
+    console.shows("Start a game").keys("\r").shows("begin the game").keys("\r").shows("Turn 0");
+    console
+        .keys(" ")
+        .shows("Turn 1")
+        .keys("n")
+        .shows("What happened?")
+        .keys("Dust on the road\r")
+        .shows("\" Dust on the road");
+    console.kill();
+
+    let mut console = Console::open(&program, &[]);
+    console.shows("Continue kuban").keys("\r").shows("Turn 1").shows("\" Dust on the road");
+    console.keys("uu").shows("Turn 0").keys("qq");
+    console
+        .until(|screen| !screen.alternate_screen() && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None);
+    assert!(console.child.wait().unwrap().success());
+}
+
+#[test]
+fn play_takes_a_scenario_its_options_and_a_file() {
+    let program = Program::new();
+    let mut console = Console::open(&program, &["play", "kuban", "--save", "club.ron", "--set", "sequence=alternate"]);
+    console.shows("Turn 0").keys(" ").shows("Turn 1").keys("\x03");
+    assert!(console.child.wait().unwrap().success());
+    assert_eq!(program.json("club.ron")["turn"], 1);
+}
+
+#[test]
+fn without_a_terminal_it_says_so_and_makes_no_save() {
+    let program = Program::new();
+    assert!(program.refused(&["play", "kuban", "--save", "club.ron"], "").contains("needs a terminal"));
+    assert!(!program.path("club.ron").exists());
+}
