@@ -214,9 +214,10 @@ fn give_digits(picks: &mut [Pick], view: &View) {
     if picks.iter().any(|pick| pick.key.is_some() || pick.value.starts_with(|c: char| c.is_ascii_digit())) {
         return;
     }
+    let piece_of = |pick: &Pick| view.piece(&Id::new(&pick.value));
     let is_active = |pick: &Pick| {
-        let piece = view.piece(&Id::new(&pick.value));
-        piece.is_some_and(|piece| view.active.iter().any(|id| *id == piece.id || Some(id) == piece.parent.as_ref()))
+        piece_of(pick)
+            .is_some_and(|piece| view.active.iter().any(|id| *id == piece.id || Some(id) == piece.parent.as_ref()))
     };
     let any_active = picks.iter().any(is_active);
     let mut pool = picks.iter_mut().filter(|pick| !any_active || is_active(pick)).collect_vec();
@@ -224,7 +225,14 @@ fn give_digits(picks: &mut [Pick], view: &View) {
         return pool.into_iter().zip('1'..='9').for_each(|(pick, key)| pick.key = Some(key));
     }
     let number = |pick: &Pick| pick.value.chars().rev().take_while(char::is_ascii_digit).exactly_one().ok();
-    if pool.iter().filter_map(|pick| number(pick)).all_unique() {
+    let are_distinct = |pool: &[&mut Pick]| pool.iter().filter_map(|pick| number(pick)).all_unique();
+    // Where several commands act together, the digits go to the likeliest.
+    if any_active && !are_distinct(&pool) {
+        let command_of = |pick: &Pick| piece_of(pick).and_then(|piece| piece.parent.as_ref());
+        let likeliest = pool.first().and_then(|pick| command_of(pick));
+        pool.retain(|pick| command_of(pick) == likeliest);
+    }
+    if are_distinct(&pool) {
         pool.iter_mut().for_each(|pick| pick.key = number(pick));
     }
 }

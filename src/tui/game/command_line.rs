@@ -35,7 +35,8 @@ impl CommandLine {
         let place = taken.map_or(0, |place| (place + words.len()).saturating_add_signed(by)).checked_rem(words.len());
         let Some(word) = place.and_then(|place| words.get(place)) else { return };
         let is_only = words.len() == 1;
-        let text = format!("{stem}{word}{}", if is_only && !word.ends_with('=') { " " } else { "" });
+        let text =
+            format!("{stem}{word}{}", if stem.is_empty() || (is_only && !word.ends_with('=')) { " " } else { "" });
         (self.input, self.taken) = (TextInput::new(&text), place);
         if is_only {
             self.edited();

@@ -27,9 +27,12 @@ pub fn complete(table: &Table, text: &str) -> Completions {
     };
 
     let words = match (&line, word.split_once('=')) {
-        (None, _) => {
-            verbs.iter().filter(|(_, offer)| *offer != Offer::Hidden).map(|(spec, _)| spec.name.to_owned()).collect()
-        }
+        (None, _) => verbs
+            .iter()
+            .filter(|(_, offer)| *offer != Offer::Hidden)
+            .map(|(spec, _)| spec.name.to_owned())
+            .sorted()
+            .collect(),
         (Some(line), Some((key, _))) => values(line, &key.to_lowercase()),
         (Some(line), None) => {
             let params = game.params(viewer, line);

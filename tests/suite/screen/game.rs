@@ -84,3 +84,31 @@ fn the_next_step_takes_one_key_and_a_loss_five_in_every_system() {
         assert!(screen.last_line().starts_with(&format!("lose {unit} 1")), "{scenario}:\n{}", screen.text());
     }
 }
+
+#[test]
+fn a_shot_takes_seven_keys_at_most_in_every_system() {
+    let shots = [
+        ("linden-halt", "next to=actions", "f2g1o2", "fire F2 G1"),
+        ("kolo-bridge", "next to=fire", "f2r11", "fire G2 R1"),
+        ("sap-seven", "next card=lieutenant\nactivate B3", "f<Enter>", "fire B3"),
+        ("orchard-crossroads", "next\nactivate A1", "r21h32", "table fire A1"),
+    ];
+    for (scenario, scene, keys, line) in shots {
+        let mut screen = Driver::game(scenario);
+        screen.lines(scene).keys(keys);
+        assert!(screen.last_line().starts_with(line), "{scenario}: {}\n{}", screen.last_line(), screen.text());
+        assert!(screen.pressed <= 7);
+    }
+}
+
+#[test]
+fn a_division_is_easy_to_find_ones_way_in() {
+    let mut screen = Driver::game("tin");
+    for (command, side) in ('A'..='Z').zip(["red", "blue"].into_iter().cycle()) {
+        let units = (1..=4).map(|number| format!("; add unit {command}{number} in={command} type=infantry strength=8"));
+        screen.lines(&format!("add command {command} side={side} name=Battalion{}", units.collect::<String>()));
+    }
+    screen.keys(" ").shows("more rows").lacks(" Z Batt");
+    screen.keys("/z3<Enter>").shows(" Z Batt").shows("─ Z3 ");
+    screen.keys("<Esc><Tab>").shows("A Batt").shows("Z Batt").lacks("more rows");
+}

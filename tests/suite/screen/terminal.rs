@@ -10,7 +10,7 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 use crate::support::Program;
 
 /// Only so that a test that has failed does not hang.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Console {
     child: Box<dyn Child + Send + Sync>,
@@ -36,7 +36,7 @@ impl Console {
             }
         });
         let keyboard = pty.master.take_writer().unwrap();
-        Self { child, keyboard, output, parser: vt100::Parser::new(24, 80, 0), _master: pty.master }
+        Self { child, keyboard, output, parser: vt100::Parser::default(), _master: pty.master }
     }
 
     fn keys(&mut self, keys: &str) -> &mut Self {
