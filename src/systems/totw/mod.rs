@@ -1,1 +1,164 @@
-pub const SYSTEM: Option<crate::engine::System> = None;
+//! Triumph of the Will: brigade and division battles of 1917-39. Each module is a chapter of the rule book.
+
+mod aircraft;
+mod cards;
+mod command;
+mod fire;
+mod forces;
+mod losses;
+mod markers;
+mod melee;
+mod movement;
+mod periods;
+mod picks;
+mod pieces;
+mod prelude;
+mod sequence;
+mod settings;
+mod spotting;
+mod tables;
+mod trains;
+mod vehicles;
+mod view;
+mod words;
+mod working;
+mod works;
+
+use prelude::*;
+
+use crate::battle::{self, Board, Card, Moment, Sequence, Tabletop};
+use crate::engine::{
+    Fault, Field, Flaw, PieceKind, PieceView, Rules, Scenario, Shelf, State, System, Template, View, Viewer,
+};
+
+pub const SYSTEM: Option<System> = Some(System::of::<Totw>());
+
+pub struct Totw;
+
+impl Rules for Totw {
+    const ID: &'static str = "totw";
+    const TITLE: &'static str = "Triumph of the Will";
+    const CREDIT: &'static str = "Triumph of the Will is by Richard Clarke, and published by TooFatLardies.";
+
+    type Tables = Tables;
+    type Settings = settings::Settings;
+    type Board = Board<sequence::ThisTurn>;
+    type Piece = Piece;
+
+    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(shelf)
+    }
+
+    fn flaws(tables: &Tables) -> Vec<Flaw> {
+        tables.flaws()
+    }
+
+    fn settings() -> Vec<Field<Self::Settings>> {
+        settings::fields()
+    }
+
+    fn kinds(tables: &Tables) -> Vec<PieceKind<Piece>> {
+        forces::kinds(tables)
+    }
+
+    fn verbs() -> Vec<Verb> {
+        let chapters = [
+            fire::verbs(),
+            movement::verbs(),
+            melee::verbs(),
+            spotting::verbs(),
+            losses::verbs(),
+            command::verbs(),
+            cards::verbs(),
+            vehicles::verbs(),
+            aircraft::verbs(),
+            works::verbs(),
+            periods::verbs(),
+            trains::verbs(),
+        ];
+        battle::verbs(chapters.into_iter().flatten())
+    }
+
+    fn begin(cx: &mut Cx) -> Result<(), Stop> {
+        battle::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx) -> Result<(), Stop> {
+        fire::list_unsupplied_guns(cx);
+        periods::list_untested_commands(cx);
+        battle::settle(cx)
+    }
+
+    fn turn(board: &Self::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World, piece: &Piece) -> Audience {
+        battle::audience(world, piece)
+    }
+
+    fn known_to(world: &World, viewer: &Viewer) -> State<Self> {
+        battle::known_to(world, viewer)
+    }
+
+    fn view(known: &World, viewer: &Viewer) -> View {
+        view::complete(known, battle::view(known, viewer))
+    }
+
+    fn templates(known: &World) -> Vec<Template> {
+        forces::templates(known)
+    }
+}
+
+impl Tabletop for Totw {
+    type Own = sequence::ThisTurn;
+
+    fn side() -> Piece {
+        Side::default().into_piece()
+    }
+
+    fn sequence(world: &World) -> Sequence {
+        sequence::of(world)
+    }
+
+    fn cards(world: &World) -> Vec<Card> {
+        cards::all(world)
+    }
+
+    fn markers(_: &Tables) -> Vec<MarkerSpec> {
+        markers::all()
+    }
+
+    fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+        sequence::on(cx, moment)
+    }
+
+    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+        forces::edited(cx, id, args, is_new)
+    }
+
+    fn removing(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+        forces::removing(cx, id)
+    }
+
+    fn takes_part(_: &World, piece: &Piece) -> bool {
+        piece.blind().is_some() && piece.sight != Sight::Unseen
+    }
+
+    /// An aircraft that flies home is no loss.
+    fn counts_for_victory(piece: &Piece) -> bool {
+        matches!(piece, Piece::Unit(unit) if unit.arm != Arm::Aircraft)
+    }
+
+    fn mask(_: &World, blind: &Piece) -> Option<Piece> {
+        forces::mask(blind)
+    }
+
+    fn redact(world: &World, piece: &mut Piece, viewer: &Viewer) {
+        forces::redact(world, piece, viewer);
+    }
+
+    fn describe(world: &World, piece: &Piece, view: &mut PieceView) {
+        view::describe(world, piece, view);
+    }
+}

@@ -1,0 +1,214 @@
+//! Barrages and their observers (5.3, 5.5).
+
+use super::{Shot, Weapon, ammunition, dialog, resolve, target_param, targets};
+use crate::systems::totw::prelude::*;
+
+words! { enum Fate { Lost = "lost", Moved = "moved" } }
+
+pub fn verbs() -> [Verb; 3] {
+    let battery = || Param::piece("command", kind::COMMAND, "The battery");
+    let call_spec = Spec::new("call", "Spends a battery's go on calling a barrage for later turns")
+        .section("5.3")
+        .key('k')
+        .param(battery())
+        .param(target_param("What it will fall on; none, with no place, stops it").list().or_none())
+        .param(Param::key::<String>("place", "The place at which off-table guns fire"));
+    let barrage_spec = Spec::new("barrage", "Fires all a battery's guns at what it has called on")
+        .section("5.3")
+        .key('w')
+        .param(battery())
+        .param(target_param("Who is under it; with several, each die on target is diced for").list())
+        .param(Param::key::<Inches>("range", "Inches from the observer, or else from the guns").required())
+        .param(Param::key::<Cover>("cover", "The target's cover, remembered until it moves"))
+        .param(Param::key::<bool>("danger-close", "Friends are too near the target").seldom())
+        .param(Param::key::<bool>("smoke", "The observer looks through smoke").seldom())
+        .param(Param::count("hits", "Hits that players counted, before any doubling"))
+        .param(Param::count("on-target", "Aiming dice that players counted as on target"));
+    let observer_spec = Spec::new("observer", "Silences a battery whose observer is lost or has moved")
+        .section("5.5")
+        .param(battery())
+        .param(Param::word::<Fate>("fate", "What became of him"));
+    [
+        Verb::new(call_spec, call)
+            .offered(|world| offer(world, free(world), "no battery can call"))
+            .suggesting(suggest_call),
+        Verb::new(barrage_spec, barrage)
+            .offered(|world| offer(world, ranged_in(world), "it must be called in an earlier turn"))
+            .suggesting(suggest_barrage),
+        Verb::new(observer_spec, observer)
+            .offered(|world| Offer::shown_if(batteries(world).next().is_some()))
+            .suggesting(
+                |world, _, param| {
+                    if param == "command" { likeliest(world, batteries(world)) } else { Suggestion::default() }
+                },
+            ),
+    ]
+}
+
+/// The guns of a command that are fit to fire.
+pub fn able_guns<'w>(world: &'w World, battery: &'w Command) -> impl Iterator<Item = &'w Rc<Unit>> {
+    battery.units(world).filter(|unit| unit.arm == Arm::Gun && !unit.is_helpless() && !unit.has(&marker::NO_AMMO))
+}
+
+/// The commands with guns enough for a barrage.
+pub fn batteries<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
+    let guns = units(world).filter(|unit| unit.arm == Arm::Gun).filter_map(|gun| gun.parent.as_ref()).counts();
+    let fewest = world.tables().fire.barrage.fewest_guns.max(1) as usize;
+    commands(world).filter(move |command| guns.get(&command.id).is_some_and(|guns| *guns >= fewest))
+}
+
+pub fn silence(battery: &Command) -> Option<Bar> {
+    Bar::first([(battery.has(&marker::SILENT), "5.5", "is silent, for want of an observer")])
+}
+
+fn free<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
+    batteries(world).filter(|battery| silence(battery).is_none())
+}
+
+fn ranged_in<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
+    free(world).filter(|battery| battery.call.as_ref().is_some_and(|call| call.turn < world.board().turn))
+}
+
+fn offer<'w>(world: &'w World, ready: impl Iterator<Item = &'w Rc<Command>>, why_not: &str) -> Offer {
+    offer_for(batteries(world).next().is_some(), ready, why_not, |battery| {
+        world.is_acting(battery) && is_time_for(world, &[Phase::Guns]) && !has_fired(world, battery)
+    })
+}
+
+fn has_fired(world: &World, battery: &Command) -> bool {
+    able_guns(world, battery).any(|gun| gun.has(&marker::FIRED))
+}
+
+fn is_off_table(world: &World, battery: &Command) -> bool {
+    able_guns(world, battery).any(|gun| gun.is(Trait::OffTable))
+}
+
+fn targets_for(world: &World, battery: &Command) -> Suggestion {
+    able_guns(world, battery).next().map(|gun| dialog::suggest_target(world, gun)).unwrap_or_default()
+}
+
+fn suggest_call(world: &World, args: &Args, param: &str) -> Suggestion {
+    match (param, drafted::<Command>(world, args, "command")) {
+        ("command", _) => likeliest(world, free(world)),
+        ("target", Some(battery)) => {
+            let mut targets = targets_for(world, &battery);
+            targets.picks.push(Pick::new("none").label("only a place, or stop firing"));
+            targets
+        }
+        ("place", Some(battery)) => Suggestion::relevant_if(is_off_table(world, &battery)),
+        _ => Suggestion::default(),
+    }
+}
+
+fn suggest_barrage(world: &World, args: &Args, param: &str) -> Suggestion {
+    match (param, drafted::<Command>(world, args, "command")) {
+        ("command", _) => likeliest(world, ranged_in(world)),
+        ("target", Some(battery)) => {
+            let mut picks = targets_for(world, &battery).picks;
+            let is_called = |pick: &Pick| {
+                world.piece_or_alias(&Id::new(&pick.value)).is_some_and(|target| is_called_on(&battery, target))
+            };
+            picks.sort_by_cached_key(|pick| !is_called(pick));
+            let called = picks.first().filter(|pick| is_called(pick)).map(|pick| pick.value.clone());
+            Suggestion::among(picks).starting_at(called)
+        }
+        ("range", Some(battery)) => {
+            let last = able_guns(world, &battery).find_map(|gun| match gun.last_range? {
+                Range::Measured(inches) => Some(inches),
+                Range::Within(_) => None,
+            });
+            Suggestion::among(dialog::gun_ranges(world.tables(), false))
+                .starting_at(last.or(Some(world.tables().fire.bands.gun.effective)))
+        }
+        ("cover", _) => dialog::suggest_cover(world, args),
+        _ => Suggestion::default(),
+    }
+}
+
+/// A call on a blind holds for its units once they are seen.
+fn is_called_on(battery: &Command, target: &Base) -> bool {
+    battery.call.iter().flat_map(|call| &call.targets).any(|called| target.id == *called || target.is_in(called))
+}
+
+/// The battery's guns, once it is clear that they may fire together.
+fn ready_guns(cx: &mut Cx, battery: &Command) -> Result<Vec<Rc<Unit>>, Stop> {
+    let guns = able_guns(cx, battery).cloned().collect_vec();
+    if guns.is_empty() || battery.is_awaited() {
+        return refuse("5.3", format_args!("{battery} has no gun that can fire"));
+    }
+    obey(cx, battery, silence(battery))?;
+    check_go(cx, battery, &[Phase::Guns]);
+    if has_fired(cx, battery) {
+        cx.warn("2", format_args!("{battery} has already used its go."));
+    }
+    Ok(guns)
+}
+
+fn call(cx: &mut Cx, args: &Args) -> Outcome {
+    let battery = named::<Command>(cx, args, "command")?;
+    let (targets, place) = (args.ids("target").cloned().collect_vec(), args.or_default::<String>("place"));
+    if targets.is_empty() && place.is_empty() {
+        cx.edit::<Command>(&battery.id)?.call = None;
+        cx.explain("5.3", format_args!("{battery} has no barrage called now."));
+        return Ok(Then::Done);
+    }
+    for gun in ready_guns(cx, &battery)? {
+        cx.base_mut(&gun.id)?.mark(&marker::FIRED);
+    }
+    let names: Vec<String> = targets.iter().map(|id| cx.base(id).map(Base::to_string)).try_collect()?;
+    let on = text::listed(names.iter().chain(Some(&place).filter(|place| !place.is_empty())), "and");
+    cx.explain("5.3", format_args!("{battery} calls a barrage on {on}. It may fall from the next turn."));
+    let repeated = battery.call.as_ref().filter(|call| call.targets == targets && call.place == place);
+    let turn = repeated.map_or(cx.board().turn, |call| call.turn);
+    cx.edit::<Command>(&battery.id)?.call = Some(Call { targets, place, turn });
+    Ok(Then::Done)
+}
+
+fn barrage(cx: &mut Cx, args: &Args) -> Outcome {
+    let battery = named::<Command>(cx, args, "command")?;
+    let guns = ready_guns(cx, &battery)?;
+    check_barrage(cx, &battery, &guns, args)?;
+    let range = Range::Measured(args.need("range")?);
+    let mut shots: Vec<Shot> = guns.iter().map(|gun| Shot::by(cx, gun, Weapon::Barrage, range, false)).try_collect()?;
+    shots.iter_mut().for_each(|shot| shot.own.add_if(args.flag("smoke"), &cx.tables().fire.modifiers.smoke));
+    ammunition::refuse_a_count(args, &shots)?;
+    let table = &cx.tables().fire.barrage;
+    let (walk, danger) = (table.walk, table.danger_close);
+    cx.remind("5.3", format_args!("The observer must see it, and may walk it {walk}\". No friend within {danger}\"."));
+    let targets = targets(cx, args, &mut shots)?;
+    resolve(cx, &mut shots, &targets)?;
+    for gun in &guns {
+        ammunition::spend_sure_shot(cx, gun)?;
+        let gun = cx.edit::<Unit>(&gun.id)?;
+        gun.last_range = Some(range);
+        gun.mark(&marker::FIRED);
+    }
+    Ok(Then::Done)
+}
+
+fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &Args) -> Result<(), Stop> {
+    // Off-table guns fire at a place, and so at whoever players find there.
+    let is_its_target = |id| cx.base(id).is_ok_and(|target| is_called_on(battery, target));
+    let is_on_call = is_off_table(cx, battery) || args.ids("target").all(is_its_target);
+    let was_called = battery.call.as_ref().is_some_and(|call| call.turn < cx.board().turn);
+    let bar = Bar::first([
+        (guns.len() < cx.tables().fire.barrage.fewest_guns as usize, "5.3", "has too few guns for a barrage"),
+        (!was_called || !is_on_call, "5.3", "did not call a barrage on that target in an earlier turn"),
+        (args.flag("danger-close"), "5.3", "may not shell a target so near to friends"),
+        (guns.iter().any(|gun| gun.has(&marker::MOVED)), "5.8", "moves or fires, but not both"),
+    ]);
+    obey(cx, battery, bar)
+}
+
+fn observer(cx: &mut Cx, args: &Args) -> Outcome {
+    let battery = named::<Command>(cx, args, "command")?;
+    if !battery.units(cx).any(|unit| unit.arm == Arm::Gun) {
+        return refuse("5.5", format_args!("{battery} has no guns, and so no observer"));
+    }
+    cx.explain("5.5", format_args!("{battery}'s observer is {}: any call is forgotten.", args.need::<Fate>("fate")?));
+    cx.edit::<Command>(&battery.id)?.call = None;
+    // On a blind, the marker would say that it hides guns.
+    let silent = MarkerSpec { secret: battery.sight != Sight::Seen, ..marker::SILENT.clone() };
+    cx.place_for("5.5", &battery.id, &silent, 1, Ends::AfterGoes(cx.tables().fire.barrage.silent_goes))?;
+    Ok(Then::Done)
+}

@@ -1,0 +1,242 @@
+//! Section 10: close combat. The procedure fights one round; a draw runs it again.
+//!
+//! Exact odds run it hundreds of times, so a round walks over no other pieces and builds no text.
+
+mod dialog;
+mod dice;
+mod result;
+
+use smallvec::SmallVec;
+
+use super::prelude::*;
+use super::{losses, movement, spotting};
+
+words! { pub enum Stance { Attacker = "attacker", Defender = "defender" } }
+words! { enum Armoured { None = "none", Attacker = "attacker", Defender = "defender", Both = "both" } }
+words! { enum Ground { Open = "open", Bad = "bad" } }
+
+pub fn verbs() -> Vec<Verb> {
+    let spec = Spec::new("melee", "Fights a close combat until one side gives way")
+        .section("10")
+        .key('c')
+        .param(Param::piece("attacker", kind::UNIT, "Who charges; the first named leads").list())
+        .param(Param::piece("defender", kind::UNIT, "Who is charged; the first named leads").list())
+        .param(Param::key::<Cover>("cover", "The defender's cover, remembered until it moves"))
+        .param(Param::key::<Ground>("going", "The ground that cavalry charges over; bad if the defender is in cover"))
+        .param(Param::key::<bool>("flank", "The defender is taken in the flank, or in the rear as well as the front"))
+        .param(Param::key::<bool>("flag", "A flag leads the attack"))
+        .param(
+            Param::key::<Id>("support", "Idle units of either side within 3 inches").of(Kind::Piece(kind::UNIT)).list(),
+        )
+        .param(Param::key::<Armoured>("armour", "Who has armour within 3 inches"))
+        .param(Param::key::<bool>("dynamite", "Dynamiters throw a charge"))
+        .param(Param::key::<bool>("from-building", "The attack is made from a building").seldom())
+        .param(Param::key::<bool>("capture", "A carriage that is overcome is taken, not destroyed"))
+        .param(Param::count("sixes", "The attacker's and the defender's sixes, round by round"));
+    vec![Verb::new(spec, melee).offered(dialog::offer).suggesting(dialog::suggest)]
+}
+
+type Units = SmallVec<[Rc<Unit>; 4]>;
+
+/// One side of a combat, as a round begins.
+struct Party {
+    stance: Stance,
+    units: Units,
+    lead: Rc<Unit>,
+    command: Option<Rc<Command>>,
+    training: Training,
+}
+
+impl Party {
+    fn of(world: &World, args: &Args, stance: Stance) -> Result<Self, Refusal> {
+        let mut units = Units::new();
+        for unit in args.ids(stance.word()).filter_map(|id| world.find::<Unit>(id)).filter(|unit| unit.is_active()) {
+            // A carriage's passengers fight for it.
+            if unit.arm == Arm::Carriage && unit.passengers(world).next().is_some() {
+                let unnamed = |rider: &&Rc<Unit>| !args.ids(stance.word()).contains(&rider.id);
+                units.extend(unit.passengers(world).filter(unnamed).cloned());
+            } else {
+                units.push(unit);
+            }
+        }
+        let lead =
+            units.first().cloned().ok_or_else(|| Refusal::under("10", format!("no {stance} is left to fight")))?;
+        let command = lead.command(world);
+        Ok(Self { stance, training: lead.counts_as_in(world, command.as_deref()), units, lead, command })
+    }
+
+    fn has(&self, world: &World, role: Role) -> bool {
+        self.units.iter().any(|unit| unit.is_with(world, role))
+    }
+
+    fn is_in_cover(&self) -> bool {
+        self.lead.cover != Cover::Open && self.lead.aboard.is_none() && !self.lead.arm.is_on_rails()
+    }
+}
+
+fn melee(cx: &mut Cx, args: &Args) -> Outcome {
+    if cx.is_first_round() && engage(cx, args)? == Then::Done {
+        return Ok(Then::Done);
+    }
+    let (attacker, defender) = (Party::of(cx, args, Stance::Attacker)?, Party::of(cx, args, Stance::Defender)?);
+    if cx.is_first_round()
+        && defender.lead.is(Trait::Lmf)
+        && defender.lead.arm.is_troops()
+        && is_exposed(&defender.lead)
+    {
+        return result::flight(cx, &defender);
+    }
+    let mut pools = [dice::pool(cx, args, &attacker, &defender), dice::pool(cx, args, &defender, &attacker)];
+    if cx.is_first_round() && args.flag("dynamite") {
+        dice::throw_dynamite(cx, [&attacker, &defender], &mut pools)?;
+    }
+    let [attack, defence] = &pools;
+    cx.append_fact("attacker-dice", attack.value);
+    cx.append_fact("defender-dice", defence.value);
+    let kills_on = signed(cx.tables().melee.kills_on);
+    let roll = Roll::new("10", "in close combat")
+        .row(Row::new(&attacker.lead.id, Die::D6.times(attack.value).at_least(kills_on)).why(attack))
+        .row(Row::new(&defender.lead.id, Die::D6.times(defence.value).at_least(kills_on)).why(defence));
+    let sixes = cx.roll(&roll.counted_as("sixes"))?;
+    let scored_by = |place: usize| sixes.get(place).copied().unwrap_or(0);
+    let attackers = suffer(cx, args, &attacker, scored_by(1))?;
+    let defenders = suffer(cx, args, &defender, scored_by(0))?;
+    result::decide(cx, args, [(&attacker, attackers), (&defender, defenders)])
+}
+
+fn is_exposed(unit: &Unit) -> bool {
+    unit.cover == Cover::Open && unit.aboard.is_none()
+}
+
+/// What a round has cost one side.
+#[derive(Clone, Copy)]
+struct Toll {
+    lost: u32,
+    is_wiped_out: bool,
+}
+
+fn suffer(cx: &mut Cx, args: &Args, party: &Party, sixes: u32) -> Result<Toll, Stop> {
+    let mut toll = Toll { lost: 0, is_wiped_out: true };
+    for (unit, share) in party.units.iter().zip(losses::in_rotation(&party.units, sixes)) {
+        toll.lost += share;
+        toll.is_wiped_out &= share == unit.strength;
+        if share == unit.strength && unit.arm.is_on_rails() && args.flag("capture") {
+            cx.base_mut(&unit.id)?.strength = 0;
+            losses::remove(cx, "Trains", &unit.id, Status::Captured)?;
+        } else {
+            losses::casualties(cx, "10", &unit.id, share)?;
+        }
+    }
+    Ok(toll)
+}
+
+fn cannot_attack(world: &World, unit: &Unit) -> Option<Bar> {
+    Bar::first([
+        (unit.has(&marker::ROUTED), "10", "is routed"),
+        (unit.has(&marker::STUNNED), "10", "is stunned"),
+        (unit.has(&marker::NO_ADVANCE), "10", "may not advance"),
+        (unit.is_ordered_to(world, Order::Consolidate), "11.2", "is consolidating, and may not start a close combat"),
+        (unit.arm.is_on_rails(), "Trains", "is part of a train, which never starts a close combat"),
+        (unit.arm == Arm::Cheka, "Russia", "is Cheka, and does not fight"),
+        (unit.has(&marker::GASSED), "Russia", "is full of fumes"),
+    ])
+}
+
+/// Checks the line and brings its units into contact. `Done` if no defender puts up a fight.
+fn engage(cx: &mut Cx, args: &Args) -> Outcome {
+    let fighters = |cx: &Cx, stance: Stance| -> Result<Units, Refusal> {
+        args.ids(stance.word()).map(|id| in_play(cx, id)).collect()
+    };
+    let (attackers, defenders) = (fighters(cx, Stance::Attacker)?, fighters(cx, Stance::Defender)?);
+    let (Some(lead), Some(foe)) = (attackers.first(), defenders.first()) else {
+        return refuse("10", "a close combat needs two sides");
+    };
+    if attackers.iter().any(|unit| unit.side != lead.side) || defenders.iter().any(|unit| unit.side == lead.side) {
+        return refuse("10", "the attackers must all be of one side, and the defenders of the other");
+    }
+    for unit in attackers.iter().chain(&defenders) {
+        if unit.arm == Arm::Aircraft || unit.is(Trait::OffTable) {
+            return refuse("10", format_args!("{unit} cannot be reached for a close combat"));
+        }
+        spotting::give_away(cx, unit)?;
+    }
+    for unit in &attackers {
+        obey(cx, unit, cannot_attack(cx, unit))?;
+        defenders.iter().try_for_each(|foe| check_match(cx, unit, foe))?;
+    }
+    check_supports(cx, args)?;
+    check_go(cx, lead, &[Phase::Melee]);
+    if let Some(cover) = args.get::<Cover>("cover") {
+        for unit in defenders.iter().filter(|unit| unit.cover != cover) {
+            cx.edit::<Unit>(&unit.id)?.cover = cover;
+        }
+    }
+    if lead.arm.is_armour() && foe.arm == Arm::Cavalry {
+        cx.remind("6.2", "Cavalry evades charging armour.");
+    }
+    overrun(cx, args, &defenders)
+}
+
+fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), Stop> {
+    let is_indoors = |id: &Id| cx.find::<Feature>(id).is_some_and(|building| building.state == WorkState::Intact);
+    let outruns = |train: Rc<Command>| {
+        train.speed > 0 && train.pace >= movement::rate(cx, unit, movement::Route::default()).value
+    };
+    let bar = Bar::first([
+        (
+            unit.arm.is_armour() && foe.inside.as_ref().is_some_and(is_indoors),
+            "7",
+            "cannot attack troops in a building",
+        ),
+        (unit.arm == Arm::Cavalry && foe.arm.is_armour(), "7", "is cavalry, and cannot attack armour"),
+        (unit.arm.is_troops() && foe.train(cx).is_some_and(outruns), "Trains", "is too slow to catch the train"),
+    ]);
+    obey(cx, unit, bar)
+}
+
+fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), Stop> {
+    let most = cx.tables().melee.most_supports as usize;
+    let supports: Units = args.ids("support").map(|id| in_play(cx, id)).collect::<Result<_, _>>()?;
+    for unit in &supports {
+        if args.ids("attacker").chain(args.ids("defender")).contains(&unit.id) {
+            return refuse("10", format_args!("{unit} is in the fight, so it cannot also support it"));
+        }
+        spotting::give_away(cx, unit)?;
+        let bar = Bar::first([
+            (
+                supports.iter().filter(|other| other.side == unit.side).count() > most,
+                "10",
+                "is one of too many supports",
+            ),
+            (unit.is_helpless(), "10", "is in no state to support"),
+            (matches!(unit.arm, Arm::Cheka | Arm::Aircraft), "10", "does not fight"),
+        ]);
+        obey(cx, unit, bar)?;
+    }
+    if !supports.is_empty() {
+        cx.remind("10", "A support stands still, does nothing else, and has no close enemy of its own.");
+    }
+    Ok(())
+}
+
+/// Cheka, a gassed tank and an empty open carriage fall without a die.
+fn overrun(cx: &mut Cx, args: &Args, defenders: &[Rc<Unit>]) -> Outcome {
+    let mut fallen = 0;
+    for unit in defenders {
+        let status = match unit.arm {
+            Arm::Cheka => Status::Destroyed,
+            Arm::Carriage if unit.open && unit.passengers(cx).next().is_none() => {
+                cx.remind("Trains", format_args!("Whoever holds {unit} for two more turns may destroy it."));
+                Status::Captured
+            }
+            _ if unit.has(&marker::GASSED) => Status::Captured,
+            _ => continue,
+        };
+        losses::remove(cx, "10", &unit.id, status)?;
+        fallen += 1;
+    }
+    if fallen < defenders.len() {
+        return Ok(Then::Again);
+    }
+    result::walk_over(cx, &Party::of(cx, args, Stance::Attacker)?, fallen)
+}

@@ -1,0 +1,91 @@
+//! Section 6.4: keeping control of a weakened company or squadron.
+
+use crate::systems::totw::losses;
+use crate::systems::totw::prelude::*;
+
+pub fn verb() -> Verb {
+    let spec = Spec::new("control", "Tests whether a weakened company or squadron stands")
+        .section("6.4")
+        .param(Param::piece("unit", kind::UNIT, "Who tests"))
+        .param(Param::key::<Cover>("cover", "Its cover, which keeps it from withdrawing"));
+    Verb::new(spec, control).offered(offer).suggesting(suggest)
+}
+
+/// The highest d6 on which it stands, if it has to test.
+pub fn control_needs(world: &World, unit: &Unit) -> Option<u32> {
+    let tables = world.tables();
+    let urged = if unit.is_with(world, Role::Commissar) { tables.periods.russia.commissar_figures } else { 0 };
+    let figures = unit.strength.saturating_add(urged).min(unit.full.max(unit.strength));
+    let figures = figures.saturating_add(unit.officer_figures(world));
+    (unit.arm.has_rifles() && !unit.has(&marker::ROUTED) && figures <= tables.movement.control_at).then_some(figures)
+}
+
+pub fn list_control_test(cx: &mut Cx, unit: &Unit) {
+    if let Some(needs) = control_needs(cx, unit) {
+        cx.make_due(Due::new("control", [&unit.id], format_args!("d6, {needs} or less (6.4)")).lasting(Lasts::Go));
+    }
+}
+
+fn weakened<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
+    units(world).filter(|unit| control_needs(world, unit).is_some())
+}
+
+fn offer(world: &World) -> Offer {
+    offer_for(true, weakened(world), "no company is weak enough to test", |_| false)
+}
+
+fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
+    match param {
+        "unit" => likeliest(world, weakened(world).sorted_by_key(|unit| !world.is_due("control", Some(&unit.id)))),
+        _ => covers(drafted::<Unit>(world, args, "unit").map(|unit| unit.cover)),
+    }
+}
+
+fn control(cx: &mut Cx, args: &Args) -> Outcome {
+    let unit = named::<Unit>(cx, args, "unit")?;
+    let Some(needs) = control_needs(cx, &unit) else {
+        let most = cx.tables().movement.control_at;
+        return refuse(
+            "6.4",
+            format_args!("{unit} takes no test: only unrouted infantry or cavalry of {most} or fewer do"),
+        );
+    };
+    if !cx.done("control", Some(&unit.id)) {
+        cx.warn("6.4", format_args!("No control test is due for {unit}."));
+    }
+    let cover = args.get("cover").unwrap_or(unit.cover);
+    cx.edit::<Unit>(&unit.id)?.cover = cover;
+    let face = roll_for(cx, "6.4", "for control", &unit.id, Die::D6.one(), &format_args!("{needs} or less stands"))?;
+    let (result, inches) = match face.saturating_sub(needs) {
+        0 => {
+            cx.explain("6.4", format_args!("{unit} is steady."));
+            ("steady", 0)
+        }
+        _ if cover != Cover::Open => {
+            cx.explain("6.4", format_args!("{unit} goes to ground in its cover."));
+            if !unit.has(&marker::SUPPRESSED) {
+                cx.place_for("6.4", &unit.id, &marker::SUPPRESSED, 1, Ends::END_OF_THIS_GO)?;
+            }
+            ("suppressed", 0)
+        }
+        _ if unit.cheka(cx).is_some() => {
+            cx.explain("Russia", format_args!("The Cheka keeps {unit} in its place."));
+            losses::reduce(cx, "Russia", &unit.id, cx.tables().periods.russia.cheka_toll)?;
+            ("held", 0)
+        }
+        by => ("withdraws", withdraw(cx, &unit, by)?),
+    };
+    cx.fact("result", result);
+    cx.fact("inches", inches);
+    Ok(Then::Done)
+}
+
+fn withdraw(cx: &mut Cx, unit: &Unit, failed_by: u32) -> Result<u32, Refusal> {
+    let inches = failed_by * if unit.arm == Arm::Cavalry { cx.tables().movement.cavalry_withdraws_times } else { 1 };
+    cx.instruct("6.4", format_args!("Move {unit} back {inches}\". That is its move."));
+    let withdrawn = cx.edit::<Unit>(&unit.id)?;
+    withdrawn.inside = None;
+    withdrawn.mark(&marker::MOVED);
+    withdrawn.unmark(&marker::TURNED_OUT);
+    Ok(inches)
+}

@@ -1,0 +1,179 @@
+//! Section 6: moving blinds, units and leaders, and keeping control.
+
+mod blinds;
+mod control;
+mod dialog;
+mod rate;
+
+pub use blinds::refill_impetus;
+pub use control::{control_needs, list_control_test};
+pub use rate::{Route, cannot_move, hurry_or_hinder, needs_escort, rate};
+
+use super::prelude::*;
+use super::sequence::out_of_turn;
+use super::{trains, vehicles, works};
+
+pub fn verbs() -> Vec<Verb> {
+    let spec = Spec::new("move", "Moves units, a whole command, a blind, a leader or a train")
+        .section("6")
+        .key('m')
+        .param(Param::piece("who", &["unit", "command", BLIND, "leader"], "Who moves").list())
+        .param(Param::key::<Going>("going", "The worst going met"))
+        .param(Param::key::<Id>("with", "The company that an MG goes with").of(Kind::Piece(kind::UNIT)))
+        .param(Param::key::<Cover>("cover", "The cover in which it ends"))
+        .param(Param::key::<BlindBase>("base", "A blind's new base, for one point"))
+        .param(Param::key::<u32>("open", "A blind's points spent in the open"))
+        .param(Param::key::<u32>("bad", "A blind's points spent in bad going"))
+        .param(Param::key::<u32>("throw", "How many dice a vehicle or train throws"))
+        .param(
+            Param::key::<Id>("into", "The building or carriage that it enters").of(Kind::Piece(&["feature", "unit"])),
+        )
+        .param(Param::key::<bool>("debus", "Passengers get out of the truck"))
+        .param(Param::key::<bool>("embark", "Passengers get into the truck"))
+        .param(Param::key::<bool>("back", "It moves away from the enemy"))
+        .param(Param::key::<bool>("about-face", "Cavalry turns about").seldom())
+        .param(Param::key::<bool>("through", "Cavalry passes through friends").seldom());
+    vec![Verb::new(spec, move_verb).offered(dialog::offer).suggesting(dialog::suggest), control::verb()]
+}
+
+fn phases_of(piece: &Piece) -> &'static [Phase] {
+    match piece {
+        Piece::Leader(_) => &[Phase::Movement, Phase::Command],
+        Piece::Unit(unit) if unit.arm == Arm::Gun || unit.arm.is_vehicle() => &[Phase::Movement, Phase::Guns],
+        Piece::Command(command) if command.alias().is_none() => &[Phase::Movement, Phase::Guns],
+        _ => &[Phase::Movement],
+    }
+}
+
+fn move_verb(cx: &mut Cx, args: &Args) -> Outcome {
+    let movers = args.ids("who").filter_map(|id| cx.piece(id).cloned()).collect_vec();
+    warn_of_sequence(cx, &movers);
+    let mut first = None;
+    for mover in &movers {
+        cx.require_active(mover)?;
+        let spends_impetus = ["open", "bad"].iter().any(|key| args.get::<u32>(key).is_some());
+        if mover.alias().is_none() && (spends_impetus || args.get::<BlindBase>("base").is_some()) {
+            return refuse("6.1", format_args!("{} is not a blind, so it has no impetus to spend", mover.id));
+        }
+        let inches = match mover {
+            blind if blind.alias().is_some() => blinds::move_blind(cx, blind, args)?,
+            Piece::Unit(unit) => move_unit(cx, unit, args)?,
+            Piece::Command(train) if train.is_train() => trains::move_train(cx, train, args)?,
+            Piece::Command(command) => move_command(cx, command, args)?,
+            leader => move_leader(cx, leader, args),
+        };
+        first.get_or_insert(inches);
+    }
+    cx.fact("inches", first.unwrap_or_default());
+    Ok(Then::Done)
+}
+
+fn warn_of_sequence(cx: &mut Cx, movers: &[Piece]) {
+    let has_own_card = |mover: &Piece| match mover {
+        Piece::Leader(leader) if leader.role == Role::Chief => cx.board().side == leader.side,
+        _ => cx.board().card.as_ref() == Some(&mover.id),
+    };
+    let early =
+        movers.iter().filter(|mover| !has_own_card(mover)).find_map(|mover| out_of_turn(cx, mover, phases_of(mover)));
+    let again = movers.iter().find(|mover| mover.alias().is_none() && mover.has(&marker::MOVED));
+    if let Some(warning) = early.or_else(|| again.map(|mover| format!("{} has already moved.", mover.id))) {
+        cx.warn("2", warning);
+    }
+}
+
+fn move_leader(cx: &mut Cx, leader: &Base, args: &Args) -> Inches {
+    let table = &cx.tables().movement;
+    let is_slow = matches!(args.or_default("going"), Going::Bad | Going::Obstacle);
+    let inches = if is_slow { table.leader_in_bad_going } else { table.leader };
+    cx.instruct("6.2", format_args!("Move {leader} up to {inches}\"."));
+    inches
+}
+
+/// Moves those of its units that can, and says why the others stay.
+fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, Stop> {
+    let (route, mut first) = (Route::of(args), None);
+    for unit in command.units(cx).cloned().collect_vec() {
+        let bar = Bar::first([
+            (unit.has(&marker::MOVED), "6.2", "has moved"),
+            (unit.arm == Arm::Aircraft, "8", "is flying"),
+            (unit.aboard.is_some(), "Trains", "is aboard a train"),
+            (needs_escort(cx, &unit) && args.ids("with").next().is_none(), "6.2", "moves only with a company"),
+        ]);
+        match bar.or_else(|| cannot_move(&unit, route)) {
+            Some(bar) => cx.explain(bar.section, format_args!("{unit} stays: it {}.", bar.why)),
+            None => {
+                let inches = move_unit(cx, &unit, args)?;
+                first.get_or_insert(inches);
+            }
+        }
+    }
+    first.map_or_else(|| refuse("6.2", format_args!("no unit of {command} can move")), Ok)
+}
+
+fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, Stop> {
+    if unit.arm == Arm::Aircraft {
+        return refuse("8", format_args!("{unit} flies where it likes: use `strafe` or `bomb`"));
+    }
+    if unit.arm.is_on_rails() {
+        return refuse("Trains", format_args!("{unit} moves only with its whole train"));
+    }
+    if cx.is_hidden(unit) {
+        cx.forbid("6.1", format_args!("{unit} is hidden, and moves with its blind"))?;
+    }
+    let route = Route::of(args);
+    obey(cx, unit, cannot_move(unit, route))?;
+    let inches = if unit.arm.is_vehicle() {
+        let Some(inches) = vehicles::drive(cx, unit, args)? else { return Ok(Inches::ZERO) };
+        inches
+    } else {
+        march(cx, unit, route, args)?
+    };
+    arrive(cx, unit, args)?;
+    Ok(inches)
+}
+
+fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, Stop> {
+    if unit.aboard.is_some() {
+        cx.remind("5.8", format_args!("{unit} leaves the train in column."));
+        cx.edit::<Unit>(&unit.id)?.formation = Formation::Column;
+    }
+    if let Some(escort) = args.ids("with").next().filter(|_| matches!(unit.arm, Arm::Mg | Arm::Mortar)) {
+        let escort = in_play::<Unit>(cx, escort)?;
+        if escort.arm != Arm::Infantry || escort.side != unit.side {
+            cx.forbid("6.2", format_args!("{unit} goes only with its own side's infantry, which {escort} is not"))?;
+        }
+        let inches = rate(cx, &escort, route).value;
+        cx.instruct("6.2", format_args!("Move {unit} {inches}\" with {escort}."));
+        let is_public = !cx.is_hidden(&escort);
+        cx.edit::<Unit>(&unit.id)?.last_escort = is_public.then(|| escort.id.clone());
+        return Ok(inches);
+    }
+    if needs_escort(cx, unit) {
+        cx.forbid("6.2", format_args!("{unit} moves alone only when consolidating; name a company in with="))?;
+    }
+    let working = rate(cx, &*cx.get::<Unit>(&unit.id)?, route);
+    let freedom = if unit.arm == Arm::Infantry { "" } else { "up to " };
+    cx.instruct("6.2", format_args!("Move {unit} {freedom}{}\" [{working}].", working.value));
+    Ok(working.value)
+}
+
+/// Leaves the old position behind, and takes up the new.
+fn arrive(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<(), Stop> {
+    let moved = cx.edit::<Unit>(&unit.id)?;
+    (moved.cover, moved.inside, moved.aboard) = (args.or_default("cover"), None, None);
+    moved.mark(&marker::MOVED);
+    moved.unmark(&marker::TURNED_OUT);
+    if args.flag("through") && unit.arm == Arm::Cavalry {
+        cx.place("6.2", &unit.id, &marker::DISORDERED, 1)?;
+    }
+    let Some(shelter) = args.ids("into").next() else { return Ok(()) };
+    match cx.find::<Unit>(shelter) {
+        None => works::enter(cx, &unit.id, shelter)?,
+        Some(carriage) if carriage.arm == Arm::Carriage && carriage.is_active() && unit.arm.is_troops() => {
+            cx.edit::<Unit>(&unit.id)?.aboard = Some(shelter.clone());
+        }
+        Some(other) => return refuse("6.2", format_args!("{unit} cannot ride in {other}")),
+    }
+    cx.explain("6.2", format_args!("{unit} is now in {shelter}."));
+    Ok(())
+}

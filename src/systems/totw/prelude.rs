@@ -1,0 +1,106 @@
+//! What nearly every chapter uses.
+
+pub use std::rc::Rc;
+
+pub use itertools::Itertools;
+
+pub use super::Totw;
+pub(super) use super::markers as marker;
+pub use super::picks::*;
+pub use super::pieces::*;
+pub use super::sequence::{Phase, check_go, is_time_for};
+pub use super::tables::Tables;
+pub use super::words::*;
+pub use crate::battle::{Base, CARD, Due, END, Ends, Lasts, MarkerSpec, SETUP, Sight, Status, kind};
+pub(crate) use crate::engine::words;
+pub use crate::engine::{
+    Args, Audience, BLIND, Dice, Die, Id, Inches, Kind, Modifiers, Offer, Outcome, Param, Pick, Refusal, Roll, Row,
+    Spec, Stop, Suggestion, Then, Variant, text,
+};
+
+pub type Cx<'a> = crate::engine::Cx<'a, Totw>;
+pub type World<'a> = crate::engine::World<'a, Totw>;
+pub type Verb = crate::engine::Verb<Totw>;
+
+/// A rule that stops a piece from doing something. `why` follows the piece's name: "is suppressed".
+#[derive(Clone, Copy)]
+pub struct Bar {
+    pub section: &'static str,
+    pub why: &'static str,
+}
+
+impl Bar {
+    /// The first of these rules that applies.
+    pub fn first<const N: usize>(rules: [(bool, &'static str, &'static str); N]) -> Option<Self> {
+        rules.into_iter().find(|(applies, ..)| *applies).map(|(_, section, why)| Self { section, why })
+    }
+}
+
+/// Refuses the line, unless it is forced, if a rule bars the piece.
+pub fn obey(cx: &mut Cx, piece: &Base, bar: Option<Bar>) -> Result<(), Stop> {
+    bar.map_or(Ok(()), |bar| cx.forbid(bar.section, format_args!("{piece} {}", bar.why)))
+}
+
+/// Refuses a line that has no meaning, even when forced.
+pub fn refuse<T>(section: &str, reason: impl std::fmt::Display) -> Result<T, Stop> {
+    Err(Refusal::under(section, reason).into())
+}
+
+/// The piece that a parameter names, which must still be in play.
+pub fn named<T>(cx: &Cx, args: &Args, param: &str) -> Result<Rc<T>, Refusal>
+where
+    T: Variant<Piece> + std::ops::Deref<Target = Base>,
+{
+    in_play(cx, args.id(param)?)
+}
+
+pub fn in_play<T>(cx: &Cx, id: &Id) -> Result<Rc<T>, Refusal>
+where
+    T: Variant<Piece> + std::ops::Deref<Target = Base>,
+{
+    let piece = cx.get::<T>(id)?;
+    cx.require_active(&piece).map(|()| piece)
+}
+
+/// Whether whoever gave the line may know this piece by its own id.
+pub fn viewer_knows(cx: &Cx, id: &Id) -> bool {
+    cx.audience_of(id).includes(cx.viewer())
+}
+
+/// Logs what `speak` says for those who may know this piece, whatever else the line names.
+pub fn about<'a, T>(cx: &mut Cx<'a>, id: &Id, speak: impl FnOnce(&mut Cx<'a>) -> T) -> T {
+    let audience = cx.audience_of(id);
+    cx.telling(audience, speak)
+}
+
+/// A rule that only a blind's owner can check. Anyone else's line is accepted, and the breach noted in private.
+pub fn forbid_in_secret(cx: &mut Cx, blind: &Id, section: &str, reason: impl std::fmt::Display) -> Result<(), Stop> {
+    let knows = viewer_knows(cx, blind);
+    if cx.base(blind)?.sight == Sight::Masked {
+        return Ok(());
+    }
+    about(cx, blind, |cx| {
+        if knows {
+            return cx.forbid(section, reason);
+        }
+        cx.warn(section, format_args!("Against the rules: {reason}."));
+        Ok(())
+    })
+}
+
+/// Rolls one row of dice, with a line on why they are what they are.
+pub fn roll_for(
+    cx: &mut Cx,
+    section: &str,
+    purpose: &str,
+    who: &Id,
+    dice: Dice,
+    why: &dyn std::fmt::Display,
+) -> Result<u32, Stop> {
+    Ok(cx.roll(&Roll::new(section, purpose).row(Row::new(who, dice).why(why)))?.iter().sum())
+}
+
+/// A count or a figure from the tables, as a score that modifiers can move.
+pub fn signed(number: u32) -> i32 {
+    i32::try_from(number).unwrap_or(i32::MAX)
+}
