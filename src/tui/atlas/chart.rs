@@ -114,9 +114,6 @@ impl<'a> Chart<'a> {
                 return None;
             }
             // Even where its name finds no room, a force must be seen.
-            if let Some(pin) = pins.first().filter(|_| place.holder.is_none()) {
-                sign = self.signs.pin(pin, "");
-            }
             if !pins.is_empty() {
                 sign = sign.patch_style(Theme::SELECTED);
             }

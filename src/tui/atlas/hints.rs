@@ -18,9 +18,9 @@ pub fn on_the_map(table: &Table, map: &Map, selection: &Selection) -> Vec<KeyHin
     let goals = selection.routes().first().map(|_| key("1-9", "where to", "point at a destination"));
     let forces = map.pins.first().map(|_| key("Tab", "force", "choose the next force"));
     let own = [
+        key("Esc", "back", "close the map; so does g"),
         key("/", "find", "find a place or a force by name"),
         key("+-", "zoom", "zoom in and out; so does the mouse's wheel"),
-        key("Esc", "back", "close the map; so does g"),
         key("0", "all", "show the whole map"),
         key("Arrows", "move", "move the cursor from place to place; so does a click"),
         key("HJKL", "pan", "pan west, south, north and east; so do Home, PgDn, PgUp, End and dragging"),

@@ -30,7 +30,8 @@ impl Selection {
         let mut selection = Self::default();
         let is_in_focus = |pin: &&Pin| map.focus.as_ref().is_none_or(|focus| *focus == pin.place);
         let active = map.pins.iter().filter(is_in_focus).find(|pin| is_active(table.view(), pin));
-        match (active, map.focus.as_ref().or(map.places.get(map.places.len() / 2).map(|place| &place.id))) {
+        let anywhere = map.pins.first().map(|pin| &pin.place).or(map.places.first().map(|place| &place.id));
+        match (active, map.focus.as_ref().or(anywhere)) {
             (Some(pin), _) => selection.choose(table, map, &pin.piece),
             (None, Some(place)) => selection.point_at(table, map, place),
             (None, None) => {}
