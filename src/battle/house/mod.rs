@@ -20,7 +20,7 @@ pub use table::{panel as tables_panel, verb as table_verb};
 pub use wording::{Clue, Effect};
 
 use super::Tabletop;
-use crate::engine::{Audience, Cx, Id, Record, Refusal, Stop, World};
+use crate::engine::{Audience, Cx, Id, Record, Refusal, Stop, World, is_default};
 
 /// The track that every unit has.
 pub const STRENGTH: &str = "strength";
@@ -49,9 +49,17 @@ pub trait House: Tabletop {
         None
     }
 
-    /// The last target of a piece's rolls.
-    fn aim(piece: &Self::Piece) -> Option<&Id>;
-    fn take_aim(piece: &mut Self::Piece, target: &Id);
+    fn last_roll(piece: &Self::Piece) -> Option<&LastRoll>;
+    fn last_roll_mut(piece: &mut Self::Piece) -> Option<&mut LastRoll>;
+}
+
+/// What the dialog remembers of a piece's rolls.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct LastRoll {
+    turn: u32,
+    table: Id,
+    pub target: Option<Id>,
 }
 
 /// The kind of piece that a track, a table or a card is for.

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::lookup::TickBox;
 use super::reading::Reading;
-use super::{House, Keeper, Lookup, Parties};
+use super::{House, Keeper, LastRoll, Lookup, Parties};
 use crate::engine::{
-    Args, Cx, Id, Kind, Offer, Outcome, Panel, Param, Pick, Refusal, Spec, Stop, Suggestion, TableRow, Then, Value,
-    Verb, World, text,
+    Args, Audience, Cx, Id, Kind, Offer, Outcome, Panel, Param, Pick, Refusal, Spec, Stop, Suggestion, TableRow, Then,
+    Value, Verb, World, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
@@ -62,7 +62,7 @@ fn table<R: House>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-/// Checks the pieces that the line names, and remembers the target.
+/// Checks the pieces that the line names, and remembers the roll unless its target is a secret.
 fn parties<R: House>(cx: &mut Cx<R>, table: &Lookup, args: &Args) -> Result<Parties, Stop> {
     let (roller, target) = (args.ids("unit").next(), args.get::<Id>("target"));
     for id in roller.into_iter().chain(&target) {
@@ -74,11 +74,11 @@ fn parties<R: House>(cx: &mut Cx<R>, table: &Lookup, args: &Args) -> Result<Part
     if let (Some(track), None, None) = (&table.per, roller, args.get::<u32>("count")) {
         return Err(Refusal::new(format!("the dice go by `{track}`: name who rolls, or give count=N")).into());
     }
-    // A public piece must not remember a hidden one.
-    if let (Some(roller), Some(target), true) = (roller, &target, cx.explains())
-        && !cx.is_hidden(cx.base(target)?)
+    let (turn, is_secret) = (cx.board().turn, target.as_ref().is_some_and(|id| cx.audience_of(id) != Audience::All));
+    if let Some(roller) = roller.filter(|_| cx.explains() && !is_secret)
+        && let Some(last) = R::last_roll_mut(cx.piece_mut(roller)?)
     {
-        R::take_aim(cx.piece_mut(roller)?, target);
+        *last = LastRoll { turn, table: table.id.clone(), target: target.clone().or(last.target.take()) };
     }
     let own = match (roller, table.keeper) {
         (None, Keeper::Nobody) => Parties::of(cx.sides()),
@@ -134,7 +134,8 @@ fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
         "target" if table.chain(all).any(Lookup::has_target) => {
             let is_enemy = |unit: &&R::Piece| roller.is_none_or(|roller| roller.side != unit.side);
             let enemies = world.present(Keeper::Unit).filter(is_enemy).collect_vec();
-            let last = roller.and_then(R::aim).filter(|last| enemies.iter().any(|unit| unit.id == **last));
+            let last = roller.and_then(|roller| R::last_roll(roller)?.target.as_ref());
+            let last = last.filter(|last| enemies.iter().any(|unit| unit.id == **last));
             Suggestion::of_pieces(enemies.into_iter().map(|unit| &**unit)).starting_at(last)
         }
         "modifiers" => {
@@ -149,15 +150,18 @@ fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
 }
 
 /// Those for whom the roll is due come first, then those whose go it is, then the rest of their side.
+/// The dialog starts on the first of them that has not yet made this roll in this turn.
 fn suggest_roller<R: House>(world: &World<R>, table: &Lookup) -> Suggestion {
     let line = table.line();
-    let rank = |piece: &&R::Piece| {
-        (!world.is_due(&line, Some(&piece.id)), !world.is_acting(piece), piece.side != world.board().side)
+    let is_due = |piece: &R::Piece| world.is_due(&line, Some(&piece.id));
+    let has_rolled = |piece: &R::Piece| {
+        R::last_roll(piece).is_some_and(|last| last.table == table.id && last.turn == world.board().turn)
     };
+    let rank = |piece: &&R::Piece| (!is_due(piece), !world.is_acting(piece), piece.side != world.board().side);
     let rollers = world.present(table.keeper).sorted_by_key(rank).collect_vec();
-    let likely = rollers.first().filter(|first| matches!(rank(first), (false, ..) | (_, false, _)));
-    let suggestion =
-        Suggestion::of_pieces(rollers.iter().map(|piece| &***piece)).starting_at(likely.map(|piece| &piece.id));
+    let timely = rollers.iter().filter(|piece| is_due(piece) || world.is_acting(piece));
+    let likely = timely.min_by_key(|piece| !is_due(piece) && has_rolled(piece)).map(|piece| &piece.id);
+    let suggestion = Suggestion::of_pieces(rollers.iter().map(|piece| &***piece)).starting_at(likely);
     Suggestion { irrelevant: table.keeper == Keeper::Nobody, ..suggestion }
 }
 

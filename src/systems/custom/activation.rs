@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::pieces::Piece;
 use super::{Custom, cards};
+use crate::battle::MarkerSpec;
 use crate::battle::house::{House, Keeper};
 use crate::engine::{
     Args, Cx, Id, Offer, Outcome, Param, Pick, Record, Refusal, Spec, Stop, Suggestion, Then, Verb, World, text,
@@ -123,6 +124,9 @@ fn suggest(world: &World<Custom>, _: &Args, param: &str) -> Suggestion {
     }
     let rules = world.tables();
     let orders = rules.orders.iter().filter_map(|order| rules.marker(order));
-    let orders = Suggestion::among(orders.map(|order| Pick::new(&order.name).label(&order.effect)));
+    // A natural key each puts the orders side by side in the dialog.
+    let pick =
+        |order: MarkerSpec| Pick { key: order.name.chars().next(), ..Pick::new(&order.name).label(&order.effect) };
+    let orders = Suggestion::among(orders.map(pick));
     Suggestion { irrelevant: rules.orders.is_empty(), ..orders }
 }

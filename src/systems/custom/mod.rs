@@ -14,7 +14,7 @@ mod view;
 use self::file::RulesFile;
 use self::pieces::{Piece, Side};
 use self::turn::Own;
-use crate::battle::house::{self, House, Keeper, Lookup};
+use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
@@ -158,11 +158,11 @@ impl House for Custom {
         piece.sheet().troop_type.as_ref()
     }
 
-    fn aim(piece: &Piece) -> Option<&Id> {
-        piece.sheet().target.as_ref()
+    fn last_roll(piece: &Piece) -> Option<&LastRoll> {
+        Some(&piece.sheet().last_roll)
     }
 
-    fn take_aim(piece: &mut Piece, target: &Id) {
-        piece.sheet_mut().target = Some(target.clone());
+    fn last_roll_mut(piece: &mut Piece) -> Option<&mut LastRoll> {
+        Some(&mut piece.sheet_mut().last_roll)
     }
 }

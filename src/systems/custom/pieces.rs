@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
 use super::{Custom, cards, tracks};
-use crate::battle::house::STRENGTH;
+use crate::battle::house::{LastRoll, STRENGTH};
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, World, is_default, text};
 
@@ -26,7 +26,7 @@ pub struct Sheet {
     pub reached: BTreeSet<(Id, usize)>,
     /// The turn or the count on which it comes on; 0 once it is there.
     pub arrives: u32,
-    pub target: Option<Id>,
+    pub last_roll: LastRoll,
 }
 
 trait HasSheet: DerefMut<Target = Base> + Variant<Piece> + Default {

@@ -19,10 +19,10 @@ pub fn audience(world: &World<Mud>, piece: &Piece) -> Audience {
 
 pub fn forget_hidden_target(world: &World<Mud>, piece: &mut Piece, viewer: &Viewer) {
     let is_secret = |target: &Id| !world.audience_of(target).includes(viewer);
-    if Group::of(piece).is_some_and(|group| group.target.as_ref().is_some_and(is_secret))
+    if Group::of(piece).is_some_and(|group| group.last_roll.target.as_ref().is_some_and(is_secret))
         && let Some(group) = Group::of_mut(piece)
     {
-        group.target = None;
+        group.last_roll.target = None;
     }
 }
 

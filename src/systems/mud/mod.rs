@@ -14,10 +14,10 @@ mod turn;
 mod view;
 mod wind;
 
-use self::pieces::{Blank, Piece, Side};
+use self::pieces::{Blank, Group, Piece, Side};
 use self::tables::Tables;
 use self::turn::Own;
-use crate::battle::house::{self, House, Keeper, Lookup};
+use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
@@ -167,13 +167,11 @@ impl House for Mud {
         if let Piece::Group(group) = piece { group.troop_type.as_ref() } else { None }
     }
 
-    fn aim(piece: &Piece) -> Option<&Id> {
-        if let Piece::Group(group) = piece { group.target.as_ref() } else { None }
+    fn last_roll(piece: &Piece) -> Option<&LastRoll> {
+        Group::of(piece).map(|group| &group.last_roll)
     }
 
-    fn take_aim(piece: &mut Piece, target: &Id) {
-        if let Some(group) = pieces::Group::of_mut(piece) {
-            group.target = Some(target.clone());
-        }
+    fn last_roll_mut(piece: &mut Piece) -> Option<&mut LastRoll> {
+        Group::of_mut(piece).map(|group| &mut group.last_roll)
     }
 }

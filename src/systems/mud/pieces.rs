@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Mud, blinds, cards};
+use crate::battle::house::LastRoll;
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{Args, Cx, Field, Id, Kind, PieceKind, Record, Refusal, Stop, field, is_default, words};
 
@@ -59,7 +60,7 @@ pub struct Group {
     pub base: Base,
     pub troop_type: Option<Id>,
     pub actions: u32,
-    pub target: Option<Id>,
+    pub last_roll: LastRoll,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]

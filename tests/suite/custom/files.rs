@@ -68,12 +68,12 @@ fn every_ready_made_force_can_be_added() {
 }
 
 #[test]
-fn the_dialog_starts_from_the_phase_the_active_unit_and_its_last_target() {
+fn the_dialog_starts_from_the_phase_the_next_unit_to_roll_and_its_last_target() {
     let mut table = Table::new("mill-ford");
-    table.play("next to=shoot\ntable shoot F2 target=G2");
+    table.play("next to=shoot\ntable shoot F1 target=G1\ntable shoot F2 target=G2");
     let suggest = |line: &str, param| table.game.suggest(&Viewer::Table, &Line::split(line).unwrap()[0], param);
     assert_eq!(suggest("table", "table").default.as_deref(), Some("shoot"));
-    assert_eq!(suggest("table shoot", "unit").default.as_deref(), Some("F1"));
+    assert_eq!(suggest("table shoot", "unit").default.as_deref(), Some("F3"));
     assert_eq!(suggest("table shoot F2", "target").default.as_deref(), Some("G2"));
     assert!(suggest("table morale F2", "target").irrelevant);
     let boxes: Vec<String> = suggest("table shoot F2", "modifiers").picks.into_iter().map(|pick| pick.label).collect();

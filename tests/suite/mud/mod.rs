@@ -2,6 +2,7 @@
 
 use galloper::harness::engine::Viewer;
 
+use crate::screen::Driver;
 use crate::support::{Program, Table};
 
 const TYPED_IN: &str = include_str!("typed-in.ron");
@@ -46,4 +47,19 @@ fn a_group_a_formation_and_a_dummy_look_alike_through_a_whole_turn() {
     assert_eq!(group.iter().filter(|(outcome, _)| outcome.is_ok()).count(), 6);
     assert_eq!(group, dummy);
     assert_eq!(formation, dummy);
+}
+
+#[test]
+fn a_card_takes_one_key_and_no_action_more_than_five() {
+    let mut screen = Driver::game("sap-seven");
+    screen.lines("wind\nnext card=lieutenant");
+    for (keys, line) in [
+        ("a1<Enter>", "activate B1"),
+        ("m7<Enter>", "move B1 throw=2 total=7"),
+        ("xG12<Enter>", "lose G1 2"),
+        ("kG13<Enter>", "shock G1 3"),
+        (" ", "next"),
+    ] {
+        assert_eq!(screen.keys(keys).last_line(), line, "{}", screen.text());
+    }
 }
