@@ -113,8 +113,7 @@ fn advance(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
 }
 
 fn fire(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let record = if cx.tables().lookups.is_empty() { "`lose` and `shock`" } else { "`table`, or `lose` and `shock`" };
-    by_the_book(cx, args, "fire", false, &format!(", and record it with {record}"))
+    by_the_book(cx, args, "fire", false, ", and record it with `lose` and `shock`")
 }
 
 fn spot(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
