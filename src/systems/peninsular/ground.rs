@@ -70,11 +70,16 @@ impl<'a> World<'a, Peninsular> {
 
     /// A force's UI, with those in hospital and without the losses that it has yet to share out.
     pub(super) fn ui(&self, force: &Force) -> u32 {
-        total(self.divisions_of(&force.id).iter().map(|division| division.strength)).saturating_sub(force.owed())
+        self.count(force, |division| division.strength)
     }
 
     pub(super) fn ready_ui(&self, force: &Force) -> u32 {
-        total(self.divisions_of(&force.id).iter().map(|division| division.ready())).saturating_sub(force.owed())
+        self.count(force, Division::ready)
+    }
+
+    fn count(&self, force: &Force, ui: fn(&Division) -> u32) -> u32 {
+        let divisions = self.all::<Division>().filter(|division| division.is_in(&force.id));
+        total(divisions.map(|division| ui(division))).saturating_sub(force.owed())
     }
 
     pub(super) fn ui_of_all(&self, forces: &[Rc<Force>]) -> u32 {
@@ -82,7 +87,7 @@ impl<'a> World<'a, Peninsular> {
     }
 
     pub(super) fn holder(&self, area: &Area) -> Option<Alliance> {
-        self.campaign().holders.get(&area.id).copied().unwrap_or(area.holder)
+        self.campaign().holders.get(area.id.as_str()).copied().or(area.holder)
     }
 
     pub(super) fn is_fortress_of(&self, area: &Area, alliance: Alliance) -> bool {

@@ -153,8 +153,8 @@ impl Division {
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Campaign {
-    /// The areas that have changed hands.
-    pub holders: BTreeMap<Id, Option<Alliance>>,
+    /// The areas that have changed hands, by their ids as the map spells them.
+    pub holders: BTreeMap<String, Alliance>,
     /// The d10 face that each weather card has struck.
     pub weather: BTreeMap<Id, u32>,
     pub depots: Vec<Depot>,

@@ -43,7 +43,7 @@ fn suggest_winner(world: &Theatre, _: &Args, _: &str) -> Suggestion {
 
 /// An area changes hands.
 pub fn take(cx: &mut Cx, area: &Area, taker: &Force) -> Result<(), Stop> {
-    cx.campaign_mut().holders.insert(area.id.clone(), Some(taker.alliance));
+    cx.campaign_mut().holders.insert(area.id.to_string(), taker.alliance);
     announce(cx, SECTION, format_args!("{taker} takes {area} for the {}.", taker.alliance.name()));
     if !area.is(Feature::Key) {
         return Ok(());
@@ -141,7 +141,7 @@ fn hold(cx: &mut Cx, args: &Args) -> Outcome {
     if let Some(garrison) = cx.garrison_of(&area.id).iter().find(|force| force.alliance != side) {
         return Err(Refusal::new(format!("{garrison} is within the walls of {area}")).into());
     }
-    cx.campaign_mut().holders.insert(area.id.clone(), Some(side));
+    cx.campaign_mut().holders.insert(area.id.to_string(), side);
     cx.explain("", format_args!("{area} is now held by the {}.", side.name()));
     Ok(Then::Done)
 }

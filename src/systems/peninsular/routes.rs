@@ -91,7 +91,7 @@ pub fn route_to<'m>(world: &Theatre<'m>, force: &Force, goal: &Area) -> Result<P
     let ends_there = |path: &Path| path.last().is_some_and(|area| area.id == goal.id);
     let shortest = || {
         let open = |to: &Area, link: &Link| to.id == goal.id || is_open(world, &seen, here, to, link);
-        world.map().paths(&here.id, u32::MAX, open).into_iter().find(ends_there)
+        world.map().path_to(&here.id, open, |area| area.id == goal.id)
     };
     let route = likeliest(world, &seen, force.dice).into_iter().map(|way| way.path).find(ends_there).or_else(shortest);
     route.ok_or_else(|| Refusal::under(march::SECTION, format!("{force} has no open way to {goal}")))

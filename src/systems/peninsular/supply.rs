@@ -1,6 +1,6 @@
 //! Supply routes, depots and naval supply.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
 use super::pieces::{Depot, Force};
@@ -12,21 +12,24 @@ pub const SECTION: &str = "Attrition";
 
 /// A force's route to its nearest source, empty if it stands on one; or else why it has none.
 pub fn trace<'m>(world: &Theatre<'m>, force: &Force) -> Result<Path<'m>, String> {
-    let (map, most) = (world.map(), world.figures().attrition.supply_links);
+    let (map, most) = (world.map(), world.figures().attrition.supply_links as usize);
     let is_source = |area: &Area| source_at(world, force, area).is_some();
-    if map.find(&force.area).is_some_and(is_source) {
-        return Ok(Vec::new());
-    }
-    let barred = barred_to(world, force.alliance);
+    let in_the_field = world.forces().filter(|force| !force.garrison);
+    let occupiers: FxHashMap<&Id, Alliance> = in_the_field.map(|force| (&force.area, force.alliance)).collect();
+    // The enemy bars the areas that he occupies, and his fortresses that nobody invests.
+    let is_barred = |area: &Area| match occupiers.get(&area.id) {
+        Some(occupier) => *occupier != force.alliance,
+        None => world.is_fortress_of(area, force.alliance.enemy()),
+    };
     let by_sea = world.figures().movement.by_sea.contains(&force.alliance);
     let usable = |link: &Link| by_sea || !link.is(LinkFeature::Sea);
-    let to_source = |paths: Vec<Path<'m>>| paths.into_iter().find(|path| path.last().is_some_and(|end| is_source(end)));
-    let free = |most| to_source(map.paths(&force.area, most, |area, link| usable(link) && !barred.contains(&area.id)));
-    if let Some(path) = free(most) {
-        return Ok(path);
-    }
-    let direct = to_source(map.paths(&force.area, most, |_, link| usable(link))).unwrap_or_default();
-    Err(match (direct.iter().find(|area| barred.contains(&area.id)), direct.last(), free(u32::MAX)) {
+    let free = match map.path_to(&force.area, |area, link| usable(link) && !is_barred(area), is_source) {
+        Some(path) if path.len() <= most => return Ok(path),
+        too_long => too_long,
+    };
+    let direct = map.path_to(&force.area, |_, link| usable(link), is_source).filter(|path| path.len() <= most);
+    let direct = direct.unwrap_or_default();
+    Err(match (direct.iter().find(|area| is_barred(area)), direct.last(), free) {
         (Some(cut), Some(source), _) => {
             format!("the enemy at {cut} cuts the way to {source}, and no free route is within {most} links")
         }
@@ -36,15 +39,6 @@ pub fn trace<'m>(world: &Theatre<'m>, force: &Force) -> Result<Path<'m>, String>
         }
         _ => "no free route leads to any source".to_owned(),
     })
-}
-
-/// The areas that the enemy occupies, and his fortresses that nobody invests.
-fn barred_to(world: &Theatre, alliance: Alliance) -> FxHashSet<Id> {
-    let enemy = alliance.enemy();
-    let occupied = world.forces().filter(|force| force.alliance == enemy && !force.garrison).map(|force| &force.area);
-    let fortresses = world.map().areas.iter().filter(|area| world.is_fortress_of(area, enemy));
-    let uninvested = fortresses.map(|area| &area.id).filter(|id| !world.is_occupied_by(id, alliance));
-    occupied.chain(uninvested).cloned().collect()
 }
 
 /// What kind of source an area is for this force, if any.

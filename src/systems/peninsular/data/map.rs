@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Alliance;
@@ -27,13 +27,22 @@ pub struct Map {
     #[serde(default)]
     pub rivers: Vec<River>,
     #[serde(skip)]
-    index: OnceCell<FxHashMap<Id, Junction>>,
+    index: OnceCell<Index>,
 }
 
-/// An area's place in `areas`, and those of its links in `links`.
-struct Junction {
+/// Areas and links by their places in the lists.
+struct Index {
+    places: FxHashMap<Id, usize>,
+    /// For each area, its neighbours and the links to them.
+    exits: Vec<Vec<(usize, usize)>>,
+}
+
+/// An area that a search has come to.
+struct Visit {
     area: usize,
-    links: Vec<usize>,
+    links: u32,
+    /// The visit that it was reached from.
+    from: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -133,25 +142,27 @@ impl Link {
 }
 
 impl Map {
-    fn junction(&self, id: &Id) -> Option<&Junction> {
-        let build = || {
-            let areas = self.areas.iter().enumerate();
-            let mut index: FxHashMap<Id, Junction> =
-                areas.map(|(place, area)| (area.id.clone(), Junction { area: place, links: Vec::new() })).collect();
-            for (place, link) in self.links.iter().enumerate() {
-                for end in [&link.between.0, &link.between.1] {
-                    if let Some(junction) = index.get_mut(end) {
-                        junction.links.push(place);
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let places: FxHashMap<Id, usize> = self.areas.iter().map(|area| area.id.clone()).zip(0..).collect();
+            let mut exits = vec![Vec::new(); self.areas.len()];
+            for (link, Link { between: (one, other), .. }) in self.links.iter().enumerate() {
+                for (from, to) in [(one, other), (other, one)] {
+                    if let Some(exits) = places.get(from).and_then(|from| exits.get_mut(*from)) {
+                        exits.extend(places.get(to).map(|to| (*to, link)));
                     }
                 }
             }
-            index
-        };
-        self.index.get_or_init(build).get(id)
+            Index { places, exits }
+        })
+    }
+
+    fn exits(&self, area: usize) -> &[(usize, usize)] {
+        self.index().exits.get(area).map_or(&[], Vec::as_slice)
     }
 
     pub fn find(&self, id: &Id) -> Option<&Area> {
-        self.areas.get(self.junction(id)?.area)
+        self.areas.get(*self.index().places.get(id)?)
     }
 
     pub fn area(&self, id: &Id) -> Result<&Area, Refusal> {
@@ -168,12 +179,8 @@ impl Map {
     }
 
     pub fn neighbours<'m>(&'m self, id: &Id) -> impl Iterator<Item = (&'m Area, &'m Link)> + use<'m> {
-        let (id, links) = (id.clone(), self.junction(id).map_or(&[][..], |junction| &junction.links));
-        links.iter().filter_map(move |place| {
-            let link = self.links.get(*place)?;
-            let (one, other) = &link.between;
-            Some((self.find(if *one == id { other } else { one })?, link))
-        })
+        let exits = self.index().places.get(id).map_or(&[][..], |area| self.exits(*area));
+        exits.iter().filter_map(|(area, link)| self.areas.get(*area).zip(self.links.get(*link)))
     }
 
     pub fn link(&self, from: &Id, to: &Id) -> Option<&Link> {
@@ -184,29 +191,64 @@ impl Map {
         self.link(from, to).is_some_and(|link| !link.is(LinkFeature::Sea))
     }
 
-    /// A shortest path to each other area within `most` links, nearest first, by the steps that `open` allows.
-    pub fn paths(&self, from: &Id, most: u32, open: impl Fn(&Area, &Link) -> bool) -> Vec<Path<'_>> {
-        let mut seen = FxHashSet::from_iter([from.clone()]);
-        let mut paths: Vec<Path> = vec![Vec::new()];
+    /// Visits areas nearest first, by the steps that `open` allows, and says whether it stopped at a `goal`.
+    fn search(
+        &self,
+        from: &Id,
+        most: u32,
+        open: impl Fn(&Area, &Link) -> bool,
+        goal: impl Fn(&Area) -> bool,
+    ) -> (Vec<Visit>, bool) {
+        let Some(&start) = self.index().places.get(from) else { return (Vec::new(), false) };
+        let (mut visits, mut seen) = (vec![Visit { area: start, links: 0, from: 0 }], vec![false; self.areas.len()]);
         let mut next = 0;
-        while let Some(path) = paths.get(next).filter(|path| path.len() < most as usize).cloned() {
-            for (area, link) in self.neighbours(path.last().map_or(from, |area| &area.id)) {
-                if !seen.contains(&area.id) && open(area, link) {
-                    seen.insert(area.id.clone());
-                    paths.push(path.iter().copied().chain([area]).collect());
+        while let Some(&Visit { area: here, links, .. }) = visits.get(next).filter(|visit| visit.links < most) {
+            for &(place, link) in self.exits(here) {
+                let Some(seen) = seen.get_mut(place).filter(|seen| !**seen && place != start) else { continue };
+                let Some((area, link)) = self.areas.get(place).zip(self.links.get(link)) else { continue };
+                if open(area, link) {
+                    *seen = true;
+                    visits.push(Visit { area: place, links: links + 1, from: next });
+                    if goal(area) {
+                        return (visits, true);
+                    }
                 }
             }
             next += 1;
         }
-        paths.split_off(1)
+        (visits, false)
+    }
+
+    fn retrace(&self, visits: &[Visit], end: &Visit) -> Path<'_> {
+        let back = std::iter::successors(Some(end), |visit| visits.get(visit.from)).take(end.links as usize);
+        let mut path: Path = back.filter_map(|visit| self.areas.get(visit.area)).collect();
+        path.reverse();
+        path
+    }
+
+    /// A shortest path to each other area within `most` links, nearest first.
+    pub fn paths(&self, from: &Id, most: u32, open: impl Fn(&Area, &Link) -> bool) -> Vec<Path<'_>> {
+        let (visits, _) = self.search(from, most, open, |_| false);
+        visits.iter().skip(1).map(|end| self.retrace(&visits, end)).collect()
+    }
+
+    /// A shortest path to the nearest `goal`; empty if `from` is one.
+    pub fn path_to(
+        &self,
+        from: &Id,
+        open: impl Fn(&Area, &Link) -> bool,
+        goal: impl Fn(&Area) -> bool,
+    ) -> Option<Path<'_>> {
+        if self.find(from).is_some_and(&goal) {
+            return Some(Vec::new());
+        }
+        let (visits, found) = self.search(from, u32::MAX, open, goal);
+        visits.last().filter(|_| found).map(|end| self.retrace(&visits, end))
     }
 
     /// The nearest area that is `wanted`, and how many links away it is, whoever is in the way.
     pub fn nearest(&self, from: &Id, wanted: impl Fn(&Area) -> bool) -> Option<(&Area, usize)> {
-        if let Some(here) = self.find(from).filter(|area| wanted(area)) {
-            return Some((here, 0));
-        }
-        let paths = self.paths(from, u32::MAX, |_, _| true);
-        paths.iter().find_map(|path| Some((*path.last().filter(|area| wanted(area))?, path.len())))
+        let path = self.path_to(from, |_, _| true, wanted)?;
+        Some((path.last().copied().or(self.find(from))?, path.len()))
     }
 }

@@ -14,8 +14,9 @@ pub fn panels(world: &Theatre) -> Vec<Panel> {
         None => points(world),
     };
     let points = (!acting.is_empty()).then(|| points(world));
-    let all = forces(world, "Forces", world.forces().map(|force| &**force));
-    [main].into_iter().chain(hands(world)).chain(points).chain(country(world)).chain([all]).collect()
+    let title = if acting.is_empty() { "Forces" } else { "Other forces" };
+    let others = forces(world, title, world.forces().filter(|force| !world.is_acting(force)).map(|force| &**force));
+    [main].into_iter().chain(hands(world)).chain(points).chain(country(world)).chain([others]).collect()
 }
 
 fn forces<'f>(world: &Theatre, title: &str, forces: impl Iterator<Item = &'f Force>) -> Panel {
