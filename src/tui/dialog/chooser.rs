@@ -204,7 +204,7 @@ impl Chooser {
 }
 
 fn give_letters(picks: &mut [Pick]) {
-    let keys = letters(picks, &[]);
+    let keys = letters(picks, &[], &[]);
     picks.iter_mut().zip(keys).for_each(|(pick, key)| pick.key = key);
 }
 

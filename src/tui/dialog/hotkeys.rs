@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::INTERRUPTIONS;
 use super::draft::Field;
 use super::sheet::FACES;
-use crate::engine::{Kind, Pick, Shown};
+use crate::engine::{Kind, Pick, Place, Shown};
 
 /// The most picks that stand side by side with a key each.
 const MOST_SPREAD: usize = 10;
@@ -27,13 +27,21 @@ impl Hotkeys {
     pub fn new<'f>(fields: impl Iterator<Item = &'f Field>, may_spread: bool) -> Self {
         let mut keys = Self::default();
         let (usual, seldom): (Vec<_>, Vec<_>) = fields.partition(|field| field.param.shown == Shown::Always);
+        let targets = usual.iter().filter(|field| field.names_pieces() && field.param.place != Place::Key);
+        let initials = targets
+            .flat_map(|field| &field.picks)
+            .filter_map(|pick| pick.value.to_lowercase().chars().next())
+            .collect_vec();
         for fields in [usual, seldom] {
             let wants = fields.iter().flat_map(|field| wants(field, may_spread));
             let (presses, picks): (Vec<_>, Vec<_>) =
                 wants.sorted_by_key(|(press, _)| matches!(press, Press::Open(_))).unzip();
             let taken = keys.0.iter().map(|(key, _)| *key).chain([FACES]).collect_vec();
             keys.0.extend(
-                letters(&picks, &taken).into_iter().zip(presses).filter_map(|(key, press)| Some((key?, press))),
+                letters(&picks, &taken, &initials)
+                    .into_iter()
+                    .zip(presses)
+                    .filter_map(|(key, press)| Some((key?, press))),
             );
         }
         keys
@@ -76,7 +84,8 @@ fn wants(field: &Field, may_spread: bool) -> Vec<(Press, Pick)> {
 }
 
 /// A key for each pick: its natural one, or else its initial, another of its letters, or any that is left.
-pub fn letters(picks: &[Pick], taken: &[char]) -> Vec<Option<char>> {
+/// Only a natural key may be one of the `initials`, with which handles are typed.
+pub fn letters(picks: &[Pick], taken: &[char], initials: &[char]) -> Vec<Option<char>> {
     fn own_letters(pick: &Pick) -> Vec<char> {
         format!("{} {}", pick.value, pick.label).to_lowercase().chars().filter(char::is_ascii_lowercase).collect()
     }
@@ -93,6 +102,7 @@ pub fn letters(picks: &[Pick], taken: &[char]) -> Vec<Option<char>> {
             *key = liked(pick).into_iter().find(|letter| !taken.contains(letter));
             taken.extend(*key);
         }
+        taken.extend(initials);
     }
     keys
 }
