@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Asked, Focus, Form, Mode};
-use crate::engine::{Fields, Kind, Place, Shown};
+use crate::engine::{Fields, Kind, Pick, Place, Shown};
 use crate::tui::dialog::chooser::{Manner, Step};
 use crate::tui::dialog::draft::Field;
 use crate::tui::dialog::hotkeys::Press;
@@ -191,7 +191,10 @@ impl Form {
             Input::Char(SKIP) if self.draft.ticked().count() > 1 => return self.click(Target::Row(self.row), table),
             Input::Char(AND) => self.add_to_list(table),
             Input::Char(key) => return self.use_letter(key, table),
-            Input::Backspace => self.trail.pop().into_iter().for_each(|what| self.ask(what, Mode::Replace, table)),
+            Input::Backspace => {
+                let what = self.trail.pop().unwrap_or(Asked::Rows);
+                self.ask(what, Mode::Replace, table);
+            }
             Input::Up | Input::Down if self.draft.ticked().count() > 1 && matches!(self.focus, Focus::Ready) => {
                 let above = self.draft.ticked().map(|(place, _)| place).filter(|place| *place < self.row).last();
                 self.move_to(if input == Input::Up { above.unwrap_or(0) } else { self.row + 1 }, table);
@@ -204,15 +207,19 @@ impl Form {
     }
 
     fn use_letter(&mut self, key: char, table: &Table) -> Then {
-        // A handle names a new target. Its capital tells it from an option with the same letter.
-        let begins_one = |field: &&Field| field.picks.iter().any(|pick| pick.value.to_lowercase().starts_with(key));
-        let target =
-            self.target().filter(|field| key.is_uppercase() || (begins_one(field) && !INTERRUPTIONS.contains(&key)));
-        let target = target.filter(|_| matches!(self.focus, Focus::Ready));
-        match (self.hotkeys.press(key).cloned(), target) {
+        // Its capital tells a handle from an option with the same letter.
+        let begins = |pick: &Pick| pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string());
+        let handle = match self.target() {
+            _ if !matches!(self.focus, Focus::Ready) || INTERRUPTIONS.contains(&key) => None,
+            Some(field) => {
+                (key.is_uppercase() || field.picks.iter().any(begins)).then(|| Asked::Field(field.name().to_owned()))
+            }
+            None => self.draft.rows.iter().any(|row| begins(&row.pick)).then_some(Asked::Rows),
+        };
+        match (self.hotkeys.press(key).cloned(), handle) {
             (Some(press), _) => self.press(&press, table),
-            (None, Some(target)) => {
-                self.ask(Asked::Field(target.name().to_owned()), Mode::Replace, table);
+            (None, Some(what)) => {
+                self.ask(what, Mode::Replace, table);
                 return Then::Again;
             }
             (None, None) => match self.hotkeys.press(key.to_ascii_lowercase()).cloned() {
@@ -224,7 +231,7 @@ impl Form {
     }
 
     /// The last piece that the line names with a bare word.
-    fn target(&self) -> Option<&Field> {
+    pub(super) fn target(&self) -> Option<&Field> {
         self.fields()
             .filter(|field| field.names_pieces() && field.param.place != Place::Key && field.picks.len() > 1)
             .last()

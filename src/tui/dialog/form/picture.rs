@@ -28,6 +28,7 @@ impl Form {
         self.write_options(&mut page, view);
         if !is_asking_who {
             self.write_rows(&mut page, view);
+            self.write_unasked_rows(&mut page);
             self.write_asking(&mut page);
         }
         match &self.outlook.refusal {
@@ -166,6 +167,14 @@ impl Form {
                 };
                 page::write_slot(page, &self.sheet, at, &fit(&who, width), is_live);
             }
+        }
+    }
+
+    /// Where the form has chosen who acts, it says who else could.
+    fn write_unasked_rows(&self, page: &mut Page) {
+        let others = self.draft.rows.iter().filter(|row| !row.is_listed).map(|row| &row.pick.value).join(" ");
+        if self.trail.is_empty() && !others.is_empty() && self.target().is_none() {
+            page::write_text(page, &fit(&format!("  Or type another: {others}"), page.width().into()), Theme::FAINT);
         }
     }
 
