@@ -71,6 +71,10 @@ impl Camera {
         self.wanted_scale = f64::INFINITY;
     }
 
+    pub fn centre_on(&mut self, point: Point) {
+        self.centre = point;
+    }
+
     /// Centres on a point, near enough for the names around it to be read.
     pub fn close_in(&mut self, on: Point) {
         self.centre = on;

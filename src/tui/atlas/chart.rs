@@ -69,7 +69,9 @@ impl<'a> Chart<'a> {
     pub fn legend(&self, camera: &Camera, width: u16) -> Flow<()> {
         let kinds = self.map.strokes.iter().map(|stroke| stroke.kind).filter(|kind| is_shown(*kind, camera));
         let pens = kinds.sorted().rev().dedup().map(|kind| Pen::of(kind, self.theme));
-        let pens = self.force.iter().flat_map(|_| [Pen::MARCH, Pen::SUPPLY]).chain(pens);
+        let march = self.force.filter(|(_, known)| !known.routes.is_empty()).map(|_| Pen::MARCH);
+        let supply = self.force.filter(|(_, known)| !known.supply.is_empty()).map(|_| Pen::SUPPLY);
+        let pens = march.into_iter().chain(supply).chain(pens);
         let mut legend = Flow::new(width);
         for entry in self.signs.legend(self.map).into_iter().chain(pens.map(|pen| pen.legend().into())) {
             legend.put(entry, None);

@@ -55,8 +55,8 @@ impl Atlas {
         self.moment = moment(table, map);
         self.selection = Selection::at_first(table, map);
         self.camera.show_all();
-        let needs_detail =
-            self.selection.force.is_some() || map.focus.is_some() && self.camera.spacing() < MINOR_PLACES;
+        let has_subject = self.selection.force.is_some() || map.focus.is_some();
+        let needs_detail = !self.selection.routes().is_empty() || has_subject && self.camera.spacing() < MINOR_PLACES;
         self.selection.place.iter().filter(|_| needs_detail).for_each(|place| self.camera.close_in(place.at));
     }
 
@@ -242,7 +242,7 @@ impl Screen for Atlas {
         match target.filter(|_| turn == self.moment.0 && card == self.moment.1 && is_same_focus) {
             Some(target) => {
                 self.selection.select(table, map, &target);
-                self.selection.place.iter().for_each(|place| self.camera.follow(place.at));
+                self.selection.place.iter().for_each(|place| self.camera.centre_on(place.at));
             }
             None => self.start(table, map),
         }
