@@ -42,7 +42,7 @@ pub fn write(game: &dyn Game, viewer: &Viewer, origin: Origin) -> Result<String,
         has_secrets => known.has_secrets,
         play => sheets::state_of_play(&public),
         map => map::drawing(&public),
-        scenery => forces::scenery(&known),
+        scenery => forces::scenery(&public),
         sides => sides.collect::<Value>(),
         cards => cutouts::cards(&known, &colours),
         blinds => cutouts::blind_labels(&public, &colours),
@@ -54,7 +54,9 @@ pub fn write(game: &dyn Game, viewer: &Viewer, origin: Origin) -> Result<String,
 fn before_any_game(mut view: View) -> View {
     view.pieces.retain(|piece| piece.kind != BLIND);
     for piece in &mut view.pieces {
-        piece.alias = None;
+        if let Some(alias) = piece.alias.take() {
+            piece.summary = piece.summary.replace(&format!("the blind {alias}"), "a blind").replace(alias.as_str(), "");
+        }
     }
     View { panels: Vec::new(), reminders: Vec::new(), due: Vec::new(), ..view }
 }

@@ -81,6 +81,7 @@ fn a_scenario_prints_without_the_neutral_ids_of_any_one_game() {
     let printout = program.ok(&["print", "kuban"], "");
     assert_has(&printout, &["The deck", "<h2>Victory</h2>", "printed from a save"]);
     assert_lacks(&printout, &["Labels for the blinds", "Key to the blinds", "<small>on "]);
+    assert_lacks(&program.ok(&["print", "sap-seven"], ""), &["on the blind"]);
     program.game("kuban", "game.ron", "");
     program.ok(&["print", "game.ron", "--out", "sheets.html"], "");
     assert_has(&String::from_utf8(program.read("sheets.html")).unwrap(), &["Labels for the blinds"]);
