@@ -58,8 +58,11 @@ pub fn standing(piece: &PieceView) -> u32 {
 
 /// It leaves the game at whichever of the numbered `steps` it looked at last.
 pub fn turn_by_turn(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)]) -> Vec<Tally> {
-    let mut ends = BTreeMap::from([(0, 0)]);
-    ends.extend(steps.iter().map(|(number, step)| (step.turn, *number)));
+    // A turn runs up to the next one's first step: a private step in between may have put a blind on the table.
+    let turns = [0].into_iter().chain(steps.iter().map(|(_, step)| step.turn));
+    let lasts = steps.iter().map(|(number, _)| number.saturating_sub(1)).chain([game.steps().0]);
+    let mut ends = BTreeMap::new();
+    ends.extend(turns.zip(lasts));
     let (stride, last) = (ends.len().div_ceil(MOST_TALLIES).max(1), ends.len().saturating_sub(1));
     let chosen = ends.into_iter().enumerate().filter(|(place, _)| place % stride == 0 || *place == last);
     let tally = |(_, (turn, steps))| {
