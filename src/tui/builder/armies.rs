@@ -61,7 +61,8 @@ impl Armies {
         let tops = view.pieces.iter().filter(is_own).filter(|piece| piece.parent.is_none());
         let with_members = |top: &'v PieceView| {
             let pieces = if self.unfolded.contains(&top.id) { view.pieces.as_slice() } else { &[] };
-            [top].into_iter().chain(pieces.iter().filter(move |piece| piece.parent.as_ref() == Some(&top.id)))
+            let members = pieces.iter().filter(move |piece| piece.parent.as_ref() == Some(&top.id));
+            [top].into_iter().chain(members.sorted_by_key(|piece| piece.kind != "unit"))
         };
         tops.flat_map(with_members).collect()
     }

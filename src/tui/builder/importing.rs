@@ -7,6 +7,7 @@ use ratatui::layout::Rect;
 
 use super::dialog::{Dialog, Next, Page, Reply, WIDE, picker_keys};
 use super::draft::Draft;
+use crate::engine::Scenario;
 use crate::store::roster::{self, Roster};
 use crate::store::{self, Error};
 use crate::tui::widgets::{Choice, Picked, Picker, popup};
@@ -50,7 +51,8 @@ impl Browser {
             .and_then(|bytes| Roster { name: &name, bytes: &bytes }.import(&draft.home, &draft.scenario, self.side))
         {
             Ok(import) => {
-                draft.change(format_args!("importing {name}"), |scenario| *scenario = import.file.scenario)?;
+                let joined = Scenario { title: draft.scenario.title.clone(), ..import.file.scenario };
+                draft.change(format_args!("importing {name}"), |scenario| *scenario = joined)?;
                 Ok(Next::Become(Box::new(Page::new(&format!("Imported {name}"), import.remarks.join("\n")))))
             }
             Err(faults) => Ok(Next::open(Page::new("Nothing was imported", faults.to_string()))),
