@@ -20,14 +20,20 @@ fn catch_up(driver: &mut Driver) -> &mut Driver {
     driver.draw()
 }
 
+/// The top left of the screen. The rest is the board's, which has snapshots of its own.
+fn corner(driver: &Driver, columns: usize, rows: usize) -> String {
+    let cut = |line: &str| line.chars().take(columns).collect::<String>().trim_end().to_owned() + "\n";
+    driver.text().lines().take(rows).map(cut).collect()
+}
+
 #[test]
 fn it_follows_a_dealt_card_in_large_letters() {
     let (program, mut driver) = watching("totw", SKIRMISH, "table");
     assert!(driver.app.tick_interval().unwrap().as_millis() < 250);
     assert!(!driver.app.tick());
     program.ok(&["run", "game.ron"], "next card=K");
-    insta::assert_snapshot!("watch_80x24", catch_up(&mut driver).shows("TURN 1").text());
-    insta::assert_snapshot!("watch_160x48", driver.resize(160, 48).text());
+    insta::assert_snapshot!("watch_80x24", corner(catch_up(&mut driver).shows("Card: Kornilov"), 80, 5));
+    insta::assert_snapshot!("watch_160x48", corner(driver.resize(160, 48), 160, 9));
     program.ok(&["run", "game.ron"], "undo");
     catch_up(&mut driver).shows("TURN 0");
 }
@@ -69,7 +75,7 @@ fn it_takes_no_lock_and_outlives_its_file() {
 #[test]
 fn a_campaign_shows_its_map() {
     let (_program, mut driver) = watching("peninsular", "next card=soult", "table");
-    insta::assert_snapshot!("watch_campaign_80x24", driver.text());
+    insta::assert_snapshot!("watch_campaign_80x24", corner(&driver, 53, 23));
     super::survives_every_size(&mut driver, "<Tab><Down>");
 }
 
