@@ -119,6 +119,11 @@ pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
 /// A command is destroyed once it has units and none is active.
 fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<(), Refusal> {
     let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(()) };
+    // Adding a unit must not walk every piece, or a large scenario would take quadratic time.
+    let keeps_it_alive = |unit: &R::Piece| unit.is_in(id) && unit.kind() == "unit" && unit.is_active();
+    if was == Status::Active && cx.touched().filter_map(|id| cx.piece(id)).any(keeps_it_alive) {
+        return Ok(());
+    }
     let units = || cx.members(id).filter(|piece| piece.kind() == "unit");
     let status = if units().any(|unit| unit.is_active()) || units().next().is_none() {
         Status::Active

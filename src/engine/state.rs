@@ -1,11 +1,11 @@
 //! A game's state, the edits that a line makes to it, and the two seen as one.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::mem;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::{Args, Id, Record, Refusal, Rules, Scenario, Setup, Variant, limits};
@@ -17,11 +17,17 @@ pub struct State<R: Rules> {
     pub settings: R::Settings,
     pub board: R::Board,
     pieces: ById<R::Piece>,
+    /// The piece that last had each neutral id. It may have lost it since.
+    aliases: FxHashMap<Id, Id>,
 }
 
 impl<R: Rules> State<R> {
     pub fn new(settings: R::Settings, board: R::Board, pieces: impl IntoIterator<Item = R::Piece>) -> Self {
-        Self { settings, board, pieces: pieces.into_iter().map(|piece| (piece.id().clone(), piece)).collect() }
+        let mut state = Self { settings, board, pieces: ById::default(), aliases: FxHashMap::default() };
+        for piece in pieces {
+            state.apply(Event::Put(piece));
+        }
+        state
     }
 
     pub(super) fn empty() -> Self {
@@ -30,6 +36,9 @@ impl<R: Rules> State<R> {
 
     /// Applies an event, and returns the one that takes it back.
     pub(super) fn apply(&mut self, event: EventOf<R>) -> EventOf<R> {
+        if let Event::Put(piece) | Event::Restore(_, piece) = &event {
+            self.aliases.extend(piece.alias().map(|alias| (alias.clone(), piece.id().clone())));
+        }
         match event {
             Event::Settings(settings) => Event::Settings(Box::new(mem::replace(&mut self.settings, *settings))),
             Event::Board(board) => Event::Board(Box::new(mem::replace(&mut self.board, *board))),
@@ -43,7 +52,7 @@ impl<R: Rules> State<R> {
             },
             Event::Restore(place, piece) => {
                 let id = piece.id().clone();
-                self.pieces.shift_insert(place.min(self.pieces.len()), id.clone(), piece);
+                self.pieces.insert_before(place.min(self.pieces.len()), id.clone(), piece);
                 Event::Remove(id)
             }
         }
@@ -105,7 +114,6 @@ impl<R: Rules> Eq for Edits<R> {}
 
 impl<R: Rules> Hash for Edits<R> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        use std::hash::BuildHasher;
         // The order of editing must not matter, as it does not in `eq`.
         let pieces = self.pieces.values().fold(0, |sum: u64, piece| sum.wrapping_add(FxBuildHasher.hash_one(piece)));
         hasher.write_u64(pieces);
@@ -181,7 +189,9 @@ impl<'a, R: Rules> World<'a, R> {
 
     /// The piece with this id or this neutral id.
     pub fn piece_or_alias(&self, id: &Id) -> Option<&R::Piece> {
-        self.piece(id).or_else(|| self.pieces().find(|piece| piece.alias() == Some(id)))
+        let mut candidates =
+            self.state.aliases.get(id).into_iter().chain(self.touched()).filter_map(|id| self.piece(id));
+        self.piece(id).or_else(|| candidates.find(|piece| piece.alias() == Some(id)))
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &R::Piece> {

@@ -87,7 +87,7 @@ impl Home {
                 })
             },
         );
-        let empty_games = systems::all().map(|system| Listing {
+        let empty_games = systems::SYSTEMS.iter().map(|system| Listing {
             id: system.id.to_owned(),
             kind: ListingKind::System,
             system: system.id.to_owned(),
@@ -95,7 +95,7 @@ impl Home {
             summary: "An empty game, for your own forces".to_owned(),
             is_own: false,
         });
-        let rank = |listing: &Listing| systems::all().position(|system| system.id == listing.system);
+        let rank = |listing: &Listing| systems::SYSTEMS.iter().position(|system| system.id == listing.system);
         let listings = files.chain(empty_games).unique_by(|listing| listing.id.to_lowercase());
         listings
             .sorted_by_key(|listing| {

@@ -8,22 +8,24 @@ mod simon;
 mod tin;
 mod totw;
 
-use crate::engine::{Game, Header, System, text};
+use crate::engine::{Game, Header, Rules, System, text};
 
-pub static SYSTEMS: [Option<System>; 7] =
-    [totw::SYSTEM, tin::SYSTEM, simon::SYSTEM, mud::SYSTEM, custom::SYSTEM, peninsular::SYSTEM, island::SYSTEM];
+pub static SYSTEMS: &[System] = &[
+    System::of::<totw::Totw>(),
+    System::of::<tin::Tin>(),
+    System::of::<simon::Simon>(),
+    System::of::<mud::Mud>(),
+    System::of::<custom::Custom>(),
+    System::of::<peninsular::Peninsular>(),
+    System::of::<island::Island>(),
+];
 
 /// The system that plays a rules file of the player's own.
-pub const OWN_RULES: &str = "custom";
-
-pub fn all() -> impl Iterator<Item = &'static System> {
-    SYSTEMS.iter().flatten()
-}
+pub const OWN_RULES: &str = custom::Custom::ID;
 
 pub fn find(id: &str) -> Result<&'static System, String> {
-    all()
-        .find(|system| system.id.eq_ignore_ascii_case(id))
-        .ok_or_else(|| text::unknown("system", id, all().map(|system| system.id)))
+    let unknown = || text::unknown("system", id, SYSTEMS.iter().map(|system| system.id));
+    SYSTEMS.iter().find(|system| system.id.eq_ignore_ascii_case(id)).ok_or_else(unknown)
 }
 
 /// The game that a save's first record starts.

@@ -10,7 +10,7 @@ use crate::engine::command::{Binder, Bound};
 use crate::engine::dice::{Supply, Thrower, Tree};
 use crate::engine::state::Edits;
 use crate::engine::step::Fact;
-use crate::engine::{Line, Refusal, Rules, Stop, Stream, Then, Value, Word};
+use crate::engine::{Cx, Line, Refusal, Rules, Stop, Stream, Then, Value, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Odds {
@@ -99,7 +99,7 @@ impl<'a, R: Rules> Reckoner<'a, R> {
             let mut cx =
                 self.stage.cx(self.stage.world(edits), Thrower::new(&bound.args, Supply::Program(stream), false), None);
             cx.forced = bound.args.forced;
-            let round = |cx: &mut crate::engine::Cx<R>| {
+            let round = |cx: &mut Cx<R>| {
                 cx.facts.clear();
                 (bound.verb.run)(cx, &bound.args)
             };

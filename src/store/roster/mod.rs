@@ -85,7 +85,7 @@ pub fn empty_scenario(home: &Home, system: &str) -> Result<Scenario, Fault> {
 /// Each system and rules file for which forces can be built: its id, and an empty game.
 pub fn tabletop_games(home: &Home) -> Vec<(String, Box<dyn Game>)> {
     let rules = home.listings().into_iter().filter(|listing| listing.kind == ListingKind::Rules).map(|it| it.id);
-    let games = systems::all().map(|system| system.id.to_owned()).chain(rules).unique().filter_map(|id| {
+    let games = systems::SYSTEMS.iter().map(|system| system.id.to_owned()).chain(rules).unique().filter_map(|id| {
         let game = play(home, &id, &empty_scenario(home, &id).ok()?).ok()?;
         takes_forces(game.as_ref()).then_some((id, game))
     });

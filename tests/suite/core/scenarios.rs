@@ -114,3 +114,42 @@ fn every_listed_id_makes_a_game_from_any_folder() {
         assert!(!program.ok(&["check", id], "").contains("warning"), "{id}");
     }
 }
+
+/// How many of two dice showing 4 hit a company in the open: 2, by the book.
+fn hits_on_fours(program: &Program, tables: &str) -> serde_json::Value {
+    program.write("s.ron", SCENARIO.replace("victory:", &format!("tables: {{{tables}}}, victory:")));
+    std::fs::remove_file(program.path("game.ron")).ok();
+    program.game("s.ron", "game.ron", "fire K1 G1 range=12 dice=4,4");
+    program.json("game.ron")["last"]["lost"].clone()
+}
+
+#[test]
+fn a_scenario_overrides_house_rules_which_override_a_copied_file() {
+    let program = Program::new();
+    assert_eq!(hits_on_fours(&program, ""), 2);
+    program.ok(&["copy", "totw/fire.ron"], "");
+    let copy = String::from_utf8(program.read("totw/fire.ron")).unwrap();
+    program.write("totw/fire.ron", copy.replace("effective: 12", "effective: 11"));
+    assert_eq!(hits_on_fours(&program, ""), 0);
+    program.write("house-rules/totw.ron", r#"{"fire.bands.rifles.effective": 13}"#);
+    assert_eq!(hits_on_fours(&program, ""), 2);
+    assert_eq!(hits_on_fours(&program, r#""fire.bands.rifles": (point_blank: 4, effective: 8, extreme: 18)"#), 0);
+}
+
+#[test]
+fn a_wrong_figure_is_refused_with_its_file_line_and_cause() {
+    for (figure, cause) in [
+        (r#""fire.gruop": 4"#, "did you mean `group`"),
+        (r#""fire.group": "five""#, "fire.group: Expected integer"),
+        (r#""fire.group": 0"#, "fire.group: 0 is not from"),
+    ] {
+        let said = faults(&SCENARIO.replace("victory:", &format!("tables: {{{figure}}}, victory:")));
+        assert!(said.starts_with("s.ron, line 7: ") && said.contains(cause), "{said}");
+    }
+    let program = Program::new();
+    program.ok(&["copy", "totw/fire.ron"], "");
+    let copy = String::from_utf8(program.read("totw/fire.ron")).unwrap();
+    let line = 1 + copy.lines().position(|line| line.contains("group: 5")).unwrap();
+    program.write("totw/fire.ron", copy.replace("group: 5", "group: 0"));
+    assert!(program.refused(&["check", "totw"], "").contains(&format!("fire.ron, line {line}: 0 is not from")));
+}
