@@ -112,7 +112,7 @@ fn explain(error: &ron::Error) -> String {
 /// Replaces unsafe characters, whether they stand in the text or are spelt by an escape.
 fn tame_ron(ron: &str) -> Cow<'_, str> {
     // Every unsafe character's UTF-8 starts with a control byte, 0xC2 or 0xE2.
-    if !ron.bytes().any(|byte| matches!(byte, ..b'\n' | 0x0b..b' ' | b'\\' | 0x7f | 0xc2 | 0xe2)) {
+    if !ron.bytes().any(|byte| matches!(byte, 0..=0x09 | 0x0b..=0x1f | b'\\' | 0x7f | 0xc2 | 0xe2)) {
         return ron.into();
     }
     let ron = text::tame(ron);

@@ -18,10 +18,8 @@ use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
-    System, Template, Variant, Verb, View, Viewer, World,
+    Template, Variant, Verb, View, Viewer, World,
 };
-
-pub const SYSTEM: Option<System> = Some(System::of::<Custom>());
 
 /// The rules of a scenario that names none.
 const PLAIN_RULES: &str = "plain-sequence";

@@ -16,10 +16,8 @@ use super::simon::RuleSet;
 use crate::battle::{self, Board, Due, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, Inspection, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf,
-    State, Stop, System, Variant, Verb, View, Viewer, World, field, is_default,
+    State, Stop, Variant, Verb, View, Viewer, World, field, is_default,
 };
-
-pub const SYSTEM: Option<System> = Some(System::of::<Island>());
 
 const SECTION: &str = "Campaign";
 const UPRISING: &str = "uprising";

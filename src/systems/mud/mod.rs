@@ -21,10 +21,8 @@ use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
-    System, Template, Variant, Verb, View, Viewer, World,
+    Template, Variant, Verb, View, Viewer, World,
 };
-
-pub const SYSTEM: Option<System> = Some(System::of::<Mud>());
 
 /// In place of a section, for a rule that is known only from what players have written.
 const ACCOUNTS: &str = "players' accounts";

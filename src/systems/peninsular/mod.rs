@@ -29,10 +29,8 @@ use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     self, Args, Audience, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario,
-    Shelf, State, Stop, System, Variant, View, Viewer, World,
+    Shelf, State, Stop, Variant, View, Viewer, World,
 };
-
-pub const SYSTEM: Option<System> = Some(System::of::<Peninsular>());
 
 pub struct Peninsular;
 

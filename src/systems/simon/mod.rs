@@ -22,10 +22,8 @@ pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, State,
-    Stop, System, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
+    Stop, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
 };
-
-pub const SYSTEM: Option<System> = Some(System::of::<Simon>());
 
 /// The file that holds every rule of ours.
 const STAND_INS: &str = "simon/stand_ins.ron";

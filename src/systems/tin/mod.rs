@@ -18,10 +18,8 @@ use self::tables::Tables;
 use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
 use crate::engine::{
     Args, Audience, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, State,
-    Stop, System, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    Stop, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
 };
-
-pub const SYSTEM: Option<System> = Some(System::of::<Tin>());
 
 const ORDERS: &str = "orders";
 const ACTIONS: &str = "actions";
