@@ -61,7 +61,7 @@ fn offer_attack(world: &World, weapon: Weapon) -> Offer {
 }
 
 fn suggest_attack(world: &World, args: &Args, param: &str, weapon: Weapon) -> Suggestion {
-    match (param, drafted::<Unit>(world, args, "plane")) {
+    match (param, world.drafted::<Unit>(args, "plane")) {
         ("plane", _) => likeliest(world, armed(world, weapon).sorted_by_key(|plane| plane.has(&marker::FIRED))),
         ("target", Some(plane)) => fire::suggest_target(world, &plane),
         ("throw", Some(plane)) => counts(1, plane.bombs),
@@ -132,7 +132,7 @@ fn offer_flak(world: &World) -> Offer {
 
 fn suggest_flak(world: &World, args: &Args, param: &str) -> Suggestion {
     if param == "plane" {
-        let firer = drafted::<Unit>(world, args, "firer");
+        let firer = world.drafted::<Unit>(args, "firer");
         return likeliest(world, planes(world).filter(|plane| firer.iter().all(|firer| firer.side != plane.side)));
     }
     let attacker = planes(world).min_by_key(|plane| !world.is_acting(plane)).and_then(|plane| plane.side.as_ref());

@@ -41,11 +41,6 @@ pub fn irrelevant() -> Suggestion {
     Suggestion::relevant_if(false)
 }
 
-/// The piece that a draft line names so far.
-pub fn drafted<T: Variant<Piece>>(world: &World, args: &Args, param: &str) -> Option<Rc<T>> {
-    world.find(args.ids(param).next()?)
-}
-
 pub fn covers(remembered: Option<Cover>) -> Suggestion {
     let keyed = |cover: &Cover| Pick { key: cover.word().chars().next(), ..Pick::new(cover) };
     Suggestion::among(Cover::ALL.iter().map(keyed)).starting_at(remembered)

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::prelude::*;
+use super::tables::Class;
 use crate::battle::pieces;
 use crate::engine::is_default;
 
@@ -221,6 +222,10 @@ impl Command {
         self.is_mostly(world, |unit| unit.counts_as(world) == training)
     }
 
+    pub fn class_in<'t>(&self, tables: &'t Tables) -> Option<&'t Class> {
+        tables.command.classes.get(self.class.as_ref()?)
+    }
+
     pub fn is_train(&self) -> bool {
         self.speed_dice.is_some()
     }
@@ -276,6 +281,11 @@ impl Unit {
         } else {
             self.training
         }
+    }
+
+    /// It is neither an aircraft nor a gun off the table.
+    pub fn is_on_the_ground(&self) -> bool {
+        self.arm != Arm::Aircraft && !self.is(Trait::OffTable)
     }
 
     pub fn is_suppressed(&self) -> bool {

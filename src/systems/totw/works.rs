@@ -48,24 +48,20 @@ fn minefields<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Feature>> {
     obstacles(world).filter(|feature| feature.work == Work::Minefield)
 }
 
-fn is_on_the_ground(unit: &Unit) -> bool {
-    unit.arm != Arm::Aircraft && !unit.is(Trait::OffTable)
-}
-
 fn is_stopped_by(unit: &Unit, feature: &Feature) -> bool {
     feature.work == Work::Wire && feature.state == WorkState::Intact && unit.arm != Arm::Tank
 }
 
 fn suggest_cross(world: &World, args: &Args, param: &str) -> Suggestion {
-    match drafted::<Unit>(world, args, "unit").filter(|_| param == "feature") {
+    match world.drafted::<Unit>(args, "unit").filter(|_| param == "feature") {
         Some(unit) => among(obstacles(world).sorted_by_key(|feature| is_stopped_by(&unit, feature))),
-        None => likeliest(world, units(world).filter(|unit| is_on_the_ground(unit))),
+        None => likeliest(world, units(world).filter(|unit| unit.is_on_the_ground())),
     }
 }
 
 fn cross(cx: &mut Cx, args: &Args) -> Outcome {
     let (unit, feature) = (named::<Unit>(cx, args, "unit")?, named::<Feature>(cx, args, "feature")?);
-    if !is_on_the_ground(&unit) || feature.work.is_building() {
+    if !unit.is_on_the_ground() || feature.work.is_building() {
         return refuse("9", "only units on the ground cross, and only wire or a minefield");
     }
     if is_stopped_by(&unit, &feature) {

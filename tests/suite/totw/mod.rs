@@ -1,1 +1,89 @@
 //! Tests of `totw` that a case file cannot express.
+
+use galloper::harness::engine::{Id, PieceView, Viewer};
+
+use crate::support::Table;
+
+fn piece(table: &Table, id: &str) -> PieceView {
+    table.view().piece(&Id::new(id)).unwrap().clone()
+}
+
+fn blind_of(table: &Table, id: &str) -> String {
+    piece(table, id).alias.unwrap().to_string()
+}
+
+fn log_of(table: &Table, viewer: &Viewer) -> String {
+    table.game.view(viewer).last.unwrap().log.iter().map(|entry| format!("{entry}\n")).collect()
+}
+
+#[test]
+fn every_template_of_every_period_can_be_raised() {
+    for period in ["russia", "spain", "germany"] {
+        let mut table = Table::new("totw");
+        let templates = table.play(&format!("setting period={period}")).game.templates();
+        assert!(templates.len() > 20, "{period} has {} templates", templates.len());
+        for template in templates {
+            let lines = template.lines.join("; ").replace("{id}", "X").replace("{side}", "red");
+            table.play(&lines);
+            assert!(table.view().pieces.iter().any(|piece| piece.kind == "unit"), "{lines}");
+            table.play("undo");
+        }
+    }
+}
+
+#[test]
+fn a_white_battalion_is_four_companies_and_an_mg_with_a_standard() {
+    let templates = Table::new("totw").game.templates();
+    let battalion = templates.iter().find(|it| it.troops == "Guards" && it.organisation == "battalion").unwrap();
+    assert_eq!(battalion.summary, "4 companies of 9, 1 MG; regular");
+    assert_eq!(battalion.lines[0], "add command {id} side={side} class=guard-infantry standard=yes");
+    assert_eq!(battalion.lines[5], "add unit {id}5 in={id} type=mg training=regular");
+}
+
+#[test]
+fn a_train_is_drawn_as_a_row_of_carriages() {
+    let mut table = Table::new("tsaritsyn");
+    assert_eq!(piece(&table, "Z").sketch.unwrap(), "<Z1:6]=[Z2g:6]=[Z3m:5]=(Z4:4+Z5:8)");
+    table.play("lose Z3 5\nuncouple Z4");
+    assert_eq!(piece(&table, "Z").sketch.unwrap(), "<Z1:6]=[Z2g:6]=[Z3m:x] (Z4:4U+Z5:8)");
+}
+
+#[test]
+fn in_public_a_move_that_depends_on_a_secret_is_accepted_and_noted_in_private() {
+    let mut table = Table::new("kuban");
+    table.play("next card=white-blinds");
+    let white = Viewer::Player(Id::new("white"));
+    let (battalion, guns) = (blind_of(&table, "K"), blind_of(&table, "A"));
+
+    // The third point is the commander-in-chief's, who is not with it. A fourth is nobody's.
+    assert!(table.attempt(&white, &format!("move {battalion} open=3")).is_err());
+    assert!(table.attempt(&Viewer::Table, &format!("move {battalion} open=4")).is_err());
+    table.attempt(&Viewer::Table, &format!("move {battalion} open=3")).unwrap();
+    assert!(!log_of(&table, &Viewer::Table).contains("Against the rules"));
+    assert!(log_of(&table, &white).contains("Against the rules"));
+
+    table.play("set A blind=B");
+    table.attempt(&Viewer::Table, &format!("move {guns} base=C")).unwrap();
+    assert!(!log_of(&table, &Viewer::Table).contains("guns"));
+    assert!(log_of(&table, &white).contains("only guns"));
+}
+
+#[test]
+fn a_blank_takes_fire_and_orders_just_as_a_battalion_does() {
+    let logs = ["G", "RZ"].map(|hidden| {
+        let mut table = Table::new("kuban");
+        let blind = blind_of(table.play("reveal K\nnext card=K"), hidden);
+        let lines = [format!("fire K1 {blind} range=3 dice=1,4"), format!("order red give={blind}:engage dice=1")];
+        lines.map(|line| format!("{:?}", table.attempt(&Viewer::Table, &line).unwrap().log).replace(&blind, "?"))
+    });
+    assert_eq!(logs[0], logs[1]);
+    assert!(logs[0][0].contains("slowed 2"), "{}", logs[0][0]);
+}
+
+#[test]
+fn a_lone_gun_is_pointed_out_in_set_up() {
+    let mut table = Table::new("totw");
+    table.play("add command B side=red\nadd unit B1 in=B type=gun");
+    assert_eq!(table.view().reminders, ["A lone gun or vehicle must join another command: B1 (6.1)"]);
+    assert!(table.play("add unit B2 in=B type=gun").view().reminders.is_empty());
+}

@@ -2,7 +2,6 @@
 
 use super::{give_order, order_pick, place_param};
 use crate::systems::totw::prelude::*;
-use crate::systems::totw::tables::Class;
 
 words! { enum Direction { Advance = "advance", Retreat = "retreat" } }
 words! { enum Link { Lost = "lost", Regained = "regained" } }
@@ -26,10 +25,6 @@ pub fn verbs() -> [Verb; 2] {
     ]
 }
 
-fn class_of<'t>(tables: &'t Tables, command: &Command) -> Option<&'t Class> {
-    tables.command.classes.get(command.class.as_ref()?)
-}
-
 fn led<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
     commands(world).filter(|command| command.class.is_some() && command.living_officer(world).is_some())
 }
@@ -41,8 +36,8 @@ fn offer(world: &World) -> Offer {
 }
 
 fn suggest_initiative(world: &World, args: &Args, param: &str) -> Suggestion {
-    let command = drafted::<Command>(world, args, "command");
-    let class = command.as_ref().and_then(|command| class_of(world.tables(), command));
+    let command = world.drafted::<Command>(args, "command");
+    let class = command.as_ref().and_then(|command| command.class_in(world.tables()));
     match (param, command, class) {
         ("command", ..) => likeliest(world, led(world)),
         ("direction", _, Some(class)) => Suggestion::among([
@@ -66,7 +61,7 @@ fn suggest_initiative(world: &World, args: &Args, param: &str) -> Suggestion {
 fn initiative(cx: &mut Cx, args: &Args) -> Outcome {
     let command = named::<Command>(cx, args, "command")?;
     let (direction, order) = (args.need::<Direction>("direction")?, args.need::<Order>("order")?);
-    let Some(class) = class_of(cx.tables(), &command) else {
+    let Some(class) = command.class_in(cx.tables()) else {
         return refuse("11.3", format_args!("{command} has no class; give it one with `set {} class=`", command.id));
     };
     let retreats = direction == Direction::Retreat;
@@ -91,7 +86,7 @@ fn initiative(cx: &mut Cx, args: &Args) -> Outcome {
 }
 
 fn suggest_communications(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(side) = drafted::<Side>(world, args, "side") else { return Suggestion::default() };
+    let Some(side) = world.drafted::<Side>(args, "side") else { return Suggestion::default() };
     let is_cut = side.has(&marker::CUT_OFF);
     match param {
         "event" => Suggestion::default().starting_at(Some(if is_cut { Link::Regained } else { Link::Lost })),

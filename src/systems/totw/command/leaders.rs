@@ -32,7 +32,7 @@ fn leaders<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Leader>> {
 }
 
 fn suggest_attach(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(leader) = drafted::<Leader>(world, args, "leader").filter(|_| param == "to") else {
+    let Some(leader) = world.drafted::<Leader>(args, "leader").filter(|_| param == "to") else {
         return likeliest(world, leaders(world).sorted_by_key(|leader| leader.side != world.board().side));
     };
     let own = units(world).filter(|unit| unit.side == leader.side && unit.arm.is_troops());
@@ -100,7 +100,7 @@ fn offer_rally(world: &World) -> Offer {
 }
 
 fn suggest_rally(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(unit) = drafted::<Unit>(world, args, "unit").filter(|_| param == "by") else {
+    let Some(unit) = world.drafted::<Unit>(args, "unit").filter(|_| param == "by") else {
         return likeliest(world, beaten(world).sorted_by_key(|unit| unit.side != world.board().side));
     };
     let able = leaders(world).filter(|leader| leader.side == unit.side && can_rally(leader));

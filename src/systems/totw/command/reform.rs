@@ -42,7 +42,7 @@ fn offer(world: &World) -> Offer {
 }
 
 fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(unit) = drafted::<Unit>(world, args, "units").filter(|_| param == "by") else {
+    let Some(unit) = world.drafted::<Unit>(args, "units").filter(|_| param == "by") else {
         return rows_of(&remnants(world).into_iter().sorted_by_key(|unit| !world.is_acting(unit)).collect_vec());
     };
     let own = || commissars(world).filter(|commissar| commissar.side == unit.side);

@@ -88,7 +88,7 @@ fn targets_for(world: &World, battery: &Command) -> Suggestion {
 }
 
 fn suggest_call(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, drafted::<Command>(world, args, "command")) {
+    match (param, world.drafted::<Command>(args, "command")) {
         ("command", _) => likeliest(world, free(world)),
         ("target", Some(battery)) => {
             let mut targets = targets_for(world, &battery);
@@ -101,7 +101,7 @@ fn suggest_call(world: &World, args: &Args, param: &str) -> Suggestion {
 }
 
 fn suggest_barrage(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, drafted::<Command>(world, args, "command")) {
+    match (param, world.drafted::<Command>(args, "command")) {
         ("command", _) => likeliest(world, ranged_in(world)),
         ("target", Some(battery)) => {
             let mut picks = targets_for(world, &battery).picks;

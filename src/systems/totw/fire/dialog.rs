@@ -49,7 +49,7 @@ pub fn suggest_interdict(world: &World, args: &Args, param: &str) -> Suggestion 
 }
 
 fn suggest_shot(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(firer) = drafted::<Unit>(world, args, "firer") else { return Suggestion::default() };
+    let Some(firer) = world.drafted::<Unit>(args, "firer") else { return Suggestion::default() };
     match param {
         "target" => suggest_target(world, &firer),
         "range" => suggest_range(world, &firer, args),
@@ -59,7 +59,7 @@ fn suggest_shot(world: &World, args: &Args, param: &str) -> Suggestion {
     }
 }
 
-/// The enemy's units, blinds and trains, and wire for a gun. It starts from the last target of the firer or its fellows.
+/// The enemy's units, blinds and trains, and wire for a gun. It starts from the firer's last target.
 pub fn suggest_target(world: &World, firer: &Unit) -> Suggestion {
     let cuts_wire = firer.arm == Arm::Aircraft || Weapon::of(firer).is_some_and(Weapon::is_gun);
     let is_target = |piece: &&Piece| match piece {
@@ -68,19 +68,18 @@ pub fn suggest_target(world: &World, firer: &Unit) -> Suggestion {
         _ if piece.alias().is_some() => true,
         Piece::Command(command) => command.is_train() && command.sight == Sight::Seen,
         Piece::Unit(unit) => {
-            let is_out_of_reach = unit.arm == Arm::Aircraft || unit.is(Trait::OffTable) || unit.aboard.is_some();
+            let is_out_of_reach = !unit.is_on_the_ground() || unit.aboard.is_some();
             !is_out_of_reach && !world.is_hidden(unit)
         }
         _ => false,
     };
     let targets = world.pieces().filter(|piece| piece.is_active()).filter(is_target);
     let targets = targets.sorted_by_key(|piece| (!world.is_acting(piece), piece.alias().is_some())).collect_vec();
-    let fellows = units(world).filter(|unit| unit.parent == firer.parent).filter_map(|unit| unit.last_target.as_ref());
     let still_there = |id: &&Id| {
         let is_likely = |target: &Piece| world.is_acting(target) || !may_interdict(world, firer);
         targets.iter().any(|target| target.handle() == *id && is_likely(target))
     };
-    let last = firer.last_target.iter().chain(fellows).find(still_there);
+    let last = firer.last_target.as_ref().filter(still_there);
     Suggestion::among(targets.iter().map(|target| pick(target))).starting_at(last)
 }
 

@@ -4,12 +4,8 @@ use super::cannot_attack;
 use super::dice::ready_dynamiters;
 use crate::systems::totw::prelude::*;
 
-fn is_reachable(unit: &Unit) -> bool {
-    unit.arm != Arm::Aircraft && !unit.is(Trait::OffTable)
-}
-
 fn attackers<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
-    units(world).filter(|unit| is_reachable(unit) && cannot_attack(world, unit).is_none())
+    units(world).filter(|unit| unit.is_on_the_ground() && cannot_attack(world, unit).is_none())
 }
 
 pub fn offer(world: &World) -> Offer {
@@ -21,20 +17,15 @@ pub fn offer(world: &World) -> Offer {
 pub fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
     if param == "attacker" {
         let acting = attackers(world).filter(|unit| world.is_acting(unit)).collect_vec();
-        let first = acting.iter().find(|unit| unit.arm.has_rifles()).or(acting.first()).map(|unit| &unit.id);
-        return if acting.is_empty() {
-            among(attackers(world))
-        } else {
-            among(acting.iter().copied()).starting_at(first)
-        };
+        return if acting.is_empty() { among(attackers(world)) } else { among(acting) };
     }
-    let Some(attacker) = drafted::<Unit>(world, args, "attacker") else { return Suggestion::default() };
-    let defender = drafted::<Unit>(world, args, "defender");
-    let on_the_table = || units(world).filter(|unit| is_reachable(unit) && !world.is_hidden(unit));
+    let Some(attacker) = world.drafted::<Unit>(args, "attacker") else { return Suggestion::default() };
+    let defender = world.drafted::<Unit>(args, "defender");
+    let on_the_table = || units(world).filter(|unit| unit.is_on_the_ground() && !world.is_hidden(unit));
     match param {
         "defender" => {
-            let foes = || on_the_table().filter(|unit| unit.side != attacker.side);
-            among(foes()).starting_at(attacker.last_target.as_ref().filter(|last| foes().any(|foe| foe.id == **last)))
+            let foes = on_the_table().filter(|unit| unit.side != attacker.side);
+            among(foes.sorted_by_key(|foe| attacker.last_target.as_ref() != Some(&foe.id)))
         }
         "cover" => covers(defender.map(|unit| unit.cover)),
         "going" => Suggestion::relevant_if(attacker.arm == Arm::Cavalry),

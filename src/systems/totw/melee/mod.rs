@@ -24,11 +24,14 @@ pub fn verbs() -> Vec<Verb> {
         .param(Param::key::<Cover>("cover", "The defender's cover, remembered until it moves"))
         .param(Param::key::<Ground>("going", "The ground that cavalry charges over; bad if the defender is in cover"))
         .param(Param::key::<bool>("flank", "The defender is taken in the flank, or in the rear as well as the front"))
-        .param(Param::key::<bool>("flag", "A flag leads the attack"))
+        .param(Param::key::<bool>("flag", "A flag leads the attack").seldom())
         .param(
-            Param::key::<Id>("support", "Idle units of either side within 3 inches").of(Kind::Piece(kind::UNIT)).list(),
+            Param::key::<Id>("support", "Idle units of either side within 3 inches")
+                .of(Kind::Piece(kind::UNIT))
+                .list()
+                .seldom(),
         )
-        .param(Param::key::<Armoured>("armour", "Who has armour within 3 inches"))
+        .param(Param::key::<Armoured>("armour", "Who has armour within 3 inches").seldom())
         .param(Param::key::<bool>("dynamite", "Dynamiters throw a charge"))
         .param(Param::key::<bool>("from-building", "The attack is made from a building").seldom())
         .param(Param::key::<bool>("capture", "A carriage that is overcome is taken, not destroyed"))
@@ -75,8 +78,11 @@ impl Party {
 }
 
 fn melee(cx: &mut Cx, args: &Args) -> Outcome {
-    if cx.is_first_round() && engage(cx, args)? == Then::Done {
-        return Ok(Then::Done);
+    if cx.is_first_round() {
+        let defenders = engage(cx, args)?;
+        if overrun(cx, &defenders)? {
+            return result::walk_over(cx, &Party::of(cx, args, Stance::Attacker)?, defenders.len());
+        }
     }
     let (attacker, defender) = (Party::of(cx, args, Stance::Attacker)?, Party::of(cx, args, Stance::Defender)?);
     if cx.is_first_round()
@@ -142,8 +148,8 @@ fn cannot_attack(world: &World, unit: &Unit) -> Option<Bar> {
     ])
 }
 
-/// Checks the line and brings its units into contact. `Done` if no defender puts up a fight.
-fn engage(cx: &mut Cx, args: &Args) -> Outcome {
+/// Checks the line and brings its units into contact. Returns the defenders.
+fn engage(cx: &mut Cx, args: &Args) -> Result<Units, Stop> {
     let fighters = |cx: &Cx, stance: Stance| -> Result<Units, Refusal> {
         args.ids(stance.word()).map(|id| in_play(cx, id)).collect()
     };
@@ -155,7 +161,7 @@ fn engage(cx: &mut Cx, args: &Args) -> Outcome {
         return refuse("10", "the attackers must all be of one side, and the defenders of the other");
     }
     for unit in attackers.iter().chain(&defenders) {
-        if unit.arm == Arm::Aircraft || unit.is(Trait::OffTable) {
+        if !unit.is_on_the_ground() {
             return refuse("10", format_args!("{unit} cannot be reached for a close combat"));
         }
         spotting::give_away(cx, unit)?;
@@ -174,7 +180,7 @@ fn engage(cx: &mut Cx, args: &Args) -> Outcome {
     if lead.arm.is_armour() && foe.arm == Arm::Cavalry {
         cx.remind("6.2", "Cavalry evades charging armour.");
     }
-    overrun(cx, args, &defenders)
+    Ok(defenders)
 }
 
 fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), Stop> {
@@ -219,8 +225,8 @@ fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Cheka, a gassed tank and an empty open carriage fall without a die.
-fn overrun(cx: &mut Cx, args: &Args, defenders: &[Rc<Unit>]) -> Outcome {
+/// Cheka, a gassed tank and an empty open carriage fall without a die. True if no defender is left.
+fn overrun(cx: &mut Cx, defenders: &[Rc<Unit>]) -> Result<bool, Refusal> {
     let mut fallen = 0;
     for unit in defenders {
         let status = match unit.arm {
@@ -235,8 +241,5 @@ fn overrun(cx: &mut Cx, args: &Args, defenders: &[Rc<Unit>]) -> Outcome {
         losses::remove(cx, "10", &unit.id, status)?;
         fallen += 1;
     }
-    if fallen < defenders.len() {
-        return Ok(Then::Again);
-    }
-    result::walk_over(cx, &Party::of(cx, args, Stance::Attacker)?, fallen)
+    Ok(fallen == defenders.len())
 }

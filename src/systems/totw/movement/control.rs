@@ -37,7 +37,7 @@ fn offer(world: &World) -> Offer {
 fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
     match param {
         "unit" => likeliest(world, weakened(world).sorted_by_key(|unit| !world.is_due("control", Some(&unit.id)))),
-        _ => covers(drafted::<Unit>(world, args, "unit").map(|unit| unit.cover)),
+        _ => covers(world.drafted::<Unit>(args, "unit").map(|unit| unit.cover)),
     }
 }
 

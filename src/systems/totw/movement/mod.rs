@@ -26,7 +26,9 @@ pub fn verbs() -> Vec<Verb> {
         .param(Param::key::<u32>("bad", "A blind's points spent in bad going"))
         .param(Param::key::<u32>("throw", "How many dice a vehicle or train throws"))
         .param(
-            Param::key::<Id>("into", "The building or carriage that it enters").of(Kind::Piece(&["feature", "unit"])),
+            Param::key::<Id>("into", "The building or carriage that it enters")
+                .of(Kind::Piece(&["feature", "unit"]))
+                .seldom(),
         )
         .param(Param::key::<bool>("debus", "Passengers get out of the truck"))
         .param(Param::key::<bool>("embark", "Passengers get into the truck"))

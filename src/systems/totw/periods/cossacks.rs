@@ -57,7 +57,7 @@ fn can_stiffen(guard: &Unit, unit: &Unit) -> bool {
 }
 
 fn suggest_stiffen(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, drafted::<Unit>(world, args, "bodyguard"), drafted::<Unit>(world, args, "unit")) {
+    match (param, world.drafted::<Unit>(args, "bodyguard"), world.drafted::<Unit>(args, "unit")) {
         ("bodyguard", ..) => likeliest(world, bodyguards(world)),
         ("unit", Some(guard), _) => {
             let takers = units(world).filter(|unit| can_stiffen(&guard, unit) && room_in(world, unit) > 0);

@@ -30,7 +30,7 @@ fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
     }
     let chances = (1..).zip(&world.tables().periods.russia.flank.chances);
     Suggestion::among(chances.map(|(quarter, chance): (u32, _)| Pick::new(quarter).label(format_args!("{chance}%"))))
-        .starting_at(drafted::<Command>(world, args, "command").and_then(|command| command.quarter))
+        .starting_at(world.drafted::<Command>(args, "command").and_then(|command| command.quarter))
 }
 
 /// Makes the roll due for the marches of one side, or of both.

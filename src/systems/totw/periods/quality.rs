@@ -1,7 +1,7 @@
 //! Germany: nobody knows how good the forces of the left are until the day.
 
 use crate::systems::totw::prelude::*;
-use crate::systems::totw::tables::{Class, Shift, Wing};
+use crate::systems::totw::tables::{Shift, Wing};
 
 pub fn verb() -> Verb {
     let spec = Spec::new("quality", "Rolls for how good a command of the left is")
@@ -12,13 +12,9 @@ pub fn verb() -> Verb {
     Verb::new(spec, quality).offered(offer).suggesting(|world, _, _| likeliest(world, untested(world)))
 }
 
-fn class_of<'t>(tables: &'t Tables, command: &Command) -> Option<&'t Class> {
-    tables.command.classes.get(command.class.as_ref()?)
-}
-
 fn untested<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
     let is_now = world.settings().period == Period::Germany && world.in_phase(SETUP);
-    let is_left = |command: &Command| class_of(world.tables(), command).is_some_and(|class| class.wing == Wing::Left);
+    let is_left = |command: &Command| command.class_in(world.tables()).is_some_and(|class| class.wing == Wing::Left);
     is_now
         .then(|| commands(world))
         .into_iter()
@@ -41,7 +37,7 @@ pub fn list_untested_commands(cx: &mut Cx) {
 fn quality(cx: &mut Cx, args: &Args) -> Outcome {
     super::require(cx, &[Period::Germany], "the quality roll")?;
     let (command, tables) = (named::<Command>(cx, args, "command")?, cx.tables());
-    let class = class_of(tables, &command);
+    let class = command.class_in(tables);
     let bar = Bar::first([(class.is_some_and(|class| class.wing == Wing::Right), "Germany", "is not of the left")]);
     obey(cx, &command, bar)?;
     if command.tested_quality || !cx.in_phase(SETUP) {

@@ -98,7 +98,7 @@ fn offer_blast(world: &World) -> Offer {
 }
 
 fn suggest_blast(world: &World, _: &Args, _: &str) -> Suggestion {
-    let exposed = units(world).filter(|unit| unit.arm != Arm::Aircraft && !unit.is(Trait::OffTable));
+    let exposed = units(world).filter(|unit| unit.is_on_the_ground());
     among(exposed.sorted_by_key(|unit| !unit.arm.is_on_rails() && unit.aboard.is_none()))
 }
 

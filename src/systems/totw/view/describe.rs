@@ -6,7 +6,10 @@ use crate::systems::totw::prelude::*;
 
 pub fn describe(world: &World, piece: &Piece, view: &mut PieceView) {
     (view.tag, view.summary) = match piece {
-        Piece::Side(side) => (String::new(), format!("{} commander, of {} quality", side.character, side.quality)),
+        Piece::Side(side) => (
+            if side.has(&marker::CUT_OFF) { "cut off" } else { "" }.to_owned(),
+            format!("{} commander, of {} quality", side.character, side.quality),
+        ),
         Piece::Blank(blank) => {
             let what = if blank.sight == Sight::Masked { "blind" } else { "blank" };
             (blank.blind.base.to_string(), format!("{what}, base {}", blank.blind.base))
@@ -69,7 +72,7 @@ fn unit_summary(world: &World, unit: &Unit) -> String {
     let size = unit.mortar.map(MortarSize::word).or(unit.gun.filter(|_| unit.arm == Arm::Gun).map(Calibre::word));
     let words =
         training.into_iter().chain(unit.traits.iter().map(Trait::word)).chain(unit.speed.map(Speed::word)).chain(size);
-    let nature = words.chain([unit.arm.word()]).join(" ");
+    let nature = words.chain([if unit.arm == Arm::Mg { "MG" } else { unit.arm.word() }]).join(" ");
     let armour = unit.armour.map(|armour| format!("{armour} armour"));
     let weapon = unit
         .gun

@@ -10,7 +10,7 @@ const MOST_NAMED: usize = 12;
 pub fn all(world: &World) -> Vec<String> {
     let commands = acting_commands(world);
     let acting = units(world).filter(|unit| commands.iter().any(|command| unit.is_in(&command.id))).collect_vec();
-    let general = [interdiction(world), automatic_spotting(world), flak(world, &acting)];
+    let general = [interdiction(world), automatic_spotting(world), flak(world, &acting), lone_pieces(world)];
     let of_commands =
         commands.iter().flat_map(|command| [barrage(world, command), makeshift(world, command), track(command)]);
     let of_units = [routed(&acting), going(world, &acting), standard(world, &commands), cheka(world, &acting)];
@@ -37,6 +37,15 @@ fn has_had_blinds(world: &World) -> bool {
 fn automatic_spotting(world: &World) -> Option<String> {
     (spotting::is_time_to_be_seen(world) && blinds(world).next().is_some())
         .then(|| format!("Reveal each blind near an enemy: within {} (4.2)", spotting::automatic_distances(world)))
+}
+
+fn lone_pieces(world: &World) -> Option<String> {
+    let alone =
+        world.in_phase(SETUP).then(|| commands(world))?.filter_map(|command| command.units(world).exactly_one().ok());
+    let names = names(alone.filter(|unit| {
+        unit.is_on_the_ground() && (unit.arm == Arm::Gun || unit.arm.is_armour() || unit.arm.is_truck())
+    }))?;
+    Some(format!("A lone gun or vehicle must join another command: {names} (6.1)"))
 }
 
 fn flak(world: &World, acting: &[&Rc<Unit>]) -> Option<String> {
