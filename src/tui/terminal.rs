@@ -42,10 +42,12 @@ fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
     let mut ticked = Instant::now();
     let mut has_changed = true;
     while app.is_running() {
-        if has_changed {
+        // Keys that are typed ahead need no frame each.
+        if has_changed && !event::poll(Duration::ZERO)? {
             terminal.draw(|frame| app.draw(frame))?;
+            has_changed = false;
         }
-        has_changed = match app.tick_interval() {
+        has_changed |= match app.tick_interval() {
             Some(interval) if !event::poll(interval.saturating_sub(ticked.elapsed()))? => {
                 ticked = Instant::now();
                 app.tick()

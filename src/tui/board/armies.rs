@@ -120,8 +120,12 @@ impl Column {
 
 /// What the signs that are showing mean.
 fn legend(view: &View, width: u16) -> Line<'static> {
-    let in_play = || view.pieces.iter().filter(|piece| piece.in_play && !["side", "leader"].contains(&piece.kind));
-    let acted = in_play().any(|piece| piece.has_acted).then(|| "* acted".to_owned());
+    let in_play = || view.pieces.iter().filter(|piece| piece.in_play && piece.kind != "side");
+    let acted = in_play()
+        .any(|piece| {
+            piece.has_acted && piece.kind != "leader" && !view.active.contains(&piece.id) && piece.parent.is_none()
+        })
+        .then(|| "* acted".to_owned());
     let signs = in_play().flat_map(|piece| &piece.markers).filter_map(|marker| Some((marker.sign?, &marker.name)));
     let signs = signs.sorted().dedup().map(|(sign, name)| format!("{sign} {name}"));
     Line::styled(fit(&format!(" {}", acted.into_iter().chain(signs).join("  ")), width.into()), Theme::FAINT)

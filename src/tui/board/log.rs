@@ -47,7 +47,7 @@ pub fn draw(frame: &mut Frame, area: Rect, log: &[Logged]) {
         }
         lines.splice(..0, faint);
     }
-    let title = if left_out == 0 { "Log".to_owned() } else { format!("Log: l shows {left_out} more of this step") };
+    let title = if left_out == 0 { "Log".to_owned() } else { format!("Log: {left_out} more with l") };
     lines.insert(0, rule(&title, area.width));
     frame.render_widget(Paragraph::new(lines), area);
 }

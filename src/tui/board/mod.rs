@@ -18,14 +18,16 @@ use ratatui::widgets::Paragraph;
 
 use super::widgets::{Flow, Targets, cells, rule};
 use super::{Input, Theme, atlas};
-use crate::engine::{Id, Inspection, Logged, View};
+use crate::engine::{Entry, Id, Inspection, Logged, Tone, View};
 
 /// From this width on, the armies have the left half to themselves.
 pub const WIDE: u16 = 156;
 /// The rows that the log keeps, however much else there is to show.
-const LEAST_LOG: u16 = 4;
+const LEAST_LOG: usize = 3;
+/// The same for what is due and the reminders.
+const LEAST_PROMPTS: usize = 2;
 
-/// The rows that the main panel keeps, however long the latest step is.
+/// The rows that the main panel keeps, however long the latest explanation is.
 const LEAST_PANEL: usize = 8;
 
 /// What there is to draw.
@@ -143,18 +145,26 @@ impl Board {
 
     /// The main panel or a piece's card, any other panels that fit, what is due, and the log.
     fn draw_action(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
-        let room = usize::from(area.height.saturating_sub(LEAST_LOG));
-        let latest = scene.log.first().map_or(0, |step| gist(&step.log, area.width, room).0.len());
-        let beside_log = usize::from(area.height).saturating_sub(latest + 1);
+        let height = usize::from(area.height);
+        let latest = scene.log.first().map_or(&[][..], |step| &step.log);
+        let left_by =
+            |entries: &[Entry]| height.saturating_sub(LEAST_LOG.max(gist(entries, area.width, height).0.len() + 1));
+        // What must be done to the table comes before the panel, and the panel before explanations.
+        let to_do = latest.iter().filter(|entry| entry.tone == Tone::Do).cloned().collect::<Vec<_>>();
+        let (room, beside_log) = (left_by(&to_do).max(height / 3), left_by(latest));
+        let wanted = log::prompts(scene.view, area.width, usize::MAX).len();
+        let least = wanted.min(LEAST_PROMPTS);
+
         let mut page = Flow::new(area.width);
         page.lines(picked_card(scene, area.width));
         let mut panels = scene.view.panels.iter().filter(|_| scene.picked.is_none());
-        let wanted = log::prompts(scene.view, area.width, usize::MAX).len();
         if let Some(main) = panels.next() {
-            let most = room.saturating_sub(wanted.min(room / 3));
-            panel::write_within(&mut page, main, beside_log.saturating_sub(wanted).max(LEAST_PANEL).min(most));
+            let rows = beside_log.saturating_sub(wanted).max(LEAST_PANEL).min(room.saturating_sub(least));
+            panel::write_within(&mut page, main, rows);
         }
-        page.lines(log::prompts(scene.view, area.width, room.saturating_sub(page.height())));
+        let each = scene.view.due.len() + scene.view.reminders.len();
+        let rows = beside_log.saturating_sub(page.height()).max(each).min(room.saturating_sub(page.height()));
+        page.lines(log::prompts(scene.view, area.width, rows));
         for other in panels {
             let mut lines = Flow::new(area.width);
             panel::write(&mut lines, other);

@@ -208,9 +208,8 @@ fn give_letters(picks: &mut [Pick]) {
     picks.iter_mut().zip(keys).for_each(|(pick, key)| pick.key = key);
 }
 
-/// `2` picks `K2` within the active command. Where handles have no numbers, it picks the second.
+/// `2` picks `K2` within the active command. Where no handle ends in one digit, it picks the second.
 fn give_digits(picks: &mut [Pick], view: &View) {
-    let has_digit = |pick: &Pick| pick.value.contains(|c: char| c.is_ascii_digit());
     if picks.iter().any(|pick| pick.key.is_some() || pick.value.starts_with(|c: char| c.is_ascii_digit())) {
         return;
     }
@@ -219,12 +218,13 @@ fn give_digits(picks: &mut [Pick], view: &View) {
         piece_of(pick)
             .is_some_and(|piece| view.active.iter().any(|id| *id == piece.id || Some(id) == piece.parent.as_ref()))
     };
+    let number = |pick: &Pick| pick.value.chars().rev().take_while(char::is_ascii_digit).exactly_one().ok();
+    if picks.iter().all(|pick| number(pick).is_none()) {
+        return picks.iter_mut().zip('1'..='9').for_each(|(pick, key)| pick.key = Some(key));
+    }
     let any_active = picks.iter().any(is_active);
     let mut pool = picks.iter_mut().filter(|pick| !any_active || is_active(pick)).collect_vec();
-    if !pool.iter().any(|pick| has_digit(pick)) {
-        return pool.into_iter().zip('1'..='9').for_each(|(pick, key)| pick.key = Some(key));
-    }
-    let number = |pick: &Pick| pick.value.chars().rev().take_while(char::is_ascii_digit).exactly_one().ok();
+
     let are_distinct = |pool: &[&mut Pick]| pool.iter().filter_map(|pick| number(pick)).all_unique();
     // Where several commands act together, the digits go to the likeliest.
     if any_active && !are_distinct(&pool) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::engine::{Id, Kind, Line, Param, Pick, Place, Shown, Spec};
+use crate::engine::{Id, Kind, Line, Param, Pick, Place, Shown, Spec, View};
 use crate::tui::Table;
 
 pub struct Draft {
@@ -138,6 +138,35 @@ impl Draft {
         }
         for row in self.rows.iter_mut().filter(|row| Id::new(id).is(&row.pick.value)) {
             (row.is_ticked, row.is_listed) = (is_ticked, true);
+        }
+    }
+
+    /// Ticks the rows of one command and no others, if it has any.
+    pub fn tick_command(&mut self, id: &str, view: &View) -> bool {
+        let is_its = |row: &Row| {
+            view.piece(&Id::new(&row.pick.value))
+                .and_then(|piece| piece.parent.as_ref())
+                .is_some_and(|parent| parent.is(id))
+        };
+        let has_rows = self.rows.iter().any(is_its);
+        for row in self.rows.iter_mut().filter(|_| has_rows) {
+            (row.is_ticked, row.is_listed) = (is_its(row), is_its(row));
+        }
+        has_rows
+    }
+
+    /// Follows an interruption, which may have weakened a row or put an end to it.
+    pub fn catch_up(&mut self, table: &Table) {
+        let suggest =
+            |param: &Param| table.game().suggest(table.viewer(), &Line::new(self.spec.name), &param.name).picks;
+        let picks = self.rows_param().map(suggest).unwrap_or_default();
+        for row in &mut self.rows {
+            row.pick.label = picks
+                .iter()
+                .find(|pick| pick.value == row.pick.value)
+                .map(|pick| pick.label.clone())
+                .unwrap_or_default();
+            row.is_ticked &= table.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
         }
     }
 

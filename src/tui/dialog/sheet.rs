@@ -171,12 +171,7 @@ impl Sheet {
                 Typed::Pending
             }
             (Some(_), _) => self.answer(Answer::Count(number)),
-            (None, Some(die))
-                if die.sides() > 10
-                    && number.saturating_mul(10) <= die.sides()
-                    && begun != Some(0)
-                    && (begun.is_none() || die.sides() > 100) =>
-            {
+            (None, Some(die)) if takes_another_digit(die, begun, number) => {
                 self.begun = Some(number);
                 Typed::Pending
             }
@@ -247,4 +242,10 @@ impl Sheet {
         }
         hints
     }
+}
+
+/// Up to a d100 a face has two digits at most, as percentage dice are read: 05 is five, and 00 a hundred.
+fn takes_another_digit(die: Die, begun: Option<u32>, number: u32) -> bool {
+    let has_room = die.sides() > 10 && number.saturating_mul(10) <= die.sides();
+    has_room && begun.is_none_or(|begun| begun > 0 && die.sides() > 100)
 }

@@ -79,13 +79,14 @@ fn bring_back(cx: &mut Context, correcting: bool) -> Action {
             cx.say(warning.map_or("The result is in, and the campaign goes on.".to_owned(), ToString::to_string));
             Action::open(campaign)
         }
-        Err(Error::Refused(refusal)) if refusal.can_force => {
+        Err(error) => {
             let link = table.game().scenario().campaign.as_ref();
             let save = link.map(|link| table.path().with_file_name(&link.save)).unwrap_or_default();
-            let offer =
-                Offer::new("Result", refusal).way('c', "Correct it with this game's result", |cx| bring_back(cx, true));
+            let mut offer = Offer::new("Result", &error);
+            if matches!(error, Error::Refused(refusal) if refusal.can_force) {
+                offer = offer.way('c', "Correct it with this game's result", |cx| bring_back(cx, true));
+            }
             Action::push(offer.way('g', "Go to the campaign as it is", move |_| crate::tui::open_save(&save)))
         }
-        Err(error) => Action::push(Offer::new("Result", error)),
     }
 }

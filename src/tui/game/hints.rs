@@ -6,6 +6,9 @@ use super::campaign;
 use crate::engine::{Offer, Spec};
 use crate::tui::{KeyHint, Table};
 
+/// As many verbs as leave room, in 80 columns, for undo and the palette.
+const FIRST_VERBS: usize = 4;
+
 /// The key bar drops keys from the end, so the order is that of their use at this moment.
 pub fn hints(table: &Table) -> Vec<KeyHint> {
     let (view, verbs) = (table.view(), table.verbs());
@@ -23,17 +26,24 @@ pub fn hints(table: &Table) -> Vec<KeyHint> {
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
     });
 
+    let view_key = key("v", "view", "show a side's or the umpire's view; hide it again");
+    hints.extend((view.turn == 0 && view.has_secrets).then(|| view_key.clone()));
     let briefing = key("b", "briefing", "the briefing, the victory rule, and whose rules these are");
     hints.extend((view.turn == 0 || view.over.is_some()).then(|| briefing.clone()));
-    hints.extend(verbs_that(|offer| *offer == Offer::Timely).map(|hint| only_if(view.over.is_none(), hint)));
+    let mut timely = verbs_that(|offer| *offer == Offer::Timely).map(|hint| only_if(view.over.is_none(), hint));
+    hints.extend(timely.by_ref().take(FIRST_VERBS - usize::from(!view.due.is_empty())));
     hints.extend([
         only_if(done > 0, key("u", "undo", "undo the last step").disabled((done == 0).then_some("nothing is done"))),
         only_if(done < all, key("U", "redo", "redo it").disabled((done == all).then_some("nothing is undone"))),
         key("/", "more", "find any verb, or any piece"),
-        only_if(view.has_secrets, key("v", "view", "show a side's or the umpire's view; hide it again")),
     ]);
-    hints.extend(verbs_that(|offer| *offer == Offer::Available));
-    hints.extend([key(":", "line", "type a command line"), key("l", "log", "the whole log"), briefing]);
+    hints.extend(timely.chain(verbs_that(|offer| *offer == Offer::Available)));
+    hints.extend([
+        only_if(view.has_secrets, view_key),
+        key(":", "line", "type a command line"),
+        key("l", "log", "the whole log"),
+        briefing,
+    ]);
 
     hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
     let minor = [

@@ -21,6 +21,9 @@ pub fn briefing_lines(view: &View, width: u16) -> Vec<Line<'static>> {
     let about = &view.about;
     let mut lines = text::result(view).map(|result| wrapped(&result, width, Theme::STRONG)).unwrap_or_default();
     lines.extend(prose(&about.briefing, width));
+    if about.orders.is_empty() && view.has_secrets {
+        lines.extend(wrapped("Each side's own briefing is in its private view: v, and then b.", width, Theme::FAINT));
+    }
     let mut section = |title: &str, body: Vec<Line<'static>>| {
         if !body.is_empty() {
             lines.extend((!lines.is_empty()).then(Line::default).into_iter().chain([rule(title, width)]).chain(body));
@@ -32,9 +35,7 @@ pub fn briefing_lines(view: &View, width: u16) -> Vec<Line<'static>> {
             prose(orders, width),
         );
     }
-    if about.orders.is_empty() && view.has_secrets {
-        section("", wrapped("Each side's own briefing is in its private view: v, and then b.", width, Theme::FAINT));
-    }
+
     section("Victory", about.victory.iter().flat_map(|rule| wrapped(rule, width, Theme::PLAIN)).collect());
     section("The table", about.sketch_map.lines().map(|line| Line::raw(line.to_owned())).collect());
     section(about.system_title, wrapped(about.credit, width, Theme::PLAIN));

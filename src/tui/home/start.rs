@@ -17,6 +17,8 @@ const ROLLERS: [&str; 2] = ["either", "players"];
 const WHO_ROLLS_REASON: &str = "Every dialog takes your own dice, or rolls on Enter. With `either` the program rolls \
     for Space and for typed lines that give no dice; with `players` it asks for those too.";
 
+const WIDEST_TEXT: u16 = 110;
+
 pub struct Start {
     file: ScenarioFile,
     options: Options,
@@ -78,7 +80,7 @@ impl Screen for Start {
             Constraint::Length(self.list.height().min(inside.height * 2 / 5)),
         ];
         let [briefing, line, list] = Layout::vertical(rows).areas(inside);
-        let lines = briefing_lines(&self.view, briefing.width.min(110));
+        let lines = briefing_lines(&self.view, briefing.width.min(WIDEST_TEXT));
         let hidden = lines.len().saturating_sub(briefing.height.into());
         self.scroll = if self.scroll >= hidden + usize::from(briefing.height) { 0 } else { self.scroll };
         let shown = lines.into_iter().skip(self.scroll.min(hidden)).collect::<Vec<_>>();

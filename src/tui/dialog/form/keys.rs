@@ -3,19 +3,19 @@
 use itertools::Itertools;
 
 use super::{Asked, Focus, Form, Mode};
-use crate::engine::{Fields, Kind, Pick, Place, Shown};
+use crate::engine::{Fields, Kind, Pick, Place};
 use crate::tui::dialog::chooser::{Manner, Step};
 use crate::tui::dialog::draft::Field;
 use crate::tui::dialog::hotkeys::Press;
 use crate::tui::dialog::page::Target;
 use crate::tui::dialog::sheet::Typed;
-use crate::tui::dialog::{FORCE, INTERRUPTIONS, interrupt, interruption_hints};
-use crate::tui::{Action, Context, Input, KeyHint, Table};
+use crate::tui::dialog::{FORCE, INTERRUPTIONS, interrupt};
+use crate::tui::{Action, Context, Input, Table};
 
 /// Leaves the present row out.
-const SKIP: char = '.';
+pub const SKIP: char = '.';
 /// Adds to the list that was last picked from.
-const AND: char = ',';
+pub const AND: char = ',';
 pub const MORE: char = '/';
 
 /// What is left to do once a key has had its effect on the form.
@@ -97,6 +97,13 @@ impl Form {
                 self.go_on(table);
                 if self.needs_no_dice() { Then::Play } else { Then::Wait }
             }
+            Input::Enter if self.draft.tick_command(chooser.typed.text(), table.view()) => {
+                self.trail.push(Asked::Rows);
+                self.row = 0;
+                self.update(table);
+                self.go_on(table);
+                Then::Wait
+            }
             _ => self.pick_value(input, table),
         }
     }
@@ -160,7 +167,7 @@ impl Form {
             Typed::Finished => Then::Play,
             Typed::Wrong(why) => Then::Warn(why),
             Typed::Pending => {
-                self.follow_sheet(table);
+                self.follow_sheet();
                 Then::Wait
             }
             Typed::Passed => match (input, self.first_number()) {
@@ -197,7 +204,7 @@ impl Form {
             }
             Input::Up | Input::Down if self.draft.ticked().count() > 1 && matches!(self.focus, Focus::Ready) => {
                 let above = self.draft.ticked().map(|(place, _)| place).filter(|place| *place < self.row).last();
-                self.move_to(if input == Input::Up { above.unwrap_or(0) } else { self.row + 1 }, table);
+                self.move_to(if input == Input::Up { above.unwrap_or(0) } else { self.row + 1 });
             }
             Input::Tab | Input::Down | Input::Right => self.step_field(1, table),
             Input::BackTab | Input::Up | Input::Left => self.step_field(-1, table),
@@ -237,7 +244,7 @@ impl Form {
             .last()
     }
 
-    fn latest_list(&self) -> Option<Asked> {
+    pub(super) fn latest_list(&self) -> Option<Asked> {
         let is_list = |what: &&Asked| match what {
             Asked::Rows => true,
             Asked::Field(name) => self.field(name).is_some_and(Field::takes_several),
@@ -284,68 +291,9 @@ impl Form {
             }
             Target::MoreOptions => {
                 self.shows_seldom = !self.shows_seldom;
-                self.move_to(self.row, table);
+                self.move_to(self.row);
             }
         }
         Then::Wait
-    }
-
-    pub(super) fn has_seldom(&self) -> bool {
-        self.all_fields().any(|field| field.param.shown == Shown::OnDemand && !field.param.required)
-    }
-
-    pub(super) fn hints(&self) -> Vec<KeyHint> {
-        let mut hints = match &self.focus {
-            Focus::Asking { what: Asked::Rows, .. } => self.row_hints(),
-            Focus::Asking { chooser, .. } => vec![
-                KeyHint::new(if chooser.manner == Manner::Number { "0-9" } else { "a-z" }, "type"),
-                KeyHint::new("Enter", "take it"),
-                KeyHint::new("Tab", "next option"),
-                KeyHint::new("Delete", "leave this option out").minor(),
-            ],
-            Focus::Ready => match &self.outlook.refusal {
-                Some(refusal) => refusal.can_force.then(|| KeyHint::new(FORCE, "do it anyway")).into_iter().collect(),
-                None if self.sheet.slots.is_empty() => vec![KeyHint::new("Enter", "do it")],
-                None => self.sheet.hints(),
-            },
-        };
-        let skip = KeyHint::new(SKIP, "skip").explained("leave this row out");
-        hints.extend((self.draft.ticked().count() > 1 && matches!(self.focus, Focus::Ready)).then_some(skip));
-        let target = self.target().filter(|_| matches!(self.focus, Focus::Ready));
-        hints.extend(target.map(|field| {
-            KeyHint::new("A-Z", format!("new {}", field.name())).explained("a handle, typed with its capital")
-        }));
-        hints.push(KeyHint::new("Esc", "close"));
-        hints.extend(
-            self.latest_list()
-                .filter(|_| !self.trail.is_empty())
-                .map(|_| KeyHint::new(AND, "and").explained("add another to the list")),
-        );
-        hints.extend(interruption_hints(&self.interruptions).filter(|hint| hint.label != self.draft.spec.name));
-        hints.extend(self.minor_hints().into_iter().map(KeyHint::minor));
-        hints
-    }
-
-    fn row_hints(&self) -> Vec<KeyHint> {
-        let all = if self.needs_no_dice() { "do it with those ticked" } else { "all those ticked" };
-        let enter = KeyHint::new("Enter", if self.draft.ticked().next().is_some() { all } else { "take it" });
-        let one = KeyHint::new("1-9", "just that one").explained("picks one piece; so does typing its handle");
-        vec![one, enter, KeyHint::new("Space", "tick")]
-    }
-
-    fn minor_hints(&self) -> Vec<KeyHint> {
-        let mut hints =
-            vec![KeyHint::new("Backspace", "go back a step"), KeyHint::new("Tab", "go through the options")];
-
-        hints.extend(
-            (self.draft.ticked().count() > 1).then(|| KeyHint::new("↑↓", "move; an option holds from that row down")),
-        );
-        hints.extend(self.has_seldom().then(|| KeyHint::new(MORE, "show or hide the seldom-used options")));
-        for field in self.fields() {
-            let is_its = |press: &Press| matches!(press, Press::Set(name, _) | Press::Toggle(name) | Press::Open(name) if name == field.name());
-            let keys = self.hotkeys.all().iter().filter(|(_, press)| is_its(press)).map(|(key, _)| key).join(" ");
-            hints.push(KeyHint::new(keys, format!("{}: {}", field.name(), field.param.help)));
-        }
-        hints
     }
 }

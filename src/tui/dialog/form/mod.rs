@@ -1,5 +1,6 @@
 //! Writes a verb's line: who acts, then whatever is missing, then the dice, with every option one key away.
 
+mod hints;
 mod keys;
 mod picture;
 
@@ -117,22 +118,19 @@ impl Form {
         let (outlook, slots) = Outlook::of(&self.draft, table);
         self.outlook = outlook;
         self.sheet.ask(slots, self.row);
-        self.move_to(self.row, table);
+        self.move_to(self.row);
     }
 
     /// Makes this row, or the next that is ticked, the present one.
-    fn move_to(&mut self, row: usize, table: &Table) {
+    fn move_to(&mut self, row: usize) {
         let mut ticked = self.draft.ticked().map(|(place, _)| place);
         self.row = ticked.clone().find(|place| *place >= row).or(ticked.next()).unwrap_or(0);
         self.hotkeys = Hotkeys::new(self.fields(), self.may_spread());
-        if let Some(line) = self.outlook.line_of(self.row).filter(|_| !self.sheet.slots.is_empty()) {
-            self.chances.entry(line).or_insert_with_key(|line| chances(table, line));
-        }
     }
 
-    fn follow_sheet(&mut self, table: &Table) {
+    fn follow_sheet(&mut self) {
         if !self.sheet.slots.is_empty() {
-            self.move_to(self.sheet.current().map_or(0, |slot| slot.row), table);
+            self.move_to(self.sheet.current().map_or(0, |slot| slot.row));
         }
     }
 
@@ -142,11 +140,11 @@ impl Form {
         match self.draft.missing().map(|(row, field)| (row, field.name().to_owned())) {
             _ if self.draft.ticked().next().is_none() => self.ask(Asked::Rows, Mode::Replace, table),
             Some((row, name)) => {
-                self.move_to(row, table);
+                self.move_to(row);
                 self.ask(Asked::Field(name), Mode::Fill, table);
             }
             None => {
-                self.follow_sheet(table);
+                self.follow_sheet();
                 self.unasked_piece().into_iter().for_each(|what| self.ask(what, Mode::Replace, table));
             }
         }
@@ -242,6 +240,11 @@ impl Form {
 impl Screen for Form {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let Some(table) = &cx.table else { return };
+        // Odds are the costly part, so they wait until the dice are all that is wanted.
+        let awaits_dice = matches!(self.focus, Focus::Ready) && !self.sheet.slots.is_empty();
+        if let Some(line) = self.outlook.line_of(self.row).filter(|_| awaits_dice) {
+            self.chances.entry(line).or_insert_with_key(|line| chances(table, line));
+        }
         let page = self.page(table.view(), drawer_width(area), area.height.saturating_sub(2).into());
         let title = format!("{}  {}", page::title(&self.draft.spec), self.draft.spec.help);
         self.drawer.draw(frame, area, &title, &page);
@@ -259,12 +262,11 @@ impl Screen for Form {
         let Some(table) = &cx.table else { return };
         self.chances.clear();
         self.interruptions = interruptions(table);
-        // An interruption may have put an end to a row.
-        let is_gone = |id: &str| table.view().pieces.iter().any(|piece| piece.id.is(id) && !piece.in_play);
-        self.draft.rows.iter_mut().filter(|row| is_gone(&row.pick.value)).for_each(|row| row.is_ticked = false);
+        self.draft.catch_up(table);
         self.update(table);
-        if matches!(self.focus, Focus::Ready) {
-            self.go_on(table);
+        match &self.focus {
+            Focus::Ready => self.go_on(table),
+            Focus::Asking { what, mode, .. } => self.ask(what.clone(), *mode, table),
         }
     }
 
