@@ -1,10 +1,12 @@
 //! The screen, driven by its keys.
 
+mod budgets;
 mod dialog;
 mod driver;
 mod game;
 mod home;
 mod robustness;
+mod snapshots;
 mod terminal;
 
 pub use driver::Driver;
