@@ -6,7 +6,6 @@ use super::{Asked, Focus, Form, Mode};
 use crate::engine::{Fields, Kind, Pick, Place};
 use crate::tui::dialog::chooser::{Manner, Step};
 use crate::tui::dialog::draft::Field;
-use crate::tui::dialog::hotkeys::Press;
 use crate::tui::dialog::page::Target;
 use crate::tui::dialog::sheet::Typed;
 use crate::tui::dialog::{FORCE, INTERRUPTIONS, interrupt};
