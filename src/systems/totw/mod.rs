@@ -27,11 +27,7 @@ mod works;
 use prelude::*;
 
 use crate::battle::{self, Board, Card, Moment, Sequence, Tabletop};
-use crate::engine::{
-    Fault, Field, Flaw, PieceKind, PieceView, Rules, Scenario, Shelf, State, System, Template, View, Viewer,
-};
-
-pub const SYSTEM: Option<System> = Some(System::of::<Totw>());
+use crate::engine::{Fault, Field, Flaw, PieceKind, PieceView, Rules, Scenario, Shelf, State, Template, View, Viewer};
 
 pub struct Totw;
 

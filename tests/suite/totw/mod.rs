@@ -43,9 +43,9 @@ fn a_white_battalion_is_four_companies_and_an_mg_with_a_standard() {
 #[test]
 fn a_train_is_drawn_as_a_row_of_carriages() {
     let mut table = Table::new("tsaritsyn");
-    assert_eq!(piece(&table, "Z").sketch.unwrap(), "<Z1:6]=[Z2g:6]=[Z3m:5]=(Z4:4+Z5:8)");
+    assert_eq!(piece(&table, "Z").sketch.unwrap(), "<6]=[g6]=[m5]=(4+8)");
     table.play("lose Z3 5\nuncouple Z4");
-    assert_eq!(piece(&table, "Z").sketch.unwrap(), "<Z1:6]=[Z2g:6]=[Z3m:x] (Z4:4U+Z5:8)");
+    assert_eq!(piece(&table, "Z").sketch.unwrap(), "<6]=[g6]=[mx] (4U+8)");
 }
 
 #[test]
@@ -84,6 +84,6 @@ fn a_blank_takes_fire_and_orders_just_as_a_battalion_does() {
 fn a_lone_gun_is_pointed_out_in_set_up() {
     let mut table = Table::new("totw");
     table.play("add command B side=red\nadd unit B1 in=B type=gun");
-    assert_eq!(table.view().reminders, ["A lone gun or vehicle must join another command: B1 (6.1)"]);
-    assert!(table.play("add unit B2 in=B type=gun").view().reminders.is_empty());
+    assert_eq!(table.view().warnings, ["A lone gun or vehicle must join another command: B1 (6.1)"]);
+    assert!(table.play("add unit B2 in=B type=gun").view().warnings.is_empty());
 }

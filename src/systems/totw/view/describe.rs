@@ -102,14 +102,14 @@ pub fn circumstances(unit: &Unit) -> impl Iterator<Item = String> {
     [position, column, stores, leaders, cheka].into_iter().flatten()
 }
 
-/// `<T1:6]=[T2g:5]=(T3:4+T4:8)`: the engine, a closed carriage with a gun, and an open one with passengers.
+/// `<6]=[g5]=(4+8)`: the engine, a closed carriage with a gun, and an open one with passengers.
 fn sketch(world: &World, train: &Command) -> String {
     let mut row = String::new();
     for unit in world.all::<Unit>().filter(|unit| unit.is_in(&train.id)).filter(|unit| unit.carriage(world).is_none()) {
         let signs: String = marker::all().iter().filter(|spec| unit.has(spec)).filter_map(|spec| spec.sign).collect();
         let points = if unit.is_active() { format!("{}{signs}", unit.strength) } else { "x".to_owned() };
         let weapon = unit.gun.map_or("", |gun| if gun == Calibre::Mg { "m" } else { "g" });
-        let riders: String = unit.passengers(world).map(|rider| format!("+{rider}:{}", rider.strength)).collect();
+        let riders: String = unit.passengers(world).map(|rider| format!("+{}", rider.strength)).collect();
         let (left, right) = match unit.arm {
             Arm::Engine => ("<", "]"),
             Arm::Carriage if unit.open => ("(", ")"),
@@ -124,7 +124,7 @@ fn sketch(world: &World, train: &Command) -> String {
         } else {
             " "
         };
-        row += &format!("{coupling}{left}{unit}{weapon}:{points}{riders}{right}");
+        row += &format!("{coupling}{left}{weapon}{points}{riders}{right}");
     }
     row
 }

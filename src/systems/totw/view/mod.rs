@@ -16,7 +16,8 @@ pub fn complete(world: &World, shared: View) -> View {
         _ if world.in_phase(CARD) => shared.caption.clone(),
         _ => phase_caption(world).to_owned(),
     };
-    View { caption, panels: panels::all(world), reminders: reminders::all(world), ..shared }
+    let warnings = reminders::lone_pieces(world).into_iter().collect();
+    View { caption, panels: panels::all(world), reminders: reminders::all(world), warnings, ..shared }
 }
 
 /// The commands in plain sight whose go it is.

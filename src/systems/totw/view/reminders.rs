@@ -10,7 +10,7 @@ const MOST_NAMED: usize = 12;
 pub fn all(world: &World) -> Vec<String> {
     let commands = acting_commands(world);
     let acting = units(world).filter(|unit| commands.iter().any(|command| unit.is_in(&command.id))).collect_vec();
-    let general = [interdiction(world), automatic_spotting(world), flak(world, &acting), lone_pieces(world)];
+    let general = [interdiction(world), automatic_spotting(world), flak(world, &acting)];
     let of_commands =
         commands.iter().flat_map(|command| [barrage(world, command), makeshift(world, command), track(command)]);
     let of_units = [routed(&acting), going(world, &acting), standard(world, &commands), cheka(world, &acting)];
@@ -39,7 +39,7 @@ fn automatic_spotting(world: &World) -> Option<String> {
         .then(|| format!("Reveal each blind near an enemy: within {} (4.2)", spotting::automatic_distances(world)))
 }
 
-fn lone_pieces(world: &World) -> Option<String> {
+pub fn lone_pieces(world: &World) -> Option<String> {
     let alone =
         world.in_phase(SETUP).then(|| commands(world))?.filter_map(|command| command.units(world).exactly_one().ok());
     let names = names(alone.filter(|unit| {
@@ -87,8 +87,8 @@ fn going(world: &World, acting: &[&Rc<Unit>]) -> Option<String> {
     }
     let has_wire =
         world.all::<Feature>().any(|feature| feature.work == Work::Wire && feature.state == WorkState::Intact);
-    let obstacle = if has_wire { "wire stops all but tanks" } else { "a river needs a bridge, ford or ice" };
-    acting.iter().any(is_to_move).then(|| format!("Infantry goes its full move; 1\" is no move; {obstacle}"))
+    let obstacle = if has_wire { "wire stops all but tanks" } else { "rivers need a bridge, ford or ice" };
+    acting.iter().any(is_to_move).then(|| format!("Infantry moves in full; 1\" is no move; {obstacle}"))
 }
 
 fn standard(world: &World, commands: &[Rc<Command>]) -> Option<String> {
