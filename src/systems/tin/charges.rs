@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::movement::{self, Going, March};
-use super::orders::{self, Hindrance};
+use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DISORDERED, ENGAGED, Unit};
 use super::shooting::{self, Shot};
 use super::{MELEE, Method, Tin, morale};
@@ -46,7 +46,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     let charge_spec = Spec::new("charge", "Spends an order to move into contact")
         .section(SECTION)
         .key('h')
-        .param(Param::piece("attackers", kind::UNIT, "Who charges").list())
+        .param(Param::piece("attackers", UNITS_OR_COMMANDS, "Who charges").list())
         .param(defender())
         .param(Param::key::<Going>("going", "The ground").per_row().seldom());
     let melee_spec = Spec::new("melee", "Fights a round of melee")
@@ -78,13 +78,20 @@ fn hindrance(unit: &Unit) -> Hindrance {
     if unit.has(&DISORDERED) { Some("is disordered, and may not charge") } else { March::default().hindrance(unit) }
 }
 
+fn is_crew(unit: &Unit) -> bool {
+    matches!(unit.arm, Arm::Mg | Arm::Gun)
+}
+
 fn may_charge(unit: &Unit) -> bool {
-    matches!(unit.arm, Arm::Infantry | Arm::Cavalry) && !unit.has_moved() && hindrance(unit).is_none()
+    !is_crew(unit) && !unit.has_moved() && hindrance(unit).is_none()
 }
 
 fn charge(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     let defender = cx.get::<Unit>(args.id("defender")?)?;
-    let (attackers, rows) = orders::addressed(cx, args, "attackers", SECTION, |unit, _| hindrance(unit))?;
+    let (attackers, rows) = orders::addressed(cx, args, "attackers", SECTION, |unit, _| {
+        let stays_behind = is_crew(unit) && !args.ids("attackers").contains(&unit.id);
+        hindrance(unit).or(stays_behind.then_some("charges only if it is named"))
+    })?;
     orders::pay_for(cx, &attackers)?;
     let mut reaches = Vec::new();
     for (attacker, row) in attackers.iter().zip(rows) {
@@ -119,6 +126,9 @@ fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     let (attacker, defender) = (cx.get::<Unit>(args.id("attacker")?)?, cx.get::<Unit>(args.id("defender")?)?);
     cx.require_enemies(&attacker, &defender)?;
     let contact = cx.board().own.iter().find(|contact| contact.joins(&attacker.id, &defender.id)).cloned();
+    if contact.as_ref().is_some_and(|contact| !contact.engaged && contact.attacker != attacker.id) {
+        cx.forbid(SECTION, format_args!("it was {defender} that charged: `melee {defender} {attacker}`"))?;
+    }
     if !contact.as_ref().is_some_and(|contact| cx.done("melee", Some(&contact.attacker))) {
         cx.warn(SECTION, format_args!("Out of sequence: no melee between {attacker} and {defender} is due."));
     }

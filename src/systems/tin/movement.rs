@@ -172,7 +172,12 @@ fn saddle(cx: &mut Cx<Tin>, args: &Args, mounting: bool) -> Outcome {
         return Err(Refusal::under(SECTION, format!("{unit} is already {state}")).into());
     }
     orders::expect_actions(cx, &unit);
-    cx.edit::<Unit>(&unit.id)?.dismounted = !mounting;
+    let rider = cx.edit::<Unit>(&unit.id)?;
+    rider.dismounted = !mounting;
+    // This ends its move, though a squadron that has not ridden may still shoot on foot.
+    if !rider.has_moved() {
+        rider.mark(&HALF_MOVED);
+    }
     cx.instruct(SECTION, format_args!("{unit} ends its move {state}: change its figures."));
     Ok(Then::Done)
 }
