@@ -1,5 +1,6 @@
 //! R1's reaction points: spending them on extra moves and shots, and receiving more.
 
+use super::casualties::Morale;
 use super::pieces::{Side, Unit};
 use super::sequence::Phase;
 use super::{STAND_INS, Simon, fire, movement};
@@ -53,7 +54,11 @@ fn react(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     match firers {
         Some(firers) if gets_through => fire::shoot(cx, &firers, args.id("target")?, false)?,
         None if gets_through => movement::make_move(cx, &unit.id, args.get("town"))?,
-        Some(_) => cx.fact("hits", 0u32),
+        Some(_) => {
+            cx.fact("hits", 0u32);
+            cx.fact("morale", Morale::Untested);
+            cx.fact("lost", 0u32);
+        }
         None => cx.fact("inches", 0u32),
     }
     Ok(Then::Done)
