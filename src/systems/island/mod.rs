@@ -15,8 +15,8 @@ use self::tables::Tables;
 use super::simon::RuleSet;
 use crate::battle::{self, Board, Due, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Field, Flaw, Id, Inspection, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf,
-    State, Stop, Variant, Verb, View, Viewer, World, field, is_default,
+    Args, Audience, Cx, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario,
+    Shelf, State, Stop, Variant, Verb, View, Viewer, World, field, is_default,
 };
 
 const SECTION: &str = "Campaign";
@@ -24,8 +24,8 @@ const UPRISING: &str = "uprising";
 const REBELS: &str = "bol";
 const GOVERNMENT: &str = "lg";
 
-/// The shared verbs that need units, cards or objectives, which the campaign does not have.
-const TABLETOP_ONLY: [&str; 5] = ["add", "remove", "lose", "shuffle", "hold"];
+/// The shared verbs for units, which exist only in the campaign's battles.
+const FOR_UNITS: [&str; 2] = ["add", "lose"];
 
 pub struct Island;
 
@@ -63,9 +63,12 @@ impl Rules for Island {
     }
 
     fn verbs() -> Vec<Verb<Self>> {
-        let mut verbs = battle::verbs(uprising::verbs().into_iter().chain(results::verbs()));
-        verbs.retain(|verb| !TABLETOP_ONLY.contains(&verb.spec.name));
+        let verbs = battle::verbs(uprising::verbs().into_iter().chain(results::verbs())).into_iter();
+        // Sectors are held by winning battles, and there are no objectives to `hold`.
+        let verbs = verbs.filter(|verb| verb.spec.name != "hold");
         verbs
+            .map(|verb| if FOR_UNITS.contains(&verb.spec.name) { verb.offered(|_| Offer::Hidden) } else { verb })
+            .collect()
     }
 
     fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
@@ -135,6 +138,10 @@ impl Tabletop for Island {
             return Err(Refusal::under(SECTION, "only the rebels bank companies").into());
         }
         Ok(())
+    }
+
+    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), Stop> {
+        uprising::call_off(cx, id)
     }
 
     fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {

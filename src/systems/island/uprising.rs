@@ -64,7 +64,8 @@ fn build_up(cx: &mut Cx<Island>) -> Result<(), Stop> {
 
 fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), Stop> {
     // With the sector in it, an id cannot pass to a battle elsewhere even after an undo.
-    let id = Id::new(&format!("b{}-{}", cx.all::<Battle>().count() + 1, sector.number));
+    let mut ids = (cx.all::<Battle>().count() + 1..).map(|number| Id::new(&format!("b{number}-{}", sector.number)));
+    let id = ids.find(|id| cx.piece(id).is_none()).unwrap_or_default();
     let battle = Battle {
         base: Base { name: Some(text::listed(&sector.towns, "and").into()), ..Base::new(id.clone(), None) },
         turn: cx.board().turn,
@@ -85,6 +86,15 @@ fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), Stop
             cx.make_due(Due::new("road", [&id], why).lasting(Lasts::UntilDone));
         }
     }
+    Ok(())
+}
+
+/// A battle that is removed before it has a result gives back the build-up that it took.
+pub fn call_off(cx: &mut Cx<Island>, id: &Id) -> Result<(), Stop> {
+    let unfought = cx.find::<Battle>(id).filter(|battle| battle.result.is_none() && !battle.extras.is_empty());
+    let Some(battle) = unfought else { return Ok(()) };
+    cx.edit::<Side>(&REBELS.into())?.banked.extend(&battle.extras);
+    cx.explain(SECTION, format_args!("The rebels have their build-up back: {}.", tally(battle.extras.iter().copied())));
     Ok(())
 }
 
