@@ -64,6 +64,9 @@ fn attack(cx: &mut Cx, args: &Args) -> Outcome {
         return Err(Refusal::under(SECTION, "the leading forces must be in one area; others can `support=`").into());
     }
     for force in &leading {
+        if force.army != main.army {
+            cx.forbid(SECTION, format_args!("{force} is of another army, and can come only with `support=`"))?;
+        }
         if let Some(why) = why_not_there(cx, force, area) {
             return Err(Refusal::under(SECTION, why).into());
         }
