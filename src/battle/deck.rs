@@ -18,6 +18,8 @@ pub struct Card {
     pub text: String,
     pub side: Option<Id>,
     pub copies: u32,
+    /// Further copies that are out of the deck for now, as in a hand. They are printed all the same.
+    pub set_aside: u32,
     /// The pieces whose activation begins with it.
     pub activates: Vec<Id>,
     /// A card that is not live is passed over, with no public trace.
@@ -36,6 +38,7 @@ impl Card {
             text: String::new(),
             side: side.cloned(),
             copies: 1,
+            set_aside: 0,
             activates: Vec::new(),
             live: true,
             stops: false,

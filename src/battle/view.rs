@@ -48,7 +48,7 @@ fn deck<R: Tabletop>(world: &World<R>, cards: &[Card], viewer: &Viewer) -> DeckV
             side: card.side.clone(),
             text: card.text.clone(),
         };
-        std::iter::repeat_n(face, card.copies as usize)
+        std::iter::repeat_n(face, card.copies.saturating_add(card.set_aside) as usize)
     });
     DeckView {
         left: to_come.len(),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::battle::Card;
 use crate::engine::{Id, Refusal, is_default, text};
 
 /// Both sides' hands. A card's id says whose it is.
@@ -18,9 +19,11 @@ impl Hands {
         self.held.iter().filter(|held| *held == card).count()
     }
 
-    /// How many of a card's copies belong in the deck.
-    pub fn in_deck(&self, card: &Id, copies: u32) -> u32 {
-        self.held.iter().chain(&self.played).filter(|out| *out == card).fold(copies, |left, _| left.saturating_sub(1))
+    /// Sets aside the copies of a card that are held or have just been played.
+    pub fn set_aside(&self, card: Card) -> Card {
+        let out = self.held.iter().chain(&self.played).filter(|out| **out == card.id);
+        let copies = out.fold(card.copies, |left, _| left.saturating_sub(1));
+        Card { copies, set_aside: card.copies - copies, ..card }
     }
 
     pub fn take(&mut self, card: &Id) {

@@ -77,7 +77,10 @@ fn as_it_stands(world: &World<Custom>, rule: &CardRule, mut card: Card) -> Card 
     let appeared = own.appearances.get(&card.id).copied().unwrap_or(0);
     let fires = rule.nth.is_none_or(|nth| appeared.saturating_add(1) == nth);
     let is_spent = rule.counted == Counted::Once && appeared >= rule.nth.unwrap_or(1);
-    card.copies = if is_spent { 0 } else { own.hands.in_deck(&card.id, card.copies) };
+    card = own.hands.set_aside(card);
+    if is_spent {
+        card.copies = 0;
+    }
     card.live = !is_spent;
     card.stops = fires && world.tables().deck().is_some_and(|deck| deck.stop.as_ref() == Some(&rule.id));
     if !fires || rule.hand {

@@ -48,10 +48,10 @@ fn side_cards(world: &World<Mud>, side: &Id) -> [Card; 2] {
     let blinds = blinds::on_table(world).into_iter().filter(|blind| blind.is_of(side)).map(|blind| blind.id.clone());
     let blinds = Card::new(blinds_card(side), format_args!("{name}: Blinds"), Some(side)).activating(blinds.collect());
     let command = Card::new(command_card(side), format_args!("{name}: Command Initiative"), Some(side));
-    let copies = world.board().own.hands.in_deck(&command.id, stand_ins.command_cards);
+    let command = world.board().own.hands.set_aside(Card { copies: stand_ins.command_cards, ..command });
     [
         Card { copies: stand_ins.blinds_cards, ..blinds.text("Each blind may move and spot.") },
-        Card { copies, ..command.text("Keep it, and spend it for one more initiative.") },
+        command.text("Keep it, and spend it for one more initiative."),
     ]
 }
 

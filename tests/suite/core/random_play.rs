@@ -50,6 +50,8 @@ fn play_system(system: &str) {
     unused.retain(|verb| {
         (verb != "shuffle" || empty_game.deck.is_some()) && (verb != "setting" || !empty_game.about.settings.is_empty())
     });
+    // The island's companies exist only in its battles.
+    unused.retain(|verb| system != "island" || !["add", "lose"].contains(&verb.as_str()));
     let mut player = RandomPlayer::new(0);
     for seed in 1..=MOST_SEEDS.max(fewest_seeds) {
         for scenario in &scenarios {

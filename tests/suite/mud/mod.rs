@@ -50,6 +50,15 @@ fn a_group_a_formation_and_a_dummy_look_alike_through_a_whole_turn() {
 }
 
 #[test]
+fn a_card_in_a_hand_is_printed_with_the_rest() {
+    for (scenario, card) in [("mud", "red-initiative"), ("signal-box", "attack-inspire")] {
+        let mut table = Table::new(scenario);
+        let printed = table.view().deck.unwrap().cards;
+        assert!(table.play(&format!("next card={card}")).view().deck.unwrap().cards == printed, "{scenario}");
+    }
+}
+
+#[test]
 fn a_card_takes_one_key_and_no_action_more_than_five() {
     let mut screen = Driver::game("sap-seven");
     screen.lines("wind\nnext card=lieutenant");
