@@ -54,6 +54,9 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        if self.text.trim().is_empty() {
+            return Err(Fault::new(&self.name, None, "the file is empty"));
+        }
         outline::vet(&self.text).map_err(|(offset, cause)| self.fault_at_offset(offset, cause))?;
         RON.from_str(&self.text)
             .map_err(|error| Fault::new(&self.name, Some(error.span.end.line), explain(&error.code)))
@@ -101,6 +104,9 @@ fn explain(error: &ron::Error) -> String {
         ron::Error::NoSuchStructField { expected, found, .. } => text::unknown("field", found, *expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => text::unknown("choice", found, *expected),
         ron::Error::MissingStructField { field, .. } => format!("the field `{field}` is missing"),
+        ron::Error::ExpectedNamedStructLike(_) => {
+            "expected fields in round brackets, such as (name: \"text\")".to_owned()
+        }
         ron::Error::ExpectedString => "expected text in straight double quotes".to_owned(),
         ron::Error::ExpectedIdentifier => "expected a bare word, without quotes".to_owned(),
         ron::Error::ExpectedComma => "expected a comma, here or at the end of the line before".to_owned(),
