@@ -147,7 +147,10 @@ impl<'a> Roster<'a> {
         flow.hang();
         let units = self.units(command);
         if let Some(sketch) = &command.sketch {
-            sketch.split_inclusive(' ').for_each(|word| flow.put([Span::raw(word.to_owned())], None));
+            if widths.label() + sketch.width() > flow.width().into() {
+                flow.line("   ");
+            }
+            sketch.split_inclusive([' ', '=']).for_each(|word| flow.put([Span::raw(word.to_owned())], None));
             flow.put([Span::raw(" ")], None);
         } else if is_numbered(command, &units) {
             for unit in units {

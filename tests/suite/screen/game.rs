@@ -112,3 +112,13 @@ fn a_division_is_easy_to_find_ones_way_in() {
     screen.keys("/z3<Enter>").shows(" Z Batt").shows("─ Z3 ");
     screen.keys("<Esc><Tab>").shows("A Batt").shows("Z Batt").lacks("more rows");
 }
+
+#[test]
+fn a_long_train_is_drawn_whole() {
+    let mut screen = Driver::game("tsaritsyn");
+    let train = screen.piece("Z").sketch.unwrap();
+    screen.keys("v0<Tab>");
+    for carriage in train.split('=') {
+        screen.shows(carriage);
+    }
+}
