@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::campaign;
+use super::keys::can_add;
 use crate::engine::{Offer, Spec};
 use crate::tui::{KeyHint, Table};
 
@@ -46,12 +47,12 @@ pub fn hints(table: &Table) -> Vec<KeyHint> {
     ]);
 
     hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
+    hints.extend(can_add(table).then(|| key("A", "add", "add a piece").minor()));
     let minor = [
         key("R", "real card", "deal the card that a real deck gave")
             .disabled(view.deck.is_none().then_some("there is no deck")),
         key("n", "note", "write in the diary, for the report"),
         key(",", "settings", "house rules, with their reasons"),
-        key("A", "add", "add a piece"),
         key("S", "phones", "show the game on phones"),
         key("Ctrl+S", "save as", "carry on in another file"),
     ];

@@ -15,7 +15,7 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char(':') => Ok(Action::push(CommandLine::default())),
         Input::Char('/') => Ok(menus::palette(table)),
         Input::Char(',') => Ok(Action::push(SettingsScreen::new(table))),
-        Input::Char('A') => Ok(Action::Dialog(Line::new("add"))),
+        Input::Char('A') if can_add(table) => Ok(Action::Dialog(Line::new("add"))),
         Input::Char('B') => return campaign::battle(cx),
         Input::Char('R') => menus::real_card(table),
         Input::Char('S') => Ok(phones::open(table)),
@@ -32,6 +32,10 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         cx.warn(why);
         Action::Stay
     })
+}
+
+pub fn can_add(table: &Table) -> bool {
+    table.verbs().iter().any(|(spec, offer)| spec.name == "add" && *offer != Offer::Hidden)
 }
 
 fn open_verb(key: char, table: &Table) -> Result<Action, String> {
