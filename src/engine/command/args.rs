@@ -62,7 +62,8 @@ impl Args {
         !self.faces().is_empty() || !self.counts.is_empty()
     }
 
-    pub(in crate::engine) fn faces(&self) -> &[Value] {
+    /// The faces that the line gives as `dice=`.
+    pub fn faces(&self) -> &[Value] {
         self.faces.items()
     }
 
