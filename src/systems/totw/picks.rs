@@ -33,8 +33,8 @@ pub fn likeliest<'p, T: Deref<Target = Base> + 'p>(
 /// Rows for these units, with those of the first one's command ticked.
 pub fn rows_of(units: &[&Rc<Unit>]) -> Suggestion {
     let first_command = units.first().and_then(|unit| unit.parent.as_ref());
-    let ticked = units.iter().filter(|unit| unit.parent.as_ref() == first_command).map(|unit| &unit.id).join(",");
-    among(units.iter().copied()).starting_at(first_command.map(|_| ticked))
+    let ticked = units.iter().filter(|unit| unit.parent.as_ref() == first_command);
+    among(units.iter().copied()).ticking(ticked.map(|unit| &unit.base))
 }
 
 pub fn irrelevant() -> Suggestion {

@@ -69,8 +69,8 @@ fn suggest_movers(world: &World) -> Suggestion {
         Piece::Unit(unit) => unit.parent == first.parent && unit.aboard.is_none(),
         _ => false,
     };
-    let ticked = movers.iter().filter(|piece| piece.id == first.id || goes_along(piece)).map(|piece| piece.handle());
-    Suggestion::among(movers.iter().map(|piece| pick(piece))).starting_at(Some(ticked.format(",")))
+    let ticked = movers.iter().filter(|piece| piece.id == first.id || goes_along(piece));
+    Suggestion::among(movers.iter().map(|piece| pick(piece))).ticking(ticked.map(|piece| -> &Base { piece }))
 }
 
 fn for_blind(blind: &Blind, args: &Args, param: &str) -> Suggestion {

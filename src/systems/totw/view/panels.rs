@@ -6,6 +6,8 @@ use crate::engine::{Panel, TableRow};
 use crate::systems::totw::command::{attempts_left, is_time_for_orders, order_line};
 use crate::systems::totw::movement::{self, Route};
 use crate::systems::totw::prelude::*;
+use crate::systems::totw::sequence::play;
+use crate::systems::totw::settings::Play;
 use crate::systems::totw::{cards, fire, spotting, trains, vehicles};
 
 pub fn all(world: &World) -> Vec<Panel> {
@@ -35,7 +37,14 @@ fn between_goes(world: &World) -> Vec<String> {
     } else {
         &["No command has its go."]
     };
-    lines.iter().map(|line| (*line).to_owned()).collect()
+    let is_turn_ahead = world.in_phase(END) && play(world) == Play::Cards;
+    let flank = flank_march(world, "as the next turn begins").filter(|_| is_turn_ahead);
+    lines.iter().map(|line| (*line).to_owned()).chain(flank).collect()
+}
+
+/// Said in every Russian game, so that it tells nobody whether there is one.
+fn flank_march(world: &World, when: &str) -> Option<String> {
+    (world.settings().period == Period::Russia).then(|| format!("Any flank march rolls {when}, in its side's view."))
 }
 
 fn order_row(command: &Command) -> TableRow {
@@ -47,17 +56,25 @@ fn order_row(command: &Command) -> TableRow {
 
 fn orders(world: &World, side: &Side) -> Panel {
     let left = text::counted(attempts_left(world, side), "attempt", "attempts");
-    let own = commands(world).filter(|command| command.is_of(&side.id)).map(|command| order_row(command));
-    Panel::table(format_args!("{}: {} commander, {left} left", side.title(), side.character), &["", "order"], own)
+    let title = format!("{}: {} commander, {left} left", side.title(), side.character);
+    let own = commands(world).filter(|command| command.is_of(&side.id)).map(|command| order_row(command)).collect_vec();
+    if own.is_empty() && blinds(world).any(|blind| blind.is_of(&side.id)) {
+        return Panel::lines(
+            title,
+            ["His commands are on blinds. Press v for his view, to give them orders.".to_owned()],
+        );
+    }
+    Panel::table(title, &["", "order"], own)
 }
 
 fn spotting(world: &World, side: &Side) -> Panel {
     let enemy = blinds(world).filter(|blind| !blind.is_of(&side.id)).map(|blind| blind.handle()).sorted().join(" ");
+    let flank = flank_march(world, "now");
     if enemy.is_empty() {
-        return Panel::lines("Spotting", ["The enemy has no blind left.".to_owned()]);
+        return Panel::lines("Spotting", ["The enemy has no blind left.".to_owned()].into_iter().chain(flank));
     }
     let certain = format!("Within {} they will be seen when the move ends.", spotting::automatic_distances(world));
-    Panel::lines("Spotting", [format!("Enemy blinds: {enemy}"), certain])
+    Panel::lines("Spotting", [format!("Enemy blinds: {enemy}"), certain].into_iter().chain(flank))
 }
 
 fn acting(world: &World) -> Panel {

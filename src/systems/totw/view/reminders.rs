@@ -2,6 +2,7 @@
 
 use super::acting_commands;
 use crate::systems::totw::prelude::*;
+use crate::systems::totw::settings::Ammo;
 use crate::systems::totw::{aircraft, fire, spotting};
 
 /// More than this are counted, not named.
@@ -10,7 +11,7 @@ const MOST_NAMED: usize = 12;
 pub fn all(world: &World) -> Vec<String> {
     let commands = acting_commands(world);
     let acting = units(world).filter(|unit| commands.iter().any(|command| unit.is_in(&command.id))).collect_vec();
-    let general = [interdiction(world), automatic_spotting(world), flak(world, &acting)];
+    let general = [hidden_rolls(world), interdiction(world), automatic_spotting(world), flak(world, &acting)];
     let of_commands =
         commands.iter().flat_map(|command| [barrage(world, command), makeshift(world, command), track(command)]);
     let of_units = [routed(&acting), going(world, &acting), standard(world, &commands), cheka(world, &acting)];
@@ -21,6 +22,15 @@ fn names<'u>(units: impl IntoIterator<Item = &'u Rc<Unit>>) -> Option<String> {
     let ids = units.into_iter().map(|unit| &unit.id).collect_vec();
     let more = ids.len().checked_sub(MOST_NAMED).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
     (!ids.is_empty()).then(|| ids.iter().take(MOST_NAMED).join(" ") + &more.unwrap_or_default())
+}
+
+/// It rests on the settings alone, so that it says nothing of what the blinds hide.
+fn hidden_rolls(world: &World) -> Option<String> {
+    let settings = world.settings();
+    let rolls = [(settings.period == Period::Germany, "quality"), (settings.ammo != Ammo::Unlimited, "ammunition")];
+    let rolls = text::listed(rolls.into_iter().filter(|(applies, _)| *applies).map(|(_, roll)| roll), "and");
+    let is_needed = world.in_phase(SETUP) && !rolls.is_empty() && blinds(world).any(|it| it.sight == Sight::Masked);
+    is_needed.then(|| format!("Hidden troops roll for {rolls} in their side's view"))
 }
 
 fn interdiction(world: &World) -> Option<String> {
