@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::prelude::*;
-use super::{command, works};
+use super::{command, trains, vehicles, works};
 
 words! { enum Cause { Fire = "fire", Melee = "melee", Other = "other", Guns = "guns" } }
 
@@ -34,6 +34,8 @@ fn lose(cx: &mut Cx, args: &Args) -> Outcome {
     cx.require_active(cx.base(id)?)?;
     let lost = match (cx.find::<Unit>(id), args.or_default("cause")) {
         (None, _) => works::damage(cx, id, loss)?,
+        (Some(unit), Cause::Fire | Cause::Guns) if unit.arm.is_armour() => vehicles::take_hits(cx, id, loss)?,
+        (Some(unit), Cause::Fire | Cause::Guns) if unit.arm.is_on_rails() => trains::lose_points(cx, &unit, loss)?,
         (Some(unit), Cause::Fire) if unit.arm.is_troops() => to_fire(cx, id, loss, 0)?,
         (Some(unit), Cause::Guns) if unit.arm.is_troops() => to_fire(cx, id, loss, loss)?,
         _ => casualties(cx, "", id, loss)?,

@@ -82,6 +82,7 @@ impl Rules for Totw {
     fn settle(cx: &mut Cx) -> Result<(), Stop> {
         fire::list_unsupplied_guns(cx);
         periods::list_untested_commands(cx);
+        movement::drop_needless_tests(cx);
         battle::settle(cx)
     }
 

@@ -193,6 +193,7 @@ fn smoke(cx: &mut Cx, args: &Args) -> Outcome {
     if count < table.fewest_guns {
         cx.forbid("9.6", format_args!("smoke takes {} off-table guns, and {battery} has {count}", table.fewest_guns))?;
     }
+    obey(cx, &battery, fire::silence(&battery))?;
     check_go(cx, &battery, &[Phase::Guns]);
     let radius = table.radius + table.each_further_gun * count.saturating_sub(table.fewest_guns);
     let is_hit = cx.test("9.6", "to land the smoke", &battery.id, Die::D6.one().at_least(signed(table.hit_on)))?;

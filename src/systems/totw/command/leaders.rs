@@ -117,6 +117,9 @@ fn suggest_rally(world: &World, args: &Args, param: &str) -> Suggestion {
 fn rally(cx: &mut Cx, args: &Args) -> Outcome {
     let unit = named::<Unit>(cx, args, "unit")?;
     let rallier = rallier(cx, &unit, args.get("by"))?;
+    if cx.board().side != unit.side {
+        cx.warn("2", format_args!("It is not the time to rally {unit}."));
+    }
     let lifted = beaten_markers().into_iter().filter(|marker| unit.has(marker)).collect_vec();
     if lifted.is_empty() {
         cx.warn("11.1", format_args!("{unit} had nothing to rally from."));

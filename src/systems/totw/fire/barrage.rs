@@ -152,7 +152,11 @@ fn call(cx: &mut Cx, args: &Args) -> Outcome {
         cx.explain("5.3", format_args!("{battery} has no barrage called now."));
         return Ok(Then::Done);
     }
-    for gun in ready_guns(cx, &battery)? {
+    let guns = ready_guns(cx, &battery)?;
+    if guns.iter().any(|gun| gun.has(&marker::MOVED)) {
+        cx.warn("5.3", format_args!("{battery} has moved, and a call takes its whole go."));
+    }
+    for gun in guns {
         cx.base_mut(&gun.id)?.mark(&marker::FIRED);
     }
     let names: Vec<String> = targets.iter().map(|id| cx.base(id).map(Base::to_string)).try_collect()?;
@@ -187,9 +191,11 @@ fn barrage(cx: &mut Cx, args: &Args) -> Outcome {
 }
 
 fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &Args) -> Result<(), Stop> {
-    // Off-table guns fire at a place, and so at whoever players find there.
+    // Only the players know who is at a place, or who stands beside the unit that was called on.
+    let names_a_place = battery.call.as_ref().is_some_and(|call| !call.place.is_empty());
+    let is_at_a_place = is_off_table(cx, battery) && (names_a_place || cx.settings().period == Period::Spain);
     let is_its_target = |id| cx.base(id).is_ok_and(|target| is_called_on(battery, target));
-    let is_on_call = is_off_table(cx, battery) || args.ids("target").all(is_its_target);
+    let is_on_call = is_at_a_place || args.ids("target").any(is_its_target);
     let was_called = battery.call.as_ref().is_some_and(|call| call.turn < cx.board().turn);
     let bar = Bar::first([
         (guns.len() < cx.tables().fire.barrage.fewest_guns as usize, "5.3", "has too few guns for a barrage"),

@@ -1,6 +1,7 @@
 //! Direct fire and interdiction: who may shoot, and what it costs them (5, 5.6, 5.8).
 
 use super::{Shot, Weapon, ammunition, dialog, resolve, silence, target_param, targets};
+use crate::engine::Typed;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::sequence::out_of_turn;
 use crate::systems::totw::spotting;
@@ -47,6 +48,11 @@ fn fire(cx: &mut Cx, args: &Args) -> Outcome {
         shots.push(shot);
     }
     ammunition::refuse_a_count(args, &shots)?;
+    if gives_only_hits(args) {
+        for shot in &mut shots {
+            shot.aim.take_if(|aim| !aim.may_be_last);
+        }
+    }
     if cx.explains() {
         advise(cx, &firers);
     }
@@ -66,6 +72,13 @@ fn fire(cx: &mut Cx, args: &Args) -> Outcome {
         unit.unmark(&marker::RESERVED);
     }
     Ok(Then::Done)
+}
+
+/// Players who count a gun's hits, and say nothing of its aim, have rolled that too.
+fn gives_only_hits(args: &Args) -> bool {
+    let hits = args.value("hits").items();
+    let are_counted = !hits.is_empty() && hits.iter().all(|count| u32::from_value(count).is_some());
+    are_counted && args.value("on-target").items().is_empty() && args.faces().is_empty()
 }
 
 /// Crew-served weapons, and a vehicle's gun, move or fire.

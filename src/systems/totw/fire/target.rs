@@ -70,12 +70,12 @@ pub fn target_param(help: &'static str) -> Param {
 
 /// The line's targets, which remember its `cover`. Shots that can harm none of them are refused.
 pub fn targets(cx: &mut Cx, args: &Args, shots: &mut [Shot]) -> Result<Vec<Target>, Stop> {
-    let side = shots.first().and_then(|shot| cx.piece(&shot.who)?.side.clone());
+    let sides = shots.iter().filter_map(|shot| cx.piece(&shot.who)?.side.clone()).dedup().collect_vec();
     let mut targets = Vec::new();
     for id in args.ids("target") {
         let piece = cx.base(id)?.clone();
         cx.require_active(&piece)?;
-        if piece.side.is_some() && piece.side == side {
+        if sides.iter().any(|side| piece.is_of(side)) {
             cx.forbid("5", format_args!("{piece} is on the firer's own side"))?;
         }
         targets.push(match cx.find::<Command>(id).filter(|command| command.alias().is_none()) {

@@ -68,6 +68,18 @@ impl Party {
         Ok(Self { stance, training: lead.counts_as_in(world, command.as_deref()), units, lead, command })
     }
 
+    /// If the leading unit has just lost its last figure, the next one stands for the side in the result.
+    fn close_ranks(&mut self, world: &World) {
+        let Some(lead) = self.units.iter().find(|unit| world.piece(&unit.id).is_some_and(|now| now.is_active())) else {
+            return;
+        };
+        if lead.id != self.lead.id {
+            self.command = lead.command(world);
+            self.training = lead.counts_as_in(world, self.command.as_deref());
+            self.lead = lead.clone();
+        }
+    }
+
     fn has(&self, world: &World, role: Role) -> bool {
         self.units.iter().any(|unit| unit.is_with(world, role))
     }
@@ -84,7 +96,7 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
             return result::walk_over(cx, &Party::of(cx, args, Stance::Attacker)?, defenders.len());
         }
     }
-    let (attacker, defender) = (Party::of(cx, args, Stance::Attacker)?, Party::of(cx, args, Stance::Defender)?);
+    let (mut attacker, mut defender) = (Party::of(cx, args, Stance::Attacker)?, Party::of(cx, args, Stance::Defender)?);
     if cx.is_first_round()
         && defender.lead.is(Trait::Lmf)
         && defender.lead.arm.is_troops()
@@ -107,6 +119,9 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
     let scored_by = |place: usize| sixes.get(place).copied().unwrap_or(0);
     let attackers = suffer(cx, args, &attacker, scored_by(1))?;
     let defenders = suffer(cx, args, &defender, scored_by(0))?;
+    for party in [&mut attacker, &mut defender].into_iter().filter(|party| party.units.len() > 1) {
+        party.close_ranks(cx);
+    }
     result::decide(cx, args, [(&attacker, attackers), (&defender, defenders)])
 }
 

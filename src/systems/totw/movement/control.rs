@@ -26,6 +26,14 @@ pub fn list_control_test(cx: &mut Cx, unit: &Unit) {
     }
 }
 
+/// A unit that has since been joined by its officer, or routed, has no test to take.
+pub fn drop_needless_tests(cx: &mut Cx) {
+    let is_spared = |id: &&Id| cx.find::<Unit>(id).is_some_and(|unit| control_needs(cx, &unit).is_none());
+    for id in cx.due_for("control").filter(is_spared).cloned().collect_vec() {
+        cx.done("control", Some(&id));
+    }
+}
+
 fn weakened<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
     units(world).filter(|unit| control_needs(world, unit).is_some())
 }

@@ -6,7 +6,7 @@ mod dialog;
 mod rate;
 
 pub use blinds::refill_impetus;
-pub use control::{control_needs, list_control_test};
+pub use control::{control_needs, drop_needless_tests, list_control_test};
 pub use rate::{Route, cannot_move, hurry_or_hinder, needs_escort, rate};
 
 use super::prelude::*;
@@ -62,7 +62,7 @@ fn move_verb(cx: &mut Cx, args: &Args) -> Outcome {
             Piece::Unit(unit) => move_unit(cx, unit, args)?,
             Piece::Command(train) if train.is_train() => trains::move_train(cx, train, args)?,
             Piece::Command(command) => move_command(cx, command, args)?,
-            leader => move_leader(cx, leader, args),
+            leader => move_leader(cx, leader, args)?,
         };
         first.get_or_insert(inches);
     }
@@ -83,25 +83,29 @@ fn warn_of_sequence(cx: &mut Cx, movers: &[Piece]) {
     }
 }
 
-fn move_leader(cx: &mut Cx, leader: &Base, args: &Args) -> Inches {
+fn move_leader(cx: &mut Cx, leader: &Base, args: &Args) -> Result<Inches, Refusal> {
     let table = &cx.tables().movement;
     let is_slow = matches!(args.or_default("going"), Going::Bad | Going::Obstacle);
     let inches = if is_slow { table.leader_in_bad_going } else { table.leader };
     cx.instruct("6.2", format_args!("Move {leader} up to {inches}\"."));
-    inches
+    // Others may move on cards of their own, which start no go and so would not lift the marker.
+    if cx.find::<Leader>(&leader.id).is_some_and(|leader| leader.role == Role::Officer) {
+        cx.base_mut(&leader.id)?.mark(&marker::MOVED);
+    }
+    Ok(inches)
 }
 
 /// Moves those of its units that can, and says why the others stay.
 fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, Stop> {
-    let (route, mut first) = (Route::of(args), None);
-    for unit in command.units(cx).cloned().collect_vec() {
-        let bar = Bar::first([
-            (unit.has(&marker::MOVED), "6.2", "has moved"),
-            (unit.arm == Arm::Aircraft, "8", "is flying"),
-            (unit.aboard.is_some(), "Trains", "is aboard a train"),
-            (needs_escort(cx, &unit) && args.ids("with").next().is_none(), "6.2", "moves only with a company"),
-        ]);
-        match bar.or_else(|| cannot_move(&unit, route)) {
+    let units = command.units(cx).cloned().collect_vec();
+    let any_to_go = units.iter().any(|unit| !unit.has(&marker::MOVED) && left_behind(cx, unit, args).is_none());
+    if !any_to_go && units.iter().any(|unit| unit.has(&marker::MOVED)) {
+        cx.warn("2", format_args!("{command} has already moved."));
+    }
+    let mut first = None;
+    for unit in units {
+        let has_gone = Bar::first([(any_to_go && unit.has(&marker::MOVED), "6.2", "has moved")]);
+        match has_gone.or_else(|| left_behind(cx, &unit, args)) {
             Some(bar) => cx.explain(bar.section, format_args!("{unit} stays: it {}.", bar.why)),
             None => {
                 let inches = move_unit(cx, &unit, args)?;
@@ -110,6 +114,16 @@ fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, S
         }
     }
     first.map_or_else(|| refuse("6.2", format_args!("no unit of {command} can move")), Ok)
+}
+
+/// Why a unit cannot go with its command.
+fn left_behind(world: &World, unit: &Unit, args: &Args) -> Option<Bar> {
+    let bar = Bar::first([
+        (unit.arm == Arm::Aircraft, "8", "is flying"),
+        (unit.aboard.is_some(), "Trains", "is aboard a train"),
+        (needs_escort(world, unit) && args.ids("with").next().is_none(), "6.2", "moves only with a company"),
+    ]);
+    bar.or_else(|| cannot_move(unit, Route::of(args)))
 }
 
 fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, Stop> {
@@ -143,6 +157,9 @@ fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, 
         let escort = in_play::<Unit>(cx, escort)?;
         if escort.arm != Arm::Infantry || escort.side != unit.side {
             cx.forbid("6.2", format_args!("{unit} goes only with its own side's infantry, which {escort} is not"))?;
+        }
+        if escort.is_suppressed() || escort.is_helpless() {
+            cx.forbid("6.2", format_args!("{escort} cannot move, so {unit} cannot go with it"))?;
         }
         let inches = rate(cx, &escort, route).value;
         cx.instruct("6.2", format_args!("Move {unit} {inches}\" with {escort}."));

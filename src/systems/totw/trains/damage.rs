@@ -41,11 +41,17 @@ pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
         let through = Die::D6.times(hits).at_most(signed(table.closed_passenger_hit));
         (hits, cx.throw("Trains", "for hits on passengers", id, through)?)
     };
-    let points = losses::reduce(cx, "Trains", id, on_carriage)?;
-    let mut lost = points;
+    let mut lost = lose_points(cx, &carriage, on_carriage)?;
     for (unit, share) in passengers.iter().zip(losses::in_rotation(&passengers, on_passengers)) {
         lost += about(cx, &unit.id, |cx| losses::to_fire(cx, &unit.id, share, 0))?;
     }
+    Ok(lost)
+}
+
+/// Takes points that fire has cost an engine or carriage, and rolls for what they do to an engine.
+pub fn lose_points(cx: &mut Cx, carriage: &Unit, loss: u32) -> Result<u32, Stop> {
+    let id = &carriage.id;
+    let points = losses::reduce(cx, "Trains", id, loss)?;
     if let Some(train) = carriage.train(cx).filter(|_| carriage.arm == Arm::Engine && points > 0) {
         if cx.base(id)?.is_active() {
             damage_engine(cx, &train, id)?;
@@ -54,7 +60,7 @@ pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
             stop(cx, &train.id)?;
         }
     }
-    Ok(lost)
+    Ok(points)
 }
 
 fn damage_engine(cx: &mut Cx, train: &Command, engine: &Id) -> Result<(), Stop> {

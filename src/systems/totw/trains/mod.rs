@@ -2,7 +2,7 @@
 
 mod damage;
 
-pub use damage::take_hits;
+pub use damage::{lose_points, take_hits};
 
 use super::prelude::*;
 use super::vehicles;
@@ -121,7 +121,8 @@ fn uncouple(cx: &mut Cx, args: &Args) -> Outcome {
     obey(cx, &train, Bar::first([(train.speed > 0, "Trains", "must stand for a turn to uncouple")]))?;
     check_go(cx, &train, &[Phase::Movement, Phase::Guns]);
     let dice = Die::D6.one().at_least(signed(cx.tables().vehicles.trains.uncouples_on));
-    let is_free = !args.flag("under-fire") || cx.test("Trains", "to uncouple", &carriage.id, dice)?;
+    let is_under_fire = args.flag("under-fire") || !args.faces().is_empty();
+    let is_free = !is_under_fire || cx.test("Trains", "to uncouple", &carriage.id, dice)?;
     if is_free {
         cx.place("Trains", &carriage.id, &marker::UNCOUPLED, 1)?;
     }
