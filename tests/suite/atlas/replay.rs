@@ -64,3 +64,8 @@ fn it_survives_every_size_and_a_game_with_no_steps() {
     let (_program, mut driver) = replaying("peninsular", "");
     super::survives_every_size(&mut driver, "<Right>[]a<Tab>v<Enter><End>");
 }
+
+#[test]
+fn the_demonstration_replays_a_shipped_game_to_its_result() {
+    Driver::home().keys("d").shows("Turn 0").keys("<End>").shows("Victory to Whites");
+}

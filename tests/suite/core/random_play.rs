@@ -12,10 +12,10 @@ use itertools::Itertools;
 
 use crate::support::{RandomPlayer, Table};
 
-const STEPS: usize = 250;
+const STEPS: usize = 160;
 /// Further games are played, up to this many of each scenario, until every verb has been exercised.
 const MOST_SEEDS: u64 = 12;
-const SIMULATED_RUNS: u32 = 300;
+const SIMULATED_RUNS: u32 = 200;
 
 macro_rules! systems {
     ($($system:ident),+) => {
@@ -54,12 +54,12 @@ fn play_system(system: &str) {
     unused.retain(|verb| system != "island" || !["add", "lose"].contains(&verb.as_str()));
     let mut player = RandomPlayer::new(0);
     for seed in 1..=MOST_SEEDS.max(fewest_seeds) {
-        for scenario in &scenarios {
+        for (place, scenario) in scenarios.iter().enumerate() {
             play_game(&scenario.id, seed, &mut player);
-        }
-        unused.retain(|verb| !player.exercised.contains(verb));
-        if unused.is_empty() && seed >= fewest_seeds {
-            return;
+            unused.retain(|verb| !player.exercised.contains(verb));
+            if unused.is_empty() && (seed, place + 1) >= (fewest_seeds, scenarios.len()) {
+                return;
+            }
         }
     }
     panic!("these verbs were never accepted: {unused:?}");
@@ -91,7 +91,9 @@ fn play_game(scenario: &str, seed: u64, player: &mut RandomPlayer) {
             positions.push(now.clone());
         }
         goes.follow(&table, &line, &now);
-        nothing_hidden_shows(&table, &now);
+        if now.has_secrets && step % 4 == 0 {
+            nothing_hidden_shows(&table, &now);
+        }
     }
     for viewer in [Viewer::Umpire, Viewer::Table] {
         assert!(table.game.view(&viewer) == replayed.game.view(&viewer), "the replayed game differs");

@@ -153,3 +153,16 @@ fn a_wrong_figure_is_refused_with_its_file_line_and_cause() {
     program.write("totw/fire.ron", copy.replace("group: 5", "group: 0"));
     assert!(program.refused(&["check", "totw"], "").contains(&format!("fire.ron, line {line}: 0 is not from")));
 }
+
+/// The scripts in `tests/games/` made the saves in `saves/`, and must still be legal under today's rules.
+#[test]
+fn each_whole_game_still_plays() {
+    let program = Program::new();
+    for script in std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games").read_dir().unwrap() {
+        let script = script.unwrap().path();
+        let scenario = script.file_stem().unwrap().to_str().unwrap();
+        let save = format!("{scenario}.ron");
+        program.game(scenario, &save, &std::fs::read_to_string(&script).unwrap());
+        assert!(program.json(&save)["turn"].as_u64() > Some(0), "{scenario}");
+    }
+}

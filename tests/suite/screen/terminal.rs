@@ -107,3 +107,31 @@ fn without_a_terminal_it_says_so_and_makes_no_save() {
     assert!(program.refused(&["play", "kuban", "--save", "club.ron"], "").contains("needs a terminal"));
     assert!(!program.path("club.ron").exists());
 }
+
+/// With the hang-up signal ignored, as under `nohup`, the program must notice for itself.
+#[cfg(unix)]
+#[test]
+fn a_closed_terminal_ends_the_program_and_frees_the_save() {
+    for shell_line in ["exec \"$0\" play game.ron", "trap '' HUP; exec \"$0\" play game.ron"] {
+        let program = Program::new();
+        program.game("kuban", "game.ron", "next");
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-c", shell_line, Program::BINARY]);
+        command.cwd(program.folder());
+        command.env("GALLOPER_HOME", program.folder());
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        let (mut reader, mut parser, mut byte) =
+            (pty.master.try_clone_reader().unwrap(), vt100::Parser::default(), [0]);
+        while !parser.screen().contents().contains("Turn 1") {
+            reader.read_exact(&mut byte).unwrap();
+            parser.process(&byte);
+        }
+        drop((reader, pty));
+        let (sender, ended) = mpsc::channel();
+        let mut killer = child.clone_killer();
+        thread::spawn(move || sender.send(child.wait()));
+        assert!(ended.recv_timeout(PATIENCE).inspect_err(|_| drop(killer.kill())).is_ok(), "{shell_line}");
+        program.ok(&["run", "game.ron"], "next");
+    }
+}

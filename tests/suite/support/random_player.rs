@@ -68,7 +68,8 @@ impl RandomPlayer {
                 line.set(&param.name, value);
             }
         }
-        if self.rng.random_bool(0.05) {
+        // Some verbs are legal only after rare events.
+        if self.rng.random_bool(if self.exercised.contains(&line.verb) { 0.05 } else { 0.5 }) {
             line.set("force", "yes");
         }
         line
