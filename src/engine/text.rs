@@ -22,7 +22,7 @@ pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
         strsim::jaro_winkler(&typed, &candidate) + strsim::normalized_damerau_levenshtein(&typed, &candidate)
     };
     let scored = candidates.into_iter().map(|candidate| (likeness(&candidate), candidate));
-    scored.filter(|(likeness, _)| *likeness > 0.7).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    scored.filter(|(likeness, _)| *likeness > 0.85).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
 }
 
 /// "there is no `what` called `typed`", with the nearest candidate and, if they are few, all of them.

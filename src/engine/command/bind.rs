@@ -63,7 +63,9 @@ impl<'w, 'a, R: Rules> Binder<'w, 'a, R> {
             Fields::Settings => return settable(&self.world.setup.settings),
             Fields::OfKind => first.and_then(|word| self.world.setup.kind(&word.to_lowercase())),
             Fields::OfPiece => {
-                first.and_then(|word| self.find(&Id::new(word))).and_then(|piece| self.world.setup.kind(piece.kind()))
+                // A blind's fields would tell a command from a blank.
+                let piece = first.and_then(|word| self.find(&Id::new(word))).filter(|piece| self.knows(piece));
+                piece.and_then(|piece| self.world.setup.kind(piece.kind()))
             }
         };
         kind.map(|kind| settable(&kind.fields)).unwrap_or_default()
@@ -198,7 +200,7 @@ impl<'w, 'a, R: Rules> Binder<'w, 'a, R> {
             },
             Kind::Count if text == "_" => Ok(Value::Nothing),
             Kind::Whole | Kind::Count => whole(),
-            Kind::InchesOr(bands) if text.starts_with(char::is_alphabetic) => {
+            Kind::InchesOr(bands) if text.starts_with(char::is_alphabetic) && text.parse::<f64>().is_err() => {
                 self.item(&Kind::Choice(bands.iter().map(|band| (*band).into()).collect()), name, text)
             }
             Kind::Inches | Kind::InchesOr(_) => {

@@ -67,5 +67,5 @@ fn it_survives_every_size_and_a_game_with_no_steps() {
 
 #[test]
 fn the_demonstration_replays_a_shipped_game_to_its_result() {
-    Driver::home().keys("d").shows("Turn 0").keys("<End>").shows("Victory to Whites");
+    Driver::home().keys("d").shows("TURN 0").keys("<End>").shows("Victory to Whites");
 }

@@ -157,7 +157,7 @@ fn odds_are_exact_until_there_are_too_many_ways() {
     let two_dice = game.odds(&Viewer::Umpire, "roll 2d6", Effort::FULL).unwrap();
     assert!(two_dice.exact && (two_dice.outcomes["total"][&Value::Whole(7)] - 1.0 / 6.0).abs() < 1e-12);
     // Two full groups hit on 1-4 each, after a first line has left one figure to lose.
-    let joined = game.odds(&Viewer::Umpire, "lose b 9; fire a2 b range=10", Effort::FULL).unwrap();
+    let joined = game.odds(&Viewer::Umpire, "set b strength=1; fire a2 b range=10", Effort::FULL).unwrap();
     assert!(joined.exact && (joined.outcomes["lost"][&Value::Whole(1)] - 8.0 / 9.0).abs() < 1e-12);
     assert!(!game.odds(&Viewer::Umpire, "roll 12d1000", Effort::DIALOG).unwrap().exact);
 }

@@ -141,7 +141,7 @@ fn a_wrong_figure_is_refused_with_its_file_line_and_cause() {
     for (figure, cause) in [
         (r#""fire.gruop": 4"#, "did you mean `group`"),
         (r#""fire.group": "five""#, "fire.group: Expected integer"),
-        (r#""fire.group": 0"#, "fire.group: 0 is not from"),
+        (r#""fire.group": 0"#, "fire.group: it must be at least 1"),
     ] {
         let said = faults(&SCENARIO.replace("victory:", &format!("tables: {{{figure}}}, victory:")));
         assert!(said.starts_with("s.ron, line 7: ") && said.contains(cause), "{said}");
@@ -151,7 +151,7 @@ fn a_wrong_figure_is_refused_with_its_file_line_and_cause() {
     let copy = String::from_utf8(program.read("totw/fire.ron")).unwrap();
     let line = 1 + copy.lines().position(|line| line.contains("group: 5")).unwrap();
     program.write("totw/fire.ron", copy.replace("group: 5", "group: 0"));
-    assert!(program.refused(&["check", "totw"], "").contains(&format!("fire.ron, line {line}: 0 is not from")));
+    assert!(program.refused(&["check", "totw"], "").contains(&format!("fire.ron, line {line}: it must be at least 1")));
 }
 
 /// The scripts in `tests/games/` made the saves in `saves/`, and must still be legal under today's rules.

@@ -69,7 +69,7 @@ fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
         let public = other.game.view(&Viewer::Table);
         for piece in other.view().pieces.iter().filter(|piece| public.piece(&piece.id).is_none()) {
             other.play(&format!("set {} name=Incognito", piece.id));
-            for change in ["strength=2", "order=retire", "training=militia"] {
+            for change in ["strength=12", "order=retire", "training=militia"] {
                 other.attempt(&Viewer::Umpire, &format!("set {} {change}", piece.id)).ok();
             }
         }
@@ -110,6 +110,14 @@ fn a_hidden_id_is_answered_as_an_unknown_one() {
     // Those lines were public when they were played, and are hidden with their pieces.
     assert!(!public_output(&table).contains("markov"));
     assert_eq!(table.attempt(&Viewer::Table, "undo").unwrap().log[0].text, "Undid a private line.");
+}
+
+#[test]
+fn the_fields_of_a_blind_are_not_offered_in_public() {
+    let mut table = Table::new("totw");
+    let label = table.play("add blank x side=blue blind=A").view().piece(&"x".into()).unwrap().alias.clone().unwrap();
+    let params = |viewer| table.game.params(&viewer, &Line::new("set").word(&label)).len();
+    assert!(params(Viewer::Table) == 1 && params(Viewer::Umpire) > 1);
 }
 
 #[test]

@@ -62,9 +62,11 @@ fn no_page_names_a_piece_that_its_viewer_may_not_know() {
         for viewer in [Viewer::Table, Viewer::Player(view.sides().last().unwrap().id.clone())] {
             let (known, before) = (table.game.view(&viewer), pages(&mut table, &viewer));
             let hidden = view.pieces.iter().filter(|piece| known.piece(&piece.id).is_none()).collect_vec();
+            // In a campaign a force goes by the name of the hidden division that leads it.
+            let field = if view.map.is_some() { "note" } else { "name" };
             for piece in &hidden {
                 hidden_pieces +=
-                    table.attempt(&Viewer::Umpire, &format!("set {} name=Incognito", piece.id)).iter().len();
+                    table.attempt(&Viewer::Umpire, &format!("set {} {field}=Incognito", piece.id)).iter().len();
             }
             assert_eq!(pages(&mut table, &viewer), before);
         }

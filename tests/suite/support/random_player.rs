@@ -28,6 +28,7 @@ impl RandomPlayer {
         let due = game.view(viewer).due;
         let started = match due.choose(&mut self.rng) {
             Some(due) if self.rng.random_bool(0.5) => Line::split(&due.line).unwrap().remove(0),
+            _ if game.steps().0 < game.steps().1 && self.rng.random_bool(0.5) => return Line::new("redo"),
             _ if self.rng.random_bool(0.2) => return Line::new("next"),
             _ => Line::new(self.verb(game, viewer)),
         };
