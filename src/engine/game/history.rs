@@ -11,13 +11,13 @@ use crate::engine::{Entry, Rules, State, to_record};
 /// A line of a save, after the first.
 #[derive(Serialize, Deserialize)]
 pub enum SavedLine<E> {
-    Step(Account, Vec<E>),
+    Step(Box<Account>, Vec<E>),
     Undo(usize, Vec<Entry>),
     Redo(usize, Vec<Entry>),
 }
 
 struct Step<R: Rules> {
-    account: Account,
+    account: Box<Account>,
     /// While the step is in force, the events that undo it; otherwise those that redo it.
     events: Vec<EventOf<R>>,
 }
@@ -52,11 +52,11 @@ impl<R: Rules> History<R> {
     }
 
     pub fn done(&self) -> impl DoubleEndedIterator<Item = &Account> + ExactSizeIterator {
-        self.steps[..self.in_force].iter().map(|step| &step.account)
+        self.steps[..self.in_force].iter().map(|step| step.account.as_ref())
     }
 
     pub fn undone(&self) -> impl DoubleEndedIterator<Item = &Account> + ExactSizeIterator {
-        self.steps[self.in_force..].iter().map(|step| &step.account)
+        self.steps[self.in_force..].iter().map(|step| step.account.as_ref())
     }
 
     pub fn notices(&self) -> &[Notice] {

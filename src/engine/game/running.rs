@@ -292,7 +292,7 @@ impl<R: Rules> Game for Running<R> {
                     lines,
                     &Cup { mode: self.dice, answers, draws: &|stream| self.history.draws(stream) },
                 )?;
-                SavedLine::Step(account, events)
+                SavedLine::Step(Box::new(account), events)
             }
         };
         Ok(Some(self.commit(saved, viewer)?))

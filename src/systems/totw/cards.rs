@@ -93,7 +93,7 @@ fn on_blinds_card(world: &World, side: &Id) -> Vec<Id> {
     waiting.filter(|piece| piece.alias().is_some() || missed(piece)).map(|piece| piece.id.clone()).collect()
 }
 
-fn commissar_cards<'w>(world: &'w World) -> impl Iterator<Item = Card> {
+fn commissar_cards(world: &World) -> impl Iterator<Item = Card> {
     world.all::<Leader>().filter(|leader| leader.role == Role::Commissar).map(|commissar| {
         Card::new(commissar.id.clone(), commissar.title(), commissar.side.as_ref())
             .text("The commissar may move, rally or re-form.")

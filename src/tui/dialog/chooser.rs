@@ -178,7 +178,8 @@ impl Chooser {
         let fits = match self.manner {
             Manner::Keys => false,
             Manner::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
-            Manner::Handle => !self.matching(&longer).is_empty() && !(typed.is_empty() && key == ' '),
+            Manner::Handle if typed.is_empty() && key == ' ' => false,
+            Manner::Handle => !self.matching(&longer).is_empty(),
             Manner::Word | Manner::Text => key != ',' && key != ' ',
         };
         if !fits {
