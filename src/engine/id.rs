@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
+use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Refusal, limits};
@@ -12,7 +12,7 @@ use super::{Refusal, limits};
 /// A short word in any script. It keeps its spelling, and compares without regard to case.
 #[derive(Clone)]
 pub struct Id {
-    text: Arc<str>,
+    text: CompactString,
     /// A hash of the folded spelling, which settles most comparisons.
     digest: u64,
 }
@@ -107,7 +107,7 @@ impl fmt::Display for Id {
 
 impl fmt::Debug for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(&self.text, f)
+        fmt::Debug::fmt(self.as_str(), f)
     }
 }
 

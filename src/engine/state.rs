@@ -102,6 +102,12 @@ impl<R: Rules> Clone for Edits<R> {
     fn clone(&self) -> Self {
         Self { settings: self.settings.clone(), board: self.board.clone(), pieces: self.pieces.clone() }
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        (self.settings, self.board) = (source.settings.clone(), source.board.clone());
+        self.pieces.clear();
+        self.pieces.extend(source.pieces.iter().map(|(id, piece)| (id.clone(), piece.clone())));
+    }
 }
 
 impl<R: Rules> PartialEq for Edits<R> {

@@ -143,12 +143,12 @@ impl Table {
     }
 
     fn look(&mut self) {
+        self.view = self.game().view(self.reader());
         // The umpire gives the lines of a game only until its first secret.
-        if !self.is_chosen && self.viewer == Viewer::Umpire && self.game().view(&self.viewer).has_secrets {
+        if !self.is_chosen && self.viewer == Viewer::Umpire && (self.view.has_secrets || self.game().hides_pieces()) {
             self.viewer = Viewer::Table;
             self.news = Some("The game now has secrets, so the screen is public. Press v for a private view.".into());
         }
-        self.view = self.game().view(self.reader());
         self.verbs = self.game().verbs(&self.viewer).into_iter().map(|(spec, offer)| (spec.clone(), offer)).collect();
         self.picked = None;
         self.revision += 1;

@@ -58,10 +58,6 @@ impl Args {
         &self.fields
     }
 
-    pub(in crate::engine) fn gives_dice(&self) -> bool {
-        !self.faces().is_empty() || !self.counts.is_empty()
-    }
-
     /// The faces that the line gives as `dice=`.
     pub fn faces(&self) -> &[Value] {
         self.faces.items()

@@ -28,6 +28,7 @@ pub struct Thrower<'a> {
     /// Each count and choice made, by its key, as a line would give it.
     counts: SmallVec<[(&'static str, Option<u32>); 4]>,
     choices: Vec<(&'static str, String)>,
+    has_read_counts: bool,
     /// `None` when nobody will read it.
     record: Option<Record>,
 }
@@ -47,6 +48,7 @@ impl<'a> Thrower<'a> {
             given: args.faces(),
             counts: SmallVec::new(),
             choices: Vec::new(),
+            has_read_counts: false,
             record: keeps_record.then(Record::default),
         }
     }
@@ -56,6 +58,7 @@ impl<'a> Thrower<'a> {
             Die::D6.times(row.count()).check_count()?;
         }
         let counts = self.given_counts(roll)?;
+        self.has_read_counts |= counts.iter().any(Option::is_some);
         let uncounted = || roll.rows.iter().zip(&counts).filter(|(_, count)| count.is_none()).map(|(row, _)| row);
         if let (Supply::EveryWay(tree), true) = (&mut self.supply, self.given.is_empty()) {
             if roll.pooled && counts.iter().all(Option::is_none) {
@@ -236,6 +239,11 @@ impl<'a> Thrower<'a> {
 
     pub fn faces(&self) -> &[u32] {
         self.record.as_ref().map_or(&[], |record| &record.faces)
+    }
+
+    /// Whether any face or count that the line gives has been used.
+    pub fn has_used_given(&self) -> bool {
+        self.given.len() < self.args.faces().len() || self.has_read_counts
     }
 
     /// Whether any dice were rolled, by the players or the program.

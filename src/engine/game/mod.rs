@@ -55,6 +55,8 @@ pub trait Game {
 
     /// The viewer called `name`: `umpire`, `table`, or a player.
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal>;
+    /// Whether any piece is hidden from the table. Much cheaper than a view.
+    fn hides_pieces(&self) -> bool;
     fn view(&self, viewer: &Viewer) -> View;
     fn inspect(&self, viewer: &Viewer, piece: &Id) -> Inspection;
     /// The steps in force and the undos between them, latest first.

@@ -137,16 +137,19 @@ impl<'a, R: Rules> Reckoner<'a, R> {
     fn enumerate(&mut self, from: &Position<R>, depth: usize) -> Result<Tally, GiveUp> {
         let bound = self.bind(from.line, &from.edits).map_err(GiveUp::Refused)?;
         let (mut tree, mut tally, mut unchanged) = (Tree::default(), Tally::default(), 0.0);
+        // One run's edits lend their memory to the next.
+        let mut spare = Edits::default();
         loop {
+            spare.clone_from(&from.edits);
             let mut cx = self.stage.cx(
-                self.stage.world(from.edits.clone()),
+                self.stage.world(std::mem::take(&mut spare)),
                 Thrower::new(&bound.args, Supply::EveryWay(&mut tree), false),
                 None,
             );
             (cx.forced, cx.first_round) = (bound.args.forced, from.first_round);
             let outcome = (bound.verb.run)(&mut cx, &bound.args);
             // Counts given for later rounds cannot be placed, since each round is run by itself.
-            let given_ahead = matches!(outcome, Ok(Then::Again)) && bound.args.gives_dice();
+            let given_ahead = matches!(outcome, Ok(Then::Again)) && cx.thrower.has_used_given();
             let (edits, facts) = (cx.world.edits, cx.facts);
             drop(cx.thrower);
             self.runs_left = self
@@ -156,7 +159,10 @@ impl<'a, R: Rules> Reckoner<'a, R> {
                 .ok_or(GiveUp::TooMany)?;
             let chance = tree.chance();
             match outcome {
-                Ok(Then::Done) if from.line + 1 == self.lines.len() => count(&mut tally, facts, chance),
+                Ok(Then::Done) if from.line + 1 == self.lines.len() => {
+                    count(&mut tally, facts, chance);
+                    spare = edits;
+                }
                 Ok(then) => {
                     let again = then == Then::Again;
                     let next = Position {

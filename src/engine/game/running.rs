@@ -225,6 +225,11 @@ impl<R: Rules> Game for Running<R> {
         found.cloned().ok_or_else(|| Refusal::new(text::unknown("viewer", name, viewers.iter().map(Viewer::to_string))))
     }
 
+    fn hides_pieces(&self) -> bool {
+        let world = self.world();
+        world.pieces().any(|piece| R::audience(&world, piece) != Audience::All)
+    }
+
     fn view(&self, viewer: &Viewer) -> View {
         let mut view = self.knowing(viewer, |_, world| R::view(world, viewer));
         view.about = self.about(viewer, std::mem::take(&mut view.about.victory));

@@ -152,6 +152,14 @@ fn a_dialog_writes_its_answers_into_its_line() {
 }
 
 #[test]
+fn odds_honour_the_dice_that_a_line_gives() {
+    let game = table(DiceMode::App).game;
+    let winner = |line| game.odds(&Viewer::Umpire, line, Effort::DIALOG).unwrap().outcomes["winner"].clone();
+    assert_eq!(winner("melee a b sixes=2,0"), [("attacker".into(), 1.0)].into());
+    assert_eq!(winner("melee a b sixes=1,1,0,2").into_keys().collect::<Vec<_>>(), ["defender".into()]);
+}
+
+#[test]
 fn odds_are_exact_until_there_are_too_many_ways() {
     let game = table(DiceMode::App).game;
     let two_dice = game.odds(&Viewer::Umpire, "roll 2d6", Effort::FULL).unwrap();

@@ -104,8 +104,12 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
     {
         return result::flight(cx, &defender);
     }
+    // Without dynamite every round is alike. Starting afresh lets odds work each out once, and without the checks.
+    if cx.is_first_round() && !args.flag("dynamite") {
+        return Ok(Then::Again);
+    }
     let mut pools = [dice::pool(cx, args, &attacker, &defender), dice::pool(cx, args, &defender, &attacker)];
-    if cx.is_first_round() && args.flag("dynamite") {
+    if cx.is_first_round() {
         dice::throw_dynamite(cx, [&attacker, &defender], &mut pools)?;
     }
     let [attack, defence] = &pools;
