@@ -18,7 +18,10 @@
 //! ? odds LINE => lost=2 0.25       an exact chance, to four places
 //! ```
 
-use std::path::{Path, PathBuf};
+#[path = "suite/support/case_files.rs"]
+mod case_files;
+
+use std::path::Path;
 
 use galloper::harness::engine::{Attempt, DiceMode, Effort, Game, Offer, Viewer};
 use galloper::harness::output::{json, text};
@@ -26,10 +29,9 @@ use galloper::harness::store::{Home, Options, ScenarioFile};
 use libtest_mimic::{Arguments, Trial};
 use serde_json::Value;
 
-type Outcome = Result<(), String>;
+use self::case_files::{Numbered, entries, game_of, read_cases};
 
-/// A line of a case, and its number in the file.
-type Numbered = (usize, String);
+type Outcome = Result<(), String>;
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
@@ -43,25 +45,6 @@ fn main() {
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths
-}
-
-fn read_cases(file: &Path) -> Vec<(String, Vec<Numbered>)> {
-    let (mut preamble, mut cases) = (Vec::new(), Vec::<(String, Vec<Numbered>)>::new());
-    for (number, line) in (1..).zip(std::fs::read_to_string(file).unwrap().lines().map(str::trim)) {
-        if let Some(title) = line.strip_prefix("== ") {
-            cases.push((title.to_owned(), preamble.clone()));
-        } else if !line.is_empty() && !line.starts_with('#') {
-            cases.last_mut().map_or(&mut preamble, |(_, lines)| lines).push((number, line.to_owned()));
-        }
-    }
-    cases
-}
-
 struct Case {
     game: Box<dyn Game>,
     /// The same game, made only from the records that a save would hold.
@@ -70,8 +53,8 @@ struct Case {
 }
 
 fn play(lines: &[Numbered]) -> Outcome {
-    let header = lines.iter().rev().find_map(|(_, line)| line.strip_prefix("game ")).ok_or("the case names no game")?;
-    let mut case = Case { game: new_game(header)?, replayed: new_game(header)?, viewer: Viewer::Umpire };
+    let header = game_of(lines).ok_or("the case names no game")?;
+    let mut case = Case { game: new_game(&header)?, replayed: new_game(&header)?, viewer: Viewer::Umpire };
     for (number, line) in lines {
         let outcome = match line.split_once(' ') {
             Some(("game", _)) => Ok(()),
@@ -88,13 +71,12 @@ fn play(lines: &[Numbered]) -> Outcome {
     holds(same, "its save would open as a different game")
 }
 
-fn new_game(header: &str) -> Result<Box<dyn Game>, String> {
-    let mut words = header.split_whitespace();
-    let (home, scenario) = (Home::at(Path::new("no such folder")), words.next().unwrap_or_default());
-    let settings =
-        words.filter_map(|word| word.split_once('=')).map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+fn new_game((scenario, settings): &(&str, Vec<(String, String)>)) -> Result<Box<dyn Game>, String> {
+    let home = Home::at(Path::new("no such folder"));
     let scenario = ScenarioFile::find(&home, scenario).map_err(|fault| fault.to_string())?;
-    scenario.game(&home, &Options { seed: Some(1), dice: DiceMode::Table, settings }).map_err(|error| error.to_string())
+    scenario
+        .game(&home, &Options { seed: Some(1), dice: DiceMode::Table, settings: settings.clone() })
+        .map_err(|error| error.to_string())
 }
 
 fn holds(holds: bool, otherwise: impl ToString) -> Outcome {

@@ -10,11 +10,12 @@ use galloper::harness::output::{json, text};
 use galloper::harness::store::{Home, ListingKind, Options};
 use itertools::Itertools;
 
+use crate::support::case_files::{entries, game_of, read_cases};
 use crate::support::{RandomPlayer, Table};
 
-const STEPS: usize = 160;
-/// Further games are played, up to this many of each scenario, until every verb has been exercised.
-const MOST_SEEDS: u64 = 12;
+const STEPS: usize = 200;
+/// The random steps that follow the lines of a case.
+const STEPS_AFTER_A_CASE: usize = 25;
 const SIMULATED_RUNS: u32 = 200;
 
 macro_rules! systems {
@@ -42,7 +43,7 @@ fn play_system(system: &str) {
     let listings = home().listings().into_iter().filter(|listing| listing.system == system);
     let (scenarios, empty) = listings.partition::<Vec<_>, _>(|listing| listing.kind == ListingKind::Scenario);
     let scenarios = if scenarios.is_empty() { empty } else { scenarios };
-    let fewest_seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     let mut unused: BTreeSet<String> =
         Table::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
     // Every system has these two verbs, but not every system has cards or settings.
@@ -53,30 +54,39 @@ fn play_system(system: &str) {
     // The island's companies exist only in its battles.
     unused.retain(|verb| system != "island" || !["add", "lose"].contains(&verb.as_str()));
     let mut player = RandomPlayer::new(0);
-    for seed in 1..=MOST_SEEDS.max(fewest_seeds) {
-        for (place, scenario) in scenarios.iter().enumerate() {
-            play_game(&scenario.id, seed, &mut player);
-            unused.retain(|verb| !player.exercised.contains(verb));
-            if unused.is_empty() && (seed, place + 1) >= (fewest_seeds, scenarios.len()) {
-                return;
-            }
+    for (seed, scenario) in (1..=seeds).cartesian_product(&scenarios) {
+        play_game(&scenario.id, &Options { seed: Some(seed), ..Options::default() }, &[], STEPS, &mut player);
+    }
+    // Chance seldom brings on what some verbs need, so further games open as a case of that verb does.
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(system);
+    for (_, case) in entries(&folder).iter().flat_map(|file| read_cases(file)) {
+        unused.retain(|verb| !player.exercised.contains(verb));
+        let played =
+            case.iter().filter(|(_, line)| !["?", "!", "as ", "game "].iter().any(|start| line.starts_with(start)));
+        let opening = played.flat_map(|(_, line)| Line::split(line).unwrap()).collect_vec();
+        if let Some(place) = opening.iter().position(|line| unused.contains(&line.verb)) {
+            let (scenario, settings) = game_of(&case).unwrap();
+            let options = Options { seed: Some(1), settings, ..Options::default() };
+            play_game(scenario, &options, &opening[..=place], STEPS_AFTER_A_CASE, &mut player);
         }
     }
-    panic!("these verbs were never accepted: {unused:?}");
+    unused.retain(|verb| !player.exercised.contains(verb));
+    assert!(unused.is_empty(), "these verbs were never accepted: {unused:?}");
 }
 
-fn play_game(scenario: &str, seed: u64, player: &mut RandomPlayer) {
-    let start = || Table::with(scenario, &Options { seed: Some(seed), ..Options::default() });
+/// Plays the opening and then random steps, checking each.
+fn play_game(scenario: &str, options: &Options, opening: &[Line], steps: usize, player: &mut RandomPlayer) {
+    let start = || Table::with(scenario, options);
     let (mut table, mut replayed) = (start(), start());
     let mut positions = vec![table.view()];
     let mut goes = Goes::default();
     let mut compared = BTreeSet::new();
-    for step in 0..STEPS {
+    for step in 0..opening.len() + steps {
         // Most lines are the umpire's, who can name every piece.
-        let viewer = if step % 5 == 4 { Viewer::Table } else { Viewer::Umpire };
-        let line = player.line(table.game.as_ref(), &viewer);
+        let viewer = if step % 5 == 4 && step >= opening.len() { Viewer::Table } else { Viewer::Umpire };
+        let line = opening.get(step).cloned().unwrap_or_else(|| player.line(table.game.as_ref(), &viewer));
         // A failing test prints these, and so the game that led to it.
-        println!("{scenario} {seed} {viewer}: {line}");
+        println!("{scenario} {viewer}: {line}");
         if !compared.contains(&line.verb) && simulation_agrees_with_odds(table.game.as_ref(), &viewer, &line) {
             compared.insert(line.verb.clone());
         }

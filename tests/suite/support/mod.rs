@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod case_files;
 mod program;
 mod random_player;
 mod table;

@@ -25,10 +25,13 @@ impl RandomPlayer {
 
     /// A line that is plausible, and often legal.
     pub fn line(&mut self, game: &dyn Game, viewer: &Viewer) -> Line {
+        let (in_force, all) = game.steps();
+        if in_force < all && (!self.exercised.contains("redo") || self.rng.random_bool(0.3)) {
+            return Line::new("redo");
+        }
         let due = game.view(viewer).due;
         let started = match due.choose(&mut self.rng) {
             Some(due) if self.rng.random_bool(0.5) => Line::split(&due.line).unwrap().remove(0),
-            _ if game.steps().0 < game.steps().1 && self.rng.random_bool(0.5) => return Line::new("redo"),
             _ if self.rng.random_bool(0.2) => return Line::new("next"),
             _ => Line::new(self.verb(game, viewer)),
         };
