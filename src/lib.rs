@@ -14,6 +14,7 @@ mod tui;
 pub use cli::main;
 
 /// The project's own tests and benchmarks reach in through here. It is no part of the public interface.
+#[cfg(feature = "harness")]
 #[doc(hidden)]
 pub mod harness {
     pub mod engine {

@@ -72,10 +72,6 @@ pub struct Deck {
 
 impl<R: Tabletop> World<'_, R> {
     /// The undealt cards that would not be passed over, in order.
-    pub fn cards_to_come(&self) -> Vec<Id> {
-        self.live_among(&R::cards(self))
-    }
-
     pub(super) fn live_among(&self, cards: &[Card]) -> Vec<Id> {
         let live: rustc_hash::FxHashSet<&Id> = cards.iter().filter(|card| card.live).map(|card| &card.id).collect();
         self.board().deck.undealt.iter().filter(|id| live.contains(id) || id.is(BLANK)).cloned().collect()

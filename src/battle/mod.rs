@@ -7,8 +7,10 @@ mod deck;
 mod due;
 mod formation;
 pub mod house;
+mod losses;
 mod marker;
 mod picks;
+mod referee;
 mod sequence;
 mod tabletop;
 mod verbs;
@@ -17,14 +19,15 @@ mod view;
 
 pub(crate) use base::pieces;
 pub use base::{Base, HasBase, Sight, Status, belonging, name_and_note, strength_fields};
-pub use blinds::{audience, known_to};
+pub use blinds::audience;
 pub use board::{Board, CARD, END, SETUP};
 pub use deck::{Card, Deck};
 pub use due::{Due, Lasts};
 pub use formation::Formation;
 pub use marker::{Ends, Marker, MarkerSpec};
+pub use referee::{begin, settle};
 pub use sequence::{Moment, Sequence};
-pub use tabletop::{Tabletop, begin, settle};
+pub use tabletop::Tabletop;
 pub use verbs::verbs;
 pub use view::view;
 

@@ -1,9 +1,7 @@
 //! What a tabletop system adds to [`Rules`] so that it can use the shared verbs, turn and view.
 
-use super::{Base, Board, CARD, Card, HasBase, MarkerSpec, Moment, Sequence, Status};
-use crate::engine::{
-    Args, Cx, Data, Id, Outcome, PieceView, Record, Refusal, Rules, ScenarioSide, Stop, Then, Viewer, World, text,
-};
+use super::{Board, Card, HasBase, MarkerSpec, Moment, Sequence};
+use crate::engine::{Args, Audience, Cx, Data, Id, Outcome, PieceView, Record, Rules, Stop, Then, Viewer, World};
 
 pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>> {
     /// What the system keeps that belongs to no piece.
@@ -16,6 +14,21 @@ pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>
 
     /// A side with its default fields.
     fn side() -> Self::Piece;
+
+    /// Lays out a new game, before the scenario's settings and forces.
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        super::begin(cx)
+    }
+
+    /// Brings whatever depends on the pieces up to date, after each line.
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        super::settle(cx)
+    }
+
+    /// Who may know that this piece exists, by its own id.
+    fn audience(world: &World<Self>, piece: &Self::Piece) -> Audience {
+        super::audience(world, piece)
+    }
 
     fn sequence(world: &World<Self>) -> Sequence;
 
@@ -54,7 +67,7 @@ pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>
         piece.kind() == "unit"
     }
 
-    /// A piece with only the public fields of a blind. Its [`Base`] is filled in afterwards.
+    /// A piece with only the public fields of a blind. Its [`Base`](super::Base) is filled in afterwards.
     fn mask(_world: &World<Self>, _blind: &Self::Piece) -> Option<Self::Piece> {
         None
     }
@@ -64,115 +77,4 @@ pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>
 
     /// Adds a piece's `tag`, `summary` and `sketch` to its view.
     fn describe(world: &World<Self>, piece: &Self::Piece, view: &mut PieceView);
-}
-
-/// Makes the scenario's two sides, each through [`Tabletop::edited`]. For [`Rules::begin`].
-pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
-    let usual = [("red", "Red"), ("blue", "Blue")].map(|(id, name)| ScenarioSide {
-        id: id.into(),
-        name: name.into(),
-        ..ScenarioSide::default()
-    });
-    let sides = match cx.scenario().sides.as_slice() {
-        [] => &usual,
-        sides @ [_, _] => sides,
-        _ => return Err(Refusal::under("sides", "a battle has two sides").into()),
-    };
-    let blame = |refusal| Refusal::under("sides", refusal);
-    for side in sides {
-        let id = Id::typed(side.id.as_str()).map_err(blame)?;
-        let mut piece = R::side();
-        *piece = Base {
-            name: (!side.name.is_empty()).then(|| side.name.as_str().into()),
-            ..Base::new(id.clone(), Some(&id))
-        };
-        cx.insert(piece).map_err(blame)?;
-        R::edited(cx, &id, &Args::default(), true)?;
-    }
-    Ok(cx.check_victory_rule()?)
-}
-
-/// Brings commands' status, what is due and the deck up to date. For [`Rules::settle`].
-pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
-    let before = cx.before();
-    let changed = cx.touched().filter(|id| {
-        cx.piece(id).map(|piece| (piece.status, &piece.parent))
-            != before.piece(id).map(|piece| (piece.status, &piece.parent))
-    });
-    let mut parents: Vec<Id> = changed
-        .flat_map(|id| [cx.piece(id), before.piece(id)])
-        .flatten()
-        .filter_map(|piece| piece.parent.clone())
-        .collect();
-    parents.sort();
-    parents.dedup();
-    for id in &parents {
-        settle_command(cx, id)?;
-    }
-    cx.drop_void_dues();
-    if cx.in_phase(CARD) {
-        cx.admit_new_cards();
-    }
-    Ok(())
-}
-
-/// A command is destroyed once it has units and none is active.
-fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<(), Refusal> {
-    let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(()) };
-    // Adding a unit must not walk every piece, or a large scenario would take quadratic time.
-    let keeps_it_alive = |unit: &R::Piece| unit.is_in(id) && unit.kind() == "unit" && unit.is_active();
-    if was == Status::Active && cx.touched().filter_map(|id| cx.piece(id)).any(keeps_it_alive) {
-        return Ok(());
-    }
-    let units = || cx.members(id).filter(|piece| piece.kind() == "unit");
-    let status = if units().any(|unit| unit.is_active()) || units().next().is_none() {
-        Status::Active
-    } else {
-        Status::Destroyed
-    };
-    if was != status && matches!(was, Status::Active | Status::Destroyed) {
-        cx.base_mut(id)?.status = status;
-        if status == Status::Destroyed {
-            let (to, title) = (cx.audience_of(id), cx.title_of(id));
-            cx.telling(to, |cx| cx.explain("", format_args!("{title} has no unit left.")));
-        }
-    }
-    Ok(())
-}
-
-impl<R: Tabletop> Cx<'_, R> {
-    /// Takes strength off a piece and says so; returns how much came off.
-    pub fn take_off(&mut self, section: &str, id: &Id, loss: u32) -> Result<u32, Refusal> {
-        if loss == 0 {
-            return Ok(0);
-        }
-        let piece = self.base_mut(id)?;
-        let (lost, left) = (piece.reduce(loss), piece.strength);
-        if self.explains() && lost > 0 {
-            let (one, many) = R::STRENGTH;
-            let outcome = if left == 0 { "it is destroyed".to_owned() } else { format!("{left} left") };
-            let who = self.base(id)?.handle().clone();
-            self.instruct(section, format_args!("Take {} off {who}: {outcome}.", text::counted(lost, one, many)));
-        }
-        Ok(lost)
-    }
-
-    /// Refuses an attack unless both are in play and, short of force, enemies.
-    pub fn require_enemies(&mut self, attacker: &Base, target: &Base) -> Result<(), Stop> {
-        self.require_active(attacker)?;
-        self.require_active(target)?;
-        if attacker.id == target.id {
-            return Err(Refusal::new(format!("{attacker} cannot attack itself")).into());
-        }
-        if attacker.side == target.side {
-            self.forbid("", format_args!("{attacker} and {target} are on the same side"))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Refuses a line for a piece that is out of play.
-    pub fn require_active(&self, piece: &Base) -> Result<(), Refusal> {
-        if piece.is_active() { Ok(()) } else { Err(Refusal::new(format!("{piece} is {}", piece.status))) }
-    }
 }

@@ -28,7 +28,7 @@ pub use game::*;
 pub use id::Id;
 pub use inches::Inches;
 pub use refusal::{Asking, Outcome, Refusal, Stop, Then};
-pub use rules::{BLIND, Data, PIECE, Record, Rules, Setup, Template, Variant};
+pub use rules::{BLIND, Data, PIECE, Record, Referee, Rules, Setup, Template, Variant};
 pub use state::{State, World};
 pub use step::{Entry, Logged, Luck, Seen, Tone};
 pub(crate) use value::words;

@@ -63,25 +63,14 @@ pub trait Rules: Sized + 'static {
     /// Everything in the tables that would make the game unplayable.
     fn flaws(tables: &Self::Tables) -> Vec<Flaw>;
 
-    fn settings() -> Vec<Field<Self::Settings>>;
+    fn settings() -> Vec<Field<Self::Settings>> {
+        Vec::new()
+    }
+
     fn kinds(tables: &Self::Tables) -> Vec<PieceKind<Self::Piece>>;
     fn verbs() -> Vec<Verb<Self>>;
 
-    /// Lays out a new game, before the scenario's settings and forces.
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop>;
-
-    /// Brings whatever depends on the pieces up to date, after each line.
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop>;
-
-    fn turn(board: &Self::Board) -> u32;
-
-    /// Who may know that this piece exists, by its own id.
-    fn audience(world: &World<Self>, piece: &Self::Piece) -> Audience;
-
-    /// The game as a player or the table may know it. This is the only door for secrets.
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self>;
-
-    /// Lays out a state that has passed through [`Rules::known_to`].
+    /// Lays out a state that has passed through [`Referee::known_to`].
     fn view(known: &World<Self>, viewer: &Viewer) -> View;
 
     /// What is worth working out only for a piece that a player has picked.
@@ -98,6 +87,23 @@ pub trait Rules: Sized + 'static {
     fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<String, Refusal> {
         Err(Refusal::new("this game is not a campaign"))
     }
+}
+
+/// The bookkeeping that the engine needs of a rule set, and that `battle` does for every tabletop game.
+pub trait Referee: Rules {
+    /// Lays out a new game, before the scenario's settings and forces.
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop>;
+
+    /// Brings whatever depends on the pieces up to date, after each line.
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop>;
+
+    fn turn(board: &Self::Board) -> u32;
+
+    /// Who may know that this piece exists, by its own id.
+    fn audience(world: &World<Self>, piece: &Self::Piece) -> Audience;
+
+    /// The game as a player or the table may know it. This is the only door for secrets.
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self>;
 }
 
 /// The part of a game that never changes.

@@ -112,10 +112,6 @@ impl Reader {
         Ok(())
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub fn game(&self) -> &dyn Game {
         self.game.as_ref()
     }

@@ -38,6 +38,7 @@ impl App {
         Self::new(cx, Box::new(home))
     }
 
+    #[cfg(feature = "harness")]
     pub fn context(&self) -> &Context {
         &self.cx
     }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{Args, Field, Fields, Line, Param, Place, Spec, Verb};
-use crate::engine::{BLIND, Id, Inches, Kind, PIECE, Record, Refusal, Rules, Value, Viewer, World, limits, text};
+use crate::engine::{BLIND, Id, Inches, Kind, PIECE, Record, Referee, Refusal, Value, Viewer, World, limits, text};
 
 /// A line that is ready to run.
-pub struct Bound<'a, R: Rules> {
+pub struct Bound<'a, R: Referee> {
     pub verb: &'a Verb<R>,
     pub args: Args,
     /// The pieces that it names, except blinds on which it may be played in public.
@@ -17,7 +17,7 @@ pub struct Bound<'a, R: Rules> {
     pub subject: Option<Id>,
 }
 
-pub struct Binder<'w, 'a, R: Rules> {
+pub struct Binder<'w, 'a, R: Referee> {
     world: &'w World<'a, R>,
     viewer: &'w Viewer,
     names: Vec<Id>,
@@ -26,7 +26,7 @@ pub struct Binder<'w, 'a, R: Rules> {
     blinds: Vec<(Id, Id)>,
 }
 
-impl<'w, 'a, R: Rules> Binder<'w, 'a, R> {
+impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     pub fn new(world: &'w World<'a, R>, viewer: &'w Viewer) -> Self {
         Self { world, viewer, names: Vec::new(), subject: None, blinds: Vec::new() }
     }

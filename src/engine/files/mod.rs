@@ -5,6 +5,6 @@ mod scenario;
 mod shelf;
 mod source;
 
-pub use scenario::{Campaign, Objective, Scenario, ScenarioSide, Victory};
+pub use scenario::{Campaign, Objective, Scenario, ScenarioSide};
 pub use shelf::{Flaw, Shelf};
 pub use source::{Fault, Source, from_record, to_record};

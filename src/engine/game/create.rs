@@ -12,7 +12,7 @@ use crate::engine::cx::Notes;
 use crate::engine::dice::{Supply, Thrower};
 use crate::engine::state::{Edits, Event, EventOf};
 use crate::engine::{
-    Args, Fault, Line, Refusal, Rules, Scenario, Setup, Shelf, Source, Spec, State, Stop, Stream, Viewer, World,
+    Args, Fault, Line, Referee, Refusal, Scenario, Setup, Shelf, Source, State, Stop, Stream, Viewer, World,
     from_record, limits, to_record,
 };
 
@@ -49,21 +49,18 @@ pub struct NewGame<'a> {
 pub struct System {
     pub id: &'static str,
     pub title: &'static str,
-    pub credit: &'static str,
     /// Checks a scenario, and gives the first record of its save or every fault.
     pub create: fn(NewGame) -> Result<Header, Vec<Fault>>,
     pub open: fn(Header) -> Result<Box<dyn Game>, String>,
-    pub verbs: fn() -> Vec<Spec>,
 }
 
 impl System {
-    pub const fn of<R: Rules>() -> Self {
-        let verbs = || R::verbs().into_iter().chain(super::own_verbs()).map(|verb| verb.spec).collect();
-        Self { id: R::ID, title: R::TITLE, credit: R::CREDIT, create: create::<R>, open: open::<R>, verbs }
+    pub const fn of<R: Referee>() -> Self {
+        Self { id: R::ID, title: R::TITLE, create: create::<R>, open: open::<R> }
     }
 }
 
-fn open<R: Rules>(header: Header) -> Result<Box<dyn Game>, String> {
+fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
     let tables = from_record(header.tables.get_ron())?;
     if let Some(flaw) = R::flaws(&tables).first() {
         return Err(format!("{}: {}", flaw.path, flaw.cause));
@@ -75,7 +72,7 @@ fn open<R: Rules>(header: Header) -> Result<Box<dyn Game>, String> {
     Ok(Box::new(Running::<R>::new(Setup::new(header.scenario, tables), state, header.seed, header.dice)))
 }
 
-fn create<R: Rules>(new: NewGame) -> Result<Header, Vec<Fault>> {
+fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let NewGame { scenario, source, shelf, seed, dice, settings } = new;
     let whole = |cause: String| vec![Fault::new(&source.name, None, cause)];
     if scenario.forces.lines().filter(|line| line.trim_start().starts_with("add ")).count() > limits::PIECES {
@@ -121,14 +118,14 @@ fn create<R: Rules>(new: NewGame) -> Result<Header, Vec<Fault>> {
 }
 
 /// A game's starting position, as it is built line by line.
-struct Layout<'a, R: Rules> {
+struct Layout<'a, R: Referee> {
     setup: &'a Setup<R>,
     state: State<R>,
     seed: u64,
     lines: u64,
 }
 
-impl<R: Rules> Layout<'_, R> {
+impl<R: Referee> Layout<'_, R> {
     fn stage(&self) -> Stage<'_, R> {
         Stage { setup: self.setup, state: &self.state, viewer: &Viewer::Umpire, seed: self.seed }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::state::{Event, EventOf};
 use crate::engine::step::Account;
-use crate::engine::{Entry, Rules, State, to_record};
+use crate::engine::{Entry, Referee, State, to_record};
 
 /// A line of a save, after the first.
 #[derive(Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub enum SavedLine<E> {
     Redo(usize, Vec<Entry>),
 }
 
-struct Step<R: Rules> {
+struct Step<R: Referee> {
     account: Box<Account>,
     /// While the step is in force, the events that undo it; otherwise those that redo it.
     events: Vec<EventOf<R>>,
@@ -29,7 +29,7 @@ pub struct Notice {
     pub log: Vec<Entry>,
 }
 
-pub struct History<R: Rules> {
+pub struct History<R: Referee> {
     state: State<R>,
     steps: Vec<Step<R>>,
     in_force: usize,
@@ -38,7 +38,7 @@ pub struct History<R: Rules> {
     draws: FxHashMap<String, u64>,
 }
 
-impl<R: Rules> History<R> {
+impl<R: Referee> History<R> {
     pub fn new(state: State<R>) -> Self {
         Self { state, steps: Vec::new(), in_force: 0, notices: Vec::new(), draws: FxHashMap::default() }
     }

@@ -78,6 +78,7 @@ pub trait Game {
     fn replay(&mut self, record: &str) -> Result<(), String>;
 
     /// Only parses such a line: what the benchmark measures opening a save against.
+    #[cfg(feature = "harness")]
     fn parse(&self, record: &str) -> Result<(), String>;
 
     /// The lines of a save, after the first, that would make this game again.

@@ -10,7 +10,7 @@ use crate::engine::command::{Binder, Bound};
 use crate::engine::dice::{Supply, Thrower, Tree};
 use crate::engine::state::Edits;
 use crate::engine::step::Fact;
-use crate::engine::{Cx, Line, Refusal, Rules, Stop, Stream, Then, Value, Word};
+use crate::engine::{Cx, Line, Referee, Refusal, Stop, Stream, Then, Value, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Odds {
@@ -45,13 +45,13 @@ enum GiveUp {
 }
 
 /// Where a step stands as a round begins.
-struct Position<R: Rules> {
+struct Position<R: Referee> {
     line: usize,
     first_round: bool,
     edits: Edits<R>,
 }
 
-pub struct Reckoner<'a, R: Rules> {
+pub struct Reckoner<'a, R: Referee> {
     stage: &'a Stage<'a, R>,
     lines: &'a [Line],
     /// Each line, bound when it was first reached.
@@ -61,7 +61,7 @@ pub struct Reckoner<'a, R: Rules> {
     runs_left: usize,
 }
 
-impl<'a, R: Rules> Reckoner<'a, R> {
+impl<'a, R: Referee> Reckoner<'a, R> {
     pub fn new(stage: &'a Stage<'a, R>, lines: &'a [Line]) -> Self {
         Self { stage, lines, bound: Vec::new(), known: FxHashMap::default(), runs_left: 0 }
     }

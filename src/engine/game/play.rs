@@ -9,11 +9,11 @@ use crate::engine::dice::{Supply, Thrower};
 use crate::engine::state::{Edits, EventOf};
 use crate::engine::step::{Account, Fact};
 use crate::engine::{
-    Answers, Audience, Cx, Entry, Id, Line, Refusal, Rules, Setup, State, Stop, Stream, Then, Viewer, World, limits,
+    Answers, Audience, Cx, Entry, Id, Line, Referee, Refusal, Setup, State, Stop, Stream, Then, Viewer, World, limits,
 };
 
 /// Everything about a step but its lines.
-pub struct Stage<'a, R: Rules> {
+pub struct Stage<'a, R: Referee> {
     pub setup: &'a Setup<R>,
     pub state: &'a State<R>,
     pub viewer: &'a Viewer,
@@ -29,7 +29,7 @@ pub struct Cup<'a> {
 }
 
 /// A step as far as its lines have gone.
-struct Progress<R: Rules> {
+struct Progress<R: Referee> {
     edits: Edits<R>,
     account: Account,
     /// Each line as played, and as the public may know it.
@@ -37,7 +37,7 @@ struct Progress<R: Rules> {
     asked: Vec<String>,
 }
 
-impl<'a, R: Rules> Stage<'a, R> {
+impl<'a, R: Referee> Stage<'a, R> {
     pub fn world(&self, edits: Edits<R>) -> World<'a, R> {
         World::new(self.setup, self.state).with(edits)
     }
@@ -125,7 +125,7 @@ impl<'a, R: Rules> Stage<'a, R> {
     }
 }
 
-pub fn run_rounds<R: Rules>(cx: &mut Cx<R>, round: impl Fn(&mut Cx<R>) -> Result<Then, Stop>) -> Result<(), Stop> {
+pub fn run_rounds<R: Referee>(cx: &mut Cx<R>, round: impl Fn(&mut Cx<R>) -> Result<Then, Stop>) -> Result<(), Stop> {
     for _ in 0..limits::ROUNDS {
         if round(cx)? == Then::Done {
             return Ok(());
@@ -136,7 +136,7 @@ pub fn run_rounds<R: Rules>(cx: &mut Cx<R>, round: impl Fn(&mut Cx<R>) -> Result
 }
 
 /// Who may know all these pieces now or, for one that has been removed, might before.
-pub fn audience_of<R: Rules>(world: &World<R>, names: &[Id]) -> Audience {
+pub fn audience_of<R: Referee>(world: &World<R>, names: &[Id]) -> Audience {
     let before = world.before();
     let audiences = names
         .iter()

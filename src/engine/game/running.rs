@@ -12,21 +12,21 @@ use crate::engine::state::EventOf;
 use crate::engine::step::Account;
 use crate::engine::{
     About, Answers, Audience, Entry, Fields, Id, Inspection, Kind, KindSpec, Line, Logged, Offer, Param, Pick, Record,
-    Refusal, Rules, Scenario, Seen, Setting, Setup, Spec, State, Stop, Suggestion, Template, Tone, View, Viewer, World,
-    from_record, text, to_record,
+    Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, State, Stop, Suggestion, Template, Tone, View, Viewer,
+    World, from_record, text, to_record,
 };
 
 /// How many undone lines an undo's notice quotes.
 const QUOTED_LINES: usize = 5;
 
-pub struct Running<R: Rules> {
+pub struct Running<R: Referee> {
     setup: Setup<R>,
     history: History<R>,
     seed: u64,
     dice: DiceMode,
 }
 
-impl<R: Rules> Running<R> {
+impl<R: Referee> Running<R> {
     pub fn new(setup: Setup<R>, state: State<R>, seed: u64, dice: DiceMode) -> Self {
         Self { setup, history: History::new(state), seed, dice }
     }
@@ -152,7 +152,7 @@ fn seen_in(steps: &[&Account]) -> impl Iterator<Item = Entry> {
 }
 
 /// Everything that a parameter of this kind allows, where that can be listed.
-fn every_pick<R: Rules>(kind: &Kind, world: &World<R>, binder: &Binder<R>) -> Vec<Pick> {
+fn every_pick<R: Referee>(kind: &Kind, world: &World<R>, binder: &Binder<R>) -> Vec<Pick> {
     match kind.item() {
         Kind::Flag => vec![Pick::new("yes"), Pick::new("no")],
         Kind::Choice(words) => words.iter().map(Pick::new).collect(),
@@ -165,7 +165,7 @@ fn every_pick<R: Rules>(kind: &Kind, world: &World<R>, binder: &Binder<R>) -> Ve
     }
 }
 
-impl<R: Rules> Game for Running<R> {
+impl<R: Referee> Game for Running<R> {
     fn scenario(&self) -> &Scenario {
         &self.setup.scenario
     }
@@ -322,6 +322,7 @@ impl<R: Rules> Game for Running<R> {
         self.history.apply(from_record(record)?)
     }
 
+    #[cfg(feature = "harness")]
     fn parse(&self, record: &str) -> Result<(), String> {
         from_record::<SavedLine<EventOf<R>>>(record).map(drop)
     }

@@ -17,8 +17,8 @@ use self::turn::Own;
 use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
-    Template, Variant, Verb, View, Viewer, World,
+    Args, Cx, Fault, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, Stop, Template, Variant, Verb,
+    View, Viewer, World,
 };
 
 /// The rules of a scenario that names none.
@@ -44,10 +44,6 @@ impl Rules for Custom {
         flaws::of(rules)
     }
 
-    fn settings() -> Vec<Field<()>> {
-        Vec::new()
-    }
-
     fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
         pieces::kinds(rules)
     }
@@ -55,29 +51,6 @@ impl Rules for Custom {
     fn verbs() -> Vec<Verb<Self>> {
         let turn = [activation::verb(), house::table_verb('r'), cards::play_verb(), turn::first_verb()];
         battle::verbs(turn.into_iter().chain(tracks::verbs()))
-    }
-
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::begin(cx)
-    }
-
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        tracks::follow_up(cx)?;
-        battle::settle(cx)?;
-        cards::thin_bag(cx);
-        Ok(())
-    }
-
-    fn turn(board: &Self::Board) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
-        battle::audience(world, piece)
-    }
-
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
@@ -96,6 +69,13 @@ impl Tabletop for Custom {
 
     fn side() -> Piece {
         Side::default().into_piece()
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        tracks::follow_up(cx)?;
+        battle::settle(cx)?;
+        cards::thin_bag(cx);
+        Ok(())
     }
 
     fn sequence(world: &World<Self>) -> Sequence {

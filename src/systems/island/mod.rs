@@ -15,8 +15,8 @@ use self::tables::Tables;
 use super::simon::RuleSet;
 use crate::battle::{self, Board, Due, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario,
-    Shelf, State, Stop, Variant, Verb, View, Viewer, World, field, is_default,
+    Args, Cx, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, Stop,
+    Variant, Verb, View, Viewer, World, field, is_default,
 };
 
 const SECTION: &str = "Campaign";
@@ -71,31 +71,6 @@ impl Rules for Island {
             .collect()
     }
 
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::begin(cx)?;
-        if [REBELS, GOVERNMENT].iter().any(|side| cx.piece(&Id::new(side)).is_none()) {
-            let wanted = format!("the island's sides are `{REBELS}`, the rebels, and `{GOVERNMENT}`, the government");
-            return Err(Refusal::under("sides", wanted).into());
-        }
-        Ok(())
-    }
-
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::settle(cx)
-    }
-
-    fn turn(board: &Self::Board) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
-        battle::audience(world, piece)
-    }
-
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
-    }
-
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
         view::lay_out(known, viewer)
     }
@@ -114,6 +89,15 @@ impl Tabletop for Island {
 
     fn side() -> Piece {
         Side::default().into_piece()
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)?;
+        if [REBELS, GOVERNMENT].iter().any(|side| cx.piece(&Id::new(side)).is_none()) {
+            let wanted = format!("the island's sides are `{REBELS}`, the rebels, and `{GOVERNMENT}`, the government");
+            return Err(Refusal::under("sides", wanted).into());
+        }
+        Ok(())
     }
 
     /// Only the rebels have a move: the government answers.

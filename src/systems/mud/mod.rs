@@ -20,8 +20,8 @@ use self::turn::Own;
 use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Field, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, State, Stop,
-    Template, Variant, Verb, View, Viewer, World,
+    Args, Audience, Cx, Fault, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, Stop, Template,
+    Variant, Verb, View, Viewer, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.
@@ -48,10 +48,6 @@ impl Rules for Mud {
         tables.flaws()
     }
 
-    fn settings() -> Vec<Field<()>> {
-        Vec::new()
-    }
-
     fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
         pieces::kinds()
     }
@@ -60,29 +56,6 @@ impl Rules for Mud {
         let own = big_men::verbs().into_iter().chain(actions::verbs()).chain(shock::verbs()).chain(groups::verbs());
         let others = [house::table_verb('d'), blinds::reveal_verb(), wind::verb()];
         battle::verbs(own.chain(others).chain(measures::verbs()))
-    }
-
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::begin(cx)?;
-        wind::call_for_roll(cx);
-        Ok(())
-    }
-
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        shock::review_bottle(cx)?;
-        battle::settle(cx)
-    }
-
-    fn turn(board: &Self::Board) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
-        blinds::audience(world, piece)
-    }
-
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
@@ -101,6 +74,21 @@ impl Tabletop for Mud {
 
     fn side() -> Piece {
         Side::default().into_piece()
+    }
+
+    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        battle::begin(cx)?;
+        wind::call_for_roll(cx);
+        Ok(())
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        shock::review_bottle(cx)?;
+        battle::settle(cx)
+    }
+
+    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
+        blinds::audience(world, piece)
     }
 
     fn sequence(_: &World<Self>) -> Sequence {

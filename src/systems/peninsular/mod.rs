@@ -29,7 +29,7 @@ use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
 use crate::engine::{
     self, Args, Audience, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario,
-    Shelf, State, Stop, Variant, View, Viewer, World,
+    Shelf, Stop, Variant, View, Viewer, World,
 };
 
 pub struct Peninsular;
@@ -84,26 +84,6 @@ impl Rules for Peninsular {
         ))
     }
 
-    fn begin(cx: &mut Cx) -> Result<(), Stop> {
-        roster::begin(cx)
-    }
-
-    fn settle(cx: &mut Cx) -> Result<(), Stop> {
-        roster::settle(cx)
-    }
-
-    fn turn(board: &Board<Campaign>) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &Theatre, piece: &Piece) -> Audience {
-        secrets::audience(world, piece)
-    }
-
-    fn known_to(world: &Theatre, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
-    }
-
     fn view(known: &Theatre, viewer: &Viewer) -> View {
         view::view(known, viewer)
     }
@@ -125,6 +105,18 @@ impl Tabletop for Peninsular {
 
     fn side() -> Piece {
         Player::default().into_piece()
+    }
+
+    fn begin(cx: &mut Cx) -> Result<(), Stop> {
+        roster::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx) -> Result<(), Stop> {
+        roster::settle(cx)
+    }
+
+    fn audience(world: &Theatre, piece: &Piece) -> Audience {
+        secrets::audience(world, piece)
     }
 
     fn sequence(_: &Theatre) -> Sequence {

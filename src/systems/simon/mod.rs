@@ -21,8 +21,8 @@ use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, State,
-    Stop, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
+    Args, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, Stop, Template,
+    Variant, Verb, View, Viewer, World, field, is_default, words,
 };
 
 /// The file that holds every rule of ours.
@@ -86,26 +86,6 @@ impl Rules for Simon {
             standing::verbs,
         ];
         battle::verbs(chapters.into_iter().flat_map(|verbs| verbs()))
-    }
-
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::begin(cx)
-    }
-
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::settle(cx)
-    }
-
-    fn turn(board: &Self::Board) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
-        battle::audience(world, piece)
-    }
-
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {

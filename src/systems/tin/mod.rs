@@ -17,8 +17,8 @@ use self::pieces::{Piece, Side};
 use self::tables::Tables;
 use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, State,
-    Stop, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    Args, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, Stop, Template,
+    Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";
@@ -82,27 +82,6 @@ impl Rules for Tin {
         battle::verbs(chapters.into_iter().flat_map(|verbs| verbs()))
     }
 
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        battle::begin(cx)
-    }
-
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        charges::forget_broken_contacts(cx)?;
-        battle::settle(cx)
-    }
-
-    fn turn(board: &Self::Board) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &World<Self>, piece: &Piece) -> Audience {
-        battle::audience(world, piece)
-    }
-
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
-    }
-
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
         view::lay_out(known, viewer)
     }
@@ -122,6 +101,11 @@ impl Tabletop for Tin {
 
     fn side() -> Piece {
         Side::default().into_piece()
+    }
+
+    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+        charges::forget_broken_contacts(cx)?;
+        battle::settle(cx)
     }
 
     fn sequence(world: &World<Self>) -> Sequence {

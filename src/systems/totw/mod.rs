@@ -27,7 +27,7 @@ mod works;
 use prelude::*;
 
 use crate::battle::{self, Board, Card, Moment, Sequence, Tabletop};
-use crate::engine::{Fault, Field, Flaw, PieceKind, PieceView, Rules, Scenario, Shelf, State, Template, View, Viewer};
+use crate::engine::{Fault, Field, Flaw, PieceKind, PieceView, Rules, Scenario, Shelf, Template, View, Viewer};
 
 pub struct Totw;
 
@@ -75,29 +75,6 @@ impl Rules for Totw {
         battle::verbs(chapters.into_iter().flatten())
     }
 
-    fn begin(cx: &mut Cx) -> Result<(), Stop> {
-        battle::begin(cx)
-    }
-
-    fn settle(cx: &mut Cx) -> Result<(), Stop> {
-        fire::list_unsupplied_guns(cx);
-        periods::list_untested_commands(cx);
-        movement::drop_needless_tests(cx);
-        battle::settle(cx)
-    }
-
-    fn turn(board: &Self::Board) -> u32 {
-        board.turn
-    }
-
-    fn audience(world: &World, piece: &Piece) -> Audience {
-        battle::audience(world, piece)
-    }
-
-    fn known_to(world: &World, viewer: &Viewer) -> State<Self> {
-        battle::known_to(world, viewer)
-    }
-
     fn view(known: &World, viewer: &Viewer) -> View {
         view::complete(known, battle::view(known, viewer))
     }
@@ -112,6 +89,13 @@ impl Tabletop for Totw {
 
     fn side() -> Piece {
         Side::default().into_piece()
+    }
+
+    fn settle(cx: &mut Cx) -> Result<(), Stop> {
+        fire::list_unsupplied_guns(cx);
+        periods::list_untested_commands(cx);
+        movement::drop_needless_tests(cx);
+        battle::settle(cx)
     }
 
     fn sequence(world: &World) -> Sequence {

@@ -1,0 +1,100 @@
+//! The bookkeeping of every tabletop game: its start, and the tidying after each line.
+
+use super::{Base, CARD, Status, Tabletop, blinds};
+use crate::engine::{Args, Audience, Cx, Id, Record, Referee, Refusal, ScenarioSide, State, Stop, Viewer, World};
+
+impl<R: Tabletop> Referee for R {
+    fn begin(cx: &mut Cx<R>) -> Result<(), Stop> {
+        <R as Tabletop>::begin(cx)
+    }
+
+    fn settle(cx: &mut Cx<R>) -> Result<(), Stop> {
+        <R as Tabletop>::settle(cx)
+    }
+
+    fn turn(board: &R::Board) -> u32 {
+        board.turn
+    }
+
+    fn audience(world: &World<R>, piece: &R::Piece) -> Audience {
+        <R as Tabletop>::audience(world, piece)
+    }
+
+    fn known_to(world: &World<R>, viewer: &Viewer) -> State<R> {
+        blinds::known_to(world, viewer)
+    }
+}
+
+/// Makes the scenario's two sides, each through [`Tabletop::edited`].
+pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
+    let usual = [("red", "Red"), ("blue", "Blue")].map(|(id, name)| ScenarioSide {
+        id: id.into(),
+        name: name.into(),
+        ..ScenarioSide::default()
+    });
+    let sides = match cx.scenario().sides.as_slice() {
+        [] => &usual,
+        sides @ [_, _] => sides,
+        _ => return Err(Refusal::under("sides", "a battle has two sides").into()),
+    };
+    let blame = |refusal| Refusal::under("sides", refusal);
+    for side in sides {
+        let id = Id::typed(side.id.as_str()).map_err(blame)?;
+        let mut piece = R::side();
+        *piece = Base {
+            name: (!side.name.is_empty()).then(|| side.name.as_str().into()),
+            ..Base::new(id.clone(), Some(&id))
+        };
+        cx.insert(piece).map_err(blame)?;
+        R::edited(cx, &id, &Args::default(), true)?;
+    }
+    Ok(cx.check_victory_rule()?)
+}
+
+/// Brings commands' status, what is due and the deck up to date.
+pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
+    let before = cx.before();
+    let changed = cx.touched().filter(|id| {
+        cx.piece(id).map(|piece| (piece.status, &piece.parent))
+            != before.piece(id).map(|piece| (piece.status, &piece.parent))
+    });
+    let mut parents: Vec<Id> = changed
+        .flat_map(|id| [cx.piece(id), before.piece(id)])
+        .flatten()
+        .filter_map(|piece| piece.parent.clone())
+        .collect();
+    parents.sort();
+    parents.dedup();
+    for id in &parents {
+        settle_command(cx, id)?;
+    }
+    cx.drop_void_dues();
+    if cx.in_phase(CARD) {
+        cx.admit_new_cards();
+    }
+    Ok(())
+}
+
+/// A command is destroyed once it has units and none is active.
+fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<(), Refusal> {
+    let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(()) };
+    // Adding a unit must not walk every piece, or a large scenario would take quadratic time.
+    let keeps_it_alive = |unit: &R::Piece| unit.is_in(id) && unit.kind() == "unit" && unit.is_active();
+    if was == Status::Active && cx.touched().filter_map(|id| cx.piece(id)).any(keeps_it_alive) {
+        return Ok(());
+    }
+    let units = || cx.members(id).filter(|piece| piece.kind() == "unit");
+    let status = if units().any(|unit| unit.is_active()) || units().next().is_none() {
+        Status::Active
+    } else {
+        Status::Destroyed
+    };
+    if was != status && matches!(was, Status::Active | Status::Destroyed) {
+        cx.base_mut(id)?.status = status;
+        if status == Status::Destroyed {
+            let (to, title) = (cx.audience_of(id), cx.title_of(id));
+            cx.telling(to, |cx| cx.explain("", format_args!("{title} has no unit left.")));
+        }
+    }
+    Ok(())
+}
