@@ -8,8 +8,8 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
-use super::sheet::{Budget, Sheet, tidy};
-use super::workbook::{DATE, damaged};
+use super::sheet::{Budget, DATE, ERROR, Sheet, tidy};
+use super::workbook::damaged;
 
 /// The most columns that a spreadsheet has.
 const COLUMNS: usize = 16_384;
@@ -70,6 +70,18 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     Some(found?.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
 }
 
+/// What a cell holds, where that is not the text that it shows.
+fn value_of(cell: &BytesStart) -> Option<String> {
+    let is_error =
+        cell.try_get_attribute("calcext:value-type").ok().flatten().is_some_and(|kind| kind.value == "error");
+    if is_error {
+        // LibreOffice shows some errors as `Err:502`, which could pass for a name.
+        return Some(ERROR.to_owned());
+    }
+    let is_date = attribute(cell, "date-value").or_else(|| attribute(cell, "time-value")).is_some();
+    if is_date { Some(DATE.to_owned()) } else { attribute(cell, "value") }
+}
+
 fn repeats(tag: &BytesStart, name: &str) -> usize {
     attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(usize::MAX).max(1))
 }
@@ -90,7 +102,7 @@ impl Stream {
             }
             "table-row" => (self.column, self.row_repeats) = (0, repeats(tag, "number-rows-repeated")),
             "table-cell" | "covered-table-cell" => {
-                let value = attribute(tag, "value").or_else(|| attribute(tag, "date-value").map(|_| DATE.to_owned()));
+                let value = value_of(tag);
                 let repeats = repeats(tag, "number-columns-repeated");
                 self.cell = Some(Run { repeats, is_settled: value.is_some(), text: value.unwrap_or_default() });
             }
@@ -131,8 +143,9 @@ impl Stream {
         let Some(sheet) = self.sheets.last_mut().filter(|_| !cells.is_empty()) else { return Ok(()) };
         for row in first..self.row {
             for (start, run) in &cells {
-                (*start..start + run.repeats)
-                    .try_for_each(|column| self.budget.put(sheet, row + 1, column, &run.text))?;
+                for column in *start..start + run.repeats {
+                    self.budget.put(sheet, row + 1, column, &run.text)?;
+                }
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::account::{Account, Place};
 use super::columns::{Column, Titles};
 use super::schema::{Schema, field};
-use super::sheet::{Row, Sheet};
+use super::sheet::{DATE, Row, Sheet};
 use super::words::Key;
 
 /// A row under the titles, with each cell's meaning.
@@ -37,6 +37,18 @@ fn describes_a_piece(column: &Column, schema: &Schema) -> bool {
         Column::Field(name) => schema.command.as_ref().is_none_or(|command| field(command, name).is_none()),
         _ => false,
     }
+}
+
+/// Refuses what a spreadsheet has put in place of what was typed.
+fn check_cell(text: &str, column: &Column) -> Result<(), String> {
+    let word = column.word();
+    if text == DATE {
+        return Err(format!("the spreadsheet has a date or a time as the {word}; type it again, starting with '"));
+    }
+    if text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A") {
+        return Err(format!("the spreadsheet has an error (`{text}`) in place of the {word}"));
+    }
+    Ok(())
 }
 
 /// A name in a row of its own, with whatever the row says of it.
@@ -168,9 +180,8 @@ impl Sorter<'_> {
     fn record(&self, place: Place, row: &Row) -> Result<Record, String> {
         let mut cells = Vec::new();
         for (column, text) in row.cells.iter().filter_map(|cell| Some((self.titles.at(cell.column)?, &cell.text))) {
-            if text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A") && *column != Column::Note {
-                let what = if text == super::workbook::DATE { "a date" } else { "an error" };
-                return Err(format!("the spreadsheet has {what} (`{text}`) in place of the {}", column.word()));
+            if *column != Column::Note {
+                check_cell(text, column)?;
             }
             if self.schema.words.ditto.contains(&Key::of(text)) {
                 let above =

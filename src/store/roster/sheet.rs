@@ -9,6 +9,11 @@ use crate::engine::{limits, text};
 const MOST_ROWS: usize = 3 * limits::PIECES;
 const MOST_CELLS: usize = 50 * limits::PIECES;
 
+/// What stands for a cell that a spreadsheet has made into a date or a time, as it does with `1/2`.
+pub const DATE: &str = "#DATE!";
+/// What stands for a formula that has failed. Like Excel's own errors, it starts with `#`.
+pub const ERROR: &str = "#ERROR!";
+
 #[derive(Default)]
 pub struct Sheet {
     /// A text file's one sheet has no name.

@@ -7,11 +7,8 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
 use super::ods;
-use super::sheet::{Budget, Sheet, tidy, too_large};
+use super::sheet::{Budget, DATE, Sheet, tidy, too_large};
 use crate::engine::limits;
-
-/// What stands for a cell that a spreadsheet has made into a date, as it does with `1/2`.
-pub const DATE: &str = "#DATE!";
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;

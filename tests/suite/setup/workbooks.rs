@@ -76,6 +76,26 @@ fn a_workbook_may_have_one_sheet_or_one_a_side() {
     );
 }
 
+/// These files were saved by LibreOffice 7.4; the other tests make their own.
+#[test]
+fn libreoffices_workbooks_are_read() {
+    assert_is_the_sample(include_bytes!("rosters/libreoffice.xlsx"));
+    assert_is_the_sample(include_bytes!("rosters/libreoffice.ods"));
+}
+
+/// Its units are named `=SQRT(-1)`, `10:30` and `1/2`, as typed into LibreOffice.
+#[test]
+fn libreoffices_errors_times_and_dates_are_no_names() {
+    let faults = faults(include_bytes!("rosters/libreoffice-faults.ods"));
+    for fault in [
+        "row 2: the spreadsheet has an error",
+        "row 3: the spreadsheet has a date",
+        "row 4: the spreadsheet has a date",
+    ] {
+        assert!(faults.contains(fault), "{faults}");
+    }
+}
+
 #[test]
 fn a_formula_gives_the_value_saved_with_it() {
     let with = |formula: Formula| xlsx("side,type,figs\nA,inf", move |it| drop(it.write(1, 2, formula.clone())));
