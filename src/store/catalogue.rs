@@ -72,21 +72,7 @@ impl Home {
 
     /// Everything that `new` accepts by id: scenarios first, system by system.
     pub fn listings(&self) -> Vec<Listing> {
-        let files = [("scenarios", ListingKind::Scenario), ("rules", ListingKind::Rules)].into_iter().flat_map(
-            |(folder, kind)| {
-                self.ids_in(folder).into_iter().map(move |(id, is_own)| {
-                    let Heading { title, system, summary } = self.heading(&format!("{folder}/{id}.ron"));
-                    Listing {
-                        id: text::tame(&id),
-                        kind,
-                        system: system.unwrap_or(systems::OWN_RULES.to_owned()),
-                        title,
-                        summary,
-                        is_own,
-                    }
-                })
-            },
-        );
+        let files = self.files_in("scenarios", ListingKind::Scenario).chain(self.files_in("rules", ListingKind::Rules));
         let empty_games = systems::SYSTEMS.iter().map(|system| Listing {
             id: system.id.to_owned(),
             kind: ListingKind::System,
@@ -102,6 +88,14 @@ impl Home {
                 (listing.kind, rank(listing).unwrap_or(usize::MAX), listing.id != FIRST_SCENARIO, listing.id.clone())
             })
             .collect()
+    }
+
+    fn files_in(&self, folder: &str, kind: ListingKind) -> impl Iterator<Item = Listing> {
+        self.ids_in(folder).into_iter().map(move |(id, is_own)| {
+            let Heading { title, system, summary } = self.heading(&format!("{folder}/{id}.ron"));
+            let system = system.unwrap_or(systems::OWN_RULES.to_owned());
+            Listing { id: text::tame(&id), kind, system, title, summary, is_own }
+        })
     }
 
     fn heading(&self, name: &str) -> Heading {

@@ -1,4 +1,4 @@
-//! Whole files, read as people save them and written so that a crash leaves no half.
+//! Whole files, read as people save them, and their paths.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -57,6 +57,15 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Fault> {
         return Err(fault(path, "it is a saved game, and is never overwritten"));
     }
     fs::write(path, contents).map_err(io_fault(path))
+}
+
+/// A path that was typed on screen, where no shell has read it. A file dropped on a terminal arrives in quotes.
+pub fn typed_path(typed: &str) -> PathBuf {
+    let path = Path::new(typed.trim().trim_matches(['"', '\'']));
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -55,12 +55,11 @@ impl Home {
     /// The games in the home folder, and those lately played elsewhere, latest first.
     pub fn games(&self) -> Vec<SavedGame> {
         let paths = ron_files(&self.data.join("games")).into_iter().chain(self.recent());
-        let games = paths.filter_map(|path| path.canonicalize().ok()).unique().filter(|path| is_save(path)).filter_map(
-            |path| {
-                let played = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
-                Some(SavedGame { name: stem_of(&path), played, path })
-            },
-        );
+        let saves = paths.filter_map(|path| path.canonicalize().ok()).unique().filter(|path| is_save(path));
+        let games = saves.filter_map(|path| {
+            let played = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
+            Some(SavedGame { name: stem_of(&path), played, path })
+        });
         games.sorted_by(|a, b| b.played.cmp(&a.played)).collect()
     }
 

@@ -14,7 +14,7 @@ mod session;
 pub use campaign::{open_battle, return_result};
 pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
 pub use error::Error;
-pub use files::{decode, free_path, read_bytes, write_file, write_new};
+pub use files::{decode, free_path, read_bytes, typed_path, write_file, write_new};
 pub use home::{Home, SavedGame};
 pub use reader::{Reader, is_save, sample_game};
 pub use scenario::{Options, ScenarioFile};

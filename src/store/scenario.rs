@@ -34,9 +34,10 @@ impl ScenarioFile {
             return Self::read(path);
         }
         for folder in ["scenarios", "rules"] {
-            let id =
-                home.ids_in(folder).into_iter().map(|(id, _)| id).find(|id| id.to_lowercase() == name.to_lowercase());
-            if let Some((source, id)) = id.and_then(|id| Some((home.data_file(&format!("{folder}/{id}.ron"))?, id))) {
+            let mut ids = home.ids_in(folder).into_iter().map(|(id, _)| id);
+            if let Some(id) = ids.find(|id| id.to_lowercase() == name.to_lowercase())
+                && let Some(source) = home.data_file(&format!("{folder}/{id}.ron"))
+            {
                 return Self::parse(id.clone(), source?, &id, Some(home.config.join(folder)));
             }
         }
@@ -108,27 +109,21 @@ impl ScenarioFile {
         Ok(systems::open(header).map_err(|cause| Fault::new(&self.source.name, None, cause))?)
     }
 
+    /// A data file that the system asks for, or the rules file that the scenario names.
     fn fetch(&self, home: &Home, name: &str) -> Result<Source, Fault> {
-        let is_its_rules = self.scenario.rules.as_deref() == Some(name);
-        let beside = self
-            .folder
-            .iter()
-            .filter(|_| is_its_rules)
-            .flat_map(|folder| [folder.join(name), folder.join(format!("{name}.ron"))]);
+        let names = [name.to_owned(), format!("rules/{name}"), format!("rules/{name}.ron")];
+        let found = self.rules_beside(name).or_else(|| names.iter().find_map(|name| home.data_file(name)));
+        found.unwrap_or_else(|| {
+            let known = home.ids_in("rules").into_iter().map(|(id, _)| id);
+            Err(self.source.fault_at(["rules"], text::unknown("rules file", name, known)))
+        })
+    }
+
+    fn rules_beside(&self, name: &str) -> Option<Result<Source, Fault>> {
+        let folder = self.folder.as_ref().filter(|_| self.scenario.rules.as_deref() == Some(name))?;
+        let paths = [folder.join(name), folder.join(format!("{name}.ron"))];
+        let mut sources = paths.iter().filter(|path| path.is_file()).map(|path| read_source(path));
         // A scenario may share its name with its rules.
-        let beside = beside
-            .filter(|path| path.is_file())
-            .map(|path| read_source(&path))
-            .find(|source| !source.as_ref().is_ok_and(|source| source.has("system")));
-        beside
-            .or_else(|| {
-                [name.to_owned(), format!("rules/{name}"), format!("rules/{name}.ron")]
-                    .iter()
-                    .find_map(|name| home.data_file(name))
-            })
-            .unwrap_or_else(|| {
-                let known = home.ids_in("rules").into_iter().map(|(id, _)| id);
-                Err(self.source.fault_at(["rules"], text::unknown("rules file", name, known)))
-            })
+        sources.find(|source| !source.as_ref().is_ok_and(|source| source.has("system")))
     }
 }

@@ -4,10 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::account::{Account, Place};
-use super::handles::{Handles, name_side, spell_out_sides};
+use super::handles::Handles;
 use super::muster::{Command, Side};
 use super::piece::{Fields, Piece};
 use super::schema::{Schema, field};
+use super::sides::{name_side, spell_out_sides};
 use super::words::Key;
 use crate::engine::{Id, Line, Param, Scenario, View, text};
 
@@ -56,7 +57,9 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(schema: &'a Schema, mut handles: Handles, sides: &[Side]) -> Self {
         let pieces = sides.iter().flat_map(|side| side.commands.values()).flat_map(|command| &command.pieces);
-        pieces.filter_map(|(_, piece)| piece.id.as_deref()).for_each(|id| handles.reserve(Id::new(id)));
+        for id in pieces.filter_map(|(_, piece)| piece.id.as_deref()) {
+            handles.reserve(Id::new(id));
+        }
         Self { schema, handles, lines: Vec::new() }
     }
 

@@ -7,6 +7,7 @@
 mod account;
 mod columns;
 mod delimited;
+mod games;
 mod handles;
 mod headings;
 mod lines;
@@ -17,6 +18,7 @@ mod piece;
 mod rows;
 mod schema;
 mod sheet;
+mod sides;
 mod words;
 mod workbook;
 
@@ -27,16 +29,17 @@ use itertools::Itertools;
 
 use self::account::{Account, Place};
 use self::columns::{Column, Titles};
-pub use self::handles::{Handles, name_side, spell_out_sides};
+pub use self::games::{empty_scenario, tabletop_games, takes_forces};
+pub use self::handles::Handles;
 use self::muster::{Muster, Side};
 use self::schema::Schema;
-pub use self::schema::takes_forces;
+pub use self::sides::{name_side, spell_out_sides};
+
 use self::sheet::Sheet;
 use self::words::Words;
 use super::files::stem_of;
-use super::{Error, Home, ListingKind, Options, ScenarioFile};
+use super::{Error, Home, Options, ScenarioFile};
 use crate::engine::{Fault, Game, Scenario, Source, Viewer, limits};
-use crate::systems;
 
 const EXTENSIONS: [&str; 8] = ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods"];
 
@@ -67,39 +70,10 @@ pub fn rosters_and_folders(folder: &Path) -> Vec<PathBuf> {
     paths.sorted_by_key(|path| (!is_roster(path), path.clone())).collect()
 }
 
-/// A scenario with no forces, for a system's id or for a rules file.
-pub fn empty_scenario(home: &Home, system: &str) -> Result<Scenario, Fault> {
-    let unknown = match systems::find(system) {
-        Ok(system) => return Ok(Scenario::empty(system.id)),
-        Err(unknown) => Fault::new(format!("--system {system}"), None, unknown),
-    };
-    let path = Path::new(system).canonicalize().ok().filter(|path| path.is_file());
-    let found =
-        ScenarioFile::find(home, system).map_err(|fault| if path.is_some() { fault } else { unknown })?.scenario;
-    // The scenario may be kept anywhere, so a rules file of the player's own is named in full.
-    let is_rules_file = found.forces.is_empty() && found.rules.is_some();
-    let rules = path.filter(|_| is_rules_file).map(|path| path.display().to_string()).or(found.rules);
-    Ok(Scenario { rules, ..Scenario::empty(&found.system) })
-}
-
-/// Each system and rules file for which forces can be built: its id, and an empty game.
-pub fn tabletop_games(home: &Home) -> Vec<(String, Box<dyn Game>)> {
-    let rules = home.listings().into_iter().filter(|listing| listing.kind == ListingKind::Rules).map(|it| it.id);
-    let games = systems::SYSTEMS.iter().map(|system| system.id.to_owned()).chain(rules).unique().filter_map(|id| {
-        let game = play(home, &id, &empty_scenario(home, &id).ok()?).ok()?;
-        takes_forces(game.as_ref()).then_some((id, game))
-    });
-    games.collect()
-}
-
-fn play(home: &Home, name: &str, scenario: &Scenario) -> Result<Box<dyn Game>, Error> {
-    ScenarioFile::of(name, scenario.clone())?.game(home, &Options::default())
-}
-
 impl Roster<'_> {
     /// Adds its forces to a scenario. If it names no side, they join the scenario's side number `side`.
     pub fn import(self, home: &Home, base: &Scenario, side: usize) -> Result<Import, Error> {
-        let game = play(home, &base.system, base)?;
+        let game = games::game_of(home, &base.system, base)?;
         let schema = self.schema(home, game.as_ref())?;
         let sheets = self.sheets(&schema)?;
         let mut account = Account::new(self.name, sheets.iter().map(|sheet| sheet.name.clone()).collect());
@@ -112,7 +86,9 @@ impl Roster<'_> {
         }
         let ids = lines::seat(&sides, &mut scenario, &view, side, &mut account);
         let mut writer = lines::Writer::new(&schema, Handles::beside(&view, &scenario.sides), &sides);
-        sides.iter().zip(&ids).for_each(|(side, id)| writer.side(side, id));
+        for (side, id) in sides.iter().zip(&ids) {
+            writer.side(side, id);
+        }
         let validated = self.validate(home, scenario, &writer.lines, &mut account);
         let remarks = account.close()?;
         validated.map(|(file, game)| Import { file, game, remarks })

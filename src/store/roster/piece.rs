@@ -97,8 +97,12 @@ impl<'s> RowReader<'_, 's> {
     pub fn command(&mut self, kind: &KindSpec, fields: &mut Fields, is_own_row: bool) -> Result<(), String> {
         for (column, cell) in &self.record.cells {
             let is_for_units = !is_own_row && field(&self.schema.unit, column.word()).is_some();
-            if let (Column::Field(name), Some(param)) = (column, field(kind, column.word()).filter(|_| !is_for_units)) {
-                self.schema.value(param, cell)?.map_or(Ok(()), |value| fields.give(kind, name, &value))?;
+            if !is_for_units
+                && let Column::Field(name) = column
+                && let Some(param) = field(kind, name)
+                && let Some(value) = self.schema.value(param, cell)?
+            {
+                fields.give(kind, name, &value)?;
             }
         }
         if is_own_row { self.give_notes(kind, fields) } else { Ok(()) }
@@ -160,7 +164,9 @@ impl<'s> RowReader<'_, 's> {
             let is_for_command = self.schema.command.as_ref().is_some_and(|command| field(command, name).is_some());
             match field(kind, name) {
                 Some(param) => {
-                    self.schema.value(param, cell)?.map_or(Ok(()), |value| fields.give(kind, name, &value))?
+                    if let Some(value) = self.schema.value(param, cell)? {
+                        fields.give(kind, name, &value)?;
+                    }
                 }
                 None if is_for_command || self.cell(column).is_none() => {}
                 None => self.account.pass_over(self.record.place, cell, &format!("a {} has no {name}", kind.name)),
@@ -235,7 +241,9 @@ impl<'s> RowReader<'_, 's> {
         }
         let blanks = schema.words.repeated.iter().filter(|field| is_blank(field) && fields.get(field).is_none());
         let blanks = blanks.collect_vec();
-        above.map_or(Ok(()), |above| self.repeat(&blanks, above, fields))?;
+        if let Some(above) = above {
+            self.repeat(&blanks, above, fields)?;
+        }
         match choices(&schema.unit, "type") {
             types @ [_, ..] if fields.get("type").is_none() => Err(format!(
                 "it has no type; give one in a column `type`, such as {}",

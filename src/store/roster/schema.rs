@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::games::takes_forces;
 use super::numbers;
 use super::words::{Key, Words};
-use crate::engine::{Game, Kind, KindSpec, Line, Param, Viewer, text};
+use crate::engine::{Game, Kind, KindSpec, Line, Param, Word, text};
 
 /// The most words in one term, such as "lack of moral fibre".
 const LONGEST_TERM: usize = 5;
@@ -28,16 +29,11 @@ pub fn field<'k>(kind: &'k KindSpec, name: &str) -> Option<&'k Param> {
     kind.fields.iter().find(|field| field.name == name)
 }
 
-pub fn choices<'k>(kind: &'k KindSpec, name: &str) -> &'k [crate::engine::Word] {
+pub fn choices<'k>(kind: &'k KindSpec, name: &str) -> &'k [Word] {
     match field(kind, name).map(|field| field.kind.item()) {
         Some(Kind::Choice(words)) => words,
         _ => &[],
     }
-}
-
-/// Whether a game has forces that players put together, as a campaign has not.
-pub fn takes_forces(game: &dyn Game) -> bool {
-    game.kinds().iter().any(|kind| kind.name == "unit" && kind.can_be_added) && game.view(&Viewer::Table).map.is_none()
 }
 
 impl Schema {
