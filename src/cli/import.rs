@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::engine::{PieceView, View, Viewer, text};
-use crate::output::text::columns;
+use crate::output;
 use crate::store::roster::{self, Roster};
 use crate::store::{self, Home};
 
@@ -34,7 +34,8 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     let view = import.game.view(&Viewer::Umpire);
     let warnings = view.warnings.iter().map(|warning| format!("warning: {warning}"));
     let remarks = import.remarks.into_iter().chain(warnings).join("\n");
-    super::say(&format!("{}\n{remarks}\n\n{}\n", forces(&view), next_step(args.out.as_deref())))
+    let forces = view.sides().map(|side| force(&view, side)).join("\n");
+    super::say(&format!("{forces}\n{remarks}\n\n{}\n", next_step(args.out.as_deref())))
 }
 
 fn next_step(out: Option<&Path>) -> String {
@@ -44,25 +45,12 @@ fn next_step(out: Option<&Path>) -> String {
     }
 }
 
-/// Each side's totals, and then its pieces under their commands.
-fn forces(view: &View) -> String {
-    let members = view.pieces.iter().filter_map(|piece| Some((piece.parent.as_ref()?, piece))).into_group_map();
-    let side = |side: &PieceView| {
-        let own = || view.pieces.iter().filter(|piece| piece.side.as_ref() == Some(&side.id) && piece.id != side.id);
-        let rows = own().filter(|piece| piece.parent.is_none()).flat_map(|top| {
-            [row("  ", top)].into_iter().chain(members.get(&top.id).into_iter().flatten().map(|it| row("    ", it)))
-        });
-        let units = own().filter(|piece| piece.kind == "unit").collect_vec();
-        let strength: u64 = units.iter().filter_map(|unit| unit.strength).map(|it| u64::from(it.left)).sum();
-        let count = text::counted(units.len() as u32, "unit", "units");
-        let table: String = columns(&rows.collect_vec()).into_iter().map(|line| line + "\n").collect();
-        format!("{} ({}): {count}, strength {strength}\n{table}", side.name, side.id)
-    };
-    view.sides().map(side).join("\n")
-}
-
-fn row(indent: &str, piece: &PieceView) -> Vec<String> {
-    let name = if piece.id.is(&piece.name) { String::new() } else { piece.name.clone() };
-    let strength = piece.strength.map(|strength| strength.left.to_string()).unwrap_or_default();
-    vec![format!("{indent}{}", piece.id), name, strength, piece.summary.clone()]
+/// A side's totals, and then its pieces under their commands.
+fn force(view: &View, side: &PieceView) -> String {
+    let is_own = |piece: &PieceView| piece.side.as_ref() == Some(&side.id) && piece.id != side.id;
+    let units = view.pieces.iter().filter(|piece| is_own(piece) && piece.kind == "unit").collect_vec();
+    let strength: u64 = units.iter().filter_map(|unit| unit.strength).map(|it| u64::from(it.left)).sum();
+    let count = text::counted(units.len() as u32, "unit", "units");
+    let pieces = output::text::roster(view, is_own).join("\n");
+    format!("{} ({}): {count}, strength {strength}\n{pieces}\n", side.name, side.id)
 }

@@ -30,6 +30,7 @@ use clap::{Parser, Subcommand};
 
 use crate::engine::text;
 use crate::store::{self, Home};
+use crate::tui::{Context, Theme};
 
 /// Keeps a tabletop wargame: whose go it is, what to roll and why, and what it did.
 ///
@@ -91,9 +92,10 @@ enum Command {
 /// Runs the program on the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let home = Home::find();
+    let (home, theme) = (Home::find(), Theme::from_environment(cli.ascii));
+    let screen = || Context::new(home.clone(), theme);
     let outcome = match cli.command.unwrap_or_else(|| Command::Play(play::Args::default())) {
-        Command::Play(args) => play::run(&home, args, cli.ascii),
+        Command::Play(args) => play::run(args, screen()),
         Command::New(args) => new::run(&home, args),
         Command::Run(args) => run::run(args),
         Command::Show(args) => show::run(args),
@@ -104,9 +106,9 @@ pub fn main() -> ExitCode {
         Command::Import(args) => import::run(&home, args),
         Command::Report(args) => report::run(args),
         Command::Print(args) => print::run(&home, args),
-        Command::Watch(args) => watch::run(args, cli.ascii),
-        Command::Replay(args) => replay::run(args, cli.ascii),
-        Command::Serve(args) => serve::run(args, cli.ascii),
+        Command::Watch(args) => watch::run(args, screen()),
+        Command::Replay(args) => replay::run(args, screen()),
+        Command::Serve(args) => serve::run(args, theme),
         Command::Battle(args) => battle::run(&home, args),
         Command::Result(args) => result::run(args),
         Command::Recover(args) => recover::run(args),
@@ -125,8 +127,13 @@ pub fn main() -> ExitCode {
 
 /// Prints to standard output. A reader that has had enough, such as `head`, is no error.
 fn say(text: &str) -> Result<()> {
+    say_in_colour(&text::tame(text))
+}
+
+/// The same, for text of the program's own that may hold escape codes.
+fn say_in_colour(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text::tame(text).as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

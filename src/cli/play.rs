@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::new::GameOptions;
 use crate::store::{Error, Home, Options, ScenarioFile, Session, is_save};
-use crate::tui::{self, Action, App, Context, Theme};
+use crate::tui::{self, Action, App, Context};
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -18,11 +18,11 @@ pub struct Args {
     options: GameOptions,
 }
 
-pub fn run(home: &Home, args: Args, ascii: bool) -> Result<()> {
+pub fn run(args: Args, cx: Context) -> Result<()> {
     // Before any save is made.
     tui::check_terminal()?;
-    let first = opening(home, args)?;
-    let mut app = App::at_home(Context::new(home.clone(), Theme::from_environment(ascii)));
+    let first = opening(&cx.home, args)?;
+    let mut app = App::at_home(cx);
     app.act(first);
     Ok(tui::run(app)?)
 }
@@ -35,14 +35,17 @@ fn opening(home: &Home, args: Args) -> Result<Action> {
             && options.settings.is_empty()
             && options.dice == Default::default();
         ensure!(is_plain, "--save, --seed, --dice and --set are for a new game: name a scenario, or leave them out");
-        return match args.game.map(|save| (Session::open(Path::new(&save)), save)) {
-            None => Ok(Action::Stay),
-            // The screen offers to watch the one, and to recover the other.
-            Some((Err(Error::Locked(_) | Error::Damaged(_)), save)) => Ok(tui::open_save(Path::new(&save))),
-            Some((session, _)) => Ok(Action::open(session?)),
-        };
+        return args.game.map_or(Ok(Action::Stay), |save| carry_on(Path::new(&save)));
     };
     let file = ScenarioFile::find(home, scenario)?;
     let header = file.header(home, &options).map_err(Error::from)?;
     Ok(Action::open(Session::create(&args.save.unwrap_or_else(|| home.new_save(&file.name)), &header)?))
+}
+
+fn carry_on(save: &Path) -> Result<Action> {
+    match Session::open(save) {
+        // The screen offers to watch the one, and to recover the other.
+        Err(Error::Locked(_) | Error::Damaged(_)) => Ok(tui::open_save(save)),
+        session => Ok(Action::open(session?)),
+    }
 }

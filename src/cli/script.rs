@@ -38,12 +38,7 @@ impl Script {
     /// The whole lines that have come so far; `None` at the end.
     pub fn next_piece(&mut self) -> Result<Option<String>> {
         while !self.ended {
-            // UTF-16 cannot be cut at a line feed's byte, so it waits for the end.
-            let cut = self
-                .pending
-                .iter()
-                .rposition(|byte| *byte == b'\n')
-                .filter(|_| !self.pending.iter().take(64).any(|byte| *byte == 0));
+            let cut = self.last_line_end();
             let received = if cut.is_some() {
                 self.chunks.recv_timeout(PAUSE)
             } else {
@@ -56,6 +51,12 @@ impl Script {
             }
         }
         Ok((!self.pending.is_empty()).then(|| self.cut_off(self.pending.len())))
+    }
+
+    /// UTF-16 cannot be cut at a line feed's byte, so it waits for the end of the script.
+    fn last_line_end(&self) -> Option<usize> {
+        let is_utf16 = self.pending.iter().take(64).any(|byte| *byte == 0);
+        if is_utf16 { None } else { self.pending.iter().rposition(|byte| *byte == b'\n') }
     }
 
     fn take_in(&mut self, chunk: &[u8]) -> Result<()> {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::engine::text;
 use crate::output::serve::{Link, Options, Server, network};
+use crate::tui::Theme;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,14 +26,14 @@ pub struct Args {
     codes: bool,
 }
 
-pub fn run(args: Args, ascii: bool) -> Result<()> {
+pub fn run(args: Args, theme: Theme) -> Result<()> {
     let is_for_table = args.viewer.eq_ignore_ascii_case("table");
     let server = Server::start(&args.save, &Options { lan: args.lan, port: args.port, viewer: Some(args.viewer) })?;
     for link in server.links().iter().filter(|link| is_for_table || link.is_private()) {
         let private = if link.is_private() { " (private)" } else { "" };
         super::say(&format!("{}{private}: {}\n", link.name, link.url))?;
         if args.codes || link.is_private() != is_for_table {
-            show_code(link, ascii)?;
+            show_code(link, theme)?;
         }
     }
     super::say(&format!("\n{}\nCtrl+C stops it.\n", reach(args.lan)))?;
@@ -41,15 +42,11 @@ pub fn run(args: Args, ascii: bool) -> Result<()> {
     }
 }
 
-/// A code must be white on black whatever the terminal's own colours, and `say` lets no colour through.
-fn show_code(link: &Link, ascii: bool) -> Result<()> {
-    use io::Write;
-    let is_coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+/// A code must be white on black, whatever the terminal's own colours.
+fn show_code(link: &Link, theme: Theme) -> Result<()> {
+    let is_coloured = theme.colour && io::stdout().is_terminal();
     let paint = |line: String| if is_coloured { line.white().on_black().to_string() } else { line };
-    match writeln!(io::stdout(), "\n{}\n", link.qr_code(ascii).into_iter().map(paint).join("\n")) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    super::say_in_colour(&format!("\n{}\n\n", link.qr_code(theme.ascii).into_iter().map(paint).join("\n")))
 }
 
 fn reach(lan: bool) -> String {

@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::store::Home;
-use crate::tui::{self, App, Context, Theme, display};
+use crate::tui::{self, App, Context, display};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +12,7 @@ pub struct Args {
     pub viewer: String,
 }
 
-pub fn run(args: Args, ascii: bool) -> Result<()> {
+pub fn run(args: Args, cx: Context) -> Result<()> {
     let watch = display::watch(&args.save, &args.viewer)?;
-    Ok(tui::run(App::new(Context::new(Home::find(), Theme::from_environment(ascii)), Box::new(watch)))?)
+    Ok(tui::run(App::new(cx, Box::new(watch)))?)
 }

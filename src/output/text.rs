@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::{Entry, Logged, MarkerView, Odds, Panel, PanelBody, PieceView, Tone, Value, View};
+use crate::engine::{Entry, Id, Logged, MarkerView, Odds, Panel, PanelBody, PieceView, Tone, Value, View};
 
 /// What `show` prints.
 pub fn view(view: &View) -> String {
@@ -21,48 +21,45 @@ pub fn view(view: &View) -> String {
     }
     for side in view.sides() {
         lines.extend([String::new(), side.name.clone()]);
-        lines.extend(columns(&roster(view, |piece| piece.side.as_ref() == Some(&side.id) && piece.id != side.id)));
+        lines.extend(roster(view, |piece| piece.side.as_ref() == Some(&side.id) && piece.id != side.id));
     }
     let neutral = roster(view, |piece| piece.side.is_none());
     if !neutral.is_empty() && view.map.is_none() {
         lines.push(String::new());
-        lines.extend(columns(&neutral));
+        lines.extend(neutral);
     }
     lines.join("\n") + "\n"
+}
+
+/// A piece's name, or else its id.
+pub fn name_of<'a>(view: &'a View, id: &'a Id) -> &'a str {
+    view.piece(id).map_or(id.as_str(), |piece| &piece.name)
 }
 
 /// "Victory to Whites: ...", once the game is over.
 pub fn result(view: &View) -> Option<String> {
     let over = view.over.as_ref()?;
-    let winner = over.winner.as_ref().map(|id| view.piece(id).map_or(id.as_str(), |side| &side.name));
+    let winner = over.winner.as_ref().map(|id| name_of(view, id));
     Some(format!("{}: {}.", winner.map_or("A draw".to_owned(), |side| format!("Victory to {side}")), over.why))
 }
 
 /// A row for each piece that is `listed`, under the command that it belongs to.
-fn roster(view: &View, listed: impl Fn(&PieceView) -> bool) -> Vec<Vec<String>> {
+pub fn roster(view: &View, listed: impl Fn(&PieceView) -> bool) -> Vec<String> {
     let members = view.pieces.iter().filter_map(|piece| Some((piece.parent.as_ref()?, piece))).into_group_map();
-    let tops = view.pieces.iter().filter(|piece| listed(piece) && piece.parent.is_none());
-    let rows = tops.flat_map(|top| {
-        [("  ", top)].into_iter().chain(members.get(&top.id).into_iter().flatten().map(|piece| ("    ", *piece)))
-    });
-    rows.map(|(indent, piece)| {
-        let strength =
-            piece.strength.map(|strength| format!("{}/{}", strength.left, strength.full)).unwrap_or_default();
-        let status = (!piece.in_play).then(|| piece.status.to_owned());
-        let state = [piece.summary.clone()]
-            .into_iter()
-            .chain(status)
-            .chain(piece.markers.iter().map(marker))
-            .filter(|part| !part.is_empty())
-            .join("; ");
-        vec![
-            format!("{indent}{}", piece.id),
-            if piece.id.is(&piece.name) { String::new() } else { piece.name.clone() },
-            strength,
-            state,
-        ]
-    })
-    .collect()
+    let mut rows = Vec::new();
+    for top in view.pieces.iter().filter(|piece| listed(piece) && piece.parent.is_none()) {
+        rows.push(row("  ", top));
+        rows.extend(members.get(&top.id).into_iter().flatten().map(|member| row("    ", member)));
+    }
+    columns(&rows)
+}
+
+fn row(indent: &str, piece: &PieceView) -> Vec<String> {
+    let name = if piece.id.is(&piece.name) { String::new() } else { piece.name.clone() };
+    let strength = piece.strength.map(|strength| format!("{}/{}", strength.left, strength.full)).unwrap_or_default();
+    let status = if piece.in_play { "" } else { piece.status };
+    let state = [piece.summary.clone(), status.to_owned()].into_iter().chain(piece.markers.iter().map(marker));
+    vec![format!("{indent}{}", piece.id), name, strength, state.filter(|part| !part.is_empty()).join("; ")]
 }
 
 /// "slowed 2 until the end of Markov's next go"
@@ -111,12 +108,8 @@ pub fn odds(odds: &Odds) -> String {
     let mut lines = vec![if odds.exact { "Exact chances" } else { "About these chances, by sampling" }.to_owned()];
     for (fact, chances) in &odds.outcomes {
         lines.push(mean(chances).map_or(fact.to_string(), |mean| format!("{fact}: {mean:.2} on average")));
-        lines.extend(columns(
-            &chances
-                .iter()
-                .map(|(outcome, chance)| vec![format!("  {outcome}"), format!("{:5.1}%", chance * 100.0)])
-                .collect_vec(),
-        ));
+        let row = |(outcome, chance): (&Value, &f64)| vec![format!("  {outcome}"), format!("{:5.1}%", chance * 100.0)];
+        lines.extend(columns(&chances.iter().map(row).collect_vec()));
     }
     if odds.outcomes.is_empty() {
         lines.push("The line has no results to give chances for.".to_owned());

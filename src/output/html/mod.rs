@@ -12,7 +12,8 @@ use minijinja::{AutoEscape, Environment, Error, Value, context};
 
 pub use colours::Colours;
 
-use crate::engine::{Id, View, Viewer, text};
+use super::text::name_of;
+use crate::engine::{View, Viewer, text};
 use crate::store;
 
 const MARKDOWN: &str = "markdown";
@@ -57,11 +58,6 @@ fn markdown_text(words: &str) -> String {
         _ => c.to_string(),
     });
     escaped.collect()
-}
-
-/// A piece's name, or else its id.
-pub fn name_of<'a>(view: &'a View, id: &'a Id) -> &'a str {
-    view.piece(id).map_or(id.as_str(), |piece| &piece.name)
 }
 
 /// The scenario, the credit, and whose knowledge the page holds.

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use minijinja::{Value, context};
 
 use crate::engine::{BLIND, Id, PieceView, View};
-use crate::output::html::{Colours, forces, name_of};
+use crate::output::html::{Colours, forces};
+use crate::output::text::name_of;
 
 pub fn cards(view: &View, colours: &Colours) -> Value {
     let cards = view.deck.iter().flat_map(|deck| &deck.cards).map(|card| {

@@ -71,7 +71,9 @@ fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Deed>)>, result:
             episodes.push(Episode { turn: step.turn, heading, passages: Vec::new() });
         }
         if let Some(episode) = episodes.last_mut() {
-            deed.into_iter().for_each(|deed| episode.tell(deed));
+            if let Some(deed) = deed {
+                episode.tell(deed);
+            }
             episode.passages.extend(said(Tone::Note).map(Passage::Note));
         }
     }
@@ -84,7 +86,9 @@ impl Episode<'_> {
             Passage::Deed(earlier) => earlier.absorb(&deed),
             Passage::Note(_) => false,
         });
-        self.passages.extend((!is_absorbed).then_some(Passage::Deed(deed)));
+        if !is_absorbed {
+            self.passages.push(Passage::Deed(deed));
+        }
     }
 
     fn drawn(&self) -> Value {

@@ -84,8 +84,10 @@ pub fn serve(socket: &TcpListener, site: &Arc<Site>) {
         };
         open.retain(|stream| stream.strong_count() > 0);
         // The oldest gives way, so stalled clients cannot keep others out. A page that is cut off asks again.
-        if open.len() >= MOST_CONNECTIONS {
-            open.pop_front().inspect(hang_up);
+        if open.len() >= MOST_CONNECTIONS
+            && let Some(oldest) = open.pop_front()
+        {
+            hang_up(&oldest);
         }
         let (stream, site) = (Arc::new(stream), site.clone());
         open.push_back(Arc::downgrade(&stream));
@@ -95,7 +97,9 @@ pub fn serve(socket: &TcpListener, site: &Arc<Site>) {
 }
 
 fn hang_up(stream: &Weak<TcpStream>) {
-    stream.upgrade().map(|stream| stream.shutdown(Shutdown::Both));
+    if let Some(stream) = stream.upgrade() {
+        stream.shutdown(Shutdown::Both).ok();
+    }
 }
 
 fn converse(stream: Arc<TcpStream>, site: &Site) -> io::Result<()> {

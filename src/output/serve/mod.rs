@@ -108,7 +108,9 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.site.close();
         // The port is free again once this thread has ended.
-        self.listener.take().map(JoinHandle::join);
+        if let Some(listener) = self.listener.take() {
+            listener.join().ok();
+        }
     }
 }
 
