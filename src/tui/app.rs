@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
@@ -13,6 +12,7 @@ use super::home::HomeScreen;
 use super::widgets::{Targets, cells, entry_lines};
 use super::{Action, Context, Input, KeyHint, Screen, Table, Theme, dialog, key_bar};
 use crate::engine::{Entry, Viewer};
+use crate::output::text::name_of;
 use crate::store::Session;
 
 const LEAST_WIDTH: u16 = 80;
@@ -24,7 +24,7 @@ pub struct App {
     /// The revision of the open game that the screens have seen.
     revision: Option<u64>,
     key_bar: Targets<Input>,
-    /// The players have been told that quitting would lose steps.
+    /// The players have been told that quitting would lose work.
     is_warned: bool,
 }
 
@@ -58,7 +58,14 @@ impl App {
                 self.cx.warn("The latest steps are not saved. Ctrl+C again quits without them.");
                 save_elsewhere(&self.cx)
             }
-            Input::Ctrl('c') => Action::Quit,
+            Input::Ctrl('c') => match self.stack.iter_mut().try_for_each(|screen| screen.before_quitting()) {
+                Err(why) if !was_warned => {
+                    self.is_warned = true;
+                    self.cx.warn(format_args!("Not saved: {why}. Ctrl+C again quits all the same."));
+                    Action::Stay
+                }
+                _ => Action::Quit,
+            },
             Input::Help => Action::push(key_bar::help(top.keys(&self.cx))),
             Input::Char('?') if !top.is_typing() => Action::push(key_bar::help(top.keys(&self.cx))),
             _ => top.handle(input, &mut self.cx),
@@ -91,8 +98,9 @@ impl App {
         self.stack.pop();
         let depth = self.stack.len();
         self.act(action);
-        if let Some(uncovered) =
-            self.stack.get_mut(depth.saturating_sub(1)..).and_then(|rest| rest.iter_mut().exactly_one().ok())
+        // The action may have covered that screen again, or closed it.
+        if self.stack.len() == depth
+            && let Some(uncovered) = self.stack.last_mut()
         {
             let action = uncovered.resume(&mut self.cx);
             self.act(action);
@@ -167,7 +175,7 @@ fn banner(table: &Table) -> Option<String> {
     let whose = match table.reader() {
         Viewer::Table => None,
         Viewer::Umpire => Some("the umpire"),
-        Viewer::Player(id) => Some(table.view().piece(id).map_or(id.as_str(), |side| &side.name)),
+        Viewer::Player(id) => Some(name_of(table.view(), id)),
     };
     match (whose, table.fault()) {
         (None, None) => None,

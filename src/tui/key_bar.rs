@@ -36,7 +36,7 @@ fn spans(hint: &KeyHint) -> [Span<'static>; 2] {
 }
 
 pub fn help(mut hints: Vec<KeyHint>) -> Pager {
-    hints.push(KeyHint::new("Ctrl+C", "quit; a game is saved after every step"));
+    hints.push(KeyHint::new("Ctrl+C", "quit; games and built forces are saved"));
     Pager::new("Keys", move |width| {
         let key_width = hints.iter().map(|hint| hint.key.width()).max().unwrap_or(0) + GAP.len();
         let room = usize::from(width).saturating_sub(key_width).max(1);

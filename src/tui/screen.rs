@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 
 use super::{Context, Input};
 use crate::engine::Line;
-use crate::store::Session;
+use crate::store::{Error, Session};
 
 pub trait Screen {
     /// `area` is the terminal without the key bar and any banner, which the app draws.
@@ -34,6 +34,11 @@ pub trait Screen {
     /// Called when the screen over this one has closed.
     fn resume(&mut self, _cx: &mut Context) -> Action {
         Action::Stay
+    }
+
+    /// Called on Ctrl+C, to save any work that is only in memory.
+    fn before_quitting(&mut self) -> Result<(), Error> {
+        Ok(())
     }
 
     /// How often [`Screen::tick`] is wanted. With `None` the program sleeps until a key is pressed.

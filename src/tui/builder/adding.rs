@@ -1,20 +1,19 @@
-//! Adds formations from templates, single pieces, and copies.
+//! Adds formations from templates, and single pieces.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::dialog::{Ask, Choose, Next, Reply};
 use super::draft::Draft;
 use super::form;
-use super::lines::{Lines, subject};
+use super::lines::subject;
 use super::subject::{Entry, Target};
-use crate::engine::{Id, Kind, KindSpec, Line, Param, PieceView, Template, Viewer};
+use crate::engine::{Id, Kind, KindSpec, Line, Param, PieceView, Template};
 use crate::tui::widgets::Choice;
 
 /// A template makes further ids from its handle, and any of those may be taken.
 const HANDLES_TO_TRY: usize = 100;
 
-const NAME_HELP: &str = "Its initial becomes its handle: Kornilov is K, with units K1, K2.";
+pub const NAME_HELP: &str = "Its initial becomes its handle: Kornilov is K, with units K1, K2.";
 
 /// Asks for the troops, then their organisation, then a name. Without templates, it adds a single piece.
 pub fn formation(draft: &mut Draft, at: &PieceView) -> Reply {
@@ -86,7 +85,7 @@ fn christen(lines: &mut [Line], name: &str) {
 }
 
 /// "Markov", or "Markov 2" if the side has a Markov.
-fn unused_name(draft: &Draft, side: &Id, name: &str) -> String {
+pub fn unused_name(draft: &Draft, side: &Id, name: &str) -> String {
     let is_unused = |name: &String| draft.pieces_of(side).all(|piece| piece.name != *name);
     let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem);
     [name.to_owned()]
@@ -96,7 +95,7 @@ fn unused_name(draft: &Draft, side: &Id, name: &str) -> String {
         .unwrap_or_default()
 }
 
-fn add(draft: &mut Draft, added: Vec<Line>) -> Reply {
+pub fn add(draft: &mut Draft, added: Vec<Line>) -> Reply {
     let first = added_by(&added).next();
     draft.change_lines(format_args!("adding {}", first.clone().unwrap_or_default()), |lines| lines.extend(added))?;
     draft.newest = first;
@@ -164,52 +163,4 @@ fn complete(draft: &mut Draft, line: Line) -> Reply {
         .ok_or("That piece cannot be added.")?;
     let name = wanted.name.clone();
     Ok(form::ask(&entry, move |draft, value| complete(draft, line.clone().key(&name, value))))
-}
-
-/// Another like the piece under the cursor, with all that belongs to it.
-pub fn copy(draft: &mut Draft, original: &PieceView) -> Reply {
-    if !Lines::of(&draft.scenario.forces).adds(&original.id) {
-        return Err(format!("There can be only one {}.", original.name));
-    }
-    if original.kind != "command" {
-        let stem = Id::new(original.id.as_str().trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-'));
-        return add_copy(draft, original, draft.handles().numbered(&stem), None);
-    }
-    let offered = unused_name(draft, &original.side.clone().unwrap_or_default(), &original.name);
-    let original = original.clone();
-    Ok(Next::open(Ask::new("Name of the copy", NAME_HELP, &offered, move |draft, name| {
-        add_copy(draft, &original, draft.handles().lettered(name), Some(name))
-    })))
-}
-
-fn add_copy(draft: &mut Draft, original: &PieceView, id: Id, name: Option<&str>) -> Reply {
-    let (mut handles, old_stem) = (draft.handles(), format!("{}-", original.id));
-    let new_id = |old: &Id| match old.as_str().strip_prefix(&old_stem) {
-        _ if *old == original.id => (old.clone(), id.clone()),
-        Some(suffix) => (old.clone(), id.suffixed(suffix)),
-        None => (old.clone(), handles.numbered(&id)),
-    };
-    let ids: FxHashMap<Id, Id> = draft.with_members(&original.id).map(|piece| &piece.id).map(new_id).collect();
-    let written = Lines::of(&draft.scenario.forces);
-    let own = written.iter().filter(|line| subject(line).is_some_and(|id| ids.contains_key(&id)));
-    let mut copied = Lines::of("");
-    copied.extend(own.map(|line| with_ids(draft, line, &ids)));
-    if let Some(name) = name {
-        copied.give(&id, "name", name);
-    }
-    add(draft, copied.iter().cloned().collect())
-}
-
-/// The line with other ids, wherever it names a piece.
-fn with_ids(draft: &Draft, line: &Line, ids: &FxHashMap<Id, Id>) -> Line {
-    let params = draft.game.params(&Viewer::Umpire, line);
-    let names_a_piece = |key: &str| params.iter().any(|it| it.name == key && matches!(it.kind.item(), Kind::Piece(_)));
-    let mut copy = line.clone();
-    let values = copy.keys.iter_mut().filter(|(key, _)| names_a_piece(key)).map(|(_, value)| value);
-    for word in copy.words.get_mut(usize::from(line.verb == "add")).into_iter().chain(values) {
-        if let Some(new) = ids.get(&Id::new(word)) {
-            *word = new.to_string();
-        }
-    }
-    copy
 }

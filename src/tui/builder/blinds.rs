@@ -5,22 +5,13 @@ use itertools::Itertools;
 use super::dialog::{Ask, Next, Reply};
 use super::draft::Draft;
 use super::subject;
-use crate::engine::{Id, Line, PieceView, limits, text};
+use crate::engine::{Id, Kind, Line, PieceView, limits, text};
 
 pub const BLANK: &str = "blank";
 
-/// Whom a key for this field applies to: the piece, what it belongs to or, for a side, all that have the field.
-pub fn bearers<'d>(draft: &'d Draft, piece: &'d PieceView, field: &str) -> Vec<&'d PieceView> {
-    if piece.kind != "side" {
-        return draft.bearer(piece, field).into_iter().collect();
-    }
-    let tops = draft.pieces_of(&piece.id).filter(|it| it.parent.is_none() && it.kind != BLANK);
-    tops.filter(|it| draft.field(it.kind, field).is_some()).collect()
-}
-
 /// Steps through the blinds that there are, and off them again.
 pub fn toggle(draft: &mut Draft, piece: &PieceView) -> Reply {
-    let hidden = bearers(draft, piece, "blind");
+    let hidden = draft.bearers(piece, "blind");
     let first = hidden.first().ok_or("Nothing here can go on a blind.")?;
     let entry =
         subject::fields(draft, first).into_iter().find(|entry| entry.label == "blind").ok_or("It has no blind.")?;
@@ -68,7 +59,7 @@ fn set_blanks(draft: &mut Draft, side: &Id, wanted: usize) -> Result<(), String>
     let of_real = real_blinds(draft, side).filter_map(|piece| piece.field("blind")).map(ToString::to_string);
     let bases = of_real.filter(|_| draft.field(BLANK, "blind").is_some()).collect_vec();
     let choices = match draft.field(BLANK, "blind").map(|field| field.kind.item()) {
-        Some(crate::engine::Kind::Choice(choices)) => choices.as_slice(),
+        Some(Kind::Choice(choices)) => choices.as_slice(),
         _ => &[],
     };
     let usual = choices.iter().find(|base| *base != "none").map(ToString::to_string);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::blinds::BLANK;
 use super::lines::Lines;
 use crate::engine::{Game, Id, KindSpec, Line, Param, PieceView, Scenario, View, Viewer, text};
 use crate::store::roster::{Handles, name_side, spell_out_sides};
@@ -154,9 +155,18 @@ impl Draft {
     }
 
     /// The piece if it has this field, or else what it belongs to.
-    pub fn bearer<'d>(&'d self, piece: &'d PieceView, field: &str) -> Option<&'d PieceView> {
+    fn bearer<'d>(&'d self, piece: &'d PieceView, field: &str) -> Option<&'d PieceView> {
         let parent = piece.parent.as_ref().and_then(|parent| self.view.piece(parent));
         [piece].into_iter().chain(parent).find(|piece| self.field(piece.kind, field).is_some())
+    }
+
+    /// Whom a key for this field applies to: the piece, what it belongs to or, for a side, all that have the field.
+    pub fn bearers<'d>(&'d self, piece: &'d PieceView, field: &str) -> Vec<&'d PieceView> {
+        if piece.kind != "side" {
+            return self.bearer(piece, field).into_iter().collect();
+        }
+        let tops = self.pieces_of(&piece.id).filter(|it| it.parent.is_none() && it.kind != BLANK);
+        tops.filter(|it| self.field(it.kind, field).is_some()).collect()
     }
 
     pub fn has_forces(&self) -> bool {

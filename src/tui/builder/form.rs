@@ -138,7 +138,7 @@ pub fn ask(entry: &Entry, answer: impl Fn(&mut Draft, &str) -> Reply + 'static) 
 
 /// The order of the command under the cursor or, on a side, of all its commands.
 pub fn choose_order(draft: &Draft, piece: &PieceView) -> Reply {
-    let commands = super::blinds::bearers(draft, piece, "order");
+    let commands = draft.bearers(piece, "order");
     let first = commands.first().ok_or("Nothing here takes an order.")?;
     let entry =
         subject::fields(draft, first).into_iter().find(|entry| entry.label == "order").ok_or("It takes no order.")?;

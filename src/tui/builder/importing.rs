@@ -68,10 +68,9 @@ impl Dialog for Browser {
     }
 
     fn handle(&mut self, input: Input, draft: &mut Draft) -> Reply {
-        // A file dropped on a terminal arrives in quotes.
-        let typed = self.picker.query().trim().trim_matches(['"', '\'']);
+        let typed = self.picker.query();
         if input == Input::Enter && typed.contains(std::path::is_separator) {
-            return self.open(&self.folder.join(typed), draft);
+            return self.open(&self.folder.join(store::typed_path(typed)), draft);
         }
         match self.picker.handle(input) {
             Picked::Chosen(path) => self.open(&path, draft),

@@ -6,6 +6,7 @@
 mod adding;
 mod armies;
 mod blinds;
+mod copying;
 mod dialog;
 mod draft;
 mod form;
@@ -61,7 +62,7 @@ impl Builder {
         match input {
             Input::Char('a') => adding::formation(draft, &piece),
             Input::Char('n') => adding::piece(draft, &piece),
-            Input::Char('c') => adding::copy(draft, &piece),
+            Input::Char('c') => copying::copy(draft, &piece),
             Input::Char('r') => {
                 let target = Target::Field(piece.id.clone(), "name".into());
                 let rename = move |draft: &mut Draft, name: &str| target.give(draft, name).map(|()| Next::Close);
@@ -170,6 +171,13 @@ impl Screen for Builder {
         ]);
         keys.extend(in_help.map(|(key, label)| KeyHint::new(key, label).minor()));
         keys
+    }
+
+    fn before_quitting(&mut self) -> Result<(), Error> {
+        if self.draft.is_unsaved && self.draft.has_forces() {
+            self.draft.save()?;
+        }
+        Ok(())
     }
 
     fn is_typing(&self) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::field::Field;
 use crate::engine::{Id, Kind, Line, Param, Pick, Place, Shown, Spec, View};
 use crate::tui::Table;
 
@@ -27,58 +28,23 @@ pub struct Row {
     pub fields: Vec<Field>,
 }
 
-/// One parameter, as it stands for one row.
-pub struct Field {
-    pub param: Param,
-    pub picks: Vec<Pick>,
-    pub value: Option<String>,
-    /// Whether the line must say it, which it need not where the value only shows how things are.
-    is_written: bool,
-}
-
-impl Field {
-    pub fn name(&self) -> &str {
-        &self.param.name
-    }
-
-    pub fn is_missing(&self) -> bool {
-        self.param.required && self.value.is_none()
-    }
-
-    pub fn names_pieces(&self) -> bool {
-        matches!(self.param.kind.item(), Kind::Piece(_))
-    }
-
-    pub fn is_number(&self) -> bool {
-        matches!(self.param.kind.item(), Kind::Whole | Kind::Inches | Kind::InchesOr(_))
-    }
-
-    pub fn takes_several(&self) -> bool {
-        self.param.kind.is_list() && !self.param.per_row
-    }
-
-    pub fn is(&self, value: &str) -> bool {
-        self.items().any(|own| Id::new(own).is(value))
-    }
-
-    fn items(&self) -> impl Iterator<Item = &str> {
-        self.value.iter().flat_map(|value| value.split(','))
-    }
-
-    /// Its value once this is picked: in a list, the pick is ticked or unticked.
-    pub fn with(&self, pick: &str) -> String {
-        let others = self.items().filter(|own| self.takes_several() && *own != "none" && !Id::new(own).is(pick));
-        others.chain((!self.takes_several() || !self.is(pick)).then_some(pick)).join(",")
-    }
-
-    fn written(&self) -> Option<&String> {
-        self.value.as_ref().filter(|_| self.is_written)
-    }
-}
-
 impl Row {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name() == name)
+    }
+
+    fn give(&mut self, name: &str, value: &str) {
+        let is_another_target =
+            |old: &Field| old.names_pieces() && old.param.required && old.value.is_some() && !old.is(value);
+        // What was said of one target is not true of the next, if the system remembers better.
+        if self.field(name).is_some_and(is_another_target) {
+            for Field { param, .. } in &self.fields {
+                if !param.required && param.place == Place::Key && matches!(param.kind.item(), Kind::Choice(_)) {
+                    self.given.remove(param.name.as_ref());
+                }
+            }
+        }
+        self.given.insert(name.to_owned(), value.to_owned());
     }
 
     /// Rows that agree on this share a line.
@@ -103,21 +69,24 @@ impl Draft {
         let mut draft = Self { spec, rows: Vec::new(), kept, is_forced: false };
         match draft.rows_param().map(|param| param.name.to_string()) {
             None => draft.rows.push(Row { is_ticked: true, is_listed: true, given, ..Row::default() }),
-            Some(name) => {
-                let suggestion = table.game().suggest(table.viewer(), &Line::new(&line.verb), &name);
-                let only = suggestion.picks.iter().exactly_one().ok().map(|pick| pick.value.clone());
-                let ticked = given.remove(&name).or(suggestion.default).or(only).unwrap_or_default();
-                draft.rows.extend(suggestion.picks.into_iter().map(|pick| Row {
-                    pick,
-                    given: given.clone(),
-                    ..Row::default()
-                }));
-                ticked.split(',').filter(|id| !id.is_empty()).for_each(|id| draft.tick(id, true));
-                draft.rows.iter_mut().for_each(|row| row.given.clone_from(&given));
-            }
+            Some(name) => draft.list_rows(table, &name, given),
         }
         draft.resolve(table);
         draft
+    }
+
+    /// A row for each piece that could act. `name` is the parameter that lists them.
+    fn list_rows(&mut self, table: &Table, name: &str, mut given: BTreeMap<String, String>) {
+        let suggestion = table.game().suggest(table.viewer(), &Line::new(self.spec.name), name);
+        let only = suggestion.picks.iter().exactly_one().ok().map(|pick| pick.value.clone());
+        let ticked = given.remove(name).or(suggestion.default).or(only).unwrap_or_default();
+        self.rows = suggestion.picks.into_iter().map(|pick| Row { pick, ..Row::default() }).collect();
+        for id in ticked.split(',').filter(|id| !id.is_empty()) {
+            self.tick(id, true);
+        }
+        for row in &mut self.rows {
+            row.given.clone_from(&given);
+        }
     }
 
     pub fn rows_param(&self) -> Option<&Param> {
@@ -161,50 +130,35 @@ impl Draft {
             |param: &Param| table.game().suggest(table.viewer(), &Line::new(self.spec.name), &param.name).picks;
         let picks = self.rows_param().map(suggest).unwrap_or_default();
         for row in &mut self.rows {
-            row.pick.label = picks
-                .iter()
-                .find(|pick| pick.value == row.pick.value)
-                .map(|pick| pick.label.clone())
-                .unwrap_or_default();
+            let fresh = picks.iter().find(|pick| pick.value == row.pick.value);
+            row.pick.label = fresh.map(|pick| pick.label.clone()).unwrap_or_default();
             row.is_ticked &= table.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
         }
     }
 
     pub fn tick_only(&mut self, id: &str) {
-        self.rows.iter_mut().for_each(|row| (row.is_ticked, row.is_listed) = (false, false));
+        for row in &mut self.rows {
+            (row.is_ticked, row.is_listed) = (false, false);
+        }
         self.tick(id, true);
     }
 
     /// Gives a value to one row and those under it. If that row lacked it, only rows that lack it too take it.
     pub fn set(&mut self, from: usize, name: &str, value: &str, only_missing: bool) {
         for row in self.rows.iter_mut().skip(from) {
-            let old = row.field(name);
-            if only_missing && old.is_some_and(|field| !field.is_missing()) {
-                continue;
+            if !only_missing || row.field(name).is_none_or(Field::is_missing) {
+                row.give(name, value);
             }
-            // What was said of one target is not true of the next, if the system remembers better.
-            if old.is_some_and(|field| {
-                field.names_pieces() && field.param.required && field.value.is_some() && !field.is(value)
-            }) {
-                let stale = row.fields.iter().filter(|field| !field.param.required && field.param.place == Place::Key);
-                let stale = stale
-                    .filter(|field| matches!(field.param.kind.item(), Kind::Choice(_)))
-                    .map(Field::name)
-                    .collect_vec();
-                row.given.retain(|name, _| !stale.contains(&name.as_str()));
-            }
-            row.given.insert(name.to_owned(), value.to_owned());
         }
     }
 
     /// Works out every ticked row's fields anew.
     pub fn resolve(&mut self, table: &Table) {
-        let fields = self
-            .rows
-            .iter()
-            .map(|row| if row.is_ticked { self.fields_of(row, table) } else { Vec::new() })
-            .collect_vec();
-        self.rows.iter_mut().zip(fields).for_each(|(row, fields)| row.fields = fields);
+        let mut rows = std::mem::take(&mut self.rows);
+        for row in &mut rows {
+            row.fields = if row.is_ticked { self.fields_of(row, table) } else { Vec::new() };
+        }
+        self.rows = rows;
     }
 
     fn fields_of(&self, row: &Row, table: &Table) -> Vec<Field> {
@@ -212,11 +166,9 @@ impl Draft {
         let mut line = Line::new(self.spec.name);
         line.words.extend(self.rows_param().map(|_| row.pick.value.clone()));
         for param in self.spec.params.iter().filter(|param| param.place == Place::Key) {
-            row.given
-                .get(param.name.as_ref())
-                .into_iter()
-                .filter(|value| !value.is_empty())
-                .for_each(|value| line.set(&param.name, value));
+            if let Some(value) = row.given.get(param.name.as_ref()).filter(|value| !value.is_empty()) {
+                line.set(&param.name, value);
+            }
         }
         let (mut fields, mut has_gap) = (Vec::new(), false);
         // The first word may bring more parameters: the fields of the piece that it names.
@@ -255,19 +207,20 @@ impl Draft {
 
     /// A line for each group of rows that agree, with the places of those rows. None while anything is missing.
     pub fn lines(&self) -> Vec<(Vec<usize>, Line)> {
-        let mut groups: Vec<Vec<(usize, &Row)>> = Vec::new();
-        for (place, row) in self.ticked().filter(|_| self.missing().is_none()) {
-            match groups.iter_mut().find(|group| group.first().is_some_and(|(_, first)| first.shared() == row.shared()))
-            {
-                Some(group) => group.push((place, row)),
-                None => groups.push(vec![(place, row)]),
+        if self.missing().is_some() {
+            return Vec::new();
+        }
+        let mut groups: Vec<(Vec<usize>, Vec<&Row>)> = Vec::new();
+        for (place, row) in self.ticked() {
+            match groups.iter_mut().find(|(_, rows)| rows.first().is_some_and(|first| first.shared() == row.shared())) {
+                Some((places, rows)) => {
+                    places.push(place);
+                    rows.push(row);
+                }
+                None => groups.push((vec![place], vec![row])),
             }
         }
-        groups
-            .into_iter()
-            .map(|group| group.into_iter().unzip())
-            .map(|(places, rows): (_, Vec<_>)| (places, self.line_of(&rows)))
-            .collect()
+        groups.into_iter().map(|(places, rows)| (places, self.line_of(&rows))).collect()
     }
 
     fn line_of(&self, rows: &[&Row]) -> Line {

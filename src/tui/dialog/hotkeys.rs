@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::INTERRUPTIONS;
-use super::draft::Field;
+use super::field::Field;
 use super::sheet::FACES;
 use crate::engine::{Kind, Pick, Place, Shown};
 
@@ -37,12 +37,8 @@ impl Hotkeys {
             let (presses, picks): (Vec<_>, Vec<_>) =
                 wants.sorted_by_key(|(press, _)| matches!(press, Press::Open(_))).unzip();
             let taken = keys.0.iter().map(|(key, _)| *key).chain([FACES]).collect_vec();
-            keys.0.extend(
-                letters(&picks, &taken, &initials)
-                    .into_iter()
-                    .zip(presses)
-                    .filter_map(|(key, press)| Some((key?, press))),
-            );
+            let found = letters(&picks, &taken, &initials).into_iter().zip(presses);
+            keys.0.extend(found.filter_map(|(key, press)| Some((key?, press))));
         }
         keys
     }

@@ -5,6 +5,7 @@
 mod chances;
 mod chooser;
 mod draft;
+mod field;
 mod form;
 mod hotkeys;
 mod outlook;

@@ -76,6 +76,10 @@ pub fn write_chooser(page: &mut Page, prompt: &str, chooser: &Chooser, tick: imp
 fn grid(chooser: &Chooser, picks: &[&Pick], width: u16, tick: impl Fn(&Pick) -> Option<bool>) -> Page {
     let text = |pick: &Pick| {
         let tick = tick(pick).map_or("", |is_ticked| if is_ticked { "[x] " } else { "[ ] " });
+        // A band of ranges reads `to 12"`, which has its number already.
+        if chooser.manner == Manner::Number && pick.label.contains(&pick.value) {
+            return pick.label.clone();
+        }
         let label = if pick.label.to_lowercase() == pick.value.to_lowercase() { "" } else { &pick.label };
         format!("{tick}{} {label}", pick.value).trim_end().to_owned()
     };

@@ -8,9 +8,10 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use super::banner;
-use super::sight::{Pages, Sight, latest_steps, open_log};
+use super::sight::{Pages, Sight, latest_steps};
 use crate::engine::{Game, Viewer};
 use crate::store::{self, Error, Reader};
+use crate::tui::game::open_log;
 use crate::tui::widgets::{Choice, Picked, Picker, fit, popup};
 use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
 

@@ -6,14 +6,13 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use crate::engine::{Game, Logged, View, Viewer};
-use crate::tui::board::{Board, Scene, draw_log, whole_log};
-use crate::tui::popups::Pager;
+use crate::output::text::name_of;
+use crate::tui::board::{Board, Scene, draw_log};
 use crate::tui::widgets::{cells, wrapped};
-use crate::tui::{Action, Input, KeyHint, Theme, atlas};
+use crate::tui::{Input, KeyHint, Theme, atlas};
 
 /// More steps than the tallest screen shows.
 const STEPS_SHOWN: usize = 40;
-const STEPS_IN_LOG: usize = 2_000;
 
 #[derive(PartialEq)]
 pub struct Sight {
@@ -35,7 +34,7 @@ impl Sight {
         let whose = match &self.view.about.viewer {
             None | Some(Viewer::Table) => return area,
             Some(Viewer::Umpire) => "the umpire",
-            Some(Viewer::Player(id)) => self.view.piece(id).map_or(id.as_str(), |side| &side.name),
+            Some(Viewer::Player(id)) => name_of(&self.view, id),
         };
         let [top, rest] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
         frame.render_widget(Line::styled(format!("PRIVATE VIEW for {whose}"), Theme::BANNER).centered(), top);
@@ -45,12 +44,6 @@ impl Sight {
 
 pub fn latest_steps(game: &dyn Game, viewer: &Viewer) -> Vec<Logged> {
     game.log(viewer).take(STEPS_SHOWN).collect()
-}
-
-/// The log as far as the game has got, on a page of its own.
-pub fn open_log(game: &dyn Game, viewer: &Viewer) -> Action {
-    let steps: Vec<_> = game.log(viewer).take(STEPS_IN_LOG).collect();
-    Action::push(Pager::new("Log", move |width| whole_log(&steps, width)).at_its_end())
 }
 
 /// A campaign's map, and then the board's own pages.

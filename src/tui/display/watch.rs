@@ -7,9 +7,10 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::banner;
-use super::sight::{Pages, Sight, above_warning, open_log};
+use super::sight::{Pages, Sight, above_warning};
 use crate::engine::Viewer;
 use crate::store::{Error, Reader};
+use crate::tui::game::open_log;
 use crate::tui::{Action, Context, Input, KeyHint, Screen};
 
 const GLANCE: Duration = Duration::from_millis(100);

@@ -20,7 +20,7 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char('R') => menus::real_card(table),
         Input::Char('S') => Ok(phones::open(table)),
         Input::Char('b') => Ok(reading::briefing(table)),
-        Input::Char('l') => Ok(reading::log(table)),
+        Input::Char('l') => Ok(reading::open_log(table.game(), table.reader())),
         Input::Char('n') => Ok(menus::note()),
         Input::Char('t') => menus::first_due(table),
         Input::Char('v') => return menus::views(cx),

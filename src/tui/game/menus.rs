@@ -109,7 +109,9 @@ pub fn first_due(table: &Table) -> Result<Action, String> {
 pub fn views(cx: &mut Context) -> Action {
     let show_to = |viewer: Viewer| {
         move |cx: &mut Context| {
-            cx.table.iter_mut().for_each(|table| table.show_to(viewer.clone()));
+            if let Some(table) = &mut cx.table {
+                table.show_to(viewer.clone());
+            }
             Action::Stay
         }
     };
@@ -117,11 +119,9 @@ pub fn views(cx: &mut Context) -> Action {
     if table.is_private() {
         return show_to(Viewer::Table)(cx);
     }
-    let offer = popups::Offer::new("Private view", "Whose secrets should be shown? The others must look away.");
-    let offer = table
-        .view()
-        .sides()
-        .zip('1'..='9')
-        .fold(offer, |offer, (side, key)| offer.way(key, &side.name, show_to(Viewer::Player(side.id.clone()))));
+    let mut offer = popups::Offer::new("Private view", "Whose secrets should be shown? The others must look away.");
+    for (side, key) in table.view().sides().zip('1'..='9') {
+        offer = offer.way(key, &side.name, show_to(Viewer::Player(side.id.clone())));
+    }
     Action::push(offer.way('0', "The umpire, who sees everything", show_to(Viewer::Umpire)))
 }

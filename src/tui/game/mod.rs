@@ -9,15 +9,16 @@ mod menus;
 mod phones;
 mod reading;
 mod saving;
+mod setting_list;
 mod settings;
 
 pub use hints::hints;
 pub use keys::press;
 use ratatui::Frame;
 use ratatui::layout::Rect;
-pub use reading::briefing_lines;
+pub use reading::{briefing_lines, open_log};
 pub use saving::save_elsewhere;
-pub use settings::{Change, SettingList};
+pub use setting_list::{Change, SettingList};
 
 use super::atlas::Atlas;
 use super::board::{Board, Scene};

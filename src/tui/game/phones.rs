@@ -75,7 +75,9 @@ impl Screen for Links {
         match input {
             Input::Esc | Input::Enter => return Action::Close,
             Input::Char('x') => {
-                cx.table.iter_mut().for_each(|table| table.server = None);
+                if let Some(table) = &mut cx.table {
+                    table.server = None;
+                }
                 cx.say("The page is no longer served.");
                 return Action::Close;
             }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ratatui::text::Line;
 
-use crate::engine::{Value, View};
+use crate::engine::{Game, Value, View, Viewer};
 use crate::output::text;
 use crate::tui::popups::Pager;
 use crate::tui::widgets::{rule, wrapped};
@@ -30,10 +30,7 @@ pub fn briefing_lines(view: &View, width: u16) -> Vec<Line<'static>> {
         }
     };
     for (side, orders) in &about.orders {
-        section(
-            &format!("For {} only", view.piece(side).map_or(side.as_str(), |side| &side.name)),
-            prose(orders, width),
-        );
+        section(&format!("For {} only", text::name_of(view, side)), prose(orders, width));
     }
 
     section("Victory", about.victory.iter().flat_map(|rule| wrapped(rule, width, Theme::PLAIN)).collect());
@@ -51,8 +48,8 @@ fn prose(text: &str, width: u16) -> Vec<Line<'static>> {
     joined.flat_map(|paragraph| wrapped(&paragraph, width, Theme::PLAIN)).collect()
 }
 
-pub fn log(table: &Table) -> Action {
-    let steps = table.game().log(table.reader()).take(MOST_STEPS).collect_vec();
+pub fn open_log(game: &dyn Game, viewer: &Viewer) -> Action {
+    let steps = game.log(viewer).take(MOST_STEPS).collect_vec();
     Action::push(Pager::new("Log", move |width| board::whole_log(&steps, width)).at_its_end())
 }
 

@@ -1,7 +1,6 @@
 //! Leaves a game, or moves it to another file.
 
-use std::path::Path;
-
+use crate::store::typed_path;
 use crate::tui::popups::{Offer, Prompt};
 use crate::tui::{Action, Context};
 
@@ -15,9 +14,10 @@ pub fn save_elsewhere(cx: &Context) -> Action {
     let message = format!("{state} Name a new file to carry on in:");
     Action::push(Prompt::new("Save as", &message, &cx.home.new_save(&name).to_string_lossy(), |path, cx| {
         let Some(table) = &mut cx.table else { return Ok(Action::Stay) };
-        table.save_as(Path::new(path)).map_err(|error| error.to_string())?;
-        cx.home.remember(Path::new(path));
-        cx.say(format!("The game is saved in {path}."));
+        let path = typed_path(path);
+        table.save_as(&path).map_err(|error| error.to_string())?;
+        cx.home.remember(&path);
+        cx.say(format!("The game is saved in {}.", path.display()));
         Ok(Action::Stay)
     }))
 }

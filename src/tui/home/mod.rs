@@ -96,9 +96,9 @@ impl HomeScreen {
     fn scenarios(&self, width: u16) -> Flow<Item> {
         let mut page = Flow::new(width);
         let mut keys = '1'..='9';
-        let mut was_scenario = true;
+        let first_empty = self.listings.iter().position(|listing| listing.kind != ListingKind::Scenario);
         for (place, listing) in self.listings.iter().enumerate() {
-            if std::mem::replace(&mut was_scenario, listing.kind == ListingKind::Scenario) && !was_scenario {
+            if first_empty == Some(place) {
                 page.line(Line::styled("   With your own forces:", Theme::FAINT));
             }
             let title = if listing.title.is_empty() { &listing.id } else { &listing.title };
@@ -176,6 +176,7 @@ impl Screen for HomeScreen {
             Input::Char(key @ '1'..='9') => {
                 Some(('1'..key).count()).filter(|place| *place < self.listings.len()).map(Item::Listing)
             }
+            Input::Char('c') if self.games.is_empty() => None,
             Input::Char(key) => ERRANDS.iter().position(|(own, ..)| *own == key).map(Item::Errand),
             _ => {
                 self.step(input);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::engine::text::counted;
-use crate::store::{Error, SavedGame, Session, free_path};
+use crate::store::{Error, SavedGame, Session, free_path, typed_path};
 use crate::tui::popups::{Menu, Offer, Prompt};
 use crate::tui::widgets::Choice;
 use crate::tui::{Action, Screen, display};
@@ -67,9 +67,9 @@ pub fn choose(title: &str, games: &[SavedGame], then: fn(&Path) -> Action) -> Ac
     let other = Choice::new((None::<PathBuf>, then), "Another file", "Type its path");
     Action::push(Menu::new(title, saved.chain([other]), |(path, then), _| match path {
         Some(path) => then(&path),
-        None => {
-            Action::push(Prompt::new("Open", "The path of a saved game:", "", move |path, _| Ok(then(Path::new(path)))))
-        }
+        None => Action::push(Prompt::new("Open", "The path of a saved game:", "", move |path, _| {
+            Ok(then(&typed_path(path)))
+        })),
     }))
 }
 

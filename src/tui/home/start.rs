@@ -61,7 +61,7 @@ impl Start {
         }
         match self.try_out(&cx.home, options) {
             Ok(()) => {}
-            Err(Error::Faults(faults)) => faults.first().into_iter().for_each(|fault| cx.warn(&fault.cause)),
+            Err(Error::Faults(ref faults)) if let Some(fault) = faults.first() => cx.warn(&fault.cause),
             Err(error) => cx.warn(error),
         }
     }

@@ -1,9 +1,10 @@
 //! From launch to playing, and back.
 
 use std::fs;
+use std::path::Path;
 
 use galloper::harness::engine::DiceMode;
-use galloper::harness::store::Session;
+use galloper::harness::store::{Session, typed_path};
 
 use super::Driver;
 
@@ -89,4 +90,11 @@ fn a_campaigns_battle_goes_to_the_table_and_comes_back_once() {
     let steps = screen.steps();
     screen.act(galloper::harness::tui::open_save(&battle)).keys("B").shows("Correct it").keys("g");
     assert_eq!(screen.steps(), steps);
+}
+
+#[test]
+fn a_path_is_read_as_a_shell_would_read_it() {
+    assert_eq!(typed_path("'/games/last week.ron' "), Path::new("/games/last week.ron"));
+    assert_eq!(typed_path("~/game.ron"), std::env::home_dir().unwrap().join("game.ron"));
+    assert_eq!(typed_path("~game.ron"), Path::new("~game.ron"));
 }

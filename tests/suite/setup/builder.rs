@@ -146,6 +146,21 @@ fn leaving_keeps_the_work_and_never_hides_a_shipped_scenario() {
 }
 
 #[test]
+fn quitting_keeps_the_work_even_from_help() {
+    let mut driver = markov();
+    driver.keys("?<C-c>");
+    assert!(!driver.app.is_running() && driver.path("scenarios/whites-v-reds.ron").exists());
+}
+
+#[test]
+fn quitting_warns_once_if_the_work_cannot_be_kept() {
+    let mut driver = markov();
+    std::fs::write(driver.path("scenarios"), "a file in the folder's way").unwrap();
+    assert!(driver.keys("<C-c>").shows("Not saved").app.is_running());
+    assert!(!driver.keys("<C-c>").app.is_running());
+}
+
+#[test]
 fn every_tabletop_game_can_be_built_with_enter_alone() {
     let home = Home::at("no such folder".as_ref());
     for (id, game) in tabletop_games(&home) {

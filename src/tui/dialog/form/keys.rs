@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Asked, Focus, Form, Mode};
 use crate::engine::{Fields, Kind, Pick, Place};
 use crate::tui::dialog::chooser::{Manner, Step};
-use crate::tui::dialog::draft::Field;
+use crate::tui::dialog::field::Field;
 use crate::tui::dialog::page::Target;
 use crate::tui::dialog::sheet::Typed;
 use crate::tui::dialog::{FORCE, INTERRUPTIONS, interrupt};
@@ -284,7 +284,9 @@ impl Form {
                 self.go_on(table);
             }
             Target::Row(place) => {
-                self.draft.rows.get_mut(place).into_iter().for_each(|row| row.is_ticked = !row.is_ticked);
+                if let Some(row) = self.draft.rows.get_mut(place) {
+                    row.is_ticked = !row.is_ticked;
+                }
                 self.update(table);
                 self.go_on(table);
             }

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::chances::chances;
 use super::chooser::{Chooser, Manner};
-use super::draft::{Draft, Field};
+use super::draft::Draft;
+use super::field::Field;
 use super::hotkeys::{Hotkeys, Press, is_spread};
 use super::interruptions;
 use super::outlook::Outlook;
@@ -145,7 +146,9 @@ impl Form {
             }
             None => {
                 self.follow_sheet();
-                self.unasked_piece().into_iter().for_each(|what| self.ask(what, Mode::Replace, table));
+                if let Some(what) = self.unasked_piece() {
+                    self.ask(what, Mode::Replace, table);
+                }
             }
         }
     }

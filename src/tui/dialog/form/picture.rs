@@ -9,7 +9,8 @@ use super::{Asked, Focus, Form};
 use crate::engine::{Id, Kind, Pick, Place, Shown, View};
 use crate::tui::Theme;
 use crate::tui::board::gist;
-use crate::tui::dialog::draft::{Field, Row};
+use crate::tui::dialog::draft::Row;
+use crate::tui::dialog::field::Field;
 use crate::tui::dialog::hotkeys::{Press, is_spread};
 use crate::tui::dialog::page::{self, Page, Target, key_span};
 use crate::tui::widgets::{capitalised, fit};
@@ -78,7 +79,9 @@ impl Form {
         let (words, others): (Vec<_>, Vec<_>) = packed.into_iter().partition(|field| field.param.place != Place::Key);
         self.write_packed(page, &words, view);
         let indent = spread.iter().map(|field| field.name().width() + 1).max().unwrap_or(0);
-        spread.into_iter().for_each(|field| self.write_spread(page, field, indent));
+        for field in spread {
+            self.write_spread(page, field, indent);
+        }
         let others = others.into_iter().chain(hidden_but_set).collect_vec();
         self.write_packed(page, &others, view);
         if self.has_seldom() {
@@ -136,18 +139,7 @@ impl Form {
         let is_live = matches!(self.focus, Focus::Ready);
         let listed = self.draft.rows.iter().enumerate().filter(|(_, row)| row.is_listed).collect_vec();
         if !is_live && self.sheet.slots.is_empty() {
-            let who = self.draft.ticked().map(|(_, row)| &row.pick.value).join(" ");
-            let now = self
-                .draft
-                .rows
-                .get(self.row)
-                .filter(|_| self.draft.ticked().next().is_some_and(|(first, _)| first != self.row));
-            let now = now.map(|row| format!("; now from {} on", row.pick.value)).unwrap_or_default();
-            return page::write_text(
-                page,
-                &self.draft.rows_param().map(|_| format!("With {who}{now}")).unwrap_or_default(),
-                Theme::PLAIN,
-            );
+            return self.write_who(page);
         }
         let leads = listed.iter().map(|(_, row)| self.lead(row, view)).collect_vec();
         let others = self.sheet.slots.iter().map(|slot| piece_lead(slot.asked.who.as_str(), view).width());
@@ -168,6 +160,20 @@ impl Form {
                 page::write_slot(page, &self.sheet, at, &fit(&who, width), is_live);
             }
         }
+    }
+
+    /// Who acts, and from which row on an answer will hold.
+    fn write_who(&self, page: &mut Page) {
+        if self.draft.rows_param().is_none() {
+            return;
+        }
+        let who = self.draft.ticked().map(|(_, row)| &row.pick.value).join(" ");
+        let is_past_first = self.draft.ticked().next().is_some_and(|(first, _)| first != self.row);
+        let text = match self.draft.rows.get(self.row) {
+            Some(row) if is_past_first => format!("With {who}; now from {} on", row.pick.value),
+            _ => format!("With {who}"),
+        };
+        page::write_text(page, &text, Theme::PLAIN);
     }
 
     /// Where the form has chosen who acts, it says who else could.
