@@ -221,7 +221,10 @@ fn give_digits(picks: &mut [Pick], view: &View) {
     };
     let number = |pick: &Pick| pick.value.chars().rev().take_while(char::is_ascii_digit).exactly_one().ok();
     if picks.iter().all(|pick| number(pick).is_none()) {
-        return picks.iter_mut().zip('1'..='9').for_each(|(pick, key)| pick.key = Some(key));
+        for (pick, key) in picks.iter_mut().zip('1'..='9') {
+            pick.key = Some(key);
+        }
+        return;
     }
     let any_active = picks.iter().any(is_active);
     let mut pool = picks.iter_mut().filter(|pick| !any_active || is_active(pick)).collect_vec();

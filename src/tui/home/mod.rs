@@ -18,14 +18,48 @@ use crate::store::{Listing, ListingKind, SavedGame, ScenarioFile};
 const WIDEST: u16 = 110;
 const MENU_WIDTH: u16 = 28;
 
-/// The key, label and explanation of each thing to do besides starting a scenario.
-const ERRANDS: [(char, &str, &str); 6] = [
-    ('c', "Continue", ""),
-    ('o', "Open a saved game", "Every game is saved after every step."),
-    ('b', "Build forces", "Make a scenario of your own from templates, or from a spreadsheet."),
-    ('d', "Demonstration", "Watch a finished game being played, step by step."),
-    ('r', "Replay a save", "Step through any game, backwards and forwards, without changing it."),
-    ('q', "Quit", ""),
+/// Something to do besides starting a scenario.
+struct Errand {
+    key: char,
+    label: &'static str,
+    help: &'static str,
+    run: fn(&[SavedGame], &Context) -> Action,
+}
+
+/// The place among the errands of the one that needs a saved game.
+const CONTINUE: usize = 0;
+const ERRANDS: [Errand; 6] = [
+    Errand {
+        key: 'c',
+        label: "Continue",
+        help: "",
+        run: |games, _| games.first().map_or(Action::Stay, |game| open_save(&game.path)),
+    },
+    Errand {
+        key: 'o',
+        label: "Open a saved game",
+        help: "Every game is saved after every step.",
+        run: |games, _| saves::choose("Open a saved game", games, open_save),
+    },
+    Errand {
+        key: 'b',
+        label: "Build forces",
+        help: "Make a scenario of your own from templates, or from a spreadsheet.",
+        run: |_, cx| builder::open(cx),
+    },
+    Errand {
+        key: 'd',
+        label: "Demonstration",
+        help: "Watch a finished game being played, step by step.",
+        run: |_, _| saves::demonstration(),
+    },
+    Errand {
+        key: 'r',
+        label: "Replay a save",
+        help: "Step through any game, backwards and forwards, without changing it.",
+        run: |games, _| saves::choose("Replay a save", games, saves::replay),
+    },
+    Errand { key: 'q', label: "Quit", help: "", run: |_, _| Action::Quit },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +78,7 @@ pub struct HomeScreen {
 impl HomeScreen {
     pub fn new(cx: &Context) -> Self {
         let games = cx.home.games();
-        let cursor = if games.is_empty() { Item::Listing(0) } else { Item::Errand(0) };
+        let cursor = if games.is_empty() { Item::Listing(0) } else { Item::Errand(CONTINUE) };
         Self { games, listings: cx.home.listings(), cursor, targets: Targets::default() }
     }
 
@@ -52,14 +86,7 @@ impl HomeScreen {
         self.cursor = item;
         match item {
             Item::Listing(place) => self.listings.get(place).map_or(Action::Stay, |listing| start(listing, cx)),
-            Item::Errand(place) => match ERRANDS.get(place).map(|(key, ..)| key) {
-                Some('c') => self.games.first().map_or(Action::Stay, |game| open_save(&game.path)),
-                Some('o') => saves::choose("Open a saved game", &self.games, open_save),
-                Some('b') => builder::open(cx),
-                Some('d') => saves::demonstration(),
-                Some('r') => saves::choose("Replay a save", &self.games, saves::replay),
-                _ => Action::Quit,
-            },
+            Item::Errand(place) => ERRANDS.get(place).map_or(Action::Stay, |errand| (errand.run)(&self.games, cx)),
         }
     }
 
@@ -81,11 +108,11 @@ impl HomeScreen {
 
     fn errands(&self, width: u16) -> Flow<Item> {
         let mut page = Flow::new(width);
-        for (place, (key, label, _)) in ERRANDS.iter().enumerate() {
+        for (place, Errand { key, label, .. }) in ERRANDS.iter().enumerate() {
             match (place, self.games.first()) {
-                (0, None) => page.line(Line::styled("   No game to continue", Theme::FAINT)),
-                (0, Some(game)) => {
-                    self.row(&mut page, Item::Errand(0), Some(*key), &format!("{label} {}", game.name), "")
+                (CONTINUE, None) => page.line(Line::styled("   No game to continue", Theme::FAINT)),
+                (CONTINUE, Some(game)) => {
+                    self.row(&mut page, Item::Errand(place), Some(*key), &format!("{label} {}", game.name), "")
                 }
                 _ => self.row(&mut page, Item::Errand(place), Some(*key), label, ""),
             }
@@ -110,10 +137,10 @@ impl HomeScreen {
 
     fn explanation(&self) -> String {
         match (self.cursor, self.games.first()) {
-            (Item::Errand(0), Some(game)) => {
+            (Item::Errand(CONTINUE), Some(game)) => {
                 format!("Last played {}: {}", saves::ago(game.played), game.path.display())
             }
-            (Item::Errand(place), _) => ERRANDS.get(place).map_or("", |(.., help)| help).to_owned(),
+            (Item::Errand(place), _) => ERRANDS.get(place).map_or("", |errand| errand.help).to_owned(),
             (Item::Listing(place), _) => {
                 self.listings.get(place).map(|listing| listing.summary.clone()).unwrap_or_default()
             }
@@ -176,22 +203,23 @@ impl Screen for HomeScreen {
             Input::Char(key @ '1'..='9') => {
                 Some(('1'..key).count()).filter(|place| *place < self.listings.len()).map(Item::Listing)
             }
-            Input::Char('c') if self.games.is_empty() => None,
-            Input::Char(key) => ERRANDS.iter().position(|(own, ..)| *own == key).map(Item::Errand),
+
+            Input::Char(key) => ERRANDS.iter().position(|errand| errand.key == key).map(Item::Errand),
             _ => {
                 self.step(input);
                 None
             }
         };
-        item.map_or(Action::Stay, |item| self.take(item, cx))
+        let is_shown = |item: &Item| *item != Item::Errand(CONTINUE) || !self.games.is_empty();
+        item.filter(is_shown).map_or(Action::Stay, |item| self.take(item, cx))
     }
 
     fn keys(&self, _: &Context) -> Vec<KeyHint> {
         let shown = [("Enter", "choose"), ("Arrows", "move"), ("1-9", "start a scenario"), ("q", "quit")];
         let errands = ERRANDS
             .iter()
-            .filter(|(key, ..)| *key != 'q')
-            .map(|(key, label, _)| KeyHint::new(key, label.to_lowercase()).minor());
+            .filter(|errand| errand.key != 'q')
+            .map(|errand| KeyHint::new(errand.key, errand.label.to_lowercase()).minor());
         shown.into_iter().map(|(key, label)| KeyHint::new(key, label)).chain(errands).collect()
     }
 

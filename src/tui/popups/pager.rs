@@ -13,8 +13,9 @@ const WIDEST: u16 = 110;
 pub struct Pager {
     title: String,
     lay_out: Box<dyn Fn(u16) -> Vec<Line<'static>>>,
-    /// The lines, and the width for which they were laid out.
-    lines: (Vec<Line<'static>>, u16),
+    lines: Vec<Line<'static>>,
+    /// The width for which the lines were laid out.
+    width: u16,
     top: usize,
     page: usize,
 }
@@ -22,7 +23,7 @@ pub struct Pager {
 impl Pager {
     /// `lay_out` gives the lines for a width.
     pub fn new(title: &str, lay_out: impl Fn(u16) -> Vec<Line<'static>> + 'static) -> Self {
-        Self { title: title.to_owned(), lay_out: Box::new(lay_out), lines: (Vec::new(), 0), top: 0, page: 1 }
+        Self { title: title.to_owned(), lay_out: Box::new(lay_out), lines: Vec::new(), width: 0, top: 0, page: 1 }
     }
 
     pub fn at_its_end(self) -> Self {
@@ -33,10 +34,10 @@ impl Pager {
 impl Screen for Pager {
     fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
         let width = area.width.min(WIDEST);
-        if self.lines.1 != width {
-            self.lines = ((self.lay_out)(width.saturating_sub(4)), width);
+        if self.width != width {
+            (self.lines, self.width) = ((self.lay_out)(width.saturating_sub(4)), width);
         }
-        let lines = &self.lines.0;
+        let lines = &self.lines;
         let inside = popup(frame, area, &self.title, width, cells(lines.len() + 2));
         self.page = inside.height.into();
         let hidden = lines.len().saturating_sub(self.page);

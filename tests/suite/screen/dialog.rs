@@ -100,3 +100,9 @@ fn the_mouse_does_it_all() {
     assert!(screen.last_line().starts_with("fire F3 H2"), "{}", screen.text());
     assert!(screen.last_line().contains("cover=fortified"));
 }
+
+#[test]
+fn a_band_of_ranges_gives_its_number_once() {
+    let mut screen = Driver::game("kuban");
+    screen.keys("Rwhite-blinds<Enter>s<Enter>").shows("to 12\"").lacks("12 to 12");
+}

@@ -98,3 +98,8 @@ fn a_path_is_read_as_a_shell_would_read_it() {
     assert_eq!(typed_path("~/game.ron"), std::env::home_dir().unwrap().join("game.ron"));
     assert_eq!(typed_path("~game.ron"), Path::new("~game.ron"));
 }
+
+#[test]
+fn with_no_game_to_continue_its_key_leaves_the_cursor_alone() {
+    Driver::home().keys("c<Enter>").shows("begin the game");
+}
