@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Base, Tabletop};
-use crate::engine::{Cx, Id, Refusal, Word, World, is_default};
+use crate::engine::{Cx, Id, Refusal, Word, World, is_default, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ends {
@@ -121,9 +121,9 @@ impl<R: Tabletop> World<'_, R> {
             Ends::Never => String::new(),
             Ends::EndOfTurn => "until the end of the turn".to_owned(),
             Ends::Phase(phase) => format!("until the {phase} phase"),
-            Ends::StartOfNextGo => format!("until {owner}'s next go"),
+            Ends::StartOfNextGo => format!("until {} next go", text::possessive(owner)),
             Ends::AfterGoes(0) => "until the end of this go".to_owned(),
-            Ends::AfterGoes(1) => format!("until the end of {owner}'s next go"),
+            Ends::AfterGoes(1) => format!("until the end of {} next go", text::possessive(owner)),
             Ends::AfterGoes(goes) => format!("for {goes} more goes of {owner}"),
         }
     }

@@ -4,22 +4,25 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use ustr::Ustr;
 
-use super::{Refusal, limits};
+use super::{Refusal, limits, text};
 
 /// A short word in any script. It keeps its spelling, and compares without regard to case.
+///
+/// Each spelling is kept once, for as long as the program runs, so ids are cheap to copy and to compare.
 #[derive(Clone)]
 pub struct Id {
-    text: CompactString,
-    /// A hash of the folded spelling, which settles most comparisons.
-    digest: u64,
+    spelling: Ustr,
+    folded: Ustr,
 }
 
 impl Id {
-    pub fn new(text: &str) -> Self {
-        Self { text: text.into(), digest: digest(text) }
+    pub fn new(word: &str) -> Self {
+        let spelling = Ustr::from(word);
+        let is_folded = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+        Self { spelling, folded: if is_folded { spelling } else { Ustr::from(&String::from_iter(text::folded(word))) } }
     }
 
     /// An id as a player typed it, which must be fit to appear in any command line.
@@ -37,28 +40,18 @@ impl Id {
     }
 
     pub fn as_str(&self) -> &str {
-        &self.text
+        self.spelling.as_str()
     }
 
-    /// Whether this is the id spelt `text`.
-    pub fn is(&self, text: &str) -> bool {
-        folded(&self.text).eq(folded(text))
+    /// Whether this is the id spelt `word`.
+    pub fn is(&self, word: &str) -> bool {
+        text::same_word(&self.folded, word)
     }
 
     /// The id `SELF-suffix`.
     pub fn suffixed(&self, suffix: &str) -> Self {
         Self::new(&format!("{self}-{suffix}"))
     }
-}
-
-fn folded(text: &str) -> impl Iterator<Item = char> {
-    // Greek has two small sigmas and one capital.
-    text.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
-}
-
-/// FNV-1a of the folded text. Dice are seeded from it, so it must be the same on every platform.
-pub(super) fn digest(text: &str) -> u64 {
-    folded(text).fold(0xcbf2_9ce4_8422_2325, |hash, c| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3))
 }
 
 impl Default for Id {
@@ -75,7 +68,7 @@ impl From<&str> for Id {
 
 impl PartialEq for Id {
     fn eq(&self, other: &Self) -> bool {
-        self.digest == other.digest && (self.text == other.text || self.is(&other.text))
+        self.folded == other.folded
     }
 }
 
@@ -83,13 +76,13 @@ impl Eq for Id {}
 
 impl Hash for Id {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.digest);
+        state.write_u64(self.folded.precomputed_hash());
     }
 }
 
 impl Ord for Id {
     fn cmp(&self, other: &Self) -> Ordering {
-        folded(&self.text).cmp(folded(&other.text))
+        self.folded.cmp(&other.folded)
     }
 }
 
@@ -101,7 +94,7 @@ impl PartialOrd for Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.text)
+        f.pad(self.as_str())
     }
 }
 
@@ -113,7 +106,7 @@ impl fmt::Debug for Id {
 
 impl Serialize for Id {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.text)
+        serializer.serialize_str(self.as_str())
     }
 }
 

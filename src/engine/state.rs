@@ -60,7 +60,7 @@ impl<R: Rules> State<R> {
 }
 
 /// One change to the state. Replaying events runs no rules.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Event<S, B, P> {
     Settings(Box<S>),
     Board(Box<B>),

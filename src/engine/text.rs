@@ -14,6 +14,17 @@ pub fn tame(text: &str) -> String {
     text.replace(|c| is_unsafe(c) && c != '\n' && c != '\t', "\u{fffd}")
 }
 
+/// The letters of a word, without their case.
+pub(super) fn folded(word: &str) -> impl Iterator<Item = char> {
+    // Greek has two small sigmas and one capital.
+    word.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
+}
+
+/// Whether two words differ at most in case.
+pub fn same_word(one: &str, other: &str) -> bool {
+    if one.is_ascii() && other.is_ascii() { one.eq_ignore_ascii_case(other) } else { folded(one).eq(folded(other)) }
+}
+
 /// The candidate most like `typed`, if any is at all like it.
 pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let typed: String = typed.to_lowercase().chars().take(super::limits::ID_CHARACTERS).collect();
@@ -41,6 +52,11 @@ pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, candidates: impl IntoIter
 /// "1 figure", "2 figures".
 pub fn counted(count: u32, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// "Markov's", "Markovs'".
+pub fn possessive(name: &str) -> String {
+    format!("{name}{}", if name.ends_with('s') { "'" } else { "'s" })
 }
 
 /// "a, b and c", with `conjunction` before the last.

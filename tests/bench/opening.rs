@@ -1,5 +1,9 @@
 //! The time and memory that it takes to open a long game.
+//!
+//! Each figure comes from a process that has done nothing else, so that none is lent memory by an earlier one.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Command;
 
@@ -7,46 +11,64 @@ use galloper::harness::store::{Home, Reader};
 
 use crate::{games, timing};
 
-/// Makes the benchmark open one save and print its peak memory, in a process that has done nothing else.
-pub const MEMORY_FLAG: &str = "--memory-of";
+/// The flags that make the benchmark do one thing to a save, and print what it cost.
+pub const OPEN: &str = "--open";
+pub const PARSE: &str = "--parse";
+
+const RUNS: usize = 9;
+
+struct Cost {
+    milliseconds: f64,
+    /// Not a number on a system that does not say.
+    megabytes: f64,
+}
 
 pub fn compare(home: &Home) {
     let (short, long) = (games::long_game(home, 10_000), games::long_game(home, 100_000));
-    let reader = Reader::open(&short).unwrap();
-    let parse = || {
-        std::fs::read_to_string(&short).unwrap().lines().skip(1).for_each(|record| reader.game().parse(record).unwrap())
-    };
-    let runs: Vec<[f64; 3]> = (0..7)
-        .map(|_| {
-            [
-                timing::once(parse),
-                timing::once(|| Reader::open(&short).unwrap()),
-                timing::once(|| Reader::open(&long).unwrap()),
-            ]
-        })
-        .collect();
-    let [parsing, opening, opening_long] =
-        [0, 1, 2].map(|column| timing::percentile(&runs.iter().map(|run| run[column]).collect::<Vec<_>>(), 50));
-    let (memory, memory_long) = (peak_megabytes(&short), peak_megabytes(&long));
-    let size = short.metadata().unwrap().len() as f64 / 1e6;
-    println!("Opening 10,000 steps ({size:.1} MB): {opening:.0} ms and {memory:.1} MB");
-    println!("  Only parsing them: {parsing:.0} ms, so {:.2} times", opening / parsing);
+    let runs = Vec::from_iter((0..RUNS).map(|_| [cost(PARSE, &short), cost(OPEN, &short), cost(OPEN, &long)]));
+    let median = |of: fn(&[Cost; 3]) -> f64| timing::percentile(&Vec::from_iter(runs.iter().map(of)), 50);
     println!(
-        "Opening 100,000 steps: {opening_long:.0} ms and {memory_long:.0} MB, so {:.1} and {:.1} times",
-        opening_long / opening,
-        memory_long / memory
+        "Opening 10,000 steps ({:.1} MB): {:.0} ms and {:.1} MB",
+        short.metadata().unwrap().len() as f64 / 1e6,
+        median(|[_, short, _]| short.milliseconds),
+        median(|[_, short, _]| short.megabytes)
+    );
+    println!(
+        "  Only parsing them: {:.0} ms, so {:.2} times",
+        median(|[parse, ..]| parse.milliseconds),
+        median(|[parse, short, _]| short.milliseconds / parse.milliseconds)
+    );
+    println!(
+        "Opening 100,000 steps: {:.0} ms and {:.0} MB, so {:.1} and {:.1} times",
+        median(|[.., long]| long.milliseconds),
+        median(|[.., long]| long.megabytes),
+        median(|[_, short, long]| long.milliseconds / short.milliseconds),
+        median(|[_, short, long]| long.megabytes / short.megabytes)
     );
 }
 
-/// Not a number on a system that does not say.
-fn peak_megabytes(save: &Path) -> f64 {
-    let output = Command::new(std::env::current_exe().unwrap()).arg(MEMORY_FLAG).arg(save).output().unwrap();
-    String::from_utf8_lossy(&output.stdout).trim().parse::<f64>().map_or(f64::NAN, |kibibytes| kibibytes * 1024.0 / 1e6)
+fn cost(flag: &str, save: &Path) -> Cost {
+    let output = Command::new(std::env::current_exe().unwrap()).arg(flag).arg(save).output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let mut figures = printed.split_whitespace().map(|figure| figure.parse::<f64>().unwrap());
+    Cost {
+        milliseconds: figures.next().unwrap(),
+        megabytes: figures.next().map_or(f64::NAN, |kibibytes| kibibytes * 1024.0 / 1e6),
+    }
 }
 
-pub fn print_memory(save: &Path) {
-    let _game = Reader::open(save).unwrap();
+pub fn open(save: &Path) {
+    print_cost(timing::once(|| Reader::open(save).unwrap()));
+}
+
+pub fn parse(save: &Path) {
+    let mut lines = BufReader::new(File::open(save).unwrap()).lines().map(Result::unwrap);
+    let empty = Reader::from_bytes(save, lines.next().unwrap().as_bytes()).unwrap();
+    print_cost(timing::once(|| lines.for_each(|record| empty.game().parse(&record).unwrap())));
+}
+
+fn print_cost(milliseconds: f64) {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    println!("{}", peak.unwrap_or_default().trim_end_matches("kB"));
+    println!("{milliseconds} {}", peak.unwrap_or_default().trim_end_matches("kB"));
 }

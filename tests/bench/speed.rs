@@ -26,10 +26,10 @@ const PARTS: [(&str, Part); 7] = [
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    if let [flag, save] = args.as_slice()
-        && flag == opening::MEMORY_FLAG
-    {
-        return opening::print_memory(save.as_ref());
+    match args.as_slice() {
+        [flag, save] if flag == opening::OPEN => return opening::open(save.as_ref()),
+        [flag, save] if flag == opening::PARSE => return opening::parse(save.as_ref()),
+        _ => {}
     }
     // Under target/, since the usual temporary folder may be in memory, where a sync costs nothing.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();

@@ -207,7 +207,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
                 Inches::parse(text).map(Value::from).ok_or_else(|| a_number("a number"))
             }
             Kind::Choice(words) => {
-                let word = words.iter().find(|word| Id::new(word).is(text));
+                let word = words.iter().find(|word| text::same_word(word, text));
                 word.map(|word| Value::Word(word.clone())).ok_or_else(|| Refusal::new(text::unknown(name, text, words)))
             }
             Kind::Name if text.chars().count() > limits::NAME_CHARACTERS => {

@@ -115,6 +115,9 @@ impl<'a> Row<'a> {
             Some(self.reasons()).filter(|why| !why.is_empty()).map(|why| format!(" [{why}]")).unwrap_or_default();
         let result = match faces {
             None => format!("Players counted {total}"),
+            Some([face]) if self.counts_hits() && total <= 1 => {
+                format!("Rolled {face}: {}", if total == 1 { "yes" } else { "no" })
+            }
             Some(faces) if self.counts_hits() => format!("Rolled {}, scoring {total}", faces.iter().format(" ")),
             Some([face]) => format!("Rolled {face}"),
             Some(faces) => format!("Rolled {} = {total}", faces.iter().format("+")),

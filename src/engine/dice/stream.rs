@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Die;
-use crate::engine::id::digest;
+use crate::engine::text;
 
 pub struct Stream(ChaCha8Rng);
 
@@ -30,4 +30,9 @@ impl Stream {
     pub fn face(&mut self, die: Die) -> u32 {
         die.face(self.below(die.sides()))
     }
+}
+
+/// FNV-1a of the folded name, which is the same on every platform.
+fn digest(name: &str) -> u64 {
+    text::folded(name).fold(0xcbf2_9ce4_8422_2325, |hash, c| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3))
 }

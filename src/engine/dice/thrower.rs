@@ -4,7 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Answer, AnswerKey, Answers, AskedRow, Die, Pick, Question, Roll, Row, Stream, Totals, Tree};
-use crate::engine::{Args, Asking, Id, Line, Refusal, Stop, Typed, Value, text};
+use crate::engine::{Args, Asking, Line, Refusal, Stop, Typed, Value, text};
 
 /// Where the dice come from that a line does not give.
 pub enum Supply<'a> {
@@ -217,7 +217,7 @@ impl<'a> Thrower<'a> {
                 );
             }
         };
-        let place = picks.iter().position(|pick| Id::new(&pick.value).is(&value));
+        let place = picks.iter().position(|pick| text::same_word(&pick.value, &value));
         let place =
             place.ok_or_else(|| Refusal::under(section, format!("`{value}` is not on offer; choose {}", offer())))?;
         self.choices.push((key, value));

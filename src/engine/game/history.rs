@@ -65,13 +65,10 @@ impl<R: Referee> History<R> {
 
     pub fn apply(&mut self, line: SavedLine<EventOf<R>>) -> Result<(), String> {
         let (target, log) = match line {
-            SavedLine::Step(mut account, mut events) => {
-                // A long game keeps every step in memory.
-                account.log.shrink_to_fit();
-                account.facts.shrink_to_fit();
-                events.shrink_to_fit();
+            SavedLine::Step(account, events) => {
                 self.steps.truncate(self.in_force);
-                self.steps.push(Step { account, events });
+                // A long game keeps every step in memory, and a copy has no spare capacity.
+                self.steps.push(Step { account: account.clone(), events: events.clone() });
                 self.seek(self.steps.len());
                 return Ok(());
             }

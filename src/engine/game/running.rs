@@ -221,7 +221,7 @@ impl<R: Referee> Game for Running<R> {
             .filter(|piece| piece.owner() == Some(piece.id()))
             .map(|piece| Viewer::Player(piece.id().clone()));
         let viewers = [Viewer::Umpire, Viewer::Table].into_iter().chain(players).collect_vec();
-        let found = viewers.iter().find(|viewer| Id::new(name).is(&viewer.to_string()));
+        let found = viewers.iter().find(|viewer| text::same_word(name, &viewer.to_string()));
         found.cloned().ok_or_else(|| Refusal::new(text::unknown("viewer", name, viewers.iter().map(Viewer::to_string))))
     }
 

@@ -1,6 +1,6 @@
 //! What follows when a unit loses figures: suppression (5.9), and its leaders' tests (11.1.2).
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::prelude::*;
 use super::{command, trains, vehicles, works};
@@ -141,6 +141,9 @@ fn leave_if_gone(cx: &mut Cx, id: &Id) -> Result<(), Refusal> {
 
 /// Each unit's share of a loss that falls on them one at a time, in rotation.
 pub fn in_rotation(units: &[Rc<Unit>], loss: u32) -> SmallVec<[u32; 4]> {
+    if let [only] = units {
+        return smallvec![loss.min(only.strength)];
+    }
     let mut shares: SmallVec<[u32; 4]> = units.iter().map(|_| 0).collect();
     let mut left = loss;
     while left > 0 {

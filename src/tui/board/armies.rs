@@ -42,7 +42,9 @@ impl Armies {
             areas.iter().enumerate().map(|(place, area)| roster.column(place, count, area.width, detail)).collect_vec()
         };
         let tallest = |flows: &[Flow<Id>]| flows.iter().map(Flow::height).max().unwrap_or(0);
-        let listed = may_list.then(|| lay_out(Detail::RowForEachUnit)).filter(|flows| tallest(flows) <= rows);
+        let units = view.pieces.iter().filter(|piece| piece.kind == "unit").count();
+        let might_fit = may_list && units <= rows * count;
+        let listed = might_fit.then(|| lay_out(Detail::RowForEachUnit)).filter(|flows| tallest(flows) <= rows);
         let flows = listed.unwrap_or_else(|| lay_out(Detail::RowForEachCommand));
         let height = cells(tallest(&flows).min(rows));
 

@@ -1,10 +1,9 @@
 //! Writes each side's pieces as rows, from what every system says of a piece.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 use ratatui::style::Style;
 use ratatui::text::Span;
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::side_style;
@@ -25,7 +24,7 @@ pub enum Detail {
 pub struct Roster<'a> {
     view: &'a View,
     picked: Option<&'a Id>,
-    members: HashMap<&'a Id, Vec<&'a PieceView>>,
+    members: FxHashMap<&'a Id, Vec<&'a PieceView>>,
 }
 
 /// The widths of the parts of a command's row.
@@ -47,7 +46,12 @@ impl Widths {
 
 impl<'a> Roster<'a> {
     pub fn new(view: &'a View, picked: Option<&'a Id>) -> Self {
-        let members = view.pieces.iter().filter_map(|piece| Some((piece.parent.as_ref()?, piece))).into_group_map();
+        let mut members = FxHashMap::<_, Vec<_>>::default();
+        for piece in &view.pieces {
+            if let Some(parent) = &piece.parent {
+                members.entry(parent).or_default().push(piece);
+            }
+        }
         Self { view, picked, members }
     }
 
