@@ -59,7 +59,6 @@ fn deck<R: Tabletop>(world: &World<R>, cards: &[Card], viewer: &Viewer) -> DeckV
 }
 
 fn piece_view<R: Tabletop>(world: &World<R>, piece: &R::Piece, markers: &[MarkerSpec]) -> PieceView {
-    let fields = world.setup.kind(piece.kind()).map_or(&[][..], |kind| &kind.fields);
     let mut view = PieceView {
         id: piece.id.clone(),
         kind: if piece.sight == Sight::Masked { BLIND } else { piece.kind() },
@@ -72,7 +71,7 @@ fn piece_view<R: Tabletop>(world: &World<R>, piece: &R::Piece, markers: &[Marker
         has_acted: piece.acted,
         strength: (piece.full > 0).then_some(Strength { left: piece.strength, full: piece.full }),
         markers: marker_views(world, piece, markers),
-        fields: fields.iter().map(|field| (field.param.name.clone(), field.get(piece))).collect(),
+        fields: world.setup.kind(piece.kind()).map(|kind| kind.values(piece.clone())).unwrap_or_default(),
         ..PieceView::default()
     };
     R::describe(world, piece, &mut view);

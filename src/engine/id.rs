@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use internment::Intern;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use ustr::Ustr;
 
 use super::{Refusal, limits, text};
 
@@ -14,15 +14,15 @@ use super::{Refusal, limits, text};
 /// Each spelling is kept once, for as long as the program runs, so ids are cheap to copy and to compare.
 #[derive(Clone)]
 pub struct Id {
-    spelling: Ustr,
-    folded: Ustr,
+    spelling: Intern<String>,
+    folded: Intern<String>,
 }
 
 impl Id {
     pub fn new(word: &str) -> Self {
-        let spelling = Ustr::from(word);
+        let spelling = Intern::from_ref(word);
         let is_folded = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-        Self { spelling, folded: if is_folded { spelling } else { Ustr::from(&String::from_iter(text::folded(word))) } }
+        Self { spelling, folded: if is_folded { spelling } else { Intern::new(text::folded(word).collect()) } }
     }
 
     /// An id as a player typed it, which must be fit to appear in any command line.
@@ -76,7 +76,7 @@ impl Eq for Id {}
 
 impl Hash for Id {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.folded.precomputed_hash());
+        self.folded.hash(state);
     }
 }
 

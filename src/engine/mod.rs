@@ -6,6 +6,7 @@ mod audience;
 mod command;
 mod cx;
 mod dice;
+mod edits;
 mod files;
 mod game;
 mod id;
@@ -18,6 +19,7 @@ mod step;
 pub mod text;
 mod value;
 mod view;
+mod world;
 
 pub use audience::{Audience, Viewer};
 pub use command::*;
@@ -29,11 +31,12 @@ pub use id::Id;
 pub use inches::Inches;
 pub use refusal::{Asking, Outcome, Refusal, Stop, Then};
 pub use rules::{BLIND, Data, PIECE, Record, Referee, Rules, Setup, Template, Variant};
-pub use state::{State, World};
+pub use state::State;
 pub use step::{Entry, Logged, Luck, Seen, Tone};
 pub(crate) use value::words;
 pub use value::{Kind, Typed, Value, Word};
 pub use view::*;
+pub use world::World;
 
 /// Lets saved records leave out every field that holds its default.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -2,10 +2,12 @@
 
 use std::process::Command;
 
-use galloper::harness::engine::{Effort, Value, Viewer};
+use galloper::harness::engine::{Effort, Game, Viewer};
 use galloper::harness::store::Home;
 
 use crate::{games, timing};
+
+const ROUNDS: usize = 15;
 
 /// The lines with the most ways to fall that a dialog is likely to be given.
 const HEAVY_LINES: [&str; 4] = [
@@ -33,26 +35,36 @@ pub fn compare(home: &Home) {
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .unwrap();
     println!("The slowest odds of a dialog: {:.0} ms, for `{}`", slowest.0, slowest.1);
+    against_icepool(session.game());
+}
 
-    let (ours, our_time) = (odds("melee c4u1 c5u1", Effort::FULL), time(200, "melee c4u1 c5u1", Effort::FULL));
-    println!("Exact odds of a 13 v 11 close combat: {our_time:.2} ms");
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/icepool_melee.py");
-    let answer = Command::new("python3").args([script, "13", "11"]).output().ok();
-    let Some(theirs) = answer.and_then(|output| serde_json::from_slice::<serde_json::Value>(&output.stdout).ok())
-    else {
-        return println!("  Not compared: `pip install icepool` first");
+/// The two take turns, so that a slow spell of the machine falls on both.
+fn against_icepool(game: &dyn Game) {
+    let odds = || game.odds(&Viewer::Umpire, "melee c4u1 c5u1", Effort::FULL).unwrap();
+    let rounds: Option<Vec<_>> = (0..ROUNDS).map(|_| Some((icepool()?, timing::median(200, odds)))).collect();
+    let Some(rounds) = rounds else { return println!("Not compared with icepool: `pip install icepool` first") };
+    let median = |of: fn(f64, f64) -> f64| {
+        let figures = rounds.iter().map(|(theirs, our_time)| of(*our_time, theirs["ms"].as_f64().unwrap()));
+        timing::percentile(&Vec::from_iter(figures), 50)
     };
-    let difference = |(fact, value, chance): (&str, &Value, &f64)| {
-        (chance - theirs[fact][value.to_string()].as_f64().unwrap_or(0.0)).abs()
-    };
-    let chances = ["winner", "level"]
-        .into_iter()
-        .flat_map(|fact| ours.outcomes[fact].iter().map(move |(value, chance)| (fact, value, chance)));
-    let (largest, their_time) = (chances.map(difference).fold(0.0, f64::max), theirs["ms"].as_f64().unwrap());
-    assert!(ours.exact && largest < 1e-9, "icepool disagrees by {largest}");
+    let (ours, theirs) = (odds(), &rounds[0].0);
+    let mut difference: f64 = 0.0;
+    for fact in ["winner", "level"] {
+        for (value, chance) in &ours.outcomes[fact] {
+            difference = difference.max((chance - theirs[fact][value.to_string()].as_f64().unwrap_or(0.0)).abs());
+        }
+    }
+    assert!(ours.exact && difference < 1e-9, "icepool disagrees by {difference}");
+    println!("Exact odds of a 13 v 11 close combat: {:.2} ms", median(|ours, _| ours));
     println!(
-        "  icepool {}: {their_time:.1} ms, so {:.1} times as long; the answers differ by at most {largest:.0e}",
+        "  icepool {}: {:.1} ms, so {:.1} times as long; the answers differ by at most {difference:.0e}",
         theirs["version"],
-        their_time / our_time
+        median(|_, theirs| theirs),
+        median(|ours, theirs| theirs / ours)
     );
+}
+
+fn icepool() -> Option<serde_json::Value> {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/icepool_melee.py");
+    serde_json::from_slice(&Command::new("python3").args([script, "13", "11"]).output().ok()?.stdout).ok()
 }

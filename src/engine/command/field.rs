@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Param;
-use crate::engine::{Kind, Typed, Value, Variant, Word};
+use crate::engine::{Kind, Lazy, Typed, Value, Variant, Word};
 
 type Setter<T> = Rc<dyn Fn(&mut T, &Value)>;
 
@@ -91,7 +91,7 @@ impl<T: 'static> Field<T> {
 pub struct PieceKind<P> {
     pub name: &'static str,
     pub help: &'static str,
-    pub fields: Vec<Field<P>>,
+    pub fields: Rc<[Field<P>]>,
     /// What `add` starts from; `None` if only the rules make such pieces.
     pub fresh: Option<P>,
 }
@@ -108,6 +108,12 @@ impl<P: 'static> PieceKind<P> {
 
     pub fn field(&self, name: &str) -> Option<&Field<P>> {
         self.fields.iter().find(|field| field.param.name == name)
+    }
+
+    /// Each field of a piece of this kind, by name.
+    pub fn values(&self, piece: P) -> Lazy<Vec<(Word, Value)>> {
+        let fields = self.fields.clone();
+        Lazy::new(move || fields.iter().map(|field| (field.param.name.clone(), field.get(&piece))).collect())
     }
 
     pub(in crate::engine) fn spec(&self) -> KindSpec {

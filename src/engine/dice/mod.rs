@@ -14,4 +14,4 @@ pub use question::{Answer, AnswerKey, Answers, AskedRow, Pick, Question};
 pub use roll::{Roll, Row, Totals};
 pub use stream::Stream;
 pub(super) use thrower::{Supply, Thrower};
-pub(super) use tree::Tree;
+pub(super) use tree::{Tree, Way};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Answer, AnswerKey, Answers, AskedRow, Die, Pick, Question, Roll, Row, Stream, Totals, Tree};
+use super::{Answer, AnswerKey, Answers, AskedRow, Die, Pick, Question, Roll, Row, Stream, Totals, Tree, Way};
 use crate::engine::{Args, Asking, Line, Refusal, Stop, Typed, Value, text};
 
 /// Where the dice come from that a line does not give.
@@ -17,7 +17,7 @@ pub enum Supply<'a> {
         stream: &'a mut Stream,
         asked: &'a mut Vec<String>,
     },
-    EveryWay(&'a mut Tree),
+    EveryWay(Tree),
 }
 
 pub struct Thrower<'a> {
@@ -64,12 +64,11 @@ impl<'a> Thrower<'a> {
             if roll.pooled && counts.iter().all(Option::is_none) {
                 return Ok(share_out(tree.total(roll.rows.iter().flat_map(|row| &row.groups)), &roll.rows).collect());
             }
-            return Ok(roll
-                .rows
-                .iter()
-                .zip(counts)
-                .map(|(row, count)| count.unwrap_or_else(|| tree.total(row.groups.iter())))
-                .collect());
+            let mut totals = Totals::new();
+            for (row, count) in roll.rows.iter().zip(&counts) {
+                totals.push(count.unwrap_or_else(|| tree.total(row.groups.iter())));
+            }
+            return Ok(totals);
         }
         let wanted: usize = uncounted().map(|row| row.count() as usize).sum();
         let answers = match self.supply {
@@ -84,6 +83,14 @@ impl<'a> Thrower<'a> {
             totals.push(self.total(roll, row, answer.unwrap_or(Answer::Roll))?);
         }
         Ok(totals)
+    }
+
+    /// Ends a run for the odds: says how its dice fell, and makes ready to answer the next run.
+    pub fn next_way(&mut self) -> Way {
+        (self.given, self.has_read_counts) = (self.args.faces(), false);
+        self.counts.clear();
+        self.choices.clear();
+        if let Supply::EveryWay(tree) = &mut self.supply { tree.advance() } else { Way::ONLY }
     }
 
     /// The count that the line gives for each row, if any.

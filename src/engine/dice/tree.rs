@@ -18,6 +18,20 @@ struct Fork {
     taken: usize,
 }
 
+/// How the dice fell in one run.
+pub struct Way {
+    pub chance: f64,
+    /// How many runs there would be if all were like this one.
+    pub breadth: usize,
+    pub has_rolled: bool,
+    pub is_last: bool,
+}
+
+impl Way {
+    /// Of dice that are given or rolled, and not tried in every way.
+    pub(super) const ONLY: Self = Self { chance: 1.0, breadth: 1, has_rolled: false, is_last: true };
+}
+
 impl Tree {
     /// The total of these dice in the present run.
     pub(super) fn total<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone) -> u32 {
@@ -34,33 +48,24 @@ impl Tree {
         fork.totals[fork.taken].0
     }
 
-    /// Whether the present run has met any dice.
-    pub fn has_rolled(&self) -> bool {
-        self.depth > 0
-    }
-
-    /// The probability of the present run.
-    pub fn chance(&self) -> f64 {
-        self.forks.iter().map(|fork| fork.totals[fork.taken].1).product()
-    }
-
-    /// How many runs there would be if all were like the present one.
-    pub fn breadth(&self) -> usize {
+    /// Ends the present run, and moves on to another.
+    pub(super) fn advance(&mut self) -> Way {
         let breadth = self.forks.iter().fold(1, |runs: usize, fork| runs.saturating_mul(fork.totals.len()));
-        if self.too_wide { usize::MAX } else { breadth }
-    }
-
-    /// Moves on to another run; false when all have been made.
-    pub fn advance(&mut self) -> bool {
-        self.depth = 0;
+        let chance = self.forks.iter().map(|fork| fork.totals[fork.taken].1).product();
+        let has_rolled = std::mem::take(&mut self.depth) > 0;
         while let Some(fork) = self.forks.last_mut() {
             fork.taken += 1;
             if fork.taken < fork.totals.len() {
-                return true;
+                break;
             }
             self.forks.pop();
         }
-        false
+        Way {
+            chance,
+            breadth: if self.too_wide { usize::MAX } else { breadth },
+            has_rolled,
+            is_last: self.forks.is_empty(),
+        }
     }
 }
 

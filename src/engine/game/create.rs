@@ -10,7 +10,8 @@ use super::running::Running;
 use super::{DiceMode, Game};
 use crate::engine::cx::Notes;
 use crate::engine::dice::{Supply, Thrower};
-use crate::engine::state::{Edits, Event, EventOf};
+use crate::engine::edits::Edits;
+use crate::engine::state::{Event, EventOf};
 use crate::engine::{
     Args, Fault, Line, Referee, Refusal, Scenario, Setup, Shelf, Source, State, Stop, Stream, Viewer, World,
     from_record, limits, to_record,

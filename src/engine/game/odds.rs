@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::play::{Stage, run_rounds};
 use crate::engine::command::{Binder, Bound};
 use crate::engine::dice::{Supply, Thrower, Tree};
-use crate::engine::state::Edits;
+use crate::engine::edits::Edits;
 use crate::engine::step::Fact;
 use crate::engine::{Cx, Line, Referee, Refusal, Stop, Stream, Then, Value, Word};
 
@@ -81,7 +81,7 @@ impl<'a, R: Referee> Reckoner<'a, R> {
         let mut refusals = Vec::new();
         for _ in 0..runs {
             match self.sample_once(&mut stream) {
-                Ok(facts) => count(&mut tally, facts, 1.0 / f64::from(runs)),
+                Ok(facts) => count(&mut tally, &facts, 1.0 / f64::from(runs)),
                 Err(refusal) => refusals.push(refusal),
             }
         }
@@ -136,52 +136,44 @@ impl<'a, R: Referee> Reckoner<'a, R> {
     /// Runs one round in every way that its dice can fall.
     fn enumerate(&mut self, from: &Position<R>, depth: usize) -> Result<Tally, GiveUp> {
         let bound = self.bind(from.line, &from.edits).map_err(GiveUp::Refused)?;
-        let (mut tree, mut tally, mut unchanged) = (Tree::default(), Tally::default(), 0.0);
-        // One run's edits lend their memory to the next.
-        let mut spare = Edits::default();
+        let (mut tally, mut unchanged) = (Tally::default(), 0.0);
+        let thrower = Thrower::new(&bound.args, Supply::EveryWay(Tree::default()), false);
+        // One context serves every run, so that a run allocates little.
+        let mut cx = self.stage.cx(self.stage.world(Edits::default()), thrower, None);
+        (cx.forced, cx.first_round) = (bound.args.forced, from.first_round);
         loop {
-            spare.clone_from(&from.edits);
-            let mut cx = self.stage.cx(
-                self.stage.world(std::mem::take(&mut spare)),
-                Thrower::new(&bound.args, Supply::EveryWay(&mut tree), false),
-                None,
-            );
-            (cx.forced, cx.first_round) = (bound.args.forced, from.first_round);
+            cx.world.edits.clone_from(&from.edits);
+            cx.facts.clear();
             let outcome = (bound.verb.run)(&mut cx, &bound.args);
             // Counts given for later rounds cannot be placed, since each round is run by itself.
             let given_ahead = matches!(outcome, Ok(Then::Again)) && cx.thrower.has_used_given();
-            let (edits, facts) = (cx.world.edits, cx.facts);
-            drop(cx.thrower);
+            let way = cx.thrower.next_way();
             self.runs_left = self
                 .runs_left
                 .checked_sub(1)
-                .filter(|left| tree.breadth() / 4 <= *left && !given_ahead)
+                .filter(|left| way.breadth / 4 <= *left && !given_ahead)
                 .ok_or(GiveUp::TooMany)?;
-            let chance = tree.chance();
             match outcome {
-                Ok(Then::Done) if from.line + 1 == self.lines.len() => {
-                    count(&mut tally, facts, chance);
-                    spare = edits;
-                }
+                Ok(Then::Done) if from.line + 1 == self.lines.len() => count(&mut tally, &cx.facts, way.chance),
                 Ok(then) => {
                     let again = then == Then::Again;
                     let next = Position {
                         line: from.line + usize::from(!again),
                         first_round: !again,
-                        edits: edits.pruned(self.stage.state),
+                        edits: cx.world.edits.clone().pruned(self.stage.state),
                     };
                     if again && !from.first_round && next.edits == from.edits {
-                        unchanged += chance;
+                        unchanged += way.chance;
                     } else {
                         for (outcome, share) in self.tally(next, depth + 1)?.iter() {
-                            *tally.entry(outcome.clone()).or_default() += chance * share;
+                            *tally.entry(outcome.clone()).or_default() += way.chance * share;
                         }
                     }
                 }
-                Err(stop) if depth == 0 && !tree.has_rolled() => return Err(GiveUp::Refused(stop.into_refusal())),
-                Err(_) => *tally.entry(refused()).or_default() += chance,
+                Err(stop) if depth == 0 && !way.has_rolled => return Err(GiveUp::Refused(stop.into_refusal())),
+                Err(_) => *tally.entry(refused()).or_default() += way.chance,
             }
-            if !tree.advance() {
+            if way.is_last {
                 break;
             }
         }
@@ -198,9 +190,9 @@ fn refused() -> (Word, Value) {
     ("refused".into(), true.into())
 }
 
-fn count(tally: &mut Tally, facts: Vec<Fact>, chance: f64) {
-    for fact in facts.into_iter().filter(|fact| !matches!(fact.value, Value::List(_))) {
-        *tally.entry((fact.name, fact.value)).or_default() += chance;
+fn count(tally: &mut Tally, facts: &[Fact], chance: f64) {
+    for fact in facts.iter().filter(|fact| !matches!(fact.value, Value::List(_))) {
+        *tally.entry((fact.name.clone(), fact.value.clone())).or_default() += chance;
     }
 }
 

@@ -6,7 +6,8 @@ use super::DiceMode;
 use crate::engine::command::{Binder, Bound};
 use crate::engine::cx::Notes;
 use crate::engine::dice::{Supply, Thrower};
-use crate::engine::state::{Edits, EventOf};
+use crate::engine::edits::Edits;
+use crate::engine::state::EventOf;
 use crate::engine::step::{Account, Fact};
 use crate::engine::{
     Answers, Audience, Cx, Entry, Id, Line, Referee, Refusal, Setup, State, Stop, Stream, Then, Viewer, World, limits,

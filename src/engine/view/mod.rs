@@ -1,8 +1,10 @@
 //! A game laid out for one viewer. Screens, JSON and pages draw only from here, and know no system.
 
+mod lazy;
 mod map;
 mod panel;
 
+pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{Panel, PanelBody, TableRow};
 
@@ -124,7 +126,7 @@ pub struct PieceView {
     /// A line that the roster draws in place of its units' cells, such as a train's carriages.
     pub sketch: Option<String>,
     /// Every declared field.
-    pub fields: Vec<(Word, Value)>,
+    pub fields: Lazy<Vec<(Word, Value)>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -90,7 +90,11 @@ fn acting(world: &World) -> Panel {
     };
     let is_listed = |unit: &&Rc<Unit>| commands.iter().any(|command| unit.is_in(&command.id)) && has_work(world, unit);
     let unit_rows = units(world).filter(is_listed).map(|unit| unit_row(world, unit));
-    Panel::table(title, &["", "figs", "open", "bad", "dice", "state"], blind_rows.into_iter().chain(unit_rows))
+    let rows = blind_rows.into_iter().chain(unit_rows).collect_vec();
+    if rows.is_empty() {
+        return Panel::lines(title, ["Nothing in sight has anything to do now.".to_owned()]);
+    }
+    Panel::table(title, &["", "figs", "open", "bad", "dice", "state"], rows)
 }
 
 /// In an alternate move, only the units that a phase concerns are listed.

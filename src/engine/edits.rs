@@ -1,0 +1,114 @@
+//! What a line has changed so far. Odds make, compare and drop these by the thousand.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::state::{Event, EventOf};
+use super::{Id, Rules, State};
+
+/// Most lines edit no more pieces than this, and so few are found quicker by looking at each than by hashing.
+const FEW: usize = 8;
+
+pub(super) struct Edits<R: Rules> {
+    pub settings: Option<Rc<R::Settings>>,
+    pub board: Option<Rc<R::Board>>,
+    /// In the order of their first edits. A piece that is `None` has been removed.
+    pieces: Vec<(Id, Option<R::Piece>)>,
+    /// The place of each piece after the first [`FEW`].
+    later_places: FxHashMap<Id, usize>,
+}
+
+impl<R: Rules> Edits<R> {
+    pub fn pieces(&self) -> &[(Id, Option<R::Piece>)] {
+        &self.pieces
+    }
+
+    fn place_of(&self, id: &Id) -> Option<usize> {
+        let early = self.pieces.iter().take(FEW).position(|(edited, _)| edited == id);
+        early.or_else(|| self.later_places.get(id).copied())
+    }
+
+    /// What has become of a piece, if it has been edited.
+    pub fn of(&self, id: &Id) -> Option<&Option<R::Piece>> {
+        self.place_of(id).map(|place| &self.pieces[place].1)
+    }
+
+    /// The piece to edit, which starts as `unedited`.
+    pub fn entry(&mut self, id: &Id, unedited: impl FnOnce() -> Option<R::Piece>) -> &mut Option<R::Piece> {
+        let place = self.place_of(id).unwrap_or_else(|| self.push(id.clone(), unedited()));
+        &mut self.pieces[place].1
+    }
+
+    fn push(&mut self, id: Id, piece: Option<R::Piece>) -> usize {
+        let place = self.pieces.len();
+        if place >= FEW {
+            self.later_places.insert(id.clone(), place);
+        }
+        self.pieces.push((id, piece));
+        place
+    }
+
+    /// Without the edits that left things as they were.
+    pub fn pruned(self, state: &State<R>) -> Self {
+        let mut pruned = Self {
+            settings: self.settings.filter(|settings| **settings != state.settings),
+            board: self.board.filter(|board| **board != state.board),
+            ..Self::default()
+        };
+        for (id, piece) in self.pieces {
+            if piece.as_ref() != state.pieces.get(&id) {
+                pruned.push(id, piece);
+            }
+        }
+        pruned
+    }
+
+    pub fn into_events(self) -> Vec<EventOf<R>> {
+        let settings = self.settings.map(|settings| Event::Settings(Box::new(Rc::unwrap_or_clone(settings))));
+        let board = self.board.map(|board| Event::Board(Box::new(Rc::unwrap_or_clone(board))));
+        let pieces = self.pieces.into_iter().map(|(id, piece)| piece.map_or(Event::Remove(id), Event::Put));
+        settings.into_iter().chain(board).chain(pieces).collect()
+    }
+}
+
+impl<R: Rules> Default for Edits<R> {
+    fn default() -> Self {
+        Self { settings: None, board: None, pieces: Vec::new(), later_places: FxHashMap::default() }
+    }
+}
+
+impl<R: Rules> Clone for Edits<R> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.settings.clone_from(&source.settings);
+        self.board.clone_from(&source.board);
+        self.pieces.clone_from(&source.pieces);
+        self.later_places.clone_from(&source.later_places);
+    }
+}
+
+/// The order of editing does not matter.
+impl<R: Rules> PartialEq for Edits<R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.settings == other.settings
+            && self.board == other.board
+            && self.pieces.len() == other.pieces.len()
+            && self.pieces.iter().all(|(id, piece)| other.of(id) == Some(piece))
+    }
+}
+
+impl<R: Rules> Eq for Edits<R> {}
+
+impl<R: Rules> Hash for Edits<R> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let hashes = self.pieces.iter().map(|(_, piece)| FxBuildHasher.hash_one(piece));
+        hasher.write_u64(hashes.fold(0, u64::wrapping_add));
+    }
+}

@@ -1,0 +1,127 @@
+//! A game's state and a line's edits, seen as one.
+
+use std::rc::Rc;
+
+use super::edits::Edits;
+use super::{Args, Id, Record, Refusal, Rules, Scenario, Setup, State, Variant, limits};
+
+/// The game as a procedure or a view sees it: the state, under any edits made so far.
+pub struct World<'a, R: Rules> {
+    pub setup: &'a Setup<R>,
+    state: &'a State<R>,
+    pub(super) edits: Edits<R>,
+}
+
+impl<'a, R: Rules> World<'a, R> {
+    pub fn new(setup: &'a Setup<R>, state: &'a State<R>) -> Self {
+        Self { setup, state, edits: Edits::default() }
+    }
+
+    pub(super) fn with(mut self, edits: Edits<R>) -> Self {
+        self.edits = edits;
+        self
+    }
+
+    /// The game as it stood before this step.
+    pub fn before(&self) -> Self {
+        Self::new(self.setup, self.state)
+    }
+
+    pub fn tables(&self) -> &'a R::Tables {
+        &self.setup.tables
+    }
+
+    pub fn scenario(&self) -> &'a Scenario {
+        &self.setup.scenario
+    }
+
+    pub fn settings(&self) -> &R::Settings {
+        self.edits.settings.as_deref().unwrap_or(&self.state.settings)
+    }
+
+    pub fn settings_mut(&mut self) -> &mut R::Settings {
+        Rc::make_mut(self.edits.settings.get_or_insert_with(|| Rc::new(self.state.settings.clone())))
+    }
+
+    pub fn board(&self) -> &R::Board {
+        self.edits.board.as_deref().unwrap_or(&self.state.board)
+    }
+
+    pub fn board_mut(&mut self) -> &mut R::Board {
+        Rc::make_mut(self.edits.board.get_or_insert_with(|| Rc::new(self.state.board.clone())))
+    }
+
+    pub fn piece(&self, id: &Id) -> Option<&R::Piece> {
+        self.edits.of(id).map_or_else(|| self.state.pieces.get(id), Option::as_ref)
+    }
+
+    /// The piece with this id or this neutral id.
+    pub fn piece_or_alias(&self, id: &Id) -> Option<&R::Piece> {
+        let mut candidates =
+            self.state.aliases.get(id).into_iter().chain(self.touched()).filter_map(|id| self.piece(id));
+        self.piece(id).or_else(|| candidates.find(|piece| piece.alias() == Some(id)))
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &R::Piece> {
+        let old =
+            self.state.pieces.iter().filter_map(|(id, piece)| self.edits.of(id).map_or(Some(piece), Option::as_ref));
+        let new = self.edits.pieces().iter().filter(|(id, _)| !self.state.pieces.contains_key(id));
+        old.chain(new.filter_map(|(_, piece)| piece.as_ref()))
+    }
+
+    /// The ids of the pieces that this step has added, edited or removed.
+    pub fn touched(&self) -> impl Iterator<Item = &Id> {
+        self.edits.pieces().iter().map(|(id, _)| id)
+    }
+
+    /// The piece, if there is one of this kind. It is a snapshot: later edits do not show in it.
+    pub fn find<T: Variant<R::Piece>>(&self, id: &Id) -> Option<Rc<T>> {
+        self.piece(id).and_then(T::of).cloned()
+    }
+
+    /// As [`World::find`], for a piece that the line needs.
+    pub fn get<T: Variant<R::Piece>>(&self, id: &Id) -> Result<Rc<T>, Refusal> {
+        self.find(id).ok_or_else(|| missing(T::KIND, id))
+    }
+
+    /// The first piece that a parameter names, if a line in the making has got that far.
+    pub fn drafted<T: Variant<R::Piece>>(&self, args: &Args, param: &str) -> Option<Rc<T>> {
+        self.find(args.ids(param).next()?)
+    }
+
+    pub fn all<T: Variant<R::Piece>>(&self) -> impl Iterator<Item = &Rc<T>> {
+        self.pieces().filter_map(T::of)
+    }
+
+    pub fn piece_mut(&mut self, id: &Id) -> Result<&mut R::Piece, Refusal> {
+        let edited = self.edits.entry(id, || self.state.pieces.get(id).cloned());
+        edited.as_mut().ok_or_else(|| missing("piece", id))
+    }
+
+    pub fn edit<T: Variant<R::Piece>>(&mut self, id: &Id) -> Result<&mut T, Refusal> {
+        T::of_mut(self.piece_mut(id)?).ok_or_else(|| missing(T::KIND, id))
+    }
+
+    /// Adds a piece whose id is free.
+    pub fn insert(&mut self, piece: R::Piece) -> Result<(), Refusal> {
+        let id = piece.id().clone();
+        if self.piece(&id).is_some() {
+            return Err(Refusal::new(format!("the id `{id}` is taken")));
+        }
+        if self.state.pieces.len() + self.edits.pieces().len() >= limits::PIECES
+            && self.pieces().count() >= limits::PIECES
+        {
+            return Err(Refusal::new(format!("a game has at most {} pieces", limits::PIECES)));
+        }
+        *self.edits.entry(&id, || None) = Some(piece);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: &Id) {
+        *self.edits.entry(id, || None) = None;
+    }
+}
+
+fn missing(kind: &str, id: &Id) -> Refusal {
+    Refusal::new(format!("there is no {kind} `{id}`"))
+}
