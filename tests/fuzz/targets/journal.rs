@@ -1,15 +1,28 @@
-//! Whatever opens as a save must be safe to look at, undo and play on.
+//! A whole save, or a scenario's id and then records. Whatever opens must be safe to look at, undo and play on.
 #![no_main]
 
-use galloper::harness::engine::{Attempt, Viewer};
+mod games;
+
+use galloper::harness::engine::{Attempt, Game, Viewer};
 use galloper::harness::store::Reader;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(mut game) = Reader::from_bytes("fuzz.ron".as_ref(), bytes).map(Reader::into_game) else { return };
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    if let Ok(reader) = Reader::from_bytes("fuzz.ron".as_ref(), input) {
+        play_on(reader.into_game().as_mut());
+    }
+    games::with_game(input, |game, mut records| {
+        if records.all(|record| game.replay(record).is_ok()) {
+            play_on(game);
+        }
+    });
+});
+
+fn play_on(game: &mut dyn Game) {
+    game.view(&Viewer::Umpire);
     for line in ["next", "undo", "undo", "redo", "next"] {
         game.play(Attempt { line, viewer: &Viewer::Table, answers: None }).ok();
     }
-    game.view(&Viewer::Umpire);
     game.view(&Viewer::Table);
+    game.verbs(&Viewer::Table);
     game.seek(0);
-});
+}

@@ -1,32 +1,23 @@
-//! The first byte picks a scenario, and the rest is a script, which is played as far as it is accepted.
+//! A scenario's id, and then a script. A line must print as it was meant, and be played or refused.
 #![no_main]
 
-use std::cell::RefCell;
+mod games;
 
-use galloper::harness::engine::{Attempt, Game, Line, Viewer};
-use galloper::harness::store::{Home, Options, ScenarioFile};
-
-thread_local! {
-    static GAMES: RefCell<Vec<Box<dyn Game>>> = {
-        let (home, options) = (Home::at("no such folder".as_ref()), Options { seed: Some(1), ..Options::default() });
-        let game = |id: &str| ScenarioFile::find(&home, id).unwrap().game(&home, &options).unwrap();
-        RefCell::new(home.listings().iter().map(|listing| game(&listing.id)).collect())
-    };
-}
+use galloper::harness::engine::{Attempt, Line, Viewer};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((choice, script)) = input.split_first() else { return };
-    GAMES.with_borrow_mut(|games| {
-        let count = games.len();
-        let game = &mut games[usize::from(*choice) % count];
-        let viewer = if *choice < 128 { Viewer::Umpire } else { Viewer::Table };
-        game.seek(0);
-        for line in String::from_utf8_lossy(script).lines() {
+    games::with_game(input, |game, script| {
+        let mut viewer = Viewer::Umpire;
+        for line in script {
             for split in Line::split(line).unwrap_or_default() {
                 assert_eq!(Line::split(&split.to_string()), Ok(vec![split]));
             }
-            game.play(Attempt { line, viewer: &viewer, answers: None }).ok();
+            match line.strip_prefix("as ") {
+                Some(name) => viewer = game.viewer(name).unwrap_or(viewer),
+                None => drop(game.play(Attempt { line, viewer: &viewer, answers: None })),
+            }
         }
         game.view(&viewer);
+        game.verbs(&viewer);
     });
 });
