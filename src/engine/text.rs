@@ -73,3 +73,13 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str)
 pub fn dedent(block: &str) -> String {
     textwrap::dedent(block).trim_matches('\n').trim_end().to_owned()
 }
+
+/// With a capital first letter. A file's name or a handle at the start keeps its spelling.
+pub fn capitalised(text: &str) -> String {
+    let first_word = text.split([' ', ',', ':']).next().unwrap_or_default();
+    if first_word.contains(|c: char| c.is_ascii_digit() || "./\\".contains(c)) {
+        return text.to_owned();
+    }
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

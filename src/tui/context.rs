@@ -1,8 +1,8 @@
 //! What every screen shares.
 
-use super::widgets::capitalised;
 use super::{Table, Theme};
 use crate::engine::Tone;
+use crate::engine::text::capitalised;
 use crate::store::Home;
 
 pub struct Context {

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
+use crate::engine::text::capitalised;
 use crate::engine::{BLIND, Id, Line, Logged, MarkerView, PieceView, Tone, Value, View, text};
 
 /// Corrections are no part of the story.
@@ -163,9 +164,4 @@ fn markers_beyond<'a>(piece: &'a PieceView, other: &'a PieceView) -> impl Iterat
 
 fn amount(piece: &PieceView, like: &MarkerView) -> u32 {
     piece.markers.iter().find(|marker| marker.name == like.name).map_or(0, |marker| marker.amount)
-}
-
-fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -6,10 +6,11 @@ use ratatui::text::{Line, Span};
 
 use super::chart::{Chart, is_active, percent, title};
 use super::selection::Target;
+use crate::engine::text::capitalised;
 use crate::engine::{Inspection, MapPlace, Pin, View};
 use crate::tui::Theme;
 use crate::tui::board::side_style;
-use crate::tui::widgets::{Flow, Targets, capitalised, cells, fit, rule, wrapped};
+use crate::tui::widgets::{Flow, Targets, cells, fit, rule, wrapped};
 
 /// `notes` are those of the place under the cursor.
 pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> Targets<Target> {

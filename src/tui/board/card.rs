@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use ratatui::text::Line;
 
+use crate::engine::text::capitalised;
 use crate::engine::{Entry, Inspection, PieceView, Tone, View};
 use crate::output::text;
-use crate::tui::widgets::{capitalised, entry_lines};
+use crate::tui::widgets::entry_lines;
 
 pub fn title(piece: &PieceView) -> String {
     if piece.id.is(&piece.name) { piece.id.to_string() } else { format!("{}  {}", piece.id, piece.name) }

@@ -11,9 +11,10 @@ use super::FORCE;
 use super::chooser::{Chooser, Manner};
 use super::hotkeys::Press;
 use super::sheet::Sheet;
+use crate::engine::text::capitalised;
 use crate::engine::{Entry, Pick, Refusal, Spec, Tone};
 use crate::tui::Theme;
-use crate::tui::widgets::{Flow, Targets, capitalised, cells, drawer, entry_lines, fit, wrapped};
+use crate::tui::widgets::{Flow, Targets, cells, drawer, entry_lines, fit, wrapped};
 
 const MOST_PICK_ROWS: usize = 6;
 

@@ -4,7 +4,8 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use crate::tui::widgets::{Flow, Targets, capitalised, cells, popup, wrapped};
+use crate::engine::text::capitalised;
+use crate::tui::widgets::{Flow, Targets, cells, popup, wrapped};
 use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
 
 const WIDTH: u16 = 72;

@@ -11,7 +11,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::widgets::Clear;
 pub use text_input::TextInput;
-pub use words::{capitalised, cells, entry_lines, fit, rule, wrapped};
+pub use words::{cells, entry_lines, fit, rule, wrapped};
 
 use super::Theme;
 

@@ -53,13 +53,3 @@ pub fn rule(title: &str, width: u16) -> Line<'static> {
         Span::styled(rest, Theme::FAINT),
     ])
 }
-
-/// A file's name or a handle at the start keeps its spelling.
-pub fn capitalised(text: &str) -> String {
-    let first_word = text.split([' ', ',', ':']).next().unwrap_or_default();
-    if first_word.contains(|c: char| c.is_ascii_digit() || "./\\".contains(c)) {
-        return text.to_owned();
-    }
-    let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
-}

@@ -1,6 +1,6 @@
 //! Tests of `totw` that a case file cannot express.
 
-use galloper::harness::engine::{Id, PieceView, Viewer};
+use galloper::harness::engine::{Id, Line, PieceView, Viewer};
 
 use crate::support::Table;
 
@@ -86,4 +86,17 @@ fn a_lone_gun_is_pointed_out_in_set_up() {
     table.play("add command B side=red\nadd unit B1 in=B type=gun");
     assert_eq!(table.view().warnings, ["A lone gun or vehicle must join another command: B1 (6.1)"]);
     assert!(table.play("add unit B2 in=B type=gun").view().warnings.is_empty());
+}
+
+#[test]
+fn with_nobody_left_to_move_the_dialog_starts_from_whoever_has_the_go() {
+    let mut table = Table::new("totw");
+    table.play(
+        "add command K side=red; add unit K1 in=K strength=8; add command M side=red; add unit M1 in=M strength=8
+         next card=M
+         move M1",
+    );
+    let line = Line::new("move");
+    let picks = table.game.suggest(&Viewer::Table, &line, "who").picks;
+    assert_eq!(Vec::from_iter(picks.iter().map(|pick| &pick.value)), ["M1", "K1"]);
 }

@@ -2,6 +2,7 @@
 
 use super::blinds::is_one_step;
 use super::{Route, cannot_move, needs_escort, phases_of, rate};
+use crate::engine::Record;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{trains, vehicles};
 
@@ -63,7 +64,10 @@ pub fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
 fn suggest_movers(world: &World) -> Suggestion {
     let movers = world.pieces().filter(|piece| is_its_move(world, piece)).collect_vec();
     let Some(first) = movers.first() else {
-        return Suggestion::among(world.pieces().filter(|piece| can_move(world, piece)).map(|piece| pick(piece)));
+        // Whoever has the go comes first, so that Enter says why it cannot move, and moves nobody else.
+        let has_the_go = |piece: &Piece| world.is_acting(piece) && piece.is_active() && piece.kind() == "unit";
+        let others = world.pieces().filter(|piece| has_the_go(piece) || can_move(world, piece));
+        return Suggestion::among(others.sorted_by_key(|piece| !has_the_go(piece)).map(|piece| pick(piece)));
     };
     let goes_along = |piece: &Piece| match piece {
         Piece::Unit(unit) => unit.parent == first.parent && unit.aboard.is_none(),

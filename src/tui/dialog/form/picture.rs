@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::keys::MORE;
 use super::{Asked, Focus, Form};
+use crate::engine::text::capitalised;
 use crate::engine::{Id, Kind, Pick, Place, Shown, View};
 use crate::tui::Theme;
 use crate::tui::board::gist;
@@ -13,7 +14,7 @@ use crate::tui::dialog::draft::Row;
 use crate::tui::dialog::field::Field;
 use crate::tui::dialog::hotkeys::{Press, is_spread};
 use crate::tui::dialog::page::{self, Page, Target, key_span};
-use crate::tui::widgets::{capitalised, fit};
+use crate::tui::widgets::fit;
 
 /// The longest label that stands in for its value among picks side by side.
 const SHORT_LABEL: usize = 16;
