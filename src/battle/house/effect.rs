@@ -153,12 +153,13 @@ impl<R: House> Cx<'_, R> {
     }
 
     fn destroy(&mut self, id: &Id) -> Result<(), Stop> {
-        match self.base(id)?.strength {
-            0 => {
-                self.base_mut(id)?.status = Status::Dead;
-                self.instruct("", format_args!("Take {id} off the table."));
-            }
-            strength => drop(self.take_off("", id, strength)?),
+        let strength = self.base(id)?.strength;
+        if strength > 0 {
+            self.take_off("", id, strength)?;
+        } else {
+            // A leader has no strength to lose.
+            self.base_mut(id)?.status = Status::Dead;
+            self.instruct("", format_args!("Take {id} off the table."));
         }
         Ok(())
     }

@@ -21,9 +21,9 @@ impl Hands {
 
     /// Sets aside the copies of a card that are held or have just been played.
     pub fn set_aside(&self, card: Card) -> Card {
-        let out = self.held.iter().chain(&self.played).filter(|out| **out == card.id);
-        let copies = out.fold(card.copies, |left, _| left.saturating_sub(1));
-        Card { copies, set_aside: card.copies - copies, ..card }
+        let out = self.held.iter().chain(&self.played).filter(|out| **out == card.id).count();
+        let set_aside = out.min(card.copies as usize) as u32;
+        Card { copies: card.copies - set_aside, set_aside, ..card }
     }
 
     pub fn take(&mut self, card: &Id) {

@@ -1,6 +1,7 @@
 //! Rules that players write down themselves: look-up tables, what their results do, and hands of cards.
 
 mod check;
+mod dialog;
 mod effect;
 mod hands;
 mod lookup;
@@ -12,11 +13,12 @@ mod wording;
 use serde::{Deserialize, Serialize};
 
 pub use check::{Checker, Names, Occasion};
+pub use dialog::panel as tables_panel;
 pub use effect::Parties;
 pub use hands::Hands;
 pub use lookup::Lookup;
 pub use span::Span;
-pub use table::{panel as tables_panel, verb as table_verb};
+pub use table::verb as table_verb;
 pub use wording::{Clue, Effect};
 
 use super::Tabletop;

@@ -47,6 +47,11 @@ impl<'t> Reading<'t> {
         Self { extra, ..self }
     }
 
+    pub fn without_extra_dice(mut self) -> Self {
+        self.applied.retain(|(tick, _)| tick.dice <= 0);
+        self
+    }
+
     fn sum(&self, part: fn(&TickBox) -> i32) -> i64 {
         self.applied.iter().map(|(tick, times)| i64::from(part(tick)) * i64::from(*times)).fold(0, i64::saturating_add)
     }
@@ -105,10 +110,11 @@ impl<'t> Reading<'t> {
             return Ok((hits, table.row(hits, hits)));
         }
         let natural = total(cx, roll, dice)?;
-        let opposed = table
-            .against
-            .map(|dice| total(cx, Roll::new(&table.section, "against").row(Row::new(opponent, dice)), dice));
-        let score = natural.saturating_add(self.modifier()).saturating_sub(opposed.transpose()?.unwrap_or(0));
+        let opposed = match table.against {
+            Some(dice) => total(cx, Roll::new(&table.section, "against").row(Row::new(opponent, dice)), dice)?,
+            None => 0,
+        };
+        let score = natural.saturating_add(self.modifier()).saturating_sub(opposed);
         Ok((score, table.row(natural, score)))
     }
 }

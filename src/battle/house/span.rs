@@ -53,21 +53,7 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let plain: String = text.to_lowercase().replace(['–', '—', '−'], "-").split_whitespace().collect();
-        let number = |digits: &str| digits.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= limits::AMOUNT.into());
-        let before = |endings: [&str; 2]| endings.into_iter().find_map(|end| number(plain.strip_suffix(end)?));
-        let after = |sign: &str| number(plain.strip_prefix(sign)?);
-        let between = |(at, joint): (usize, &str)| {
-            Some(Self::new(number(plain.get(..at)?)?, number(plain.get(at + joint.len()..)?)?))
-        };
-        let span = (plain == "any")
-            .then_some(Self::ANY)
-            .or_else(|| number(&plain).map(|only| Self::new(only, only)))
-            .or_else(|| before(["+", "ormore"]).map(|low| Self { low, ..Self::ANY }))
-            .or_else(|| before(["-", "orless"]).map(|high| Self { high, ..Self::ANY }))
-            .or_else(|| after(">=").or(after(">").map(|below| below + 1)).map(|low| Self { low, ..Self::ANY }))
-            .or_else(|| after("<=").or(after("<").map(|above| above - 1)).map(|high| Self { high, ..Self::ANY }))
-            .or_else(|| plain.match_indices("to").chain(plain.match_indices("-")).find_map(between));
-        match span {
+        match read(&plain) {
             Some(Self { low, high }) if low > high => {
                 Err(format!("`{text}` runs backwards: write \"{}\"", Self::new(high, low)))
             }
@@ -75,6 +61,31 @@ impl FromStr for Span {
             None => Err(format!("`{text}` is not a score: write \"7\", \"2-4\", \"10+\", \"3 or less\" or \"any\"")),
         }
     }
+}
+
+/// `plain` is in lower case, with no spaces.
+fn read(plain: &str) -> Option<Span> {
+    // An end that `>` or `<` has moved must be within the limit too, or a save could not be read back.
+    let end = |digits: &str, shift: i64| {
+        digits.parse::<i64>().ok()?.checked_add(shift).filter(|end| end.unsigned_abs() <= limits::AMOUNT.into())
+    };
+    let before = |ending: &str| end(plain.strip_suffix(ending)?, 0);
+    let after = |sign: &str, shift| end(plain.strip_prefix(sign)?, shift);
+    if plain == "any" {
+        return Some(Span::ANY);
+    }
+    if let Some(only) = end(plain, 0) {
+        return Some(Span::new(only, only));
+    }
+    if let Some(low) = before("+").or(before("ormore")).or(after(">=", 0)).or(after(">", 1)) {
+        return Some(Span { low, ..Span::ANY });
+    }
+    if let Some(high) = before("-").or(before("orless")).or(after("<=", 0)).or(after("<", -1)) {
+        return Some(Span { high, ..Span::ANY });
+    }
+    // Any dash may be a minus sign, so each is tried as the joint.
+    let mut joints = plain.match_indices("to").chain(plain.match_indices("-"));
+    joints.find_map(|(at, joint)| Some(Span::new(end(plain.get(..at)?, 0)?, end(plain.get(at + joint.len()..)?, 0)?)))
 }
 
 impl Serialize for Span {

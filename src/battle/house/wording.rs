@@ -12,11 +12,13 @@ words! {
 }
 
 impl Whom {
-    /// Splits a phrase into whom it is about and its other words.
+    /// Splits a phrase into whom it is about and its other words. A lone word is a name, even `target`.
     fn lead(phrase: &str) -> (Self, Vec<&str>) {
-        let mut words = phrase.split_whitespace().peekable();
-        let whom = words.peek().and_then(|word| Self::from_word(word));
-        (whom.unwrap_or_default(), words.skip(whom.is_some().into()).collect())
+        let words: Vec<&str> = phrase.split_whitespace().collect();
+        match words.split_first() {
+            Some((first, rest @ [_, ..])) if let Some(whom) = Self::from_word(first) => (whom, rest.to_vec()),
+            _ => (Self::Own, words),
+        }
     }
 
     fn introduce(self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -17,7 +17,7 @@ pub struct RulesFile {
     /// Whose rules these are.
     pub credit: String,
     #[serde_with(skip_apply)]
-    pub sequence: Order,
+    pub sequence: OrderOfPlay,
     pub tracks: Vec<Track>,
     pub markers: Vec<MarkerRule>,
     /// The markers of which a unit is given one as it is activated.
@@ -28,10 +28,9 @@ pub struct RulesFile {
     pub formations: Vec<Formation>,
 }
 
-/// The order of play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub enum Order {
+pub enum OrderOfPlay {
     /// One side goes through all the phases, and then the other.
     Alternate {
         phases: Vec<Id>,
@@ -244,8 +243,8 @@ impl RulesFile {
 
     pub fn deck(&self) -> Option<&Deck> {
         match &self.sequence {
-            Order::Deck(deck) | Order::Bag(deck) => Some(deck),
-            Order::Alternate { .. } | Order::Together { .. } => None,
+            OrderOfPlay::Deck(deck) | OrderOfPlay::Bag(deck) => Some(deck),
+            OrderOfPlay::Alternate { .. } | OrderOfPlay::Together { .. } => None,
         }
     }
 
@@ -256,13 +255,13 @@ impl RulesFile {
     /// The phases that the file names, in order.
     pub fn phases(&self) -> Vec<&Id> {
         match &self.sequence {
-            Order::Alternate { phases } | Order::Together { phases, .. } => phases.iter().collect(),
-            Order::Deck(deck) | Order::Bag(deck) => deck.leftovers.iter().chain(&deck.closing).collect(),
+            OrderOfPlay::Alternate { phases } | OrderOfPlay::Together { phases, .. } => phases.iter().collect(),
+            OrderOfPlay::Deck(deck) | OrderOfPlay::Bag(deck) => deck.leftovers.iter().chain(&deck.closing).collect(),
         }
     }
 
     pub fn unit_by_unit(&self) -> Option<&Id> {
-        if let Order::Together { unit_by_unit, .. } = &self.sequence { unit_by_unit.as_ref() } else { None }
+        if let OrderOfPlay::Together { unit_by_unit, .. } = &self.sequence { unit_by_unit.as_ref() } else { None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::file::{CardRule, Counted, Cue, Deck, Lifted, Order, RulesFile, Threshold, Track};
+use super::file::{CardRule, Counted, Cue, Deck, Lifted, OrderOfPlay, RulesFile, Threshold, Track};
 use super::pieces::FIELDS;
 use crate::battle::house::{Checker, Effect, Keeper, Names, Occasion, STRENGTH};
 use crate::battle::{CARD, END, SETUP};
@@ -31,7 +31,7 @@ pub fn of(rules: &RulesFile) -> Vec<Flaw> {
 
 fn sequence(check: &mut Checker, rules: &RulesFile) {
     match &rules.sequence {
-        Order::Alternate { phases: list } | Order::Together { phases: list, .. } => {
+        OrderOfPlay::Alternate { phases: list } | OrderOfPlay::Together { phases: list, .. } => {
             let cause = "a turn needs phases, such as [\"move\", \"shoot\"]";
             check.flaw_if(list.is_empty(), "sequence.phases", cause);
             phases(check, list.iter().enumerate().map(|(place, id)| (format!("sequence.phases.{place}"), id)));
@@ -39,7 +39,7 @@ fn sequence(check: &mut Checker, rules: &RulesFile) {
                 check.known("sequence.unit_by_unit", "phase", phase, list);
             }
         }
-        Order::Deck(deck) | Order::Bag(deck) => {
+        OrderOfPlay::Deck(deck) | OrderOfPlay::Bag(deck) => {
             let closing = deck.closing.iter().enumerate().map(|(place, id)| (format!("sequence.closing.{place}"), id));
             phases(check, deck.leftovers.iter().map(|id| ("sequence.leftovers".to_owned(), id)).chain(closing));
             let cause = "a deck needs cards, such as (id: \"unit\", for: Unit)";
@@ -171,7 +171,7 @@ fn threshold(check: &mut Checker, path: &str, rules: &RulesFile, track: &Track, 
 
 /// Whether units have goes of their own, which shared phases do not give them.
 fn has_goes(rules: &RulesFile) -> bool {
-    !matches!(rules.sequence, Order::Together { unit_by_unit: None, .. })
+    !matches!(rules.sequence, OrderOfPlay::Together { unit_by_unit: None, .. })
 }
 
 const NO_GOES: &str = "units have no go of their own in this sequence; name a phase instead, or add `unit_by_unit`";

@@ -1,12 +1,15 @@
 //! A player's own rules: any card, bag or alternate-move game that one file describes.
 
 mod activation;
+mod arrivals;
 mod cards;
+mod dealing;
 mod file;
 mod flaws;
 mod pieces;
 mod reminders;
 mod templates;
+mod thresholds;
 mod tracks;
 mod turn;
 mod view;
@@ -49,7 +52,7 @@ impl Rules for Custom {
     }
 
     fn verbs() -> Vec<Verb<Self>> {
-        let turn = [activation::verb(), house::table_verb('r'), cards::play_verb(), turn::first_verb()];
+        let turn = [activation::verb(), house::table_verb('r'), dealing::play_verb(), turn::first_verb()];
         battle::verbs(turn.into_iter().chain(tracks::verbs()))
     }
 
@@ -72,9 +75,9 @@ impl Tabletop for Custom {
     }
 
     fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        tracks::follow_up(cx)?;
+        thresholds::follow_up(cx)?;
         battle::settle(cx)?;
-        cards::thin_bag(cx);
+        dealing::thin_bag(cx);
         Ok(())
     }
 
@@ -125,11 +128,11 @@ impl House for Custom {
     }
 
     fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        tracks::follow_up(cx)
+        thresholds::follow_up(cx)
     }
 
     fn is_present(world: &World<Self>, piece: &Piece) -> bool {
-        piece.is_active() && pieces::arrives(world, piece) == 0
+        piece.is_active() && arrivals::awaited(world, piece) == 0
     }
 
     fn type_of(piece: &Piece) -> Option<&Id> {

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
-use super::{Custom, cards, tracks};
+use super::{Custom, cards, thresholds, tracks};
 use crate::battle::house::{LastRoll, STRENGTH};
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, World, is_default, text};
+use crate::engine::{Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, is_default, text};
 
 pieces! {
     pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader" }
@@ -126,12 +126,6 @@ fn track_field<T: HasSheet>(track: &Track) -> Field<T> {
     )
 }
 
-/// When a piece will arrive, by itself or with its command; 0 if it is there.
-pub fn arrives(world: &World<Custom>, piece: &Piece) -> u32 {
-    let command = piece.parent.as_ref().and_then(|parent| world.piece(parent));
-    piece.sheet().arrives.max(command.map_or(0, |command| command.sheet().arrives))
-}
-
 pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
     let rules = cx.tables();
     if is_new && cards::is_named_card(cx, id) {
@@ -150,13 +144,12 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result
         fill_in(rules, piece, given(STRENGTH).is_some())?;
     }
     for track in rules.tracks_of(piece.kind()) {
-        if !track.limits().contains(tracks::level(rules, piece, &track.id).into()) {
-            return Err(
-                Refusal::new(format!("`{}` runs from {} to {}", track.id, track.min, track.limits().high)).into()
-            );
+        let limits = track.limits();
+        if !limits.contains(tracks::level(rules, piece, &track.id).into()) {
+            return Err(Refusal::new(format!("`{}` runs from {} to {}", track.id, limits.low, limits.high)).into());
         }
     }
-    tracks::take_stock(rules, piece);
+    thresholds::note_standing(rules, piece);
     Ok(())
 }
 

@@ -52,9 +52,11 @@ pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), Stop> {
 pub fn showing(world: &World<Custom>) -> Vec<String> {
     let sides = sides_concerned(world);
     let acting = activation::acting(world).map(|unit| unit.id.clone()).collect_vec();
-    let card = cards::dealt(world).filter(|dealt| !dealt.rule.hand && dealt.rule.nth.is_none());
-    let card = card.map(|dealt| (Cue::Card(dealt.rule.id.clone()), dealt.piece.map_or(sides.clone(), |id| vec![id])));
-    let cues = [(Cue::Phase(Id::new(&world.board().phase)), sides.clone())].into_iter().chain(card);
-    let cued = cues.chain([(Cue::Go, acting)]).flat_map(|(cue, among)| cued(world, &cue, &among));
-    cued.filter_map(|(reminder, pieces)| sentence(reminder, &pieces)).collect()
+    let mut cues = vec![(Cue::Phase(Id::new(&world.board().phase)), sides.clone())];
+    if let Some(dealt) = cards::dealt(world).filter(|dealt| !dealt.rule.hand && dealt.rule.nth.is_none()) {
+        cues.push((Cue::Card(dealt.rule.id.clone()), dealt.piece.map_or(sides, |id| vec![id])));
+    }
+    cues.push((Cue::Go, acting));
+    let reminders = cues.iter().flat_map(|(cue, among)| cued(world, cue, among));
+    reminders.filter_map(|(reminder, pieces)| sentence(reminder, &pieces)).collect()
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::file::{Cue, Order, word};
-use super::{Custom, activation, cards, reminders, tracks};
+use super::file::{Cue, OrderOfPlay, word};
+use super::{Custom, activation, dealing, reminders, thresholds, tracks};
 use crate::battle::house::{Hands, Keeper};
 use crate::battle::{END, Moment, SETUP, Sequence, kind};
 use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Then, Verb, World, is_default, text};
@@ -27,7 +27,7 @@ pub struct Own {
 
 pub fn sequence(world: &World<Custom>) -> Sequence {
     let phases = world.tables().phases().into_iter().map(word);
-    if !matches!(world.tables().sequence, Order::Alternate { .. }) {
+    if !matches!(world.tables().sequence, OrderOfPlay::Alternate { .. }) {
         // Shared phases are those that close a turn with no cards.
         return Sequence::Cards { closing: phases.collect() };
     }
@@ -45,10 +45,10 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), Stop> {
         Moment::TurnBegins => {
             let own = &mut cx.board_mut().own;
             own.leading = own.first.clone();
-            cards::begin_turn(cx);
+            dealing::begin_turn(cx);
             tracks::reset(cx)?;
         }
-        Moment::Dealt(card) => cards::on_dealt(cx, card)?,
+        Moment::Dealt(card) => dealing::on_dealt(cx, card)?,
         Moment::GoBegins(pieces) => {
             let units = pieces.iter().flat_map(|id| cx.reach(id, Keeper::Unit)).unique().collect_vec();
             reminders::give(cx, &Cue::Go, &units)?;
@@ -62,7 +62,7 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), Stop> {
         }
         Moment::GoEnds(_) => {}
     }
-    tracks::follow_up(cx)
+    thresholds::follow_up(cx)
 }
 
 fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
@@ -70,9 +70,10 @@ fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
     let sides = reminders::sides_concerned(cx);
     if cx.tables().deck().is_some_and(|deck| deck.leftovers.as_ref() == Some(&phase)) {
         let idle = activation::idle(cx, Keeper::Unit).map(|unit| unit.id.clone()).collect_vec();
-        match idle.is_empty() {
-            true => cx.explain("", "Every unit has acted."),
-            false => cx.remind("", format_args!("Still to act: {}.", text::listed(&idle, "and"))),
+        if idle.is_empty() {
+            cx.explain("", "Every unit has acted.");
+        } else {
+            cx.remind("", format_args!("Still to act: {}.", text::listed(&idle, "and")));
         }
         cx.begin_go(idle)?;
     }
@@ -85,14 +86,11 @@ fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
 }
 
 pub fn first_verb() -> Verb<Custom> {
-    let spec = Spec::new("first", "Says which side goes first from now on").key('w').param(Param::piece(
-        "side",
-        kind::SIDE,
-        "The side with the initiative",
-    ));
+    let side = Param::piece("side", kind::SIDE, "The side with the initiative");
+    let spec = Spec::new("first", "Says which side goes first from now on").key('w').param(side);
     Verb::new(spec, first).offered(|world| match &world.tables().sequence {
-        Order::Alternate { .. } => Offer::timely_if(is_between_turns(world)),
-        Order::Together { unit_by_unit: Some(_), .. } => Offer::timely_if(!activation::is_unit_by_unit(world)),
+        OrderOfPlay::Alternate { .. } => Offer::timely_if(is_between_turns(world)),
+        OrderOfPlay::Together { unit_by_unit: Some(_), .. } => Offer::timely_if(!activation::is_unit_by_unit(world)),
         _ => Offer::Hidden,
     })
 }
@@ -104,7 +102,7 @@ fn first(cx: &mut Cx<Custom>, args: &Args) -> Outcome {
     let side = args.id("side")?;
     cx.board_mut().own.first = Some(side.clone());
     let is_under_way = match cx.tables().sequence {
-        Order::Alternate { .. } => !is_between_turns(cx),
+        OrderOfPlay::Alternate { .. } => !is_between_turns(cx),
         _ => activation::is_unit_by_unit(cx),
     };
     let when = if is_under_way { " from the next turn" } else { "" };

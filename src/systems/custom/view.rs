@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::file::{Order, word};
-use super::pieces::{self, Piece};
-use super::{Custom, activation, cards, reminders, tracks};
+use super::file::{OrderOfPlay, word};
+use super::pieces::Piece;
+use super::{Custom, activation, arrivals, cards, dealing, reminders, tracks};
 use crate::battle;
 use crate::battle::house::{self, Keeper};
 use crate::engine::{MarkerView, Panel, PieceView, Record, TableRow, View, Viewer, World, text};
@@ -14,7 +14,7 @@ const TAG: usize = 3;
 
 pub fn view(world: &World<Custom>, viewer: &Viewer) -> View {
     let mut view = battle::view(world, viewer);
-    if matches!(world.tables().sequence, Order::Together { .. }) {
+    if matches!(world.tables().sequence, OrderOfPlay::Together { .. }) {
         view.deck = None;
     }
     if let Some((card, nth)) = cards::dealt(world).and_then(|dealt| Some((dealt.card, dealt.rule.nth?))) {
@@ -25,7 +25,7 @@ pub fn view(world: &World<Custom>, viewer: &Viewer) -> View {
     }
     view.reminders = picking(world).into_iter().chain(reminders::showing(world)).chain(hands(world)).collect();
     view.reminders.extend(side_tracks(world));
-    let others = [arrivals(world), house::tables_panel(world), Some(about(world))];
+    let others = [still_to_arrive(world), house::tables_panel(world), Some(about(world))];
     view.panels = [units(world)].into_iter().chain(others.into_iter().flatten()).collect();
     view
 }
@@ -40,7 +40,7 @@ fn hands(world: &World<Custom>) -> Option<String> {
         1 => held.card.title.clone(),
         count => format!("{} x{count}", held.card.title),
     };
-    let held = cards::held(world);
+    let held = dealing::held(world);
     (!held.is_empty()).then(|| format!("In hand: {}.", held.iter().map(copies).format("; ")))
 }
 
@@ -85,8 +85,8 @@ fn units(world: &World<Custom>) -> Panel {
     Panel::table(title, &["", "type", "strength", "state"], rows)
 }
 
-fn arrivals(world: &World<Custom>) -> Option<Panel> {
-    let clock = tracks::arrival_clock(world.tables());
+fn still_to_arrive(world: &World<Custom>) -> Option<Panel> {
+    let clock = arrivals::clock_name(world.tables());
     let waiting = world.pieces().filter(|piece| piece.is_active() && piece.sheet().arrives > 0);
     let lines = waiting.map(|piece| format!("{}: at {clock} {}", piece.title(), piece.sheet().arrives)).collect_vec();
     (!lines.is_empty()).then(|| Panel::lines("Still to arrive", lines))
@@ -96,8 +96,8 @@ fn about(world: &World<Custom>) -> Panel {
     let rules = world.tables();
     let phases = text::listed(rules.phases(), "and");
     let order = match &rules.sequence {
-        Order::Alternate { .. } => format!("Each side in turn: {phases}."),
-        Order::Together { .. } => format!("Both sides together: {phases}."),
+        OrderOfPlay::Alternate { .. } => format!("Each side in turn: {phases}."),
+        OrderOfPlay::Together { .. } => format!("Both sides together: {phases}."),
         _ if phases.is_empty() => String::new(),
         _ => format!("After the last draw: {phases}."),
     };
@@ -113,9 +113,9 @@ pub fn describe(world: &World<Custom>, piece: &Piece, view: &mut PieceView) {
     let known = rules.troop_type(named);
     let type_name = known.map(|known| known.name.as_str()).filter(|name| !name.is_empty());
     let type_name = type_name.or(named.map(|id| id.as_str())).unwrap_or_default();
-    let arrives = pieces::arrives(world, piece);
+    let arrives = arrivals::awaited(world, piece);
     let wait =
-        if arrives > 0 { format!("arrives at {} {arrives}", tracks::arrival_clock(rules)) } else { String::new() };
+        if arrives > 0 { format!("arrives at {} {arrives}", arrivals::clock_name(rules)) } else { String::new() };
     let text = known.map(|known| known.text.clone()).unwrap_or_default();
 
     view.has_acted = activation::has_acted(world, piece);

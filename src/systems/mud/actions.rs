@@ -7,8 +7,8 @@ use super::shock::{LOST_BOTTLE, SHOCK};
 use super::{ACCOUNTS, Mud, big_men, measures, turn};
 use crate::battle::END;
 use crate::engine::{
-    Args, BLIND, Cx, Inches, Offer, Outcome, Param, Pick, Record, Refusal, Roll, Row, Spec, Stop, Suggestion, Then,
-    Verb, World, text,
+    Args, BLIND, Cx, Dice, Inches, Offer, Outcome, Param, Pick, Record, Refusal, Roll, Row, Spec, Stop, Suggestion,
+    Then, Verb, World, text,
 };
 
 pub const ACTORS: &[&str] = &["unit", "command", BLIND];
@@ -24,7 +24,7 @@ pub fn verbs() -> [Verb<Mud>; 4] {
     let move_spec = spec("move", "Spends action dice on a move, and works out how far", 'm')
         .param(Param::count("total", "What the dice add up to"));
     [
-        Verb::new(move_spec, advance),
+        Verb::new(move_spec, move_group),
         Verb::new(spec("fire", "Spends action dice on fire, which you resolve from your book", 'f'), fire),
         Verb::new(spec("spot", "Spends action dice on spotting, which you resolve from your book", 's'), spot),
         Verb::new(spec("task", "Spends action dice on a task, which you resolve from your book", 'j'), task),
@@ -72,9 +72,10 @@ fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, Stop> {
         if throw > left {
             cx.forbid(ACCOUNTS, format_args!("{} has {} left", actor.handle(), dice(left)))?;
         }
-        match is_its_go {
-            true => cx.piece_mut(&actor.id)?.set_actions(left.saturating_sub(throw)),
-            false => cx.warn(ACCOUNTS, format_args!("It is not {}'s go.", actor.handle())),
+        if is_its_go {
+            cx.piece_mut(&actor.id)?.set_actions(left.saturating_sub(throw));
+        } else {
+            cx.warn(ACCOUNTS, format_args!("It is not {}'s go.", actor.handle()));
         }
         if actor.has(&LOST_BOTTLE) && actor.alias().is_none() {
             cx.remind("", format_args!("{} has lost its bottle: see your book for what it may do.", actor.id));
@@ -83,16 +84,22 @@ fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, Stop> {
     Ok(throw)
 }
 
+/// What a move that spends so many action dice throws.
+pub fn move_dice(world: &World<Mud>, action_dice: u32) -> Dice {
+    let each = world.tables().accounts.move_dice;
+    each.die.times(each.count.saturating_mul(action_dice))
+}
+
 /// The inches that shock takes off a move. A Formation keeps to the pace of its worst Group.
 pub fn drag(world: &World<Mud>, piece: &Piece) -> u32 {
     let shock = turn::actors_of(world, piece).iter().map(|actor| actor.amount(&SHOCK)).max().unwrap_or(0);
     shock.saturating_mul(world.tables().accounts.inches_per_shock)
 }
 
-fn advance(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+fn move_group(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
     let piece = actor(cx, args)?;
-    let (throw, each) = (spend(cx, &piece, args)?, cx.tables().accounts.move_dice);
-    let (dice, drag) = (each.die.times(each.count.saturating_mul(throw)), drag(cx, &piece));
+    let throw = spend(cx, &piece, args)?;
+    let (dice, drag) = (move_dice(cx, throw), drag(cx, &piece));
     let why = if drag > 0 { format!("shock -{drag}") } else { String::new() };
     let roll = Roll::new(ACCOUNTS, "moves").row(Row::new(piece.handle(), dice).why(&why)).counted_as("total");
     let total: u32 = cx.roll(&roll)?.iter().sum();
@@ -100,48 +107,50 @@ fn advance(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
         return Err(Refusal::new(format!("total={total} is impossible: {dice} score at least {}", dice.count)).into());
     }
     let inches = Inches::from(total.saturating_sub(drag));
-    let yards = measures::yards(cx.tables(), inches);
+    let (who, yards) = (piece.handle(), f64::from(measures::yards(cx.tables(), inches)));
     cx.fact("inches", inches);
-    match inches {
-        Inches::ZERO => cx.instruct(ACCOUNTS, format_args!("{} stays where it is.", piece.handle())),
-        _ => cx.instruct(
-            ACCOUNTS,
-            format_args!("Move {} up to {inches}\" ({:.0} yards).", piece.handle(), f64::from(yards)),
-        ),
+    if inches == Inches::ZERO {
+        cx.instruct(ACCOUNTS, format_args!("{who} stays where it is."));
+    } else {
+        cx.instruct(ACCOUNTS, format_args!("Move {who} up to {inches}\" ({yards:.0} yards)."));
     }
     Ok(Then::Done)
 }
 
 fn fire(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    by_the_book(cx, args, "fire", false, ", and record it with `lose` and `shock`")
+    forbid_blind(cx, args)?;
+    by_the_book(cx, args, "fire", "Resolve it from your own book, and record it with `lose` and `shock`.")
 }
 
 fn spot(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    by_the_book(cx, args, "spotting", true, ", and `reveal` any blind that is spotted")
+    by_the_book(cx, args, "spotting", "Resolve it from your own book, and `reveal` any blind that is spotted.")
 }
 
 fn task(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    by_the_book(cx, args, "a task", false, "")
+    forbid_blind(cx, args)?;
+    by_the_book(cx, args, "a task", "Resolve it from your own book.")
+}
+
+fn forbid_blind(cx: &mut Cx<Mud>, args: &Args) -> Result<(), Stop> {
+    match actor(cx, args)?.alias() {
+        Some(blind) => cx.forbid(ACCOUNTS, format_args!("{blind} is a blind, which may only move and spot")),
+        None => Ok(()),
+    }
 }
 
 /// An action for which the program keeps only the count of dice.
-fn by_the_book(cx: &mut Cx<Mud>, args: &Args, action: &str, suits_blinds: bool, then: &str) -> Outcome {
+fn by_the_book(cx: &mut Cx<Mud>, args: &Args, action: &str, instruction: &str) -> Outcome {
     let piece = actor(cx, args)?;
-    if piece.alias().is_some() && !suits_blinds {
-        cx.forbid(ACCOUNTS, format_args!("{} is a blind, which may only move and spot", piece.handle()))?;
-    }
     let spent = dice(spend(cx, &piece, args)?);
     cx.explain(ACCOUNTS, format_args!("{} spends {spent} on {action}.", piece.handle()));
-    cx.instruct("", format_args!("Resolve it from your own book{then}."));
+    cx.instruct("", instruction);
     Ok(Then::Done)
 }
 
 /// The action dice that a piece could spend now.
 pub fn dice_left(world: &World<Mud>, piece: &Piece) -> u32 {
-    let left = |actor: &Piece| match world.in_phase(END) && !actor.acted {
-        true => world.tables().accounts.action_dice,
-        false => actor.actions(),
-    };
+    let fresh = world.tables().accounts.action_dice;
+    let left = |actor: &Piece| if world.in_phase(END) && !actor.acted { fresh } else { actor.actions() };
     turn::actors_of(world, piece).iter().map(left).min().unwrap_or(0)
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::pieces::{BigMan, Formation, Piece};
+use super::pieces::{BigMan, Piece};
 use super::tables::STAND_INS;
 use super::{ACCOUNTS, Mud, actions, cards, turn};
 use crate::battle::{Base, END};
@@ -94,13 +94,13 @@ pub fn give_go(cx: &mut Cx<Mud>, actors: &[&Piece]) -> Result<(), Stop> {
 }
 
 /// The Formations, Groups and blinds that have not acted, of the side whose Big Man is up.
-pub fn idle<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
+fn idle<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
     let side = up(world).and_then(|big_man| big_man.side.clone());
     let is_ours = |piece: &&Piece| side.is_none() || piece.side == side;
     let actors = turn::actors(world).filter(|piece| !piece.acted).filter(is_ours).collect_vec();
     let formations = actors.iter().filter_map(|actor| actor.parent.as_ref()).unique();
-    let formations = formations.filter(|id| world.find::<Formation>(id).is_some()).filter_map(|id| world.piece(id));
-    formations.collect_vec().into_iter().chain(actors).collect()
+    let formations = formations.filter_map(|id| world.piece(id)).collect_vec();
+    [formations, actors].concat()
 }
 
 fn offer_activate(world: &World<Mud>) -> Offer {

@@ -65,8 +65,9 @@ fn reveal(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
         return Ok(Then::Done);
     }
     cx.unhide(id)?;
-    cx.fact("blank", matches!(blind, Piece::Blank(_)));
-    if matches!(blind, Piece::Blank(_)) {
+    let is_dummy = matches!(blind, Piece::Blank(_));
+    cx.fact("blank", is_dummy);
+    if is_dummy {
         cx.base_mut(id)?.status = Status::Removed;
         cx.instruct(ACCOUNTS, format_args!("{label} is a dummy: take it off the table."));
         return Ok(Then::Done);
@@ -99,7 +100,9 @@ fn hand_down_go(cx: &mut Cx<Mud>, formation: &Piece, groups: &[Piece]) -> Result
         let piece = cx.piece_mut(&group.id)?;
         piece.acted = formation.acted;
         piece.set_actions(formation.actions());
-        cx.board_mut().active.extend(is_its_go.then(|| group.id.clone()));
+        if is_its_go {
+            cx.board_mut().active.push(group.id.clone());
+        }
     }
     Ok(())
 }

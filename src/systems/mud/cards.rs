@@ -4,7 +4,7 @@ use super::pieces::{BigMan, BonusCard};
 use super::tables::STAND_INS;
 use super::{ACCOUNTS, Mud, blinds, wind};
 use crate::battle::Card;
-use crate::engine::{Audience, Cx, Id, World};
+use crate::engine::{Audience, Cx, Id, Refusal, World};
 
 const SNIFTER: &str = "snifter";
 const WIND: &str = "wind";
@@ -17,9 +17,13 @@ pub fn command_card(side: &Id) -> Id {
     side.suffixed("initiative")
 }
 
-/// Whether a card that stands for no piece has this id.
-pub fn is_named_card(world: &World<Mud>, id: &Id) -> bool {
-    id.is(SNIFTER) || id.is(WIND) || world.sides().any(|side| [blinds_card(side), command_card(side)].contains(id))
+/// Refuses a new piece the id of a card that stands for no piece.
+pub fn require_free(world: &World<Mud>, id: &Id) -> Result<(), Refusal> {
+    let is_a_sides = world.sides().any(|side| [blinds_card(side), command_card(side)].contains(id));
+    if is_a_sides || id.is(SNIFTER) || id.is(WIND) {
+        return Err(Refusal::new(format!("the id `{id}` is taken by a card")));
+    }
+    Ok(())
 }
 
 pub fn deck(world: &World<Mud>) -> Vec<Card> {

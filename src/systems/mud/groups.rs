@@ -21,11 +21,8 @@ pub fn verbs() -> [Verb<Mud>; 4] {
     let form_spec = spec("form", "Joins Groups into a Formation, which one initiative activates")
         .param(new_id("name", "A short word to call it by"))
         .param(Param::piece("groups", kind::UNIT, "Its Groups").list());
-    let unform_spec = spec("unform", "Breaks a Formation into its Groups").param(Param::piece(
-        "name",
-        kind::COMMAND,
-        "The Formation",
-    ));
+    let formation = Param::piece("name", kind::COMMAND, "The Formation");
+    let unform_spec = spec("unform", "Breaks a Formation into its Groups").param(formation);
     let split_spec = spec("split", "Makes a new Group from some of a Group's men")
         .param(Param::piece("group", kind::UNIT, "The Group"))
         .param(new_id("new", "A short word to call the new one by"))
@@ -51,7 +48,10 @@ fn require_seen(world: &World<Mud>, piece: &Base) -> Result<(), Refusal> {
 /// The Groups with these ids, which must be in play, in plain sight and of one side.
 fn comrades<'i>(cx: &Cx<Mud>, ids: impl IntoIterator<Item = &'i Id>) -> Result<Vec<Rc<Group>>, Refusal> {
     let groups: Vec<Rc<Group>> = ids.into_iter().map(|id| cx.get(id)).try_collect()?;
-    groups.iter().try_for_each(|group| cx.require_active(group).and_then(|()| require_seen(cx, group)))?;
+    for group in &groups {
+        cx.require_active(group)?;
+        require_seen(cx, group)?;
+    }
     if !groups.iter().map(|group| &group.side).all_equal() {
         return Err(Refusal::under(SECTION, "the Groups are not all of one side"));
     }
@@ -60,7 +60,8 @@ fn comrades<'i>(cx: &Cx<Mud>, ids: impl IntoIterator<Item = &'i Id>) -> Result<V
 
 fn new_id<'a>(cx: &Cx<Mud>, args: &'a Args, param: &str) -> Result<&'a Id, Refusal> {
     let id = args.id(param)?;
-    if cards::is_named_card(cx, id) { Err(Refusal::new(format!("the id `{id}` is taken by a card"))) } else { Ok(id) }
+    cards::require_free(cx, id)?;
+    Ok(id)
 }
 
 fn form(cx: &mut Cx<Mud>, args: &Args) -> Outcome {

@@ -23,7 +23,7 @@ pieces! {
 }
 
 /// What a Big Man may be with.
-pub const TROOPS: &[&str] = &["unit", "command"];
+const TROOPS: &[&str] = &["unit", "command"];
 
 words! {
     pub enum FeatureType { Smoke = "smoke", Gas = "gas", Other = "other" }
@@ -160,8 +160,8 @@ fn blind<T: DerefMut<Target = Base> + 'static>() -> Field<T> {
 }
 
 pub fn edited(cx: &mut Cx<Mud>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
-    if is_new && cards::is_named_card(cx, id) {
-        return Err(Refusal::new(format!("the id `{id}` is taken by a card")).into());
+    if is_new {
+        cards::require_free(cx, id)?;
     }
     let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
     match cx.piece_mut(id)?.clone() {

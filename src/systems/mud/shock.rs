@@ -78,26 +78,32 @@ pub fn review_bottle(cx: &mut Cx<Mud>) -> Result<(), Stop> {
         let has_lost_it = shock > 0 && shock >= group.strength.saturating_add(margin);
         if has_lost_it != group.has(&LOST_BOTTLE) {
             let to = cx.audience_of(&group.id);
-            cx.telling(to, |cx| {
-                let rule =
-                    format_args!("a Group has lost its bottle while its shock is {margin} or more above its men");
-                let marked = if has_lost_it {
-                    cx.place("", &group.id, &LOST_BOTTLE, 1)
-                } else {
-                    cx.lift(&group.id, &LOST_BOTTLE)
-                };
-                cx.stand_in(rule, STAND_INS);
-                marked
-            })?;
+            cx.telling(to, |cx| mark_bottle(cx, &group.id, has_lost_it))?;
         }
     }
     Ok(())
 }
 
+fn mark_bottle(cx: &mut Cx<Mud>, group: &Id, has_lost_it: bool) -> Result<(), Refusal> {
+    if has_lost_it {
+        cx.place("", group, &LOST_BOTTLE, 1)?;
+    } else {
+        cx.lift(group, &LOST_BOTTLE)?;
+    }
+    let margin = cx.tables().stand_ins.bottle_margin;
+    cx.stand_in(
+        format_args!("a Group has lost its bottle while its shock is {margin} or more above its men"),
+        STAND_INS,
+    );
+    Ok(())
+}
+
 fn suggest_shock(world: &World<Mud>, _: &Args, param: &str) -> Suggestion {
+    if param != "group" {
+        return Suggestion::default();
+    }
     // Fire falls on the side that is not acting.
-    let groups =
-        turn::actors(world).filter(|_| param == "group").sorted_by_key(|group| group.side == world.board().side);
+    let groups = turn::actors(world).sorted_by_key(|group| group.side == world.board().side);
     Suggestion::among(groups.map(actions::pick))
 }
 

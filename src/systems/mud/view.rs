@@ -36,11 +36,18 @@ fn reminders(world: &World<Mud>) -> Vec<String> {
         }
         _ => None,
     };
-    let held = world.sides().map(|side| (side, world.board().own.hands.count(&cards::command_card(side))));
-    let mut held =
-        held.filter(|(_, count)| *count > 0).map(|(side, count)| format!("{} {count}", world.title_of(side)));
-    let held = Some(held.join(", ")).filter(|held| !held.is_empty());
-    step.into_iter().chain(held.map(|held| format!("Command Initiative cards in hand: {held}."))).collect()
+    step.into_iter().chain(hands(world)).collect()
+}
+
+fn hands(world: &World<Mud>) -> Option<String> {
+    let mut held = Vec::new();
+    for side in world.sides() {
+        let count = world.board().own.hands.count(&cards::command_card(side));
+        if count > 0 {
+            held.push(format!("{} {count}", world.title_of(side)));
+        }
+    }
+    (!held.is_empty()).then(|| format!("Command Initiative cards in hand: {}.", held.join(", ")))
 }
 
 /// The Groups and blinds of the side whose card it is, or else of both.
@@ -56,7 +63,7 @@ fn row(world: &World<Mud>, piece: &Piece) -> TableRow {
     let (accounts, left) = (&world.tables().accounts, actions::dice_left(world, piece));
     let blank_if_none = |count: u32| if count == 0 { String::new() } else { count.to_string() };
     let throw = if left == 0 { accounts.action_dice } else { left };
-    let dice = accounts.move_dice.die.times(accounts.move_dice.count.saturating_mul(throw));
+    let dice = actions::move_dice(world, throw);
     let distance = match actions::drag(world, piece) {
         0 => format!("{dice}\""),
         drag => format!("{dice}-{drag}\""),
@@ -86,10 +93,16 @@ pub fn describe(world: &World<Mud>, piece: &Piece, view: &mut PieceView) {
         }
         Piece::Blank(blank) if blank.sight != battle::Sight::Masked => (String::new(), "dummy".to_owned()),
         Piece::Feature(feature) => (feature.feature_type.to_string(), feature.feature_type.to_string()),
-        Piece::BonusCard(card) => (String::new(), format!("card: {}", cards::bonus_title(world, card))),
+        Piece::BonusCard(card) => ("card".to_owned(), format!("card: {}", cards::bonus_title(world, card))),
         Piece::Blank(_) => (String::new(), "blind".to_owned()),
         Piece::Side(_) => return,
     };
+    // A Formation's go is not over while its Groups are having theirs.
+    if matches!(piece, Piece::Formation(_))
+        && world.members(&piece.id).any(|group| world.board().active.contains(&group.id))
+    {
+        view.has_acted = false;
+    }
     if let battle::Sight::Blind(alias) = &piece.sight {
         view.summary = format!("{} on the blind {alias}", view.summary).trim_start().to_owned();
     }

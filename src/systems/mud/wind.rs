@@ -46,9 +46,10 @@ fn is_first_roll(world: &World<Mud>) -> bool {
 
 fn what_to_roll(world: &World<Mud>) -> String {
     let wind = &world.tables().book.wind;
-    match is_first_roll(world) {
-        true => "a d8 for its direction".to_owned(),
-        false => format!("{}: it changes on {}", wind.dice, wind.changes_on),
+    if is_first_roll(world) {
+        "a d8 for its direction".to_owned()
+    } else {
+        format!("{}: it changes on {}", wind.dice, wind.changes_on)
     }
 }
 

@@ -2,11 +2,15 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::pieces::{Cover, Unit};
 use super::sequence::Phase;
 use super::{STAND_INS, Simon, casualties, fire, movement, standing};
 use crate::battle::kind;
-use crate::engine::{Args, Cx, Die, Modifiers, Offer, Outcome, Param, Roll, Row, Spec, Suggestion, Then, Verb, World};
+use crate::engine::{
+    Args, Cx, Die, Modifiers, Offer, Outcome, Param, Roll, Row, Spec, Stop, Suggestion, Then, Verb, World,
+};
 
 pub fn verbs() -> Vec<Verb<Simon>> {
     let spec = Spec::new("assault", "Fights a close assault")
@@ -26,20 +30,11 @@ fn assault(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     }
     let (attacker, defender) = (cx.on_table(args.id("attacker")?)?, cx.on_table(args.id("target")?)?);
     cx.require_enemies(&attacker, &defender)?;
-    cx.expect(&[Phase::Assault], None, "assault");
+    cx.warn_unless_in(&[Phase::Assault], None, "assault");
     cx.stand_in("in a close assault each adds its strength to a d10; the lower is hit and falls back", STAND_INS);
 
-    let mut cover = Modifiers::default();
-    cover.add_if(defender.is_in_cover(), &cx.tables().stand_ins.assault_cover);
-    let (section, and) = (cx.section(), if cover.total() == 0 { "" } else { ", " });
-    let reasons = (format!("strength +{}", attacker.strength), format!("strength +{}{and}{cover}", defender.strength));
-    let roll = Roll::new(section, "in the assault")
-        .row(Row::new(&attacker.id, Die::D10.one()).why(&reasons.0))
-        .row(Row::new(&defender.id, Die::D10.one()).why(&reasons.1));
-    let mut faces = cx.roll(&roll)?.into_iter();
-    let mut score = |unit: &Unit| i64::from(faces.next().unwrap_or(0)) + i64::from(unit.strength);
-    let (attack, defence) = (score(&attacker), score(&defender) + i64::from(cover.total()));
-    cx.explain(section, format_args!("{attacker} scores {attack}, and {defender} {defence}."));
+    let (attack, defence) = scores(cx, &attacker, &defender)?;
+    cx.explain(cx.section(), format_args!("{attacker} scores {attack}, and {defender} {defence}."));
 
     let (winner, losers) = match attack.cmp(&defence) {
         Ordering::Greater => ("attacker", vec![&defender]),
@@ -47,23 +42,40 @@ fn assault(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
         Ordering::Equal => ("none", vec![&attacker, &defender]),
     };
     for loser in losers {
-        if casualties::hit(cx, &loser.id, 1)? && attack != defence {
+        let survives = casualties::hit(cx, &loser.id, 1)?;
+        if survives && attack != defence {
             movement::fall_back(cx, &loser.id)?;
         }
     }
     cx.fact("winner", winner);
-    standing::take_stock(cx);
+    standing::review_losses(cx);
     Ok(Then::Done)
 }
 
+/// Rolls the attacker's score and the defender's.
+fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, i64), Stop> {
+    let mut cover = Modifiers::default();
+    cover.add_if(defender.is_in_cover(), &cx.tables().stand_ins.assault_cover);
+    let attacker_adds = format!("strength +{}", attacker.strength);
+    let defender_adds = match cover.total() {
+        0 => format!("strength +{}", defender.strength),
+        _ => format!("strength +{}, {cover}", defender.strength),
+    };
+    let roll = Roll::new(cx.section(), "in the assault")
+        .row(Row::new(&attacker.id, Die::D10.one()).why(&attacker_adds))
+        .row(Row::new(&defender.id, Die::D10.one()).why(&defender_adds));
+    let mut faces = cx.roll(&roll)?.into_iter();
+    let mut score = |unit: &Unit| i64::from(faces.next().unwrap_or(0)) + i64::from(unit.strength);
+    Ok((score(attacker), score(defender) + i64::from(cover.total())))
+}
+
 fn suggest(world: &World<Simon>, args: &Args, param: &str) -> Suggestion {
-    match world.drafted::<Unit>(args, "attacker").filter(|_| param != "attacker") {
-        Some(attacker) => fire::suggest_shot(world, &attacker, args, param),
-        None => {
-            let (active, other): (Vec<_>, Vec<_>) = world.units().partition(|unit| unit.side == world.board().side);
-            Suggestion::of_pieces(
-                active.into_iter().chain(other).filter(|_| param == "attacker").map(|unit| &unit.base),
-            )
+    match (param, world.drafted::<Unit>(args, "attacker")) {
+        ("attacker", _) => {
+            let active_side_first = world.units().sorted_by_key(|unit| unit.side != world.board().side);
+            Suggestion::of_pieces(active_side_first.map(|unit| &unit.base))
         }
+        (_, Some(attacker)) => fire::suggest_shot(world, &attacker, args, param),
+        (_, None) => Suggestion::default(),
     }
 }

@@ -88,11 +88,12 @@ pub fn lose(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     let (id, amount) = (args.id("unit")?, args.need::<u32>("amount")?);
     let lost = amount.min(cx.base(id)?.strength);
     if hit(cx, id, lost)? && lost > 0 && cx.plays(RuleSet::R1) {
-        let why = format!("it was hit: {} (stand-in)", morale_die(&*cx.side_of(cx.base(id)?)?));
+        let side = cx.side_of(cx.base(id)?)?;
+        let why = format!("it was hit: {} (stand-in)", morale_die(&side));
         cx.make_due(Due::new("morale", [id], why));
     }
     cx.fact("lost", lost);
-    standing::take_stock(cx);
+    standing::review_losses(cx);
     Ok(Then::Done)
 }
 
@@ -107,13 +108,14 @@ fn morale(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-pub fn make_damage_due(cx: &mut Cx<Simon>, unit: &Unit) {
-    if unit.is_active() && unit.has(&CASUALTY) {
-        cx.make_due(Due::new("damage", [&unit.id], format!("d10 {}", markers_of(unit))));
+pub fn fall_due(cx: &mut Cx<Simon>) {
+    let marked = cx.all::<Unit>().filter(|unit| unit.is_active() && unit.has(&CASUALTY));
+    for unit in marked.cloned().collect::<Vec<_>>() {
+        cx.make_due(Due::new("damage", [&unit.id], format!("d10 {}", marker_bonus(&unit))));
     }
 }
 
-fn markers_of(unit: &Unit) -> String {
+fn marker_bonus(unit: &Unit) -> String {
     format!("+{}", text::counted(unit.amount(&CASUALTY), "for its marker", "for its markers"))
 }
 
@@ -126,9 +128,9 @@ fn additional_damage(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
         if !unit.has(&CASUALTY) {
             cx.forbid(SECTION, format_args!("{unit} has no casualty markers"))?;
         }
-        cx.expect(&[Phase::Damage], None, "dice for additional damage");
-        units.push((markers_of(&unit), unit));
+        units.push((marker_bonus(&unit), unit));
     }
+    cx.warn_unless_in(&[Phase::Damage], None, "dice for additional damage");
     let rows = units.iter().map(|(markers, unit)| Row::new(&unit.id, Die::D10.one()).why(markers));
     let faces = cx.roll(&Roll::new(SECTION, "for additional damage").rows(rows))?;
     let mut all_hits = 0u32;
@@ -145,7 +147,7 @@ fn additional_damage(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
         all_hits = all_hits.saturating_add(hits);
     }
     cx.fact("hits", all_hits);
-    standing::take_stock(cx);
+    standing::review_losses(cx);
     Ok(Then::Done)
 }
 

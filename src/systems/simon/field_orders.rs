@@ -19,9 +19,7 @@ pub fn verbs() -> Vec<Verb<Simon>> {
         .param(Param::piece("to", kind::UNIT, "Who takes them"));
     vec![
         Verb::new(spec("field-orders", 'o', "Dices for a side's field orders").param(side()), roll)
-            .offered(|world| {
-                world.offer_in_r1(if world.due_for("field-orders").next().is_some() { &PHASES } else { &[] })
-            })
+            .offered(offer_roll)
             .suggesting(suggest_side),
         Verb::new(spec("repair", 'p', "Spends a field order to give a company a hit back").param(unit()), repair)
             .offered(|world| offer(world, is_damaged, "nobody needs repair"))
@@ -73,7 +71,7 @@ fn spend(cx: &mut Cx<Simon>, piece: &Base) -> Result<(), Stop> {
     if side.field_orders == 0 {
         cx.forbid(SECTION, format_args!("{side} has no field orders left"))?;
     }
-    cx.expect(&PHASES, Some(&side.id), "give field orders");
+    cx.warn_unless_in(&PHASES, Some(&side.id), "give field orders");
     let left = side.field_orders.saturating_sub(1);
     cx.edit::<Side>(&side.id)?.field_orders = left;
     cx.explain(SECTION, format_args!("{side} spends a field order, and has {left} left."));
@@ -176,6 +174,13 @@ fn offer(world: &World<Simon>, fit: fn(&Unit) -> bool, otherwise: &str) -> Offer
     let has_orders = world.all::<Side>().any(|side| side.field_orders > 0);
     let offer = world.offer_in_r1(&PHASES).provided(!among(world, fit).picks.is_empty(), otherwise);
     offer.provided(has_orders, "there are no field orders to spend")
+}
+
+fn offer_roll(world: &World<Simon>) -> Offer {
+    match world.settings().rules {
+        RuleSet::R1 => Offer::timely_if(world.due_for("field-orders").next().is_some()),
+        RuleSet::R2 => Offer::Hidden,
+    }
 }
 
 fn offer_reserve(world: &World<Simon>) -> Offer {

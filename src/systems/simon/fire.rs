@@ -11,7 +11,7 @@ use super::{RuleSet, STAND_INS, Simon, opportunity, standing};
 use crate::battle::kind;
 use crate::engine::{
     Args, Cx, Dice, Die, Id, Inches, Modifiers, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop,
-    Suggestion, Then, Value, Verb, World,
+    Suggestion, Then, Verb, World,
 };
 
 const SECTION: &str = "R1";
@@ -38,7 +38,7 @@ pub fn with_shot_params(spec: Spec) -> Spec {
 fn fire(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     let firers = take_aim(cx, args, "firers")?;
     for firer in &firers {
-        cx.expect(&PHASES, firer.side.as_ref(), "fire");
+        cx.warn_unless_in(&PHASES, firer.side.as_ref(), "fire");
         if firer.has(&FIRED) && cx.plays(RuleSet::R1) {
             cx.warn(SECTION, format_args!("Out of sequence: {firer} has already fired."));
         }
@@ -118,11 +118,11 @@ impl<'t> Aim<'t> {
         modifiers
             .add_if(firer.is_heavy_tank() && target.arm == Arm::Tank && !target.is_heavy_tank(), &table.heavy_tank);
         let needs = table.hits_on.saturating_add(modifiers.total());
-        Self { needs, dice: Die::D10.times(dice_of(world, firer)).at_most(needs), modifiers }
+        Self { needs, dice: Die::D10.times(dice_to_hit(world, firer)).at_most(needs), modifiers }
     }
 }
 
-pub fn dice_of(world: &World<Simon>, firer: &Unit) -> u32 {
+pub fn dice_to_hit(world: &World<Simon>, firer: &Unit) -> u32 {
     if firer.heavy_weapons { world.tables().stand_ins.heavy_weapons_dice } else { 1 }
 }
 
@@ -141,21 +141,21 @@ pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id, coordinated: 
         let (scored, tested) = volley(cx, together, &aims, &target.id)?;
         (hits, morale) = (hits + scored, morale.max(tested));
     }
-    cx.fact(
-        "needs",
-        needs.iter().all_equal_value().map_or_else(|_| Value::from(needs.clone()), |needs| Value::from(*needs)),
-    );
+    match needs.iter().all_equal_value() {
+        Ok(common) => cx.fact("needs", *common),
+        Err(_) => cx.fact("needs", needs.clone()),
+    }
     cx.fact("hits", hits);
     cx.fact("morale", morale);
     let lost = before.strength.saturating_sub(cx.base(target)?.strength);
     cx.fact("lost", lost);
-    standing::take_stock(cx);
+    standing::review_losses(cx);
     Ok(())
 }
 
 fn volley(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], aims: &[Aim], target: &Id) -> Result<(u32, Morale), Stop> {
     for firer in firers.iter().filter(|firer| firer.heavy_weapons) {
-        let dice = Die::D10.times(dice_of(cx, firer));
+        let dice = Die::D10.times(dice_to_hit(cx, firer));
         cx.stand_in(format_args!("{firer} rolls {dice} for its heavy weapons"), STAND_INS);
     }
     let rows = firers.iter().zip(aims).map(|(firer, aim)| Row::new(&firer.id, aim.dice).why(&aim.modifiers));
@@ -217,7 +217,7 @@ pub fn suggest_shot(world: &World<Simon>, firer: &Unit, args: &Args, param: &str
     }
 }
 
-pub fn enemies_of(world: &World<Simon>, unit: &Unit) -> Suggestion {
+fn enemies_of(world: &World<Simon>, unit: &Unit) -> Suggestion {
     Suggestion::of_pieces(world.units().filter(|other| other.side != unit.side).map(|other| &other.base))
 }
 

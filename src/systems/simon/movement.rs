@@ -30,7 +30,7 @@ pub fn may_move(world: &World<Simon>, unit: &Unit) -> bool {
 fn move_units(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     for id in args.ids("units") {
         let unit = cx.on_table(id)?;
-        cx.expect(&PHASES, unit.side.as_ref(), "move");
+        cx.warn_unless_in(&PHASES, unit.side.as_ref(), "move");
         if !may_move(cx, &unit) {
             cx.warn(cx.section(), format_args!("Out of sequence: {unit} has no move now."));
         }

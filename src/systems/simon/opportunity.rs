@@ -34,7 +34,7 @@ pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id) -> Result<(),
     let lost = before.strength.saturating_sub(cx.base(target)?.strength);
     cx.fact("damage", damage);
     cx.fact("lost", lost);
-    standing::take_stock(cx);
+    standing::review_losses(cx);
     Ok(())
 }
 

@@ -42,7 +42,7 @@ pub fn counted(points: u32) -> String {
 fn react(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     cx.require_r1("reaction points")?;
     let unit = cx.on_table(args.id("unit")?)?;
-    cx.expect(&PHASES, unit.side.as_ref(), "react");
+    cx.warn_unless_in(&PHASES, unit.side.as_ref(), "react");
     let firers = match (args.need::<Action>("action")?, args.ids("target").next()) {
         (Action::Fire, Some(_)) => Some(fire::take_aim(cx, args, "unit")?),
         (Action::Fire, None) => return Err(Refusal::new("a shot needs a target: react UNIT fire TARGET").into()),

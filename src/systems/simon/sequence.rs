@@ -1,6 +1,6 @@
 //! The bound: the phases of each half, whose they are, and what falls due in them.
 
-use super::pieces::{Side, Unit};
+use super::pieces::Side;
 use super::{RuleSet, STAND_INS, Simon, casualties, field_orders, reaction, standing};
 use crate::battle::{END, Moment};
 use crate::engine::{Cx, Id, Offer, Stop, World, text, words};
@@ -55,6 +55,11 @@ impl<'a> World<'a, Simon> {
         }
     }
 
+    /// The name of the acting side, or "Both sides".
+    pub(super) fn acting_title(&self) -> String {
+        self.acting_side().map_or("Both sides".to_owned(), |side| self.title_of(side))
+    }
+
     /// How to offer a verb that only R1 has, and that belongs to these phases.
     pub(super) fn offer_in_r1(&self, phases: &[Phase]) -> Offer {
         if self.plays(RuleSet::R1) { Offer::timely_if(self.is_now(phases)) } else { Offer::Hidden }
@@ -67,7 +72,6 @@ impl<'a> World<'a, Simon> {
 
     /// Who does what in this phase.
     pub(super) fn agenda(&self) -> Option<String> {
-        let who = self.acting_side().map_or("Both sides".to_owned(), |side| self.title_of(side));
         let inches = self.tables().article.move_inches;
         let what = match self.phase()? {
             Phase::Move => format!("move any unit {inches} inches"),
@@ -79,15 +83,16 @@ impl<'a> World<'a, Simon> {
             Phase::Damage => "dice for additional damage".to_owned(),
             Phase::Refresh => "dice for reaction points".to_owned(),
         };
-        Some(format!("{who} may {what}."))
+        Some(format!("{} may {what}.", self.acting_title()))
     }
 }
 
 impl Cx<'_, Simon> {
     /// Warns unless this is one of these phases, and open to the side.
-    pub(super) fn expect(&mut self, phases: &[Phase], side: Option<&Id>, what: &str) {
+    pub(super) fn warn_unless_in(&mut self, phases: &[Phase], side: Option<&Id>, what: &str) {
         if !self.is_now(phases) || self.acting_side().is_some_and(|acting| Some(acting) != side) {
-            self.warn(self.section(), format_args!("Out of sequence: this is not that side's time to {what}."));
+            let whose = side.map_or("the".to_owned(), |side| format!("{side}'s"));
+            self.warn(self.section(), format_args!("Out of sequence: this is not {whose} time to {what}."));
         }
     }
 
@@ -112,15 +117,14 @@ pub fn on(cx: &mut Cx<Simon>, moment: Moment) -> Result<(), Stop> {
 
 fn begin_phase(cx: &mut Cx<Simon>) {
     if let Some(agenda) = cx.agenda() {
-        cx.explain(cx.section(), agenda);
+        // The log's heading names the side whose half it is.
+        let is_enemys = cx.acting_side().is_some_and(|side| Some(side) != cx.board().side.as_ref());
+        let preface = if is_enemys { "This phase is its enemy's: " } else { "" };
+        cx.explain(cx.section(), format_args!("{preface}{agenda}"));
     }
     match cx.phase() {
         Some(Phase::FieldOrders) => field_orders::fall_due(cx),
-        Some(Phase::Damage) => {
-            for unit in cx.all::<Unit>().cloned().collect::<Vec<_>>() {
-                casualties::make_damage_due(cx, &unit);
-            }
-        }
+        Some(Phase::Damage) => casualties::fall_due(cx),
         Some(Phase::Refresh) => reaction::fall_due(cx),
         None if cx.in_phase(END) => standing::fall_due(cx),
         _ => {}

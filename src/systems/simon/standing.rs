@@ -28,8 +28,9 @@ fn losses(world: &World<Simon>, side: &Id) -> (usize, usize) {
 }
 
 /// After any line that may have destroyed a company: a side with none left has lost, and a battered one must test.
-pub fn take_stock(cx: &mut Cx<Simon>) {
-    if !cx.explains() || !cx.touched().any(|id| cx.piece(id).is_some_and(|piece| !piece.is_active())) {
+pub fn review_losses(cx: &mut Cx<Simon>) {
+    let destroyed_any = cx.touched().any(|id| cx.piece(id).is_some_and(|piece| !piece.is_active()));
+    if !destroyed_any || !cx.explains() {
         return;
     }
     let is_wiped_out = |side: &Id| matches!(losses(cx, side), (lost @ 1.., had) if lost == had);

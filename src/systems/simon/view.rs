@@ -10,7 +10,11 @@ use crate::engine::{Die, Panel, PieceView, TableRow, View, Viewer, World, text};
 
 pub fn lay_out(world: &World<Simon>, viewer: &Viewer) -> View {
     let mut view = battle::view(world, viewer);
-    let who = world.acting_side().map_or("Both sides".to_owned(), |side| world.title_of(side));
+    // The board counts a whole half as one side's go, but after the move the phases pass to and fro.
+    if !world.is_now(&[Phase::Move]) {
+        view.active.clear();
+    }
+    let who = world.acting_title();
     if let Some(phase) = world.phase() {
         view.headline = format!("{who}: {phase}");
     }
@@ -32,8 +36,9 @@ fn row(world: &World<Simon>, unit: &Unit) -> TableRow {
     let (article, ours) = (&world.tables().article, &world.tables().stand_ins);
     let fire = match world.settings().rules {
         RuleSet::R1 if unit.has(&FIRED) => "fired".to_owned(),
-        RuleSet::R1 => format!("{} 1-{}", Die::D10.times(fire::dice_of(world, unit)), article.r1.hits_on),
-        RuleSet::R2 => if fire::may_fire(world, unit) { "d10*" } else { "-" }.to_owned(),
+        RuleSet::R1 => format!("{} 1-{}", Die::D10.times(fire::dice_to_hit(world, unit)), article.r1.hits_on),
+        RuleSet::R2 if fire::may_fire(world, unit) => "d10*".to_owned(),
+        RuleSet::R2 => "-".to_owned(),
     };
     let markers = unit.has(&CASUALTY).then(|| text::counted(unit.amount(&CASUALTY), "marker", "markers"));
     let cells = [
@@ -111,9 +116,25 @@ fn tag(unit: &Unit) -> &'static str {
     }
 }
 
+/// Whether it has had the one move or shot that this phase allows it.
+fn has_used_phase(world: &World<Simon>, piece: &Piece) -> bool {
+    let marker = match world.phase() {
+        Some(Phase::Move | Phase::Vehicles) => &MOVED,
+        Some(Phase::Fire) if world.plays(RuleSet::R1) => &FIRED,
+        _ => return false,
+    };
+    piece.has(marker) && piece.side.as_ref() == world.acting_side()
+}
+
 pub fn describe(world: &World<Simon>, piece: &Piece, view: &mut PieceView) {
+    view.has_acted = has_used_phase(world, piece);
     match piece {
-        Piece::Side(side) => view.summary = points(world, side),
+        Piece::Side(side) => {
+            view.summary = points(world, side);
+            if world.acting_side() == Some(&side.id) {
+                view.tag = "to act".to_owned();
+            }
+        }
         Piece::Leader(_) => view.summary = "officer".to_owned(),
         Piece::Unit(unit) => {
             let arm = if unit.arm == Arm::Tank { format!("{} tank", unit.weight) } else { unit.arm.to_string() };

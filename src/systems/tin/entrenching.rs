@@ -19,7 +19,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     vec![
         Verb::new(spec, entrench)
             .offered(|world| orders::offer(world, may_dig, "nobody is left to dig"))
-            .suggesting(|world, _, _| orders::rows(world, may_dig)),
+            .suggesting(|world, _, _| orders::suggest_units(world, may_dig)),
     ]
 }
 

@@ -1,7 +1,9 @@
 //! The Tin Brigadier: a fast alternate-move game of about 1900.
 
 mod charges;
+mod contacts;
 mod entrenching;
+mod melee;
 mod morale;
 mod movement;
 mod orders;
@@ -48,7 +50,7 @@ impl Rules for Tin {
 
     type Tables = Tables;
     type Settings = Settings;
-    type Board = Board<Vec<charges::Contact>>;
+    type Board = Board<Vec<contacts::Contact>>;
     type Piece = Piece;
 
     fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
@@ -97,14 +99,14 @@ impl Rules for Tin {
 }
 
 impl Tabletop for Tin {
-    type Own = Vec<charges::Contact>;
+    type Own = Vec<contacts::Contact>;
 
     fn side() -> Piece {
         Side::default().into_piece()
     }
 
     fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
-        charges::forget_broken_contacts(cx)?;
+        contacts::forget_broken(cx)?;
         battle::settle(cx)
     }
 
@@ -121,8 +123,8 @@ impl Tabletop for Tin {
         match moment {
             Moment::PhaseBegins if cx.in_phase(ORDERS) => orders::fall_due(cx, &side),
             Moment::PhaseBegins if cx.in_phase(ACTIONS) => entrenching::fall_due(cx, &side),
-            Moment::PhaseBegins if cx.in_phase(MELEE) => charges::fall_due(cx),
-            Moment::PhaseEnds if cx.in_phase(MELEE) => orders::store(cx, &side)?,
+            Moment::PhaseBegins if cx.in_phase(MELEE) => contacts::fall_due(cx),
+            Moment::PhaseEnds if cx.in_phase(MELEE) => orders::carry_over(cx, &side)?,
             _ => {}
         }
         Ok(())

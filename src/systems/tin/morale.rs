@@ -15,7 +15,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     vec![
         Verb::new(spec, rally)
             .offered(|world| orders::offer(world, |unit| unit.has(&DISORDERED), "nobody is disordered"))
-            .suggesting(|world, _, _| orders::rows(world, |unit| unit.has(&DISORDERED))),
+            .suggesting(|world, _, _| orders::suggest_units(world, |unit| unit.has(&DISORDERED))),
     ]
 }
 

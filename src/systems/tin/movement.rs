@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DISORDERED, ENGAGED, ENTRENCHED, FIRED, Formation, HALF_MOVED, LIMBERED, MOVED, Unit};
 use super::tables::Moves;
-use super::{Tin, charges};
+use super::{Tin, contacts};
 use crate::battle::kind;
 use crate::engine::{
     Args, Cx, Id, Inches, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Verb, World, words,
@@ -142,7 +142,7 @@ pub fn leave_ground(cx: &mut Cx<Tin>, unit: &Unit, inches: Inches) -> Result<(),
             cx.explain(SECTION, format_args!("{gun} must acquire {unit} afresh."));
         }
     }
-    charges::part(cx, |_, contact| contact.involves(&unit.id))
+    contacts::end(cx, |_, contact| contact.involves(&unit.id))
 }
 
 fn guns_laid_on(world: &World<Tin>, target: &Id) -> Vec<Id> {
@@ -151,7 +151,7 @@ fn guns_laid_on(world: &World<Tin>, target: &Id) -> Vec<Id> {
 
 fn suggest_move(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
     match (param, world.drafted::<Unit>(args, "units")) {
-        ("units", _) => orders::rows(world, may_move),
+        ("units", _) => orders::suggest_units(world, may_move),
         ("shooting", Some(unit)) => Suggestion::relevant_if(unit.acts_as() == Arm::Infantry && !unit.has(&FIRED)),
         ("back", Some(unit)) => {
             Suggestion::relevant_if(unit.has(&DISORDERED)).starting_at(unit.has(&DISORDERED).then_some("yes"))
@@ -171,7 +171,7 @@ fn saddle(cx: &mut Cx<Tin>, args: &Args, mounting: bool) -> Outcome {
     if unit.is_mounted() == mounting {
         return Err(Refusal::under(SECTION, format!("{unit} is already {state}")).into());
     }
-    orders::expect_actions(cx, &unit);
+    orders::warn_unless_acting(cx, &unit);
     let rider = cx.edit::<Unit>(&unit.id)?;
     rider.dismounted = !mounting;
     // This ends its move, though a squadron that has not ridden may still shoot on foot.

@@ -17,11 +17,8 @@ pub const UNITS_OR_COMMANDS: &[&str] = &["unit", "command"];
 pub type Hindrance = Option<&'static str>;
 
 pub fn verbs() -> Vec<Verb<Tin>> {
-    let spec = Spec::new("orders", "Rolls for a side's new orders").section(SECTION).key('o').param(Param::piece(
-        "side",
-        kind::SIDE,
-        "Whose orders",
-    ));
+    let side = Param::piece("side", kind::SIDE, "Whose orders");
+    let spec = Spec::new("orders", "Rolls for a side's new orders").section(SECTION).key('o').param(side);
     let offer = |world: &World<Tin>| Offer::timely_if(world.due_for("orders").next().is_some());
     vec![Verb::new(spec, roll).offered(offer).suggesting(|world, _, _| {
         Suggestion::of_pieces(world.board().side.iter().filter_map(|side| world.base(side).ok()))
@@ -48,7 +45,7 @@ fn roll(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
 }
 
 /// Ends a side's move: only so many orders are kept.
-pub fn store(cx: &mut Cx<Tin>, side: &Id) -> Result<(), Refusal> {
+pub fn carry_over(cx: &mut Cx<Tin>, side: &Id) -> Result<(), Refusal> {
     let (kept, held) = (cx.tables().actions.orders_kept, cx.get::<Side>(side)?.orders);
     if held > kept {
         cx.edit::<Side>(side)?.orders = kept;
@@ -78,9 +75,7 @@ pub fn spend(cx: &mut Cx<Tin>, unit: &Unit, cost: u32) -> Result<(), Stop> {
     }
     let left = held.saturating_sub(cost);
     cx.edit::<Side>(side)?.orders = left;
-    if cx.explains() {
-        cx.explain(SECTION, format_args!("{side} spends {}, and has {left} left.", counted(held - left)));
-    }
+    cx.explain(SECTION, format_args!("{side} spends {}, and has {left} left.", counted(held - left)));
     Ok(())
 }
 
@@ -112,13 +107,13 @@ pub fn addressed(
         return Err(Refusal::under(SECTION, "one line cannot order units of both sides").into());
     }
     if let Some((unit, _)) = units.first() {
-        expect_actions(cx, unit);
+        warn_unless_acting(cx, unit);
     }
     Ok(units.into_iter().unique_by(|(unit, _)| unit.id.clone()).unzip())
 }
 
 /// Warns unless this is the unit's own actions phase.
-pub fn expect_actions(cx: &mut Cx<Tin>, unit: &Unit) {
+pub fn warn_unless_acting(cx: &mut Cx<Tin>, unit: &Unit) {
     if !cx.in_phase(ACTIONS) || cx.board().side != unit.side {
         cx.warn(SECTION, format_args!("Out of sequence: this is not {unit}'s {ACTIONS} phase."));
     }
@@ -132,7 +127,7 @@ pub fn offer(world: &World<Tin>, able: impl Fn(&Unit) -> bool, otherwise: &str) 
 }
 
 /// The moving side's units that are `able`. Those that the first order would serve start ticked.
-pub fn rows(world: &World<Tin>, able: impl Fn(&Unit) -> bool) -> Suggestion {
+pub fn suggest_units(world: &World<Tin>, able: impl Fn(&Unit) -> bool) -> Suggestion {
     let units = world.movers().filter(|unit| able(unit)).map(|unit| &unit.base).collect_vec();
     let command = units.first().and_then(|unit| world.find::<Command>(unit.parent.as_ref()?));
     let served = match command.filter(|command| !command.lacks_hq) {

@@ -10,7 +10,7 @@ use super::volley::{Ranging, Volley, reach};
 use super::{ACTIONS, Method, Tin, morale};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Inches, Kind, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Totals,
+    Args, Cx, Id, Inches, Kind, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Totals,
     Verb, World,
 };
 
@@ -28,7 +28,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
         .param(Param::key::<Inches>("range", "The range in inches").per_row().required())
         .param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
         .param(Param::key::<bool>("indirect", "A gun shoots without a line of sight, for an order"))
-        .param(Param::key::<bool>("behind", "The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).seldom())
+        .param(Param::key::<Id>("behind", "The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).seldom())
         .param(Param::count("hits", "The hits that players counted"))
         .param(Param::count("behind-hits", "The hits that players counted in the killing zone"));
     let sight_spec = Spec::new("lose-sight", "Records that a gun no longer sees the target that it acquired")
@@ -133,8 +133,8 @@ fn remind_of_terrain(cx: &mut Cx<Tin>, gun: &Unit) {
     if gun.is(Trait::Howitzer) {
         cx.remind(SECTION, format_args!("{gun} is a howitzer: no terrain stops it."));
     } else {
-        let blocked = "cannot shoot over high hills, or over terrain within";
-        cx.remind(SECTION, format_args!("{gun} {blocked} {near} inches of itself or of the target."));
+        let terrain = format!("terrain within {near} inches of itself or of the target");
+        cx.remind(SECTION, format_args!("{gun} cannot shoot over high hills, or over {terrain}."));
     }
 }
 
@@ -144,6 +144,16 @@ fn must_acquire(world: &World<Tin>, firer: &Unit, indirect: bool) -> bool {
 
 /// Each firer's dice, once the guns have rolled to acquire. A gun that fails has none.
 pub fn volleys(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Volley>, Stop> {
+    let failed = lay_guns(cx, shots, target, indirect)?;
+    let volleys = shots.iter().map(|Shot { firer, .. }| {
+        let volley = Volley::new(cx, firer, target);
+        if failed.contains(&firer.id) { volley.with_count(0) } else { volley }
+    });
+    Ok(volleys.collect())
+}
+
+/// Unlimbers the guns and rolls for those that must acquire the target. Returns those that fail.
+fn lay_guns(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Id>, Stop> {
     let mut searching = Vec::new();
     for Shot { firer, range } in shots.iter().filter(|shot| shot.firer.arm == Arm::Gun) {
         if firer.has(&LIMBERED) {
@@ -152,29 +162,27 @@ pub fn volleys(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) 
         }
         if firer.acquired.as_ref() != Some(&target.id) {
             cx.edit::<Unit>(&firer.id)?.acquired = None;
-            searching.extend(must_acquire(cx, firer, indirect).then(|| (&firer.id, Ranging::new(cx, firer, *range))));
+            if must_acquire(cx, firer, indirect) {
+                searching.push((&firer.id, Ranging::new(cx, firer, *range)));
+            }
         }
     }
     let rows = searching.iter().map(|(gun, ranging)| Row::new(gun, ranging.die()).why(ranging));
     let found = cx.roll(&Roll::new(SECTION, "to acquire").rows(rows))?;
     let mut failed = Vec::new();
-    for ((gun, _), found) in searching.iter().zip(found) {
+    for (&(gun, _), found) in searching.iter().zip(found) {
         if found > 0 {
             cx.edit::<Unit>(gun)?.acquired = Some(target.id.clone());
             cx.explain(SECTION, format_args!("{gun} has acquired {target}."));
         } else {
             cx.explain(SECTION, format_args!("{gun} does not find the range, and its shot is over."));
-            failed.push(*gun);
+            failed.push(gun.clone());
         }
     }
     if shots.iter().any(|shot| must_acquire(cx, &shot.firer, indirect)) {
         cx.fact("acquired", failed.is_empty());
     }
-    let volleys = shots.iter().map(|Shot { firer, .. }| {
-        let volley = Volley::new(cx, firer, target);
-        if failed.contains(&&firer.id) { volley.with_count(0) } else { volley }
-    });
-    Ok(volleys.collect())
+    Ok(failed)
 }
 
 pub fn roll_hits(

@@ -6,6 +6,8 @@ use super::pieces::{Arm, Calibre};
 use crate::battle::Formation;
 use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, limits};
 
+const FURTHEST: Inches = Inches::whole(10_000);
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tables {
@@ -202,5 +204,3 @@ impl Tables {
             .collect()
     }
 }
-
-const FURTHEST: Inches = Inches::whole(10_000);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::movement::{self, March};
 use super::pieces::{Arm, Cover, DISORDERED, ENGAGED, FIRED, Formation, MARKERS, Piece, Side, Unit};
 use super::volley::{reach, weapon_dice, weapon_needs};
-use super::{ACTIONS, Method, Tin, charges, entrenching, morale, orders, shooting};
+use super::{ACTIONS, Method, Tin, entrenching, melee, morale, orders, shooting};
 use crate::battle;
 use crate::engine::{Panel, PieceView, TableRow, View, Viewer, World};
 
@@ -30,7 +30,7 @@ fn row(world: &World<Tin>, unit: &Unit) -> TableRow {
         format!("{}/{}", unit.strength, unit.full),
         move_cell(world, unit),
         fire_cell(world, unit),
-        charges::melee_dice(world, unit, !unit.has(&ENGAGED)).count.to_string(),
+        melee::dice(world, unit, !unit.has(&ENGAGED)).count.to_string(),
         state(world, unit),
     ];
     let urgent = world.board().due.iter().any(|due| due.pieces.contains(&unit.id));

@@ -1,0 +1,81 @@
+//! What the screen offers for the verb `table`, and its panel of tables.
+
+use itertools::Itertools;
+
+use super::{House, Keeper, Lookup};
+use crate::engine::{Args, Offer, Panel, Pick, Suggestion, TableRow, World};
+
+pub fn offer<R: House>(world: &World<R>) -> Offer {
+    if R::lookups(world.tables()).is_empty() { Offer::Hidden } else { Offer::Timely }
+}
+
+fn is_timely<R: House>(world: &World<R>, table: &Lookup) -> bool {
+    let line = table.line();
+    table.phase.as_ref().is_some_and(|phase| phase.is(&world.board().phase))
+        || world.board().due.iter().any(|due| due.verb == line)
+}
+
+pub fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
+    let all = R::lookups(world.tables());
+    if param == "table" {
+        let timely = all.iter().find(|table| is_timely(world, table)).map(|table| &table.id);
+        let picks = all.iter().map(|table| Pick::new(&table.id).label(&table.name));
+        return Suggestion::among(picks).starting_at(timely);
+    }
+    let Ok(table) = args.id("table").and_then(|id| world.lookup(id)) else { return Suggestion::default() };
+    let roller = args.ids("unit").next().and_then(|id| world.piece(id));
+    match param {
+        "unit" => suggest_roller(world, table),
+        "target" if table.chain(all).any(Lookup::has_target) => {
+            let is_enemy = |unit: &&R::Piece| roller.is_none_or(|roller| roller.side != unit.side);
+            let enemies = world.present(Keeper::Unit).filter(is_enemy).collect_vec();
+            let last = roller.and_then(|roller| R::last_roll(roller)?.target.as_ref());
+            let last = last.filter(|last| enemies.iter().any(|unit| unit.id == **last));
+            Suggestion::of_pieces(enemies.into_iter().map(|unit| &**unit)).starting_at(last)
+        }
+        "modifiers" => {
+            let boxes = table.chain(all).flat_map(|table| &table.modifiers).filter(|tick| !tick.is_automatic());
+            let picks = boxes.unique_by(|tick| &tick.id).map(|tick| Pick::new(&tick.id).label(tick.describe(1)));
+            let ticks = Suggestion::among(picks);
+            Suggestion { irrelevant: ticks.picks.is_empty(), ..ticks }
+        }
+        "target" => Suggestion::relevant_if(false),
+        _ => Suggestion::default(),
+    }
+}
+
+/// Those for whom the roll is due come first, then those whose go it is, then the rest of their side.
+/// The dialog starts on the first of them that has not yet made this roll in this turn.
+fn suggest_roller<R: House>(world: &World<R>, table: &Lookup) -> Suggestion {
+    let line = table.line();
+    let is_due = |piece: &R::Piece| world.is_due(&line, Some(&piece.id));
+    let has_rolled = |piece: &R::Piece| {
+        R::last_roll(piece).is_some_and(|last| last.table == table.id && last.turn == world.board().turn)
+    };
+    let rank = |piece: &&R::Piece| (!is_due(piece), !world.is_acting(piece), piece.side != world.board().side);
+    let rollers = world.present(table.keeper).sorted_by_key(rank).collect_vec();
+    let timely = rollers.iter().filter(|piece| is_due(piece) || world.is_acting(piece));
+    let likely = timely.min_by_key(|piece| !is_due(piece) && has_rolled(piece)).map(|piece| &piece.id);
+    let suggestion = Suggestion::of_pieces(rollers.iter().map(|piece| &***piece)).starting_at(likely);
+    Suggestion { irrelevant: table.keeper == Keeper::Nobody, ..suggestion }
+}
+
+/// Every table in a line, for reference; `None` if there are none.
+pub fn panel<R: House>(world: &World<R>) -> Option<Panel> {
+    let tables = R::lookups(world.tables());
+    let rows = tables.iter().map(|table| {
+        let per = table.per.as_ref().map_or(String::new(), |track| match table.every {
+            Some(every) => format!(" per {every} {track}"),
+            None => format!(" per {track}"),
+        });
+        let needs = table.hits.map(|hits| format!(", {hits}")).or(table.against.map(|dice| format!(" against {dice}")));
+        let needs = needs.unwrap_or_default();
+        let onward = table.hits_go_to.iter().map(|next| format!("hits go to {next}"));
+        let results = table.rows.iter().map(|row| format!("{} {}", row.roll, row.text)).chain(onward).join("; ");
+        TableRow {
+            cells: vec![table.id.to_string(), format!("{}{per}{needs}", table.dice), results],
+            ..TableRow::default()
+        }
+    });
+    (!tables.is_empty()).then(|| Panel::table("Tables", &["table", "dice", "results"], rows))
+}

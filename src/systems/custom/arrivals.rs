@@ -1,0 +1,39 @@
+//! Pieces that wait off the table for a turn, or for a count on their side's track.
+
+use itertools::Itertools;
+
+use super::Custom;
+use super::file::RulesFile;
+use super::pieces::Piece;
+use super::tracks::level;
+use crate::engine::{Cx, Stop, World};
+
+/// When a piece will arrive, by itself or with its command; 0 if it is there.
+pub fn awaited(world: &World<Custom>, piece: &Piece) -> u32 {
+    let command = piece.parent.as_ref().and_then(|parent| world.piece(parent));
+    piece.sheet().arrives.max(command.map_or(0, |command| command.sheet().arrives))
+}
+
+/// What `arrives=` is counted in: "turn", or the name of the track of arrivals.
+pub fn clock_name(rules: &RulesFile) -> &str {
+    rules.tracks.iter().find(|track| track.arrivals).map_or("turn", |track| track.id.as_str())
+}
+
+/// Brings on the pieces whose turn, or whose count on their side's track of arrivals, has come.
+pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), Stop> {
+    if !cx.explains() {
+        return Ok(());
+    }
+    let rules = cx.tables();
+    let track = rules.tracks.iter().find(|track| track.arrivals);
+    let clock = |piece: &Piece| match (track, piece.side.as_ref().and_then(|side| cx.piece(side))) {
+        (Some(track), Some(side)) => level(rules, side, &track.id),
+        _ => cx.board().turn,
+    };
+    let is_due = |piece: &&Piece| piece.sheet().arrives > 0 && piece.sheet().arrives <= clock(piece);
+    for piece in cx.pieces().filter(is_due).cloned().collect_vec() {
+        cx.piece_mut(&piece.id)?.sheet_mut().arrives = 0;
+        cx.instruct("", format_args!("{} arrives: bring it on to the table.", piece.title()));
+    }
+    Ok(())
+}
