@@ -79,3 +79,18 @@ fn the_dialog_starts_from_the_phase_the_next_unit_to_roll_and_its_last_target() 
     let boxes: Vec<String> = suggest("table shoot F2", "modifiers").picks.into_iter().map(|pick| pick.label).collect();
     assert_eq!(boxes, ["close range +1", "target in cover -1"]);
 }
+
+#[test]
+fn a_miss_rolls_nothing_on_the_table_that_hits_go_to() {
+    let counts_hits = r#"dice: "d6", hits: "5+","#;
+    let has_a_free_die = r#"dice: "d6", hits: "1+", modifiers: [(id: "heavy", dice: 1, when: "mg")],"#;
+    let adds_its_dice = r#"dice: "d6", modifiers: [(id: "heavy", add: 3, when: "mg")],"#;
+    assert!(ORDER_DICE.contains(counts_hits));
+    for harm in [has_a_free_die, adds_its_dice] {
+        let program = Program::new();
+        program.write("mine.ron", ORDER_DICE.replace(counts_hits, harm));
+        let forces = "add unit a side=red type=mg\nadd unit x side=blue type=mg strength=5";
+        program.game("mine.ron", "game.ron", &format!("{forces}\ntable fire a target=x hits=0"));
+        assert_eq!(program.json("game.ron")["pieces"]["x"]["strength"], 5, "{harm}");
+    }
+}

@@ -95,6 +95,7 @@ fn a_table_with_a_gap_or_an_overlap_is_refused() {
         ("\"5-8\"", "\"4-8\"", 23, "`test` has an overlap: 4 is in both \"2-4\" and \"4-8\""),
         ("\"5-8\"", "\"5+\"", 24, "9-12 is in both"),
         ("\"5-8\"", "\"8-5\"", 23, "runs backwards: write \"5-8\""),
+        ("\"9-12\"", "\">1000000\"", 24, "`>1000000` is not a score"),
         ("\"5-8\"", "\"five\"", 23, "`five` is not a score"),
         ("dice: \"2d6\",", "dice: \"2d6\", against: \"d6\",", 22, "no row takes -4 to 1"),
     ]);

@@ -59,3 +59,14 @@ fn an_r2_shot_takes_seven_keys() {
     screen.start("kolo-bridge", &[("rules", "r2")]).lines("next to=fire").keys("f32c95<Enter>");
     assert_eq!(screen.last_line(), "fire R3 G2 cover=cover dice=9,5", "{}", screen.text());
 }
+
+#[test]
+fn in_defensive_fire_the_defender_is_shown_as_the_side_to_act() {
+    let mut table = Table::new("kolo-bridge");
+    let view = table.play("next to=fire\nfire R3 G2 cover=cover hits=0").view();
+    let firer = view.piece(&"R3".into()).unwrap();
+    let to_act: Vec<_> = view.sides().filter(|side| side.tag == "to act").map(|side| &side.id).collect();
+    assert_eq!(to_act, [firer.side.as_ref().unwrap()]);
+    assert!(view.active.is_empty());
+    assert!(firer.has_acted && !view.piece(&"R1".into()).unwrap().has_acted);
+}
