@@ -83,6 +83,11 @@ pub trait Rules: Sized + 'static {
         Vec::new()
     }
 
+    /// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
+    fn is_battle(_world: &World<Self>, _battle: &Id, _fought: &Scenario) -> bool {
+        false
+    }
+
     /// For a campaign, the line that brings back the result of one of [`View::battles`].
     fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<String, Refusal> {
         Err(Refusal::new("this game is not a campaign"))

@@ -14,9 +14,8 @@ pub fn open_battle(home: &Home, campaign: &Session, battle: &Battle) -> Result<S
     let scenario = Scenario { campaign: Some(Campaign { save, battle: battle.id.clone() }), ..battle.scenario.clone() };
     let name = format!("{}-{}", stem_of(campaign.path()), battle.id);
     // After an undo in the campaign, a different battle may have had this id.
-    let is_free_or_its_own = |path: &Path| {
-        !path.exists() || Reader::open(path).map_or(true, |saved| is_same_battle(saved.game().scenario(), &scenario))
-    };
+    let is_its_own = |saved: Reader| campaign.game().is_battle(&battle.id, saved.game().scenario());
+    let is_free_or_its_own = |path: &Path| !path.exists() || Reader::open(path).map_or(true, is_its_own);
     let path =
         numbered_paths(folder_of(campaign.path()), &name).find(|path| is_free_or_its_own(path)).unwrap_or_default();
     if path.exists() {
@@ -37,17 +36,11 @@ pub fn return_result(save: &Path, fought: &dyn Game, correcting: bool) -> Result
         return Err(Refusal::new("the battle is not over: end it with `finish`").into());
     }
     let mut campaign = Session::open(&folder_of(save).join(&link.save))?;
-    if campaign
-        .game()
-        .view(&Viewer::Umpire)
-        .battles
-        .iter()
-        .any(|waiting| waiting.id == link.battle && !is_same_battle(&waiting.scenario, fought.scenario()))
-    {
-        return Err(Refusal::new(
-            "the campaign has changed since this battle was set up, and now waits for a different one",
-        )
-        .into());
+    if !campaign.game().is_battle(&link.battle, fought.scenario()) {
+        let id = &link.battle;
+        return Err(
+            Refusal::new(format!("the campaign has changed, and this game is no longer its battle {id}")).into()
+        );
     }
     let line = campaign.game().battle_result(&link.battle, &view)? + if correcting { " force=yes" } else { "" };
     let logged =
@@ -55,8 +48,4 @@ pub fn return_result(save: &Path, fought: &dyn Game, correcting: bool) -> Result
     campaign.save()?;
     let public = campaign.game().log(&Viewer::Table).next().filter(|_| logged.is_some());
     Ok((campaign, public.unwrap_or_default()))
-}
-
-fn is_same_battle(one: &Scenario, other: &Scenario) -> bool {
-    (&one.title, &one.forces, &one.settings) == (&other.title, &other.forces, &other.settings)
 }

@@ -339,6 +339,10 @@ impl<R: Referee> Game for Running<R> {
         self.history.seek(steps);
     }
 
+    fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {
+        R::is_battle(&self.world(), battle, fought)
+    }
+
     fn battle_result(&self, battle: &Id, fought: &View) -> Result<String, Refusal> {
         R::battle_result(&self.world(), battle, fought)
     }

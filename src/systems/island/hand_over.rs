@@ -16,7 +16,7 @@ pub fn offer(world: &World<Island>, battle: &Battle) -> Option<engine::Battle> {
     let sector = world.sector_of(battle).ok()?;
     let side = |id: &str| ScenarioSide { id: id.into(), name: world.title_of(&id.into()), ..ScenarioSide::default() };
     let scenario = Scenario {
-        title: title(battle),
+        title: format!("The battle of {} ({battle})", battle.title()),
         summary: format!("The rising in sector {}, {}.", sector.number, sector.name),
         briefing: briefing(world, battle, sector),
         map: sketch(&world.tables().map, sector, battle.road),
@@ -27,10 +27,6 @@ pub fn offer(world: &World<Island>, battle: &Battle) -> Option<engine::Battle> {
         ..Scenario::empty(Simon::ID)
     };
     Some(engine::Battle { id: battle.id.clone(), scenario, form: Line::new("result").word(battle).to_string() })
-}
-
-fn title(battle: &Battle) -> String {
-    format!("The battle of {} ({battle})", battle.title())
 }
 
 fn briefing(world: &World<Island>, battle: &Battle, sector: &Sector) -> String {
@@ -82,11 +78,15 @@ fn forces(world: &World<Island>, battle: &Battle) -> Vec<Line> {
     government.chain(rebels).chain(officers).collect()
 }
 
+/// The briefing does not count, since the road may be diced for after the game has been opened.
+pub fn is_battle(world: &World<Island>, id: &Id, fought: &Scenario) -> bool {
+    let Some(ours) = world.find::<Battle>(id).and_then(|battle| offer(world, &battle)) else { return false };
+    let ours = ours.scenario;
+    (&ours.title, &ours.forces, &ours.settings) == (&fought.title, &fought.forces, &fought.settings)
+}
+
 pub fn result_line(world: &World<Island>, id: &Id, fought: &View) -> Result<String, Refusal> {
     let battle = world.get::<Battle>(id)?;
-    if fought.about.system != Simon::ID || fought.about.title != title(&battle) {
-        return Err(Refusal::new(format!("that game is not {battle}, the battle of {}", battle.title())));
-    }
     let over = fought.over.as_ref().ok_or_else(|| Refusal::new("the battle is not over: `finish` ends it"))?;
     let lost = |side, brought| {
         handles(side).take(brought).filter(|id| fought.piece(id).is_some_and(|company| !company.in_play)).count()

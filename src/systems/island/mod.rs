@@ -79,6 +79,10 @@ impl Rules for Island {
         view::inspect(known, piece)
     }
 
+    fn is_battle(world: &World<Self>, battle: &Id, fought: &Scenario) -> bool {
+        hand_over::is_battle(world, battle, fought)
+    }
+
     fn battle_result(world: &World<Self>, battle: &Id, fought: &View) -> Result<String, Refusal> {
         hand_over::result_line(world, battle, fought)
     }

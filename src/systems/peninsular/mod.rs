@@ -92,6 +92,10 @@ impl Rules for Peninsular {
         view::inspect(known, piece)
     }
 
+    fn is_battle(world: &Theatre, battle: &Id, fought: &Scenario) -> bool {
+        battles::is_battle(world, battle, fought)
+    }
+
     fn battle_result(world: &Theatre, battle: &Id, fought: &View) -> Result<String, Refusal> {
         battles::result_line(world, battle, fought)
     }

@@ -16,13 +16,14 @@ enum Errand {
 
 fn errand(table: &Table) -> Option<Errand> {
     let view = table.view();
-    match () {
-        () if !view.battles.is_empty() => Some(Errand::Fight),
-        () if table.game().scenario().campaign.is_some() => Some(Errand::Return),
-        () if view.map.is_none() && table.game().steps().0 == 0 && table.game().scenario().forces.trim().is_empty() => {
-            Some(Errand::Build)
-        }
-        () => None,
+    let scenario = table.game().scenario();
+    if !view.battles.is_empty() {
+        Some(Errand::Fight)
+    } else if scenario.campaign.is_some() {
+        Some(Errand::Return)
+    } else {
+        let is_untouched = table.game().steps().0 == 0 && scenario.forces.trim().is_empty();
+        (is_untouched && view.map.is_none()).then_some(Errand::Build)
     }
 }
 
@@ -33,7 +34,7 @@ pub fn battle_hint(table: &Table) -> Option<KeyHint> {
         }
         Errand::Return if table.view().over.is_some() => KeyHint::new("B", "back to the campaign"),
         Errand::Return => {
-            KeyHint::new("B", "take the result back to the campaign").disabled(Some("the battle is not over")).minor()
+            KeyHint::new("B", "campaign").explained("leave the battle as it stands, and look at the campaign").minor()
         }
         Errand::Build => {
             KeyHint::new("B", "build forces").explained("this game has no forces yet: build them from templates")

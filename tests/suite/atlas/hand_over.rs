@@ -100,7 +100,9 @@ fn a_battle_that_is_not_over_stays_on_the_table() {
         let mut evening = Evening::of(campaign);
         let before = evening.saved();
         evening.driver.keys("uB").shows("not over");
+        assert_eq!(evening.driver.keys("g").table().path(), evening.campaign);
         assert_eq!(evening.saved(), before);
+        assert_eq!(evening.driver.keys("B").table().path(), evening.battle);
     }
 }
 
@@ -156,8 +158,14 @@ fn the_result_of_a_battle_that_has_since_changed_is_refused() {
         let driver = as_umpire(evening.crash_and_open(&save), campaign.change).keys("B");
         assert_ne!(driver.table().path(), battle);
         assert_eq!(driver.truth().over, None);
-        let before = evening.saved();
+        let (before, new_battle) = (evening.saved(), evening.driver.table().path().to_owned());
         evening.crash_and_open(&battle).keys("B").shows("has changed");
         assert_eq!(evening.saved(), before);
+
+        // Nor may it pass for a correction, once the new battle has a result.
+        finish(evening.crash_and_open(&new_battle), 1).keys("B").shows("The result is in");
+        let after = evening.saved();
+        evening.crash_and_open(&battle).keys("B").shows("has changed").keys("c");
+        assert_eq!(evening.saved(), after);
     }
 }

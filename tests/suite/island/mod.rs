@@ -56,9 +56,10 @@ fn a_battle_goes_to_the_table_and_comes_back_once() {
 fn another_battles_game_is_not_taken_for_a_result() {
     let mut campaign = Table::new("island");
     let battles = campaign.play("uprising dice=1\nuprising dice=2").view().battles;
-    let fought = on_the_table(&battles[0]).play("finish winner=draw").view();
-    assert!(campaign.game.battle_result(&battles[0].id, &fought).unwrap().contains("winner=draw"));
-    assert!(campaign.game.battle_result(&battles[1].id, &fought).unwrap_err().reason.contains("is not b2-2"));
+    let fought = on_the_table(&battles[0]);
+    assert!(!campaign.game.is_battle(&battles[1].id, fought.game.scenario()));
+    campaign.play("road b1-1 dice=1 force=yes");
+    assert!(campaign.game.is_battle(&battles[0].id, fought.game.scenario()));
 }
 
 #[test]

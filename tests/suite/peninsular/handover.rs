@@ -93,9 +93,8 @@ fn the_fought_game_becomes_one_line_that_is_accepted_once() {
 #[test]
 fn a_game_is_not_taken_for_a_battle_that_an_undo_has_changed() {
     let mut campaign = campaign();
-    let mut table = tabletop(&campaign);
-    table.play("finish winner=draw");
+    let (table, id) = (tabletop(&campaign), Id::new("zafra-1"));
+    assert!(campaign.game.is_battle(&id, table.game.scenario()));
     campaign.play("undo 3\nstand zafra-1\ndeploy zafra-1");
-    let refusal = campaign.game.battle_result(&Id::new("zafra-1"), &table.view()).unwrap_err();
-    assert!(refusal.reason.contains("not the battle"));
+    assert!(!campaign.game.is_battle(&id, table.game.scenario()));
 }

@@ -78,10 +78,12 @@ fn type_of(arm: Arm) -> &'static str {
 /// The battle sheet: the ground, the table rules and both orders of battle.
 fn sheet(world: &Theatre, battle: &Battle) -> String {
     let (area, attackers) = (world.map().find(battle.area()), battle.attacker.alliance.name());
-    let ground = match area.is_some_and(|area| area.is_open()) {
-        _ if battle.is_assault => "storm the fortress",
-        true => "attack, in open country",
-        false => "attack, in rough country",
+    let ground = if battle.is_assault {
+        "storm the fortress"
+    } else if area.is_some_and(|area| area.is_open()) {
+        "attack, in open country"
+    } else {
+        "attack, in rough country"
     };
     let opening = format!("{} ({battle}), campaign turn {}. The {attackers} {ground}.", battle.title(), battle.turn);
     let river = match battle.river {
@@ -115,12 +117,14 @@ fn order_of_battle(world: &Theatre, host: &Host) -> String {
     itertools::chain!([deploy::strength(host)], points, host.formations.iter().map(formation)).join("\n")
 }
 
+/// The sheet has all that makes one battle differ from another: the turn, the ground, the deployment and the troops.
+pub fn is_battle(world: &Theatre, id: &Id, fought: &Scenario) -> bool {
+    let battle = world.find::<Battle>(id).filter(|battle| battle.stage >= Stage::Waiting);
+    battle.is_some_and(|battle| fought.briefing == sheet(world, &battle))
+}
+
 pub fn result_line(world: &Theatre, id: &Id, fought: &View) -> Result<String, Refusal> {
     let battle = world.get::<Battle>(id)?;
-    // After an undo the same id may stand for a battle between other troops.
-    if battle.stage < Stage::Waiting || fought.about.briefing != text::dedent(&text::tame(&sheet(world, &battle))) {
-        return Err(Refusal::new(format!("this game is not the battle {battle} as the campaign now has it")));
-    }
     let over = fought.over.as_ref().ok_or_else(|| Refusal::new("the battle is not over: `finish` it first"))?;
     let verdict = over.winner.as_ref().map_or(Some(Verdict::Draw), |side| Verdict::from_word(side.as_str()));
     let verdict = verdict.ok_or_else(|| Refusal::new("the winner is neither side of the battle"))?;

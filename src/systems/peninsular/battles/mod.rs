@@ -19,7 +19,7 @@ mod retreat;
 use std::rc::Rc;
 
 pub use attack::{assault, why_no_assault};
-pub use handover::{result_line, waiting};
+pub use handover::{is_battle, result_line, waiting};
 pub use record::*;
 
 use super::pieces::{BATTLE, Force};
