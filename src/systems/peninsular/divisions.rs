@@ -26,9 +26,9 @@ pub fn verbs() -> [Verb; 2] {
             .offered(|world| Offer::timely_if(world.forces().any(|force| force.owed() > 0)))
             .suggesting(suggest_lose),
         Verb::new(disband_spec, disband)
-            .offered(|world| match could_disband(world).next() {
-                Some(_) => Offer::Available,
-                None => Offer::Disabled("no division in this view is weak enough, with another near".to_owned()),
+            .offered(|world| {
+                let why_not = "no division in this view is weak enough, with another near";
+                Offer::Available.provided(could_disband(world).next().is_some(), why_not)
             })
             .suggesting(suggest_disband),
     ]

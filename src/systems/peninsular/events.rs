@@ -86,9 +86,10 @@ fn is_for_battles(card: Event) -> bool {
 fn discard(cx: &mut Cx, player: &Id, card: Event) -> Result<(), Stop> {
     in_private(cx, &Audience::player(player))?;
     let hand = &mut cx.edit::<Player>(player)?.hand;
-    match hand.iter().position(|held| *held == card) {
-        Some(place) => drop(hand.remove(place)),
-        None => cx.forbid(SECTION, format_args!("{player} does not hold {}", card.title()))?,
+    if let Some(place) = hand.iter().position(|held| *held == card) {
+        hand.remove(place);
+    } else {
+        cx.forbid(SECTION, format_args!("{player} does not hold {}", card.title()))?;
     }
     let played = cx.campaign_mut().discards.entry(card).or_default();
     *played = played.saturating_add(1);

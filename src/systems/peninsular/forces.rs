@@ -9,7 +9,7 @@ use super::data::{General, StartingForce};
 use super::ground::{division_pick, force_pick};
 use super::pieces::{DIVISION, Division, FORCE, Force, GREEN_PIN};
 use super::secrets::{announce, confide, forbid_privately, require_command, staff};
-use super::{Cx, Theatre, Verb, roster};
+use super::{Cx, Theatre, Verb, offer_if, roster};
 use crate::battle::Base;
 use crate::engine::{Args, Id, Kind, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Variant, text};
 
@@ -38,9 +38,9 @@ pub fn verbs() -> [Verb; 3] {
             .offered(|world| offer(world, &could_merge(world), "no two forces can merge"))
             .suggesting(suggest_merge),
         Verb::new(lend_spec, lend)
-            .offered(|world| match world.is_before_the_first_card() && could_lend(world).next().is_some() {
-                true => Offer::Timely,
-                false => Offer::Disabled("their owner lends divisions before the first card".to_owned()),
+            .offered(|world| {
+                let can_lend = world.is_before_the_first_card() && could_lend(world).next().is_some();
+                offer_if(can_lend, "their owner lends divisions before the first card")
             })
             .suggesting(|world, _, _| Suggestion::among(could_lend(world).map(|division| division_pick(division)))),
     ]

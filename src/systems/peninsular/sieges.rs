@@ -23,15 +23,15 @@ pub fn verbs() -> [Verb; 2] {
         .param(Param::key::<Id>("to", "Where the garrison marches out to; it is taken prisoner if left out"));
     [
         Verb::new(garrison_spec, garrison)
-            .offered(|world| match could_garrison(world).is_empty() {
-                true => Offer::Disabled("no force in this view could go into a fortress".to_owned()),
-                false => Offer::Available,
+            .offered(|world| {
+                Offer::Available
+                    .provided(!could_garrison(world).is_empty(), "no force in this view could go into a fortress")
             })
             .suggesting(|world, _, _| Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it)))),
         Verb::new(surrender_spec, surrender)
-            .offered(|world| match world.forces().any(|force| world.is_besieged(force)) {
-                true => Offer::Available,
-                false => Offer::Disabled("no fortress is besieged".to_owned()),
+            .offered(|world| {
+                Offer::Available
+                    .provided(world.forces().any(|force| world.is_besieged(force)), "no fortress is besieged")
             })
             .suggesting(suggest_surrender),
     ]

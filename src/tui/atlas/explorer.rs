@@ -47,7 +47,9 @@ impl Atlas {
             labels: FxHashMap::default(),
             rows: Targets::default(),
         };
-        open(cx).into_iter().for_each(|(table, map)| atlas.start(table, map));
+        if let Some((table, map)) = open(cx) {
+            atlas.start(table, map);
+        }
         atlas
     }
 
@@ -57,7 +59,15 @@ impl Atlas {
         self.camera.show_all();
         let has_subject = self.selection.force.is_some() || map.focus.is_some();
         let needs_detail = !self.selection.routes().is_empty() || has_subject && self.camera.spacing() < MINOR_PLACES;
-        self.selection.place.iter().filter(|_| needs_detail).for_each(|place| self.camera.close_in(place.at));
+        if needs_detail {
+            self.close_in();
+        }
+    }
+
+    fn close_in(&mut self) {
+        if let Some(place) = &self.selection.place {
+            self.camera.close_in(place.at);
+        }
     }
 
     /// Points at a place or chooses a force, and brings it into sight.
@@ -155,13 +165,15 @@ impl Atlas {
         }
         if let Picked::Chosen(target) = picked {
             self.go_to(table, map, &target);
-            self.selection.place.iter().for_each(|place| self.camera.close_in(place.at));
+            self.close_in();
         }
     }
 
     /// The game's own keys work on the map, and their dialogs open on the chosen force.
     fn pass_on(&self, input: Input, cx: &mut Context) -> Action {
-        cx.table.iter_mut().for_each(|table| table.picked = self.selection.chosen().cloned());
+        if let Some(table) = &mut cx.table {
+            table.picked = self.selection.chosen().cloned();
+        }
         game::press(input, cx)
     }
 
@@ -213,7 +225,8 @@ impl Screen for Atlas {
             Input::Backspace => self.selection.force = None,
             _ if self.move_camera(input) => {}
             _ => match self.aim(table, map, input) {
-                Some(target) => target.iter().for_each(|target| self.go_to(table, map, target)),
+                Some(Some(target)) => self.go_to(table, map, &target),
+                Some(None) => {}
                 None => return self.pass_on(input, cx),
             },
         }
@@ -242,7 +255,9 @@ impl Screen for Atlas {
         match target.filter(|_| turn == self.moment.0 && card == self.moment.1 && is_same_focus) {
             Some(target) => {
                 self.selection.select(table, map, &target);
-                self.selection.place.iter().for_each(|place| self.camera.centre_on(place.at));
+                if let Some(place) = &self.selection.place {
+                    self.camera.centre_on(place.at);
+                }
             }
             None => self.start(table, map),
         }

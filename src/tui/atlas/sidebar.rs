@@ -21,10 +21,14 @@ pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> T
         Some((pin, inspection)) => {
             write_force(&mut head, chart, pin, inspection);
             write_routes(&mut list, chart, inspection);
-            place.into_iter().for_each(|place| write_place(&mut foot, chart, place, &[]));
+            if let Some(place) = place {
+                write_place(&mut foot, chart, place, &[]);
+            }
         }
         None => {
-            place.into_iter().for_each(|place| write_place(&mut head, chart, place, notes));
+            if let Some(place) = place {
+                write_place(&mut head, chart, place, notes);
+            }
             list.lines(chart.map.pins.first().map(|_| rule("Forces", area.width)));
             chart.map.pins.iter().for_each(|pin| write_pin(&mut list, chart, pin));
         }

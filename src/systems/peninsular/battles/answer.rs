@@ -187,9 +187,10 @@ fn way_back<'m>(world: &Theatre<'m>, args: &Args, battle: &Battle, forces: &[Rc<
     let goal = args.ids("to").next().map(|id| world.map().area(id)).transpose()?;
     let ways = ways_back(world, battle, forces);
     let ends = text::listed(ways.iter().filter_map(|path| path.last()).map(|area| &area.id), "or");
-    let why = match ways.is_empty() {
-        true => format!("{} cannot get away", text::listed(forces, "and")),
-        false => format!("{} can withdraw, with `to=`, only to {ends}", text::listed(forces, "and")),
+    let why = if ways.is_empty() {
+        format!("{} cannot get away", text::listed(forces, "and"))
+    } else {
+        format!("{} can withdraw, with `to=`, only to {ends}", text::listed(forces, "and"))
     };
     let way = ways.into_iter().find(|path| path.last().map(|area| &area.id) == goal.map(|area| &area.id));
     way.ok_or_else(|| Refusal::under(SECTION, why))

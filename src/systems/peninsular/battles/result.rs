@@ -51,9 +51,10 @@ fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
 fn result(cx: &mut Cx, args: &Args) -> Outcome {
     let (battle, verdict) = (cx.get::<Battle>(args.id("battle")?)?, args.need::<Verdict>("winner")?);
     let units = || battle.hosts().into_iter().flat_map(Host::units).map(|unit| &unit.id);
-    match battle.verdict {
-        None => drop(at_stage(cx, args, Stage::Waiting)?),
-        Some(_) => take_back(cx, &battle)?,
+    if battle.verdict.is_some() {
+        take_back(cx, &battle)?;
+    } else {
+        at_stage(cx, args, Stage::Waiting)?;
     }
     if let Some(id) = ["hurt", "broken", "spent"].iter().flat_map(|key| args.ids(key)).find(|id| !units().contains(id))
     {

@@ -140,9 +140,10 @@ fn retreat(cx: &mut Cx, args: &Args) -> Outcome {
         let knows = staff(cx, &force).includes(cx.viewer());
         ways.retain(|way| knows || !way.into_fortress);
         let chosen = ways.iter().find(|way| way.end.id == goal.id && (way.into_fortress || !args.flag("fortress")));
-        let why = match ways.is_empty() {
-            true => format!("{force} cannot end there; leave the area out"),
-            false => format!("{force} can end its retreat only at {}", listed(&ways)),
+        let why = if ways.is_empty() {
+            format!("{force} cannot end there; leave the area out")
+        } else {
+            format!("{force} can end its retreat only at {}", listed(&ways))
         };
         go(cx, &force, chosen.ok_or_else(|| Refusal::under(AFTER, why))?)?;
         return Ok(Then::Done);
