@@ -29,7 +29,7 @@ use itertools::Itertools;
 
 use self::account::{Account, Place};
 use self::columns::{Column, Titles};
-pub use self::games::{empty_scenario, tabletop_games, takes_forces};
+pub use self::games::{empty_scenario, tabletop_games};
 pub use self::handles::Handles;
 use self::muster::{Muster, Side};
 use self::schema::Schema;
