@@ -76,8 +76,12 @@ fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
 fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let NewGame { scenario, source, shelf, seed, dice, settings } = new;
     let whole = |cause: String| vec![Fault::new(&source.name, None, cause)];
-    if scenario.forces.lines().filter(|line| line.trim_start().starts_with("add ")).count() > limits::PIECES {
-        return Err(vec![source.fault_at(["forces"], format!("a game has at most {} pieces", limits::PIECES))]);
+    let first_line = source.line_of(["forces"]);
+    let mut additions =
+        (first_line..).zip(scenario.forces.lines()).filter(|(_, line)| line.trim_start().starts_with("add "));
+    if let Some((number, _)) = additions.nth(limits::PIECES) {
+        let cause = format!("a game has at most {} pieces", limits::PIECES);
+        return Err(vec![Fault::new(&source.name, Some(number), cause)]);
     }
     let tables = shelf.tables::<R>(&scenario, source)?;
     let setup = Setup::<R>::new(scenario, tables);
@@ -93,7 +97,6 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
             layout.set(key, value).err().map(|refusal| Fault::new(format!("--set {key}={value}"), None, refusal)),
         );
     }
-    let first_line = source.line_of(["forces"]);
     let forces = (first_line..).zip(setup.scenario.forces.lines());
     faults.extend(
         forces

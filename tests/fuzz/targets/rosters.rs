@@ -5,6 +5,9 @@ use galloper::harness::engine::Scenario;
 use galloper::harness::store::Home;
 use galloper::harness::store::roster::Roster;
 
+const SYSTEMS: [&str; 4] = ["totw", "tin", "simon", "mud"];
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    Roster { name: "fuzz", bytes }.import(&Home::at("no such folder".as_ref()), &Scenario::empty("totw"), 0).ok();
+    let scenario = Scenario::empty(SYSTEMS[bytes.len() % SYSTEMS.len()]);
+    Roster { name: "fuzz", bytes }.import(&Home::at("no such folder".as_ref()), &scenario, 0).ok();
 });

@@ -63,14 +63,14 @@ fn input_at_the_limits_is_accepted() {
 fn limits_on_scenarios() {
     let program = program();
     let blanks: String = (0..10_001).map(|number| format!("add command c{number} side=red\n")).collect();
-    for (scenario, limit) in [
-        (format!("(system: \"totw\", forces: \"{blanks}\")"), "at most 10000 pieces"),
-        (format!("(system: \"totw\", tables: {{\"x\": {}}})", "[".repeat(100_000)), "at most 32 deep"),
-        ("(system: \"totw\", victory: (turns: 1000001))".to_owned(), "at most 1000000"),
+    for (scenario, line, limit) in [
+        (format!("(system: \"totw\", forces: \"{blanks}\")"), 10_001, "at most 10000 pieces"),
+        (format!("(system: \"totw\", tables: {{\"x\": {}}})", "[".repeat(100_000)), 1, "at most 32 deep"),
+        ("(system: \"totw\", victory: (turns: 1000001))".to_owned(), 1, "at most 1000000"),
     ] {
         program.write("big.ron", scenario);
         let said = complaint(&program, &["check", "big.ron"]);
-        assert!(said.contains(limit) && said.contains("big.ron, line 1"), "{limit}: {said:.200}");
+        assert!(said.contains(limit) && said.contains(&format!("big.ron, line {line}:")), "{limit}: {said:.200}");
     }
 }
 
