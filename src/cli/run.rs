@@ -34,12 +34,12 @@ pub fn run(args: Args) -> Result<()> {
     let path = args.script.filter(|path| path.as_os_str() != "-");
     let name = path.as_ref().map_or("standard input".to_owned(), |path| path.display().to_string());
     let mut script = match &path {
-        Some(path) => Script::new(File::open(path).with_context(|| name.clone())?),
-        None => Script::new(std::io::stdin()),
+        Some(path) => Script::new(&name, File::open(path).with_context(|| name.clone())?),
+        None => Script::new(&name, std::io::stdin()),
     };
     let mut batch = Batch { script: &name, first_line: None, logs: Vec::new() };
     let mut numbers = 1..;
-    while let Some(piece) = script.next_piece().with_context(|| name.clone())? {
+    while let Some(piece) = script.next_piece()? {
         for (line, number) in piece.lines().zip(&mut numbers) {
             match session.play(Attempt { line, viewer: &viewer, answers: None }) {
                 Ok(None) => {}

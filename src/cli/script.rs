@@ -5,23 +5,22 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-
-use crate::engine::limits;
+use crate::engine::{Fault, limits};
 use crate::store;
 
 /// A silence after which whatever has come is played.
 const PAUSE: Duration = Duration::from_millis(50);
 
-pub struct Script {
+pub struct Script<'a> {
+    name: &'a str,
     chunks: Receiver<io::Result<Vec<u8>>>,
     pending: Vec<u8>,
     lines: usize,
     ended: bool,
 }
 
-impl Script {
-    pub fn new(mut input: impl Read + Send + 'static) -> Self {
+impl<'a> Script<'a> {
+    pub fn new(name: &'a str, mut input: impl Read + Send + 'static) -> Self {
         let (sender, chunks) = mpsc::sync_channel(16);
         thread::spawn(move || {
             let mut buffer = vec![0; 1 << 16];
@@ -32,11 +31,11 @@ impl Script {
                 }
             }
         });
-        Self { chunks, pending: Vec::new(), lines: 0, ended: false }
+        Self { name, chunks, pending: Vec::new(), lines: 0, ended: false }
     }
 
     /// The whole lines that have come so far; `None` at the end.
-    pub fn next_piece(&mut self) -> Result<Option<String>> {
+    pub fn next_piece(&mut self) -> Result<Option<String>, Fault> {
         while !self.ended {
             let cut = self.last_line_end();
             let received = if cut.is_some() {
@@ -45,7 +44,7 @@ impl Script {
                 self.chunks.recv().map_err(RecvTimeoutError::from)
             };
             match (received, cut) {
-                (Ok(chunk), _) => self.take_in(&chunk?)?,
+                (Ok(chunk), _) => self.take_in(&chunk.map_err(|cause| Fault::new(self.name, None, cause))?)?,
                 (Err(RecvTimeoutError::Timeout), Some(cut)) => return Ok(Some(self.cut_off(cut + 1))),
                 (Err(_), _) => self.ended = true,
             }
@@ -59,25 +58,22 @@ impl Script {
         if is_utf16 { None } else { self.pending.iter().rposition(|byte| *byte == b'\n') }
     }
 
-    fn take_in(&mut self, chunk: &[u8]) -> Result<()> {
+    fn take_in(&mut self, chunk: &[u8]) -> Result<(), Fault> {
         self.lines += chunk.iter().filter(|byte| **byte == b'\n').count();
         self.pending.extend(chunk);
         // No line within the limit takes more bytes than this.
         let is_one_endless_line =
             chunk.len() > 4 * limits::LINE_CHARACTERS && !chunk.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
-        ensure!(
-            !is_one_endless_line,
-            "line {}: a line has at most {} characters",
-            self.lines + 1,
-            limits::LINE_CHARACTERS
-        );
-        ensure!(self.lines <= limits::SCRIPT_LINES, "a script has at most {} lines", limits::SCRIPT_LINES);
-        ensure!(
-            self.pending.len() <= limits::SCRIPT_BYTES,
-            "a script is at most {} MB",
-            limits::SCRIPT_BYTES / 1_000_000
-        );
-        Ok(())
+        let (line, cause) = if is_one_endless_line {
+            (Some(self.lines + 1), format!("a line has at most {} characters", limits::LINE_CHARACTERS))
+        } else if self.lines > limits::SCRIPT_LINES {
+            (None, format!("a script has at most {} lines", limits::SCRIPT_LINES))
+        } else if self.pending.len() > limits::SCRIPT_BYTES {
+            (None, format!("a script is at most {} MB", limits::SCRIPT_BYTES / 1_000_000))
+        } else {
+            return Ok(());
+        };
+        Err(Fault::new(self.name, line, cause))
     }
 
     fn cut_off(&mut self, length: usize) -> String {

@@ -32,7 +32,7 @@ fn limits_on_lines_and_scripts() {
         (format!("add command {} side=red", "я".repeat(65)), "at most 64 characters"),
         (format!("set a name={}", "я".repeat(201)), "at most 200 characters"),
         (format!("note {}", "я".repeat(9996)), "at most 10000 characters"),
-        (format!("note {}", "x".repeat(5_000_000)), "at most 10000 characters"),
+        (format!("#\nnote {}", "x".repeat(5_000_000)), "script.txt, line 2: a line has at most 10000 characters"),
         ("lose a 1000001".to_owned(), "from 0 to 1000000"),
         ("fire b a range=inf".to_owned(), "from 0 to 1000000"),
         ("roll 1001d6".to_owned(), "at most 1000 dice"),
