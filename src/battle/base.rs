@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::DerefMut;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Marker, Tabletop, kind};
 use crate::engine::{Field, Id, Kind, Record, Refusal, World, is_default, words};
@@ -50,8 +50,14 @@ pub struct Base {
     pub sight: Sight,
     /// It has had its activation this turn.
     pub acted: bool,
+    #[serde(deserialize_with = "without_spare_capacity")]
     pub markers: Vec<Marker>,
     pub note: String,
+}
+
+/// A long game keeps every version of a piece. Most have one marker, in a list that was read with room for four.
+fn without_spare_capacity<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<Marker>, D::Error> {
+    Vec::deserialize(saved).map(|markers| markers.to_vec())
 }
 
 impl Base {
