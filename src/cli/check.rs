@@ -1,10 +1,11 @@
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use crate::engine::{Game, Viewer, text};
 use crate::store::roster::{self, Roster};
-use crate::store::{self, Home, Options, Reader, ScenarioFile};
+use crate::store::{self, Error, Home, Options, Reader, ScenarioFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,16 +19,26 @@ pub struct Args {
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let path = Path::new(&args.file);
     if store::is_save(path) {
-        let reader = Reader::open(path)?;
-        let steps = text::counted(reader.game().steps().0 as u32, "step", "steps");
-        let torn = if reader.has_torn_tail() { " It ends in half a step, which is passed over." } else { "" };
-        return super::say(&format!("{}: a sound save, with {steps}.{torn}\n", args.file));
+        return check_save(&args.file);
     }
     if roster::is_roster(path) || (args.system.is_some() && path.extension().is_none_or(|it| it != "ron")) {
         return check_roster(home, &args);
     }
     let game = ScenarioFile::find(home, &args.file)?.game(home, &Options::default())?;
     super::say(&verdict(&args.file, game.as_ref(), ""))
+}
+
+fn check_save(file: &str) -> Result<()> {
+    let reader = match Reader::open(Path::new(file)) {
+        Err(first @ Error::Damaged(_)) => {
+            let further = Reader::further_damage(Path::new(file))?;
+            bail!("{first}{}", further.iter().map(|fault| format!("\n{fault}")).join(""));
+        }
+        opened => opened?,
+    };
+    let steps = text::counted(reader.game().steps().0 as u32, "step", "steps");
+    let torn = if reader.has_torn_tail() { " It ends in half a step, which is passed over." } else { "" };
+    super::say(&format!("{file}: a sound save, with {steps}.{torn}\n"))
 }
 
 fn check_roster(home: &Home, args: &Args) -> Result<()> {

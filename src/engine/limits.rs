@@ -13,3 +13,5 @@ pub const SAVE_BYTES: u64 = 1_000_000_000;
 pub const NESTING: usize = 32;
 /// Rounds of one repeating procedure: a fight that nobody can lose must still end.
 pub const ROUNDS: usize = 1_000;
+/// Faults listed: enough to mend at one sitting. A file with more is probably of another kind.
+pub const FAULTS: usize = 100;

@@ -61,8 +61,7 @@ impl Journal {
             self.cut_to_whole_records().ok();
             return Err(io_fault(&self.path)(error));
         }
-        self.extent.whole += bytes.len() as u64;
-        self.extent.unterminated = false;
+        bytes.split_inclusive('\n').for_each(|line| self.extent.accept(line.as_bytes()));
         Ok(torn_to)
     }
 
@@ -72,7 +71,8 @@ impl Journal {
         if metadata.permissions().readonly() {
             return Err(fault(&self.path, "the file is read-only"));
         }
-        if metadata.len() != self.extent.whole + self.extent.torn.len() as u64 {
+        let length = self.extent.whole + self.extent.torn.len() as u64;
+        if metadata.len() != length || self.extent.continuation(&self.path).is_none() {
             return Err(fault(&self.path, "the file has been changed or replaced by another program"));
         }
         OpenOptions::new().append(true).open(&self.path).map_err(io_fault(&self.path))

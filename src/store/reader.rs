@@ -30,7 +30,7 @@ pub(super) struct Extent {
     /// The last record is whole, but has no line ending.
     pub unterminated: bool,
     lines: usize,
-    /// The last line read, by which a replaced file is told from a longer one.
+    /// The last line read, by which a replaced file is told from the same one.
     last_line: Vec<u8>,
 }
 
@@ -64,6 +64,17 @@ impl Reader {
         }
         let file = File::open(path).map_err(io_fault(path))?;
         Self::read(path, &mut BufReader::with_capacity(1 << 16, file), stamp)
+    }
+
+    /// The damaged lines after the first, which is where any other reading stops.
+    pub fn further_damage(path: &Path) -> Result<Vec<Fault>, Fault> {
+        let mut input = BufReader::new(File::open(path).map_err(io_fault(path))?);
+        let (mut reader, first) = Self::read(path, &mut input, None)?;
+        let damage = std::iter::successors(first, |_| {
+            reader.extent.lines += 1;
+            reader.read_on(&mut input).err()
+        });
+        Ok(damage.take(limits::FAULTS).skip(1).collect())
     }
 
     fn read(
@@ -132,7 +143,8 @@ impl Reader {
         if now.is_some() && now == self.stamp {
             return Ok(false);
         }
-        let caught_up = self.continuation().is_some_and(|mut rest| self.read_on(&mut rest).is_ok());
+        let caught_up =
+            self.extent.continuation(&self.path).is_some_and(|rest| self.read_on(&mut BufReader::new(rest)).is_ok());
         if caught_up {
             self.stamp = now;
         } else {
@@ -140,20 +152,20 @@ impl Reader {
         }
         Ok(true)
     }
-
-    /// The file from where reading stopped, if it is still the same file.
-    fn continuation(&self) -> Option<BufReader<File>> {
-        let mut file = File::open(&self.path).ok()?;
-        let mut last_line = vec![0; self.extent.last_line.len()];
-        file.seek(SeekFrom::Start(self.extent.whole - last_line.len() as u64))
-            .and_then(|_| file.read_exact(&mut last_line))
-            .ok()?;
-        (last_line == self.extent.last_line).then(|| BufReader::new(file))
-    }
 }
 
 impl Extent {
-    fn accept(&mut self, line: &[u8]) {
+    /// The file from the end of its whole records, if it is still the same file.
+    pub fn continuation(&self, path: &Path) -> Option<File> {
+        let mut file = File::open(path).ok()?;
+        let mut last_line = vec![0; self.last_line.len()];
+        file.seek(SeekFrom::Start(self.whole - last_line.len() as u64))
+            .and_then(|_| file.read_exact(&mut last_line))
+            .ok()?;
+        (last_line == self.last_line).then_some(file)
+    }
+
+    pub fn accept(&mut self, line: &[u8]) {
         self.whole += line.len() as u64;
         self.lines += usize::from(!self.unterminated);
         self.unterminated = !line.ends_with(b"\n");
@@ -192,11 +204,12 @@ fn open_header(record: &str) -> Result<Box<dyn Game>, String> {
     }
 }
 
+/// In any encoding, so that a save which an editor has changed is still not taken for something else.
 pub fn is_save(path: &Path) -> bool {
     let mut start = Vec::new();
     path.is_file()
         && File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok()
-        && opens_like_a_save(&start)
+        && opens_like_a_save(super::decode(&start).as_bytes())
 }
 
 /// One of the played games that ship in the program, by its scenario's id.

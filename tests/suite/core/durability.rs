@@ -152,9 +152,10 @@ fn make_read_only(path: &Path) {
 
 type Mishap = fn(&Path);
 
-const MISHAPS: [(Mishap, &str); 3] = [
+const MISHAPS: [(Mishap, &str); 4] = [
     (|save| fs::remove_file(save).unwrap(), "deleted or moved"),
     (|save| fs::write(save, "another file").unwrap(), "changed or replaced"),
+    (|save| fs::write(save, fs::read_to_string(save).unwrap().to_ascii_uppercase()).unwrap(), "changed or replaced"),
     (make_read_only, "read-only"),
 ];
 
@@ -268,6 +269,28 @@ fn damage_in_the_middle_names_its_line_and_leaves_a_copy_to_be_had() {
     program.ok(&["recover", SAVE, "--out", "copy.ron"], "");
     assert_eq!(last_line(&program, "copy.ron"), "note first");
     assert_eq!(program.read(SAVE), damaged.as_bytes());
+}
+
+#[test]
+fn check_lists_every_damaged_line() {
+    let program = game("note bad\nnote good\nnote bad\nnote bad\nnote good");
+    program.write(SAVE, String::from_utf8(program.read(SAVE)).unwrap().replace("\"note bad\"", "\"note b"));
+    let complaint = program.refused(&["check", SAVE], "");
+    let named = (1..=6).filter(|line| complaint.contains(&format!("game.ron, line {line}: this line is damaged")));
+    assert_eq!(Vec::from_iter(named), [2, 4, 5], "{complaint}");
+}
+
+#[test]
+fn a_save_in_utf16_is_refused_as_one_and_never_overwritten() {
+    let program = game("note first");
+    let text = format!("\u{feff}{}", String::from_utf8(program.read(SAVE)).unwrap());
+    let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    program.write(SAVE, &bytes);
+    for subcommand in ["show", "check", "print", "run"] {
+        assert!(program.refused(&[subcommand, SAVE], "").contains("no longer in UTF-8"), "{subcommand}");
+    }
+    assert!(program.refused(&["print", "kuban", "--out", SAVE], "").contains("never overwritten"));
+    assert_eq!(program.read(SAVE), bytes);
 }
 
 #[test]
