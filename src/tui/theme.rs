@@ -4,6 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Padding};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::{Tone, text};
 
@@ -70,7 +71,7 @@ impl Theme {
         if title.is_empty() { block } else { block.title(Span::styled(format!(" {title} "), Self::TITLE)) }
     }
 
-    /// The last pass over every frame. Letters of any script are kept, since they are the players' own.
+    /// The last pass over every frame. In ASCII, accents go, but other scripts are kept: they are the players' own.
     pub fn finish(self, buffer: &mut Buffer) {
         for cell in &mut buffer.content {
             if !self.colour {
@@ -87,7 +88,8 @@ impl Theme {
 
 fn in_ascii(symbol: char) -> Option<char> {
     Some(match symbol {
-        _ if symbol.is_ascii() || symbol.is_alphabetic() => return None,
+        _ if symbol.is_ascii() => return None,
+        _ if symbol.is_alphabetic() => return symbol.nfd().next().filter(char::is_ascii),
         '─' | '━' | '╌' | '┄' | '–' | '—' | '−' => '-',
         '═' => '=',
         '│' | '┃' | '║' => '|',

@@ -47,7 +47,7 @@ fn the_maps_look_as_they_did() {
 fn in_ascii_and_without_colour_the_holders_still_differ() {
     let mut driver = Driver::build(Theme { colour: false, ascii: true }, App::at_home);
     driver.start("peninsular", &[]).keys("g");
-    assert!(driver.text().chars().all(|c| c.is_ascii() || c.is_alphabetic()));
+    assert!(driver.text().is_ascii());
     insta::assert_snapshot!("peninsula_in_ascii", driver.text());
 }
 

@@ -52,6 +52,17 @@ fn a_battalion_splits_its_fire_in_one_step() {
 }
 
 #[test]
+fn rows_that_start_at_different_ranges_say_so() {
+    let mut screen = Driver::game("tsaritsyn");
+    screen.keys("rw65<Enter>          fz<Enter>O1").shows("Z2 (6) at 36\"").shows("Z3 (5) at 12\"");
+}
+
+#[test]
+fn a_base_keeps_its_key_when_it_is_two_steps_away() {
+    Driver::game("kuban").keys(" mr63c").shows("changes its base one step at a time");
+}
+
+#[test]
 fn one_key_forces_a_refused_line() {
     let mut screen = in_action();
     screen.keys("m<Enter>mC1").shows("no orders left").keys("<Enter>");

@@ -153,6 +153,13 @@ fn call(cx: &mut Cx, args: &Args) -> Outcome {
         return Ok(Then::Done);
     }
     let guns = ready_guns(cx, &battery)?;
+    for id in &targets {
+        let target = cx.base(id)?.clone();
+        cx.require_active(&target)?;
+        if target.side == battery.side {
+            cx.forbid("5.3", format_args!("{target} is on the battery's own side"))?;
+        }
+    }
     if guns.iter().any(|gun| gun.has(&marker::MOVED)) {
         cx.warn("5.3", format_args!("{battery} has moved, and a call takes its whole go."));
     }

@@ -27,7 +27,7 @@ fn is_spurred(world: &World, blind: &Id) -> bool {
     eager_chief(world, blind).is_some_and(|chief| chief.with.iter().any(is_part))
 }
 
-pub fn is_one_step(from: BlindBase, to: BlindBase) -> bool {
+fn is_one_step(from: BlindBase, to: BlindBase) -> bool {
     (from as u8).abs_diff(to as u8) == 1 && to != BlindBase::None
 }
 

@@ -1,6 +1,5 @@
 //! What the move dialog offers.
 
-use super::blinds::is_one_step;
 use super::{Route, cannot_move, needs_escort, phases_of, rate};
 use crate::engine::Record;
 use crate::systems::totw::prelude::*;
@@ -82,7 +81,8 @@ fn for_blind(blind: &Blind, args: &Args, param: &str) -> Suggestion {
     let left = blind.points().saturating_sub(u32::from(changes_base));
     match param {
         "base" if !blind.changed_base => {
-            let bases = BlindBase::ALL.iter().filter(|base| **base == blind.base || is_one_step(blind.base, **base));
+            // A base that is two steps away is offered too, so that its key never means anything else.
+            let bases = BlindBase::ALL.iter().filter(|base| **base == blind.base || **base != BlindBase::None);
             let keyed = |base: &BlindBase| Pick { key: base.word().to_lowercase().chars().next(), ..Pick::new(base) };
             Suggestion::among(bases.map(keyed)).starting_at(Some(blind.base))
         }

@@ -212,6 +212,10 @@ impl Form {
             "yes" => Some(field.name().to_owned()),
             value if field.names_pieces() && is_said(value) => None,
             value if field.names_pieces() => Some(format!("→ {value}")),
+            value if field.is_number() && value.parse::<f64>().is_ok() => Some(match field.param.kind.item() {
+                Kind::Whole => format!("{} {value}", field.name()),
+                _ => format!("at {value}\""),
+            }),
             value => Some(value.to_owned()),
         });
         [piece_lead(&row.pick.value, view)].into_iter().chain(values).join(" ")
