@@ -1,11 +1,15 @@
 //! The bookkeeping of every tabletop game: its start, and the tidying after each line.
 
 use super::{Base, CARD, Status, Tabletop, blinds};
-use crate::engine::{Args, Audience, Cx, Id, Record, Referee, Refusal, ScenarioSide, State, Stop, Viewer, World};
+use crate::engine::{Args, Audience, Cx, Flaw, Id, Record, Referee, Refusal, ScenarioSide, State, Stop, Viewer, World};
 
 impl<R: Tabletop> Referee for R {
     fn begin(cx: &mut Cx<R>) -> Result<(), Stop> {
         <R as Tabletop>::begin(cx)
+    }
+
+    fn scenario_flaws(world: &World<R>) -> Vec<Flaw> {
+        world.scenario_flaws()
     }
 
     fn settle(cx: &mut Cx<R>) -> Result<(), Stop> {
@@ -48,7 +52,7 @@ pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
         cx.insert(piece).map_err(blame)?;
         R::edited(cx, &id, &Args::default(), true)?;
     }
-    Ok(cx.check_victory_rule()?)
+    Ok(())
 }
 
 /// Brings commands' status, what is due and the deck up to date.

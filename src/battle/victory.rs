@@ -1,7 +1,9 @@
 //! A scenario's victory rule: a turn limit, objectives held and a share of strength lost.
 
+use rustc_hash::FxHashSet;
+
 use super::Tabletop;
-use crate::engine::{Audience, Cx, Id, Objective, Over, Refusal, Tone, World, text};
+use crate::engine::{Audience, Cx, Flaw, Id, Objective, Over, Tone, World, text};
 
 impl<R: Tabletop> World<'_, R> {
     pub(super) fn holder_of<'w>(&'w self, objective: &'w Objective) -> Option<&'w Id> {
@@ -48,31 +50,30 @@ impl<R: Tabletop> World<'_, R> {
         limit.into_iter().chain(losses).chain(objectives).collect()
     }
 
-    /// A refusal's section names the scenario's field that is at fault.
-    pub(super) fn check_victory_rule(&self) -> Result<(), Refusal> {
+    /// What is wrong with the victory rule, or with the attacker.
+    pub(super) fn scenario_flaws(&self) -> Vec<Flaw> {
         let (scenario, victory) = (self.scenario(), &self.scenario().victory);
-        let holders = victory
-            .objectives
-            .iter()
-            .map(|objective| &objective.holder)
-            .chain([&victory.on_a_tie])
-            .map(|side| ("victory", side));
-        for (field, side) in holders.chain([("attacker", &scenario.attacker)]) {
-            if let Some(side) = side.as_ref().filter(|side| !self.sides().any(|known| known == *side)) {
-                return Err(Refusal::under(field, text::unknown("side", side.as_str(), self.sides().map(Id::as_str))));
-            }
+        let mut flaws = Vec::new();
+        let mut blame = |path: &str, cause: Option<String>| {
+            flaws.extend(cause.map(|cause| Flaw { path: path.to_owned(), cause }));
+        };
+        let unknown = |side: &Option<Id>| {
+            let side = side.as_ref().filter(|side| !self.sides().any(|known| known == *side))?;
+            Some(text::unknown("side", side.as_str(), self.sides().map(Id::as_str)))
+        };
+        blame("attacker", unknown(&scenario.attacker));
+        blame("victory.turns", (victory.turns == Some(0)).then(|| "`turns` is at least 1".to_owned()));
+        let is_no_share = matches!(victory.losses, Some(0 | 101..));
+        blame("victory.losses", is_no_share.then(|| "`losses` is a percentage from 1 to 100".to_owned()));
+        blame("victory.on_a_tie", unknown(&victory.on_a_tie));
+        let mut ids = FxHashSet::default();
+        for (place, Objective { id, holder, .. }) in victory.objectives.iter().enumerate() {
+            let path = format!("victory.objectives.{place}");
+            blame(&path, Id::typed(id.as_str()).err().map(|refusal| refusal.reason));
+            blame(&path, (!ids.insert(id)).then(|| format!("two objectives are called `{id}`")));
+            blame(&path, unknown(holder));
         }
-        for (place, objective) in victory.objectives.iter().enumerate() {
-            Id::typed(objective.id.as_str()).map_err(|refusal| Refusal::under("victory", refusal))?;
-            if victory.objectives[..place].iter().any(|earlier| earlier.id == objective.id) {
-                return Err(Refusal::under("victory", format!("two objectives are called `{}`", objective.id)));
-            }
-        }
-        match (victory.turns, victory.losses) {
-            (Some(0), _) => Err(Refusal::under("victory", "`turns` is at least 1")),
-            (_, Some(0 | 101..)) => Err(Refusal::under("victory", "`losses` is a percentage from 1 to 100")),
-            _ => Ok(()),
-        }
+        flaws
     }
 }
 

@@ -99,6 +99,9 @@ pub trait Referee: Rules {
     /// Lays out a new game, before the scenario's settings and forces.
     fn begin(cx: &mut Cx<Self>) -> Result<(), Stop>;
 
+    /// What is wrong with the scenario's own fields, once the game has begun.
+    fn scenario_flaws(world: &World<Self>) -> Vec<Flaw>;
+
     /// Brings whatever depends on the pieces up to date, after each line.
     fn settle(cx: &mut Cx<Self>) -> Result<(), Stop>;
 

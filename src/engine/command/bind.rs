@@ -13,22 +13,22 @@ pub struct Bound<'a, R: Referee> {
     pub names: Vec<Id>,
     /// The line with those blinds under their neutral ids.
     pub public: Line,
-    /// The first piece that it names, as the public knows it.
-    pub subject: Option<Id>,
+    /// The pieces that it acts with, which are those of the first parameter to name any, as the public knows them.
+    pub subjects: Vec<Id>,
 }
 
 pub struct Binder<'w, 'a, R: Referee> {
     world: &'w World<'a, R>,
     viewer: &'w Viewer,
     names: Vec<Id>,
-    subject: Option<Id>,
+    subjects: Vec<Id>,
     /// The true and the neutral id of each blind named in the word being read.
     blinds: Vec<(Id, Id)>,
 }
 
 impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     pub fn new(world: &'w World<'a, R>, viewer: &'w Viewer) -> Self {
-        Self { world, viewer, names: Vec::new(), subject: None, blinds: Vec::new() }
+        Self { world, viewer, names: Vec::new(), subjects: Vec::new(), blinds: Vec::new() }
     }
 
     pub fn verb(&self, name: &str) -> Result<&'a Verb<R>, Refusal> {
@@ -44,7 +44,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         if let Some(fault) = faults.into_iter().next() {
             return Err(fault);
         }
-        Ok(Bound { verb, args, names: self.names, public, subject: self.subject })
+        Ok(Bound { verb, args, names: self.names, public, subjects: self.subjects })
     }
 
     /// Whatever can be made of a line that is still being written.
@@ -172,7 +172,11 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 
     fn value(&mut self, param: &Param, text: &mut String) -> Result<Value, Refusal> {
+        let earlier_subjects = self.subjects.len();
         let value = self.item(&param.kind, &param.name, text)?;
+        if earlier_subjects > 0 {
+            self.subjects.truncate(earlier_subjects);
+        }
         for (id, neutral) in self.blinds.drain(..) {
             *text = text.split(',').map(|item| if id.is(item.trim()) { neutral.as_str() } else { item }).join(",");
         }
@@ -279,7 +283,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
             Some(neutral) => self.blinds.push((piece.id().clone(), neutral.clone())),
             None => self.names.push(piece.id().clone()),
         }
-        self.subject.get_or_insert_with(|| neutral.unwrap_or(piece.id()).clone());
+        self.subjects.push(neutral.unwrap_or(piece.id()).clone());
         Ok(Value::Id(piece.id().clone()))
     }
 }

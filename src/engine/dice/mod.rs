@@ -13,5 +13,6 @@ pub use modifier::{Modifier, Modifiers};
 pub use question::{Answer, AnswerKey, Answers, AskedRow, Pick, Question};
 pub use roll::{Roll, Row, Totals};
 pub use stream::Stream;
+pub(super) use stream::Streams;
 pub(super) use thrower::{Supply, Thrower};
 pub(super) use tree::{Tree, Way};

@@ -19,11 +19,12 @@ pub struct Roll<'a> {
     pub(in crate::engine) rows: SmallVec<[Row<'a>; 2]>,
     pub(super) count_key: Option<&'static str>,
     pub(super) pooled: bool,
+    pub(super) is_joint: bool,
 }
 
 impl<'a> Roll<'a> {
     pub fn new(section: &'a str, purpose: &'a str) -> Self {
-        Self { section, purpose, rows: SmallVec::new(), count_key: None, pooled: false }
+        Self { section, purpose, rows: SmallVec::new(), count_key: None, pooled: false, is_joint: false }
     }
 
     pub fn row(mut self, row: Row<'a>) -> Self {
@@ -45,6 +46,12 @@ impl<'a> Roll<'a> {
     /// Says that only the sum of the rows matters, so one count may stand for them all, and odds are quicker.
     pub fn pooled(mut self, pooled: bool) -> Self {
         self.pooled = pooled;
+        self
+    }
+
+    /// Says that a row's piece throws for others too, so that naming another first cannot get new dice.
+    pub fn joint(mut self) -> Self {
+        self.is_joint = true;
         self
     }
 }

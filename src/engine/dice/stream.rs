@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Die;
-use crate::engine::text;
+use crate::engine::{Id, text};
 
 pub struct Stream(ChaCha8Rng);
 
@@ -29,6 +29,29 @@ impl Stream {
 
     pub fn face(&mut self, die: Die) -> u32 {
         die.face(self.below(die.sides()))
+    }
+}
+
+/// The dice of one line. Each piece that it acts with has its own, so their order and company change nothing.
+pub struct Streams {
+    /// The dice of the piece whose id sorts first, and of all that the line does not act with.
+    common: Stream,
+    others: Vec<(Id, Stream)>,
+}
+
+impl Streams {
+    pub fn new(common: Stream, others: Vec<(Id, Stream)>) -> Self {
+        Self { common, others }
+    }
+
+    pub(super) fn of(&mut self, who: Option<&Id>) -> &mut Stream {
+        self.others.iter_mut().find(|(id, _)| Some(id) == who).map_or(&mut self.common, |(_, stream)| stream)
+    }
+}
+
+impl From<Stream> for Streams {
+    fn from(common: Stream) -> Self {
+        Self::new(common, Vec::new())
     }
 }
 

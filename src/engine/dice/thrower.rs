@@ -3,18 +3,18 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Answer, AnswerKey, Answers, AskedRow, Die, Pick, Question, Roll, Row, Stream, Totals, Tree, Way};
+use super::{Answer, AnswerKey, Answers, AskedRow, Die, Pick, Question, Roll, Row, Streams, Totals, Tree, Way};
 use crate::engine::{Args, Asking, Line, Refusal, Stop, Typed, Value, text};
 
 /// Where the dice come from that a line does not give.
 pub enum Supply<'a> {
-    Program(&'a mut Stream),
+    Program(&'a mut Streams),
     /// The players roll everything, so missing dice are a refusal.
     Nowhere,
     /// A dialog's answers. `asked` lists what the step has asked so far.
     Dialog {
         answers: &'a Answers,
-        stream: &'a mut Stream,
+        streams: &'a mut Streams,
         asked: &'a mut Vec<String>,
     },
     EveryWay(Tree),
@@ -178,7 +178,9 @@ impl<'a> Thrower<'a> {
                 (Some(face), _) => {
                     dice.die.read(face).ok_or_else(|| impossible_face(face, dice.die, &row.heading(roll.purpose)))?
                 }
-                (None, Supply::Program(stream) | Supply::Dialog { stream, .. }) => stream.face(dice.die),
+                (None, Supply::Program(streams) | Supply::Dialog { streams, .. }) => {
+                    streams.of((!roll.is_joint).then_some(row.who)).face(dice.die)
+                }
                 (None, _) => return Err(missing_dice(roll, [row].into_iter(), 0)),
             };
             total = total.saturating_add(dice.score(face));

@@ -20,9 +20,6 @@ use crate::engine::{
 /// The version of the save format that this program writes.
 pub const FORMAT: u32 = 1;
 
-/// Enough to mend at one sitting; a file with more is probably not a scenario.
-const MOST_FAULTS: usize = 100;
-
 /// A save's first record. It holds all that the game needs, so that the file stands alone.
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -88,7 +85,8 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let mut layout = Layout { setup: &setup, state: State::empty(), seed, lines: 0 };
     layout.begin().map_err(|refusal| vec![source.fault_at([refusal.section.as_str()], refusal.reason)])?;
 
-    let mut faults = Vec::new();
+    let flaws = R::scenario_flaws(&World::new(&setup, &layout.state)).into_iter().take(limits::FAULTS);
+    let mut faults = Vec::from_iter(flaws.map(|flaw| source.fault_at(flaw.path.split('.'), flaw.cause)));
     for (key, value) in &setup.scenario.settings {
         faults.extend(layout.set(key, value).err().map(|refusal| source.fault_at(["settings", key], refusal)));
     }
@@ -103,7 +101,7 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
             .filter_map(|(number, line)| {
                 layout.play(line).err().map(|refusal| Fault::new(&source.name, Some(number), refusal))
             })
-            .take(MOST_FAULTS),
+            .take(limits::FAULTS),
     );
     if !faults.is_empty() {
         return Err(faults);
@@ -142,10 +140,10 @@ impl<R: Referee> Layout<'_, R> {
 
     /// A refusal's section names the scenario's field that is at fault.
     fn begin(&mut self) -> Result<(), Refusal> {
-        let (stage, args, mut stream) = (self.stage(), Args::default(), Stream::new(self.seed, "begin", 0));
+        let (stage, args, mut streams) = (self.stage(), Args::default(), Stream::new(self.seed, "begin", 0).into());
         let mut cx = stage.cx(
             stage.world(Edits::default()),
-            Thrower::new(&args, Supply::Program(&mut stream), false),
+            Thrower::new(&args, Supply::Program(&mut streams), false),
             Some(Notes::default()),
         );
         R::begin(&mut cx).and_then(|()| R::settle(&mut cx)).map_err(Stop::into_refusal)?;

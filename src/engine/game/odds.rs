@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::play::{Stage, run_rounds};
 use crate::engine::command::{Binder, Bound};
-use crate::engine::dice::{Supply, Thrower, Tree};
+use crate::engine::dice::{Streams, Supply, Thrower, Tree};
 use crate::engine::edits::Edits;
 use crate::engine::step::Fact;
 use crate::engine::{Cx, Line, Referee, Refusal, Stop, Stream, Then, Value, Word};
@@ -76,28 +76,32 @@ impl<'a, R: Referee> Reckoner<'a, R> {
     }
 
     pub fn sample(mut self, stream: &str, runs: u32) -> Result<Odds, Refusal> {
-        let mut stream = Stream::new(self.stage.seed, stream, 0);
+        let mut streams = Stream::new(self.stage.seed, stream, 0).into();
         let mut tally = Tally::default();
         let mut refusals = Vec::new();
         for _ in 0..runs {
-            match self.sample_once(&mut stream) {
-                Ok(facts) => count(&mut tally, &facts, 1.0 / f64::from(runs)),
+            match self.sample_once(&mut streams) {
+                Ok(facts) => count(&mut tally, &facts, 1.0),
                 Err(refusal) => refusals.push(refusal),
             }
         }
         if !refusals.is_empty() {
-            tally.insert(refused(), refusals.len() as f64 / f64::from(runs));
+            tally.insert(refused(), refusals.len() as f64);
         }
+        tally.values_mut().for_each(|times| *times /= f64::from(runs));
         let always_refused = refusals.len() == runs as usize;
         refusals.pop().filter(|_| always_refused).map_or_else(|| Ok(arrange(&tally, false)), Err)
     }
 
-    fn sample_once(&mut self, stream: &mut Stream) -> Result<Vec<Fact>, Refusal> {
+    fn sample_once(&mut self, streams: &mut Streams) -> Result<Vec<Fact>, Refusal> {
         let (mut edits, mut facts) = (Edits::default(), Vec::new());
         for line in 0..self.lines.len() {
             let bound = self.bind(line, &edits)?;
-            let mut cx =
-                self.stage.cx(self.stage.world(edits), Thrower::new(&bound.args, Supply::Program(stream), false), None);
+            let mut cx = self.stage.cx(
+                self.stage.world(edits),
+                Thrower::new(&bound.args, Supply::Program(streams), false),
+                None,
+            );
             cx.forced = bound.args.forced;
             let round = |cx: &mut Cx<R>| {
                 cx.facts.clear();
@@ -199,7 +203,8 @@ fn count(tally: &mut Tally, facts: &[Fact], chance: f64) {
 fn arrange(tally: &Tally, exact: bool) -> Odds {
     let mut odds = Odds { exact, ..Odds::default() };
     for ((fact, value), chance) in tally {
-        odds.outcomes.entry(fact.clone()).or_default().insert(value.clone(), *chance);
+        // A sum of rounded chances can come to a hair over a certainty.
+        odds.outcomes.entry(fact.clone()).or_default().insert(value.clone(), chance.min(1.0));
     }
     odds
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::DiceMode;
 use crate::engine::command::{Binder, Bound};
 use crate::engine::cx::Notes;
-use crate::engine::dice::{Supply, Thrower};
+use crate::engine::dice::{Streams, Supply, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::state::EventOf;
 use crate::engine::step::{Account, Fact};
@@ -86,14 +86,21 @@ impl<'a, R: Referee> Stage<'a, R> {
     fn run_line(&self, line: &Line, cup: &Cup, progress: &mut Progress<R>) -> Result<(), Stop> {
         let Progress { edits, account, lines, asked } = progress;
         let world = self.world(std::mem::take(edits));
-        let Bound { verb, args, names, mut public, subject } = Binder::new(&world, self.viewer).bind(line)?;
-        let stream_name = format!("{} {}", verb.spec.name, subject.unwrap_or_default()).trim().to_lowercase();
-        let drawn = (cup.draws)(&stream_name)
-            + account.streams.iter().filter(|earlier| **earlier == stream_name).count() as u64;
-        let mut stream = Stream::new(self.seed, &stream_name, drawn);
+        let Bound { verb, args, names, mut public, subjects } = Binder::new(&world, self.viewer).bind(line)?;
+        let mut stream_names = Vec::new();
+        let mut stream_of = |subject: &Id| {
+            let name = format!("{} {subject}", verb.spec.name).trim().to_lowercase();
+            let drawn = (cup.draws)(&name) + account.streams.iter().filter(|earlier| **earlier == name).count() as u64;
+            let stream = Stream::new(self.seed, &name, drawn);
+            stream_names.push(name);
+            stream
+        };
+        let mut subjects = subjects.into_iter().sorted().dedup();
+        let common = stream_of(&subjects.next().unwrap_or_default());
+        let mut streams = Streams::new(common, subjects.map(|id| (id.clone(), stream_of(&id))).collect());
         let supply = match (cup.answers, cup.mode) {
-            (Some(answers), _) => Supply::Dialog { answers, stream: &mut stream, asked },
-            (None, DiceMode::App) => Supply::Program(&mut stream),
+            (Some(answers), _) => Supply::Dialog { answers, streams: &mut streams, asked },
+            (None, DiceMode::App) => Supply::Program(&mut streams),
             (None, DiceMode::Table) => Supply::Nowhere,
         };
         let mut cx = self.cx(world, Thrower::new(&args, supply, true), Some(Notes::default()));
@@ -114,7 +121,9 @@ impl<'a, R: Referee> Stage<'a, R> {
             cx.thrower.write_into(&mut public);
         }
         lines.push((line, is_veiled.then_some(public)));
-        account.streams.extend(cx.thrower.has_rolled().then_some(stream_name));
+        if cx.thrower.has_rolled() {
+            account.streams.extend(stream_names);
+        }
         account.faces.extend(cx.thrower.faces());
         account.facts = cx.facts.into_iter().map(|fact| Fact { to: fact.to.and(&to), ..fact }).collect();
         account.seen.extend(notes.seen);

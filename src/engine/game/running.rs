@@ -72,13 +72,11 @@ impl<R: Referee> Running<R> {
             self.history.undone().take(count).collect_vec()
         };
         match steps.len() {
+            _ if count == 0 => return Err(Refusal::new(format!("`{}` takes 1 or more lines", line.verb))),
             0 => return Err(Refusal::new(format!("there is nothing to {}", line.verb))),
+            1 if count > 1 => return Err(Refusal::new(format!("there is only 1 line to {}", line.verb))),
             fewer if fewer < count => {
-                return Err(Refusal::new(format!(
-                    "there is only {} to {}",
-                    text::counted(fewer as u32, "line", "lines"),
-                    line.verb
-                )));
+                return Err(Refusal::new(format!("there are only {fewer} lines to {}", line.verb)));
             }
             _ => {}
         }

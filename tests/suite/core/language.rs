@@ -129,6 +129,32 @@ fn the_same_piece_doing_the_same_thing_gets_the_same_dice() {
     assert_ne!(dice_of(&mut table, "fire a b range=17"), first);
 }
 
+/// Each row of the program's dice that these lines throw, without who threw it.
+fn throws(lines: &str) -> Vec<String> {
+    let mut table = table(DiceMode::App);
+    table.play("set a strength=20\nset a2 strength=20\nset b strength=60");
+    let log = lines.lines().flat_map(|line| table.attempt(&Viewer::Umpire, line).unwrap().log);
+    log.filter_map(|entry| Some(entry.text.split_once("Rolled")?.1.to_owned())).collect()
+}
+
+#[test]
+fn naming_pieces_in_another_order_or_apart_gets_no_new_dice() {
+    let [of_a, of_a2] = &throws("fire a,a2 b range=10")[..] else { panic!("two firers throw two rows") };
+    assert_ne!(of_a, of_a2);
+    assert_eq!(throws("fire a2,a b range=10"), [of_a2.as_str(), of_a]);
+    assert_eq!(throws("fire a2 b range=10\nfire a b range=10"), [of_a2.as_str(), of_a]);
+    assert_eq!(throws("fire a,a2 b range=10 hits=0,_"), [of_a2.as_str()]);
+    assert_ne!(&throws("fire a,a2 b range=10\nfire a2 b range=10")[2], of_a2);
+    assert_eq!(throws("melee a,a2 b"), throws("melee a2,a b"));
+}
+
+#[test]
+fn a_count_that_cannot_be_undone_is_refused_with_its_cause() {
+    assert_eq!(refusal("undo 0"), "`undo` takes 1 or more lines");
+    assert_eq!(refusal("undo 6"), "there are only 5 lines to undo");
+    assert_eq!(refusal("redo"), "there is nothing to redo");
+}
+
 #[test]
 fn the_same_card_comes_after_an_undo() {
     let mut table = table(DiceMode::App);
@@ -157,6 +183,14 @@ fn odds_honour_the_dice_that_a_line_gives() {
     let winner = |line| game.odds(&Viewer::Umpire, line, Effort::DIALOG).unwrap().outcomes["winner"].clone();
     assert_eq!(winner("melee a b sixes=2,0"), [("attacker".into(), 1.0)].into());
     assert_eq!(winner("melee a b sixes=1,1,0,2").into_keys().collect::<Vec<_>>(), ["defender".into()]);
+}
+
+#[test]
+fn a_certainty_is_simulated_as_exactly_one() {
+    for runs in [100, 10_000] {
+        let simulated = table(DiceMode::App).game.simulate(&Viewer::Umpire, "lose a 1", runs).unwrap();
+        assert_eq!(simulated.outcomes["lost"], [(Value::Whole(1), 1.0)].into());
+    }
 }
 
 #[test]

@@ -74,6 +74,16 @@ fn each_fault_is_named_with_its_line() {
 }
 
 #[test]
+fn a_fault_in_the_victory_rule_hides_no_other() {
+    let mistakes =
+        [("on_a_tie: \"red\"", "on_a_tie: \"reds\""), ("losses: 50", "losses: 150"), ("K1 in=K", "K1 in=KK")];
+    let said = faults(&mistakes.iter().fold(SCENARIO.to_owned(), |text, (right, wrong)| text.replace(right, wrong)));
+    for fault in ["line 7: there is no side `reds`", "line 7: `losses` is a", "line 10: there is no command `KK`"] {
+        assert!(said.contains(fault), "{said}");
+    }
+}
+
+#[test]
 fn control_characters_in_a_file_are_replaced() {
     for spelt in ["\u{1b}", "\\u{1b}", "\\x1b", "\u{202e}", "\\u{202e}", "\\r"] {
         assert_eq!(after(SCENARIO.replace("Thälmann's ", spelt), "")["title"], "\u{fffd}ridge");

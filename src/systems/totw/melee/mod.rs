@@ -119,7 +119,7 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
     let roll = Roll::new("10", "in close combat")
         .row(Row::new(&attacker.lead.id, Die::D6.times(attack.value).at_least(kills_on)).why(attack))
         .row(Row::new(&defender.lead.id, Die::D6.times(defence.value).at_least(kills_on)).why(defence));
-    let sixes = cx.roll(&roll.counted_as("sixes"))?;
+    let sixes = cx.roll(&roll.joint().counted_as("sixes"))?;
     let scored_by = |place: usize| sixes.get(place).copied().unwrap_or(0);
     let attackers = suffer(cx, args, &attacker, scored_by(1))?;
     let defenders = suffer(cx, args, &defender, scored_by(0))?;
