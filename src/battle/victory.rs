@@ -55,7 +55,7 @@ impl<R: Tabletop> World<'_, R> {
         let (scenario, victory) = (self.scenario(), &self.scenario().victory);
         let mut flaws = Vec::new();
         let mut blame = |path: &str, cause: Option<String>| {
-            flaws.extend(cause.map(|cause| Flaw { path: path.to_owned(), cause }));
+            flaws.extend(cause.map(|cause| Flaw::new(path, cause)));
         };
         let unknown = |side: &Option<Id>| {
             let side = side.as_ref().filter(|side| !self.sides().any(|known| known == *side))?;

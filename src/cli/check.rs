@@ -29,13 +29,10 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
 }
 
 fn check_save(file: &str) -> Result<()> {
-    let reader = match Reader::open(Path::new(file)) {
-        Err(first @ Error::Damaged(_)) => {
-            let further = Reader::further_damage(Path::new(file))?;
-            bail!("{first}{}", further.iter().map(|fault| format!("\n{fault}")).join(""));
-        }
-        opened => opened?,
-    };
+    let (reader, damage) = Reader::past_damage(Path::new(file))?;
+    if let [first, further @ ..] = damage.as_slice() {
+        bail!("{}{}", Error::Damaged(first.clone()), further.iter().map(|fault| format!("\n{fault}")).join(""));
+    }
     let steps = text::counted(reader.game().steps().0 as u32, "step", "steps");
     let torn = if reader.has_torn_tail() { " It ends in half a step, which is passed over." } else { "" };
     super::say(&format!("{file}: a sound save, with {steps}.{torn}\n"))

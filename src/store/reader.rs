@@ -59,22 +59,20 @@ impl Reader {
     /// The game as far as it can be read, and what stopped the reading.
     pub(super) fn salvage(path: &Path) -> Result<(Self, Option<Fault>), Fault> {
         let stamp = stamp(path);
-        if stamp.is_some_and(|(length, _)| length > limits::SAVE_BYTES) {
-            return Err(fault(path, format!("a save is at most {} GB", limits::SAVE_BYTES / 1_000_000_000)));
-        }
-        let file = File::open(path).map_err(io_fault(path))?;
-        Self::read(path, &mut BufReader::with_capacity(1 << 16, file), stamp)
+        Self::read(path, &mut input(path, stamp)?, stamp)
     }
 
-    /// The damaged lines after the first, which is where any other reading stops.
-    pub fn further_damage(path: &Path) -> Result<Vec<Fault>, Fault> {
-        let mut input = BufReader::new(File::open(path).map_err(io_fault(path))?);
-        let (mut reader, first) = Self::read(path, &mut input, None)?;
+    /// The game without its damaged lines, and those lines. Any other reading stops at the first.
+    pub fn past_damage(path: &Path) -> Result<(Self, Vec<Fault>), Fault> {
+        let stamp = stamp(path);
+        let mut input = input(path, stamp)?;
+        let (mut reader, first) = Self::read(path, &mut input, stamp)?;
         let damage = std::iter::successors(first, |_| {
             reader.extent.lines += 1;
             reader.read_on(&mut input).err()
         });
-        Ok(damage.take(limits::FAULTS).skip(1).collect())
+        let damage = damage.take(limits::FAULTS).collect();
+        Ok((reader, damage))
     }
 
     fn read(
@@ -171,6 +169,13 @@ impl Extent {
         self.unterminated = !line.ends_with(b"\n");
         line.clone_into(&mut self.last_line);
     }
+}
+
+fn input(path: &Path, stamp: Option<(u64, SystemTime)>) -> Result<BufReader<File>, Fault> {
+    if stamp.is_some_and(|(length, _)| length > limits::SAVE_BYTES) {
+        return Err(fault(path, format!("a save is at most {} GB", limits::SAVE_BYTES / 1_000_000_000)));
+    }
+    Ok(BufReader::with_capacity(1 << 16, File::open(path).map_err(io_fault(path))?))
 }
 
 fn stamp(path: &Path) -> Option<(u64, SystemTime)> {

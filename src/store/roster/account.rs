@@ -2,10 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::engine::Fault;
-
-/// Enough to mend at one sitting.
-const MOST_FAULTS: usize = 100;
+use crate::engine::{Fault, limits};
 
 /// How much of a row a remark quotes.
 const QUOTED_CHARACTERS: usize = 60;
@@ -44,7 +41,7 @@ impl Account {
     }
 
     pub fn is_full(&self) -> bool {
-        self.faults.len() >= MOST_FAULTS
+        self.faults.len() >= limits::FAULTS
     }
 
     pub fn has_faults(&self) -> bool {
@@ -64,7 +61,7 @@ impl Account {
         let fault = |(place, cause): &(Place, String)| {
             Fault::new([vec![self.file.clone()], self.name(*place)].concat().join(", "), None, cause)
         };
-        Err(self.faults.iter().take(MOST_FAULTS).map(fault).collect())
+        Err(self.faults.iter().take(limits::FAULTS).map(fault).collect())
     }
 
     fn name(&self, place: Place) -> Vec<String> {

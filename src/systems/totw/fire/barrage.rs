@@ -1,5 +1,6 @@
 //! Barrages and their observers (5.3, 5.5).
 
+use super::target::check_hostile;
 use super::{Shot, Weapon, ammunition, dialog, resolve, target_param, targets};
 use crate::systems::totw::prelude::*;
 
@@ -154,11 +155,7 @@ fn call(cx: &mut Cx, args: &Args) -> Outcome {
     }
     let guns = ready_guns(cx, &battery)?;
     for id in &targets {
-        let target = cx.base(id)?.clone();
-        cx.require_active(&target)?;
-        if target.side == battery.side {
-            cx.forbid("5.3", format_args!("{target} is on the battery's own side"))?;
-        }
+        check_hostile(cx, id, battery.side.as_slice(), "5.3", "battery")?;
     }
     if guns.iter().any(|gun| gun.has(&marker::MOVED)) {
         cx.warn("5.3", format_args!("{battery} has moved, and a call takes its whole go."));

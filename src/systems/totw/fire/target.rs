@@ -73,17 +73,23 @@ pub fn targets(cx: &mut Cx, args: &Args, shots: &mut [Shot]) -> Result<Vec<Targe
     let sides = shots.iter().filter_map(|shot| cx.piece(&shot.who)?.side.clone()).dedup().collect_vec();
     let mut targets = Vec::new();
     for id in args.ids("target") {
-        let piece = cx.base(id)?.clone();
-        cx.require_active(&piece)?;
-        if sides.iter().any(|side| piece.is_of(side)) {
-            cx.forbid("5", format_args!("{piece} is on the firer's own side"))?;
-        }
+        check_hostile(cx, id, &sides, "5", "firer")?;
         targets.push(match cx.find::<Command>(id).filter(|command| command.alias().is_none()) {
             Some(train) => somewhere_on(cx, &train, args.get("cover"), shots)?,
             None => chosen(cx, id, args.get("cover"), shots)?,
         });
     }
     Ok(targets)
+}
+
+/// A target must be in play and, short of force, on none of the `sides` that shoot.
+pub fn check_hostile(cx: &mut Cx, id: &Id, sides: &[Id], section: &str, shooter: &str) -> Result<(), Stop> {
+    let piece = cx.base(id)?.clone();
+    cx.require_active(&piece)?;
+    if sides.iter().any(|side| piece.is_of(side)) {
+        cx.forbid(section, format_args!("{piece} is on the {shooter}'s own side"))?;
+    }
+    Ok(())
 }
 
 fn chosen(cx: &mut Cx, id: &Id, cover: Option<Cover>, shots: &[Shot]) -> Result<Target, Stop> {

@@ -28,7 +28,7 @@ fn is_spurred(world: &World, blind: &Id) -> bool {
 }
 
 fn is_one_step(from: BlindBase, to: BlindBase) -> bool {
-    (from as u8).abs_diff(to as u8) == 1 && to != BlindBase::None
+    (from as u8).abs_diff(to as u8) == 1
 }
 
 pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, Stop> {
