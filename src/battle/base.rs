@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Marker, Tabletop, kind};
-use crate::engine::{Field, Id, Kind, Record, Refusal, World, is_default, words};
+use crate::engine::{Field, GamePiece, Id, Kind, Refusal, World, is_default, words};
 
 words! {
     pub enum Status {
@@ -125,8 +125,8 @@ impl fmt::Display for Base {
 }
 
 /// A system's enum of pieces, as [`pieces!`] declares it.
-pub trait HasBase: Record + DerefMut<Target = Base> {}
-impl<P: Record + DerefMut<Target = Base>> HasBase for P {}
+pub trait HasBase: GamePiece + DerefMut<Target = Base> {}
+impl<P: GamePiece + DerefMut<Target = Base>> HasBase for P {}
 
 /// Declares a system's enum of pieces from structs that each have a field `base: Base`.
 ///
@@ -157,7 +157,7 @@ macro_rules! pieces {
             }
         }
 
-        impl $crate::engine::Record for $piece {
+        impl $crate::engine::GamePiece for $piece {
             fn id(&self) -> &$crate::engine::Id {
                 &self.id
             }
@@ -226,14 +226,14 @@ pub fn name_and_note<T: DerefMut<Target = Base> + 'static>() -> [Field<T>; 3] {
             |piece, note| piece.note = note,
         )
         .of(Kind::Text)
-        .seldom(),
+        .advanced(),
         Field::new(
             "status",
             "Whether it is still in play",
             |piece: &T| piece.status,
             |piece, status| piece.status = status,
         )
-        .seldom(),
+        .advanced(),
     ]
 }
 
@@ -242,7 +242,7 @@ pub fn strength_fields<T: DerefMut<Target = Base> + 'static>(help: &'static str)
     [
         Field::new("strength", help, |piece: &T| piece.strength, |piece, strength| piece.set_strength(strength)),
         Field::new("full", "Its strength at the start", |piece: &T| piece.full, |piece, full| piece.full = full)
-            .seldom(),
+            .advanced(),
     ]
 }
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::deck::shown_as;
-use super::{Base, Board, Sight, Tabletop};
-use crate::engine::{Audience, Cx, Id, Refusal, Seen, State, Viewer, World};
+use super::{Base, Sight, Tabletop, TurnState};
+use crate::engine::{Audience, Cx, Id, Position, Refusal, Seen, Viewer, World};
 
 /// Who may know a piece: only its side, if it or what it belongs to is hidden.
 pub fn audience<R: Tabletop>(world: &World<R>, piece: &R::Piece) -> Audience {
@@ -15,7 +15,7 @@ pub fn audience<R: Tabletop>(world: &World<R>, piece: &R::Piece) -> Audience {
 }
 
 /// The state without the pieces that the viewer may not know, and with a stand-in for each enemy blind.
-pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> State<R> {
+pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> Position<R> {
     let knows = |piece: &R::Piece| R::audience(world, piece).includes(viewer);
     let seen = world.pieces().filter(|piece| knows(piece)).map(|piece| {
         let mut piece = piece.clone();
@@ -32,23 +32,23 @@ pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> State<R> {
         .filter_map(|piece| mask(world, piece))
         .sorted_by(|a, b| a.id.cmp(&b.id));
 
-    let board = world.board();
+    let turn_state = world.turn_state();
     let (open, hidden) =
-        board.active.iter().filter_map(|id| world.piece(id)).partition::<Vec<_>, _>(|piece| knows(piece));
+        turn_state.active.iter().filter_map(|id| world.piece(id)).partition::<Vec<_>, _>(|piece| knows(piece));
     let active =
         open.iter().map(|piece| &piece.id).chain(hidden.iter().filter_map(|piece| Base::alias(piece)).sorted());
     let cards = R::cards(world);
-    let card = board.card.as_ref().map(|id| shown_as(id, &cards, viewer));
-    let dues = board.due.iter().map(|due| world.publish(due)).filter(|(_, to)| to.includes(viewer));
-    let board = Board {
-        side: board.side.clone().filter(|_| card == board.card),
+    let card = turn_state.card.as_ref().map(|id| shown_as(id, &cards, viewer));
+    let dues = turn_state.due.iter().map(|due| world.publish(due)).filter(|(_, to)| to.includes(viewer));
+    let turn_state = TurnState {
+        side: turn_state.side.clone().filter(|_| card == turn_state.card),
         card,
         active: active.cloned().collect(),
         deck: world.deck_known_to(&cards, viewer),
         due: dues.map(|(due, _)| due).collect(),
-        ..board.clone()
+        ..turn_state.clone()
     };
-    State::new(world.settings().clone(), board, seen.chain(masks))
+    Position::new(world.settings().clone(), turn_state, seen.chain(masks))
 }
 
 fn mask<R: Tabletop>(world: &World<R>, hidden: &R::Piece) -> Option<R::Piece> {
@@ -73,7 +73,7 @@ impl<R: Tabletop> World<'_, R> {
             || piece.parent.as_ref().and_then(|parent| self.piece(parent)).is_some_and(|parent| hidden(parent))
     }
 
-    /// Who may know this piece, for [`Cx::telling`].
+    /// Who may know this piece, for [`Cx::with_audience`].
     pub fn audience_of(&self, id: &Id) -> Audience {
         self.piece(id).map_or(Audience::All, |piece| R::audience(self, piece))
     }
@@ -100,7 +100,7 @@ impl<R: Tabletop> Cx<'_, R> {
         let side = piece.side.clone().unwrap_or_default();
         let initial: String = side.as_str().chars().take(1).flat_map(char::to_lowercase).collect();
         let taken: rustc_hash::FxHashSet<&Id> = self.pieces().flat_map(|piece| [&piece.id, piece.handle()]).collect();
-        let mut lots = self.stream(format_args!("blinds {side} {}", self.board().turn));
+        let mut lots = self.stream(format_args!("blinds {side} {}", self.turn_state().turn));
         // Two digits while they last.
         let draws = (0..)
             .map(|draw: u32| Id::new(&format!("{initial}{}", 10 + lots.below(if draw < 200 { 90 } else { 99_990 }))));

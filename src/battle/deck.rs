@@ -74,7 +74,7 @@ impl<R: Tabletop> World<'_, R> {
     /// The undealt cards that would not be passed over, in order.
     pub(super) fn live_among(&self, cards: &[Card]) -> Vec<Id> {
         let live: rustc_hash::FxHashSet<&Id> = cards.iter().filter(|card| card.live).map(|card| &card.id).collect();
-        self.board().deck.undealt.iter().filter(|id| live.contains(id) || id.is(BLANK)).cloned().collect()
+        self.turn_state().deck.undealt.iter().filter(|id| live.contains(id) || id.is(BLANK)).cloned().collect()
     }
 
     /// The deck as a viewer may know it: which cards are left, but not their order.
@@ -99,13 +99,13 @@ impl<R: Tabletop> Cx<'_, R> {
     /// Gathers every card for a new turn.
     pub(super) fn gather_deck(&mut self) {
         let undealt = every_copy(&R::cards(self)).cloned().collect();
-        self.board_mut().deck = Deck { undealt, drawn: Vec::new(), shuffles: 0 };
+        self.turn_state_mut().deck = Deck { undealt, drawn: Vec::new(), shuffles: 0 };
         self.shuffle();
     }
 
     /// Each card draws its own lot, so the order of the public cards says nothing of the hidden ones.
     pub fn shuffle(&mut self) {
-        let (turn, deck) = (self.board().turn, &self.board().deck);
+        let (turn, deck) = (self.turn_state().turn, &self.turn_state().deck);
         let copies = deck
             .undealt
             .iter()
@@ -116,20 +116,20 @@ impl<R: Tabletop> Cx<'_, R> {
             self.stream(format_args!("deck {turn} {} {id} {copy}", deck.shuffles)).number()
         });
         let undealt = undealt.map(|(id, _)| id.clone()).collect();
-        let deck = &mut self.board_mut().deck;
+        let deck = &mut self.turn_state_mut().deck;
         (deck.undealt, deck.shuffles) = (undealt, deck.shuffles + 1);
     }
 
     /// Shuffles in the cards that have come into being since the turn began.
     pub(super) fn admit_new_cards(&mut self) {
-        let (cards, deck) = (R::cards(self), &self.board().deck);
+        let (cards, deck) = (R::cards(self), &self.turn_state().deck);
         let mut present = deck.undealt.iter().chain(&deck.drawn).cloned().counts();
         let new = every_copy(&cards)
             .filter(|id| present.get_mut(*id).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
         for id in new.collect_vec() {
-            let places = self.board().deck.undealt.len() as u32 + 1;
-            let place = self.stream(format_args!("new card {} {id} {places}", self.board().turn)).below(places);
-            self.board_mut().deck.undealt.insert(place as usize, id.clone());
+            let places = self.turn_state().deck.undealt.len() as u32 + 1;
+            let place = self.stream(format_args!("new card {} {id} {places}", self.turn_state().turn)).below(places);
+            self.turn_state_mut().deck.undealt.insert(place as usize, id.clone());
         }
     }
 
@@ -138,7 +138,7 @@ impl<R: Tabletop> Cx<'_, R> {
         let cards = R::cards(self);
         let live = self.live_among(&cards);
         let Some(named) = named else {
-            let deck = &mut self.board_mut().deck;
+            let deck = &mut self.turn_state_mut().deck;
             let through = deck
                 .undealt
                 .iter()
@@ -152,7 +152,7 @@ impl<R: Tabletop> Cx<'_, R> {
             let known = live.iter().map(|id| shown_as(id, &cards, viewer).to_string()).sorted().dedup();
             return Err(Refusal::new(text::unknown("card still to be dealt called", named.as_str(), known)));
         };
-        let deck = &mut self.board_mut().deck;
+        let deck = &mut self.turn_state_mut().deck;
         deck.drawn
             .extend(deck.undealt.iter().position(|undealt| undealt == id).map(|place| deck.undealt.remove(place)));
         Ok(cards.into_iter().find(|card| card.id == *id))

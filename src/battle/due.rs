@@ -60,24 +60,24 @@ impl Due {
 impl<R: Tabletop> World<'_, R> {
     pub fn make_due(&mut self, due: Due) {
         self.done(&due.verb, due.pieces.first());
-        self.board_mut().due.push(due);
+        self.turn_state_mut().due.push(due);
     }
 
     /// Whether the verb is due, for this first piece or for none.
     pub fn is_due(&self, verb: &str, piece: Option<&Id>) -> bool {
-        self.board().due.iter().any(|due| due.is(verb, piece))
+        self.turn_state().due.iter().any(|due| due.is(verb, piece))
     }
 
     /// The first pieces of all that is due under a verb.
     pub fn due_for<'w>(&'w self, verb: &'w str) -> impl Iterator<Item = &'w Id> {
-        self.board().due.iter().filter(move |due| due.verb == verb).filter_map(|due| due.pieces.first())
+        self.turn_state().due.iter().filter(move |due| due.verb == verb).filter_map(|due| due.pieces.first())
     }
 
     /// Strikes something off the list; false if it was not on it.
     pub fn done(&mut self, verb: &str, piece: Option<&Id>) -> bool {
         let was_due = self.is_due(verb, piece);
         if was_due {
-            self.board_mut().due.retain(|due| !due.is(verb, piece));
+            self.turn_state_mut().due.retain(|due| !due.is(verb, piece));
         }
         was_due
     }
@@ -98,8 +98,8 @@ impl<R: Tabletop> World<'_, R> {
     /// Forgets what was due for pieces that are no longer in play.
     pub(super) fn drop_void_dues(&mut self) {
         let stands = |due: &&Due| due.pieces.iter().all(|id| self.piece(id).is_some_and(|piece| piece.is_active()));
-        if !self.board().due.iter().all(|due| stands(&due)) {
-            self.board_mut().due = self.board().due.iter().filter(stands).cloned().collect();
+        if !self.turn_state().due.iter().all(|due| stands(&due)) {
+            self.turn_state_mut().due = self.turn_state().due.iter().filter(stands).cloned().collect();
         }
     }
 }
@@ -107,11 +107,11 @@ impl<R: Tabletop> World<'_, R> {
 impl<R: Tabletop> Cx<'_, R> {
     /// Logs and forgets whatever lasts no longer than this.
     pub(super) fn skip_dues(&mut self, longest: Lasts) {
-        let (skipped, kept) = self.board().due.iter().cloned().partition::<Vec<_>, _>(|due| due.lasts <= longest);
+        let (skipped, kept) = self.turn_state().due.iter().cloned().partition::<Vec<_>, _>(|due| due.lasts <= longest);
         for due in &skipped {
             let (due, to) = self.publish(due);
-            self.telling(to, |cx| cx.warn("", format_args!("Skipped: {}.", due.line())));
+            self.with_audience(to, |cx| cx.warn("", format_args!("Skipped: {}.", due.line())));
         }
-        self.board_mut().due = kept;
+        self.turn_state_mut().due = kept;
     }
 }

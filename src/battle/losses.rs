@@ -1,7 +1,7 @@
 //! Who may be attacked, and taking strength off.
 
 use super::{Base, Tabletop};
-use crate::engine::{Cx, Id, Refusal, Stop, text};
+use crate::engine::{Cx, Id, NotPlayed, Refusal, text};
 
 impl<R: Tabletop> Cx<'_, R> {
     /// Takes strength off a piece and says so; returns how much came off.
@@ -21,7 +21,7 @@ impl<R: Tabletop> Cx<'_, R> {
     }
 
     /// Refuses an attack unless both are in play and, short of force, enemies.
-    pub fn require_enemies(&mut self, attacker: &Base, target: &Base) -> Result<(), Stop> {
+    pub fn require_enemies(&mut self, attacker: &Base, target: &Base) -> Result<(), NotPlayed> {
         self.require_active(attacker)?;
         self.require_active(target)?;
         if attacker.id == target.id {

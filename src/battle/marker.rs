@@ -165,7 +165,7 @@ impl<R: Tabletop> Cx<'_, R> {
                 piece.markers.iter().filter(|marker| marker.ends == *time && piece.is_active()).filter(on_table)
             {
                 let to = self.audience_of_marker(&piece, marker.secret);
-                self.telling(to, |cx| {
+                self.with_audience(to, |cx| {
                     cx.instruct("", format_args!("Lift {}'s {} marker.", piece.handle(), marker.name))
                 });
             }

@@ -2,17 +2,17 @@
 
 mod base;
 mod blinds;
-mod board;
 mod deck;
 mod due;
+pub mod file_rules;
 mod formation;
-pub mod house;
 mod losses;
 mod marker;
 mod picks;
 mod referee;
 mod sequence;
 mod tabletop;
+mod turn_state;
 mod verbs;
 mod victory;
 mod view;
@@ -20,14 +20,14 @@ mod view;
 pub(crate) use base::pieces;
 pub use base::{Base, HasBase, Sight, Status, belonging, name_and_note, strength_fields};
 pub use blinds::audience;
-pub use board::{Board, CARD, END, SETUP};
 pub use deck::{Card, Deck};
 pub use due::{Due, Lasts};
-pub use formation::Formation;
+pub use formation::FormationTemplate;
 pub use marker::{Ends, Marker, MarkerSpec};
 pub use referee::{begin, settle};
 pub use sequence::{Moment, Sequence};
 pub use tabletop::Tabletop;
+pub use turn_state::{CARD, END, SETUP, TurnState};
 pub use verbs::verbs;
 pub use view::view;
 

@@ -1,36 +1,38 @@
 //! The bookkeeping of every tabletop game: its start, and the tidying after each line.
 
 use super::{Base, CARD, Status, Tabletop, blinds};
-use crate::engine::{Args, Audience, Cx, Flaw, Id, Record, Referee, Refusal, ScenarioSide, State, Stop, Viewer, World};
+use crate::engine::{
+    Args, Audience, Cx, DataFault, GamePiece, Id, NotPlayed, Position, Referee, Refusal, ScenarioSide, Viewer, World,
+};
 
 impl<R: Tabletop> Referee for R {
-    fn begin(cx: &mut Cx<R>) -> Result<(), Stop> {
+    fn begin(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
         <R as Tabletop>::begin(cx)
     }
 
-    fn scenario_flaws(world: &World<R>) -> Vec<Flaw> {
-        world.scenario_flaws()
+    fn scenario_faults(world: &World<R>) -> Vec<DataFault> {
+        world.scenario_faults()
     }
 
-    fn settle(cx: &mut Cx<R>) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
         <R as Tabletop>::settle(cx)
     }
 
-    fn turn(board: &R::Board) -> u32 {
-        board.turn
+    fn turn(turn_state: &R::TurnState) -> u32 {
+        turn_state.turn
     }
 
     fn audience(world: &World<R>, piece: &R::Piece) -> Audience {
         <R as Tabletop>::audience(world, piece)
     }
 
-    fn known_to(world: &World<R>, viewer: &Viewer) -> State<R> {
+    fn known_to(world: &World<R>, viewer: &Viewer) -> Position<R> {
         blinds::known_to(world, viewer)
     }
 }
 
 /// Makes the scenario's two sides, each through [`Tabletop::edited`].
-pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
+pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     let usual = [("red", "Red"), ("blue", "Blue")].map(|(id, name)| ScenarioSide {
         id: id.into(),
         name: name.into(),
@@ -56,7 +58,7 @@ pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
 }
 
 /// Brings commands' status, what is due and the deck up to date.
-pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), Stop> {
+pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     let before = cx.before();
     let changed = cx.touched().filter(|id| {
         cx.piece(id).map(|piece| (piece.status, &piece.parent))
@@ -97,7 +99,7 @@ fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<(), Refusal> {
         cx.base_mut(id)?.status = status;
         if status == Status::Destroyed {
             let (to, title) = (cx.audience_of(id), cx.title_of(id));
-            cx.telling(to, |cx| cx.explain("", format_args!("{title} has no unit left.")));
+            cx.with_audience(to, |cx| cx.explain("", format_args!("{title} has no unit left.")));
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Base, CARD, Card, Deck, END, Ends, Lasts, SETUP, Tabletop};
-use crate::engine::{Audience, Cx, Id, Refusal, Seen, Stop, Tone, Word, World};
+use crate::engine::{Audience, Cx, Id, NotPlayed, Refusal, Seen, Tone, Word, World};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sequence {
@@ -58,18 +58,18 @@ pub enum Moment<'a> {
 
 impl<R: Tabletop> World<'_, R> {
     pub fn in_phase(&self, phase: &str) -> bool {
-        self.board().phase == phase
+        self.turn_state().phase == phase
     }
 
     /// Whether it is this piece's activation, or that of what it belongs to.
     pub fn is_acting(&self, piece: &Base) -> bool {
-        self.board().active.iter().any(|active| piece.id == *active || piece.is_in(active))
+        self.turn_state().active.iter().any(|active| piece.id == *active || piece.is_in(active))
     }
 }
 
 impl<R: Tabletop> Cx<'_, R> {
     /// Ends this step and starts the next. `card` is the card that a real deck gave.
-    pub(super) fn advance(&mut self, card: Option<&Id>) -> Result<(), Stop> {
+    pub(super) fn advance(&mut self, card: Option<&Id>) -> Result<(), NotPlayed> {
         let sequence = R::sequence(self);
         if card.is_some() && matches!(sequence, Sequence::Alternate { .. }) {
             return Err(Refusal::new("this game has alternate moves, and no cards").into());
@@ -94,11 +94,11 @@ impl<R: Tabletop> Cx<'_, R> {
         }
     }
 
-    fn begin_turn(&mut self, sequence: &Sequence) -> Result<(), Stop> {
+    fn begin_turn(&mut self, sequence: &Sequence) -> Result<(), NotPlayed> {
         self.end_go()?;
-        let turn = if self.in_phase(SETUP) { R::FIRST_TURN } else { self.board().turn.saturating_add(1) };
-        let board = self.board_mut();
-        (board.turn, board.side, board.card, board.deck) = (turn, None, None, Deck::default());
+        let turn = if self.in_phase(SETUP) { R::FIRST_TURN } else { self.turn_state().turn.saturating_add(1) };
+        let turn_state = self.turn_state_mut();
+        (turn_state.turn, turn_state.side, turn_state.card, turn_state.deck) = (turn, None, None, Deck::default());
         self.edit_each(|piece| piece.acted, |piece| piece.acted = false)?;
         self.say(Tone::Heading, "", format_args!("Turn {turn}."));
         R::on(self, Moment::TurnBegins)?;
@@ -108,17 +108,17 @@ impl<R: Tabletop> Cx<'_, R> {
         Ok(())
     }
 
-    fn next_phase(&mut self, sides: &[Id], phases: &[Word], new_turn: bool) -> Result<(), Stop> {
+    fn next_phase(&mut self, sides: &[Id], phases: &[Word], new_turn: bool) -> Result<(), NotPlayed> {
         let within_move = phases.iter().skip_while(|phase| !self.in_phase(phase)).nth(1).cloned();
         if within_move.is_some() && !new_turn {
             return self.begin_phase(within_move);
         }
         self.end_go()?;
-        let mover = self.board().side.as_ref();
+        let mover = self.turn_state().side.as_ref();
         let side = if new_turn { sides.first() } else { sides.iter().skip_while(|side| Some(*side) != mover).nth(1) };
         let (Some(side), Some(phase)) = (side, phases.first()) else { return self.begin_phase(None) };
-        let board = self.board_mut();
-        (board.side, board.phase) = (Some(side.clone()), phase.clone());
+        let turn_state = self.turn_state_mut();
+        (turn_state.side, turn_state.phase) = (Some(side.clone()), phase.clone());
         self.announce_phase();
         let movers = self
             .pieces()
@@ -128,20 +128,20 @@ impl<R: Tabletop> Cx<'_, R> {
         self.open_phase()
     }
 
-    fn deal(&mut self, named: Option<&Id>, closing: &[Word]) -> Result<(), Stop> {
+    fn deal(&mut self, named: Option<&Id>, closing: &[Word]) -> Result<(), NotPlayed> {
         self.end_go()?;
         let card = self.draw(named)?;
-        self.board_mut().card = card.as_ref().map(|card| card.id.clone());
+        self.turn_state_mut().card = card.as_ref().map(|card| card.id.clone());
         let Some(card) = card else { return self.begin_phase(closing.first().cloned()) };
-        let board = self.board_mut();
-        (board.phase, board.side) = (CARD.into(), card.side.clone());
+        let turn_state = self.turn_state_mut();
+        (turn_state.phase, turn_state.side) = (CARD.into(), card.side.clone());
         self.saw(Seen::Cards);
         if card.to != Audience::All {
             self.say(Tone::Heading, "", "Card: blank.");
             // A line that names the card would give it away.
             named.inspect(|_| self.keep_secret(&card.to));
         }
-        self.telling(card.to.clone(), |cx| cx.say(Tone::Heading, "", format_args!("Card: {}.", card.title)));
+        self.with_audience(card.to.clone(), |cx| cx.say(Tone::Heading, "", format_args!("Card: {}.", card.title)));
         self.begin_go(card.activates.clone())?;
         R::on(self, Moment::Dealt(&card))?;
         if card.stops {
@@ -152,13 +152,13 @@ impl<R: Tabletop> Cx<'_, R> {
     }
 
     /// Begins a phase; `None` is the end of the turn.
-    fn begin_phase(&mut self, phase: Option<Word>) -> Result<(), Stop> {
+    fn begin_phase(&mut self, phase: Option<Word>) -> Result<(), NotPlayed> {
         let is_last = phase.is_none();
-        let board = self.board_mut();
-        if is_last || board.phase == CARD {
-            board.side = None;
+        let turn_state = self.turn_state_mut();
+        if is_last || turn_state.phase == CARD {
+            turn_state.side = None;
         }
-        board.phase = phase.unwrap_or(END.into());
+        turn_state.phase = phase.unwrap_or(END.into());
         self.announce_phase();
         if is_last {
             self.expire(|_| true, &Ends::EndOfTurn)?;
@@ -175,14 +175,14 @@ impl<R: Tabletop> Cx<'_, R> {
         self.say(Tone::Heading, "", format_args!("{heading}."));
     }
 
-    fn open_phase(&mut self) -> Result<(), Stop> {
-        let phase = self.board().phase.clone();
+    fn open_phase(&mut self) -> Result<(), NotPlayed> {
+        let phase = self.turn_state().phase.clone();
         self.expire(|_| true, &Ends::Phase(phase))?;
         R::on(self, Moment::PhaseBegins)
     }
 
     /// Starts the activation of these pieces and all that belongs to them, beside any under way.
-    pub fn begin_go(&mut self, pieces: Vec<Id>) -> Result<(), Stop> {
+    pub fn begin_go(&mut self, pieces: Vec<Id>) -> Result<(), NotPlayed> {
         if pieces.is_empty() {
             return Ok(());
         }
@@ -201,18 +201,18 @@ impl<R: Tabletop> Cx<'_, R> {
         for id in &pieces {
             self.base_mut(id)?.acted = true;
         }
-        self.board_mut().active.extend(pieces.iter().cloned());
+        self.turn_state_mut().active.extend(pieces.iter().cloned());
         R::on(self, Moment::GoBegins(&pieces))
     }
 
     /// Ends the activation of every active piece.
-    pub fn end_go(&mut self) -> Result<(), Stop> {
+    pub fn end_go(&mut self) -> Result<(), NotPlayed> {
         self.skip_dues(Lasts::Go);
-        let pieces = self.board().active.clone();
+        let pieces = self.turn_state().active.clone();
         if !pieces.is_empty() {
             R::on(self, Moment::GoEnds(&pieces))?;
             self.expire(belongs_to(&pieces), &Ends::END_OF_THIS_GO)?;
-            self.board_mut().active.clear();
+            self.turn_state_mut().active.clear();
         }
         Ok(())
     }
@@ -221,10 +221,10 @@ impl<R: Tabletop> Cx<'_, R> {
 impl<R: Tabletop> World<'_, R> {
     /// "Whites: fire", "End of turn 3".
     pub(super) fn phase_heading(&self) -> String {
-        let board = self.board();
-        match (board.phase.as_ref(), &board.side) {
+        let turn_state = self.turn_state();
+        match (turn_state.phase.as_ref(), &turn_state.side) {
             (SETUP, _) => "Set-up".to_owned(),
-            (END, _) => format!("End of turn {}", board.turn),
+            (END, _) => format!("End of turn {}", turn_state.turn),
             (phase, Some(side)) => format!("{}: {phase}", self.title_of(side)),
             (phase, None) => phase.to_owned(),
         }

@@ -1,9 +1,11 @@
 //! What a tabletop system adds to [`Rules`] so that it can use the shared verbs, turn and view.
 
-use super::{Board, Card, HasBase, MarkerSpec, Moment, Sequence};
-use crate::engine::{Args, Audience, Cx, Data, Id, Outcome, PieceView, Record, Rules, Stop, Then, Viewer, World};
+use super::{Card, HasBase, MarkerSpec, Moment, Sequence, TurnState};
+use crate::engine::{
+    Args, Audience, Cx, Data, GamePiece, Id, NotPlayed, Outcome, PieceView, Rules, Then, Viewer, World,
+};
 
-pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>> {
+pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tabletop>::Own>> {
     /// What the system keeps that belongs to no piece.
     type Own: Data + Default;
 
@@ -16,12 +18,12 @@ pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>
     fn side() -> Self::Piece;
 
     /// Lays out a new game, before the scenario's settings and forces.
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         super::begin(cx)
     }
 
     /// Brings whatever depends on the pieces up to date, after each line.
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         super::settle(cx)
     }
 
@@ -40,13 +42,13 @@ pub trait Tabletop: Rules<Piece: HasBase, Board = Board<<Self as Tabletop>::Own>
     fn markers(tables: &Self::Tables) -> Vec<MarkerSpec>;
 
     /// The system's part in `next`.
-    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop>;
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed>;
 
     /// Checks and completes a piece that `add` or `set` has just given `args.fields()`.
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop>;
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed>;
 
     /// Lets go of a piece that `remove` is about to take out of the game.
-    fn removing(_cx: &mut Cx<Self>, _id: &Id) -> Result<(), Stop> {
+    fn removing(_cx: &mut Cx<Self>, _id: &Id) -> Result<(), NotPlayed> {
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Tabletop;
-use crate::engine::{Audience, Cx, Flaw, Id, Objective, Over, Tone, World, text};
+use crate::engine::{Audience, Cx, DataFault, Id, Objective, Over, Tone, World, text};
 
 impl<R: Tabletop> World<'_, R> {
     pub(super) fn holder_of<'w>(&'w self, objective: &'w Objective) -> Option<&'w Id> {
-        self.board().held.get(&objective.id).unwrap_or(&objective.holder).as_ref()
+        self.turn_state().held.get(&objective.id).unwrap_or(&objective.holder).as_ref()
     }
 
     fn points_of(&self, side: &Id) -> u32 {
@@ -51,11 +51,11 @@ impl<R: Tabletop> World<'_, R> {
     }
 
     /// What is wrong with the victory rule, or with the attacker.
-    pub(super) fn scenario_flaws(&self) -> Vec<Flaw> {
+    pub(super) fn scenario_faults(&self) -> Vec<DataFault> {
         let (scenario, victory) = (self.scenario(), &self.scenario().victory);
-        let mut flaws = Vec::new();
+        let mut faults = Vec::new();
         let mut blame = |path: &str, cause: Option<String>| {
-            flaws.extend(cause.map(|cause| Flaw::new(path, cause)));
+            faults.extend(cause.map(|cause| DataFault::new(path, cause)));
         };
         let unknown = |side: &Option<Id>| {
             let side = side.as_ref().filter(|side| !self.sides().any(|known| known == *side))?;
@@ -73,7 +73,7 @@ impl<R: Tabletop> World<'_, R> {
             blame(&path, (!ids.insert(id)).then(|| format!("two objectives are called `{id}`")));
             blame(&path, unknown(holder));
         }
-        flaws
+        faults
     }
 }
 
@@ -84,13 +84,13 @@ impl<R: Tabletop> Cx<'_, R> {
             why.to_string(),
             winner.as_ref().map_or("A draw".to_owned(), |side| format!("Victory to {}", self.title_of(side))),
         );
-        self.telling(Audience::All, |cx| cx.say(Tone::Heading, "", format_args!("{result}: {why}.")));
-        self.board_mut().over = Some(Over { winner, why });
+        self.with_audience(Audience::All, |cx| cx.say(Tone::Heading, "", format_args!("{result}: {why}.")));
+        self.turn_state_mut().over = Some(Over { winner, why });
     }
 
     pub(super) fn judge_victory(&mut self) {
         let victory = &self.scenario().victory;
-        if self.board().over.is_some() {
+        if self.turn_state().over.is_some() {
             return;
         }
         if let Some(percent) = victory.losses {
@@ -101,7 +101,7 @@ impl<R: Tabletop> Cx<'_, R> {
                 return self.finish(standing.first().cloned(), format!("{beaten} lost {percent}% of their strength"));
             }
         }
-        if victory.turns.is_some_and(|turns| self.board().turn >= turns) {
+        if victory.turns.is_some_and(|turns| self.turn_state().turn >= turns) {
             let best = self.sides().map(|side| self.points_of(side)).max().unwrap_or(0);
             let leaders: Vec<&Id> = self.sides().filter(|side| self.points_of(side) == best).collect();
             let winner = if let [only] = leaders[..] { Some(only.clone()) } else { victory.on_a_tie.clone() };

@@ -5,22 +5,22 @@ use itertools::Itertools;
 use super::deck::BLANK;
 use super::{Base, Card, MarkerSpec, Sequence, Sight, Tabletop};
 use crate::engine::{
-    About, BLIND, CardView, DeckView, DueView, MarkerView, PieceView, Record, Strength, View, Viewer, World,
+    About, BLIND, CardView, DeckView, DueView, GamePiece, MarkerView, PieceView, Strength, View, Viewer, World,
 };
 
 /// For [`Rules::view`](crate::engine::Rules::view), which then adds its panels and reminders.
 pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
-    let board = world.board();
+    let turn_state = world.turn_state();
     let markers = R::markers(world.tables());
     let cards = R::cards(world);
-    let dealt = board.card.as_ref().filter(|_| world.in_phase(super::CARD));
+    let dealt = turn_state.card.as_ref().filter(|_| world.in_phase(super::CARD));
     let card = cards.iter().find(|card| Some(&card.id) == dealt);
     View {
         about: About { victory: world.victory_rule(), ..About::default() },
-        turn: board.turn,
-        phase: board.phase.clone(),
-        side: board.side.clone(),
-        card: board.card.clone(),
+        turn: turn_state.turn,
+        phase: turn_state.phase.clone(),
+        side: turn_state.side.clone(),
+        card: turn_state.card.clone(),
         headline: match (card, dealt) {
             (Some(card), _) => card.title.clone(),
             (None, Some(id)) if id.is(BLANK) => "Blank card".to_owned(),
@@ -28,10 +28,10 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
             (None, None) => world.phase_heading(),
         },
         caption: card.map(|card| card.text.clone()).unwrap_or_default(),
-        active: board.active.clone(),
+        active: turn_state.active.clone(),
         deck: matches!(R::sequence(world), Sequence::Cards { .. }).then(|| deck(world, &cards, viewer)),
-        due: board.due.iter().map(|due| DueView { line: due.line(), why: due.why.clone() }).collect(),
-        over: board.over.clone(),
+        due: turn_state.due.iter().map(|due| DueView { line: due.line(), why: due.why.clone() }).collect(),
+        over: turn_state.over.clone(),
         has_secrets: world.pieces().any(|piece| piece.sight != Sight::Seen && piece.is_active()),
         pieces: world.pieces().map(|piece| piece_view(world, piece, &markers)).collect(),
         ..View::default()
@@ -40,7 +40,8 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
 
 fn deck<R: Tabletop>(world: &World<R>, cards: &[Card], viewer: &Viewer) -> DeckView {
     // In anyone else's state the deck already holds only the live cards.
-    let to_come = if *viewer == Viewer::Umpire { world.live_among(cards) } else { world.board().deck.undealt.clone() };
+    let to_come =
+        if *viewer == Viewer::Umpire { world.live_among(cards) } else { world.turn_state().deck.undealt.clone() };
     let printed = cards.iter().flat_map(|card| {
         let face = CardView {
             id: card.id.clone(),

@@ -127,7 +127,7 @@ pub fn main() -> ExitCode {
 
 /// Prints to standard output. A reader that has had enough, such as `head`, is no error.
 fn say(text: &str) -> Result<()> {
-    say_in_colour(&text::tame(text))
+    say_in_colour(&text::sanitise(text))
 }
 
 /// The same, for text of the program's own that may hold escape codes.
@@ -140,7 +140,7 @@ fn say_in_colour(text: &str) -> Result<()> {
 }
 
 fn complain(text: &str) {
-    writeln!(io::stderr(), "{}", text::tame(text)).ok();
+    writeln!(io::stderr(), "{}", text::sanitise(text)).ok();
 }
 
 /// Writes to `--out`, or else to standard output.

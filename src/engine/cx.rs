@@ -6,8 +6,8 @@ use std::ops::{Deref, DerefMut};
 use super::dice::{Stream, Thrower};
 use super::step::Fact;
 use super::{
-    Audience, Dice, Entry, Id, Luck, Pick, Record, Refusal, Roll, Row, Rules, Seen, Stop, Tone, Totals, Value, Viewer,
-    World,
+    Audience, Dice, DiceRow, Entry, GamePiece, Id, Luck, NotPlayed, Pick, Refusal, Roll, Rules, Seen, Tone, Totals,
+    Value, Viewer, World,
 };
 
 /// What a line has said so far.
@@ -65,7 +65,7 @@ impl<'a, R: Rules> Cx<'a, R> {
     }
 
     /// Rolls, or asks for, each row of dice, and logs them.
-    pub fn roll(&mut self, roll: &Roll) -> Result<Totals, Stop> {
+    pub fn roll(&mut self, roll: &Roll) -> Result<Totals, NotPlayed> {
         let totals = self.thrower.throw(roll)?;
         if self.explains() {
             let faces = self.thrower.take_latest();
@@ -80,26 +80,26 @@ impl<'a, R: Rules> Cx<'a, R> {
     }
 
     /// The total of one row of dice.
-    pub fn throw(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, Stop> {
-        Ok(self.roll(&Roll::new(section, purpose).row(Row::new(who, dice)))?.iter().sum())
+    pub fn throw(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, NotPlayed> {
+        Ok(self.roll(&Roll::new(section, purpose).row(DiceRow::new(who, dice)))?.iter().sum())
     }
 
     /// Whether dice that need a score, such as `Die::D6.one().at_least(4)`, make it.
-    pub fn test(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<bool, Stop> {
+    pub fn test(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<bool, NotPlayed> {
         Ok(self.throw(section, purpose, who, dice)? > 0)
     }
 
     /// The face of each die, for the few rules that need more than a total. Odds take longer.
-    pub fn faces(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<Totals, Stop> {
+    pub fn faces(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<Totals, NotPlayed> {
         dice.check_count()?;
-        let rows = (0..dice.count).map(|_| Row::new(who, dice.die.one()));
+        let rows = (0..dice.count).map(|_| DiceRow::new(who, dice.die.one()));
         let faces = self.thrower.throw(&Roll::new(section, purpose).rows(rows))?;
         if self.explains() && !faces.is_empty() {
             self.thrower.take_latest();
             self.say(
                 Tone::Dice,
                 section,
-                Row::new(who, dice.die.times(dice.count)).tell(purpose, Some(&faces), faces.iter().sum()),
+                DiceRow::new(who, dice.die.times(dice.count)).tell(purpose, Some(&faces), faces.iter().sum()),
             );
         }
         Ok(faces)
@@ -108,7 +108,13 @@ impl<'a, R: Rules> Cx<'a, R> {
     /// A choice that cannot be made until dice have been seen; returns its place in `picks`.
     ///
     /// A line gives it as the key `key`, with `:` between the answers to successive choices.
-    pub fn choose(&mut self, section: &str, key: &'static str, prompt: &str, picks: &[Pick]) -> Result<usize, Stop> {
+    pub fn choose(
+        &mut self,
+        section: &str,
+        key: &'static str,
+        prompt: &str,
+        picks: &[Pick],
+    ) -> Result<usize, NotPlayed> {
         self.thrower.choose(section, key, prompt, picks)
     }
 
@@ -135,7 +141,7 @@ impl<'a, R: Rules> Cx<'a, R> {
     }
 
     /// Refuses the line under a rule, unless it has `force=yes`.
-    pub fn forbid(&mut self, section: &str, reason: impl Display) -> Result<(), Stop> {
+    pub fn forbid(&mut self, section: &str, reason: impl Display) -> Result<(), NotPlayed> {
         if !self.forced {
             return Err(Refusal { can_force: true, ..Refusal::under(section, reason) }.into());
         }
@@ -183,7 +189,7 @@ impl<'a, R: Rules> Cx<'a, R> {
     /// Gives the entries and facts of `speak` an audience of their own.
     ///
     /// Others have the line's: whoever may know all the pieces that it names.
-    pub fn telling<T>(&mut self, audience: Audience, speak: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with_audience<T>(&mut self, audience: Audience, speak: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.replace(audience);
         let result = speak(self);
         self.scope = outer;
@@ -204,8 +210,8 @@ impl<'a, R: Rules> Cx<'a, R> {
         }
     }
 
-    fn note_luck(&mut self, row: &Row, scored: u32) {
-        let owner = self.world.piece_or_alias(row.who).and_then(Record::owner);
+    fn note_luck(&mut self, row: &DiceRow, scored: u32) {
+        let owner = self.world.piece_or_alias(row.who).and_then(GamePiece::owner);
         if let (Some(notes), Some(player), Some((mean, variance))) = (&mut self.notes, owner, row.expectation()) {
             notes.luck.push(Luck { player: player.clone(), dice: row.count(), scored, mean, variance });
         }

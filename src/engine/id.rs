@@ -75,8 +75,8 @@ impl PartialEq for Id {
 impl Eq for Id {}
 
 impl Hash for Id {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.folded.hash(state);
+    fn hash<H: Hasher>(&self, position: &mut H) {
+        self.folded.hash(position);
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Entry, Question};
 
 /// What every procedure returns.
-pub type Outcome = Result<Then, Stop>;
+pub type Outcome = Result<Then, NotPlayed>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Then {
@@ -16,7 +16,7 @@ pub enum Then {
 
 /// Why a line was not carried out. Either way, nothing has changed.
 #[derive(Debug)]
-pub enum Stop {
+pub enum NotPlayed {
     Ask(Box<Asking>),
     Refused(Refusal),
 }
@@ -58,13 +58,13 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl From<Refusal> for Stop {
+impl From<Refusal> for NotPlayed {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
 }
 
-impl Stop {
+impl NotPlayed {
     /// For callers that cannot answer questions.
     pub fn into_refusal(self) -> Refusal {
         match self {

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, Cx, Fault, Field, Flaw, Id, Inspection, PieceKind, Refusal, Scenario, Shelf, State, Stop, Verb, View,
-    Viewer, World,
+    Audience, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, PieceKind, Position, Refusal, Scenario,
+    TableLoader, Verb, View, Viewer, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -23,7 +23,7 @@ pub trait Data: Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + 'stat
 impl<T: Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + 'static> Data for T {}
 
 /// A piece of any kind. Cloning one is cheap.
-pub trait Record: Data {
+pub trait GamePiece: Data {
     fn id(&self) -> &Id;
     /// The word for its kind, as in `add KIND`.
     fn kind(&self) -> &'static str;
@@ -55,13 +55,13 @@ pub trait Rules: Sized + 'static {
     type Tables: Serialize + DeserializeOwned + 'static;
     /// House rules, which may change during a game.
     type Settings: Data + Default;
-    type Board: Data + Default;
-    type Piece: Record;
+    type TurnState: Data + Default;
+    type Piece: GamePiece;
 
-    fn tables(shelf: &mut Shelf, scenario: &Scenario) -> Result<Self::Tables, Fault>;
+    fn tables(loader: &mut TableLoader, scenario: &Scenario) -> Result<Self::Tables, Fault>;
 
     /// Everything in the tables that would make the game unplayable.
-    fn flaws(tables: &Self::Tables) -> Vec<Flaw>;
+    fn faults(tables: &Self::Tables) -> Vec<DataFault>;
 
     fn settings() -> Vec<Field<Self::Settings>> {
         Vec::new()
@@ -97,21 +97,21 @@ pub trait Rules: Sized + 'static {
 /// The bookkeeping that the engine needs of a rule set, and that `battle` does for every tabletop game.
 pub trait Referee: Rules {
     /// Lays out a new game, before the scenario's settings and forces.
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop>;
+    fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
 
     /// What is wrong with the scenario's own fields, once the game has begun.
-    fn scenario_flaws(world: &World<Self>) -> Vec<Flaw>;
+    fn scenario_faults(world: &World<Self>) -> Vec<DataFault>;
 
     /// Brings whatever depends on the pieces up to date, after each line.
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop>;
+    fn settle(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
 
-    fn turn(board: &Self::Board) -> u32;
+    fn turn(turn_state: &Self::TurnState) -> u32;
 
     /// Who may know that this piece exists, by its own id.
     fn audience(world: &World<Self>, piece: &Self::Piece) -> Audience;
 
     /// The game as a player or the table may know it. This is the only door for secrets.
-    fn known_to(world: &World<Self>, viewer: &Viewer) -> State<Self>;
+    fn known_to(world: &World<Self>, viewer: &Viewer) -> Position<Self>;
 }
 
 /// The part of a game that never changes.

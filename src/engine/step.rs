@@ -70,7 +70,7 @@ pub enum Seen {
 /// A step without its events.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Account {
+pub(super) struct StepRecord {
     pub line: String,
     /// Who may know that the line was played.
     pub to: Audience,
@@ -90,7 +90,7 @@ pub(super) struct Account {
     pub log: Vec<Entry>,
 }
 
-impl Account {
+impl StepRecord {
     /// The step as `viewer` may know it, if he may know any of it.
     pub fn known_to(&self, viewer: &Viewer) -> Option<Logged> {
         let log: Vec<Entry> = self.log.iter().filter(|entry| entry.to.includes(viewer)).cloned().collect();

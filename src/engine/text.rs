@@ -10,7 +10,7 @@ pub fn is_unsafe(c: char) -> bool {
 }
 
 /// `text` with each unsafe character but line feeds and tabs replaced.
-pub fn tame(text: &str) -> String {
+pub fn sanitise(text: &str) -> String {
     text.replace(|c| is_unsafe(c) && c != '\n' && c != '\t', "\u{fffd}")
 }
 

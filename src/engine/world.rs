@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use super::edits::Edits;
-use super::{Args, Id, Record, Refusal, Rules, Scenario, Setup, State, Variant, limits};
+use super::{Args, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
 
 /// The game as a procedure or a view sees it: the state, under any edits made so far.
 pub struct World<'a, R: Rules> {
     pub setup: &'a Setup<R>,
-    state: &'a State<R>,
+    position: &'a Position<R>,
     pub(super) edits: Edits<R>,
 }
 
 impl<'a, R: Rules> World<'a, R> {
-    pub fn new(setup: &'a Setup<R>, state: &'a State<R>) -> Self {
-        Self { setup, state, edits: Edits::default() }
+    pub fn new(setup: &'a Setup<R>, position: &'a Position<R>) -> Self {
+        Self { setup, position, edits: Edits::default() }
     }
 
     pub(super) fn with(mut self, edits: Edits<R>) -> Self {
@@ -24,7 +24,7 @@ impl<'a, R: Rules> World<'a, R> {
 
     /// The game as it stood before this step.
     pub fn before(&self) -> Self {
-        Self::new(self.setup, self.state)
+        Self::new(self.setup, self.position)
     }
 
     pub fn tables(&self) -> &'a R::Tables {
@@ -36,36 +36,36 @@ impl<'a, R: Rules> World<'a, R> {
     }
 
     pub fn settings(&self) -> &R::Settings {
-        self.edits.settings.as_deref().unwrap_or(&self.state.settings)
+        self.edits.settings.as_deref().unwrap_or(&self.position.settings)
     }
 
     pub fn settings_mut(&mut self) -> &mut R::Settings {
-        Rc::make_mut(self.edits.settings.get_or_insert_with(|| Rc::new(self.state.settings.clone())))
+        Rc::make_mut(self.edits.settings.get_or_insert_with(|| Rc::new(self.position.settings.clone())))
     }
 
-    pub fn board(&self) -> &R::Board {
-        self.edits.board.as_deref().unwrap_or(&self.state.board)
+    pub fn turn_state(&self) -> &R::TurnState {
+        self.edits.turn_state.as_deref().unwrap_or(&self.position.turn_state)
     }
 
-    pub fn board_mut(&mut self) -> &mut R::Board {
-        Rc::make_mut(self.edits.board.get_or_insert_with(|| Rc::new(self.state.board.clone())))
+    pub fn turn_state_mut(&mut self) -> &mut R::TurnState {
+        Rc::make_mut(self.edits.turn_state.get_or_insert_with(|| Rc::new(self.position.turn_state.clone())))
     }
 
     pub fn piece(&self, id: &Id) -> Option<&R::Piece> {
-        self.edits.of(id).map_or_else(|| self.state.pieces.get(id), Option::as_ref)
+        self.edits.of(id).map_or_else(|| self.position.pieces.get(id), Option::as_ref)
     }
 
     /// The piece with this id or this neutral id.
     pub fn piece_or_alias(&self, id: &Id) -> Option<&R::Piece> {
         let mut candidates =
-            self.state.aliases.get(id).into_iter().chain(self.touched()).filter_map(|id| self.piece(id));
+            self.position.aliases.get(id).into_iter().chain(self.touched()).filter_map(|id| self.piece(id));
         self.piece(id).or_else(|| candidates.find(|piece| piece.alias() == Some(id)))
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &R::Piece> {
         let old =
-            self.state.pieces.iter().filter_map(|(id, piece)| self.edits.of(id).map_or(Some(piece), Option::as_ref));
-        let new = self.edits.pieces().iter().filter(|(id, _)| !self.state.pieces.contains_key(id));
+            self.position.pieces.iter().filter_map(|(id, piece)| self.edits.of(id).map_or(Some(piece), Option::as_ref));
+        let new = self.edits.pieces().iter().filter(|(id, _)| !self.position.pieces.contains_key(id));
         old.chain(new.filter_map(|(_, piece)| piece.as_ref()))
     }
 
@@ -94,7 +94,7 @@ impl<'a, R: Rules> World<'a, R> {
     }
 
     pub fn piece_mut(&mut self, id: &Id) -> Result<&mut R::Piece, Refusal> {
-        let edited = self.edits.entry(id, || self.state.pieces.get(id).cloned());
+        let edited = self.edits.entry(id, || self.position.pieces.get(id).cloned());
         edited.as_mut().ok_or_else(|| missing("piece", id))
     }
 
@@ -108,7 +108,7 @@ impl<'a, R: Rules> World<'a, R> {
         if self.piece(&id).is_some() {
             return Err(Refusal::new(format!("the id `{id}` is taken")));
         }
-        if self.state.pieces.len() + self.edits.pieces().len() >= limits::PIECES
+        if self.position.pieces.len() + self.edits.pieces().len() >= limits::PIECES
             && self.pieces().count() >= limits::PIECES
         {
             return Err(Refusal::new(format!("a game has at most {} pieces", limits::PIECES)));

@@ -71,7 +71,7 @@ pub fn marker(marker: &MarkerView) -> String {
 fn panel(panel: &Panel) -> Vec<String> {
     let body = match &panel.body {
         PanelBody::Lines(lines) | PanelBody::Picture(lines) => lines.clone(),
-        PanelBody::Table { columns: headings, rows } => {
+        PanelBody::Grid { columns: headings, rows } => {
             let headings = headings.iter().map(|heading| (*heading).to_owned()).collect();
             columns(&[headings].into_iter().chain(rows.iter().map(|row| row.cells.clone())).collect_vec())
         }

@@ -94,7 +94,7 @@ impl Home {
         self.ids_in(folder).into_iter().map(move |(id, is_own)| {
             let Heading { title, system, summary } = self.heading(&format!("{folder}/{id}.ron"));
             let system = system.unwrap_or(systems::OWN_RULES.to_owned());
-            Listing { id: text::tame(&id), kind, system, title, summary, is_own }
+            Listing { id: text::sanitise(&id), kind, system, title, summary, is_own }
         })
     }
 

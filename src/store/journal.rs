@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use super::error::{fault, io_fault};
-use super::reader::Extent;
+use super::reader::ReadPosition;
 use crate::engine::{Fault, limits};
 
 /// The right to write a save. It is on a file of its own, because a lock on Windows would stop readers.
@@ -34,26 +34,26 @@ fn beside(save: &Path, suffix: &str) -> PathBuf {
 
 pub struct Journal {
     pub path: PathBuf,
-    extent: Extent,
+    position: ReadPosition,
     _lock: Lock,
 }
 
 impl Journal {
-    pub fn new(path: &Path, extent: Extent, lock: Lock) -> Self {
-        Self { path: path.into(), extent, _lock: lock }
+    pub fn new(path: &Path, position: ReadPosition, lock: Lock) -> Self {
+        Self { path: path.into(), position, _lock: lock }
     }
 
     /// Carries on with a file that has been written anew.
-    pub fn restart(&mut self, extent: Extent) {
-        self.extent = extent;
+    pub fn restart(&mut self, position: ReadPosition) {
+        self.position = position;
     }
 
     /// Appends whole lines and syncs them. If a torn tail had to be moved first, it returns where to.
     pub fn append(&mut self, lines: &str) -> Result<Option<PathBuf>, Fault> {
         let mut file = self.reopen()?;
-        let torn_to = (!self.extent.torn.is_empty()).then(|| self.set_torn_tail_aside()).transpose()?;
-        let bytes = [if self.extent.unterminated { "\n" } else { "" }, lines].concat();
-        if self.extent.whole + bytes.len() as u64 > limits::SAVE_BYTES {
+        let torn_to = (!self.position.torn.is_empty()).then(|| self.set_torn_tail_aside()).transpose()?;
+        let bytes = [if self.position.unterminated { "\n" } else { "" }, lines].concat();
+        if self.position.whole + bytes.len() as u64 > limits::SAVE_BYTES {
             return Err(fault(&self.path, "a save is at most 1 GB"));
         }
         if let Err(error) = file.write_all(bytes.as_bytes()).and_then(|()| file.sync_data()) {
@@ -61,7 +61,7 @@ impl Journal {
             self.cut_to_whole_records().ok();
             return Err(io_fault(&self.path)(error));
         }
-        bytes.split_inclusive('\n').for_each(|line| self.extent.accept(line.as_bytes()));
+        bytes.split_inclusive('\n').for_each(|line| self.position.accept(line.as_bytes()));
         Ok(torn_to)
     }
 
@@ -71,8 +71,8 @@ impl Journal {
         if metadata.permissions().readonly() {
             return Err(fault(&self.path, "the file is read-only"));
         }
-        let length = self.extent.whole + self.extent.torn.len() as u64;
-        if metadata.len() != length || self.extent.continuation(&self.path).is_none() {
+        let length = self.position.whole + self.position.torn.len() as u64;
+        if metadata.len() != length || self.position.continuation(&self.path).is_none() {
             return Err(fault(&self.path, "the file has been changed or replaced by another program"));
         }
         OpenOptions::new().append(true).open(&self.path).map_err(io_fault(&self.path))
@@ -81,15 +81,15 @@ impl Journal {
     fn set_torn_tail_aside(&mut self) -> Result<PathBuf, Fault> {
         let path = beside(&self.path, "torn");
         let keep =
-            |mut file: File| file.write_all(&[&self.extent.torn[..], b"\n"].concat()).and_then(|()| file.sync_data());
+            |mut file: File| file.write_all(&[&self.position.torn[..], b"\n"].concat()).and_then(|()| file.sync_data());
         OpenOptions::new().create(true).append(true).open(&path).and_then(keep).map_err(io_fault(&path))?;
         self.cut_to_whole_records().map_err(io_fault(&self.path))?;
-        self.extent.torn.clear();
+        self.position.torn.clear();
         Ok(path)
     }
 
     /// Windows does not let a file that is open for appending be shortened.
     fn cut_to_whole_records(&self) -> std::io::Result<()> {
-        OpenOptions::new().write(true).open(&self.path)?.set_len(self.extent.whole)
+        OpenOptions::new().write(true).open(&self.path)?.set_len(self.position.whole)
     }
 }

@@ -22,7 +22,7 @@ const LONGEST_RECORD: u64 = 4 * limits::FILE_BYTES;
 
 /// How far a file has been read.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Extent {
+pub(super) struct ReadPosition {
     /// The bytes that hold whole records.
     pub whole: u64,
     /// A last record that was cut short.
@@ -38,7 +38,7 @@ pub struct Reader {
     path: PathBuf,
     pub(super) game: Box<dyn Game>,
     pub(super) header: String,
-    pub(super) extent: Extent,
+    pub(super) position: ReadPosition,
     stamp: Option<(u64, SystemTime)>,
 }
 
@@ -68,7 +68,7 @@ impl Reader {
         let mut input = input(path, stamp)?;
         let (mut reader, first) = Self::read(path, &mut input, stamp)?;
         let damage = std::iter::successors(first, |_| {
-            reader.extent.lines += 1;
+            reader.position.lines += 1;
             reader.read_on(&mut input).err()
         });
         let damage = damage.take(limits::FAULTS).collect();
@@ -83,32 +83,32 @@ impl Reader {
         if !opens_like_a_save(input.fill_buf().map_err(io_fault(path))?) {
             return Err(Fault::new(path.display(), Some(1), "this is not a saved game, or it is no longer in UTF-8"));
         }
-        let (mut extent, mut line) = (Extent::default(), Vec::new());
+        let (mut position, mut line) = (ReadPosition::default(), Vec::new());
         while record_in(&line) == Ok("") && next_line(input, &mut line).map_err(io_fault(path))? {
-            extent.accept(&line);
+            position.accept(&line);
         }
-        let at_header = |cause| Fault::new(path.display(), Some(extent.lines), cause);
+        let at_header = |cause| Fault::new(path.display(), Some(position.lines), cause);
         let header = record_in(&line).map_err(at_header)?.to_owned();
         let game = open_header(&header).map_err(at_header)?;
-        let mut reader = Self { path: path.into(), game, header, extent, stamp };
+        let mut reader = Self { path: path.into(), game, header, position, stamp };
         let damage = reader.read_on(input).err();
         Ok((reader, damage))
     }
 
     fn read_on(&mut self, input: &mut impl BufRead) -> Result<(), Fault> {
         let mut line = Vec::new();
-        self.extent.torn.clear();
+        self.position.torn.clear();
         while next_line(input, &mut line).map_err(io_fault(&self.path))? {
             match record_in(&line).and_then(|record| if record.is_empty() { Ok(()) } else { self.game.replay(record) })
             {
-                Ok(()) => self.extent.accept(&line),
+                Ok(()) => self.position.accept(&line),
                 Err(_) if !line.ends_with(b"\n") && (line.len() as u64) < LONGEST_RECORD => {
-                    self.extent.torn = std::mem::take(&mut line)
+                    self.position.torn = std::mem::take(&mut line)
                 }
                 Err(cause) => {
                     return Err(Fault::new(
                         self.path.display(),
-                        Some(self.extent.lines + 1),
+                        Some(self.position.lines + 1),
                         format!("this line is damaged: {cause}"),
                     ));
                 }
@@ -132,7 +132,7 @@ impl Reader {
 
     /// Whether the last record was cut short, and has been passed over.
     pub fn has_torn_tail(&self) -> bool {
-        !self.extent.torn.is_empty()
+        !self.position.torn.is_empty()
     }
 
     /// Catches up with the file; true if it had changed. It costs one `stat` if it has not.
@@ -142,7 +142,7 @@ impl Reader {
             return Ok(false);
         }
         let caught_up =
-            self.extent.continuation(&self.path).is_some_and(|rest| self.read_on(&mut BufReader::new(rest)).is_ok());
+            self.position.continuation(&self.path).is_some_and(|rest| self.read_on(&mut BufReader::new(rest)).is_ok());
         if caught_up {
             self.stamp = now;
         } else {
@@ -152,7 +152,7 @@ impl Reader {
     }
 }
 
-impl Extent {
+impl ReadPosition {
     /// The file from the end of its whole records, if it is still the same file.
     pub fn continuation(&self, path: &Path) -> Option<File> {
         let mut file = File::open(path).ok()?;

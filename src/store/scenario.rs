@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{folder_of, read_source, stem_of, write_new};
 use super::{Error, Home, is_save};
-use crate::engine::{DiceMode, Fault, Game, Header, NewGame, Scenario, Shelf, Source, text};
+use crate::engine::{DiceMode, Fault, Game, Header, NewGame, Scenario, Source, TableLoader, text};
 use crate::systems;
 
 /// How a new game differs from its scenario.
@@ -95,7 +95,7 @@ impl ScenarioFile {
         (system.create)(NewGame {
             scenario: Scenario { system: system.id.to_owned(), ..self.scenario.clone() },
             source: &self.source,
-            shelf: Shelf::new(&fetch, house_rules),
+            loader: TableLoader::new(&fetch, house_rules),
             // Small enough for JSON readers that hold numbers as floats.
             seed: options.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
             dice: options.dice,

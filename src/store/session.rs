@@ -8,7 +8,7 @@ use super::error::fault;
 use super::files::write_new;
 use super::journal::{Journal, Lock};
 use super::{Error, Reader};
-use crate::engine::{Attempt, Fault, Game, Header, Logged, Played, Refusal, Stop, Viewer, to_record};
+use crate::engine::{Attempt, Fault, Game, Header, Logged, NotPlayed, Played, Refusal, Viewer, to_record};
 
 pub struct Session {
     game: Box<dyn Game>,
@@ -32,8 +32,8 @@ impl Session {
             Reader::open(path)?;
         }
         let lock = Lock::take(path)?;
-        let Reader { game, header, extent, .. } = Reader::open(path)?;
-        Ok(Self { game, header, journal: Journal::new(path, extent, lock), unsaved: String::new() })
+        let Reader { game, header, position, .. } = Reader::open(path)?;
+        Ok(Self { game, header, journal: Journal::new(path, position, lock), unsaved: String::new() })
     }
 
     /// Copies a damaged save, as far as it can be read, to a new file, and opens the copy.
@@ -52,7 +52,7 @@ impl Session {
     }
 
     /// Plays a step in memory. Call [`Session::save`] before showing its result.
-    pub fn play(&mut self, attempt: Attempt) -> Result<Option<Logged>, Stop> {
+    pub fn play(&mut self, attempt: Attempt) -> Result<Option<Logged>, NotPlayed> {
         Ok(self.game.play(attempt)?.map(|played| self.queue(played)))
     }
 
@@ -88,11 +88,11 @@ impl Session {
     pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
         write_whole(path, &self.header, self.game.as_mut())?;
         // A deleted save may be written again under its old name, whose lock is already held.
-        let extent = Reader::open(path)?.extent;
+        let position = Reader::open(path)?.position;
         if path.canonicalize().ok() == self.path().canonicalize().ok() {
-            self.journal.restart(extent);
+            self.journal.restart(position);
         } else {
-            self.journal = Journal::new(path, extent, Lock::take(path)?);
+            self.journal = Journal::new(path, position, Lock::take(path)?);
         }
         self.unsaved.clear();
         Ok(())

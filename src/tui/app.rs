@@ -10,7 +10,7 @@ use ratatui::widgets::{Clear, Paragraph, Wrap};
 use super::game::{GameScreen, save_elsewhere};
 use super::home::HomeScreen;
 use super::widgets::{Targets, cells, entry_lines};
-use super::{Action, Context, Input, KeyHint, Screen, Table, Theme, dialog, key_bar};
+use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, dialog, key_bar};
 use crate::engine::{Entry, Viewer};
 use crate::output::text::name_of;
 use crate::store::Session;
@@ -53,7 +53,9 @@ impl App {
         self.cx.notice = None;
         let Some(top) = self.stack.last_mut() else { return };
         let action = match input {
-            Input::Ctrl('c') if !was_warned && self.cx.table.as_ref().is_some_and(|table| table.fault().is_some()) => {
+            Input::Ctrl('c')
+                if !was_warned && self.cx.open_game.as_ref().is_some_and(|open_game| open_game.fault().is_some()) =>
+            {
                 self.is_warned = true;
                 self.cx.warn("The latest steps are not saved. Ctrl+C again quits without them.");
                 save_elsewhere(&self.cx)
@@ -109,17 +111,17 @@ impl App {
 
     fn open(&mut self, session: Session) {
         self.cx.home.remember(session.path());
-        self.cx.table = Some(Table::new(session));
+        self.cx.open_game = Some(OpenGame::new(session));
         self.stack.truncate(1);
         self.stack.push(Box::new(GameScreen::default()));
         self.revision = None;
     }
 
     fn refresh(&mut self) {
-        if let Some(news) = self.cx.table.as_mut().and_then(Table::take_news) {
+        if let Some(news) = self.cx.open_game.as_mut().and_then(OpenGame::take_news) {
             self.cx.warn(news);
         }
-        let revision = self.cx.table.as_ref().map(Table::revision);
+        let revision = self.cx.open_game.as_ref().map(OpenGame::revision);
         if std::mem::replace(&mut self.revision, revision) != revision {
             self.stack.iter_mut().for_each(|screen| screen.refresh(&self.cx));
         }
@@ -148,7 +150,7 @@ impl App {
     }
 
     fn draw_stack(&mut self, frame: &mut Frame, area: Rect) {
-        let banner = self.cx.table.as_ref().and_then(banner);
+        let banner = self.cx.open_game.as_ref().and_then(banner);
         let rows = [Constraint::Length(banner.is_some().into()), Constraint::Fill(1), Constraint::Length(1)];
         let [top, body, bar] = Layout::vertical(rows).areas(area);
         frame.render_widget(Line::styled(banner.unwrap_or_default(), Theme::BANNER).centered(), top);
@@ -171,13 +173,13 @@ impl App {
 }
 
 /// What nobody may overlook: that secrets are showing, or that steps are not on disk.
-fn banner(table: &Table) -> Option<String> {
-    let whose = match table.reader() {
+fn banner(open_game: &OpenGame) -> Option<String> {
+    let whose = match open_game.reader() {
         Viewer::Table => None,
         Viewer::Umpire => Some("the umpire"),
-        Viewer::Player(id) => Some(name_of(table.view(), id)),
+        Viewer::Player(id) => Some(name_of(open_game.view(), id)),
     };
-    match (whose, table.fault()) {
+    match (whose, open_game.fault()) {
         (None, None) => None,
         (None, Some(_)) => Some("NOT SAVED: the game goes on in memory. Ctrl+S saves it elsewhere".to_owned()),
         (Some(whose), None) => Some(format!("PRIVATE VIEW for {whose}: others look away. v hides it")),

@@ -1,6 +1,6 @@
 //! What every screen shares.
 
-use super::{Table, Theme};
+use super::{OpenGame, Theme};
 use crate::engine::Tone;
 use crate::engine::text::capitalised;
 use crate::store::Home;
@@ -9,14 +9,14 @@ pub struct Context {
     pub home: Home,
     pub theme: Theme,
     /// The game that is open for play.
-    pub table: Option<Table>,
+    pub open_game: Option<OpenGame>,
     /// Shown above the key bar until the next key.
     pub(super) notice: Option<(Tone, String)>,
 }
 
 impl Context {
     pub fn new(home: Home, theme: Theme) -> Self {
-        Self { home, theme, table: None, notice: None }
+        Self { home, theme, open_game: None, notice: None }
     }
 
     pub fn say(&mut self, message: impl ToString) {

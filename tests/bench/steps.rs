@@ -48,7 +48,7 @@ impl Screen {
     }
 
     fn steps(&self) -> usize {
-        self.app.context().table.as_ref().unwrap().game().steps().0
+        self.app.context().open_game.as_ref().unwrap().game().steps().0
     }
 }
 
@@ -105,7 +105,7 @@ pub fn in_a_campaign(home: &Home) {
     let mut screen = Screen::of(home, games::new(home, &ScenarioFile::find(home, "peninsular").unwrap()));
     let with_supply = |_| {
         screen.press_space() + {
-            let game = screen.app.context().table.as_ref().unwrap().game();
+            let game = screen.app.context().open_game.as_ref().unwrap().game();
             timing::once(|| game.inspect(&Viewer::Umpire, &"soult".into()))
         }
     };

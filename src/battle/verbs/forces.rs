@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::battle::{Base, Tabletop, kind};
 use crate::engine::{
-    Args, Cx, Fields, Id, Kind, Offer, Outcome, PIECE, Param, Pick, Record, Refusal, Spec, Stop, Suggestion, Then,
-    Verb, World,
+    Args, Cx, Fields, GamePiece, Id, Kind, NotPlayed, Offer, Outcome, PIECE, Param, Pick, Refusal, Spec, Suggestion,
+    Then, Verb, World,
 };
 
 pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
@@ -69,7 +69,7 @@ fn suggest_set<R: Tabletop>(world: &World<R>, args: &Args, param: &str) -> Sugge
         .starting_at(piece.and_then(|piece| Some(world.setup.kind(piece.kind())?.field(param)?.get(piece))))
 }
 
-fn give_fields<R: Tabletop>(cx: &mut Cx<R>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+fn give_fields<R: Tabletop>(cx: &mut Cx<R>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     let setup = cx.setup;
     let piece = cx.piece_mut(id)?;
     let old_side = piece.side.clone();
@@ -99,7 +99,7 @@ fn remove<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
         R::removing(cx, id)?;
         cx.remove(id);
     }
-    cx.board_mut().active.retain(|active| !leaving.contains(active));
+    cx.turn_state_mut().active.retain(|active| !leaving.contains(active));
     cx.explain("", format_args!("Removed {id}."));
     Ok(Then::Done)
 }

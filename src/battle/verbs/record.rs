@@ -14,7 +14,7 @@ pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
         Spec::new("roll", "Rolls any dice").param(Param::word::<Id>("what", "The dice, such as 3d6, 2dav or d100"));
     let note_spec = Spec::new("note", "Writes in the diary, for the report")
         .param(Param::word::<String>("text", "What happened").of(Kind::Text))
-        .param(Param::key::<bool>("private", "Keeps it to the present view").seldom());
+        .param(Param::key::<bool>("private", "Keeps it to the present view").advanced());
     let finish_spec =
         Spec::new("finish", "Ends the game").param(Param::key::<Id>("winner", "A side, or draw").required());
     [
@@ -35,7 +35,7 @@ fn hold<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     let objective = objectives.iter().find(|objective| objective.id == *id).ok_or_else(unknown)?;
     let side = args.get::<Id>("side");
     let holder = side.as_ref().map_or("nobody".to_owned(), |side| cx.title_of(side));
-    cx.board_mut().held.insert(objective.id.clone(), side);
+    cx.turn_state_mut().held.insert(objective.id.clone(), side);
     cx.explain("", format_args!("{} is now held by {holder}.", objective.name));
     Ok(Then::Done)
 }

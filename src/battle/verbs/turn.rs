@@ -26,12 +26,12 @@ fn next<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     if let Some(goal) = goal.as_ref().filter(|goal| !phases.iter().any(|phase| goal.is(phase))) {
         return Err(Refusal::new(text::unknown("phase", goal.as_str(), &phases)).into());
     }
-    if cx.board().over.is_some() {
+    if cx.turn_state().over.is_some() {
         cx.warn("", "The game is over.");
     }
     cx.advance(args.get("card").as_ref())?;
     let mut turns_ended = 0;
-    while let Some(goal) = goal.as_ref().filter(|goal| !goal.is(&cx.board().phase)) {
+    while let Some(goal) = goal.as_ref().filter(|goal| !goal.is(&cx.turn_state().phase)) {
         turns_ended += u32::from(cx.in_phase(END));
         if turns_ended > 1 {
             return Err(Refusal::new(format!("the phase `{goal}` does not come in a whole turn")).into());

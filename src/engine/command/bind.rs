@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Args, Field, Fields, Line, Param, Place, Spec, Verb};
-use crate::engine::{BLIND, Id, Inches, Kind, PIECE, Record, Referee, Refusal, Value, Viewer, World, limits, text};
+use crate::engine::{BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text};
 
 /// A line that is ready to run.
 pub struct Bound<'a, R: Referee> {

@@ -51,8 +51,8 @@ impl<T: 'static> Field<T> {
         Self { param: self.param.required(), ..self }
     }
 
-    pub fn seldom(self) -> Self {
-        Self { param: self.param.seldom(), ..self }
+    pub fn advanced(self) -> Self {
+        Self { param: self.param.advanced(), ..self }
     }
 
     pub fn get(&self, owner: &T) -> Value {

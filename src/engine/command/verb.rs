@@ -144,8 +144,8 @@ pub enum Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shown {
     Always,
-    /// Among the seldom-used options.
-    OnDemand,
+    /// Among the advanced options.
+    Advanced,
     /// Nowhere: the rule asks for it when the time comes.
     Never,
 }
@@ -227,8 +227,8 @@ impl Param {
         Self { required: false, ..self }
     }
 
-    pub fn seldom(self) -> Self {
-        Self { shown: Shown::OnDemand, ..self }
+    pub fn advanced(self) -> Self {
+        Self { shown: Shown::Advanced, ..self }
     }
 
     /// What may be typed: `N`, `open|soft`, `UNIT[,...]`.

@@ -16,7 +16,7 @@ pub struct Roll<'a> {
     pub(in crate::engine) section: &'a str,
     /// What the dice are for, such as "to hit".
     pub(in crate::engine) purpose: &'a str,
-    pub(in crate::engine) rows: SmallVec<[Row<'a>; 2]>,
+    pub(in crate::engine) rows: SmallVec<[DiceRow<'a>; 2]>,
     pub(super) count_key: Option<&'static str>,
     pub(super) pooled: bool,
     pub(super) is_joint: bool,
@@ -27,12 +27,12 @@ impl<'a> Roll<'a> {
         Self { section, purpose, rows: SmallVec::new(), count_key: None, pooled: false, is_joint: false }
     }
 
-    pub fn row(mut self, row: Row<'a>) -> Self {
+    pub fn row(mut self, row: DiceRow<'a>) -> Self {
         self.rows.push(row);
         self
     }
 
-    pub fn rows(mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Self {
+    pub fn rows(mut self, rows: impl IntoIterator<Item = DiceRow<'a>>) -> Self {
         self.rows.extend(rows);
         self
     }
@@ -57,14 +57,14 @@ impl<'a> Roll<'a> {
 }
 
 /// The dice of one piece, whose scores are added up.
-pub struct Row<'a> {
+pub struct DiceRow<'a> {
     /// The piece that rolls, by an id that the line's audience may know.
     pub(in crate::engine) who: &'a Id,
     pub(super) groups: SmallVec<[Dice; 2]>,
     why: Option<&'a dyn Display>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> DiceRow<'a> {
     pub fn new(who: &'a Id, dice: Dice) -> Self {
         Self { who, groups: smallvec![dice], why: None }
     }

@@ -3,11 +3,13 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Answer, AnswerKey, Answers, AskedRow, Die, Pick, Question, Roll, Row, Streams, Totals, Tree, Way};
-use crate::engine::{Args, Asking, Line, Refusal, Stop, Typed, Value, text};
+use super::{
+    Answer, AnswerKey, Answers, AskedRow, DiceOutcome, DiceRow, Die, Pick, Question, Roll, Streams, Totals, Tree,
+};
+use crate::engine::{Args, Asking, Line, NotPlayed, Refusal, Typed, Value, text};
 
 /// Where the dice come from that a line does not give.
-pub enum Supply<'a> {
+pub enum DiceSource<'a> {
     Program(&'a mut Streams),
     /// The players roll everything, so missing dice are a refusal.
     Nowhere,
@@ -17,12 +19,12 @@ pub enum Supply<'a> {
         streams: &'a mut Streams,
         asked: &'a mut Vec<String>,
     },
-    EveryWay(Tree),
+    EveryOutcome(Tree),
 }
 
 pub struct Thrower<'a> {
     args: &'a Args,
-    supply: Supply<'a>,
+    source: DiceSource<'a>,
     /// The faces of `dice=` that are not yet used.
     given: &'a [Value],
     /// Each count and choice made, by its key, as a line would give it.
@@ -30,37 +32,37 @@ pub struct Thrower<'a> {
     choices: Vec<(&'static str, String)>,
     has_read_counts: bool,
     /// `None` when nobody will read it.
-    record: Option<Record>,
+    record: Option<Rolled>,
 }
 
 #[derive(Default)]
-struct Record {
+struct Rolled {
     faces: Vec<u32>,
     /// The faces of each row of the latest roll; `None` where a count was given.
     latest: Vec<Option<Vec<u32>>>,
 }
 
 impl<'a> Thrower<'a> {
-    pub fn new(args: &'a Args, supply: Supply<'a>, keeps_record: bool) -> Self {
+    pub fn new(args: &'a Args, source: DiceSource<'a>, keeps_record: bool) -> Self {
         Self {
             args,
-            supply,
+            source,
             given: args.faces(),
             counts: SmallVec::new(),
             choices: Vec::new(),
             has_read_counts: false,
-            record: keeps_record.then(Record::default),
+            record: keeps_record.then(Rolled::default),
         }
     }
 
-    pub fn throw(&mut self, roll: &Roll) -> Result<Totals, Stop> {
+    pub fn throw(&mut self, roll: &Roll) -> Result<Totals, NotPlayed> {
         for row in &roll.rows {
             Die::D6.times(row.count()).check_count()?;
         }
         let counts = self.given_counts(roll)?;
         self.has_read_counts |= counts.iter().any(Option::is_some);
         let uncounted = || roll.rows.iter().zip(&counts).filter(|(_, count)| count.is_none()).map(|(row, _)| row);
-        if let (Supply::EveryWay(tree), true) = (&mut self.supply, self.given.is_empty()) {
+        if let (DiceSource::EveryOutcome(tree), true) = (&mut self.source, self.given.is_empty()) {
             if roll.pooled && counts.iter().all(Option::is_none) {
                 return Ok(share_out(tree.total(roll.rows.iter().flat_map(|row| &row.groups)), &roll.rows).collect());
             }
@@ -71,10 +73,10 @@ impl<'a> Thrower<'a> {
             return Ok(totals);
         }
         let wanted: usize = uncounted().map(|row| row.count() as usize).sum();
-        let answers = match self.supply {
+        let answers = match self.source {
             _ if wanted <= self.given.len() => None,
-            Supply::Program(_) => None,
-            Supply::Dialog { .. } if self.given.is_empty() => Some(self.ask(roll, &counts)?),
+            DiceSource::Program(_) => None,
+            DiceSource::Dialog { .. } if self.given.is_empty() => Some(self.ask(roll, &counts)?),
             _ => return Err(missing_dice(roll, uncounted(), self.given.len()).into()),
         };
         let mut totals = Totals::new();
@@ -86,11 +88,11 @@ impl<'a> Thrower<'a> {
     }
 
     /// Ends a run for the odds: says how its dice fell, and makes ready to answer the next run.
-    pub fn next_way(&mut self) -> Way {
+    pub fn next_outcome(&mut self) -> DiceOutcome {
         (self.given, self.has_read_counts) = (self.args.faces(), false);
         self.counts.clear();
         self.choices.clear();
-        if let Supply::EveryWay(tree) = &mut self.supply { tree.advance() } else { Way::ONLY }
+        if let DiceSource::EveryOutcome(tree) = &mut self.source { tree.advance() } else { DiceOutcome::ONLY }
     }
 
     /// The count that the line gives for each row, if any.
@@ -115,7 +117,7 @@ impl<'a> Thrower<'a> {
     }
 
     /// The dialog's answer for each row, or the question if any is missing.
-    fn ask(&mut self, roll: &Roll, counts: &[Option<u32>]) -> Result<Vec<Answer>, Stop> {
+    fn ask(&mut self, roll: &Roll, counts: &[Option<u32>]) -> Result<Vec<Answer>, NotPlayed> {
         let mut rows = Vec::new();
         let mut found = Vec::new();
         for (row, count) in roll.rows.iter().zip(counts) {
@@ -146,14 +148,14 @@ impl<'a> Thrower<'a> {
 
     fn look_up(&mut self, subject: String, detail: &str) -> (AnswerKey, Option<Answer>) {
         let mut key = AnswerKey { asked: format!("{subject}: {detail}"), repeat: 0 };
-        let Supply::Dialog { answers, asked, .. } = &mut self.supply else { return (key, None) };
+        let DiceSource::Dialog { answers, asked, .. } = &mut self.source else { return (key, None) };
         key.repeat = asked.iter().filter(|earlier| **earlier == subject).count();
         asked.push(subject);
         let answer = answers.get(&key).cloned();
         (key, answer)
     }
 
-    fn total(&mut self, roll: &Roll, row: &Row, answer: Answer) -> Result<u32, Refusal> {
+    fn total(&mut self, roll: &Roll, row: &DiceRow, answer: Answer) -> Result<u32, Refusal> {
         let count = if let Answer::Count(count) = answer { Some(count) } else { None };
         if let Some(key) = roll.count_key {
             self.counts.push((key, count));
@@ -174,11 +176,11 @@ impl<'a> Thrower<'a> {
         let (mut total, mut faces) = (0u32, SmallVec::<[u32; 16]>::new());
         for dice in row.each_die() {
             let given = typed.next().or_else(|| self.given.split_off_first().and_then(u32::from_value));
-            let face = match (given, &mut self.supply) {
+            let face = match (given, &mut self.source) {
                 (Some(face), _) => {
                     dice.die.read(face).ok_or_else(|| impossible_face(face, dice.die, &row.heading(roll.purpose)))?
                 }
-                (None, Supply::Program(streams) | Supply::Dialog { streams, .. }) => {
+                (None, DiceSource::Program(streams) | DiceSource::Dialog { streams, .. }) => {
                     streams.of((!roll.is_joint).then_some(row.who)).face(dice.die)
                 }
                 (None, _) => return Err(missing_dice(roll, [row].into_iter(), 0)),
@@ -201,13 +203,20 @@ impl<'a> Thrower<'a> {
         self.record.as_mut().map(|record| std::mem::take(&mut record.latest)).unwrap_or_default()
     }
 
-    pub fn choose(&mut self, section: &str, key: &'static str, prompt: &str, picks: &[Pick]) -> Result<usize, Stop> {
+    pub fn choose(
+        &mut self,
+        section: &str,
+        key: &'static str,
+        prompt: &str,
+        picks: &[Pick],
+    ) -> Result<usize, NotPlayed> {
         let made = self.choices.iter().filter(|(made, _)| *made == key).count();
         let given = self.args.get::<String>(key).and_then(|parts| parts.split(':').nth(made).map(str::to_owned));
         let offer = || text::listed(picks.iter().map(|pick| &pick.value), "or");
         let value = match given {
             Some(value) => value,
-            None if matches!(self.supply, Supply::Dialog { .. }) => match self.look_up(prompt.to_owned(), &offer()) {
+            None if matches!(self.source, DiceSource::Dialog { .. }) => match self.look_up(prompt.to_owned(), &offer())
+            {
                 (_, Some(Answer::Pick(value))) => value,
                 (key, _) => {
                     return Err(asking(Question::Choice {
@@ -276,7 +285,7 @@ impl<'a> Thrower<'a> {
 }
 
 /// Gives each row in turn as much of a pooled total as it could have scored.
-fn share_out(mut total: u32, rows: &[Row]) -> impl Iterator<Item = u32> {
+fn share_out(mut total: u32, rows: &[DiceRow]) -> impl Iterator<Item = u32> {
     rows.iter().map(move |row| {
         let share = total.min(row.most());
         total -= share;
@@ -284,8 +293,8 @@ fn share_out(mut total: u32, rows: &[Row]) -> impl Iterator<Item = u32> {
     })
 }
 
-fn asking(question: Question) -> Stop {
-    Stop::Ask(Box::new(Asking { question, log: Vec::new() }))
+fn asking(question: Question) -> NotPlayed {
+    NotPlayed::Ask(Box::new(Asking { question, log: Vec::new() }))
 }
 
 fn check_count(key: &str, count: u32, most: u32, what: &str) -> Result<(), Refusal> {
@@ -300,7 +309,7 @@ fn impossible_face(face: u32, die: Die, what: &str) -> Refusal {
     Refusal::new(format!("a {die} cannot show {face}: its faces are {low} to {high} ({what})"))
 }
 
-fn missing_dice<'r>(roll: &Roll, rows: impl Iterator<Item = &'r Row<'r>>, given: usize) -> Refusal {
+fn missing_dice<'r>(roll: &Roll, rows: impl Iterator<Item = &'r DiceRow<'r>>, given: usize) -> Refusal {
     let wanted = rows.filter(|row| row.count() > 0).map(|row| {
         let kinds = row
             .each_die()

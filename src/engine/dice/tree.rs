@@ -19,7 +19,7 @@ struct Fork {
 }
 
 /// How the dice fell in one run.
-pub struct Way {
+pub struct DiceOutcome {
     pub chance: f64,
     /// How many runs there would be if all were like this one.
     pub breadth: usize,
@@ -27,7 +27,7 @@ pub struct Way {
     pub is_last: bool,
 }
 
-impl Way {
+impl DiceOutcome {
     /// Of dice that are given or rolled, and not tried in every way.
     pub(super) const ONLY: Self = Self { chance: 1.0, breadth: 1, has_rolled: false, is_last: true };
 }
@@ -49,7 +49,7 @@ impl Tree {
     }
 
     /// Ends the present run, and moves on to another.
-    pub(super) fn advance(&mut self) -> Way {
+    pub(super) fn advance(&mut self) -> DiceOutcome {
         let breadth = self.forks.iter().fold(1, |runs: usize, fork| runs.saturating_mul(fork.totals.len()));
         let chance = self.forks.iter().map(|fork| fork.totals[fork.taken].1).product();
         let has_rolled = std::mem::take(&mut self.depth) > 0;
@@ -60,7 +60,7 @@ impl Tree {
             }
             self.forks.pop();
         }
-        Way {
+        DiceOutcome {
             chance,
             breadth: if self.too_wide { usize::MAX } else { breadth },
             has_rolled,

@@ -71,7 +71,7 @@ fn atom_length(bytes: &[u8]) -> usize {
 }
 
 /// The first thing that `ron` would let pass and should not, and where it is.
-pub fn vet(text: &str) -> Result<(), (usize, String)> {
+pub fn validate(text: &str) -> Result<(), (usize, String)> {
     // The keys met so far within each open bracket.
     let mut open: Vec<FxHashSet<&str>> = Vec::new();
     let mut atom = "";

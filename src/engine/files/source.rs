@@ -28,7 +28,7 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        f.write_str(&text::tame(&format!("{}{line}: {}", self.file, self.cause)))
+        f.write_str(&text::sanitise(&format!("{}{line}: {}", self.file, self.cause)))
     }
 }
 
@@ -46,7 +46,7 @@ pub struct Source {
 impl Source {
     pub fn new(name: impl fmt::Display, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.to_string(), text: tame_ron(&text).into_owned() }
+        Self { name: name.to_string(), text: sanitise_ron(&text).into_owned() }
     }
 
     pub fn text(&self) -> &str {
@@ -57,7 +57,7 @@ impl Source {
         if self.text.trim().is_empty() {
             return Err(Fault::new(&self.name, None, "the file is empty"));
         }
-        outline::vet(&self.text).map_err(|(offset, cause)| self.fault_at_offset(offset, cause))?;
+        outline::validate(&self.text).map_err(|(offset, cause)| self.fault_at_offset(offset, cause))?;
         RON.from_str(&self.text)
             .map_err(|error| Fault::new(&self.name, Some(error.span.end.line), explain(&error.code)))
     }
@@ -96,7 +96,7 @@ pub(super) fn to_file<T: Serialize>(value: &T) -> Result<String, String> {
 }
 
 pub fn from_record<T: DeserializeOwned>(record: &str) -> Result<T, String> {
-    RON.from_str(&tame_ron(record)).map_err(|error| explain(&error.code))
+    RON.from_str(&sanitise_ron(record)).map_err(|error| explain(&error.code))
 }
 
 fn explain(error: &ron::Error) -> String {
@@ -116,26 +116,26 @@ fn explain(error: &ron::Error) -> String {
 }
 
 /// Replaces unsafe characters, whether they stand in the text or are spelt by an escape.
-fn tame_ron(ron: &str) -> Cow<'_, str> {
+fn sanitise_ron(ron: &str) -> Cow<'_, str> {
     // Every unsafe character's UTF-8 starts with a control byte, 0xC2 or 0xE2.
     if !ron.bytes().any(|byte| matches!(byte, 0..=0x09 | 0x0b..=0x1f | b'\\' | 0x7f | 0xc2 | 0xe2)) {
         return ron.into();
     }
-    let ron = text::tame(ron);
-    let (mut tamed, mut rest) = (String::with_capacity(ron.len()), ron.as_str());
+    let ron = text::sanitise(ron);
+    let (mut sanitised, mut rest) = (String::with_capacity(ron.len()), ron.as_str());
     while let Some(backslash) = rest.find('\\') {
         let (before, escape) = rest.split_at(backslash);
         let (length, spelt) = read_escape(escape);
         let (escape, after) = escape.split_at_checked(length).unwrap_or((escape, ""));
-        tamed.push_str(before);
-        tamed.push_str(if spelt.is_some_and(|c| text::is_unsafe(c) && c != '\n' && c != '\t') {
+        sanitised.push_str(before);
+        sanitised.push_str(if spelt.is_some_and(|c| text::is_unsafe(c) && c != '\n' && c != '\t') {
             "\u{fffd}"
         } else {
             escape
         });
         rest = after;
     }
-    (tamed + rest).into()
+    (sanitised + rest).into()
 }
 
 /// The length of the escape that starts `text`, and the character that it spells if that may be unsafe.

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::play::{Cup, Stage};
-use super::running::Running;
+use super::live::LiveGame;
+use super::play::{DiceSettings, StepContext};
 use super::{DiceMode, Game};
 use crate::engine::cx::Notes;
-use crate::engine::dice::{Supply, Thrower};
+use crate::engine::dice::{DiceSource, Thrower};
 use crate::engine::edits::Edits;
-use crate::engine::state::{Event, EventOf};
+use crate::engine::position::{Event, EventOf};
 use crate::engine::{
-    Args, Fault, Line, Referee, Refusal, Scenario, Setup, Shelf, Source, State, Stop, Stream, Viewer, World,
-    from_record, limits, to_record,
+    Args, Fault, Line, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Stream, TableLoader, Viewer,
+    World, from_record, limits, to_record,
 };
 
 /// The version of the save format that this program writes.
@@ -36,7 +36,7 @@ pub struct NewGame<'a> {
     pub scenario: Scenario,
     /// The scenario's text, for the lines of its faults.
     pub source: &'a Source,
-    pub shelf: Shelf<'a>,
+    pub loader: TableLoader<'a>,
     pub seed: u64,
     pub dice: DiceMode,
     /// Settings given on top of the scenario's.
@@ -60,18 +60,18 @@ impl System {
 
 fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
     let tables = from_record(header.tables.get_ron())?;
-    if let Some(flaw) = R::flaws(&tables).first() {
-        return Err(format!("{}: {}", flaw.path, flaw.cause));
+    if let Some(fault) = R::faults(&tables).first() {
+        return Err(format!("{}: {}", fault.path, fault.cause));
     }
-    let mut state = State::empty();
+    let mut position = Position::empty();
     for event in from_record::<Vec<EventOf<R>>>(header.start.get_ron())? {
-        state.apply(event);
+        position.apply(event);
     }
-    Ok(Box::new(Running::<R>::new(Setup::new(header.scenario, tables), state, header.seed, header.dice)))
+    Ok(Box::new(LiveGame::<R>::new(Setup::new(header.scenario, tables), position, header.seed, header.dice)))
 }
 
 fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
-    let NewGame { scenario, source, shelf, seed, dice, settings } = new;
+    let NewGame { scenario, source, loader, seed, dice, settings } = new;
     let whole = |cause: String| vec![Fault::new(&source.name, None, cause)];
     let first_line = source.line_of(["forces"]);
     let mut additions =
@@ -80,13 +80,13 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
         let cause = format!("a game has at most {} pieces", limits::PIECES);
         return Err(vec![Fault::new(&source.name, Some(number), cause)]);
     }
-    let tables = shelf.tables::<R>(&scenario, source)?;
+    let tables = loader.tables::<R>(&scenario, source)?;
     let setup = Setup::<R>::new(scenario, tables);
-    let mut layout = Layout { setup: &setup, state: State::empty(), seed, lines: 0 };
+    let mut layout = Layout { setup: &setup, position: Position::empty(), seed, lines: 0 };
     layout.begin().map_err(|refusal| vec![source.fault_at([refusal.section.as_str()], refusal.reason)])?;
 
-    let flaws = R::scenario_flaws(&World::new(&setup, &layout.state)).into_iter().take(limits::FAULTS);
-    let mut faults = Vec::from_iter(flaws.map(|flaw| source.fault_at(flaw.path.split('.'), flaw.cause)));
+    let faults = R::scenario_faults(&World::new(&setup, &layout.position)).into_iter().take(limits::FAULTS);
+    let mut faults = Vec::from_iter(faults.map(|fault| source.fault_at(fault.path.split('.'), fault.cause)));
     for (key, value) in &setup.scenario.settings {
         faults.extend(layout.set(key, value).err().map(|refusal| source.fault_at(["settings", key], refusal)));
     }
@@ -122,31 +122,31 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
 /// A game's starting position, as it is built line by line.
 struct Layout<'a, R: Referee> {
     setup: &'a Setup<R>,
-    state: State<R>,
+    position: Position<R>,
     seed: u64,
     lines: u64,
 }
 
 impl<R: Referee> Layout<'_, R> {
-    fn stage(&self) -> Stage<'_, R> {
-        Stage { setup: self.setup, state: &self.state, viewer: &Viewer::Umpire, seed: self.seed }
+    fn context(&self) -> StepContext<'_, R> {
+        StepContext { setup: self.setup, position: &self.position, viewer: &Viewer::Umpire, seed: self.seed }
     }
 
     fn apply(&mut self, events: Vec<EventOf<R>>) {
         for event in events {
-            self.state.apply(event);
+            self.position.apply(event);
         }
     }
 
     /// A refusal's section names the scenario's field that is at fault.
     fn begin(&mut self) -> Result<(), Refusal> {
-        let (stage, args, mut streams) = (self.stage(), Args::default(), Stream::new(self.seed, "begin", 0).into());
-        let mut cx = stage.cx(
-            stage.world(Edits::default()),
-            Thrower::new(&args, Supply::Program(&mut streams), false),
+        let (context, args, mut streams) = (self.context(), Args::default(), Stream::new(self.seed, "begin", 0).into());
+        let mut cx = context.cx(
+            context.world(Edits::default()),
+            Thrower::new(&args, DiceSource::Program(&mut streams), false),
             Some(Notes::default()),
         );
-        R::begin(&mut cx).and_then(|()| R::settle(&mut cx)).map_err(Stop::into_refusal)?;
+        R::begin(&mut cx).and_then(|()| R::settle(&mut cx)).map_err(NotPlayed::into_refusal)?;
         let events = cx.world.edits.into_events();
         drop(cx.thrower);
         self.apply(events);
@@ -160,17 +160,20 @@ impl<R: Referee> Layout<'_, R> {
     fn play(&mut self, text: &str) -> Result<(), Refusal> {
         self.lines += 1;
         // Counting down keeps these dice apart from any that the game itself will roll.
-        let cup = Cup { mode: DiceMode::App, answers: None, draws: &|_| u64::from(u32::MAX) - self.lines };
-        let (_, events) = self.stage().run(text, &Line::split(text)?, &cup).map_err(Stop::into_refusal)?;
+        let settings =
+            DiceSettings { mode: DiceMode::App, answers: None, draws: &|_| u64::from(u32::MAX) - self.lines };
+        let (_, events) = self.context().run(text, &Line::split(text)?, &settings).map_err(NotPlayed::into_refusal)?;
         self.apply(events);
         Ok(())
     }
 
     /// The events that make this position out of nothing.
     fn events(&self) -> Vec<EventOf<R>> {
-        let world = World::new(self.setup, &self.state);
-        let whole =
-            [Event::Settings(Box::new(self.state.settings.clone())), Event::Board(Box::new(self.state.board.clone()))];
+        let world = World::new(self.setup, &self.position);
+        let whole = [
+            Event::Settings(Box::new(self.position.settings.clone())),
+            Event::TurnState(Box::new(self.position.turn_state.clone())),
+        ];
         whole.into_iter().chain(world.pieces().cloned().map(Event::Put)).collect()
     }
 }

@@ -4,20 +4,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::state::{Event, EventOf};
-use crate::engine::step::Account;
-use crate::engine::{Entry, Referee, State, to_record};
+use crate::engine::position::{Event, EventOf};
+use crate::engine::step::StepRecord;
+use crate::engine::{Entry, Position, Referee, to_record};
 
 /// A line of a save, after the first.
 #[derive(Serialize, Deserialize)]
 pub enum SavedLine<E> {
-    Step(Box<Account>, Vec<E>),
+    Step(Box<StepRecord>, Vec<E>),
     Undo(usize, Vec<Entry>),
     Redo(usize, Vec<Entry>),
 }
 
 struct Step<R: Referee> {
-    account: Box<Account>,
+    account: Box<StepRecord>,
     /// While the step is in force, the events that undo it; otherwise those that redo it.
     events: Vec<EventOf<R>>,
 }
@@ -30,7 +30,7 @@ pub struct Notice {
 }
 
 pub struct History<R: Referee> {
-    state: State<R>,
+    position: Position<R>,
     steps: Vec<Step<R>>,
     in_force: usize,
     notices: Vec<Notice>,
@@ -39,23 +39,23 @@ pub struct History<R: Referee> {
 }
 
 impl<R: Referee> History<R> {
-    pub fn new(state: State<R>) -> Self {
-        Self { state, steps: Vec::new(), in_force: 0, notices: Vec::new(), draws: FxHashMap::default() }
+    pub fn new(position: Position<R>) -> Self {
+        Self { position, steps: Vec::new(), in_force: 0, notices: Vec::new(), draws: FxHashMap::default() }
     }
 
-    pub fn state(&self) -> &State<R> {
-        &self.state
+    pub fn position(&self) -> &Position<R> {
+        &self.position
     }
 
     pub fn draws(&self, stream: &str) -> u64 {
         self.draws.get(stream).copied().unwrap_or(0)
     }
 
-    pub fn done(&self) -> impl DoubleEndedIterator<Item = &Account> + ExactSizeIterator {
+    pub fn done(&self) -> impl DoubleEndedIterator<Item = &StepRecord> + ExactSizeIterator {
         self.steps[..self.in_force].iter().map(|step| step.account.as_ref())
     }
 
-    pub fn undone(&self) -> impl DoubleEndedIterator<Item = &Account> + ExactSizeIterator {
+    pub fn undone(&self) -> impl DoubleEndedIterator<Item = &StepRecord> + ExactSizeIterator {
         self.steps[self.in_force..].iter().map(|step| step.account.as_ref())
     }
 
@@ -81,7 +81,7 @@ impl<R: Referee> History<R> {
         for notice in self.notices.iter_mut().rev().take_while(|notice| notice.after > self.in_force) {
             notice.after = self.in_force;
         }
-        self.notices.push(Notice { after: self.in_force, turn: R::turn(&self.state.board), log });
+        self.notices.push(Notice { after: self.in_force, turn: R::turn(&self.position.turn_state), log });
         Ok(())
     }
 
@@ -115,7 +115,7 @@ impl<R: Referee> History<R> {
     /// Does a step that is undone, or undoes one that is done.
     fn flip(&mut self, place: usize, draws: i64) {
         let step = &mut self.steps[place];
-        step.events = std::mem::take(&mut step.events).into_iter().map(|event| self.state.apply(event)).collect();
+        step.events = std::mem::take(&mut step.events).into_iter().map(|event| self.position.apply(event)).collect();
         step.events.reverse();
         for stream in &step.account.streams {
             let count = self.draws.entry(stream.clone()).or_default();

@@ -2,18 +2,18 @@
 
 mod create;
 mod history;
+mod live;
 mod odds;
 mod own_verbs;
 mod play;
-mod running;
 
 pub use create::{FORMAT, Header, NewGame, System};
 pub use odds::{Effort, Odds};
 pub(super) use own_verbs::own_verbs;
 
 use super::{
-    Answers, Entry, Id, Inspection, KindSpec, Line, Logged, Offer, Param, Refusal, Scenario, Spec, Stop, Suggestion,
-    Template, View, Viewer, words,
+    Answers, Entry, Id, Inspection, KindSpec, Line, Logged, NotPlayed, Offer, Param, Refusal, Scenario, Spec,
+    Suggestion, Template, View, Viewer, words,
 };
 
 words! {
@@ -66,12 +66,12 @@ pub trait Game {
     fn numbered_steps<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
 
     /// What a line would ask for first, or its log if it asks for nothing. It changes nothing.
-    fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, Stop>;
+    fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, NotPlayed>;
     fn odds(&self, viewer: &Viewer, line: &str, effort: Effort) -> Result<Odds, Refusal>;
     fn simulate(&self, viewer: &Viewer, line: &str, runs: u32) -> Result<Odds, Refusal>;
 
     /// Carries out a step, or changes nothing. A blank line gives `None`.
-    fn play(&mut self, attempt: Attempt) -> Result<Option<Played>, Stop>;
+    fn play(&mut self, attempt: Attempt) -> Result<Option<Played>, NotPlayed>;
     /// Logs that a line was given up after its dice had been seen.
     fn abandon(&mut self, viewer: &Viewer, line: &str) -> Result<Played, Refusal>;
     /// Applies one line of a save file.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::play::{Stage, run_rounds};
+use super::play::{StepContext, run_rounds};
 use crate::engine::command::{Binder, Bound};
-use crate::engine::dice::{Streams, Supply, Thrower, Tree};
+use crate::engine::dice::{DiceSource, Streams, Thrower, Tree};
 use crate::engine::edits::Edits;
 use crate::engine::step::Fact;
-use crate::engine::{Cx, Line, Referee, Refusal, Stop, Stream, Then, Value, Word};
+use crate::engine::{Cx, Line, NotPlayed, Referee, Refusal, Stream, Then, Value, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Odds {
@@ -45,14 +45,14 @@ enum GiveUp {
 }
 
 /// Where a step stands as a round begins.
-struct Position<R: Referee> {
+struct RoundStart<R: Referee> {
     line: usize,
     first_round: bool,
     edits: Edits<R>,
 }
 
-pub struct Reckoner<'a, R: Referee> {
-    stage: &'a Stage<'a, R>,
+pub struct OddsCalculator<'a, R: Referee> {
+    context: &'a StepContext<'a, R>,
     lines: &'a [Line],
     /// Each line, bound when it was first reached.
     bound: Vec<Rc<Bound<'a, R>>>,
@@ -61,14 +61,14 @@ pub struct Reckoner<'a, R: Referee> {
     runs_left: usize,
 }
 
-impl<'a, R: Referee> Reckoner<'a, R> {
-    pub fn new(stage: &'a Stage<'a, R>, lines: &'a [Line]) -> Self {
-        Self { stage, lines, bound: Vec::new(), known: FxHashMap::default(), runs_left: 0 }
+impl<'a, R: Referee> OddsCalculator<'a, R> {
+    pub fn new(context: &'a StepContext<'a, R>, lines: &'a [Line]) -> Self {
+        Self { context, lines, bound: Vec::new(), known: FxHashMap::default(), runs_left: 0 }
     }
 
     pub fn odds(mut self, effort: Effort) -> Result<Odds, Refusal> {
         self.runs_left = effort.runs;
-        match self.tally(Position { line: 0, first_round: true, edits: Edits::default() }, 0) {
+        match self.tally(RoundStart { line: 0, first_round: true, edits: Edits::default() }, 0) {
             Ok(tally) => Ok(arrange(&tally, true)),
             Err(GiveUp::Refused(refusal)) => Err(refusal),
             Err(GiveUp::TooMany) => self.sample("odds", effort.samples),
@@ -76,7 +76,7 @@ impl<'a, R: Referee> Reckoner<'a, R> {
     }
 
     pub fn sample(mut self, stream: &str, runs: u32) -> Result<Odds, Refusal> {
-        let mut streams = Stream::new(self.stage.seed, stream, 0).into();
+        let mut streams = Stream::new(self.context.seed, stream, 0).into();
         let mut tally = Tally::default();
         let mut refusals = Vec::new();
         for _ in 0..runs {
@@ -97,9 +97,9 @@ impl<'a, R: Referee> Reckoner<'a, R> {
         let (mut edits, mut facts) = (Edits::default(), Vec::new());
         for line in 0..self.lines.len() {
             let bound = self.bind(line, &edits)?;
-            let mut cx = self.stage.cx(
-                self.stage.world(edits),
-                Thrower::new(&bound.args, Supply::Program(streams), false),
+            let mut cx = self.context.cx(
+                self.context.world(edits),
+                Thrower::new(&bound.args, DiceSource::Program(streams), false),
                 None,
             );
             cx.forced = bound.args.forced;
@@ -107,7 +107,7 @@ impl<'a, R: Referee> Reckoner<'a, R> {
                 cx.facts.clear();
                 (bound.verb.run)(cx, &bound.args)
             };
-            run_rounds(&mut cx, round).map_err(Stop::into_refusal)?;
+            run_rounds(&mut cx, round).map_err(NotPlayed::into_refusal)?;
             (edits, facts) = (cx.world.edits, cx.facts);
         }
         Ok(facts)
@@ -118,13 +118,13 @@ impl<'a, R: Referee> Reckoner<'a, R> {
             return Ok(bound.clone());
         }
         let typed = self.lines.get(line).ok_or_else(|| Refusal::new("there is no line to give odds for"))?;
-        let bound = Rc::new(Binder::new(&self.stage.world(edits.clone()), self.stage.viewer).bind(typed)?);
+        let bound = Rc::new(Binder::new(&self.context.world(edits.clone()), self.context.viewer).bind(typed)?);
         self.bound.push(bound.clone());
         Ok(bound)
     }
 
-    fn tally(&mut self, position: Position<R>, depth: usize) -> Result<Rc<Tally>, GiveUp> {
-        let key = (position.line, position.first_round, position.edits.clone());
+    fn tally(&mut self, start: RoundStart<R>, depth: usize) -> Result<Rc<Tally>, GiveUp> {
+        let key = (start.line, start.first_round, start.edits.clone());
         match self.known.get(&key) {
             Some(Some(tally)) => return Ok(tally.clone()),
             // A cycle through several positions, which sampling handles and division does not.
@@ -132,18 +132,18 @@ impl<'a, R: Referee> Reckoner<'a, R> {
             None if depth > DEEPEST => return Err(GiveUp::TooMany),
             None => self.known.insert(key.clone(), None),
         };
-        let tally = Rc::new(self.enumerate(&position, depth)?);
+        let tally = Rc::new(self.enumerate(&start, depth)?);
         self.known.insert(key, Some(tally.clone()));
         Ok(tally)
     }
 
     /// Runs one round in every way that its dice can fall.
-    fn enumerate(&mut self, from: &Position<R>, depth: usize) -> Result<Tally, GiveUp> {
+    fn enumerate(&mut self, from: &RoundStart<R>, depth: usize) -> Result<Tally, GiveUp> {
         let bound = self.bind(from.line, &from.edits).map_err(GiveUp::Refused)?;
         let (mut tally, mut unchanged) = (Tally::default(), 0.0);
-        let thrower = Thrower::new(&bound.args, Supply::EveryWay(Tree::default()), false);
+        let thrower = Thrower::new(&bound.args, DiceSource::EveryOutcome(Tree::default()), false);
         // One context serves every run, so that a run allocates little.
-        let mut cx = self.stage.cx(self.stage.world(Edits::default()), thrower, None);
+        let mut cx = self.context.cx(self.context.world(Edits::default()), thrower, None);
         (cx.forced, cx.first_round) = (bound.args.forced, from.first_round);
         loop {
             cx.world.edits.clone_from(&from.edits);
@@ -151,33 +151,37 @@ impl<'a, R: Referee> Reckoner<'a, R> {
             let outcome = (bound.verb.run)(&mut cx, &bound.args);
             // Counts given for later rounds cannot be placed, since each round is run by itself.
             let given_ahead = matches!(outcome, Ok(Then::Again)) && cx.thrower.has_used_given();
-            let way = cx.thrower.next_way();
+            let outcome_of_dice = cx.thrower.next_outcome();
             self.runs_left = self
                 .runs_left
                 .checked_sub(1)
-                .filter(|left| way.breadth / 4 <= *left && !given_ahead)
+                .filter(|left| outcome_of_dice.breadth / 4 <= *left && !given_ahead)
                 .ok_or(GiveUp::TooMany)?;
             match outcome {
-                Ok(Then::Done) if from.line + 1 == self.lines.len() => count(&mut tally, &cx.facts, way.chance),
+                Ok(Then::Done) if from.line + 1 == self.lines.len() => {
+                    count(&mut tally, &cx.facts, outcome_of_dice.chance)
+                }
                 Ok(then) => {
                     let again = then == Then::Again;
-                    let next = Position {
+                    let next = RoundStart {
                         line: from.line + usize::from(!again),
                         first_round: !again,
-                        edits: cx.world.edits.clone().pruned(self.stage.state),
+                        edits: cx.world.edits.clone().pruned(self.context.position),
                     };
                     if again && !from.first_round && next.edits == from.edits {
-                        unchanged += way.chance;
+                        unchanged += outcome_of_dice.chance;
                     } else {
                         for (outcome, share) in self.tally(next, depth + 1)?.iter() {
-                            *tally.entry(outcome.clone()).or_default() += way.chance * share;
+                            *tally.entry(outcome.clone()).or_default() += outcome_of_dice.chance * share;
                         }
                     }
                 }
-                Err(stop) if depth == 0 && !way.has_rolled => return Err(GiveUp::Refused(stop.into_refusal())),
-                Err(_) => *tally.entry(refused()).or_default() += way.chance,
+                Err(stop) if depth == 0 && !outcome_of_dice.has_rolled => {
+                    return Err(GiveUp::Refused(stop.into_refusal()));
+                }
+                Err(_) => *tally.entry(refused()).or_default() += outcome_of_dice.chance,
             }
-            if way.is_last {
+            if outcome_of_dice.is_last {
                 break;
             }
         }

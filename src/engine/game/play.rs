@@ -5,24 +5,25 @@ use itertools::Itertools;
 use super::DiceMode;
 use crate::engine::command::{Binder, Bound};
 use crate::engine::cx::Notes;
-use crate::engine::dice::{Streams, Supply, Thrower};
+use crate::engine::dice::{DiceSource, Streams, Thrower};
 use crate::engine::edits::Edits;
-use crate::engine::state::EventOf;
-use crate::engine::step::{Account, Fact};
+use crate::engine::position::EventOf;
+use crate::engine::step::{Fact, StepRecord};
 use crate::engine::{
-    Answers, Audience, Cx, Entry, Id, Line, Referee, Refusal, Setup, State, Stop, Stream, Then, Viewer, World, limits,
+    Answers, Audience, Cx, Entry, Id, Line, NotPlayed, Position, Referee, Refusal, Setup, Stream, Then, Viewer, World,
+    limits,
 };
 
 /// Everything about a step but its lines.
-pub struct Stage<'a, R: Referee> {
+pub struct StepContext<'a, R: Referee> {
     pub setup: &'a Setup<R>,
-    pub state: &'a State<R>,
+    pub position: &'a Position<R>,
     pub viewer: &'a Viewer,
     pub seed: u64,
 }
 
 /// Where a step's dice come from.
-pub struct Cup<'a> {
+pub struct DiceSettings<'a> {
     pub mode: DiceMode,
     pub answers: Option<&'a Answers>,
     /// How many lines in force have drawn on a stream.
@@ -32,15 +33,15 @@ pub struct Cup<'a> {
 /// A step as far as its lines have gone.
 struct Progress<R: Referee> {
     edits: Edits<R>,
-    account: Account,
+    account: StepRecord,
     /// Each line as played, and as the public may know it.
     lines: Vec<(Line, Option<Line>)>,
     asked: Vec<String>,
 }
 
-impl<'a, R: Referee> Stage<'a, R> {
+impl<'a, R: Referee> StepContext<'a, R> {
     pub fn world(&self, edits: Edits<R>) -> World<'a, R> {
-        World::new(self.setup, self.state).with(edits)
+        World::new(self.setup, self.position).with(edits)
     }
 
     pub fn cx<'c>(&self, world: World<'c, R>, thrower: Thrower<'c>, notes: Option<Notes>) -> Cx<'c, R>
@@ -60,12 +61,17 @@ impl<'a, R: Referee> Stage<'a, R> {
         }
     }
 
-    pub fn run(&self, text: &str, lines: &[Line], cup: &Cup) -> Result<(Account, Vec<EventOf<R>>), Stop> {
+    pub fn run(
+        &self,
+        text: &str,
+        lines: &[Line],
+        settings: &DiceSettings,
+    ) -> Result<(StepRecord, Vec<EventOf<R>>), NotPlayed> {
         let mut progress =
-            Progress { edits: Edits::default(), account: Account::default(), lines: Vec::new(), asked: Vec::new() };
+            Progress { edits: Edits::default(), account: StepRecord::default(), lines: Vec::new(), asked: Vec::new() };
         for line in lines {
-            if let Err(mut stop) = self.run_line(line, cup, &mut progress) {
-                if let Stop::Ask(asking) = &mut stop {
+            if let Err(mut stop) = self.run_line(line, settings, &mut progress) {
+                if let NotPlayed::Ask(asking) = &mut stop {
                     asking.log =
                         progress.account.log.into_iter().filter(|entry| entry.to.includes(self.viewer)).collect();
                 }
@@ -79,18 +85,19 @@ impl<'a, R: Referee> Stage<'a, R> {
             account.public = Some(played.iter().map(|(line, public)| public.as_ref().unwrap_or(line)).join("; "));
         }
         let world = self.world(edits);
-        account.turn = R::turn(world.board());
-        Ok((account, world.edits.pruned(self.state).into_events()))
+        account.turn = R::turn(world.turn_state());
+        Ok((account, world.edits.pruned(self.position).into_events()))
     }
 
-    fn run_line(&self, line: &Line, cup: &Cup, progress: &mut Progress<R>) -> Result<(), Stop> {
+    fn run_line(&self, line: &Line, settings: &DiceSettings, progress: &mut Progress<R>) -> Result<(), NotPlayed> {
         let Progress { edits, account, lines, asked } = progress;
         let world = self.world(std::mem::take(edits));
         let Bound { verb, args, names, mut public, subjects } = Binder::new(&world, self.viewer).bind(line)?;
         let mut stream_names = Vec::new();
         let mut stream_of = |subject: &Id| {
             let name = format!("{} {subject}", verb.spec.name).trim().to_lowercase();
-            let drawn = (cup.draws)(&name) + account.streams.iter().filter(|earlier| **earlier == name).count() as u64;
+            let drawn =
+                (settings.draws)(&name) + account.streams.iter().filter(|earlier| **earlier == name).count() as u64;
             let stream = Stream::new(self.seed, &name, drawn);
             stream_names.push(name);
             stream
@@ -98,12 +105,12 @@ impl<'a, R: Referee> Stage<'a, R> {
         let mut subjects = subjects.into_iter().sorted().dedup();
         let common = stream_of(&subjects.next().unwrap_or_default());
         let mut streams = Streams::new(common, subjects.map(|id| (id.clone(), stream_of(&id))).collect());
-        let supply = match (cup.answers, cup.mode) {
-            (Some(answers), _) => Supply::Dialog { answers, streams: &mut streams, asked },
-            (None, DiceMode::App) => Supply::Program(&mut streams),
-            (None, DiceMode::Table) => Supply::Nowhere,
+        let source = match (settings.answers, settings.mode) {
+            (Some(answers), _) => DiceSource::Dialog { answers, streams: &mut streams, asked },
+            (None, DiceMode::App) => DiceSource::Program(&mut streams),
+            (None, DiceMode::Table) => DiceSource::Nowhere,
         };
-        let mut cx = self.cx(world, Thrower::new(&args, supply, true), Some(Notes::default()));
+        let mut cx = self.cx(world, Thrower::new(&args, source, true), Some(Notes::default()));
         cx.forced = args.forced;
         let outcome = run_rounds(&mut cx, |cx| (verb.run)(cx, &args)).and_then(|()| R::settle(&mut cx));
 
@@ -116,7 +123,7 @@ impl<'a, R: Referee> Stage<'a, R> {
         cx.thrower.check_all_used()?;
 
         let (mut line, is_veiled) = (line.clone(), public != *line);
-        if cup.answers.is_some() {
+        if settings.answers.is_some() {
             cx.thrower.write_into(&mut line);
             cx.thrower.write_into(&mut public);
         }
@@ -135,7 +142,10 @@ impl<'a, R: Referee> Stage<'a, R> {
     }
 }
 
-pub fn run_rounds<R: Referee>(cx: &mut Cx<R>, round: impl Fn(&mut Cx<R>) -> Result<Then, Stop>) -> Result<(), Stop> {
+pub fn run_rounds<R: Referee>(
+    cx: &mut Cx<R>,
+    round: impl Fn(&mut Cx<R>) -> Result<Then, NotPlayed>,
+) -> Result<(), NotPlayed> {
     for _ in 0..limits::ROUNDS {
         if round(cx)? == Then::Done {
             return Ok(());

@@ -6,7 +6,7 @@ mod panel;
 
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
-pub use panel::{Panel, PanelBody, TableRow};
+pub use panel::{GridRow, Panel, PanelBody};
 
 use super::{Id, Logged, Scenario, Value, Viewer, Word};
 

@@ -11,7 +11,7 @@ pub struct Panel {
 #[derive(Clone, Debug, PartialEq)]
 pub enum PanelBody {
     /// Short columns; the last may be long, and is cut first.
-    Table { columns: Vec<&'static str>, rows: Vec<TableRow> },
+    Grid { columns: Vec<&'static str>, rows: Vec<GridRow> },
     /// Sentences, which may be wrapped.
     Lines(Vec<String>),
     /// A drawing in ASCII, which may not.
@@ -19,7 +19,7 @@ pub enum PanelBody {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct TableRow {
+pub struct GridRow {
     pub piece: Option<Id>,
     pub cells: Vec<String>,
     /// Something must be done about it now.
@@ -27,10 +27,10 @@ pub struct TableRow {
 }
 
 impl Panel {
-    pub fn table(title: impl ToString, columns: &[&'static str], rows: impl IntoIterator<Item = TableRow>) -> Self {
+    pub fn grid(title: impl ToString, columns: &[&'static str], rows: impl IntoIterator<Item = GridRow>) -> Self {
         Self {
             title: title.to_string(),
-            body: PanelBody::Table { columns: columns.to_vec(), rows: rows.into_iter().collect() },
+            body: PanelBody::Grid { columns: columns.to_vec(), rows: rows.into_iter().collect() },
         }
     }
 
@@ -39,7 +39,7 @@ impl Panel {
     }
 }
 
-impl TableRow {
+impl GridRow {
     pub fn of(piece: &Id, cells: impl IntoIterator<Item = String>) -> Self {
         Self { piece: Some(piece.clone()), cells: cells.into_iter().collect(), urgent: false }
     }

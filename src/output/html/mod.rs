@@ -35,7 +35,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
 });
 
 pub fn render(template: &str, parts: Value) -> Result<String, Error> {
-    Ok(text::tame(&TEMPLATES.get_template(template)?.render(parts)?) + "\n")
+    Ok(text::sanitise(&TEMPLATES.get_template(template)?.render(parts)?) + "\n")
 }
 
 /// `words` as one line of Markdown that shows exactly those words.

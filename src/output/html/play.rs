@@ -31,7 +31,7 @@ pub fn panel(panel: &Panel) -> Option<Value> {
             (!lines.is_empty()).then(|| context! { title, lines => lines.iter().collect::<Value>() })
         }
         PanelBody::Picture(lines) => (!lines.is_empty()).then(|| context! { title, picture => lines.join("\n") }),
-        PanelBody::Table { columns, rows } => (!rows.is_empty()).then(|| {
+        PanelBody::Grid { columns, rows } => (!rows.is_empty()).then(|| {
             let rows =
                 rows.iter().map(|row| context! { cells => row.cells.iter().collect::<Value>(), urgent => row.urgent });
             context! { title, columns => columns.iter().copied().collect::<Value>(), rows => rows.collect::<Value>() }

@@ -51,7 +51,7 @@ pub fn for_its_owner(own: &View, public: &View) -> Value {
 fn beyond(panel: &Panel, public: &View) -> Panel {
     let mut panel = panel.clone();
     match (&mut panel.body, public.panels.iter().find(|shown| shown.title == panel.title).map(|shown| &shown.body)) {
-        (PanelBody::Table { rows, .. }, Some(PanelBody::Table { rows: shown, .. })) => {
+        (PanelBody::Grid { rows, .. }, Some(PanelBody::Grid { rows: shown, .. })) => {
             rows.retain(|row| !shown.contains(row))
         }
         (PanelBody::Lines(lines), Some(PanelBody::Lines(shown))) => lines.retain(|line| !shown.contains(line)),

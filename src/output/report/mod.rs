@@ -1,7 +1,7 @@
 //! The after-action report.
 
 mod chart;
-mod deed;
+mod incident;
 mod luck;
 mod story;
 mod tally;
@@ -28,7 +28,7 @@ pub fn write(game: &mut dyn Game, viewer: &Viewer, format: Format) -> Result<Str
     let mut steps = game.numbered_steps(viewer).collect_vec();
     steps.reverse();
     let turns = tally::turn_by_turn(game, viewer, &steps);
-    let deeds = story::deeds(game, viewer, &steps, &view);
+    let incidents = story::incidents(game, viewer, &steps, &view);
     game.seek(in_force);
     let colours = Colours::of(&view);
     let parts = context! {
@@ -37,7 +37,7 @@ pub fn write(game: &mut dyn Game, viewer: &Viewer, format: Format) -> Result<Str
         progress => if view.phase == "setup" { "Not yet begun.".to_owned() } else { format!("Unfinished, in turn {}.", view.turn) },
         winner_colour => colours.side(view.over.as_ref().and_then(|over| over.winner.as_ref())),
         sides => view.sides().map(|side| force(&view, side, &colours)).collect::<Value>(),
-        story => story::turns(&view, &steps, deeds, &turns),
+        story => story::turns(&view, &steps, incidents, &turns),
         strength => chart::strength(&view, &turns, &colours),
         holdings => chart::holdings(&turns, &colours),
         is_partial => *viewer != Viewer::Umpire && turns.iter().any(|turn| turn.has_secrets),

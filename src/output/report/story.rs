@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use super::deed::Deed;
+use super::incident::Incident;
 use super::tally::Tally;
 use crate::engine::{Game, Logged, Tone, View, Viewer};
 use crate::output::text;
@@ -14,7 +14,7 @@ use crate::output::text;
 const MOST_PIECES_VIEWED: usize = 1_000_000;
 
 enum Passage<'a> {
-    Deed(Deed),
+    Incident(Incident),
     Note(&'a str),
 }
 
@@ -26,10 +26,15 @@ struct Episode<'a> {
 }
 
 /// What each of the numbered `steps` did. `last` is the view at the end of the game.
-pub fn deeds(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)], last: &View) -> Vec<Option<Deed>> {
+pub fn incidents(
+    game: &mut dyn Game,
+    viewer: &Viewer,
+    steps: &[(usize, Logged)],
+    last: &View,
+) -> Vec<Option<Incident>> {
     // A campaign's log is already written as a diary.
     if last.map.is_some() || steps.len().saturating_mul(last.pieces.len()) > MOST_PIECES_VIEWED {
-        return steps.iter().map(|(_, step)| Deed::as_logged(step)).collect();
+        return steps.iter().map(|(_, step)| Incident::as_logged(step)).collect();
     }
     let known: HashSet<_> = last.pieces.iter().map(|piece| &piece.id).collect();
     let mut view_after = |number: usize| {
@@ -37,18 +42,18 @@ pub fn deeds(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)], la
         game.view(viewer)
     };
     let mut latest: Option<(usize, View)> = None;
-    let deeds = steps.iter().map(|(number, step)| {
+    let incidents = steps.iter().map(|(number, step)| {
         let previous = number.checked_sub(1).filter(|_| step.turn > 0)?;
         let before =
             latest.take_if(|(seen, _)| *seen == previous).map_or_else(|| view_after(previous), |(_, view)| view);
         let (_, after) = latest.insert((*number, view_after(*number)));
-        Deed::between(step, &before, after, &known)
+        Incident::between(step, &before, after, &known)
     });
-    deeds.collect()
+    incidents.collect()
 }
 
-pub fn turns(view: &View, steps: &[(usize, Logged)], deeds: Vec<Option<Deed>>, tallies: &[Tally]) -> Value {
-    let episodes = episodes(steps.iter().map(|(_, step)| step).zip(deeds), text::result(view).as_deref());
+pub fn turns(view: &View, steps: &[(usize, Logged)], incidents: Vec<Option<Incident>>, tallies: &[Tally]) -> Value {
+    let episodes = episodes(steps.iter().map(|(_, step)| step).zip(incidents), text::result(view).as_deref());
     let turns = episodes.chunk_by(|a, b| a.turn == b.turn).filter_map(|episodes| {
         let turn = episodes.first()?.turn;
         let told = episodes.iter().filter(|episode| !episode.passages.is_empty()).map(Episode::drawn).collect_vec();
@@ -61,9 +66,9 @@ pub fn turns(view: &View, steps: &[(usize, Logged)], deeds: Vec<Option<Deed>>, t
 }
 
 /// The `result` is logged as a heading too, but starts no episode.
-fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Deed>)>, result: Option<&str>) -> Vec<Episode<'a>> {
+fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Incident>)>, result: Option<&str>) -> Vec<Episode<'a>> {
     let mut episodes = vec![Episode { turn: 0, heading: "", passages: Vec::new() }];
-    for (step, deed) in steps {
+    for (step, incident) in steps {
         let said = |tone| step.log.iter().filter(move |entry| entry.tone == tone).map(|entry| entry.text.as_str());
         let heading = said(Tone::Heading).rfind(|text| Some(*text) != result);
         if heading.is_some() || episodes.last().is_some_and(|episode| episode.turn != step.turn) {
@@ -71,8 +76,8 @@ fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Deed>)>, result:
             episodes.push(Episode { turn: step.turn, heading, passages: Vec::new() });
         }
         if let Some(episode) = episodes.last_mut() {
-            if let Some(deed) = deed {
-                episode.tell(deed);
+            if let Some(incident) = incident {
+                episode.tell(incident);
             }
             episode.passages.extend(said(Tone::Note).map(Passage::Note));
         }
@@ -81,19 +86,19 @@ fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Deed>)>, result:
 }
 
 impl Episode<'_> {
-    fn tell(&mut self, deed: Deed) {
+    fn tell(&mut self, incident: Incident) {
         let is_absorbed = self.passages.last_mut().is_some_and(|last| match last {
-            Passage::Deed(earlier) => earlier.absorb(&deed),
+            Passage::Incident(earlier) => earlier.absorb(&incident),
             Passage::Note(_) => false,
         });
         if !is_absorbed {
-            self.passages.push(Passage::Deed(deed));
+            self.passages.push(Passage::Incident(incident));
         }
     }
 
     fn drawn(&self) -> Value {
         let passages = self.passages.iter().map(|passage| match passage {
-            Passage::Deed(Deed { action, actors, outcome }) => context! { action, actors, outcome },
+            Passage::Incident(Incident { action, actors, outcome }) => context! { action, actors, outcome },
             Passage::Note(note) => context! { note => *note },
         });
         context! { heading => self.heading, passages => passages.collect::<Value>() }

@@ -15,33 +15,33 @@ const SCRIPT: &str = "/follow.js";
 
 #[derive(Default)]
 pub struct Site {
-    shelf: Mutex<Shelf>,
+    cache: Mutex<PageCache>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Shelf {
+struct PageCache {
     /// By path. The map's hashing is keyed at random, so the time that a look-up takes gives no key away.
     pages: HashMap<String, Arc<Page>>,
     is_closed: bool,
 }
 
 impl Site {
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    fn cache(&self) -> MutexGuard<'_, PageCache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn publish(&self, path: &str, page: Page) {
-        self.shelf().pages.insert(path.to_owned(), Arc::new(page));
+        self.cache().pages.insert(path.to_owned(), Arc::new(page));
         self.changed.notify_all();
     }
 
     pub fn is_open(&self) -> bool {
-        !self.shelf().is_closed
+        !self.cache().is_closed
     }
 
     pub fn close(&self) {
-        self.shelf().is_closed = true;
+        self.cache().is_closed = true;
         self.changed.notify_all();
     }
 
@@ -62,10 +62,10 @@ impl Site {
 
     /// The page at `path`, as soon as it is not the edition `shown` or the wait is over.
     fn page_after(&self, path: &str, shown: Option<&str>) -> Option<Arc<Page>> {
-        let is_unchanged = |shelf: &mut Shelf| {
-            !shelf.is_closed && shelf.pages.get(path).is_some_and(|page| Some(page.edition.as_str()) == shown)
+        let is_unchanged = |cache: &mut PageCache| {
+            !cache.is_closed && cache.pages.get(path).is_some_and(|page| Some(page.edition.as_str()) == shown)
         };
-        let waited = self.changed.wait_timeout_while(self.shelf(), LONGEST_WAIT, is_unchanged);
+        let waited = self.changed.wait_timeout_while(self.cache(), LONGEST_WAIT, is_unchanged);
         waited.unwrap_or_else(PoisonError::into_inner).0.pages.get(path).cloned()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::schema::{Schema, choices, field};
-use super::sheet::Row;
+use super::sheet::SheetRow;
 use super::words::Key;
 
 /// How many rows are enough to tell what a column holds.
@@ -94,7 +94,7 @@ pub struct Titles {
 
 impl Titles {
     /// The row as titles, if it is such. Once there are some, another row must be more plainly so.
-    pub fn of(row: &Row, schema: &Schema, is_first: bool) -> Option<Self> {
+    pub fn of(row: &SheetRow, schema: &Schema, is_first: bool) -> Option<Self> {
         let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit());
         if row.cells.len() < 2 || (!is_first && row.cells.iter().any(|cell| is_number(&cell.text))) {
             return None;
@@ -110,7 +110,7 @@ impl Titles {
 
     /// A column titled as a field but with none of its choices below takes its other meaning:
     /// "Formation" may hold line and column, or regiments.
-    pub fn reconsider(&mut self, below: &[Row], schema: &Schema) {
+    pub fn reconsider(&mut self, below: &[SheetRow], schema: &Schema) {
         for (place, (title, column)) in &mut self.columns {
             let Some(Column::Field(name)) = column else { continue };
             let choices = schema.kinds().map(|kind| choices(kind, name)).find(|choices| !choices.is_empty());
@@ -124,7 +124,7 @@ impl Titles {
     }
 
     /// How much of what the columns hold a system has a place for.
-    pub fn fit(&self, below: &[Row], schema: &Schema) -> usize {
+    pub fn fit(&self, below: &[SheetRow], schema: &Schema) -> usize {
         let has_a_place = |column: &&Column| match column {
             Column::Command(_) => schema.command.is_some(),
             Column::Type | Column::Traits => field(&schema.unit, column.word()).is_some(),
@@ -173,7 +173,7 @@ impl Titles {
     }
 
     /// "Army is side, unit, Figs is strength", and the titles that mean nothing.
-    pub fn account(&self) -> String {
+    pub fn report(&self) -> String {
         let (known, unknown): (Vec<_>, Vec<_>) = self.columns.values().partition(|(_, column)| column.is_some());
         let mut known = known.into_iter().filter_map(|(title, column)| {
             let word = column.as_ref()?.word();

@@ -1,6 +1,6 @@
 //! CSV and its cousins, with whichever separator makes the best titles.
 
-use super::sheet::{Budget, Row, Sheet};
+use super::sheet::{Budget, Sheet, SheetRow};
 use crate::store::decode;
 
 const SEPARATORS: [u8; 8] = *b",;\t|:~^ ";
@@ -12,7 +12,7 @@ const OPENING_LINES: usize = 100;
 const LONGEST_LINE: usize = 100_000;
 
 /// `titles` counts the cells of a row that are titles of columns.
-pub fn read(bytes: &[u8], titles: impl Fn(&Row) -> usize) -> Result<Sheet, String> {
+pub fn read(bytes: &[u8], titles: impl Fn(&SheetRow) -> usize) -> Result<Sheet, String> {
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     if let Some(place) = text.lines().position(|line| line.len() > LONGEST_LINE) {
         return Err(format!("row {}: a row has at most {LONGEST_LINE} characters", place + 1));

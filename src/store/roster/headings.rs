@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::account::{Account, Place};
 use super::columns::Column;
-use super::rows::{Block, Heading, Record};
+use super::report::{ImportReport, Place};
+use super::rows::{Block, Heading, TitledRow};
 use super::schema::Schema;
 use super::words::Key;
 
@@ -18,18 +18,18 @@ enum Level {
 
 /// Where the present row stands in the order of battle.
 #[derive(Default)]
-pub struct Whereabouts {
+pub struct CurrentHeading {
     pub side: Option<(Place, String)>,
     /// The names of its formations, smallest first.
     formations: BTreeMap<usize, String>,
     /// The row that heads its command. Two headings make two commands, even of one name.
-    pub heading: Option<Record>,
+    pub heading: Option<TitledRow>,
 }
 
 /// What tells one command from another within a side.
 pub type Identity = (Vec<Key>, Option<(usize, usize)>);
 
-impl Whereabouts {
+impl CurrentHeading {
     pub fn command(&self) -> Option<&str> {
         self.formations.values().next().map(String::as_str)
     }
@@ -46,7 +46,7 @@ impl Whereabouts {
     }
 
     /// Moves on to a block: first its headings, then its own cells, in which a blank means as above.
-    pub fn follow(&mut self, block: &Block, schema: &Schema, account: &mut Account) {
+    pub fn follow(&mut self, block: &Block, schema: &Schema, report: &mut ImportReport) {
         let levels = self.levels(block, schema);
         let record = &block.record;
         if let Some(side) = record.get(&Column::Side) {
@@ -61,7 +61,7 @@ impl Whereabouts {
                     self.formations = [(0, name.to_owned())].into();
                     self.heading = Some(heading.record.clone());
                 }
-                None => account.pass_over(heading.record.place, &heading.text, "neither a side nor a command"),
+                None => report.pass_over(heading.record.place, &heading.text, "neither a side nor a command"),
             }
         }
         let ranked = record.cells.iter().filter_map(|(column, name)| match column {
@@ -114,7 +114,7 @@ fn labelled<'t>(heading: &'t str, schema: &Schema) -> Option<(Level, &'t str)> {
 }
 
 /// Reports the headings that could be read in two ways. `has_side` if the sheet's name gives one.
-pub fn vet(blocks: &[Block], has_side: bool, schema: &Schema, account: &mut Account) {
+pub fn validate(blocks: &[Block], has_side: bool, schema: &Schema, report: &mut ImportReport) {
     let words = &schema.words;
     let is_bare = |heading: &&Heading| labelled(&heading.text, schema).is_none() && !words.names_a_side(&heading.text);
     let last_word = |name: &str| Key::of(name).words().rfind(|word| word.len() > 2).map(str::to_owned);
@@ -123,7 +123,7 @@ pub fn vet(blocks: &[Block], has_side: bool, schema: &Schema, account: &mut Acco
         if let Some(heading) =
             block.headings.first().filter(is_bare).filter(|it| last_word(&it.text) == unit && unit.is_some())
         {
-            account.fault(heading.record.place, unit_or_heading(&heading.text));
+            report.fault(heading.record.place, unit_or_heading(&heading.text));
         }
     }
     let Some(first) = blocks.first().filter(|it| !has_side && !it.record.titles.has(&Column::Side)) else { return };
@@ -140,7 +140,7 @@ pub fn vet(blocks: &[Block], has_side: bool, schema: &Schema, account: &mut Acco
     };
     for Heading { text, record } in doubtful.iter().filter(looks_like_a_side) {
         let cause = format!("`{text}` could be a side or a command; write `Side: {text}` or `Command: {text}`");
-        account.fault(record.place, cause);
+        report.fault(record.place, cause);
     }
 }
 

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::account::{Account, Place};
 use super::handles::Handles;
 use super::muster::{Command, Side};
 use super::piece::{Fields, Piece};
+use super::report::{ImportReport, Place};
 use super::schema::{Schema, field};
 use super::sides::{name_side, spell_out_sides};
 use super::words::Key;
@@ -15,7 +15,13 @@ use crate::engine::{Id, Line, Param, Scenario, View, text};
 /// Finds each of the roster's sides a seat in the scenario: that of its name, or else an empty one.
 ///
 /// A roster that names no side goes to the seat `preferred`.
-pub fn seat(sides: &[Side], scenario: &mut Scenario, view: &View, preferred: usize, account: &mut Account) -> Vec<Id> {
+pub fn seat(
+    sides: &[Side],
+    scenario: &mut Scenario,
+    view: &View,
+    preferred: usize,
+    report: &mut ImportReport,
+) -> Vec<Id> {
     spell_out_sides(scenario, view);
     let by_name = |side: &Side| {
         let key = Key::of(side.name.as_deref()?);
@@ -29,16 +35,16 @@ pub fn seat(sides: &[Side], scenario: &mut Scenario, view: &View, preferred: usi
         let names = || text::listed(scenario.sides.iter().map(|side| format!("`{}`", side.name)), "and");
         match (&side.name, scenario.sides.get(preferred)) {
             (None, Some(own)) if sides.len() == 1 => {
-                account.remark(side.place, format_args!("no side is named, so all of it goes to {}", own.name));
+                report.remark(side.place, format_args!("no side is named, so all of it goes to {}", own.name));
                 *seat = Some(preferred);
             }
-            (None, _) => account.fault(side.place, "no side is named at or above this row"),
+            (None, _) => report.fault(side.place, "no side is named at or above this row"),
             (Some(name), _) if let Some(place) = empty.next() => {
                 name_side(scenario, view, place, name);
                 *seat = Some(place);
             }
             (Some(name), _) => {
-                account.fault(side.place, format_args!("`{name}` would be a third side, after {}", names()))
+                report.fault(side.place, format_args!("`{name}` would be a third side, after {}", names()))
             }
         }
     }

@@ -4,7 +4,6 @@
 //! columns (`columns`, `rows`), gathered into sides and commands (`headings`, `piece`, `muster`) and written as
 //! command lines (`lines`), which pass the same validator as any scenario's.
 
-mod account;
 mod columns;
 mod delimited;
 mod games;
@@ -15,6 +14,7 @@ mod muster;
 mod numbers;
 mod ods;
 mod piece;
+mod report;
 mod rows;
 mod schema;
 mod sheet;
@@ -27,11 +27,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use self::account::{Account, Place};
 use self::columns::{Column, Titles};
 pub use self::games::{empty_scenario, tabletop_games};
 pub use self::handles::Handles;
 use self::muster::{Muster, Side};
+use self::report::{ImportReport, Place};
 use self::schema::Schema;
 pub use self::sides::{name_side, spell_out_sides};
 
@@ -76,21 +76,21 @@ impl Roster<'_> {
         let game = games::game_of(home, &base.system, base)?;
         let schema = self.schema(home, game.as_ref())?;
         let sheets = self.sheets(&schema)?;
-        let mut account = Account::new(self.name, sheets.iter().map(|sheet| sheet.name.clone()).collect());
-        let (title, sides) = self.muster(&sheets, &schema, &mut account)?;
+        let mut report = ImportReport::new(self.name, sheets.iter().map(|sheet| sheet.name.clone()).collect());
+        let (title, sides) = self.muster(&sheets, &schema, &mut report)?;
 
         let (mut scenario, view) = (base.clone(), game.view(&Viewer::Umpire));
         if scenario.title.is_empty() {
             let title = title.unwrap_or_else(|| sheet::tidy(&stem_of(Path::new(self.name))));
             scenario.title = title.chars().take(limits::NAME_CHARACTERS).collect();
         }
-        let ids = lines::seat(&sides, &mut scenario, &view, side, &mut account);
+        let ids = lines::seat(&sides, &mut scenario, &view, side, &mut report);
         let mut writer = lines::Writer::new(&schema, Handles::beside(&view, &scenario.sides), &sides);
         for (side, id) in sides.iter().zip(&ids) {
             writer.side(side, id);
         }
-        let validated = self.validate(home, scenario, &writer.lines, &mut account);
-        let remarks = account.close()?;
+        let validated = self.validate(home, scenario, &writer.lines, &mut report);
+        let remarks = report.close()?;
         validated.map(|(file, game)| Import { file, game, remarks })
     }
 
@@ -127,7 +127,7 @@ impl Roster<'_> {
     }
 
     fn sheets(self, schema: &Schema) -> Result<Vec<Sheet>, Fault> {
-        let titles = |row: &sheet::Row| Titles::of(row, schema, true).map_or(0, |titles| titles.known().count());
+        let titles = |row: &sheet::SheetRow| Titles::of(row, schema, true).map_or(0, |titles| titles.known().count());
         let sheets = match self.bytes {
             bytes if bytes.len() as u64 > limits::FILE_BYTES => Err(sheet::too_large()),
             [b'P', b'K', 3, 4, ..] => workbook::read(self.bytes),
@@ -144,7 +144,7 @@ impl Roster<'_> {
         self,
         sheets: &[Sheet],
         schema: &'s Schema,
-        account: &mut Account,
+        report: &mut ImportReport,
     ) -> Result<(Option<String>, Vec<Side<'s>>), Fault> {
         let lists_units = |sheet: &Sheet| {
             rows::find_titles(sheet, schema).map(|(_, titles)| titles.has(&Column::Name) || titles.has(&Column::Type))
@@ -154,19 +154,19 @@ impl Roster<'_> {
         for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| !sheet.rows.is_empty()) {
             let whole = Place { sheet: index, row: 0 };
             match lists_units(sheet) {
-                _ if sheet.is_hidden => account.remark(whole, "passed over: it is hidden"),
-                None => account.remark(whole, "passed over: no row has titles for its columns"),
-                Some(false) if any_lists_units => account.remark(whole, "passed over: it has no column of units"),
-                Some(_) => sorted.extend(rows::sort(sheet, index, schema, account).map(|rows| (sheet, rows))),
+                _ if sheet.is_hidden => report.remark(whole, "passed over: it is hidden"),
+                None => report.remark(whole, "passed over: no row has titles for its columns"),
+                Some(false) if any_lists_units => report.remark(whole, "passed over: it has no column of units"),
+                Some(_) => sorted.extend(rows::sort(sheet, index, schema, report).map(|rows| (sheet, rows))),
             }
         }
         let is_a_side = |name: &&str| sorted.len() > 1 || schema.words.names_a_side(name);
-        let mut muster = Muster::new(schema, account);
+        let mut muster = Muster::new(schema, report);
         for (sheet, rows) in &sorted {
             muster.sheet(&rows.blocks, sheet.name.as_deref().filter(is_a_side));
         }
         let sides = muster.finish();
-        if sides.is_empty() && !account.has_faults() {
+        if sides.is_empty() && !report.has_faults() {
             return Err(self.fault(match sorted.is_empty() {
                 true if sheets.iter().all(|sheet| sheet.rows.is_empty()) => "it is empty",
                 true => "no row has titles for its columns, such as: side, command, unit, type, strength",
@@ -182,7 +182,7 @@ impl Roster<'_> {
         home: &Home,
         mut scenario: Scenario,
         lines: &[(Place, String)],
-        account: &mut Account,
+        report: &mut ImportReport,
     ) -> Result<(ScenarioFile, Box<dyn Game>), Error> {
         let earlier = scenario.forces.lines().count();
         scenario.forces = scenario.forces.lines().chain(lines.iter().map(|(_, line)| line.as_str())).join("\n");
@@ -195,7 +195,7 @@ impl Roster<'_> {
         let first = Source::new(self.name, file.text()).line_of(["forces"]) + earlier;
         for fault in &faults {
             if let Some((place, _)) = fault.line.and_then(|line| lines.get(line.checked_sub(first)?)) {
-                account.fault(*place, fault.cause.replace("`add` needs", "the row needs"));
+                report.fault(*place, fault.cause.replace("`add` needs", "the row needs"));
             }
         }
         Err(faults.iter().map(|fault| self.fault(&fault.cause)).collect_vec().into())

@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::account::{Account, Place};
 use super::columns::Column;
-use super::headings::{self, Identity, Whereabouts};
+use super::headings::{self, CurrentHeading, Identity};
 use super::numbers;
 use super::piece::{Above, Fields, Piece, RowReader};
-use super::rows::{Block, Record};
+use super::report::{ImportReport, Place};
+use super::rows::{Block, TitledRow};
 use super::schema::Schema;
 use super::words::Key;
 use crate::engine::limits;
@@ -29,7 +29,7 @@ pub struct Command<'s> {
 
 pub struct Muster<'a, 's> {
     schema: &'s Schema,
-    account: &'a mut Account,
+    report: &'a mut ImportReport,
     sides: IndexMap<Option<Key>, Side<'s>>,
     pieces: usize,
     /// The latest unit, and the places of its side and command.
@@ -38,25 +38,25 @@ pub struct Muster<'a, 's> {
 }
 
 impl<'a, 's> Muster<'a, 's> {
-    pub fn new(schema: &'s Schema, account: &'a mut Account) -> Self {
-        Self { schema, account, sides: IndexMap::new(), pieces: 0, above: None, serial: 0 }
+    pub fn new(schema: &'s Schema, report: &'a mut ImportReport) -> Self {
+        Self { schema, report, sides: IndexMap::new(), pieces: 0, above: None, serial: 0 }
     }
 
     /// `side` is the sheet's name, where that stands for a side.
     pub fn sheet(&mut self, blocks: &[Block], side: Option<&str>) {
-        let mut whereabouts = Whereabouts::default();
+        let mut current_heading = CurrentHeading::default();
         if let Some((side, first)) = side.zip(blocks.first()) {
-            whereabouts.enter_side(first.record.place, side);
+            current_heading.enter_side(first.record.place, side);
         }
-        headings::vet(blocks, side.is_some(), self.schema, self.account);
+        headings::validate(blocks, side.is_some(), self.schema, self.report);
         self.above = None;
         for block in blocks {
-            if self.account.is_full() || self.pieces > limits::PIECES {
+            if self.report.is_full() || self.pieces > limits::PIECES {
                 return;
             }
-            whereabouts.follow(block, self.schema, self.account);
-            if let Err(cause) = self.row(&block.record, &whereabouts) {
-                self.account.fault(block.record.place, cause);
+            current_heading.follow(block, self.schema, self.report);
+            if let Err(cause) = self.row(&block.record, &current_heading) {
+                self.report.fault(block.record.place, cause);
             }
         }
     }
@@ -66,7 +66,7 @@ impl<'a, 's> Muster<'a, 's> {
         let mut sides: Vec<Side> = self.sides.into_values().collect();
         sides.retain_mut(|side| {
             let mut pass_over = |place, name: &Option<String>| {
-                self.account.pass_over(place, name.as_deref().unwrap_or_default(), "a heading with nothing under it")
+                self.report.pass_over(place, name.as_deref().unwrap_or_default(), "a heading with nothing under it")
             };
             if side.commands.is_empty() {
                 pass_over(side.place, &side.name);
@@ -80,37 +80,37 @@ impl<'a, 's> Muster<'a, 's> {
         sides
     }
 
-    fn row(&mut self, record: &Record, whereabouts: &Whereabouts) -> Result<(), String> {
+    fn row(&mut self, record: &TitledRow, current_heading: &CurrentHeading) -> Result<(), String> {
         let schema = self.schema;
         let is_a_piece = record.is_a_piece(schema);
         if is_a_piece && self.is_a_bare_total(record)? {
-            self.account.remark(record.place, "passed over a total");
+            self.report.remark(record.place, "passed over a total");
             return Ok(());
         }
-        let side_place = whereabouts.side.as_ref().map_or(record.place, |(place, _)| *place);
-        let name = whereabouts.side.as_ref().map(|(_, name)| name.clone());
+        let side_place = current_heading.side.as_ref().map_or(record.place, |(place, _)| *place);
+        let name = current_heading.side.as_ref().map(|(_, name)| name.clone());
         let side = self.sides.entry(name.as_deref().map(Key::of));
         let side_index = side.index();
         let side = side.or_insert_with(|| Side { place: side_place, name, commands: IndexMap::new() });
-        if !is_a_piece && whereabouts.command().is_none() {
+        if !is_a_piece && current_heading.command().is_none() {
             return Ok(());
         }
-        let entry = side.commands.entry(whereabouts.identity());
+        let entry = side.commands.entry(current_heading.identity());
         let position = (side_index, entry.index());
-        let heading = whereabouts.heading.as_ref().filter(|_| matches!(entry, indexmap::map::Entry::Vacant(_)));
+        let heading = current_heading.heading.as_ref().filter(|_| matches!(entry, indexmap::map::Entry::Vacant(_)));
         let command = entry.or_insert_with(|| Command {
             place: heading.unwrap_or(record).place,
-            name: whereabouts.command().map(str::to_owned),
+            name: current_heading.command().map(str::to_owned),
             fields: Fields::default(),
             pieces: Vec::new(),
         });
         if let Some((kind, record)) = schema.command.as_ref().zip(heading)
             && let Err(cause) =
-                (RowReader { schema, record, account: self.account }).command(kind, &mut command.fields, true)
+                (RowReader { schema, record, report: self.report }).command(kind, &mut command.fields, true)
         {
-            self.account.fault(record.place, cause);
+            self.report.fault(record.place, cause);
         }
-        let mut reader = RowReader { schema, record, account: self.account };
+        let mut reader = RowReader { schema, record, report: self.report };
         let above = self.above.clone().map(|(fields, at)| Above { fields, is_in_same_command: at == position });
         let piece = is_a_piece.then(|| reader.piece(above.as_ref())).transpose()?;
         if let Some(kind) = schema.command.as_ref().filter(|_| piece.as_ref().is_none_or(|it| it.kind.name == "unit")) {
@@ -122,7 +122,7 @@ impl<'a, 's> Muster<'a, 's> {
         }
         self.pieces += piece.copies as usize;
         match piece.copies {
-            0 => self.account.remark(record.place, "passed over: its quantity is 0"),
+            0 => self.report.remark(record.place, "passed over: its quantity is 0"),
             _ if self.pieces > limits::PIECES => return Err(format!("a game has at most {} pieces", limits::PIECES)),
             _ => command.pieces.push((record.place, piece)),
         }
@@ -130,7 +130,7 @@ impl<'a, 's> Muster<'a, 's> {
     }
 
     /// A row of numbers alone, with no name or type where the sheet has columns for them, must be a total.
-    fn is_a_bare_total(&self, record: &Record) -> Result<bool, String> {
+    fn is_a_bare_total(&self, record: &TitledRow) -> Result<bool, String> {
         let labels = [Column::Name, Column::Type];
         let is_numbers = record.cells.iter().all(|(_, cell)| !cell.contains(char::is_alphabetic));
         if !is_numbers
@@ -160,7 +160,7 @@ impl<'a, 's> Muster<'a, 's> {
         }
     }
 
-    fn check_serial(&mut self, record: &Record) -> Result<(), String> {
+    fn check_serial(&mut self, record: &TitledRow) -> Result<(), String> {
         let number =
             record.get(&Column::Serial).and_then(|cell| numbers::whole("number", cell, &self.schema.words).ok());
         let Some(number) = number else { return Ok(()) };

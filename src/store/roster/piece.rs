@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::account::Account;
 use super::columns::Column;
 use super::headings::unit_or_heading;
 use super::numbers;
-use super::rows::Record;
+use super::report::ImportReport;
+use super::rows::TitledRow;
 use super::schema::{Given, Schema, choices, field, phrases};
 use super::words::Key;
 use crate::engine::{KindSpec, text};
@@ -57,8 +57,8 @@ pub struct Above {
 
 pub struct RowReader<'a, 's> {
     pub schema: &'s Schema,
-    pub record: &'a Record,
-    pub account: &'a mut Account,
+    pub record: &'a TitledRow,
+    pub report: &'a mut ImportReport,
 }
 
 impl<'s> RowReader<'_, 's> {
@@ -85,7 +85,7 @@ impl<'s> RowReader<'_, 's> {
                 return Err("its strength is 0; write the number itself if the cell holds a formula".to_owned());
             }
             None if has_strengths && kind.name == schema.unit.name => {
-                self.account.remark(record.place, "no strength is given, so it has the usual one")
+                self.report.remark(record.place, "no strength is given, so it has the usual one")
             }
             _ => {}
         }
@@ -169,7 +169,7 @@ impl<'s> RowReader<'_, 's> {
                     }
                 }
                 None if is_for_command || self.cell(column).is_none() => {}
-                None => self.account.pass_over(self.record.place, cell, &format!("a {} has no {name}", kind.name)),
+                None => self.report.pass_over(self.record.place, cell, &format!("a {} has no {name}", kind.name)),
             }
         }
         Ok(())
@@ -203,7 +203,7 @@ impl<'s> RowReader<'_, 's> {
             }
             if !left.is_empty() {
                 let note = if left.len() == phrases(&cell).count() { cell.clone() } else { left.join(", ") };
-                self.account.remark(self.record.place, format_args!("kept `{note}` as a note"));
+                self.report.remark(self.record.place, format_args!("kept `{note}` as a note"));
                 fields.give(unit, "note", &note)?;
             }
         }
@@ -234,7 +234,7 @@ impl<'s> RowReader<'_, 's> {
                 return Err(format!("the type is blank: `{name}` suggests {named}, but the row above is {above}"));
             }
             (Some(named), None) => {
-                self.account.remark(record.place, format_args!("took the type {named} from the name"));
+                self.report.remark(record.place, format_args!("took the type {named} from the name"));
                 fields.give(&schema.unit, "type", named)?;
             }
             _ => {}
@@ -270,7 +270,7 @@ impl<'s> RowReader<'_, 's> {
             repeated.push(format!("{name} {value}"));
         }
         if !repeated.is_empty() {
-            self.account.remark(self.record.place, format_args!("took {} from above", text::listed(repeated, "and")));
+            self.report.remark(self.record.place, format_args!("took {} from above", text::listed(repeated, "and")));
         }
         Ok(())
     }

@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
-use super::account::{Account, Place};
 use super::columns::{Column, Titles};
+use super::report::{ImportReport, Place};
 use super::schema::{Schema, field};
-use super::sheet::{DATE, Row, Sheet};
+use super::sheet::{DATE, Sheet, SheetRow};
 use super::words::Key;
 
 /// A row under the titles, with each cell's meaning.
 #[derive(Clone, Default)]
-pub struct Record {
+pub struct TitledRow {
     pub place: Place,
     pub titles: Rc<Titles>,
     pub cells: Vec<(Column, String)>,
 }
 
-impl Record {
+impl TitledRow {
     pub fn get(&self, column: &Column) -> Option<&str> {
         self.cells.iter().find(|(own, _)| own == column).map(|(_, text)| text.as_str())
     }
@@ -54,13 +54,13 @@ fn check_cell(text: &str, column: &Column) -> Result<(), String> {
 /// A name in a row of its own, with whatever the row says of it.
 pub struct Heading {
     pub text: String,
-    pub record: Record,
+    pub record: TitledRow,
 }
 
 /// A record, and the headings between it and the one before.
 pub struct Block {
     pub headings: Vec<Heading>,
-    pub record: Record,
+    pub record: TitledRow,
 }
 
 #[derive(Default)]
@@ -71,10 +71,10 @@ pub struct Sorted {
 }
 
 /// `None` if the sheet has no row of titles.
-pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, account: &mut Account) -> Option<Sorted> {
+pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, report: &mut ImportReport) -> Option<Sorted> {
     let (start, first) = find_titles(sheet, schema)?;
-    let mut sorter = Sorter { schema, account, titles: Rc::default(), headings: Vec::new(), blocks: Vec::new() };
-    let place = |row: &Row| Place { sheet: index, row: row.number };
+    let mut sorter = Sorter { schema, report, titles: Rc::default(), headings: Vec::new(), blocks: Vec::new() };
+    let place = |row: &SheetRow| Place { sheet: index, row: row.number };
     let (above, below) = sheet.rows.split_at_checked(start)?;
     let (row, mut rest) = below.split_first()?;
     sorter.retitle(place(row), first, rest);
@@ -85,9 +85,9 @@ pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, account: &mut Account)
         }
         rest = later;
     }
-    let Sorter { account, headings, mut blocks, .. } = sorter;
+    let Sorter { report, headings, mut blocks, .. } = sorter;
     for heading in headings {
-        account.pass_over(heading.record.place, &heading.text, "a heading with nothing under it");
+        report.pass_over(heading.record.place, &heading.text, "a heading with nothing under it");
     }
     let mut above = above;
     // The first side's heading may stand above the titles.
@@ -96,14 +96,14 @@ pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, account: &mut Account)
         && row.cells.len() == 1
         && !block.record.titles.has(&Column::Side)
     {
-        let record = Record { place: place(row), ..Record::default() };
+        let record = TitledRow { place: place(row), ..TitledRow::default() };
         block.headings.insert(0, Heading { text: row.text(), record });
         above = rest;
     }
     for row in above {
-        account.pass_over(place(row), &row.text(), "above the titles of the columns");
+        report.pass_over(place(row), &row.text(), "above the titles of the columns");
     }
-    let title = above.first().filter(|row| row.cells.len() == 1).map(Row::text);
+    let title = above.first().filter(|row| row.cells.len() == 1).map(SheetRow::text);
     Some(Sorted { title: title.filter(|title| title.starts_with(char::is_alphanumeric)), blocks })
 }
 
@@ -117,7 +117,7 @@ pub fn find_titles(sheet: &Sheet, schema: &Schema) -> Option<(usize, Titles)> {
 
 struct Sorter<'a> {
     schema: &'a Schema,
-    account: &'a mut Account,
+    report: &'a mut ImportReport,
     titles: Rc<Titles>,
     /// Those that wait for a record.
     headings: Vec<Heading>,
@@ -125,41 +125,41 @@ struct Sorter<'a> {
 }
 
 impl Sorter<'_> {
-    fn retitle(&mut self, place: Place, mut titles: Titles, below: &[Row]) {
+    fn retitle(&mut self, place: Place, mut titles: Titles, below: &[SheetRow]) {
         titles.reconsider(below, self.schema);
         match titles.clash() {
-            Some(clash) => self.account.fault(place, clash),
-            None if titles == *self.titles => self.account.remark(place, "passed over the titles, given again"),
-            None => self.account.remark(place, titles.account()),
+            Some(clash) => self.report.fault(place, clash),
+            None if titles == *self.titles => self.report.remark(place, "passed over the titles, given again"),
+            None => self.report.remark(place, titles.report()),
         }
         self.titles = Rc::new(titles);
     }
 
-    fn sort(&mut self, place: Place, row: &Row) {
+    fn sort(&mut self, place: Place, row: &SheetRow) {
         if let Some(why) = self.why_idle(row) {
-            return self.account.pass_over(place, &row.text(), why);
+            return self.report.pass_over(place, &row.text(), why);
         }
         let record = match self.record(place, row) {
             Ok(record) => record,
-            Err(cause) => return self.account.fault(place, cause),
+            Err(cause) => return self.report.fault(place, cause),
         };
         if let Some(text) = self.heading(row, &record) {
             let cells = record.cells.iter().filter(|(_, cell)| *cell != text).cloned().collect();
-            return self.headings.push(Heading { text, record: Record { cells, ..record } });
+            return self.headings.push(Heading { text, record: TitledRow { cells, ..record } });
         }
         for cell in
             row.cells.iter().filter(|it| self.titles.at(it.column).is_none() && !self.titles.is_titled(it.column))
         {
-            self.account.pass_over(place, &cell.text, "its column has no title");
+            self.report.pass_over(place, &cell.text, "its column has no title");
         }
         if record.is_a_piece(self.schema) || record.names_a_command() || record.get(&Column::Side).is_some() {
             self.blocks.push(Block { headings: std::mem::take(&mut self.headings), record });
         } else {
-            self.account.pass_over(place, &row.text(), "it names no unit");
+            self.report.pass_over(place, &row.text(), "it names no unit");
         }
     }
 
-    fn why_idle(&self, row: &Row) -> Option<&'static str> {
+    fn why_idle(&self, row: &SheetRow) -> Option<&'static str> {
         let all = |is: fn(&str) -> bool| row.cells.iter().all(|cell| is(&cell.text));
         let is_total = |text: &str| self.schema.words.is_total(text);
         let holding = |wanted: fn(&Column) -> bool| {
@@ -177,7 +177,7 @@ impl Sorter<'_> {
         }
     }
 
-    fn record(&self, place: Place, row: &Row) -> Result<Record, String> {
+    fn record(&self, place: Place, row: &SheetRow) -> Result<TitledRow, String> {
         let mut cells = Vec::new();
         for (column, text) in row.cells.iter().filter_map(|cell| Some((self.titles.at(cell.column)?, &cell.text))) {
             if *column != Column::Note {
@@ -191,11 +191,11 @@ impl Sorter<'_> {
                 cells.push((column.clone(), text.clone()));
             }
         }
-        Ok(Record { place, titles: self.titles.clone(), cells })
+        Ok(TitledRow { place, titles: self.titles.clone(), cells })
     }
 
     /// The name in a row that heads others, where no column says which side or command it is.
-    fn heading(&self, row: &Row, record: &Record) -> Option<String> {
+    fn heading(&self, row: &SheetRow, record: &TitledRow) -> Option<String> {
         let (titles, words) = (&self.titles, &self.schema.words);
         let (has_sides, commands) = (titles.has(&Column::Side), titles.commands());
         let lone = row.cells.first().filter(|cell| row.cells.len() == 1 && titles.is_leftmost(cell.column));

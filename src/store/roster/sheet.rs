@@ -19,11 +19,11 @@ pub struct Sheet {
     /// A text file's one sheet has no name.
     pub name: Option<String>,
     pub is_hidden: bool,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
 }
 
 /// A row with something in it. Empty cells take no room, however far off the next one is.
-pub struct Row {
+pub struct SheetRow {
     /// Counted from 1, as the player's editor shows it.
     pub number: usize,
     pub cells: Vec<Cell>,
@@ -34,7 +34,7 @@ pub struct Cell {
     pub text: String,
 }
 
-impl Row {
+impl SheetRow {
     pub fn text(&self) -> String {
         self.cells.iter().map(|cell| &cell.text).join(", ")
     }
@@ -67,7 +67,7 @@ impl Budget {
             Some(last) => last.cells.push(Cell { column, text }),
             None => {
                 self.rows += 1;
-                sheet.rows.push(Row { number: row, cells: vec![Cell { column, text }] });
+                sheet.rows.push(SheetRow { number: row, cells: vec![Cell { column, text }] });
             }
         }
         if self.rows > MOST_ROWS || self.cells > MOST_CELLS {
@@ -87,6 +87,6 @@ pub fn too_large() -> String {
 /// One line of safe text, with single spaces and with accents joined to their letters.
 pub fn tidy(raw: &str) -> String {
     let visible = raw.replace(['\0', '\u{feff}', '\u{200b}'], "");
-    let line = text::tame(&visible.split_whitespace().join(" "));
+    let line = text::sanitise(&visible.split_whitespace().join(" "));
     if line.is_ascii() { line } else { line.nfc().collect() }
 }

@@ -6,7 +6,7 @@ use super::Custom;
 use super::file::RulesFile;
 use super::pieces::Piece;
 use super::tracks::level;
-use crate::engine::{Cx, Stop, World};
+use crate::engine::{Cx, NotPlayed, World};
 
 /// When a piece will arrive, by itself or with its command; 0 if it is there.
 pub fn awaited(world: &World<Custom>, piece: &Piece) -> u32 {
@@ -20,7 +20,7 @@ pub fn clock_name(rules: &RulesFile) -> &str {
 }
 
 /// Brings on the pieces whose turn, or whose count on their side's track of arrivals, has come.
-pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), Stop> {
+pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     if !cx.explains() {
         return Ok(());
     }
@@ -28,7 +28,7 @@ pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), Stop> {
     let track = rules.tracks.iter().find(|track| track.arrivals);
     let clock = |piece: &Piece| match (track, piece.side.as_ref().and_then(|side| cx.piece(side))) {
         (Some(track), Some(side)) => level(rules, side, &track.id),
-        _ => cx.board().turn,
+        _ => cx.turn_state().turn,
     };
     let is_due = |piece: &&Piece| piece.sheet().arrives > 0 && piece.sheet().arrives <= clock(piece);
     for piece in cx.pieces().filter(is_due).cloned().collect_vec() {

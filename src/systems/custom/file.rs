@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::battle::house::{Clue, Effect, Keeper, Lookup, STRENGTH, Span};
+use crate::battle::file_rules::{Condition, Effect, Lookup, OwnerKind, STRENGTH, Span};
 use crate::battle::{Ends, MarkerSpec};
 use crate::engine::{Id, Word, limits};
 
@@ -25,7 +25,7 @@ pub struct RulesFile {
     pub tables: Vec<Lookup>,
     pub reminders: Vec<Reminder>,
     pub types: Vec<TroopType>,
-    pub formations: Vec<Formation>,
+    pub formations: Vec<FormationRule>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,12 +70,12 @@ pub struct CardRule {
     pub text: String,
     /// Each piece of this kind has the card. A card for nobody is an event.
     #[serde(rename = "for", default = "nobody")]
-    pub keeper: Keeper,
+    pub owner_kind: OwnerKind,
     #[serde(default = "one")]
     pub copies: u32,
     /// A side has its copies once for each of its pieces of this kind.
     #[serde(default)]
-    pub one_per: Option<Keeper>,
+    pub one_per: Option<OwnerKind>,
     /// How many units or commands its player activates.
     #[serde(default)]
     pub picks: u32,
@@ -90,8 +90,8 @@ pub struct CardRule {
     pub then: Vec<Effect>,
 }
 
-fn nobody() -> Keeper {
-    Keeper::Nobody
+fn nobody() -> OwnerKind {
+    OwnerKind::Nobody
 }
 
 fn one() -> u32 {
@@ -118,7 +118,7 @@ pub struct Track {
     pub id: Id,
     pub text: String,
     #[serde(rename = "for")]
-    pub keeper: Keeper,
+    pub owner_kind: OwnerKind,
     pub start: u32,
     pub min: u32,
     pub max: Option<u32>,
@@ -178,7 +178,7 @@ pub struct Reminder {
     #[serde_with(skip_apply)]
     pub at: Cue,
     /// It is only for the units that have this marker, track or type.
-    pub when: Option<Clue>,
+    pub when: Option<Condition>,
     pub text: String,
     pub then: Vec<Effect>,
 }
@@ -209,7 +209,7 @@ pub struct TroopType {
 #[serde_with::apply(_ => #[serde(default)])]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Formation {
+pub struct FormationRule {
     #[serde_with(skip_apply)]
     pub name: String,
     /// The type of each unit.
@@ -230,7 +230,7 @@ impl RulesFile {
 
     /// The tracks that a kind of piece keeps, besides strength.
     pub fn tracks_of<'r>(&'r self, kind: &'r str) -> impl Iterator<Item = &'r Track> {
-        self.tracks.iter().filter(move |track| track.keeper.kind() == kind && !track.id.is(STRENGTH))
+        self.tracks.iter().filter(move |track| track.owner_kind.kind() == kind && !track.id.is(STRENGTH))
     }
 
     pub fn marker(&self, id: &Id) -> Option<MarkerSpec> {

@@ -4,8 +4,8 @@ mod activation;
 mod arrivals;
 mod cards;
 mod dealing;
+mod faults;
 mod file;
-mod flaws;
 mod pieces;
 mod reminders;
 mod templates;
@@ -17,11 +17,11 @@ mod view;
 use self::file::RulesFile;
 use self::pieces::{Piece, Side};
 use self::turn::Own;
-use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
-use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::battle::file_rules::{self, FileRules, LastRoll, Lookup, OwnerKind};
+use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Args, Cx, Fault, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, Stop, Template, Variant, Verb,
-    View, Viewer, World,
+    Args, Cx, DataFault, Fault, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader, Template,
+    Variant, Verb, View, Viewer, World,
 };
 
 /// The rules of a scenario that names none.
@@ -36,15 +36,15 @@ impl Rules for Custom {
 
     type Tables = RulesFile;
     type Settings = ();
-    type Board = Board<Own>;
+    type TurnState = TurnState<Own>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, scenario: &Scenario) -> Result<RulesFile, Fault> {
-        shelf.read(scenario.rules.as_deref().unwrap_or(PLAIN_RULES))
+    fn tables(loader: &mut TableLoader, scenario: &Scenario) -> Result<RulesFile, Fault> {
+        loader.read(scenario.rules.as_deref().unwrap_or(PLAIN_RULES))
     }
 
-    fn flaws(rules: &RulesFile) -> Vec<Flaw> {
-        flaws::of(rules)
+    fn faults(rules: &RulesFile) -> Vec<DataFault> {
+        faults::of(rules)
     }
 
     fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
@@ -52,7 +52,7 @@ impl Rules for Custom {
     }
 
     fn verbs() -> Vec<Verb<Self>> {
-        let turn = [activation::verb(), house::table_verb('r'), dealing::play_verb(), turn::first_verb()];
+        let turn = [activation::verb(), file_rules::table_verb('r'), dealing::play_verb(), turn::first_verb()];
         battle::verbs(turn.into_iter().chain(tracks::verbs()))
     }
 
@@ -74,7 +74,7 @@ impl Tabletop for Custom {
         Side::default().into_piece()
     }
 
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         thresholds::follow_up(cx)?;
         battle::settle(cx)?;
         dealing::thin_bag(cx);
@@ -93,11 +93,11 @@ impl Tabletop for Custom {
         rules.markers.iter().map(file::MarkerRule::spec).collect()
     }
 
-    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
         turn::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
         pieces::edited(cx, id, args, is_new)
     }
 
@@ -110,13 +110,13 @@ impl Tabletop for Custom {
     }
 }
 
-impl House for Custom {
+impl FileRules for Custom {
     fn lookups(rules: &RulesFile) -> &[Lookup] {
         &rules.tables
     }
 
-    fn keeper(rules: &RulesFile, track: &Id) -> Option<Keeper> {
-        rules.track(track).map(|track| track.keeper).or(track.is(house::STRENGTH).then_some(Keeper::Unit))
+    fn owner_kind(rules: &RulesFile, track: &Id) -> Option<OwnerKind> {
+        rules.track(track).map(|track| track.owner_kind).or(track.is(file_rules::STRENGTH).then_some(OwnerKind::Unit))
     }
 
     fn level(world: &World<Self>, piece: &Piece, track: &Id) -> u32 {
@@ -127,7 +127,7 @@ impl House for Custom {
         tracks::set_level(cx, piece, track, level)
     }
 
-    fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn follow_up(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         thresholds::follow_up(cx)
     }
 

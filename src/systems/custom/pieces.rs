@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
 use super::{Custom, cards, thresholds, tracks};
-use crate::battle::house::{LastRoll, STRENGTH};
+use crate::battle::file_rules::{LastRoll, STRENGTH};
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, Id, PieceKind, Record, Refusal, Stop, Variant, is_default, text};
+use crate::engine::{Args, Cx, Field, GamePiece, Id, NotPlayed, PieceKind, Refusal, Variant, is_default, text};
 
 pieces! {
     pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader" }
@@ -19,7 +19,7 @@ pieces! {
 /// What a piece of any kind keeps for the players' rules.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct Stats {
     pub troop_type: Option<Id>,
     pub levels: BTreeMap<Id, u32>,
     /// The thresholds at which it stands: each one's track, and its place in that track's list.
@@ -29,9 +29,9 @@ pub struct Sheet {
     pub last_roll: LastRoll,
 }
 
-trait HasSheet: DerefMut<Target = Base> + Variant<Piece> + Default {
-    fn sheet(&self) -> &Sheet;
-    fn sheet_mut(&mut self) -> &mut Sheet;
+trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
+    fn sheet(&self) -> &Stats;
+    fn sheet_mut(&mut self) -> &mut Stats;
 }
 
 /// The kinds differ only in the fields that players may give them.
@@ -42,27 +42,27 @@ macro_rules! with_sheets {
             #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
             pub struct $kind {
                 base: Base,
-                sheet: Sheet,
+                sheet: Stats,
             }
 
-            impl HasSheet for $kind {
-                fn sheet(&self) -> &Sheet {
+            impl HasStats for $kind {
+                fn sheet(&self) -> &Stats {
                     &self.sheet
                 }
-                fn sheet_mut(&mut self) -> &mut Sheet {
+                fn sheet_mut(&mut self) -> &mut Stats {
                     &mut self.sheet
                 }
             }
         )+
 
         impl Piece {
-            pub fn sheet(&self) -> &Sheet {
+            pub fn sheet(&self) -> &Stats {
                 match self {
                     $(Self::$kind(piece) => &piece.sheet,)+
                 }
             }
 
-            pub fn sheet_mut(&mut self) -> &mut Sheet {
+            pub fn sheet_mut(&mut self) -> &mut Stats {
                 match self {
                     $(Self::$kind(piece) => &mut Rc::make_mut(piece).sheet,)+
                 }
@@ -87,7 +87,7 @@ pub fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
     ]
 }
 
-fn kind_with<T: HasSheet>(
+fn kind_with<T: HasStats>(
     rules: &RulesFile,
     help: &'static str,
     own: impl IntoIterator<Item = Field<T>>,
@@ -96,24 +96,25 @@ fn kind_with<T: HasSheet>(
 }
 
 /// `in=` and `side=`, of which either will do.
-fn command_or_side<T: HasSheet>() -> [Field<T>; 2] {
+fn command_or_side<T: HasStats>() -> [Field<T>; 2] {
     [belonging(Some(kind::COMMAND)), belonging(None)].map(|mut field| {
         field.param.required = false;
         field
     })
 }
 
-fn troop_type<T: HasSheet>() -> Field<T> {
+fn troop_type<T: HasStats>() -> Field<T> {
     let get = |piece: &T| piece.sheet().troop_type.clone();
     Field::new("type", "A type from the rules file, or any word", get, |piece, id| piece.sheet_mut().troop_type = id)
 }
 
-fn arrival<T: HasSheet>() -> Field<T> {
+fn arrival<T: HasStats>() -> Field<T> {
     let help = "The turn on which it arrives, or the count if the rules have a track of arrivals";
-    Field::new("arrives", help, |piece: &T| piece.sheet().arrives, |piece, at| piece.sheet_mut().arrives = at).seldom()
+    Field::new("arrives", help, |piece: &T| piece.sheet().arrives, |piece, at| piece.sheet_mut().arrives = at)
+        .advanced()
 }
 
-fn track_field<T: HasSheet>(track: &Track) -> Field<T> {
+fn track_field<T: HasStats>(track: &Track) -> Field<T> {
     let (read, written) = (track.id.clone(), track.id.clone());
     let help = if track.text.is_empty() { "A track of the rules file".to_owned() } else { track.text.clone() };
     Field::new(
@@ -126,7 +127,7 @@ fn track_field<T: HasSheet>(track: &Track) -> Field<T> {
     )
 }
 
-pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     let rules = cx.tables();
     if is_new && cards::is_named_card(cx, id) {
         return Err(Refusal::new(format!("the id `{id}` is taken by a card")).into());

@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::file::{Cue, Reminder};
 use super::{Custom, activation, cards};
-use crate::battle::house::{Keeper, Parties};
-use crate::engine::{Cx, Id, Stop, World};
+use crate::battle::file_rules::{OwnerKind, Parties};
+use crate::engine::{Cx, Id, NotPlayed, World};
 
 /// The side whose move or card it is, or else both.
 pub fn sides_concerned(world: &World<Custom>) -> Vec<Id> {
-    let mover = world.board().side.as_ref().filter(|_| !activation::is_unit_by_unit(world));
+    let mover = world.turn_state().side.as_ref().filter(|_| !activation::is_unit_by_unit(world));
     world.sides().filter(|side| mover.is_none_or(|mover| mover == *side)).cloned().collect()
 }
 
@@ -17,9 +17,9 @@ pub fn sides_concerned(world: &World<Custom>) -> Vec<Id> {
 fn cued<'r>(world: &World<'r, Custom>, cue: &Cue, among: &[Id]) -> Vec<(&'r Reminder, Vec<Id>)> {
     let concerned = |reminder: &Reminder| match &reminder.when {
         None => among.to_vec(),
-        Some(clue) => {
-            let units = among.iter().flat_map(|id| world.reach(id, Keeper::Unit));
-            units.filter(|unit| world.measure(clue, &Parties::of([unit])) > 0).collect()
+        Some(condition) => {
+            let units = among.iter().flat_map(|id| world.reach(id, OwnerKind::Unit));
+            units.filter(|unit| world.measure(condition, &Parties::of([unit])) > 0).collect()
         }
     };
     let reminders = world.tables().reminders.iter().filter(|reminder| reminder.at == *cue);
@@ -32,13 +32,13 @@ fn sentence(reminder: &Reminder, pieces: &[Id]) -> Option<String> {
 }
 
 /// Logs the reminders for a cue, and carries out their effects.
-pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), Stop> {
+pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), NotPlayed> {
     for (reminder, pieces) in cued(cx, cue, among) {
         if let Some(sentence) = sentence(reminder, &pieces) {
             cx.remind("", sentence);
         }
         let why = match (&reminder.when, cue) {
-            (Some(clue), _) => clue.to_string(),
+            (Some(condition), _) => condition.to_string(),
             (None, Cue::Phase(phase)) => format!("the {phase} phase"),
             (None, Cue::Card(card)) => format!("the {card} card"),
             (None, Cue::Go) => "its go".to_owned(),
@@ -52,7 +52,7 @@ pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), Stop> {
 pub fn showing(world: &World<Custom>) -> Vec<String> {
     let sides = sides_concerned(world);
     let acting = activation::acting(world).map(|unit| unit.id.clone()).collect_vec();
-    let mut cues = vec![(Cue::Phase(Id::new(&world.board().phase)), sides.clone())];
+    let mut cues = vec![(Cue::Phase(Id::new(&world.turn_state().phase)), sides.clone())];
     if let Some(dealt) = cards::dealt(world).filter(|dealt| !dealt.rule.hand && dealt.rule.nth.is_none()) {
         cues.push((Cue::Card(dealt.rule.id.clone()), dealt.piece.map_or(sides, |id| vec![id])));
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::file::{Formation, RulesFile};
+use super::file::{FormationRule, RulesFile};
 use crate::engine::{Id, Template};
 
 /// What a file with no types gets: commands of so many units, of this strength.
@@ -12,7 +12,7 @@ const PLAIN_STRENGTH: u32 = 6;
 /// The file's formations; failing those, three of each of its types; failing those, plain units.
 pub fn of(rules: &RulesFile) -> Vec<Template> {
     let troops = if rules.title.is_empty() { "Troops" } else { &rules.title };
-    let template = |formation: &Formation| {
+    let template = |formation: &FormationRule| {
         let counts = formation.units.iter().dedup_with_count().map(|(count, id)| format!("{count} {id}"));
         let leader = formation.leader.then(|| "a leader".to_owned());
         let units = formation.units.iter().map(|id| unit_fields(rules, id));
@@ -23,7 +23,7 @@ pub fn of(rules: &RulesFile) -> Vec<Template> {
     }
     if !rules.types.is_empty() {
         let threes = rules.types.iter().map(|known| (known.id.to_string(), vec![known.id.clone(); 3]));
-        return threes.map(|(name, units)| template(&Formation { name, units, leader: true })).collect();
+        return threes.map(|(name, units)| template(&FormationRule { name, units, leader: true })).collect();
     }
     let plain = |units: usize| {
         let fields = std::iter::repeat_n(format!("strength={PLAIN_STRENGTH}"), units);

@@ -8,15 +8,15 @@ use super::file::{RulesFile, Threshold, Track};
 use super::pieces::Piece;
 use super::tracks::level;
 use super::{Custom, arrivals};
-use crate::battle::house::Parties;
-use crate::engine::{Cx, Id, Record, Stop};
+use crate::battle::file_rules::Parties;
+use crate::engine::{Cx, GamePiece, Id, NotPlayed};
 
 /// Thresholds that still set each other off after this many rounds would never stop.
 const MOST_ROUNDS: usize = 50;
 
 /// Every threshold of a kind of piece, with its track and its place there.
 fn all_of<'r>(rules: &'r RulesFile, kind: &'r str) -> impl Iterator<Item = (&'r Track, usize, &'r Threshold)> {
-    let tracks = rules.tracks.iter().filter(move |track| track.keeper.kind() == kind);
+    let tracks = rules.tracks.iter().filter(move |track| track.owner_kind.kind() == kind);
     tracks
         .flat_map(|track| track.thresholds.iter().enumerate().map(move |(place, threshold)| (track, place, threshold)))
 }
@@ -50,7 +50,7 @@ pub fn note_standing(rules: &RulesFile, piece: &mut Piece) {
 }
 
 /// Acts on each threshold that has been crossed, and then on those that this crosses.
-pub fn follow_up(cx: &mut Cx<Custom>) -> Result<(), Stop> {
+pub fn follow_up(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     let rules = cx.tables();
     for _ in 0..MOST_ROUNDS {
         let has_crossed = |piece: &&Piece| reached(rules, piece) != piece.sheet().reached;
@@ -65,7 +65,7 @@ pub fn follow_up(cx: &mut Cx<Custom>) -> Result<(), Stop> {
     Ok(())
 }
 
-fn cross(cx: &mut Cx<Custom>, id: &Id) -> Result<(), Stop> {
+fn cross(cx: &mut Cx<Custom>, id: &Id) -> Result<(), NotPlayed> {
     let rules = cx.tables();
     let piece = cx.piece_mut(id)?;
     let now = reached(rules, piece);

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::Custom;
 use super::file::{RulesFile, Track};
 use super::pieces::Piece;
-use crate::battle::house::{House, Keeper, STRENGTH};
+use crate::battle::file_rules::{FileRules, OwnerKind, STRENGTH};
 use crate::engine::{
-    Args, Cx, Id, Offer, Outcome, PIECE, Param, Pick, Record, Refusal, Spec, Suggestion, Then, Verb, World, text,
+    Args, Cx, GamePiece, Id, Offer, Outcome, PIECE, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, text,
 };
 
 pub fn level(rules: &RulesFile, piece: &Piece, track: &Id) -> u32 {
@@ -37,7 +37,8 @@ pub fn set_level(cx: &mut Cx<Custom>, id: &Id, track: &Id, level: u32) -> Result
 pub fn reset(cx: &mut Cx<Custom>) -> Result<(), Refusal> {
     let rules = cx.tables();
     for track in rules.tracks.iter().filter(|track| track.resets) {
-        let starts = cx.present(track.keeper).map(|piece| (piece.id.clone(), start(rules, piece, track))).collect_vec();
+        let starts =
+            cx.present(track.owner_kind).map(|piece| (piece.id.clone(), start(rules, piece, track))).collect_vec();
         starts.iter().try_for_each(|(id, start)| set_level(cx, id, &track.id, *start))?;
     }
     Ok(())
@@ -62,13 +63,13 @@ pub fn verbs() -> [Verb<Custom>; 2] {
 
 fn shift(cx: &mut Cx<Custom>, args: &Args, shifted: fn(u32, u32) -> u32) -> Outcome {
     let (rules, id, track) = (cx.tables(), args.id("id")?, args.id("track")?);
-    let Some(keeper) = Custom::keeper(rules, track) else {
+    let Some(owner_kind) = Custom::owner_kind(rules, track) else {
         let known = rules.tracks.iter().map(|track| track.id.as_str()).chain([STRENGTH]).unique();
         return Err(Refusal::new(text::unknown("track", track.as_str(), known)).into());
     };
-    let keepers = cx.reach(id, keeper);
+    let keepers = cx.reach(id, owner_kind);
     if keepers.is_empty() {
-        return Err(Refusal::new(format!("`{track}` is kept by a {}, and {id} has none", keeper.kind())).into());
+        return Err(Refusal::new(format!("`{track}` is kept by a {}, and {id} has none", owner_kind.kind())).into());
     }
     for id in &keepers {
         let level_of = |cx: &Cx<Custom>| cx.piece(id).map_or(0, |piece| level(rules, piece, track));
@@ -97,7 +98,8 @@ fn suggest(world: &World<Custom>, args: &Args, param: &str) -> Suggestion {
         }
         ("track", Some(piece)) => {
             let tracks = rules.tracks_of(piece.kind()).map(|track| track.id.clone());
-            let tracks = tracks.chain((piece.kind() == Keeper::Unit.kind()).then(|| Id::new(STRENGTH))).collect_vec();
+            let tracks =
+                tracks.chain((piece.kind() == OwnerKind::Unit.kind()).then(|| Id::new(STRENGTH))).collect_vec();
             let picks = tracks.iter().map(|id| Pick::new(id).label(format_args!("now {}", level(rules, piece, id))));
             Suggestion::among(picks).starting_at(tracks.first())
         }

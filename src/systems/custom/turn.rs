@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{Cue, OrderOfPlay, word};
 use super::{Custom, activation, dealing, reminders, thresholds, tracks};
-use crate::battle::house::{Hands, Keeper};
+use crate::battle::file_rules::{Hands, OwnerKind};
 use crate::battle::{END, Moment, SETUP, Sequence, kind};
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Then, Verb, World, is_default, text};
+use crate::engine::{
+    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Then, Verb, World, is_default, text,
+};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ pub fn sequence(world: &World<Custom>) -> Sequence {
         // Shared phases are those that close a turn with no cards.
         return Sequence::Cards { closing: phases.collect() };
     }
-    let own = &world.board().own;
+    let own = &world.turn_state().own;
     let first = if is_between_turns(world) { &own.first } else { &own.leading };
     Sequence::alternate(world, first.as_ref(), phases)
 }
@@ -40,36 +42,36 @@ fn is_between_turns(world: &World<Custom>) -> bool {
     world.in_phase(SETUP) || world.in_phase(END)
 }
 
-pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), Stop> {
+pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
     match moment {
         Moment::TurnBegins => {
-            let own = &mut cx.board_mut().own;
+            let own = &mut cx.turn_state_mut().own;
             own.leading = own.first.clone();
             dealing::begin_turn(cx);
             tracks::reset(cx)?;
         }
         Moment::Dealt(card) => dealing::on_dealt(cx, card)?,
         Moment::GoBegins(pieces) => {
-            let units = pieces.iter().flat_map(|id| cx.reach(id, Keeper::Unit)).unique().collect_vec();
+            let units = pieces.iter().flat_map(|id| cx.reach(id, OwnerKind::Unit)).unique().collect_vec();
             reminders::give(cx, &Cue::Go, &units)?;
         }
         Moment::PhaseBegins => begin_phase(cx)?,
         Moment::PhaseEnds => {
             if activation::is_unit_by_unit(cx) {
-                cx.board_mut().side = None;
+                cx.turn_state_mut().side = None;
             }
-            cx.board_mut().own.picks = None;
+            cx.turn_state_mut().own.picks = None;
         }
         Moment::GoEnds(_) => {}
     }
     thresholds::follow_up(cx)
 }
 
-fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
-    let phase = Id::new(&cx.board().phase);
+fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
+    let phase = Id::new(&cx.turn_state().phase);
     let sides = reminders::sides_concerned(cx);
     if cx.tables().deck().is_some_and(|deck| deck.leftovers.as_ref() == Some(&phase)) {
-        let idle = activation::idle(cx, Keeper::Unit).map(|unit| unit.id.clone()).collect_vec();
+        let idle = activation::idle(cx, OwnerKind::Unit).map(|unit| unit.id.clone()).collect_vec();
         if idle.is_empty() {
             cx.explain("", "Every unit has acted.");
         } else {
@@ -78,7 +80,7 @@ fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), Stop> {
         cx.begin_go(idle)?;
     }
     reminders::give(cx, &Cue::Phase(phase), &sides)?;
-    let first = cx.board().own.first.as_ref().or(cx.scenario().attacker.as_ref()).or(cx.sides().next()).cloned();
+    let first = cx.turn_state().own.first.as_ref().or(cx.scenario().attacker.as_ref()).or(cx.sides().next()).cloned();
     if let Some(first) = first.filter(|_| activation::is_unit_by_unit(cx)) {
         activation::pass_to(cx, &first);
     }
@@ -100,7 +102,7 @@ fn first(cx: &mut Cx<Custom>, args: &Args) -> Outcome {
         return Err(Refusal::new("in these rules the cards decide who goes first").into());
     }
     let side = args.id("side")?;
-    cx.board_mut().own.first = Some(side.clone());
+    cx.turn_state_mut().own.first = Some(side.clone());
     let is_under_way = match cx.tables().sequence {
         OrderOfPlay::Alternate { .. } => !is_between_turns(cx),
         _ => activation::is_unit_by_unit(cx),

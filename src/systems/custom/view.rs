@@ -6,8 +6,8 @@ use super::file::{OrderOfPlay, word};
 use super::pieces::Piece;
 use super::{Custom, activation, arrivals, cards, dealing, reminders, tracks};
 use crate::battle;
-use crate::battle::house::{self, Keeper};
-use crate::engine::{MarkerView, Panel, PieceView, Record, TableRow, View, Viewer, World, text};
+use crate::battle::file_rules::{self, OwnerKind};
+use crate::engine::{GamePiece, GridRow, MarkerView, Panel, PieceView, View, Viewer, World, text};
 
 /// The characters of a unit's type that fit the roster.
 const TAG: usize = 3;
@@ -18,25 +18,25 @@ pub fn view(world: &World<Custom>, viewer: &Viewer) -> View {
         view.deck = None;
     }
     if let Some((card, nth)) = cards::dealt(world).and_then(|dealt| Some((dealt.card, dealt.rule.nth?))) {
-        let count = world.board().own.appearances.get(&card.id).copied().filter(|count| *count > 0).unwrap_or(nth);
+        let count = world.turn_state().own.appearances.get(&card.id).copied().filter(|count| *count > 0).unwrap_or(nth);
         if count != nth {
             view.caption = format!("Appearance {count} of {nth}: nothing happens.");
         }
     }
     view.reminders = picking(world).into_iter().chain(reminders::showing(world)).chain(hands(world)).collect();
     view.reminders.extend(side_tracks(world));
-    let others = [still_to_arrive(world), house::tables_panel(world), Some(about(world))];
+    let others = [still_to_arrive(world), file_rules::tables_panel(world), Some(about(world))];
     view.panels = [units(world)].into_iter().chain(others.into_iter().flatten()).collect();
     view
 }
 
 fn picking(world: &World<Custom>) -> Option<String> {
-    let (side, left) = world.board().own.picks.as_ref()?;
+    let (side, left) = world.turn_state().own.picks.as_ref()?;
     Some(format!("{} may activate {left} more.", world.title_of(side))).filter(|_| !world.is_due("activate", None))
 }
 
 fn hands(world: &World<Custom>) -> Option<String> {
-    let copies = |held: &cards::Printed| match world.board().own.hands.count(&held.card.id) {
+    let copies = |held: &cards::Printed| match world.turn_state().own.hands.count(&held.card.id) {
         1 => held.card.title.clone(),
         count => format!("{} x{count}", held.card.title),
     };
@@ -46,7 +46,7 @@ fn hands(world: &World<Custom>) -> Option<String> {
 
 fn side_tracks(world: &World<Custom>) -> Option<String> {
     world.tables().tracks_of("side").next()?;
-    Some(world.present(Keeper::Side).map(|side| format!("{}: {}.", side.title(), levels(world, side))).join(" "))
+    Some(world.present(OwnerKind::Side).map(|side| format!("{}: {}.", side.title(), levels(world, side))).join(" "))
 }
 
 /// "pins 2, morale 9"
@@ -67,11 +67,11 @@ fn state(world: &World<Custom>, piece: &Piece) -> String {
 /// Those who may be picked, those who act, or else everyone.
 fn units(world: &World<Custom>) -> Panel {
     let mut acting = activation::acting(world).collect_vec();
-    let (title, units) = match (acting.is_empty(), &world.board().own.picks) {
+    let (title, units) = match (acting.is_empty(), &world.turn_state().own.picks) {
         (true, Some(_)) => ("Who may act", activation::candidates(world)),
-        (true, None) => ("On the table", world.present(Keeper::Unit).collect()),
+        (true, None) => ("On the table", world.present(OwnerKind::Unit).collect()),
         (false, _) => {
-            acting.extend(world.present(Keeper::Leader).filter(|leader| world.is_acting(leader)));
+            acting.extend(world.present(OwnerKind::Leader).filter(|leader| world.is_acting(leader)));
             ("Acting now", acting)
         }
     };
@@ -79,10 +79,10 @@ fn units(world: &World<Custom>) -> Panel {
         let troop_type = unit.sheet().troop_type.as_ref().map_or(unit.kind(), |id| id.as_str());
         let strength = if unit.full > 0 { format!("{}/{}", unit.strength, unit.full) } else { String::new() };
         let cells = [unit.id.to_string(), troop_type.to_owned(), strength, state(world, unit)];
-        let urgent = world.board().due.iter().any(|due| due.pieces.contains(&unit.id));
-        TableRow { urgent, ..TableRow::of(&unit.id, cells) }
+        let urgent = world.turn_state().due.iter().any(|due| due.pieces.contains(&unit.id));
+        GridRow { urgent, ..GridRow::of(&unit.id, cells) }
     });
-    Panel::table(title, &["", "type", "strength", "state"], rows)
+    Panel::grid(title, &["", "type", "strength", "state"], rows)
 }
 
 fn still_to_arrive(world: &World<Custom>) -> Option<Panel> {

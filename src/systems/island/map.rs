@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Die, Flaw, Id, Point, text};
+use crate::engine::{DataFault, Die, Id, Point, text};
 
 /// Short enough to stand in the name of a battle or a company.
 const LONGEST_NAME: usize = 40;
@@ -60,18 +60,20 @@ impl Map {
         self.sector(road).map(name).unwrap_or_default()
     }
 
-    pub fn flaws(&self) -> Vec<Flaw> {
-        let mut flaws = Vec::new();
+    pub fn faults(&self) -> Vec<DataFault> {
+        let mut faults = Vec::new();
         if !(1..=Die::D100.sides() as usize).contains(&self.sectors.len()) {
-            flaws.push(Flaw::new("map.sectors", "a map has 1 to 100 sectors"));
+            faults.push(DataFault::new("map.sectors", "a map has 1 to 100 sectors"));
         }
         if !self.coast.iter().all(|&(x, y)| is_on_the_sheet(x, y)) {
-            flaws.push(Flaw::new("map.coast", format!("`x` and `y` must be within {FURTHEST} of 0")));
+            faults.push(DataFault::new("map.coast", format!("`x` and `y` must be within {FURTHEST} of 0")));
         }
         for (place, sector) in self.sectors.iter().enumerate() {
-            flaws.extend(self.faults_of(place, sector).map(|cause| Flaw::new(format!("map.sectors.{place}"), cause)));
+            faults.extend(
+                self.faults_of(place, sector).map(|cause| DataFault::new(format!("map.sectors.{place}"), cause)),
+            );
         }
-        flaws
+        faults
     }
 
     fn faults_of(&self, place: usize, sector: &Sector) -> impl Iterator<Item = String> {

@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 use self::pieces::{Piece, Side};
 use self::tables::Tables;
 use super::simon::RuleSet;
-use crate::battle::{self, Board, Due, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::battle::{self, Due, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Args, Cx, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, Stop,
-    Variant, Verb, View, Viewer, World, field, is_default,
+    Args, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView, Refusal, Rules,
+    Scenario, TableLoader, Variant, Verb, View, Viewer, World, field, is_default,
 };
 
 const SECTION: &str = "Campaign";
@@ -43,15 +43,15 @@ impl Rules for Island {
 
     type Tables = Tables;
     type Settings = Settings;
-    type Board = Board<()>;
+    type TurnState = TurnState<()>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(shelf)
+    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader)
     }
 
-    fn flaws(tables: &Tables) -> Vec<Flaw> {
-        tables.flaws()
+    fn faults(tables: &Tables) -> Vec<DataFault> {
+        tables.faults()
     }
 
     fn settings() -> Vec<Field<Settings>> {
@@ -95,7 +95,7 @@ impl Tabletop for Island {
         Side::default().into_piece()
     }
 
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         battle::begin(cx)?;
         if [REBELS, GOVERNMENT].iter().any(|side| cx.piece(&Id::new(side)).is_none()) {
             let wanted = format!("the island's sides are `{REBELS}`, the rebels, and `{GOVERNMENT}`, the government");
@@ -113,7 +113,7 @@ impl Tabletop for Island {
         Vec::new()
     }
 
-    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
         if matches!(moment, Moment::PhaseBegins) && cx.in_phase(UPRISING) {
             let why = format!("d100: up to {} is a battle in that sector", cx.tables().map.sectors.len());
             cx.make_due(Due::new("uprising", [], why));
@@ -121,14 +121,14 @@ impl Tabletop for Island {
         Ok(())
     }
 
-    fn edited(_: &mut Cx<Self>, id: &Id, args: &Args, _: bool) -> Result<(), Stop> {
+    fn edited(_: &mut Cx<Self>, id: &Id, args: &Args, _: bool) -> Result<(), NotPlayed> {
         if id.is(GOVERNMENT) && args.fields().iter().any(|(field, _)| field == "banked") {
             return Err(Refusal::under(SECTION, "only the rebels bank companies").into());
         }
         Ok(())
     }
 
-    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), Stop> {
+    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), NotPlayed> {
         uprising::call_off(cx, id)
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::map::Map;
-use crate::engine::{Dice, Fault, Flaw, Shelf};
+use crate::engine::{DataFault, Dice, Fault, TableLoader};
 use crate::systems::simon::{Arm, ByArm, Ladder};
 
 pub const MAP: &str = "island/map.ron";
@@ -36,21 +36,26 @@ pub struct StandIns {
 }
 
 impl Tables {
-    pub fn read(shelf: &mut Shelf) -> Result<Self, Fault> {
-        Ok(Self { map: shelf.read(MAP)?, forces: shelf.read("island/forces.ron")?, stand_ins: shelf.read(STAND_INS)? })
+    pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
+        Ok(Self {
+            map: loader.read(MAP)?,
+            forces: loader.read("island/forces.ron")?,
+            stand_ins: loader.read(STAND_INS)?,
+        })
     }
 
-    pub fn flaws(&self) -> Vec<Flaw> {
-        let mut flaws = self.map.flaws();
+    pub fn faults(&self) -> Vec<DataFault> {
+        let mut faults = self.map.faults();
         for (path, force) in [("forces.government", &self.forces.government), ("forces.rebels", &self.forces.rebels)] {
             let counts = force.under(path);
-            flaws.extend(counts.iter().filter_map(|(path, count)| Flaw::outside(path, *count, 0..=MOST_OF_A_KIND)));
-            flaws.extend(
-                counts.iter().all(|(_, count)| *count == 0).then(|| Flaw::new(path, "a force needs a company")),
+            faults
+                .extend(counts.iter().filter_map(|(path, count)| DataFault::outside(path, *count, 0..=MOST_OF_A_KIND)));
+            faults.extend(
+                counts.iter().all(|(_, count)| *count == 0).then(|| DataFault::new(path, "a force needs a company")),
             );
         }
-        flaws.extend(self.stand_ins.build_up.flaw("stand_ins.build_up"));
-        flaws.extend(Flaw::outside("stand_ins.officers", self.stand_ins.officers, 0..=MOST_OF_A_KIND));
-        flaws
+        faults.extend(self.stand_ins.build_up.fault("stand_ins.build_up"));
+        faults.extend(DataFault::outside("stand_ins.officers", self.stand_ins.officers, 0..=MOST_OF_A_KIND));
+        faults
     }
 }

@@ -6,7 +6,8 @@ use super::tables::{MAP, STAND_INS};
 use super::{Island, REBELS, SECTION};
 use crate::battle::{Base, Due, Lasts};
 use crate::engine::{
-    Args, Cx, Die, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Value, Variant, Verb, World, text,
+    Args, Cx, Die, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Value, Variant, Verb, World,
+    text,
 };
 use crate::systems::simon::RuleSet;
 
@@ -49,7 +50,7 @@ fn uprising(cx: &mut Cx<Island>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn build_up(cx: &mut Cx<Island>) -> Result<(), Stop> {
+fn build_up(cx: &mut Cx<Island>) -> Result<(), NotPlayed> {
     let (ours, rebels) = (&cx.tables().stand_ins, Id::new(REBELS));
     cx.explain(SECTION, "No sector rises: the rebels build up instead.");
     cx.stand_in(format_args!("on a {}, {}", ours.build_up_dice, ours.build_up), STAND_INS);
@@ -62,13 +63,13 @@ fn build_up(cx: &mut Cx<Island>) -> Result<(), Stop> {
     Ok(())
 }
 
-fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), Stop> {
+fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), NotPlayed> {
     // With the sector in it, an id cannot pass to a battle elsewhere even after an undo.
     let mut ids = (cx.all::<Battle>().count() + 1..).map(|number| Id::new(&format!("b{number}-{}", sector.number)));
     let id = ids.find(|id| cx.piece(id).is_none()).unwrap_or_default();
     let battle = Battle {
         base: Base { name: Some(text::listed(&sector.towns, "and").into()), ..Base::new(id.clone(), None) },
-        turn: cx.board().turn,
+        turn: cx.turn_state().turn,
         sector: sector.number,
         rules,
         extras: std::mem::take(&mut cx.edit::<Side>(&REBELS.into())?.banked),
@@ -90,7 +91,7 @@ fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), Stop
 }
 
 /// A battle that is removed before it has a result gives back the build-up that it took.
-pub fn call_off(cx: &mut Cx<Island>, id: &Id) -> Result<(), Stop> {
+pub fn call_off(cx: &mut Cx<Island>, id: &Id) -> Result<(), NotPlayed> {
     let unfought = cx.find::<Battle>(id).filter(|battle| battle.result.is_none() && !battle.extras.is_empty());
     let Some(battle) = unfought else { return Ok(()) };
     cx.edit::<Side>(&REBELS.into())?.banked.extend(&battle.extras);

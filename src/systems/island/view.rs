@@ -7,7 +7,7 @@ use super::pieces::{Battle, Piece, Side, Verdict, tally};
 use super::{Island, REBELS, hand_over};
 use crate::battle;
 use crate::engine::{
-    Id, Inspection, Map, MapPlace, Panel, PieceView, Pin, Point, Rank, Stroke, StrokeKind, TableRow, Value, View,
+    GridRow, Id, Inspection, Map, MapPlace, Panel, PieceView, Pin, Point, Rank, Stroke, StrokeKind, Value, View,
     Viewer, World, text,
 };
 
@@ -50,9 +50,9 @@ fn diary(world: &World<Island>) -> Panel {
             format!("{}/{}", figure(|result| result.government_lost), world.government_force().len()),
             battle.title().to_owned(),
         ];
-        TableRow { urgent: battle.result.is_none(), ..TableRow::of(&battle.id, cells) }
+        GridRow { urgent: battle.result.is_none(), ..GridRow::of(&battle.id, cells) }
     });
-    Panel::table("Diary", &["battle", "turn", "rules", "winner", "bounds", "bol lost", "lg lost", "at"], rows)
+    Panel::grid("Diary", &["battle", "turn", "rules", "winner", "bounds", "bol lost", "lg lost", "at"], rows)
 }
 
 fn map(world: &World<Island>) -> Map {

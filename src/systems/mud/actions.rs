@@ -7,8 +7,8 @@ use super::shock::{LOST_BOTTLE, SHOCK};
 use super::{ACCOUNTS, Mud, big_men, measures, turn};
 use crate::battle::END;
 use crate::engine::{
-    Args, BLIND, Cx, Dice, Inches, Offer, Outcome, Param, Pick, Record, Refusal, Roll, Row, Spec, Stop, Suggestion,
-    Then, Verb, World, text,
+    Args, BLIND, Cx, Dice, DiceRow, GamePiece, Inches, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec,
+    Suggestion, Then, Verb, World, text,
 };
 
 pub const ACTORS: &[&str] = &["unit", "command", BLIND];
@@ -56,7 +56,7 @@ pub fn actor(cx: &Cx<Mud>, args: &Args) -> Result<Piece, Refusal> {
 }
 
 /// Takes the action dice off the piece or its Groups, and returns how many.
-fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, Stop> {
+fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, NotPlayed> {
     let (throw, most) = (args.get("throw").unwrap_or(1), cx.tables().accounts.action_dice);
     if throw == 0 {
         return Err(Refusal::new("`throw` is at least 1").into());
@@ -67,7 +67,7 @@ fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, Stop> {
         big_men::give_go(cx, &actors.iter().filter(|actor| !actor.acted).collect_vec())?;
     }
     for actor in &actors {
-        let is_its_go = cx.board().active.contains(&actor.id);
+        let is_its_go = cx.turn_state().active.contains(&actor.id);
         let left = if is_its_go { cx.piece(&actor.id).map_or(0, Piece::actions) } else { most };
         if throw > left {
             cx.forbid(ACCOUNTS, format_args!("{} has {} left", actor.handle(), dice(left)))?;
@@ -101,7 +101,7 @@ fn move_group(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
     let throw = spend(cx, &piece, args)?;
     let (dice, drag) = (move_dice(cx, throw), drag(cx, &piece));
     let why = if drag > 0 { format!("shock -{drag}") } else { String::new() };
-    let roll = Roll::new(ACCOUNTS, "moves").row(Row::new(piece.handle(), dice).why(&why)).counted_as("total");
+    let roll = Roll::new(ACCOUNTS, "moves").row(DiceRow::new(piece.handle(), dice).why(&why)).counted_as("total");
     let total: u32 = cx.roll(&roll)?.iter().sum();
     if total < dice.count {
         return Err(Refusal::new(format!("total={total} is impossible: {dice} score at least {}", dice.count)).into());
@@ -131,7 +131,7 @@ fn task(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
     by_the_book(cx, args, "a task", "Resolve it from your own book.")
 }
 
-fn forbid_blind(cx: &mut Cx<Mud>, args: &Args) -> Result<(), Stop> {
+fn forbid_blind(cx: &mut Cx<Mud>, args: &Args) -> Result<(), NotPlayed> {
     match actor(cx, args)?.alias() {
         Some(blind) => cx.forbid(ACCOUNTS, format_args!("{blind} is a blind, which may only move and spot")),
         None => Ok(()),

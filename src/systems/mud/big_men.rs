@@ -9,7 +9,7 @@ use super::tables::STAND_INS;
 use super::{ACCOUNTS, Mud, actions, cards, turn};
 use crate::battle::{Base, END};
 use crate::engine::{
-    Args, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Verb, World, limits, text,
+    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, limits, text,
 };
 
 pub fn verbs() -> [Verb<Mud>; 2] {
@@ -26,14 +26,14 @@ pub fn verbs() -> [Verb<Mud>; 2] {
 
 /// The Big Man whose card is up.
 pub fn up(world: &World<Mud>) -> Option<Rc<BigMan>> {
-    world.board().active.iter().find_map(|id| world.find::<BigMan>(id)).filter(|big_man| big_man.is_active())
+    world.turn_state().active.iter().find_map(|id| world.find::<BigMan>(id)).filter(|big_man| big_man.is_active())
 }
 
 pub fn initiatives(count: u32) -> String {
     text::counted(count, "initiative", "initiatives")
 }
 
-pub fn take_initiative(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
+pub fn take_initiative(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
     let stand_ins = &cx.tables().stand_ins;
     let big_man = cx.edit::<BigMan>(id)?;
     let level = big_man.level;
@@ -44,7 +44,7 @@ pub fn take_initiative(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
 }
 
 /// Takes one initiative for something done to a piece. With none of its side's Big Men up, it only warns.
-pub fn spend(cx: &mut Cx<Mud>, on: &Base) -> Result<(), Stop> {
+pub fn spend(cx: &mut Cx<Mud>, on: &Base) -> Result<(), NotPlayed> {
     let Some(big_man) = up(cx).filter(|big_man| big_man.side == on.side) else {
         cx.warn(ACCOUNTS, format_args!("No Big Man of {on}'s side has his card up."));
         return Ok(());
@@ -83,8 +83,8 @@ fn activate(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-pub fn give_go(cx: &mut Cx<Mud>, actors: &[&Piece]) -> Result<(), Stop> {
-    cx.board_mut().active.retain(|id| actors.iter().all(|actor| actor.id != *id));
+pub fn give_go(cx: &mut Cx<Mud>, actors: &[&Piece]) -> Result<(), NotPlayed> {
+    cx.turn_state_mut().active.retain(|id| actors.iter().all(|actor| actor.id != *id));
     cx.begin_go(actors.iter().map(|actor| actor.id.clone()).collect())?;
     let dice = actions::dice(cx.tables().accounts.action_dice);
     for actor in actors {
@@ -119,7 +119,7 @@ fn playable(world: &World<Mud>) -> Result<(Rc<BigMan>, Id), String> {
     let big_man = up(world).ok_or("no Big Man's card is up")?;
     let side = big_man.side.clone().unwrap_or_default();
     let card = cards::command_card(&side);
-    match world.board().own.hands.count(&card) {
+    match world.turn_state().own.hands.count(&card) {
         0 => Err(format!("{} holds no Command Initiative card", world.title_of(&side))),
         _ => Ok((big_man, card)),
     }
@@ -133,7 +133,7 @@ fn play(cx: &mut Cx<Mud>, _: &Args) -> Outcome {
     let (big_man, card) = playable(cx).map_err(Refusal::new)?;
     let gives = cx.tables().stand_ins.command_card_gives;
     let now = big_man.initiative.saturating_add(gives).min(limits::AMOUNT);
-    cx.board_mut().own.hands.play(&card)?;
+    cx.turn_state_mut().own.hands.play(&card)?;
     cx.edit::<BigMan>(&big_man.id)?.initiative = now;
     cx.explain("", format_args!("{big_man} now has {}.", initiatives(now)));
     cx.stand_in(format_args!("a Command Initiative card gives {}", initiatives(gives)), STAND_INS);

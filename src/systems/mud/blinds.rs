@@ -7,8 +7,8 @@ use super::shock::SHOCK;
 use super::{ACCOUNTS, Mud, actions, turn};
 use crate::battle::{self, Ends, Sight, Status};
 use crate::engine::{
-    Args, Audience, BLIND, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Variant, Verb, Viewer,
-    World, text,
+    Args, Audience, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Variant, Verb,
+    Viewer, World, text,
 };
 
 /// A Big Man is as secret as the troops that he is with.
@@ -33,7 +33,7 @@ pub fn on_table<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
 }
 
 /// Puts a piece on a blind or takes it off, as `add` or `set` has asked.
-pub fn edited(cx: &mut Cx<Mud>, id: &Id, on_blind: Option<bool>) -> Result<(), Stop> {
+pub fn edited(cx: &mut Cx<Mud>, id: &Id, on_blind: Option<bool>) -> Result<(), NotPlayed> {
     match on_blind {
         Some(true) => cx.hide(id)?,
         Some(false) => cx.unhide(id)?,
@@ -88,8 +88,8 @@ fn reveal(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
 
 /// A Formation's Groups carry on from where its blind had got to, and the first takes its shock.
 fn hand_down_go(cx: &mut Cx<Mud>, formation: &Piece, groups: &[Piece]) -> Result<(), Refusal> {
-    let is_its_go = cx.board().active.contains(&formation.id);
-    cx.board_mut().active.retain(|id| *id != formation.id);
+    let is_its_go = cx.turn_state().active.contains(&formation.id);
+    cx.turn_state_mut().active.retain(|id| *id != formation.id);
     let lifted = cx.piece_mut(&formation.id)?;
     lifted.set_actions(0);
     lifted.unmark(&SHOCK);
@@ -101,7 +101,7 @@ fn hand_down_go(cx: &mut Cx<Mud>, formation: &Piece, groups: &[Piece]) -> Result
         piece.acted = formation.acted;
         piece.set_actions(formation.actions());
         if is_its_go {
-            cx.board_mut().active.push(group.id.clone());
+            cx.turn_state_mut().active.push(group.id.clone());
         }
     }
     Ok(())

@@ -52,7 +52,7 @@ fn side_cards(world: &World<Mud>, side: &Id) -> [Card; 2] {
     let blinds = blinds::on_table(world).into_iter().filter(|blind| blind.is_of(side)).map(|blind| blind.id.clone());
     let blinds = Card::new(blinds_card(side), format_args!("{name}: Blinds"), Some(side)).activating(blinds.collect());
     let command = Card::new(command_card(side), format_args!("{name}: Command Initiative"), Some(side));
-    let command = world.board().own.hands.set_aside(Card { copies: stand_ins.command_cards, ..command });
+    let command = world.turn_state().own.hands.set_aside(Card { copies: stand_ins.command_cards, ..command });
     [
         Card { copies: stand_ins.blinds_cards, ..blinds.text("Each blind may move and spot.") },
         command.text("Keep it, and spend it for one more initiative."),
@@ -73,7 +73,7 @@ pub fn on_dealt(cx: &mut Cx<Mud>, card: &Card) {
     } else if is_sides(blinds_card) {
         cx.stand_in("all of a side's blinds act on its Blinds card", STAND_INS);
     } else if is_sides(command_card) {
-        cx.board_mut().own.hands.take(&card.id);
+        cx.turn_state_mut().own.hands.take(&card.id);
         cx.stand_in("this card goes to its side's hand, until `play` spends it", STAND_INS);
     } else if cx.find::<BonusCard>(&card.id).is_some() {
         cx.remind("", if card.text.is_empty() { "Apply this card from your book." } else { &card.text });

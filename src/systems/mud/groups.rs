@@ -85,7 +85,7 @@ fn form(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
 fn dissolve(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Refusal> {
     cx.edit_each(|piece| piece.is_in(id), |piece| piece.parent = None)?;
     big_men::rejoin(cx, id, None)?;
-    cx.board_mut().active.retain(|active| active != id);
+    cx.turn_state_mut().active.retain(|active| active != id);
     cx.remove(id);
     Ok(())
 }
@@ -118,8 +118,8 @@ fn split(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
     let rest = cx.base_mut(&old.id)?;
     (rest.strength, rest.full) = (rest.strength - men, rest.full.saturating_sub(men));
     rest.lessen(&SHOCK, share);
-    if cx.board().active.contains(&old.id) {
-        cx.board_mut().active.push(id.clone());
+    if cx.turn_state().active.contains(&old.id) {
+        cx.turn_state_mut().active.push(id.clone());
     }
     cx.instruct(SECTION, format_args!("Take {men} of {old}'s men, with {share} shock, to make {id}."));
     Ok(Then::Done)
@@ -152,7 +152,7 @@ fn merge(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
 fn suggest(world: &World<Mud>, args: &Args, param: &str) -> Suggestion {
     let named = || args.id("group").ok().and_then(|id| world.find::<Group>(id));
     let seen = world.all::<Group>().filter(|group| group.is_active() && !world.is_hidden(group));
-    let seen = seen.sorted_by_key(|group| group.side != world.board().side);
+    let seen = seen.sorted_by_key(|group| group.side != world.turn_state().side);
     let pick = |group: &Rc<Group>| Pick::new(&group.id).label(text::counted(group.strength, "man", "men"));
     let free = |stem: &Id| (2..).map(|number| stem.suffixed(&number.to_string())).find(|id| world.piece(id).is_none());
     match param {

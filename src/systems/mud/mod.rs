@@ -17,11 +17,11 @@ mod wind;
 use self::pieces::{Blank, Group, Piece, Side};
 use self::tables::Tables;
 use self::turn::Own;
-use crate::battle::house::{self, House, Keeper, LastRoll, Lookup};
-use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::battle::file_rules::{self, FileRules, LastRoll, Lookup, OwnerKind};
+use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Args, Audience, Cx, Fault, Flaw, Id, PieceKind, PieceView, Refusal, Rules, Scenario, Shelf, Stop, Template,
-    Variant, Verb, View, Viewer, World,
+    Args, Audience, Cx, DataFault, Fault, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
+    Template, Variant, Verb, View, Viewer, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.
@@ -37,15 +37,15 @@ impl Rules for Mud {
 
     type Tables = Tables;
     type Settings = ();
-    type Board = Board<Own>;
+    type TurnState = TurnState<Own>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(shelf)
+    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader)
     }
 
-    fn flaws(tables: &Tables) -> Vec<Flaw> {
-        tables.flaws()
+    fn faults(tables: &Tables) -> Vec<DataFault> {
+        tables.faults()
     }
 
     fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
@@ -54,7 +54,7 @@ impl Rules for Mud {
 
     fn verbs() -> Vec<Verb<Self>> {
         let own = big_men::verbs().into_iter().chain(actions::verbs()).chain(shock::verbs()).chain(groups::verbs());
-        let others = [house::table_verb('d'), blinds::reveal_verb(), wind::verb()];
+        let others = [file_rules::table_verb('d'), blinds::reveal_verb(), wind::verb()];
         battle::verbs(own.chain(others).chain(measures::verbs()))
     }
 
@@ -76,13 +76,13 @@ impl Tabletop for Mud {
         Side::default().into_piece()
     }
 
-    fn begin(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         battle::begin(cx)?;
         wind::call_for_roll(cx);
         Ok(())
     }
 
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         shock::review_bottle(cx)?;
         battle::settle(cx)
     }
@@ -103,15 +103,15 @@ impl Tabletop for Mud {
         vec![shock::SHOCK.clone(), shock::LOST_BOTTLE.clone()]
     }
 
-    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
         turn::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
         pieces::edited(cx, id, args, is_new)
     }
 
-    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), Stop> {
+    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), NotPlayed> {
         Ok(big_men::rejoin(cx, id, None)?)
     }
 
@@ -128,24 +128,24 @@ impl Tabletop for Mud {
     }
 }
 
-impl House for Mud {
+impl FileRules for Mud {
     fn lookups(tables: &Tables) -> &[Lookup] {
         &tables.lookups
     }
 
-    fn keeper(_: &Tables, track: &Id) -> Option<Keeper> {
-        shock::TRACKS.iter().any(|known| track.is(known)).then_some(Keeper::Unit)
+    fn owner_kind(_: &Tables, track: &Id) -> Option<OwnerKind> {
+        shock::TRACKS.iter().any(|known| track.is(known)).then_some(OwnerKind::Unit)
     }
 
     fn level(_: &World<Self>, piece: &Piece, track: &Id) -> u32 {
-        if track.is(house::STRENGTH) { piece.strength } else { piece.amount(&shock::SHOCK) }
+        if track.is(file_rules::STRENGTH) { piece.strength } else { piece.amount(&shock::SHOCK) }
     }
 
     fn set_level(cx: &mut Cx<Self>, piece: &Id, _: &Id, level: u32) -> Result<(), Refusal> {
         shock::set(cx, piece, level)
     }
 
-    fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn follow_up(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         shock::review_bottle(cx)
     }
 

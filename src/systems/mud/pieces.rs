@@ -6,9 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Mud, blinds, cards};
-use crate::battle::house::LastRoll;
+use crate::battle::file_rules::LastRoll;
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, Id, Kind, PieceKind, Record, Refusal, Stop, field, is_default, words};
+use crate::engine::{Args, Cx, Field, GamePiece, Id, Kind, NotPlayed, PieceKind, Refusal, field, is_default, words};
 
 pieces! {
     pub enum Piece {
@@ -125,17 +125,17 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
         full,
         field!(Group.troop_type, "type", "A word for what it is, such as rifles or bombers"),
         blind(),
-        field!(Group.actions, "actions", actions).seldom(),
+        field!(Group.actions, "actions", actions).advanced(),
     ];
-    let formation = [belonging(None), blind(), field!(Formation.actions, "actions", actions).seldom()];
+    let formation = [belonging(None), blind(), field!(Formation.actions, "actions", actions).advanced()];
     let big_man = [
         belonging(None),
         field!(BigMan.level, "level", "His status in the book, from 1"),
         field!(BigMan.with, "with", "The Group or Formation whose blind hides him").of(Kind::Piece(TROOPS)),
-        field!(BigMan.initiative, "initiative", "The initiatives that he has left").seldom(),
+        field!(BigMan.initiative, "initiative", "The initiatives that he has left").advanced(),
     ];
     let is_blind = Field::read_only("blind", "It is on a blind", |blank: &Blank| blank.alias().is_some());
-    let blank = [belonging(None), is_blind, field!(Blank.actions, "actions", actions).seldom()];
+    let blank = [belonging(None), is_blind, field!(Blank.actions, "actions", actions).advanced()];
     let feature = [field!(Feature.feature_type, "type", "What it is")];
     let card = [optional(belonging(None)), field!(BonusCard.bonus, "type", "Which card it is")];
     vec![
@@ -159,7 +159,7 @@ fn blind<T: DerefMut<Target = Base> + 'static>() -> Field<T> {
     Field::new("blind", "It is on a blind", |piece: &T| piece.alias().is_some(), |_, _| {})
 }
 
-pub fn edited(cx: &mut Cx<Mud>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+pub fn edited(cx: &mut Cx<Mud>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     if is_new {
         cards::require_free(cx, id)?;
     }

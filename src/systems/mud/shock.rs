@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::pieces::Group;
 use super::tables::STAND_INS;
 use super::{ACCOUNTS, Mud, actions, big_men, turn};
-use crate::battle::house::STRENGTH;
+use crate::battle::file_rules::STRENGTH;
 use crate::battle::{Ends, MarkerSpec, kind};
 use crate::engine::{
-    Args, BLIND, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, Verb, World, limits,
+    Args, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, limits,
 };
 
 pub static SHOCK: MarkerSpec = MarkerSpec::new("shock", Some('s'), Ends::Never, "slows its moves").adding_up();
@@ -70,7 +70,7 @@ fn rally(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
 
 /// Keeps the marker on exactly those Groups whose shock is too much for their men.
 /// A blind is left until it is revealed, since a marker on it would tell of its men.
-pub fn review_bottle(cx: &mut Cx<Mud>) -> Result<(), Stop> {
+pub fn review_bottle(cx: &mut Cx<Mud>) -> Result<(), NotPlayed> {
     let margin = cx.tables().stand_ins.bottle_margin;
     let groups = cx.touched().filter_map(|id| cx.find::<Group>(id));
     for group in groups.filter(|group| group.is_active() && group.alias().is_none()).collect_vec() {
@@ -78,7 +78,7 @@ pub fn review_bottle(cx: &mut Cx<Mud>) -> Result<(), Stop> {
         let has_lost_it = shock > 0 && shock >= group.strength.saturating_add(margin);
         if has_lost_it != group.has(&LOST_BOTTLE) {
             let to = cx.audience_of(&group.id);
-            cx.telling(to, |cx| mark_bottle(cx, &group.id, has_lost_it))?;
+            cx.with_audience(to, |cx| mark_bottle(cx, &group.id, has_lost_it))?;
         }
     }
     Ok(())
@@ -103,7 +103,7 @@ fn suggest_shock(world: &World<Mud>, _: &Args, param: &str) -> Suggestion {
         return Suggestion::default();
     }
     // Fire falls on the side that is not acting.
-    let groups = turn::actors(world).sorted_by_key(|group| group.side == world.board().side);
+    let groups = turn::actors(world).sorted_by_key(|group| group.side == world.turn_state().side);
     Suggestion::among(groups.map(actions::pick))
 }
 

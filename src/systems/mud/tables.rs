@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::pieces::Bonus;
 use super::shock;
-use crate::battle::house::{Checker, Lookup, Names, Span};
+use crate::battle::file_rules::{Checker, Lookup, Names, Span};
 use crate::battle::{CARD, END};
-use crate::engine::{Dice, Fault, Flaw, Id, Shelf};
+use crate::engine::{DataFault, Dice, Fault, Id, TableLoader};
 
 pub const STAND_INS: &str = "mud/stand_ins.ron";
 
@@ -85,17 +85,17 @@ pub struct Force {
 }
 
 impl Tables {
-    pub fn read(shelf: &mut Shelf) -> Result<Self, Fault> {
+    pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
         Ok(Self {
-            book: shelf.read("mud/book.ron")?,
-            accounts: shelf.read("mud/accounts.ron")?,
-            stand_ins: shelf.read(STAND_INS)?,
-            forces: shelf.read("mud/forces.ron")?,
-            lookups: shelf.read("mud/lookups.ron")?,
+            book: loader.read("mud/book.ron")?,
+            accounts: loader.read("mud/accounts.ron")?,
+            stand_ins: loader.read(STAND_INS)?,
+            forces: loader.read("mud/forces.ron")?,
+            lookups: loader.read("mud/lookups.ron")?,
         })
     }
 
-    pub fn flaws(&self) -> Vec<Flaw> {
+    pub fn faults(&self) -> Vec<DataFault> {
         let Self { book, accounts, stand_ins, forces, lookups } = self;
         let names = Names {
             tracks: shock::TRACKS.map(Id::new).into(),
@@ -114,20 +114,20 @@ impl Tables {
             ("stand_ins.command_cards", stand_ins.command_cards, 0, MOST),
             ("stand_ins.bottle_margin", stand_ins.bottle_margin, 0, 1000),
         ];
-        check.flaws.extend(
-            ranges.into_iter().filter_map(|(path, figure, least, most)| Flaw::outside(path, figure, least..=most)),
+        check.faults.extend(
+            ranges.into_iter().filter_map(|(path, figure, least, most)| DataFault::outside(path, figure, least..=most)),
         );
-        check.flaw_if(book.wind.changes.len() != 6, "book.wind.changes", "give six changes, one for each face");
-        check.flaw_if(stand_ins.initiatives.is_empty(), "stand_ins.initiatives", "give a number for each level");
+        check.fault_if(book.wind.changes.len() != 6, "book.wind.changes", "give six changes, one for each face");
+        check.fault_if(stand_ins.initiatives.is_empty(), "stand_ins.initiatives", "give a number for each level");
         for (place, force) in forces.iter().enumerate() {
             let is_level = |level: &u32| stand_ins.initiatives_at(*level).is_some();
             let is_group = |(id, men): &(Id, u32)| *men > 0 && Id::typed(id.as_str()).is_ok();
             let cause = "each Big Man needs a level that has initiatives, and each Group a one-word type and some men";
             let is_sound = force.big_men.iter().all(is_level) && force.groups.iter().all(is_group);
-            check.flaw_if(!is_sound, format_args!("forces.{place}"), cause);
+            check.fault_if(!is_sound, format_args!("forces.{place}"), cause);
         }
         check.lookups("lookups", lookups);
-        check.flaws
+        check.faults
     }
 }
 

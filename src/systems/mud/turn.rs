@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::pieces::{BigMan, Group, Piece};
 use super::wind::Point;
 use super::{ACCOUNTS, Mud, big_men, blinds, cards};
-use crate::battle::house::Hands;
+use crate::battle::file_rules::Hands;
 use crate::battle::{END, Moment};
-use crate::engine::{Cx, Id, Stop, World, is_default, text};
+use crate::engine::{Cx, Id, NotPlayed, World, is_default, text};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,9 +17,9 @@ pub struct Own {
     pub hands: Hands,
 }
 
-pub fn on(cx: &mut Cx<Mud>, moment: Moment) -> Result<(), Stop> {
+pub fn on(cx: &mut Cx<Mud>, moment: Moment) -> Result<(), NotPlayed> {
     match moment {
-        Moment::TurnBegins => cx.board_mut().own.hands.return_played(),
+        Moment::TurnBegins => cx.turn_state_mut().own.hands.return_played(),
         Moment::Dealt(card) => cards::on_dealt(cx, card),
         Moment::GoBegins(pieces) => pieces.iter().try_for_each(|id| begin_go(cx, id))?,
         Moment::GoEnds(pieces) => pieces.iter().try_for_each(|id| end_go(cx, id))?,
@@ -33,7 +33,7 @@ pub fn on(cx: &mut Cx<Mud>, moment: Moment) -> Result<(), Stop> {
     Ok(())
 }
 
-fn begin_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
+fn begin_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
     if cx.find::<BigMan>(id).is_some() {
         return big_men::take_initiative(cx, id);
     }
@@ -43,7 +43,7 @@ fn begin_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
 }
 
 /// What has not been spent is lost.
-fn end_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), Stop> {
+fn end_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
     match cx.piece(id) {
         Some(Piece::BigMan(_)) => cx.edit::<BigMan>(id)?.initiative = 0,
         Some(_) => cx.piece_mut(id)?.set_actions(0),

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::pieces::Piece;
 use super::shock::{LOST_BOTTLE, SHOCK};
 use super::{Mud, actions, big_men, cards, turn, wind};
-use crate::battle::{self, END, SETUP, house};
-use crate::engine::{Panel, PieceView, TableRow, View, Viewer, World};
+use crate::battle::{self, END, SETUP, file_rules};
+use crate::engine::{GridRow, Panel, PieceView, View, Viewer, World};
 
 const OWN_BOOK: &str = "Resolve fire, spotting and close combat from your own book.";
 
@@ -18,9 +18,9 @@ pub fn view(world: &World<Mud>, viewer: &Viewer) -> View {
     if let Some(big_man) = big_men::up(world) {
         view.caption = format!("Level {}: {} left", big_man.level, big_men::initiatives(big_man.initiative));
     }
-    view.fields.push(("wind".into(), world.board().own.wind.into()));
+    view.fields.push(("wind".into(), world.turn_state().own.wind.into()));
     view.reminders = reminders(world);
-    view.panels = [groups(world), wind::compass(world)].into_iter().chain(house::tables_panel(world)).collect();
+    view.panels = [groups(world), wind::compass(world)].into_iter().chain(file_rules::tables_panel(world)).collect();
     let book = &world.tables().book;
     let scale = format!("{}\" on the table is {} yards.", book.inches, book.yards);
     view.panels.push(Panel::lines("At the table", [scale, OWN_BOOK.to_owned()]));
@@ -42,7 +42,7 @@ fn reminders(world: &World<Mud>) -> Vec<String> {
 fn hands(world: &World<Mud>) -> Option<String> {
     let mut held = Vec::new();
     for side in world.sides() {
-        let count = world.board().own.hands.count(&cards::command_card(side));
+        let count = world.turn_state().own.hands.count(&cards::command_card(side));
         if count > 0 {
             held.push(format!("{} {count}", world.title_of(side)));
         }
@@ -52,14 +52,14 @@ fn hands(world: &World<Mud>) -> Option<String> {
 
 /// The Groups and blinds of the side whose card it is, or else of both.
 fn groups(world: &World<Mud>) -> Panel {
-    let side = world.board().side.as_ref();
+    let side = world.turn_state().side.as_ref();
     let rows =
         turn::actors(world).filter(|piece| side.is_none_or(|side| piece.is_of(side))).map(|piece| row(world, piece));
     let title = side.map_or("Groups".to_owned(), |side| format!("Groups: {}", world.title_of(side)));
-    Panel::table(title, &["", "men", "shock", "dice", "move", "state"], rows)
+    Panel::grid(title, &["", "men", "shock", "dice", "move", "state"], rows)
 }
 
-fn row(world: &World<Mud>, piece: &Piece) -> TableRow {
+fn row(world: &World<Mud>, piece: &Piece) -> GridRow {
     let (accounts, left) = (&world.tables().accounts, actions::dice_left(world, piece));
     let blank_if_none = |count: u32| if count == 0 { String::new() } else { count.to_string() };
     let throw = if left == 0 { accounts.action_dice } else { left };
@@ -77,7 +77,7 @@ fn row(world: &World<Mud>, piece: &Piece) -> TableRow {
     let men = if piece.full > 0 { format!("{}/{}", piece.strength, piece.full) } else { String::new() };
     let (shock, state) = (blank_if_none(piece.amount(&SHOCK)), state.into_iter().flatten().join(", "));
     let cells = [piece.handle().to_string(), men, shock, blank_if_none(left), distance, state];
-    TableRow { urgent: piece.has(&LOST_BOTTLE), ..TableRow::of(&piece.id, cells) }
+    GridRow { urgent: piece.has(&LOST_BOTTLE), ..GridRow::of(&piece.id, cells) }
 }
 
 pub fn describe(world: &World<Mud>, piece: &Piece, view: &mut PieceView) {
@@ -99,7 +99,7 @@ pub fn describe(world: &World<Mud>, piece: &Piece, view: &mut PieceView) {
     };
     // A Formation's go is not over while its Groups are having theirs.
     if matches!(piece, Piece::Formation(_))
-        && world.members(&piece.id).any(|group| world.board().active.contains(&group.id))
+        && world.members(&piece.id).any(|group| world.turn_state().active.contains(&group.id))
     {
         view.has_acted = false;
     }

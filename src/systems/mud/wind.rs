@@ -7,7 +7,7 @@ use super::pieces::{Feature, FeatureType};
 use super::tables::WindChange;
 use crate::battle::{Due, SETUP, Status};
 use crate::engine::{
-    Args, Cx, Die, Id, Offer, Outcome, Panel, PanelBody, Param, Spec, Stop, Then, Verb, World, text, words,
+    Args, Cx, Die, Id, NotPlayed, Offer, Outcome, Panel, PanelBody, Param, Spec, Then, Verb, World, text, words,
 };
 
 const SECTION: &str = "2.5";
@@ -36,12 +36,12 @@ pub fn verb() -> Verb<Mud> {
     let spec = Spec::new("wind", "Rolls for the wind's direction, or to see whether it changes")
         .section(SECTION)
         .key('w')
-        .param(Param::key::<Point>("point", "Sets the direction without a roll").seldom());
+        .param(Param::key::<Point>("point", "Sets the direction without a roll").advanced());
     Verb::new(spec, wind).offered(|world| Offer::timely_if(world.is_due("wind", None)))
 }
 
 fn is_first_roll(world: &World<Mud>) -> bool {
-    world.board().own.wind.is_none() || world.in_phase(SETUP)
+    world.turn_state().own.wind.is_none() || world.in_phase(SETUP)
 }
 
 fn what_to_roll(world: &World<Mud>) -> String {
@@ -59,7 +59,7 @@ pub fn call_for_roll(cx: &mut Cx<Mud>) {
 }
 
 fn wind(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let (was, was_due) = (cx.board().own.wind, cx.done("wind", None));
+    let (was, was_due) = (cx.turn_state().own.wind, cx.done("wind", None));
     let point = match (args.get::<Point>("point"), was) {
         (Some(point), _) => point,
         (None, Some(point)) if !is_first_roll(cx) => {
@@ -70,18 +70,18 @@ fn wind(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
         }
         (None, _) => roll_direction(cx)?,
     };
-    cx.board_mut().own.wind = Some(point);
+    cx.turn_state_mut().own.wind = Some(point);
     cx.fact("wind", point);
     cx.explain(SECTION, format_args!("The wind {} {point}.", if was == Some(point) { "stays" } else { "is now" }));
     Ok(Then::Done)
 }
 
-fn roll_direction(cx: &mut Cx<Mud>) -> Result<Point, Stop> {
+fn roll_direction(cx: &mut Cx<Mud>) -> Result<Point, NotPlayed> {
     let face = cx.throw(SECTION, "Wind direction", &Id::default(), Die::D8.one())?;
     Ok(Point::North.turned(face.saturating_sub(1) as usize))
 }
 
-fn shift(cx: &mut Cx<Mud>, point: Point) -> Result<Point, Stop> {
+fn shift(cx: &mut Cx<Mud>, point: Point) -> Result<Point, NotPlayed> {
     let (wind, nobody) = (&cx.tables().book.wind, &Id::default());
     cx.fact("breeze", false);
     if !wind.changes_on.contains(cx.throw(SECTION, "Wind", nobody, wind.dice)?.into()) {
@@ -101,7 +101,7 @@ fn clouds(world: &World<Mud>) -> Vec<Id> {
     clouds.map(|cloud| cloud.id.clone()).collect()
 }
 
-fn clear_the_air(cx: &mut Cx<Mud>) -> Result<(), Stop> {
+fn clear_the_air(cx: &mut Cx<Mud>) -> Result<(), NotPlayed> {
     let clouds = clouds(cx);
     for id in &clouds {
         cx.base_mut(id)?.status = Status::Removed;
@@ -115,7 +115,7 @@ fn clear_the_air(cx: &mut Cx<Mud>) -> Result<(), Stop> {
 /// The compass, with the wind's point in brackets and the needle towards it.
 pub fn compass(world: &World<Mud>) -> Panel {
     use Point::{East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West};
-    let wind = world.board().own.wind;
+    let wind = world.turn_state().own.wind;
     let name =
         |point: Point| format!("{:^4}", if wind == Some(point) { format!("[{point}]") } else { point.to_string() });
     let needle = |point: Point, stroke: char| if wind == Some(point) { stroke } else { ' ' };

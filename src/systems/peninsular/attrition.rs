@@ -9,7 +9,7 @@ use super::rolls::Roller;
 use super::secrets::{confide, division_staff, in_private, staff};
 use super::supply::{self, SECTION};
 use super::{Cx, Theatre, Verb, offer_if};
-use crate::engine::{Args, Die, Outcome, Param, Spec, Stop, Suggestion, Then};
+use crate::engine::{Args, Die, NotPlayed, Outcome, Param, Spec, Suggestion, Then};
 
 pub fn verb() -> Verb {
     let spec = Spec::new("attrition", "Tests a force for attrition: a die for each division")
@@ -46,7 +46,7 @@ fn hardship(world: &Theatre, force: &Force) -> Option<Hardship> {
     supply::trace(world, force).is_err().then_some(Hardship::Unsupplied)
 }
 
-pub fn call_end_of_turn_tests(cx: &mut Cx) -> Result<(), Stop> {
+pub fn call_end_of_turn_tests(cx: &mut Cx) -> Result<(), NotPlayed> {
     for force in cx.forces_where(|force| !force.veiled) {
         if let Some(hardship) = hardship(cx, &force) {
             call_test(cx, &force, hardship)?;
@@ -55,7 +55,7 @@ pub fn call_end_of_turn_tests(cx: &mut Cx) -> Result<(), Stop> {
     Ok(())
 }
 
-pub fn call_sickness_tests(cx: &mut Cx) -> Result<(), Stop> {
+pub fn call_sickness_tests(cx: &mut Cx) -> Result<(), NotPlayed> {
     for alliance in Alliance::ALL {
         let forces = cx.forces_where(|force| force.alliance == *alliance && !force.veiled);
         if let Some(largest) = forces.iter().rev().max_by_key(|force| cx.ui(force)) {
@@ -65,13 +65,13 @@ pub fn call_sickness_tests(cx: &mut Cx) -> Result<(), Stop> {
     Ok(())
 }
 
-fn call_test(cx: &mut Cx, force: &Force, hardship: Hardship) -> Result<(), Stop> {
+fn call_test(cx: &mut Cx, force: &Force, hardship: Hardship) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.test = Some(hardship);
     confide(cx, staff(cx, force), SECTION, format_args!("{force} must test for attrition: {hardship}."));
     Ok(())
 }
 
-pub fn roll_outstanding(cx: &mut Cx) -> Result<(), Stop> {
+pub fn roll_outstanding(cx: &mut Cx) -> Result<(), NotPlayed> {
     for force in cx.forces_where(|force| force.test.is_some()) {
         test(cx, &force, Roller::Program)?;
     }
@@ -79,10 +79,10 @@ pub fn roll_outstanding(cx: &mut Cx) -> Result<(), Stop> {
 }
 
 /// Returns how many UI went to hospital.
-pub fn test(cx: &mut Cx, force: &Force, roller: Roller) -> Result<u32, Stop> {
+pub fn test(cx: &mut Cx, force: &Force, roller: Roller) -> Result<u32, NotPlayed> {
     let (rules, divisions, until) = (&cx.figures().attrition, cx.divisions_of(&force.id), return_turn(cx));
     cx.edit::<Force>(&force.id)?.test = None;
-    cx.telling(staff(cx, force), |cx| {
+    cx.with_audience(staff(cx, force), |cx| {
         let ids = divisions.iter().map(|division| &division.id).collect_vec();
         let passes = roller.each(cx, SECTION, "against attrition", &ids, Die::D6.one().at_least(rules.needs))?;
         let mut sick = 0u32;
@@ -98,11 +98,11 @@ pub fn test(cx: &mut Cx, force: &Force, roller: Roller) -> Result<u32, Stop> {
 
 /// The turn in which today's hospital cases return.
 pub fn return_turn(world: &Theatre) -> u32 {
-    world.board().turn.saturating_add(world.figures().attrition.turns_in_hospital)
+    world.turn_state().turn.saturating_add(world.figures().attrition.turns_in_hospital)
 }
 
-pub fn empty_hospitals(cx: &mut Cx) -> Result<(), Stop> {
-    let turn = cx.board().turn;
+pub fn empty_hospitals(cx: &mut Cx) -> Result<(), NotPlayed> {
+    let turn = cx.turn_state().turn;
     let recovered = cx.all::<Division>().filter(|division| division.hospital.keys().any(|until| *until <= turn));
     for was in recovered.cloned().collect_vec() {
         let division = cx.edit::<Division>(&was.id)?;

@@ -10,7 +10,7 @@ use super::ground::division_pick;
 use super::pieces::{DIVISION, Debt, Division, Force, Player};
 use super::secrets::{announce, confide, division_staff, staff};
 use super::{Cx, Theatre, Verb, sieges};
-use crate::engine::{Args, Id, Kind, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then};
+use crate::engine::{Args, Id, Kind, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then};
 
 pub fn verbs() -> [Verb; 2] {
     let lose_spec = Spec::new("lose", "Takes UI off a division for good, towards any losses that its force owes")
@@ -61,7 +61,7 @@ pub fn strike_off(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, Refusal> {
 }
 
 /// A loss that counts towards what the division's force owes.
-fn pay(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, Stop> {
+fn pay(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, NotPlayed> {
     let (division, lost) = (cx.get::<Division>(id)?, strike_off(cx, id, ui)?);
     let left = division.strength - lost;
     confide(cx, division_staff(cx, &division), SECTION, format_args!("{division} loses {lost} UI: {left} left."));
@@ -81,7 +81,7 @@ fn pay(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, Stop> {
 }
 
 /// Charges a force with a loss that its owner will share out.
-pub fn charge(cx: &mut Cx, force: &Id, ui: u32, battle: Option<&Id>, why: &str) -> Result<(), Stop> {
+pub fn charge(cx: &mut Cx, force: &Id, ui: u32, battle: Option<&Id>, why: &str) -> Result<(), NotPlayed> {
     let Some(force) = cx.find::<Force>(force) else { return Ok(()) };
     let ui = ui.min(cx.ui(&force));
     if ui > 0 {
@@ -93,7 +93,7 @@ pub fn charge(cx: &mut Cx, force: &Id, ui: u32, battle: Option<&Id>, why: &str) 
 }
 
 /// Spreads whatever the owners have not, by levelling each force's strongest divisions.
-pub fn pay_outstanding(cx: &mut Cx) -> Result<(), Stop> {
+pub fn pay_outstanding(cx: &mut Cx) -> Result<(), NotPlayed> {
     for force in cx.forces_where(|force| force.owed() > 0) {
         let mut shares = cx.divisions_of(&force.id).iter().map(|it| (it.id.clone(), it.strength, 0)).collect_vec();
         for _ in 0..force.owed() {
@@ -109,7 +109,7 @@ pub fn pay_outstanding(cx: &mut Cx) -> Result<(), Stop> {
     Ok(())
 }
 
-pub fn take_prisoner(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+pub fn take_prisoner(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     announce(cx, sieges::SECTION, format_args!("{force} surrenders at {}.", cx.map().name_of(&force.area)));
     for division in cx.divisions_of(&force.id) {
         strike_off(cx, &division.id, division.strength)?;
@@ -120,7 +120,7 @@ pub fn take_prisoner(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
 }
 
 /// Takes an empty division out of its force, to wait at the nearest fortress.
-pub fn stand_down(cx: &mut Cx, division: &Division, force: &Force) -> Result<(), Stop> {
+pub fn stand_down(cx: &mut Cx, division: &Division, force: &Force) -> Result<(), NotPlayed> {
     let refuge = cx.map().nearest(&force.area, |area| cx.is_refuge(area, force.alliance));
     let area = refuge.map_or(&force.area, |(area, _)| &area.id);
     let text = format_args!("{division} waits at {}, out of play, for fresh UI.", cx.map().name_of(area));

@@ -11,7 +11,7 @@ use super::secrets::{announce, confide, in_private};
 use super::{Cx, Theatre, Verb, attrition, march, supply};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Audience, Id, Kind, Outcome, Param, Pick, Refusal, Seen, Spec, Stop, Suggestion, Then, Viewer, text,
+    Args, Audience, Id, Kind, NotPlayed, Outcome, Param, Pick, Refusal, Seen, Spec, Suggestion, Then, Viewer, text,
 };
 
 const SECTION: &str = "Events";
@@ -25,14 +25,14 @@ pub fn verb() -> Verb {
         .param(Param::key::<u32>("extra", "Forced March: how many more dice"))
         .param(Param::key::<bool>("logistics", "Forced March: plays Logistics too, in place of the test"))
         .param(Param::key::<Id>("at", "The area of a depot or supply port to maintain"))
-        .param(Param::key::<Id>("by", "Who plays it on a battle").of(Kind::Piece(kind::SIDE)).seldom());
+        .param(Param::key::<Id>("by", "Who plays it on a battle").of(Kind::Piece(kind::SIDE)).advanced());
     Verb::new(spec, play)
         .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
         .suggesting(suggest)
 }
 
 /// Deals a player one of the cards that are neither held nor discarded.
-pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), Stop> {
+pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), NotPlayed> {
     if stock(cx).is_empty() && !cx.campaign().discards.is_empty() {
         cx.campaign_mut().discards.clear();
         announce(cx, SECTION, "The event cards that have been played are shuffled for a new deck.");
@@ -83,7 +83,7 @@ fn is_for_battles(card: Event) -> bool {
 }
 
 /// Takes a card from a hand. Everyone sees it but Logistics, which would tell them of the test.
-fn discard(cx: &mut Cx, player: &Id, card: Event) -> Result<(), Stop> {
+fn discard(cx: &mut Cx, player: &Id, card: Event) -> Result<(), NotPlayed> {
     in_private(cx, &Audience::player(player))?;
     let hand = &mut cx.edit::<Player>(player)?.hand;
     if let Some(place) = hand.iter().position(|held| *held == card) {
@@ -111,7 +111,7 @@ fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<Strin
     }
 }
 
-fn play_on_force(cx: &mut Cx, args: &Args, card: Event, force: &Force) -> Result<(), Stop> {
+fn play_on_force(cx: &mut Cx, args: &Args, card: Event, force: &Force) -> Result<(), NotPlayed> {
     discard(cx, &force.player(), card)?;
     if let Some(why) = why_not_on_force(cx, card, force) {
         cx.forbid(SECTION, why)?;
@@ -127,13 +127,13 @@ fn play_on_force(cx: &mut Cx, args: &Args, card: Event, force: &Force) -> Result
     }
 }
 
-fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.test = None;
     cx.explain(supply::SECTION, format_args!("{force} is spared its attrition test."));
     Ok(())
 }
 
-fn force_march(cx: &mut Cx, args: &Args, force: &Force) -> Result<(), Stop> {
+fn force_march(cx: &mut Cx, args: &Args, force: &Force) -> Result<(), NotPlayed> {
     let rules = &cx.figures().movement;
     let extra = args.get("extra").unwrap_or(rules.forced_freely.clamp(1, rules.forced_most));
     if !(1..=rules.forced_most).contains(&extra) {
@@ -173,7 +173,7 @@ fn why_not_on_battle(card: Event, battle: &Battle, player: &Player) -> Option<St
     (!is_in_time).then(|| format!("{} is played {when}", card.title()))
 }
 
-fn play_on_battle(cx: &mut Cx, args: &Args, card: Event, battle: &Battle) -> Result<(), Stop> {
+fn play_on_battle(cx: &mut Cx, args: &Args, card: Event, battle: &Battle) -> Result<(), NotPlayed> {
     let holders = cx.all::<Player>().filter(|player| player.hand.contains(&card));
     let holder = holders.min_by_key(|player| why_not_on_battle(card, battle, player).is_some());
     let id = match (args.get::<Id>("by"), cx.viewer(), holder) {

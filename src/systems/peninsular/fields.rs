@@ -6,7 +6,7 @@ use super::pieces::{Division, FORCE, Force, Piece, Player, Settings};
 use super::secrets::in_private;
 use super::{Cx, attrition};
 use crate::battle::{belonging, name_and_note};
-use crate::engine::{Args, Audience, Field, Id, PieceKind, Refusal, Stop, field};
+use crate::engine::{Args, Audience, Field, Id, NotPlayed, PieceKind, Refusal, field};
 
 /// The fields of a player that only he may know.
 pub const SECRET: [&str; 4] = ["hand", "recruits", "drafted", "lost"];
@@ -69,7 +69,7 @@ where
     name_and_note().into_iter().filter(|field| field.param.name != "status").chain(fields)
 }
 
-pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     match cx.piece(id).cloned() {
         Some(Piece::Player(_)) if args.fields().iter().any(|(name, _)| SECRET.contains(&name.as_ref())) => {
             in_private(cx, &Audience::player(id))?;
@@ -99,7 +99,7 @@ fn check_force(cx: &mut Cx, force: &Force) -> Result<(), Refusal> {
 fn complete_division(cx: &mut Cx, was: &Division, is_new: bool) -> Result<(), Refusal> {
     let (force, until) = (cx.force_of(was), attrition::return_turn(cx));
     let army = force.as_ref().filter(|_| is_new).map_or(&was.army, |force| &force.army);
-    let player = cx.tables().armies.army(army)?.player_in(cx.board().turn);
+    let player = cx.tables().armies.army(army)?.player_in(cx.turn_state().turn);
     let alliance = player.and_then(|id| cx.tables().armies.seat(id)).map(|seat| seat.alliance);
     if force.as_ref().is_some_and(|force| Some(force.alliance) != alliance) {
         return Err(Refusal::new(format!("{was} cannot serve with the enemy")));

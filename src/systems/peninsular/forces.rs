@@ -21,7 +21,7 @@ pub fn verbs() -> [Verb; 3] {
         .key('s')
         .param(Param::piece("divisions", DIVISION, "The divisions that leave").list())
         .param(Param::key::<String>("leader", "An army or corps commander who goes with them"))
-        .param(Param::key::<Id>("as", "The new force's id; its leader's name if left out").of(Kind::NewId).seldom());
+        .param(Param::key::<Id>("as", "The new force's id; its leader's name if left out").of(Kind::NewId).advanced());
     let merge_spec = Spec::new("merge", "Joins two forces in one area")
         .section(SECTION)
         .key('j')
@@ -96,16 +96,16 @@ fn split(cx: &mut Cx, args: &Args) -> Outcome {
     let leader = roster::leader(&generals, &leaving);
     let id = args.get("as").unwrap_or_else(|| roster::free_id(cx, &leader.name));
     let army = home.unwrap_or(&from.army).clone();
-    let player = cx.tables().armies.army(&army)?.player_in(cx.board().turn);
+    let player = cx.tables().armies.army(&army)?.player_in(cx.turn_state().turn);
     let base = Base { markers: from.markers.clone(), acted: from.acted, ..Base::new(id.clone(), player) };
     cx.edit::<Force>(&from.id)?.generals.retain(|general| !generals.contains(general));
     announce(cx, SECTION, format_args!("{id}, under {}, parts from {from}.", leader.name));
     cx.explain(SECTION, format_args!("{id} has {}.", text::listed(&leaving, "and")));
     if cx.is_acting(&from) && home.is_none() {
-        cx.board_mut().active.push(id.clone());
+        cx.turn_state_mut().active.push(id.clone());
     }
     let dice = if home.is_none() { from.dice } else { 0 };
-    cx.insert(Force { base, army, generals, leader, dice, errand: None, ..Force::clone(&from) }.into_piece())?;
+    cx.insert(Force { base, army, generals, leader, dice, owed_move: None, ..Force::clone(&from) }.into_piece())?;
     transfer(cx, &leaving, &id)?;
     Ok(Then::Done)
 }
@@ -200,7 +200,7 @@ fn merge(cx: &mut Cx, args: &Args) -> Outcome {
     merged.generals.extend(other.generals.iter().cloned());
     merged.debts.extend(other.debts.iter().cloned());
     (merged.dice, merged.test) = (force.dice.min(other.dice), force.test.or(other.test));
-    (merged.has_forced_march, merged.errand) = (force.has_forced_march || other.has_forced_march, None);
+    (merged.has_forced_march, merged.owed_move) = (force.has_forced_march || other.has_forced_march, None);
     if !force.has(&GREEN_PIN) {
         merged.markers.extend(other.markers.iter().filter(|marker| marker.name == GREEN_PIN.name).cloned());
     }
@@ -217,7 +217,7 @@ fn merge(cx: &mut Cx, args: &Args) -> Outcome {
 /// Takes a force's pin off the map.
 pub fn dissolve(cx: &mut Cx, id: &Id) {
     cx.remove(id);
-    cx.board_mut().active.retain(|active| active != id);
+    cx.turn_state_mut().active.retain(|active| active != id);
 }
 
 fn partners(world: &Theatre, force: &Force) -> Vec<Rc<Force>> {

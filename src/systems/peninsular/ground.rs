@@ -19,15 +19,15 @@ impl<'a> World<'a, Peninsular> {
     }
 
     pub(super) fn campaign(&self) -> &Campaign {
-        &self.board().own
+        &self.turn_state().own
     }
 
     pub(super) fn campaign_mut(&mut self) -> &mut Campaign {
-        &mut self.board_mut().own
+        &mut self.turn_state_mut().own
     }
 
     pub(super) fn is_set_up_turn(&self) -> bool {
-        self.board().turn == 0
+        self.turn_state().turn == 0
     }
 
     pub(super) fn is_before_the_first_card(&self) -> bool {
@@ -110,8 +110,8 @@ impl<'a> World<'a, Peninsular> {
     }
 
     pub(super) fn is_retreating_from(&self, battle: &Battle) -> bool {
-        let mut errands = self.forces().filter_map(|force| force.errand.as_ref());
-        errands.any(|errand| errand.battle == battle.id && errand.duty == Duty::Retreat)
+        let mut owed_moves = self.forces().filter_map(|force| force.owed_move.as_ref());
+        owed_moves.any(|owed_move| owed_move.battle == battle.id && owed_move.duty == Duty::Retreat)
     }
 
     /// The unfinished battle that holds a force where it is.

@@ -8,7 +8,7 @@ use super::pieces::{FORCE, Force};
 use super::secrets::{announce, forbid_privately, require_command};
 use super::{Cx, Theatre, Verb, points, routes, sieges, supply};
 use crate::engine::{
-    Args, Die, Id, Modifiers, Offer, Outcome, Param, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, text,
+    Args, DiceRow, Die, Id, Modifiers, NotPlayed, Offer, Outcome, Param, Refusal, Roll, Spec, Suggestion, Then, text,
 };
 
 pub const SECTION: &str = "Movement";
@@ -20,7 +20,7 @@ pub fn verbs() -> [Verb; 2] {
     };
     let travel_spec = spec("travel", "Rolls a force's dice along a route until it arrives or they run out", "Where to")
         .key('m')
-        .param(Param::key::<Id>("via", "Every area on the way; the likeliest route if left out").list().seldom());
+        .param(Param::key::<Id>("via", "Every area on the way; the likeliest route if left out").list().advanced());
     [
         Verb::new(travel_spec, travel).offered(|world| offer(world, Offer::Timely)).suggesting(suggest_travel),
         Verb::new(spec("march", "Rolls one die to enter an adjacent area", "The adjacent area"), march)
@@ -64,7 +64,7 @@ fn travel(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn check_route(cx: &mut Cx, force: &Force, route: &[&Area]) -> Result<(), Stop> {
+fn check_route(cx: &mut Cx, force: &Force, route: &[&Area]) -> Result<(), NotPlayed> {
     require_command(cx, force)?;
     if let Some(why) = why_held(cx, force) {
         return Err(Refusal::under(SECTION, why).into());
@@ -145,7 +145,7 @@ pub fn secret_obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area) -
 }
 
 /// Checks that the force has a die, and ends the move of any that marched before it.
-fn set_out(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+fn set_out(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     if cx.is_before_the_first_card() {
         cx.warn(SECTION, "No card has been dealt yet.");
     } else if force.dice == 0 && cx.is_acting(force) {
@@ -178,7 +178,7 @@ pub fn needs(world: &Theatre, to: &Area, link: &Link) -> i32 {
 }
 
 /// Rolls one die. Returns what it needed, and whether the force moved.
-fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), Stop> {
+fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), NotPlayed> {
     let force = cx.get::<Force>(id)?;
     let from = cx.map().area(&force.area)?;
     let link = cx.map().link(&from.id, &to.id).ok_or_else(|| not_adjacent(cx, from, to))?;
@@ -208,13 +208,13 @@ pub fn passes(
     who: &Id,
     needs: i32,
     why: &dyn Display,
-) -> Result<bool, Stop> {
-    let row = Row::new(who, Die::D6.one().at_least(needs)).why(why);
+) -> Result<bool, NotPlayed> {
+    let row = DiceRow::new(who, Die::D6.one().at_least(needs)).why(why);
     Ok(cx.roll(&Roll::new(section, purpose).row(row))?.iter().any(|hits| *hits > 0))
 }
 
 /// Puts a force in an area, with all that follows: depots overrun, and the area taken or besieged.
-pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), Stop> {
+pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
     let force = cx.edit::<Force>(id)?;
     if force.area != to.id {
         force.came_from = Some(std::mem::replace(&mut force.area, to.id.clone()));
@@ -232,7 +232,7 @@ pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), Stop> {
     Ok(())
 }
 
-pub fn arrive_by(cx: &mut Cx, id: &Id, path: &[&Area]) -> Result<(), Stop> {
+pub fn arrive_by(cx: &mut Cx, id: &Id, path: &[&Area]) -> Result<(), NotPlayed> {
     path.iter().try_for_each(|area| arrive(cx, id, area))
 }
 

@@ -26,10 +26,10 @@ mod view;
 use data::Tables;
 use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 
-use crate::battle::{self, Board, Card, MarkerSpec, Moment, Sequence, Tabletop};
+use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    self, Args, Audience, Fault, Field, Flaw, Id, Inspection, Offer, PieceKind, PieceView, Refusal, Rules, Scenario,
-    Shelf, Stop, Variant, View, Viewer, World,
+    self, Args, Audience, DataFault, Fault, Field, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView, Refusal,
+    Rules, Scenario, TableLoader, Variant, View, Viewer, World,
 };
 
 pub struct Peninsular;
@@ -51,15 +51,15 @@ impl Rules for Peninsular {
 
     type Tables = Tables;
     type Settings = Settings;
-    type Board = Board<Campaign>;
+    type TurnState = TurnState<Campaign>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(shelf)
+    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader)
     }
 
-    fn flaws(tables: &Tables) -> Vec<Flaw> {
-        data::flaws(tables)
+    fn faults(tables: &Tables) -> Vec<DataFault> {
+        data::faults(tables)
     }
 
     fn settings() -> Vec<Field<Settings>> {
@@ -111,11 +111,11 @@ impl Tabletop for Peninsular {
         Player::default().into_piece()
     }
 
-    fn begin(cx: &mut Cx) -> Result<(), Stop> {
+    fn begin(cx: &mut Cx) -> Result<(), NotPlayed> {
         roster::begin(cx)
     }
 
-    fn settle(cx: &mut Cx) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx) -> Result<(), NotPlayed> {
         roster::settle(cx)
     }
 
@@ -135,15 +135,15 @@ impl Tabletop for Peninsular {
         vec![GREEN_PIN.clone()]
     }
 
-    fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+    fn on(cx: &mut Cx, moment: Moment) -> Result<(), NotPlayed> {
         turn::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
         fields::edited(cx, id, args, is_new)
     }
 
-    fn removing(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+    fn removing(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
         battles::cancel_errands(cx, id)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::battles::{Battle, Errand};
+use super::battles::{Battle, OwedMove};
 use super::data::{Alliance, Event, General};
 use crate::battle::{Base, Ends, MarkerSpec, pieces};
 use crate::engine::{Id, is_default, words};
@@ -64,7 +64,8 @@ pub struct Force {
     /// The dice left for this activation's march.
     pub dice: u32,
     pub has_forced_march: bool,
-    pub errand: Option<Errand>,
+    #[serde(rename = "errand")]
+    pub owed_move: Option<OwedMove>,
     /// An attrition test that it must take.
     pub test: Option<Hardship>,
     pub debts: Vec<Debt>,

@@ -10,7 +10,7 @@ use super::rolls::Roller;
 use super::secrets::announce;
 use super::{Cx, Theatre, Verb, offer_if};
 use crate::battle::kind;
-use crate::engine::{Args, Audience, Die, Id, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, text};
+use crate::engine::{Args, Audience, Die, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, text};
 
 pub const SECTION: &str = "Victory points";
 
@@ -23,7 +23,7 @@ pub fn verbs() -> [Verb; 3] {
         .param(Param::word::<Alliance>("side", "Who holds it"));
     let finish_spec = Spec::new("finish", "Ends the campaign")
         .section(SECTION)
-        .param(Param::key::<Id>("winner", "A player, or draw; whoever has most points if left out").seldom());
+        .param(Param::key::<Id>("winner", "A player, or draw; whoever has most points if left out").advanced());
     [
         Verb::new(bonus_spec, bonus)
             .offered(|world| offer_if(rollers(world).next().is_some(), "nobody has a bonus point to roll for"))
@@ -42,7 +42,7 @@ fn suggest_winner(world: &Theatre, _: &Args, _: &str) -> Suggestion {
 }
 
 /// An area changes hands.
-pub fn take(cx: &mut Cx, area: &Area, taker: &Force) -> Result<(), Stop> {
+pub fn take(cx: &mut Cx, area: &Area, taker: &Force) -> Result<(), NotPlayed> {
     cx.campaign_mut().holders.insert(area.id.to_string(), taker.alliance);
     announce(cx, SECTION, format_args!("{taker} takes {area} for the {}.", taker.alliance.name()));
     if !area.is(Feature::Key) {
@@ -56,7 +56,7 @@ pub fn take(cx: &mut Cx, area: &Area, taker: &Force) -> Result<(), Stop> {
     award_bonus(cx, &taker.player(), rules.taker_bonus * times, None)
 }
 
-pub fn award_victory(cx: &mut Cx, battle: &Battle, winner: Alliance, enemy_ui: u32) -> Result<(), Stop> {
+pub fn award_victory(cx: &mut Cx, battle: &Battle, winner: Alliance, enemy_ui: u32) -> Result<(), NotPlayed> {
     let rules = &cx.figures().points;
     award_side(cx, winner, rules.battle, Some(&battle.id))?;
     let bonus = enemy_ui.saturating_add(rules.enemy_ui_for_a_bonus / 2) / rules.enemy_ui_for_a_bonus;
@@ -64,7 +64,7 @@ pub fn award_victory(cx: &mut Cx, battle: &Battle, winner: Alliance, enemy_ui: u
 }
 
 /// Takes back all that a battle gave.
-pub fn revoke(cx: &mut Cx, battle: &Id) -> Result<(), Stop> {
+pub fn revoke(cx: &mut Cx, battle: &Id) -> Result<(), NotPlayed> {
     let given = std::mem::take(&mut cx.edit::<Battle>(battle)?.points);
     for (player, points) in given.into_iter().into_grouping_map().sum().into_iter().sorted() {
         cx.edit::<Player>(&player)?.bonus_rolls.retain(|source| source.as_ref() != Some(battle));
@@ -73,12 +73,12 @@ pub fn revoke(cx: &mut Cx, battle: &Id) -> Result<(), Stop> {
     Ok(())
 }
 
-fn award_side(cx: &mut Cx, alliance: Alliance, points: i32, battle: Option<&Id>) -> Result<(), Stop> {
+fn award_side(cx: &mut Cx, alliance: Alliance, points: i32, battle: Option<&Id>) -> Result<(), NotPlayed> {
     let mut seats = cx.tables().armies.players.iter().filter(|seat| seat.alliance == alliance);
     seats.try_for_each(|seat| award(cx, &seat.id, points, battle, ""))
 }
 
-fn award_bonus(cx: &mut Cx, player: &Id, points: u32, battle: Option<&Id>) -> Result<(), Stop> {
+fn award_bonus(cx: &mut Cx, player: &Id, points: u32, battle: Option<&Id>) -> Result<(), NotPlayed> {
     let Some(seat) = cx.tables().armies.seat(player) else { return Ok(()) };
     if seat.rolls_for_bonus {
         cx.edit::<Player>(player)?.bonus_rolls.extend(std::iter::repeat_n(battle.cloned(), points as usize));
@@ -86,7 +86,7 @@ fn award_bonus(cx: &mut Cx, player: &Id, points: u32, battle: Option<&Id>) -> Re
     award(cx, player, points.cast_signed(), battle, " as a bonus")
 }
 
-fn award(cx: &mut Cx, id: &Id, points: i32, battle: Option<&Id>, how: &str) -> Result<(), Stop> {
+fn award(cx: &mut Cx, id: &Id, points: i32, battle: Option<&Id>, how: &str) -> Result<(), NotPlayed> {
     if points == 0 {
         return Ok(());
     }
@@ -114,7 +114,7 @@ fn bonus(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn roll_bonus(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, Stop> {
+fn roll_bonus(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, NotPlayed> {
     let mut earned = 0;
     for (count, battle) in std::mem::take(&mut cx.edit::<Player>(id)?.bonus_rolls).into_iter().dedup_with_count() {
         let dice = Die::D6.times(count as u32).at_least(cx.figures().points.bonus_needs);
@@ -126,9 +126,9 @@ fn roll_bonus(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, Stop> {
     Ok(earned)
 }
 
-pub fn roll_outstanding(cx: &mut Cx) -> Result<(), Stop> {
+pub fn roll_outstanding(cx: &mut Cx) -> Result<(), NotPlayed> {
     for id in rollers(cx).cloned().collect_vec() {
-        cx.telling(Audience::All, |cx| roll_bonus(cx, &id, Roller::Program))?;
+        cx.with_audience(Audience::All, |cx| roll_bonus(cx, &id, Roller::Program))?;
     }
     Ok(())
 }
@@ -159,7 +159,7 @@ fn finish(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-pub fn finish_on_points(cx: &mut Cx) -> Result<(), Stop> {
+pub fn finish_on_points(cx: &mut Cx) -> Result<(), NotPlayed> {
     roll_outstanding(cx)?;
     let leaders = cx.all::<Player>().max_set_by_key(|player| player.vp);
     let winner = leaders.into_iter().exactly_one().ok().map(|player| player.id.clone());

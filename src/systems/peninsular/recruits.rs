@@ -12,7 +12,7 @@ use super::secrets::in_private;
 use super::turn::SECTION;
 use super::{Cx, Theatre, Verb, offer_if};
 use crate::battle::kind;
-use crate::engine::{Args, Audience, Id, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then};
+use crate::engine::{Args, Audience, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then};
 
 pub fn verbs() -> [Verb; 2] {
     let recruit_spec = Spec::new("recruit", "Rolls for a player's drafts or reinforcements")
@@ -35,7 +35,7 @@ pub fn verbs() -> [Verb; 2] {
 }
 
 pub fn call(cx: &mut Cx, card: &OtherCard) {
-    let players = card.levies().iter().filter_map(|levy| Army::by_turns(&levy.players, cx.board().turn));
+    let players = card.levies().iter().filter_map(|levy| Army::by_turns(&levy.players, cx.turn_state().turn));
     cx.campaign_mut().recruits_due = players.unique().cloned().collect();
 }
 
@@ -50,12 +50,12 @@ fn recruit(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn raise(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, Stop> {
+fn raise(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, NotPlayed> {
     cx.campaign_mut().recruits_due.retain(|due| due != id);
-    let card = cx.board().card.as_ref().and_then(|card| cx.tables().decks.other(card));
+    let card = cx.turn_state().card.as_ref().and_then(|card| cx.tables().decks.other(card));
     let levy = card.and_then(|card| card.levies().iter().find(|levy| levy.players.contains(id)));
     let Some(levy) = levy else { return Ok(0) };
-    cx.telling(Audience::player(id), |cx| {
+    cx.with_audience(Audience::player(id), |cx| {
         let ui = roller.one(cx, SECTION, "for fresh UI", id, levy.dice)?;
         let player = cx.edit::<Player>(id)?;
         (player.recruits, player.drafted) = (player.recruits.saturating_add(ui), player.drafted.saturating_add(ui));
@@ -64,7 +64,7 @@ fn raise(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, Stop> {
     })
 }
 
-pub fn roll_outstanding(cx: &mut Cx) -> Result<(), Stop> {
+pub fn roll_outstanding(cx: &mut Cx) -> Result<(), NotPlayed> {
     cx.campaign().recruits_due.clone().iter().try_for_each(|id| raise(cx, id, Roller::Program).map(drop))
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Cx;
-use crate::engine::{Dice, Id, Roll, Row, Stop, Tone, Totals};
+use crate::engine::{Dice, DiceRow, Id, NotPlayed, Roll, Tone, Totals};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Roller {
@@ -15,13 +15,13 @@ pub enum Roller {
 
 impl Roller {
     /// The same dice for each of several pieces, and what each scored.
-    pub fn each(self, cx: &mut Cx, section: &str, purpose: &str, who: &[&Id], dice: Dice) -> Result<Totals, Stop> {
+    pub fn each(self, cx: &mut Cx, section: &str, purpose: &str, who: &[&Id], dice: Dice) -> Result<Totals, NotPlayed> {
         if self == Self::Line {
-            return cx.roll(&Roll::new(section, purpose).rows(who.iter().map(|id| Row::new(id, dice))));
+            return cx.roll(&Roll::new(section, purpose).rows(who.iter().map(|id| DiceRow::new(id, dice))));
         }
-        let (turn, dealt) = (cx.board().turn, cx.board().deck.drawn.len());
+        let (turn, dealt) = (cx.turn_state().turn, cx.turn_state().deck.drawn.len());
         let totals = who.iter().map(|id| {
-            let mut stream = cx.stream(format_args!("{turn} {dealt} {} {purpose} {id}", cx.board().phase));
+            let mut stream = cx.stream(format_args!("{turn} {dealt} {} {purpose} {id}", cx.turn_state().phase));
             let faces = (0..dice.count).map(|_| stream.face(dice.die)).collect_vec();
             let rolled = faces.iter().format(" ");
             cx.say(Tone::Dice, section, format_args!("{id} {purpose}: {dice}. Galloper rolled {rolled}."));
@@ -30,7 +30,7 @@ impl Roller {
         Ok(totals.collect())
     }
 
-    pub fn one(self, cx: &mut Cx, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, Stop> {
+    pub fn one(self, cx: &mut Cx, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, NotPlayed> {
         Ok(self.each(cx, section, purpose, &[who], dice)?.iter().sum())
     }
 }

@@ -10,12 +10,12 @@ use super::pieces::{Division, Force, Player, spread};
 use super::secrets::announce;
 use super::{Cx, Theatre, divisions, sieges};
 use crate::battle::Base;
-use crate::engine::{Id, Refusal, Stop, Variant};
+use crate::engine::{Id, NotPlayed, Refusal, Variant};
 
 /// Leaves room in an id for a number.
 const LONGEST_STEM: usize = 40;
 
-pub fn begin(cx: &mut Cx) -> Result<(), Stop> {
+pub fn begin(cx: &mut Cx) -> Result<(), NotPlayed> {
     let (lists, scenario) = (&cx.tables().armies, cx.scenario());
     if let Some(side) = scenario.sides.iter().find(|side| lists.seat(&side.id).is_none()) {
         return Err(Refusal::under("sides", format!("`{}` is not a player in peninsular/armies.ron", side.id)).into());
@@ -49,7 +49,7 @@ fn field(cx: &mut Cx, army: &Army, start: &StartingForce) -> Result<(), Refusal>
 }
 
 fn new_force(world: &Theatre, army: &Army, id: &Id, area: &Id) -> Force {
-    let player = army.player_in(world.board().turn);
+    let player = army.player_in(world.turn_state().turn);
     Force {
         base: Base::new(id.clone(), player),
         army: army.id.clone(),
@@ -78,9 +78,9 @@ pub fn free_id(world: &Theatre, name: &str) -> Id {
 }
 
 /// Hands each shared army to the player whose turn it is.
-pub fn rotate_armies(cx: &mut Cx) -> Result<(), Stop> {
+pub fn rotate_armies(cx: &mut Cx) -> Result<(), NotPlayed> {
     for army in cx.tables().armies.armies.iter().filter(|army| army.players.len() > 1) {
-        let Some(player) = army.player_in(cx.board().turn) else { continue };
+        let Some(player) = army.player_in(cx.turn_state().turn) else { continue };
         let forces = cx.forces().filter(|force| force.army == army.id).map(|force| &force.id);
         let divisions = cx.all::<Division>().filter(|division| division.army == army.id).map(|division| &division.id);
         for id in forces.chain(divisions).cloned().collect_vec() {
@@ -92,7 +92,7 @@ pub fn rotate_armies(cx: &mut Cx) -> Result<(), Stop> {
 }
 
 /// After each line: empty divisions stand down, restored ones return, and each force has its rightful leader.
-pub fn settle(cx: &mut Cx) -> Result<(), Stop> {
+pub fn settle(cx: &mut Cx) -> Result<(), NotPlayed> {
     let least = cx.figures().divisions.least;
     let changes = |it: &&Rc<Division>| if it.parent.is_some() { it.strength == 0 } else { it.ready() >= least };
     for division in cx.all::<Division>().filter(changes).cloned().collect_vec() {
@@ -118,7 +118,7 @@ pub fn settle(cx: &mut Cx) -> Result<(), Stop> {
 }
 
 /// It takes the field at its fortress or, if the enemy is there, at the nearest that is free.
-fn return_to_play(cx: &mut Cx, division: &Division) -> Result<(), Stop> {
+fn return_to_play(cx: &mut Cx, division: &Division) -> Result<(), NotPlayed> {
     let (id, waits_at) = (free_id(cx, division.title()), division.waits_at.clone().unwrap_or_default());
     let force = new_force(cx, cx.tables().armies.army(&division.army)?, &id, &waits_at);
     let is_quiet = |id: &Id| cx.open_battles().all(|battle| battle.area() != id);

@@ -14,13 +14,13 @@ use crate::engine::{Die, Id, Refusal};
 const ROUNDING: f64 = 1e-12;
 
 #[derive(Clone)]
-pub struct Way<'m> {
+pub struct Approach<'m> {
     pub path: Path<'m>,
     /// The chance of having arrived after no dice, after one, and so on.
     arrived: Vec<f64>,
 }
 
-impl<'m> Way<'m> {
+impl<'m> Approach<'m> {
     pub fn chance(&self) -> f64 {
         self.arrived.last().copied().unwrap_or(0.0)
     }
@@ -45,13 +45,14 @@ pub fn is_open(world: &Theatre, force: &Force, from: &Area, to: &Area, link: &Li
 }
 
 /// The likeliest way to each area that `dice` could reach, likeliest first.
-pub fn likeliest<'m>(world: &Theatre<'m>, force: &Force, dice: u32) -> Vec<Way<'m>> {
+pub fn likeliest<'m>(world: &Theatre<'m>, force: &Force, dice: u32) -> Vec<Approach<'m>> {
     let map = world.map();
     let Some(start) = map.find(&force.area) else { return Vec::new() };
     // A way that is slower to one area may yet be the best to another, so all that nothing beats are kept.
-    let mut kept: FxHashMap<&Id, Vec<Way>> = FxHashMap::default();
+    let mut kept: FxHashMap<&Id, Vec<Approach>> = FxHashMap::default();
     let mut exits: FxHashMap<&Id, Vec<(&Area, f64)>> = FxHashMap::default();
-    let mut queue = VecDeque::from([Way { path: Vec::new(), arrived: vec![1.0; dice.min(MOST_DICE) as usize + 1] }]);
+    let mut queue =
+        VecDeque::from([Approach { path: Vec::new(), arrived: vec![1.0; dice.min(MOST_DICE) as usize + 1] }]);
     while let Some(way) = queue.pop_front() {
         let from = way.path.last().copied().unwrap_or(start);
         for (to, each) in exits.entry(&from.id).or_insert_with(|| steps_from(world, force, from)) {
@@ -65,7 +66,7 @@ pub fn likeliest<'m>(world: &Theatre<'m>, force: &Force, dice: u32) -> Vec<Way<'
             }
         }
     }
-    let likelier = |a: &Way, b: &Way| b.chance().total_cmp(&a.chance());
+    let likelier = |a: &Approach, b: &Approach| b.chance().total_cmp(&a.chance());
     let best = map.areas.iter().filter_map(|area| kept.remove(&area.id)?.into_iter().min_by(likelier));
     best.sorted_by(likelier).collect()
 }

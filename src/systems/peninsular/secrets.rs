@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::data::Alliance;
 use super::pieces::{Division, Force, Piece, Player};
 use super::{Cx, Theatre};
-use crate::engine::{Audience, Id, Refusal, Stop, Variant, Viewer};
+use crate::engine::{Audience, Id, NotPlayed, Refusal, Variant, Viewer};
 
 /// The players of these armies.
 fn players_of<'i>(world: &Theatre, armies: impl IntoIterator<Item = &'i Id>) -> Audience {
@@ -57,7 +57,7 @@ pub fn in_private(cx: &mut Cx, knowers: &Audience) -> Result<(), Refusal> {
 }
 
 /// Forbids one player to give orders to another's force. At the table anyone may type them in.
-pub fn require_command(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+pub fn require_command(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     match cx.viewer() {
         Viewer::Player(player) if !force.is_of(player) => {
             cx.forbid("Armies", format_args!("{force} takes its orders from {}", force.player()))
@@ -67,7 +67,7 @@ pub fn require_command(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
 }
 
 /// Forbids a player to make the other side's decision.
-pub fn require_side(cx: &mut Cx, alliance: Alliance) -> Result<(), Stop> {
+pub fn require_side(cx: &mut Cx, alliance: Alliance) -> Result<(), NotPlayed> {
     match cx.viewer() {
         Viewer::Player(id) if cx.find::<Player>(id).is_some_and(|player| player.alliance != alliance) => {
             cx.forbid("Battle", format_args!("that is for the {} to decide", alliance.name()))
@@ -77,10 +77,10 @@ pub fn require_side(cx: &mut Cx, alliance: Alliance) -> Result<(), Stop> {
 }
 
 /// Forbids a line for a secret reason. Given in public it goes ahead, and the breach is noted for the owner.
-pub fn forbid_privately(cx: &mut Cx, force: &Force, section: &str, reason: impl Display) -> Result<(), Stop> {
+pub fn forbid_privately(cx: &mut Cx, force: &Force, section: &str, reason: impl Display) -> Result<(), NotPlayed> {
     let knowers = staff(cx, force);
     let knows = knowers.includes(cx.viewer());
-    cx.telling(knowers, |cx| {
+    cx.with_audience(knowers, |cx| {
         if knows {
             return cx.forbid(section, reason);
         }
@@ -91,10 +91,10 @@ pub fn forbid_privately(cx: &mut Cx, force: &Force, section: &str, reason: impl 
 
 /// Logs something that everyone learns, even from a private line.
 pub fn announce(cx: &mut Cx, section: &str, text: impl Display) {
-    cx.telling(Audience::All, |cx| cx.explain(section, text));
+    cx.with_audience(Audience::All, |cx| cx.explain(section, text));
 }
 
 /// Logs something that only these may know, even from a public line.
 pub fn confide(cx: &mut Cx, knowers: Audience, section: &str, text: impl Display) {
-    cx.telling(knowers, |cx| cx.explain(section, text));
+    cx.with_audience(knowers, |cx| cx.explain(section, text));
 }

@@ -9,7 +9,7 @@ use super::ground::{area_pick, force_pick};
 use super::pieces::{FORCE, Force};
 use super::secrets::{announce, in_private, require_command, staff};
 use super::{Cx, Theatre, Verb, divisions, march, points};
-use crate::engine::{Args, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then};
+use crate::engine::{Args, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then};
 
 pub const SECTION: &str = "Sieges";
 
@@ -63,7 +63,7 @@ pub fn why_no_room(world: &Theatre, forces: &[Rc<Force>], area: &Area) -> Option
     (within > most).then(|| format!("the fortress of {area} holds at most {most} UI, hospital included"))
 }
 
-pub fn go_within(cx: &mut Cx, force: &Force, area: &Area) -> Result<(), Stop> {
+pub fn go_within(cx: &mut Cx, force: &Force, area: &Area) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.garrison = true;
     announce(cx, SECTION, format_args!("{force} goes into the fortress of {area}."));
     Ok(())
@@ -131,7 +131,7 @@ fn suggest_surrender(world: &Theatre, args: &Args, param: &str) -> Suggestion {
 }
 
 /// The whole garrison marches out to a haven, or else is taken prisoner, and the fortress falls.
-pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), Stop> {
+pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), NotPlayed> {
     for force in cx.garrison_of(&area.id) {
         match haven {
             Some(haven) => {
@@ -145,7 +145,7 @@ pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), 
 }
 
 /// A besieged fortress with no garrison left falls to the senior besieger.
-pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), Stop> {
+pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), NotPlayed> {
     let Some(holder) = cx.holder(area).filter(|_| area.can_be_besieged()) else { return Ok(()) };
     let besieger = cx.in_the_field(&area.id, holder.enemy()).into_iter().min_by(|a, b| a.leader.cmp(&b.leader));
     match besieger {
@@ -155,7 +155,7 @@ pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), Stop> {
 }
 
 /// As each card ends, forces that may not stay where they are fall back one area.
-pub fn review(cx: &mut Cx) -> Result<(), Stop> {
+pub fn review(cx: &mut Cx) -> Result<(), NotPlayed> {
     let map = cx.map();
     let free = cx.forces().filter(|force| !force.garrison && cx.battle_of(force).is_none());
     let intruders = free.filter_map(|force| Some((map.find(&force.area)?, force.alliance)));
@@ -177,7 +177,7 @@ pub fn review(cx: &mut Cx) -> Result<(), Stop> {
     Ok(())
 }
 
-fn fall_back(cx: &mut Cx, force: &Force, from: &Area, why: &str) -> Result<(), Stop> {
+fn fall_back(cx: &mut Cx, force: &Force, from: &Area, why: &str) -> Result<(), NotPlayed> {
     let exits = cx.map().neighbours(&from.id).filter(|(to, link)| {
         march::obstacle(cx, force, from, to, link).is_none() && !must_invest(cx, to, force.alliance)
     });

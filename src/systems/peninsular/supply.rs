@@ -6,7 +6,7 @@ use super::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
 use super::pieces::{Depot, Force};
 use super::secrets::announce;
 use super::{Cx, Theatre};
-use crate::engine::{Id, Refusal, Stop, text};
+use crate::engine::{Id, NotPlayed, Refusal, text};
 
 pub const SECTION: &str = "Attrition";
 
@@ -71,7 +71,7 @@ impl Depot {
 }
 
 /// Makes a source where a force stands, or maintains one that its army has.
-pub fn establish(cx: &mut Cx, force: &Force, area: &Area, naval: bool) -> Result<(), Stop> {
+pub fn establish(cx: &mut Cx, force: &Force, area: &Area, naval: bool) -> Result<(), NotPlayed> {
     let new = Depot {
         army: force.army.clone(),
         alliance: force.alliance,

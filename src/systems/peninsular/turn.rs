@@ -10,7 +10,7 @@ use super::{
     Cx, Theatre, Verb, attrition, divisions, events, march, offer_if, points, recruits, roster, sieges, supply,
 };
 use crate::battle::{Card, END, Moment};
-use crate::engine::{Args, Die, Id, Outcome, Refusal, Spec, Stop, Then, text};
+use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text};
 
 pub const SECTION: &str = "The turn";
 
@@ -35,7 +35,7 @@ fn army_card(world: &Theatre, army: &Army) -> Card {
     let generals = army.forces.iter().flat_map(|force| &force.generals);
     let title = generals.min().map_or(&army.name, |general| &general.name);
     let then = if world.is_set_up_turn() { "" } else { ", then one attempt at battle" };
-    Card::new(army.id.clone(), title, army.player_in(world.board().turn))
+    Card::new(army.id.clone(), title, army.player_in(world.turn_state().turn))
         .text(format_args!("{}: each force may march{then}.", army.name))
         .activating(forces.collect())
 }
@@ -53,7 +53,7 @@ fn other_card(world: &Theatre, other: &OtherCard) -> Card {
     }
 }
 
-pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), NotPlayed> {
     match moment {
         Moment::TurnBegins => begin_turn(cx),
         Moment::GoBegins(forces) => give_dice(cx, forces),
@@ -64,13 +64,13 @@ pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
     }
 }
 
-fn begin_turn(cx: &mut Cx) -> Result<(), Stop> {
+fn begin_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
     if cx.is_set_up_turn() {
         cx.stand_in("the map", "peninsular/map.ron");
         cx.stand_in("the armies' divisions and junior commanders", "peninsular/armies.ron");
         cx.stand_in("the activation and event decks", "peninsular/decks.ron");
         if cx.settings().skip_set_up {
-            cx.board_mut().turn = 1;
+            cx.turn_state_mut().turn = 1;
             cx.explain(SECTION, "The set-up turn is skipped: this is turn 1.");
         } else {
             cx.remind(SECTION, "In the set-up turn nobody may start a battle or enter an enemy key area.");
@@ -86,7 +86,7 @@ pub fn allowance(world: &Theatre, force: &Force) -> u32 {
     rules.dice.saturating_sub(if force.has(&GREEN_PIN) { rules.green_pin_costs } else { 0 })
 }
 
-fn give_dice(cx: &mut Cx, forces: &[Id]) -> Result<(), Stop> {
+fn give_dice(cx: &mut Cx, forces: &[Id]) -> Result<(), NotPlayed> {
     for id in forces {
         let force = cx.get::<Force>(id)?;
         let dice = allowance(cx, &force);
@@ -101,7 +101,7 @@ fn give_dice(cx: &mut Cx, forces: &[Id]) -> Result<(), Stop> {
     Ok(())
 }
 
-fn dealt(cx: &mut Cx, card: &Card) -> Result<(), Stop> {
+fn dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
     if !card.activates.is_empty() {
         supply::age(cx, &card.id);
         return Ok(());
@@ -127,26 +127,26 @@ fn dealt(cx: &mut Cx, card: &Card) -> Result<(), Stop> {
     Ok(())
 }
 
-fn end_turn(cx: &mut Cx) -> Result<(), Stop> {
+fn end_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
     attrition::call_end_of_turn_tests(cx)?;
-    if cx.board().over.is_none() && cx.scenario().victory.turns.is_some_and(|last| cx.board().turn >= last) {
+    if cx.turn_state().over.is_none() && cx.scenario().victory.turns.is_some_and(|last| cx.turn_state().turn >= last) {
         points::finish_on_points(cx)?;
     }
     Ok(())
 }
 
 /// `next` waits for nobody: it makes the rolls that the rules insist on, and lets the optional moves lapse.
-fn tidy_up(cx: &mut Cx) -> Result<(), Stop> {
+fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
     roll_weather(cx, Roller::Program)?;
     recruits::roll_outstanding(cx)?;
     divisions::pay_outstanding(cx)?;
     attrition::roll_outstanding(cx)?;
     sieges::review(cx)?;
     points::roll_outstanding(cx)?;
-    for force in cx.forces_where(|force| force.dice > 0 || force.has_forced_march || force.errand.is_some()) {
+    for force in cx.forces_where(|force| force.dice > 0 || force.has_forced_march || force.owed_move.is_some()) {
         let force = cx.edit::<Force>(&force.id)?;
         (force.dice, force.has_forced_march) = (0, false);
-        force.errand.take_if(|errand| errand.duty != Duty::Retreat);
+        force.owed_move.take_if(|owed_move| owed_move.duty != Duty::Retreat);
     }
     for battle in cx.open_battles().cloned().collect_vec() {
         cx.warn(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
@@ -167,7 +167,7 @@ fn weather(cx: &mut Cx, _: &Args) -> Outcome {
 }
 
 /// Returns the d10 face that is struck.
-fn roll_weather(cx: &mut Cx, roller: Roller) -> Result<Option<u32>, Stop> {
+fn roll_weather(cx: &mut Cx, roller: Roller) -> Result<Option<u32>, NotPlayed> {
     let decks = &cx.tables().decks;
     let Some(card) = cx.campaign_mut().weather_due.take().and_then(|id| decks.other(&id)) else { return Ok(None) };
     if roller.one(cx, SECTION, "to strike", &card.id, Die::D6.one().at_least(decks.weather_needs))? == 0 {

@@ -9,7 +9,7 @@ use super::sequence::Phase;
 use super::{STAND_INS, Simon, casualties, fire, movement, standing};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Die, Modifiers, Offer, Outcome, Param, Roll, Row, Spec, Stop, Suggestion, Then, Verb, World,
+    Args, Cx, DiceRow, Die, Modifiers, NotPlayed, Offer, Outcome, Param, Roll, Spec, Suggestion, Then, Verb, World,
 };
 
 pub fn verbs() -> Vec<Verb<Simon>> {
@@ -53,7 +53,7 @@ fn assault(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 }
 
 /// Rolls the attacker's score and the defender's.
-fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, i64), Stop> {
+fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, i64), NotPlayed> {
     let mut cover = Modifiers::default();
     cover.add_if(defender.is_in_cover(), &cx.tables().stand_ins.assault_cover);
     let attacker_adds = format!("strength +{}", attacker.strength);
@@ -62,8 +62,8 @@ fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, 
         _ => format!("strength +{}, {cover}", defender.strength),
     };
     let roll = Roll::new(cx.section(), "in the assault")
-        .row(Row::new(&attacker.id, Die::D10.one()).why(&attacker_adds))
-        .row(Row::new(&defender.id, Die::D10.one()).why(&defender_adds));
+        .row(DiceRow::new(&attacker.id, Die::D10.one()).why(&attacker_adds))
+        .row(DiceRow::new(&defender.id, Die::D10.one()).why(&defender_adds));
     let mut faces = cx.roll(&roll)?.into_iter();
     let mut score = |unit: &Unit| i64::from(faces.next().unwrap_or(0)) + i64::from(unit.strength);
     Ok((score(attacker), score(defender) + i64::from(cover.total())))
@@ -72,7 +72,7 @@ fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, 
 fn suggest(world: &World<Simon>, args: &Args, param: &str) -> Suggestion {
     match (param, world.drafted::<Unit>(args, "attacker")) {
         ("attacker", _) => {
-            let active_side_first = world.units().sorted_by_key(|unit| unit.side != world.board().side);
+            let active_side_first = world.units().sorted_by_key(|unit| unit.side != world.turn_state().side);
             Suggestion::of_pieces(active_side_first.map(|unit| &unit.base))
         }
         (_, Some(attacker)) => fire::suggest_shot(world, &attacker, args, param),

@@ -5,8 +5,8 @@ use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon, movement, standing};
 use crate::battle::{Base, Due, kind};
 use crate::engine::{
-    Args, Cx, Dice, Die, Id, Offer, Outcome, Param, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Verb, World,
-    text, words,
+    Args, Cx, Dice, DiceRow, Die, Id, NotPlayed, Offer, Outcome, Param, Refusal, Roll, Spec, Suggestion, Then, Verb,
+    World, text, words,
 };
 
 const SECTION: &str = "R1";
@@ -67,13 +67,13 @@ pub fn morale_die(side: &Side) -> Dice {
     Die::D100.one().at_most(side.morale.min(100) as i32)
 }
 
-pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, Stop> {
+pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, NotPlayed> {
     let (side, inches) = (cx.side_of(cx.base(id)?)?, cx.tables().stand_ins.fall_back);
     cx.stand_in(
         format_args!("morale holds on a d100 of {} or less; a failure falls back {inches} inches", side.morale),
         STAND_INS,
     );
-    let roll = Roll::new(SECTION, "for morale").row(Row::new(id, morale_die(&side))).counted_as("passed");
+    let roll = Roll::new(SECTION, "for morale").row(DiceRow::new(id, morale_die(&side))).counted_as("passed");
     if !cx.roll(&roll)?.contains(&0) {
         cx.explain(SECTION, format_args!("{id} holds its ground."));
         return Ok(Morale::Passed);
@@ -131,7 +131,7 @@ fn additional_damage(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
         units.push((marker_bonus(&unit), unit));
     }
     cx.warn_unless_in(&[Phase::Damage], None, "dice for additional damage");
-    let rows = units.iter().map(|(markers, unit)| Row::new(&unit.id, Die::D10.one()).why(markers));
+    let rows = units.iter().map(|(markers, unit)| DiceRow::new(&unit.id, Die::D10.one()).why(markers));
     let faces = cx.roll(&Roll::new(SECTION, "for additional damage").rows(rows))?;
     let mut all_hits = 0u32;
     for ((_, unit), face) in units.iter().zip(faces) {

@@ -6,7 +6,7 @@ use super::pieces::{Arm, CASUALTY, Side, Unit};
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon};
 use crate::battle::{Base, Due, kind};
-use crate::engine::{Args, Cx, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Verb, World, text};
+use crate::engine::{Args, Cx, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, text};
 
 const SECTION: &str = "R1";
 const PHASES: [Phase; 1] = [Phase::FieldOrders];
@@ -45,7 +45,7 @@ pub fn counted(orders: u32) -> String {
 
 pub fn fall_due(cx: &mut Cx<Simon>) {
     let why = format!("{} (stand-in)", cx.tables().stand_ins.field_orders);
-    let due = Due::new("field-orders", &cx.board().side, why);
+    let due = Due::new("field-orders", &cx.turn_state().side, why);
     cx.make_due(due);
 }
 
@@ -64,7 +64,7 @@ fn roll(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 }
 
 /// Pays for something that this piece's side does.
-fn spend(cx: &mut Cx<Simon>, piece: &Base) -> Result<(), Stop> {
+fn spend(cx: &mut Cx<Simon>, piece: &Base) -> Result<(), NotPlayed> {
     cx.require_r1("field orders")?;
     cx.require_active(piece)?;
     let side = cx.side_of(piece)?;
@@ -165,7 +165,7 @@ fn transfer(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 
 /// The companies of the side whose half it is that are `fit`, reserves included.
 fn among(world: &World<Simon>, fit: fn(&Unit) -> bool) -> Suggestion {
-    let is_ours = |unit: &Unit| world.board().side.as_ref().is_none_or(|side| unit.is_of(side));
+    let is_ours = |unit: &Unit| world.turn_state().side.as_ref().is_none_or(|side| unit.is_of(side));
     let units = world.all::<Unit>().filter(|unit| unit.is_active() && is_ours(unit) && fit(unit));
     Suggestion::of_pieces(units.map(|unit| &unit.base))
 }
@@ -191,5 +191,5 @@ fn offer_reserve(world: &World<Simon>) -> Offer {
 }
 
 fn suggest_side(world: &World<Simon>, _: &Args, _: &str) -> Suggestion {
-    Suggestion::of_pieces(world.board().side.iter().filter_map(|side| world.base(side).ok()))
+    Suggestion::of_pieces(world.turn_state().side.iter().filter_map(|side| world.base(side).ok()))
 }

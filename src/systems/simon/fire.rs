@@ -10,7 +10,7 @@ use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon, opportunity, standing};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Dice, Die, Id, Inches, Modifiers, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop,
+    Args, Cx, Dice, DiceRow, Die, Id, Inches, Modifiers, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec,
     Suggestion, Then, Verb, World,
 };
 
@@ -30,7 +30,7 @@ pub fn verbs() -> Vec<Verb<Simon>> {
 /// The keys of any line that takes a shot.
 pub fn with_shot_params(spec: Spec) -> Spec {
     spec.param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
-        .param(Param::key::<Inches>("range", "The range in inches, to have it checked").per_row().seldom())
+        .param(Param::key::<Inches>("range", "The range in inches, to have it checked").per_row().advanced())
         .param(Param::count("hits", "The hits that players counted"))
         .param(casualties::passed_param())
 }
@@ -56,7 +56,7 @@ fn fire(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 }
 
 /// Checks and remembers the shot of each company that `param` names, and returns them.
-pub fn take_aim(cx: &mut Cx<Simon>, args: &Args, param: &str) -> Result<Vec<Rc<Unit>>, Stop> {
+pub fn take_aim(cx: &mut Cx<Simon>, args: &Args, param: &str) -> Result<Vec<Rc<Unit>>, NotPlayed> {
     let target = cx.on_table(args.id("target")?)?;
     if let Some(cover) = args.get("cover") {
         cx.edit::<Unit>(&target.id)?.cover = cover;
@@ -81,7 +81,7 @@ pub fn take_aim(cx: &mut Cx<Simon>, args: &Args, param: &str) -> Result<Vec<Rc<U
     Ok(firers)
 }
 
-fn coordinate(cx: &mut Cx<Simon>, firers: &[Rc<Unit>]) -> Result<(), Stop> {
+fn coordinate(cx: &mut Cx<Simon>, firers: &[Rc<Unit>]) -> Result<(), NotPlayed> {
     if cx.plays(RuleSet::R2) {
         return Err(Refusal::under("R2", "R2 has no coordinated fire").into());
     }
@@ -127,7 +127,7 @@ pub fn dice_to_hit(world: &World<Simon>, firer: &Unit) -> u32 {
 }
 
 /// R1's fire. Companies that are not coordinated take their shots one after another.
-pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id, coordinated: bool) -> Result<(), Stop> {
+pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id, coordinated: bool) -> Result<(), NotPlayed> {
     let before = cx.get::<Unit>(target)?;
     let (mut needs, mut hits, mut morale) = (Vec::new(), 0, Morale::Untested);
     for together in firers.chunks(if coordinated { 2 } else { 1 }) {
@@ -153,12 +153,12 @@ pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id, coordinated: 
     Ok(())
 }
 
-fn volley(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], aims: &[Aim], target: &Id) -> Result<(u32, Morale), Stop> {
+fn volley(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], aims: &[Aim], target: &Id) -> Result<(u32, Morale), NotPlayed> {
     for firer in firers.iter().filter(|firer| firer.heavy_weapons) {
         let dice = Die::D10.times(dice_to_hit(cx, firer));
         cx.stand_in(format_args!("{firer} rolls {dice} for its heavy weapons"), STAND_INS);
     }
-    let rows = firers.iter().zip(aims).map(|(firer, aim)| Row::new(&firer.id, aim.dice).why(&aim.modifiers));
+    let rows = firers.iter().zip(aims).map(|(firer, aim)| DiceRow::new(&firer.id, aim.dice).why(&aim.modifiers));
     let scores = cx.roll(&Roll::new(SECTION, "to hit").rows(rows).counted_as("hits"))?;
     let hits = scores.iter().sum();
     if hits == 0 || !casualties::hit(cx, target, hits)? {

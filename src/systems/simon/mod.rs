@@ -19,10 +19,10 @@ pub(super) use self::pieces::Arm;
 use self::pieces::{Piece, Side};
 use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
-use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
+use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Args, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, Stop, Template,
-    Variant, Verb, View, Viewer, World, field, is_default, words,
+    Args, Cx, DataFault, Fault, Field, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
+    TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
 };
 
 /// The file that holds every rule of ours.
@@ -53,15 +53,15 @@ impl Rules for Simon {
 
     type Tables = Tables;
     type Settings = Settings;
-    type Board = Board<()>;
+    type TurnState = TurnState<()>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(shelf)
+    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader)
     }
 
-    fn flaws(tables: &Tables) -> Vec<Flaw> {
-        tables.flaws()
+    fn faults(tables: &Tables) -> Vec<DataFault> {
+        tables.faults()
     }
 
     fn settings() -> Vec<Field<Settings>> {
@@ -120,11 +120,11 @@ impl Tabletop for Simon {
         pieces::MARKERS.map(Clone::clone).into()
     }
 
-    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
         sequence::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
         pieces::complete(cx, id, args, is_new)
     }
 

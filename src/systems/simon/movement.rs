@@ -6,7 +6,9 @@ use super::Simon;
 use super::pieces::{Arm, MOVED, Unit, check_room};
 use super::sequence::Phase;
 use crate::battle::kind;
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, Verb, World};
+use crate::engine::{
+    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World,
+};
 
 const PHASES: [Phase; 2] = [Phase::Move, Phase::Vehicles];
 
@@ -20,7 +22,7 @@ pub fn verbs() -> Vec<Verb<Simon>> {
 }
 
 pub fn town_param() -> Param {
-    Param::key::<String>("town", "The town in which the move ends").seldom()
+    Param::key::<String>("town", "The town in which the move ends").advanced()
 }
 
 pub fn may_move(world: &World<Simon>, unit: &Unit) -> bool {
@@ -40,7 +42,7 @@ fn move_units(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-pub fn make_move(cx: &mut Cx<Simon>, id: &Id, town: Option<String>) -> Result<(), Stop> {
+pub fn make_move(cx: &mut Cx<Simon>, id: &Id, town: Option<String>) -> Result<(), NotPlayed> {
     let inches = cx.tables().article.move_inches;
     let town = town.filter(|town| !town.is_empty());
     let into = town.as_ref().map(|town| format!(", into {town}")).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::pieces::{Side, Unit};
 use super::{STAND_INS, Simon, casualties, standing};
-use crate::engine::{Cx, Die, Id, Modifiers, Roll, Row, Stop, World};
+use crate::engine::{Cx, DiceRow, Die, Id, Modifiers, NotPlayed, Roll, World};
 
 const SECTION: &str = "R2";
 
@@ -13,7 +13,7 @@ pub fn is_spent(world: &World<Simon>, side: &Side) -> bool {
 }
 
 /// The companies fire in turn, for as long as the target and their side's opportunity last.
-pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id) -> Result<(), Stop> {
+pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id) -> Result<(), NotPlayed> {
     let (before, ours) = (cx.get::<Unit>(target)?, &cx.tables().stand_ins);
     cx.stand_in(format_args!("on a shot's d10, {} damage points", ours.r2_damage), STAND_INS);
     let mut damage = 0u32;
@@ -39,13 +39,13 @@ pub fn shoot(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], target: &Id) -> Result<(),
 }
 
 /// Returns the damage points done.
-fn shot(cx: &mut Cx<Simon>, firer: &Unit, side: &Side, target: &Unit) -> Result<u32, Stop> {
+fn shot(cx: &mut Cx<Simon>, firer: &Unit, side: &Side, target: &Unit) -> Result<u32, NotPlayed> {
     let (table, ours) = (&cx.tables().article.r2, &cx.tables().stand_ins);
     let mut modifiers = Modifiers::default();
     modifiers.add_if(target.is_in_cover(), &ours.r2_cover);
     let roll = Roll::new(SECTION, "for the shot")
-        .row(Row::new(&firer.id, Die::D10.one()).why(&modifiers))
-        .row(Row::new(&side.id, Die::D10.one()).why(&"adds to its opportunity total"));
+        .row(DiceRow::new(&firer.id, Die::D10.one()).why(&modifiers))
+        .row(DiceRow::new(&side.id, Die::D10.one()).why(&"adds to its opportunity total"));
     let mut faces = cx.roll(&roll)?.into_iter();
     let (face, delay) = (faces.next().unwrap_or(0), faces.next().unwrap_or(0));
 

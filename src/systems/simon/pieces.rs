@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon};
 use crate::battle::{Base, Ends, MarkerSpec, belonging, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, Id, PieceKind, Refusal, Stop, Word, World, field, is_default, words};
+use crate::engine::{Args, Cx, Field, Id, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words};
 
 const SECTION: &str = "Battle";
 
@@ -90,7 +90,7 @@ impl World<'_, Simon> {
 
 impl Cx<'_, Simon> {
     /// The company that a line names, which must be on the table.
-    pub(super) fn on_table(&mut self, id: &Id) -> Result<Rc<Unit>, Stop> {
+    pub(super) fn on_table(&mut self, id: &Id) -> Result<Rc<Unit>, NotPlayed> {
         let unit = self.get::<Unit>(id)?;
         self.require_active(&unit)?;
         if unit.reserve {
@@ -105,8 +105,8 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
         field!(Side.morale, "morale", "The most that a d100 may show in its morale tests"),
         field!(Side.reaction, "reaction", "Its reaction points (R1)"),
         field!(Side.coordination, "coordination", "Its points for coordinated fire (R1)"),
-        field!(Side.field_orders, "field-orders", "The field orders that it has left (R1)").seldom(),
-        field!(Side.opportunity, "opportunity", "Its total of opportunity dice in this phase (R2)").seldom(),
+        field!(Side.field_orders, "field-orders", "The field orders that it has left (R1)").advanced(),
+        field!(Side.opportunity, "opportunity", "Its total of opportunity dice in this phase (R2)").advanced(),
     ];
     vec![
         PieceKind::new::<Side>("An army", side.into_iter().chain(name_and_note())).never_added(),
@@ -124,13 +124,13 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
         field!(Unit.reserve, "reserve", "Whether it waits off the table"),
         field!(Unit.cover, "cover", "Whether it is in cover"),
         field!(Unit.town, "town", "The town that it is in"),
-        field!(Unit.damage, "damage", "Its damage points (R2)").seldom(),
+        field!(Unit.damage, "damage", "Its damage points (R2)").advanced(),
     ];
     own.into_iter().chain(strength_fields("Its hits left (R1), or its efficiency levels (R2)")).chain(name_and_note())
 }
 
 /// Gives a new side its points and a new company its strength, and checks the room in a town.
-pub fn complete(cx: &mut Cx<Simon>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+pub fn complete(cx: &mut Cx<Simon>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     let given = |name: &str| args.fields().iter().any(|(field, _)| field == name);
     let ours = &cx.tables().stand_ins;
     if is_new && cx.find::<Side>(id).is_some() {
@@ -160,7 +160,7 @@ fn usual_strength(cx: &mut Cx<Simon>, unit: &Unit) -> u32 {
 }
 
 /// Refuses a company that would be one too many in its town.
-pub fn check_room(cx: &mut Cx<Simon>, unit: &Unit) -> Result<(), Stop> {
+pub fn check_room(cx: &mut Cx<Simon>, unit: &Unit) -> Result<(), NotPlayed> {
     let Some(town) = &unit.town else { return Ok(()) };
     let (name, room) = (Id::new(town), cx.tables().article.town_holds);
     let is_there = |other: &&Rc<Unit>| other.id != unit.id && other.town.as_ref().is_some_and(|town| name.is(town));

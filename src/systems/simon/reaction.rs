@@ -6,8 +6,8 @@ use super::sequence::Phase;
 use super::{STAND_INS, Simon, fire, movement};
 use crate::battle::{Due, kind};
 use crate::engine::{
-    Args, Cx, Die, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Verb, World, text,
-    words,
+    Args, Cx, DiceRow, Die, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec, Suggestion, Then, Verb, World,
+    text, words,
 };
 
 const SECTION: &str = "R1";
@@ -65,7 +65,7 @@ fn react(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 }
 
 /// Spends the point, and returns whether the order gets through.
-fn send_order(cx: &mut Cx<Simon>, unit: &Unit) -> Result<bool, Stop> {
+fn send_order(cx: &mut Cx<Simon>, unit: &Unit) -> Result<bool, NotPlayed> {
     let (side, chance) = (cx.side_of(unit)?, cx.tables().stand_ins.reaction_gets_through);
     if side.reaction == 0 {
         cx.forbid(SECTION, format_args!("{side} has no reaction points"))?;
@@ -73,7 +73,7 @@ fn send_order(cx: &mut Cx<Simon>, unit: &Unit) -> Result<bool, Stop> {
     let left = side.reaction.saturating_sub(1);
     cx.edit::<Side>(&side.id)?.reaction = left;
     cx.stand_in(format_args!("a reaction costs 1 point, and gets through on a d100 of {chance} or less"), STAND_INS);
-    let row = Row::new(&unit.id, Die::D100.one().at_most(chance));
+    let row = DiceRow::new(&unit.id, Die::D100.one().at_most(chance));
     let gets_through = !cx.roll(&Roll::new(SECTION, "to get the order").row(row).counted_as("through"))?.contains(&0);
     let fate = if gets_through { "gets through" } else { "goes astray" };
     cx.explain(SECTION, format_args!("The order to {unit} {fate}. {side} has {} left.", counted(left)));

@@ -3,7 +3,7 @@
 use super::pieces::Side;
 use super::{RuleSet, STAND_INS, Simon, casualties, field_orders, reaction, standing};
 use crate::battle::{END, Moment};
-use crate::engine::{Cx, Id, Offer, Stop, World, text, words};
+use crate::engine::{Cx, Id, NotPlayed, Offer, World, text, words};
 
 words! {
     pub enum Phase {
@@ -38,7 +38,7 @@ impl<'a> World<'a, Simon> {
     }
 
     pub(super) fn phase(&self) -> Option<Phase> {
-        Phase::from_word(&self.board().phase)
+        Phase::from_word(&self.turn_state().phase)
     }
 
     pub(super) fn is_now(&self, phases: &[Phase]) -> bool {
@@ -47,7 +47,7 @@ impl<'a> World<'a, Simon> {
 
     /// The side that this phase belongs to; `None` if it belongs to both.
     pub(super) fn acting_side(&self) -> Option<&Id> {
-        let active = self.board().side.as_ref()?;
+        let active = self.turn_state().side.as_ref()?;
         match self.phase()? {
             Phase::Move | Phase::Reaction | Phase::FieldOrders | Phase::ReturnFire => Some(active),
             Phase::Fire | Phase::Vehicles | Phase::CounterReaction => self.enemy_of(active),
@@ -97,12 +97,12 @@ impl Cx<'_, Simon> {
     }
 
     /// Refuses what only R1 has.
-    pub(super) fn require_r1(&mut self, what: &str) -> Result<(), Stop> {
+    pub(super) fn require_r1(&mut self, what: &str) -> Result<(), NotPlayed> {
         if self.plays(RuleSet::R1) { Ok(()) } else { self.forbid("R2", format_args!("R2 has no {what}")) }
     }
 }
 
-pub fn on(cx: &mut Cx<Simon>, moment: Moment) -> Result<(), Stop> {
+pub fn on(cx: &mut Cx<Simon>, moment: Moment) -> Result<(), NotPlayed> {
     match moment {
         Moment::TurnBegins if cx.plays(RuleSet::R2) => {
             let phases = text::listed(cx.phases(), "and");
@@ -118,7 +118,7 @@ pub fn on(cx: &mut Cx<Simon>, moment: Moment) -> Result<(), Stop> {
 fn begin_phase(cx: &mut Cx<Simon>) {
     if let Some(agenda) = cx.agenda() {
         // The log's heading names the side whose half it is.
-        let is_enemys = cx.acting_side().is_some_and(|side| Some(side) != cx.board().side.as_ref());
+        let is_enemys = cx.acting_side().is_some_and(|side| Some(side) != cx.turn_state().side.as_ref());
         let preface = if is_enemys { "This phase is its enemy's: " } else { "" };
         cx.explain(cx.section(), format_args!("{preface}{agenda}"));
     }
@@ -131,7 +131,7 @@ fn begin_phase(cx: &mut Cx<Simon>) {
     }
 }
 
-fn end_phase(cx: &mut Cx<Simon>) -> Result<(), Stop> {
+fn end_phase(cx: &mut Cx<Simon>) -> Result<(), NotPlayed> {
     let orders_lapse = cx.is_now(&[Phase::FieldOrders]);
     for side in cx.all::<Side>().cloned().collect::<Vec<_>>() {
         cx.edit::<Side>(&side.id)?.opportunity = 0;

@@ -3,7 +3,7 @@
 use super::pieces::{Side, Unit};
 use super::{STAND_INS, Simon, casualties};
 use crate::battle::{Due, Lasts, kind};
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Roll, Row, Spec, Suggestion, Then, Verb, World, text};
+use crate::engine::{Args, Cx, DiceRow, Id, Offer, Outcome, Param, Roll, Spec, Suggestion, Then, Verb, World, text};
 
 const SECTION: &str = "Battle";
 
@@ -35,7 +35,7 @@ pub fn review_losses(cx: &mut Cx<Simon>) {
     }
     let is_wiped_out = |side: &Id| matches!(losses(cx, side), (lost @ 1.., had) if lost == had);
     let (beaten, left): (Vec<Id>, Vec<Id>) = cx.sides().cloned().partition(is_wiped_out);
-    if !beaten.is_empty() && cx.board().over.is_none() {
+    if !beaten.is_empty() && cx.turn_state().over.is_none() {
         let beaten = text::listed(beaten.iter().map(|side| cx.title_of(side)), "and");
         end_battle(cx, left.first().cloned(), format!("{beaten} lost every company"));
     }
@@ -44,13 +44,13 @@ pub fn review_losses(cx: &mut Cx<Simon>) {
 
 /// Each battered side tests once in a bound.
 pub fn fall_due(cx: &mut Cx<Simon>) {
-    if cx.board().over.is_some() {
+    if cx.turn_state().over.is_some() {
         return;
     }
     let one_in = cx.tables().stand_ins.battered_at_one_in as usize;
     for side in cx.all::<Side>().cloned().collect::<Vec<_>>() {
         let (lost, had) = losses(cx, &side.id);
-        if lost > 0 && lost.saturating_mul(one_in) >= had && side.stood_in != Some(cx.board().turn) {
+        if lost > 0 && lost.saturating_mul(one_in) >= had && side.stood_in != Some(cx.turn_state().turn) {
             let why = format!("{lost} of {had} companies lost: {} (stand-in)", casualties::morale_die(&side));
             cx.make_due(Due::new("stand", [&side.id], why).lasting(Lasts::UntilDone));
         }
@@ -63,12 +63,12 @@ fn stand(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
         cx.warn(SECTION, format_args!("Out of sequence: {side} has no test due."));
     }
     cx.stand_in(format_args!("a side that has lost 1 company in {one_in} tests its morale once a bound"), STAND_INS);
-    let row = Row::new(&side.id, casualties::morale_die(&side));
+    let row = DiceRow::new(&side.id, casualties::morale_die(&side));
     let stays = !cx.roll(&Roll::new(SECTION, "to stay").row(row).counted_as("passed"))?.contains(&0);
-    cx.edit::<Side>(&side.id)?.stood_in = Some(cx.board().turn);
+    cx.edit::<Side>(&side.id)?.stood_in = Some(cx.turn_state().turn);
     if stays {
         cx.explain(SECTION, format_args!("{side} stays for another bound."));
-    } else if cx.board().over.is_none() {
+    } else if cx.turn_state().over.is_none() {
         end_battle(cx, cx.enemy_of(&side.id).cloned(), format!("{} left the field", side.title()));
     }
     cx.fact("stays", stays);
@@ -76,6 +76,6 @@ fn stand(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 }
 
 fn end_battle(cx: &mut Cx<Simon>, winner: Option<Id>, why: String) {
-    cx.board_mut().due.clear();
+    cx.turn_state_mut().due.clear();
     cx.finish(winner, why);
 }

@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::pieces::Arm;
 use super::sequence::Phase;
-use crate::battle::Formation;
-use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, limits};
+use crate::battle::FormationTemplate;
+use crate::engine::{DataFault, Dice, Fault, Inches, Modifier, TableLoader, limits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tables {
     pub article: Article,
     pub stand_ins: StandIns,
-    pub formations: Vec<Formation>,
+    pub formations: Vec<FormationTemplate>,
 }
 
 /// What the author gives.
@@ -134,9 +134,10 @@ impl<T: Copy + Default> Ladder<T> {
         rung.map(|rung| rung.gives).unwrap_or_default()
     }
 
-    pub fn flaw(&self, path: &str) -> Option<Flaw> {
+    pub fn fault(&self, path: &str) -> Option<DataFault> {
         let rises = !self.0.is_empty() && self.0.is_sorted_by(|low, high| low.from < high.from);
-        (!rises).then(|| Flaw::new(path, "it needs at least one row, and each `from` must be higher than the last"))
+        (!rises)
+            .then(|| DataFault::new(path, "it needs at least one row, and each `from` must be higher than the last"))
     }
 }
 
@@ -155,29 +156,29 @@ impl<T: fmt::Display> fmt::Display for Ladder<T> {
 }
 
 impl Tables {
-    pub fn read(shelf: &mut Shelf) -> Result<Self, Fault> {
+    pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
         Ok(Self {
-            article: shelf.read("simon/article.ron")?,
-            stand_ins: shelf.read("simon/stand_ins.ron")?,
-            formations: shelf.read("simon/formations.ron")?,
+            article: loader.read("simon/article.ron")?,
+            stand_ins: loader.read("simon/stand_ins.ron")?,
+            formations: loader.read("simon/formations.ron")?,
         })
     }
 
-    pub fn flaws(&self) -> Vec<Flaw> {
+    pub fn faults(&self) -> Vec<DataFault> {
         let (r1, ours) = (&self.article.r1, &self.stand_ins);
         let others = [
-            Flaw::outside("article.r1.hits_on", r1.hits_on, 1..=10),
-            Flaw::outside("stand_ins.morale", ours.morale, 0..=100),
-            Flaw::outside("stand_ins.reaction_gets_through", ours.reaction_gets_through, 0..=100),
-            Flaw::outside("stand_ins.heavy_weapons_dice", ours.heavy_weapons_dice, 1..=100),
-            r1.additional_damage.flaw("article.r1.additional_damage"),
-            ours.r2_damage.flaw("stand_ins.r2_damage"),
+            DataFault::outside("article.r1.hits_on", r1.hits_on, 1..=10),
+            DataFault::outside("stand_ins.morale", ours.morale, 0..=100),
+            DataFault::outside("stand_ins.reaction_gets_through", ours.reaction_gets_through, 0..=100),
+            DataFault::outside("stand_ins.heavy_weapons_dice", ours.heavy_weapons_dice, 1..=100),
+            r1.additional_damage.fault("article.r1.additional_damage"),
+            ours.r2_damage.fault("stand_ins.r2_damage"),
             self.bad_phases(),
         ];
         [self.bad_counts(), self.bad_distances(), others.into_iter().flatten().collect()].concat()
     }
 
-    fn bad_counts(&self) -> Vec<Flaw> {
+    fn bad_counts(&self) -> Vec<DataFault> {
         let (Article { r1, r2, .. }, ours) = (&self.article, &self.stand_ins);
         let counts = [
             ("article.town_holds", self.article.town_holds),
@@ -193,10 +194,10 @@ impl Tables {
         ];
         let counts = counts.map(|(path, count)| (path.to_owned(), count)).into_iter();
         let counts = counts.chain(r1.strength.under("article.r1.strength"));
-        counts.filter_map(|(path, count)| Flaw::outside(path, count, 1..=limits::AMOUNT)).collect()
+        counts.filter_map(|(path, count)| DataFault::outside(path, count, 1..=limits::AMOUNT)).collect()
     }
 
-    fn bad_distances(&self) -> Vec<Flaw> {
+    fn bad_distances(&self) -> Vec<DataFault> {
         let distances = [
             ("article.move_inches", self.article.move_inches),
             ("article.r1.officer_within", self.article.r1.officer_within),
@@ -205,15 +206,16 @@ impl Tables {
         let distances = distances.map(|(path, inches)| (path.to_owned(), inches)).into_iter();
         let distances = distances.chain(self.stand_ins.ranges.under("stand_ins.ranges"));
         distances
-            .filter_map(|(path, inches)| Flaw::outside(path, inches, Inches::ZERO..=limits::AMOUNT.into()))
+            .filter_map(|(path, inches)| DataFault::outside(path, inches, Inches::ZERO..=limits::AMOUNT.into()))
             .collect()
     }
 
-    fn bad_phases(&self) -> Option<Flaw> {
+    fn bad_phases(&self) -> Option<DataFault> {
         let phases = &self.stand_ins.r2_phases;
         let of_r2 = |phase| matches!(phase, &Phase::Move | &Phase::Fire | &Phase::ReturnFire | &Phase::Assault);
         let is_sound = phases.contains(&Phase::Move) && phases.iter().all_unique() && phases.iter().all(of_r2);
-        (!is_sound)
-            .then(|| Flaw::new("stand_ins.r2_phases", "list Move, and any of Fire, ReturnFire and Assault, once each"))
+        (!is_sound).then(|| {
+            DataFault::new("stand_ins.r2_phases", "list Move, and any of Fire, ReturnFire and Assault, once each")
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::pieces::{Arm, CASUALTY, Cover, FIRED, MOVED, Piece, Side, Unit, Weigh
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon, field_orders, fire, reaction};
 use crate::battle;
-use crate::engine::{Die, Panel, PieceView, TableRow, View, Viewer, World, text};
+use crate::engine::{Die, GridRow, Panel, PieceView, View, Viewer, World, text};
 
 pub fn lay_out(world: &World<Simon>, viewer: &Viewer) -> View {
     let mut view = battle::view(world, viewer);
@@ -21,7 +21,7 @@ pub fn lay_out(world: &World<Simon>, viewer: &Viewer) -> View {
     view.caption = world.agenda().unwrap_or_default();
     let columns = ["", "left", "move", "fire", "range*", "state"];
     view.panels = vec![
-        Panel::table(format!("{who} (* our stand-in)"), &columns, world.actors().map(|unit| row(world, unit))),
+        Panel::grid(format!("{who} (* our stand-in)"), &columns, world.actors().map(|unit| row(world, unit))),
         Panel::lines("Points", points_panel(world)),
     ];
     view.reminders = reminders(world);
@@ -32,7 +32,7 @@ pub fn lay_out(world: &World<Simon>, viewer: &Viewer) -> View {
     view
 }
 
-fn row(world: &World<Simon>, unit: &Unit) -> TableRow {
+fn row(world: &World<Simon>, unit: &Unit) -> GridRow {
     let (article, ours) = (&world.tables().article, &world.tables().stand_ins);
     let fire = match world.settings().rules {
         RuleSet::R1 if unit.has(&FIRED) => "fired".to_owned(),
@@ -49,8 +49,8 @@ fn row(world: &World<Simon>, unit: &Unit) -> TableRow {
         format!("{}\"", ours.ranges.of(unit.arm)),
         markers.into_iter().chain(state(unit)).join(", "),
     ];
-    let urgent = world.board().due.iter().any(|due| due.pieces.contains(&unit.id));
-    TableRow { urgent, ..TableRow::of(&unit.id, cells) }
+    let urgent = world.turn_state().due.iter().any(|due| due.pieces.contains(&unit.id));
+    GridRow { urgent, ..GridRow::of(&unit.id, cells) }
 }
 
 fn state(unit: &Unit) -> impl Iterator<Item = String> {

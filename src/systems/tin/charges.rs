@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::contacts::{self, Contact};
 use super::movement::{self, Going, March};
-use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
+use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DISORDERED, ENGAGED, Unit};
 use super::{MELEE, Tin, melee};
 use crate::battle::kind;
@@ -18,7 +18,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
         .key('h')
         .param(Param::piece("attackers", UNITS_OR_COMMANDS, "Who charges").list())
         .param(Param::piece("defender", kind::UNIT, "Who is charged"))
-        .param(Param::key::<Going>("going", "The ground").per_row().seldom());
+        .param(Param::key::<Going>("going", "The ground").per_row().advanced());
     let withdraw_spec = Spec::new("withdraw", "Takes an engaged unit out of its melee, in good order")
         .section(SECTION)
         .key('w')
@@ -34,8 +34,8 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     ]
 }
 
-fn hindrance(unit: &Unit) -> Hindrance {
-    if unit.has(&DISORDERED) { Some("is disordered, and may not charge") } else { March::default().hindrance(unit) }
+fn restriction(unit: &Unit) -> Restriction {
+    if unit.has(&DISORDERED) { Some("is disordered, and may not charge") } else { March::default().restriction(unit) }
 }
 
 fn is_crew(unit: &Unit) -> bool {
@@ -43,14 +43,14 @@ fn is_crew(unit: &Unit) -> bool {
 }
 
 fn may_charge(unit: &Unit) -> bool {
-    !is_crew(unit) && !unit.has_moved() && hindrance(unit).is_none()
+    !is_crew(unit) && !unit.has_moved() && restriction(unit).is_none()
 }
 
 fn charge(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     let defender = cx.get::<Unit>(args.id("defender")?)?;
     let (attackers, rows) = orders::addressed(cx, args, "attackers", SECTION, |unit, _| {
         let stays_behind = is_crew(unit) && !args.ids("attackers").contains(&unit.id);
-        hindrance(unit).or(stays_behind.then_some("charges only if it is named"))
+        restriction(unit).or(stays_behind.then_some("charges only if it is named"))
     })?;
     orders::pay_for(cx, &attackers)?;
     let mut reaches = Vec::new();
@@ -64,7 +64,7 @@ fn charge(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
         if cx.in_phase(MELEE) {
             contacts::make_due(cx, &contact);
         }
-        cx.board_mut().own.push(contact);
+        cx.turn_state_mut().own.push(contact);
         reaches.push(inches);
     }
     cx.fact("inches", reaches.into_iter().min().unwrap_or_default());
@@ -77,7 +77,7 @@ fn withdraw(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     if !unit.has(&ENGAGED) {
         return Err(Refusal::under(SECTION, format!("{unit} is not engaged")).into());
     }
-    if cx.board().side != unit.side {
+    if cx.turn_state().side != unit.side {
         cx.warn(SECTION, format_args!("Out of sequence: this is not {unit}'s move."));
     }
     let march = March { back: true, ..March::default() };

@@ -6,7 +6,7 @@ use super::Tin;
 use super::charges::SECTION;
 use super::pieces::{ENGAGED, Unit};
 use crate::battle::Due;
-use crate::engine::{Cx, Id, Stop, World, is_default};
+use crate::engine::{Cx, Id, NotPlayed, World, is_default};
 
 /// Two units that have a melee to fight.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -29,7 +29,7 @@ impl Contact {
 }
 
 pub fn fall_due(cx: &mut Cx<Tin>) {
-    for contact in cx.board().own.clone() {
+    for contact in cx.turn_state().own.clone() {
         make_due(cx, &contact);
     }
 }
@@ -39,8 +39,8 @@ pub fn make_due(cx: &mut Cx<Tin>, contact: &Contact) {
     cx.make_due(Due::new("melee", [&contact.attacker, &contact.defender], why));
 }
 
-pub fn engage(cx: &mut Cx<Tin>, attacker: &Unit, defender: &Unit) -> Result<(), Stop> {
-    let contacts = &mut cx.board_mut().own;
+pub fn engage(cx: &mut Cx<Tin>, attacker: &Unit, defender: &Unit) -> Result<(), NotPlayed> {
+    let contacts = &mut cx.turn_state_mut().own;
     match contacts.iter_mut().find(|contact| contact.joins(&attacker.id, &defender.id)) {
         Some(contact) => contact.engaged = true,
         None => contacts.push(Contact { attacker: attacker.id.clone(), defender: defender.id.clone(), engaged: true }),
@@ -53,8 +53,8 @@ pub fn engage(cx: &mut Cx<Tin>, attacker: &Unit, defender: &Unit) -> Result<(), 
 }
 
 /// Ends the contacts that are `over`, and frees each unit that is then engaged with nobody.
-pub fn end(cx: &mut Cx<Tin>, over: impl Fn(&World<Tin>, &Contact) -> bool) -> Result<(), Stop> {
-    let (ended, kept): (Vec<_>, Vec<_>) = cx.board().own.iter().cloned().partition(|contact| over(cx, contact));
+pub fn end(cx: &mut Cx<Tin>, over: impl Fn(&World<Tin>, &Contact) -> bool) -> Result<(), NotPlayed> {
+    let (ended, kept): (Vec<_>, Vec<_>) = cx.turn_state().own.iter().cloned().partition(|contact| over(cx, contact));
     if ended.is_empty() {
         return Ok(());
     }
@@ -70,12 +70,12 @@ pub fn end(cx: &mut Cx<Tin>, over: impl Fn(&World<Tin>, &Contact) -> bool) -> Re
             }
         }
     }
-    cx.board_mut().own = kept;
+    cx.turn_state_mut().own = kept;
     Ok(())
 }
 
 /// A contact ends when either unit leaves play, or the umpire lifts its marker.
-pub fn forget_broken(cx: &mut Cx<Tin>) -> Result<(), Stop> {
+pub fn forget_broken(cx: &mut Cx<Tin>) -> Result<(), NotPlayed> {
     end(cx, |world, contact| {
         let stands =
             |id| world.piece(id).is_some_and(|unit| unit.is_active() && (unit.has(&ENGAGED) || !contact.engaged));

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::Tin;
-use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
+use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DUG, ENTRENCHED, Trait, Unit};
 use super::tables::Actions;
 use crate::battle::Due;
-use crate::engine::{Args, Cx, Dice, Id, Outcome, Param, Roll, Row, Spec, Then, Verb};
+use crate::engine::{Args, Cx, Dice, DiceRow, Id, Outcome, Param, Roll, Spec, Then, Verb};
 
 const SECTION: &str = "Entrenching";
 
@@ -23,7 +23,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     ]
 }
 
-fn hindrance(unit: &Unit) -> Hindrance {
+fn restriction(unit: &Unit) -> Restriction {
     match unit.arm {
         Arm::Infantry if unit.is(Trait::NoTools) => Some("has no tools"),
         Arm::Infantry => unit.has(&ENTRENCHED).then_some("is already entrenched"),
@@ -32,11 +32,11 @@ fn hindrance(unit: &Unit) -> Hindrance {
 }
 
 fn may_dig(unit: &Unit) -> bool {
-    !unit.has(&DUG) && hindrance(unit).is_none()
+    !unit.has(&DUG) && restriction(unit).is_none()
 }
 
 pub fn is_digging(unit: &Unit) -> bool {
-    unit.digging > 0 && hindrance(unit).is_none()
+    unit.digging > 0 && restriction(unit).is_none()
 }
 
 fn dice(table: &Actions, unit: &Unit) -> Dice {
@@ -53,10 +53,10 @@ pub fn fall_due(cx: &mut Cx<Tin>, side: &Id) {
 
 fn entrench(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     let table = &cx.tables().actions;
-    let (units, _) = orders::addressed(cx, args, "units", SECTION, |unit, _| hindrance(unit))?;
+    let (units, _) = orders::addressed(cx, args, "units", SECTION, |unit, _| restriction(unit))?;
     orders::pay_for(cx, &units.iter().filter(|unit| unit.digging == 0).cloned().collect_vec())?;
     cx.remind(SECTION, format_args!("No enemy may be in sight within {} inches.", table.digging_clear_of));
-    let rows = units.iter().map(|unit| Row::new(&unit.id, dice(table, unit)));
+    let rows = units.iter().map(|unit| DiceRow::new(&unit.id, dice(table, unit)));
     let points = cx.roll(&Roll::new(SECTION, "digging").rows(rows))?;
     let mut all_done = true;
     for (unit, points) in units.iter().zip(points) {

@@ -11,7 +11,8 @@ use super::shooting::{self, Shot};
 use super::{Method, Tin, contacts, morale};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Dice, Die, Id, Inches, Offer, Outcome, Param, Roll, Row, Spec, Stop, Suggestion, Then, Verb, World, words,
+    Args, Cx, Dice, DiceRow, Die, Id, Inches, NotPlayed, Offer, Outcome, Param, Roll, Spec, Suggestion, Then, Verb,
+    World, words,
 };
 
 words! { pub enum Defence { Fight = "fight", Shoot = "shoot" } }
@@ -34,7 +35,7 @@ pub fn verb() -> Verb<Tin> {
 fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     let (attacker, defender) = (cx.get::<Unit>(args.id("attacker")?)?, cx.get::<Unit>(args.id("defender")?)?);
     cx.require_enemies(&attacker, &defender)?;
-    let contact = cx.board().own.iter().find(|contact| contact.joins(&attacker.id, &defender.id)).cloned();
+    let contact = cx.turn_state().own.iter().find(|contact| contact.joins(&attacker.id, &defender.id)).cloned();
     if contact.as_ref().is_some_and(|contact| !contact.engaged && contact.attacker != attacker.id) {
         cx.forbid(SECTION, format_args!("it was {defender} that charged: `melee {defender} {attacker}`"))?;
     }
@@ -48,7 +49,7 @@ fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
 
     let attacker = cx.get::<Unit>(&attacker.id)?;
     let rows = [Some(&attacker), (!shoots).then_some(&defender)].into_iter().flatten();
-    let rows = rows.map(|unit| Row::new(&unit.id, dice(cx, unit, is_first)));
+    let rows = rows.map(|unit| DiceRow::new(&unit.id, dice(cx, unit, is_first)));
     let roll = Roll::new(SECTION, "in melee").rows(rows).counted_as("hits");
     let mut hits = cx.roll(&roll)?.into_iter();
     let inflicted = cx.take_off(SECTION, &defender.id, hits.next().unwrap_or(0))?;
@@ -62,11 +63,11 @@ fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
 }
 
 /// Returns the figures that the attacker loses.
-fn defensive_fire(cx: &mut Cx<Tin>, defender: &Id, attacker: &Unit, is_first: bool) -> Result<u32, Stop> {
+fn defensive_fire(cx: &mut Cx<Tin>, defender: &Id, attacker: &Unit, is_first: bool) -> Result<u32, NotPlayed> {
     let firer = cx.get::<Unit>(defender)?;
     if !is_first {
         cx.forbid(SECTION, "there is no defensive fire once the two are engaged")?;
-    } else if let Some(why) = shooting::hindrance(&firer) {
+    } else if let Some(why) = shooting::restriction(&firer) {
         cx.forbid(shooting::SECTION, format_args!("{firer} {why}"))?;
     }
     let shots = [Shot { firer, range: Inches::ZERO }];
@@ -83,7 +84,7 @@ pub fn dice(world: &World<Tin>, unit: &Unit, is_first_round: bool) -> Dice {
 }
 
 /// `balance` compares the defender's losses with the attacker's.
-fn conclude(cx: &mut Cx<Tin>, attacker: &Id, defender: &Id, balance: Ordering) -> Result<(), Stop> {
+fn conclude(cx: &mut Cx<Tin>, attacker: &Id, defender: &Id, balance: Ordering) -> Result<(), NotPlayed> {
     let (attacker, defender) = (cx.get::<Unit>(attacker)?, cx.get::<Unit>(defender)?);
     let (winner, loser) = match balance.then(attacker.is_active().cmp(&defender.is_active())) {
         Ordering::Greater => (Winner::Attacker, Some(&defender)),
@@ -113,7 +114,7 @@ fn full_move(world: &World<Tin>, unit: &Unit) -> Inches {
 }
 
 fn suggest(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
-    let contacts = &world.board().own;
+    let contacts = &world.turn_state().own;
     let among = |ids: Vec<&Id>| Suggestion::of_pieces(ids.into_iter().unique().filter_map(|id| world.base(id).ok()));
     match (param, world.drafted::<Unit>(args, "attacker")) {
         ("attacker", _) if contacts.is_empty() => among(world.movers().map(|unit| &unit.id).collect()),
@@ -125,7 +126,7 @@ fn suggest(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
             None => among(world.enemies_of(&attacker).map(|enemy| &enemy.id).collect()),
         },
         ("defend", _) => Suggestion::relevant_if(
-            world.drafted::<Unit>(args, "defender").is_none_or(|unit| shooting::hindrance(&unit).is_none()),
+            world.drafted::<Unit>(args, "defender").is_none_or(|unit| shooting::restriction(&unit).is_none()),
         ),
         _ => Suggestion::default(),
     }

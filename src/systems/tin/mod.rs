@@ -17,10 +17,10 @@ use serde::{Deserialize, Serialize};
 
 use self::pieces::{Piece, Side};
 use self::tables::Tables;
-use crate::battle::{self, Board, MarkerSpec, Moment, Sequence, Tabletop, kind};
+use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Args, Cx, Fault, Field, Flaw, Id, Kind, Outcome, PieceKind, PieceView, Rules, Scenario, Shelf, Stop, Template,
-    Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    Args, Cx, DataFault, Fault, Field, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
+    TableLoader, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";
@@ -50,15 +50,15 @@ impl Rules for Tin {
 
     type Tables = Tables;
     type Settings = Settings;
-    type Board = Board<Vec<contacts::Contact>>;
+    type TurnState = TurnState<Vec<contacts::Contact>>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(shelf)
+    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader)
     }
 
-    fn flaws(tables: &Tables) -> Vec<Flaw> {
-        tables.flaws()
+    fn faults(tables: &Tables) -> Vec<DataFault> {
+        tables.faults()
     }
 
     fn settings() -> Vec<Field<Settings>> {
@@ -105,7 +105,7 @@ impl Tabletop for Tin {
         Side::default().into_piece()
     }
 
-    fn settle(cx: &mut Cx<Self>) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         contacts::forget_broken(cx)?;
         battle::settle(cx)
     }
@@ -118,8 +118,8 @@ impl Tabletop for Tin {
         pieces::MARKERS.map(Clone::clone).into()
     }
 
-    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), Stop> {
-        let Some(side) = cx.board().side.clone() else { return Ok(()) };
+    fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
+        let Some(side) = cx.turn_state().side.clone() else { return Ok(()) };
         match moment {
             Moment::PhaseBegins if cx.in_phase(ORDERS) => orders::fall_due(cx, &side),
             Moment::PhaseBegins if cx.in_phase(ACTIONS) => entrenching::fall_due(cx, &side),
@@ -130,7 +130,7 @@ impl Tabletop for Tin {
         Ok(())
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
         pieces::complete(cx, id, args, is_new)
     }
 

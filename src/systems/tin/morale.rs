@@ -1,9 +1,9 @@
 //! Morale: rallying, and conceding the day.
 
 use super::Tin;
-use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
+use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{DISORDERED, Unit};
-use crate::engine::{Args, Cx, Die, Id, Outcome, Param, Roll, Row, Spec, Then, Verb, World, text};
+use crate::engine::{Args, Cx, DiceRow, Die, Id, Outcome, Param, Roll, Spec, Then, Verb, World, text};
 
 const SECTION: &str = "Morale";
 
@@ -19,15 +19,15 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     ]
 }
 
-fn hindrance(unit: &Unit) -> Hindrance {
+fn restriction(unit: &Unit) -> Restriction {
     (!unit.has(&DISORDERED)).then_some("is not disordered")
 }
 
 fn rally(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let (units, _) = orders::addressed(cx, args, "units", SECTION, |unit, _| hindrance(unit))?;
+    let (units, _) = orders::addressed(cx, args, "units", SECTION, |unit, _| restriction(unit))?;
     orders::pay_for(cx, &units)?;
     let die = Die::D6.one().at_least(cx.tables().actions.rally_needs);
-    let scores = cx.roll(&Roll::new(SECTION, "to rally").rows(units.iter().map(|unit| Row::new(&unit.id, die))))?;
+    let scores = cx.roll(&Roll::new(SECTION, "to rally").rows(units.iter().map(|unit| DiceRow::new(&unit.id, die))))?;
     for (unit, score) in units.iter().zip(&scores) {
         if *score > 0 {
             cx.base_mut(&unit.id)?.unmark(&DISORDERED);
@@ -50,7 +50,7 @@ pub fn units_to_spare(world: &World<Tin>, side: &Id) -> Option<usize> {
 /// Ends the game if this line's losses were too many for a side.
 pub fn concede(cx: &mut Cx<Tin>) {
     let destroyed_any = cx.touched().any(|id| cx.piece(id).is_some_and(|piece| !piece.is_active()));
-    if !destroyed_any || cx.settings().fight_on || cx.board().over.is_some() {
+    if !destroyed_any || cx.settings().fight_on || cx.turn_state().over.is_some() {
         return;
     }
     let (beaten, standing): (Vec<Id>, Vec<Id>) =

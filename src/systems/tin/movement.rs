@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::orders::{self, Hindrance, UNITS_OR_COMMANDS};
+use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DISORDERED, ENGAGED, ENTRENCHED, FIRED, Formation, HALF_MOVED, LIMBERED, MOVED, Unit};
 use super::tables::Moves;
 use super::{Tin, contacts};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Id, Inches, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Verb, World, words,
+    Args, Cx, Id, Inches, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, words,
 };
 
 const SECTION: &str = "Pieces";
@@ -55,7 +55,7 @@ impl March {
         if self.going == Going::Village { inches.halved() } else { inches }
     }
 
-    pub fn hindrance(self, unit: &Unit) -> Hindrance {
+    pub fn restriction(self, unit: &Unit) -> Restriction {
         match unit.acts_as() {
             _ if unit.has(&ENGAGED) => Some("is engaged, and can leave only by `withdraw`"),
             _ if unit.has(&DISORDERED) && !self.back => Some("is disordered, and may move only with back=yes"),
@@ -92,12 +92,12 @@ pub fn verbs() -> Vec<Verb<Tin>> {
 }
 
 pub fn may_move(unit: &Unit) -> bool {
-    !unit.has_moved() && March { back: true, ..March::default() }.hindrance(unit).is_none()
+    !unit.has_moved() && March { back: true, ..March::default() }.restriction(unit).is_none()
 }
 
 fn move_units(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     let (units, rows) =
-        orders::addressed(cx, args, "units", SECTION, |unit, row| March::of_row(args, row).hindrance(unit))?;
+        orders::addressed(cx, args, "units", SECTION, |unit, row| March::of_row(args, row).restriction(unit))?;
     orders::pay_for(cx, &units)?;
     let mut allowances = Vec::new();
     for (unit, row) in units.iter().zip(rows) {
@@ -113,7 +113,7 @@ fn move_units(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
 }
 
 /// Records a unit's own move.
-pub fn make_move(cx: &mut Cx<Tin>, unit: &Unit, march: March) -> Result<(), Stop> {
+pub fn make_move(cx: &mut Cx<Tin>, unit: &Unit, march: March) -> Result<(), NotPlayed> {
     if unit.has_moved() {
         cx.warn(orders::SECTION, format_args!("Out of sequence: {unit} has already moved."));
     }
@@ -123,7 +123,7 @@ pub fn make_move(cx: &mut Cx<Tin>, unit: &Unit, march: March) -> Result<(), Stop
 }
 
 /// What follows from any move of up to `inches`, willing or not.
-pub fn leave_ground(cx: &mut Cx<Tin>, unit: &Unit, inches: Inches) -> Result<(), Stop> {
+pub fn leave_ground(cx: &mut Cx<Tin>, unit: &Unit, inches: Inches) -> Result<(), NotPlayed> {
     if unit.has(&ENTRENCHED) {
         cx.instruct(SECTION, format_args!("Lift {unit}'s entrenched marker."));
     } else if unit.digging > 0 {

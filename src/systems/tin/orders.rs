@@ -7,21 +7,23 @@ use itertools::Itertools;
 use super::pieces::{Command, Side, Unit};
 use super::{ACTIONS, ORDERS, Tin};
 use crate::battle::{Due, kind};
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Verb, World, text};
+use crate::engine::{
+    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, text,
+};
 
 pub const SECTION: &str = "Sequence and orders";
 
 pub const UNITS_OR_COMMANDS: &[&str] = &["unit", "command"];
 
 /// Why a unit may not do something, as the end of a sentence that starts with its id.
-pub type Hindrance = Option<&'static str>;
+pub type Restriction = Option<&'static str>;
 
 pub fn verbs() -> Vec<Verb<Tin>> {
     let side = Param::piece("side", kind::SIDE, "Whose orders");
     let spec = Spec::new("orders", "Rolls for a side's new orders").section(SECTION).key('o').param(side);
     let offer = |world: &World<Tin>| Offer::timely_if(world.due_for("orders").next().is_some());
     vec![Verb::new(spec, roll).offered(offer).suggesting(|world, _, _| {
-        Suggestion::of_pieces(world.board().side.iter().filter_map(|side| world.base(side).ok()))
+        Suggestion::of_pieces(world.turn_state().side.iter().filter_map(|side| world.base(side).ok()))
     })]
 }
 
@@ -59,14 +61,14 @@ pub fn counted(orders: u32) -> String {
 }
 
 /// Pays one order for each command that has its HQ, and one a unit for the others.
-pub fn pay_for(cx: &mut Cx<Tin>, units: &[Rc<Unit>]) -> Result<(), Stop> {
+pub fn pay_for(cx: &mut Cx<Tin>, units: &[Rc<Unit>]) -> Result<(), NotPlayed> {
     let has_hq = |id: &&Id| cx.find::<Command>(id).is_some_and(|command| !command.lacks_hq);
     let ordered = units.iter().map(|unit| unit.parent.as_ref().filter(has_hq).unwrap_or(&unit.id)).unique().count();
     units.first().map_or(Ok(()), |unit| spend(cx, unit, ordered as u32))
 }
 
 /// Takes orders from the store of this unit's side.
-pub fn spend(cx: &mut Cx<Tin>, unit: &Unit, cost: u32) -> Result<(), Stop> {
+pub fn spend(cx: &mut Cx<Tin>, unit: &Unit, cost: u32) -> Result<(), NotPlayed> {
     let Some(side) = &unit.side else { return Ok(()) };
     let held = cx.get::<Side>(side)?.orders;
     if held < cost {
@@ -85,19 +87,19 @@ pub fn addressed(
     args: &Args,
     param: &str,
     section: &str,
-    hindrance: impl Fn(&Unit, usize) -> Hindrance,
-) -> Result<(Vec<Rc<Unit>>, Vec<usize>), Stop> {
+    restriction: impl Fn(&Unit, usize) -> Restriction,
+) -> Result<(Vec<Rc<Unit>>, Vec<usize>), NotPlayed> {
     let mut units = Vec::new();
     for (row, id) in args.ids(param).enumerate() {
         if let Some(unit) = cx.find::<Unit>(id) {
             cx.require_active(&unit)?;
-            if let Some(why) = hindrance(&unit, row) {
+            if let Some(why) = restriction(&unit, row) {
                 cx.forbid(section, format_args!("{unit} {why}"))?;
             }
             units.push((unit, row));
             continue;
         }
-        let able = cx.units().filter(|unit| unit.is_in(id) && hindrance(unit, row).is_none()).cloned().collect_vec();
+        let able = cx.units().filter(|unit| unit.is_in(id) && restriction(unit, row).is_none()).cloned().collect_vec();
         if able.is_empty() {
             return Err(Refusal::under(section, format!("no unit of {id} can do that")).into());
         }
@@ -114,14 +116,14 @@ pub fn addressed(
 
 /// Warns unless this is the unit's own actions phase.
 pub fn warn_unless_acting(cx: &mut Cx<Tin>, unit: &Unit) {
-    if !cx.in_phase(ACTIONS) || cx.board().side != unit.side {
+    if !cx.in_phase(ACTIONS) || cx.turn_state().side != unit.side {
         cx.warn(SECTION, format_args!("Out of sequence: this is not {unit}'s {ACTIONS} phase."));
     }
 }
 
 /// How to offer an action that costs an order, if any of the moving side's units is `able`.
 pub fn offer(world: &World<Tin>, able: impl Fn(&Unit) -> bool, otherwise: &str) -> Offer {
-    let mover = world.board().side.as_ref().and_then(|side| world.find::<Side>(side));
+    let mover = world.turn_state().side.as_ref().and_then(|side| world.find::<Side>(side));
     let has_orders = mover.is_some_and(|side| side.orders > 0);
     Offer::timely_if(world.in_phase(ACTIONS) && has_orders).provided(world.movers().any(|unit| able(unit)), otherwise)
 }

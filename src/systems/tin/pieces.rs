@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{ORDERS, Tin};
 use crate::battle::{Base, Ends, MarkerSpec, belonging, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
-    Args, Cx, Field, Id, Inches, Kind, PieceKind, Refusal, Stop, Word, World, field, is_default, words,
+    Args, Cx, Field, Id, Inches, Kind, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words,
 };
 
 /// A side's move ends as the next begins, with its orders.
@@ -98,7 +98,7 @@ impl World<'_, Tin> {
 
     /// The units of the side whose move it is or, between moves, of both.
     pub(super) fn movers(&self) -> impl Iterator<Item = &Rc<Unit>> {
-        self.units().filter(|unit| self.board().side.as_ref().is_none_or(|side| unit.is_of(side)))
+        self.units().filter(|unit| self.turn_state().side.as_ref().is_none_or(|side| unit.is_of(side)))
     }
 
     pub(super) fn enemies_of<'w>(&'w self, unit: &'w Unit) -> impl Iterator<Item = &'w Rc<Unit>> {
@@ -128,16 +128,16 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
         field!(Unit.cover, "cover", "The cover that it is in"),
         field!(Unit.formation, "formation", "How it is drawn up"),
         Field::new("mounted", "Whether cavalry is on horseback", Unit::is_mounted, |unit, up| unit.dismounted = !up)
-            .seldom(),
-        field!(Unit.digging, "digging", "Its points towards an entrenchment").seldom(),
-        field!(Unit.acquired, "acquired", "The target that a gun has acquired").of(Kind::Piece(kind::UNIT)).seldom(),
+            .advanced(),
+        field!(Unit.digging, "digging", "Its points towards an entrenchment").advanced(),
+        field!(Unit.acquired, "acquired", "The target that a gun has acquired").of(Kind::Piece(kind::UNIT)).advanced(),
     ];
     let first = [belonging(Some(kind::COMMAND)), field!(Unit.arm, "type", "Its arm").required()];
     first.into_iter().chain(strength_fields("Its figures")).chain(own).chain(name_and_note())
 }
 
 /// Gives a new unit its arm's usual figures, and refuses fields that its arm cannot have.
-pub fn complete(cx: &mut Cx<Tin>, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+pub fn complete(cx: &mut Cx<Tin>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     let Some(unit) = cx.find::<Unit>(id) else { return Ok(()) };
     let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
     if unit.arm != Arm::Gun && (unit.is(Trait::Howitzer) || unit.is(Trait::Shield)) {

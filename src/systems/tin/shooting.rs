@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use itertools::{Itertools, izip};
 
-use super::orders::{self, Hindrance};
+use super::orders::{self, Restriction};
 use super::pieces::{Arm, Cover, DISORDERED, ENGAGED, FIRED, Formation, LIMBERED, MOVED, Trait, Unit};
 use super::volley::{Ranging, Volley, reach};
 use super::{ACTIONS, Method, Tin, morale};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Id, Inches, Kind, Offer, Outcome, Param, Pick, Refusal, Roll, Row, Spec, Stop, Suggestion, Then, Totals,
-    Verb, World,
+    Args, Cx, DiceRow, Id, Inches, Kind, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec, Suggestion, Then,
+    Totals, Verb, World,
 };
 
 pub const SECTION: &str = "Shooting";
@@ -28,7 +28,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
         .param(Param::key::<Inches>("range", "The range in inches").per_row().required())
         .param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
         .param(Param::key::<bool>("indirect", "A gun shoots without a line of sight, for an order"))
-        .param(Param::key::<Id>("behind", "The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).seldom())
+        .param(Param::key::<Id>("behind", "The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).advanced())
         .param(Param::count("hits", "The hits that players counted"))
         .param(Param::count("behind-hits", "The hits that players counted in the killing zone"));
     let sight_spec = Spec::new("lose-sight", "Records that a gun no longer sees the target that it acquired")
@@ -40,7 +40,7 @@ pub fn verbs() -> Vec<Verb<Tin>> {
     ]
 }
 
-pub fn hindrance(unit: &Unit) -> Hindrance {
+pub fn restriction(unit: &Unit) -> Restriction {
     match unit.acts_as() {
         _ if unit.has(&DISORDERED) => Some("is disordered, and may not shoot"),
         _ if unit.has(&ENGAGED) => Some("is engaged, and may not shoot"),
@@ -53,7 +53,7 @@ pub fn hindrance(unit: &Unit) -> Hindrance {
 }
 
 pub fn may_shoot(unit: &Unit) -> bool {
-    !unit.has(&FIRED) && hindrance(unit).is_none()
+    !unit.has(&FIRED) && restriction(unit).is_none()
 }
 
 /// One unit's part in a shot.
@@ -69,7 +69,7 @@ fn fire(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     }
     let target = cx.get::<Unit>(target)?;
     let behind = killing_zone(cx, args)?;
-    let (firers, rows) = orders::addressed(cx, args, "firers", SECTION, |unit, _| hindrance(unit))?;
+    let (firers, rows) = orders::addressed(cx, args, "firers", SECTION, |unit, _| restriction(unit))?;
     let ranges = rows.into_iter().map(|row| args.for_row("range", row).unwrap_or_default());
     let shots = firers.into_iter().zip(ranges).map(|(firer, range)| Shot { firer, range }).collect_vec();
     for shot in &shots {
@@ -107,7 +107,7 @@ fn killing_zone(cx: &mut Cx<Tin>, args: &Args) -> Result<Option<Rc<Unit>>, Refus
 }
 
 /// Checks one unit's shot, pays for it, and remembers it.
-fn take_aim(cx: &mut Cx<Tin>, Shot { firer, range }: &Shot, target: &Unit, indirect: bool) -> Result<(), Stop> {
+fn take_aim(cx: &mut Cx<Tin>, Shot { firer, range }: &Shot, target: &Unit, indirect: bool) -> Result<(), NotPlayed> {
     cx.require_enemies(firer, target)?;
     if let Some(reach) = reach(&cx.tables().shooting, firer).filter(|reach| range > reach) {
         cx.forbid(SECTION, format_args!("{firer} reaches only {reach} inches"))?;
@@ -143,7 +143,7 @@ fn must_acquire(world: &World<Tin>, firer: &Unit, indirect: bool) -> bool {
 }
 
 /// Each firer's dice, once the guns have rolled to acquire. A gun that fails has none.
-pub fn volleys(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Volley>, Stop> {
+pub fn volleys(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Volley>, NotPlayed> {
     let failed = lay_guns(cx, shots, target, indirect)?;
     let volleys = shots.iter().map(|Shot { firer, .. }| {
         let volley = Volley::new(cx, firer, target);
@@ -153,7 +153,7 @@ pub fn volleys(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) 
 }
 
 /// Unlimbers the guns and rolls for those that must acquire the target. Returns those that fail.
-fn lay_guns(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Id>, Stop> {
+fn lay_guns(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> Result<Vec<Id>, NotPlayed> {
     let mut searching = Vec::new();
     for Shot { firer, range } in shots.iter().filter(|shot| shot.firer.arm == Arm::Gun) {
         if firer.has(&LIMBERED) {
@@ -167,7 +167,7 @@ fn lay_guns(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> 
             }
         }
     }
-    let rows = searching.iter().map(|(gun, ranging)| Row::new(gun, ranging.die()).why(ranging));
+    let rows = searching.iter().map(|(gun, ranging)| DiceRow::new(gun, ranging.die()).why(ranging));
     let found = cx.roll(&Roll::new(SECTION, "to acquire").rows(rows))?;
     let mut failed = Vec::new();
     for (&(gun, _), found) in searching.iter().zip(found) {
@@ -192,8 +192,8 @@ pub fn roll_hits(
     shots: &[Shot],
     volleys: &[Volley],
     pooled: bool,
-) -> Result<Totals, Stop> {
-    let rows = shots.iter().zip(volleys).map(|(shot, volley)| Row::new(&shot.firer.id, volley.dice).why(volley));
+) -> Result<Totals, NotPlayed> {
+    let rows = shots.iter().zip(volleys).map(|(shot, volley)| DiceRow::new(&shot.firer.id, volley.dice).why(volley));
     cx.roll(&Roll::new(SECTION, purpose).rows(rows).counted_as(count_key).pooled(pooled))
 }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::pieces::{Arm, Calibre};
-use crate::battle::Formation;
-use crate::engine::{Dice, Fault, Flaw, Inches, Modifier, Shelf, limits};
+use crate::battle::FormationTemplate;
+use crate::engine::{DataFault, Dice, Fault, Inches, Modifier, TableLoader, limits};
 
 const FURTHEST: Inches = Inches::whole(10_000);
 
@@ -14,7 +14,7 @@ pub struct Tables {
     pub troops: Troops,
     pub shooting: Shooting,
     pub actions: Actions,
-    pub formations: Vec<Formation>,
+    pub formations: Vec<FormationTemplate>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -129,22 +129,23 @@ pub struct Actions {
 }
 
 impl Tables {
-    pub fn read(shelf: &mut Shelf) -> Result<Self, Fault> {
+    pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
         Ok(Self {
-            troops: shelf.read("tin/troops.ron")?,
-            shooting: shelf.read("tin/shooting.ron")?,
-            actions: shelf.read("tin/actions.ron")?,
-            formations: shelf.read("tin/formations.ron")?,
+            troops: loader.read("tin/troops.ron")?,
+            shooting: loader.read("tin/shooting.ron")?,
+            actions: loader.read("tin/actions.ron")?,
+            formations: loader.read("tin/formations.ron")?,
         })
     }
 
-    pub fn flaws(&self) -> Vec<Flaw> {
-        let concede = Flaw::outside("actions.concede_above_percent", self.actions.concede_above_percent, 0..=100);
-        let step = Flaw::outside("shooting.acquiring_step", self.shooting.acquiring_step, Inches::whole(1)..=FURTHEST);
+    pub fn faults(&self) -> Vec<DataFault> {
+        let concede = DataFault::outside("actions.concede_above_percent", self.actions.concede_above_percent, 0..=100);
+        let step =
+            DataFault::outside("shooting.acquiring_step", self.shooting.acquiring_step, Inches::whole(1)..=FURTHEST);
         [self.bad_counts(), self.bad_scores(), self.bad_distances(), concede.into_iter().chain(step).collect()].concat()
     }
 
-    fn bad_counts(&self) -> Vec<Flaw> {
+    fn bad_counts(&self) -> Vec<DataFault> {
         let (Shooting { a, b, .. }, actions) = (&self.shooting, &self.actions);
         let figures = Arm::ALL.iter().map(|&arm| (format!("troops.figures.{arm}"), *self.troops.figures.of(arm)));
         let guns = Calibre::ALL.iter().map(|&gun| (format!("shooting.a.gun_dice.{gun}"), *a.gun_dice.of(gun)));
@@ -161,10 +162,10 @@ impl Tables {
             ("actions.digging_needed", actions.digging_needed),
         ];
         let counts = figures.chain(guns).chain(others.map(|(path, count)| (path.to_owned(), count)));
-        counts.filter_map(|(path, count)| Flaw::outside(path, count, 1..=limits::DICE_IN_A_ROLL)).collect()
+        counts.filter_map(|(path, count)| DataFault::outside(path, count, 1..=limits::DICE_IN_A_ROLL)).collect()
     }
 
-    fn bad_scores(&self) -> Vec<Flaw> {
+    fn bad_scores(&self) -> Vec<DataFault> {
         let Shooting { a, b, .. } = &self.shooting;
         let scores = [
             ("shooting.a.rifles_need", a.rifles_need),
@@ -177,10 +178,10 @@ impl Tables {
             ("actions.melee_needs", self.actions.melee_needs),
             ("actions.rally_needs", self.actions.rally_needs),
         ];
-        scores.into_iter().filter_map(|(path, score)| Flaw::outside(path, score, 1..=6)).collect()
+        scores.into_iter().filter_map(|(path, score)| DataFault::outside(path, score, 1..=6)).collect()
     }
 
-    fn bad_distances(&self) -> Vec<Flaw> {
+    fn bad_distances(&self) -> Vec<DataFault> {
         let (moves, shooting) = (&self.troops.moves, &self.shooting);
         let distances = [
             ("troops.moves.infantry", moves.infantry),
@@ -200,7 +201,7 @@ impl Tables {
         ];
         distances
             .into_iter()
-            .filter_map(|(path, inches)| Flaw::outside(path, inches, Inches::ZERO..=FURTHEST))
+            .filter_map(|(path, inches)| DataFault::outside(path, inches, Inches::ZERO..=FURTHEST))
             .collect()
     }
 }

@@ -7,15 +7,15 @@ use super::pieces::{Arm, Cover, DISORDERED, ENGAGED, FIRED, Formation, MARKERS, 
 use super::volley::{reach, weapon_dice, weapon_needs};
 use super::{ACTIONS, Method, Tin, entrenching, melee, morale, orders, shooting};
 use crate::battle;
-use crate::engine::{Panel, PieceView, TableRow, View, Viewer, World};
+use crate::engine::{GridRow, Panel, PieceView, View, Viewer, World};
 
 pub fn lay_out(world: &World<Tin>, viewer: &Viewer) -> View {
     let mut view = battle::view(world, viewer);
-    let mover = world.board().side.as_ref().and_then(|side| world.find::<Side>(side));
+    let mover = world.turn_state().side.as_ref().and_then(|side| world.find::<Side>(side));
     view.caption = mover.as_ref().map(|side| format!("{} in hand", orders::counted(side.orders))).unwrap_or_default();
     let title = mover.as_ref().map_or("Both armies", |side| side.title());
     let rows = world.movers().map(|unit| row(world, unit));
-    view.panels = vec![Panel::table(title, &["", "figs", "move", "shoots", "melee", "state"], rows), scores(world)];
+    view.panels = vec![Panel::grid(title, &["", "figs", "move", "shoots", "melee", "state"], rows), scores(world)];
     view.reminders = reminders(world);
     if !world.settings().fight_on {
         let share = world.tables().actions.concede_above_percent;
@@ -24,7 +24,7 @@ pub fn lay_out(world: &World<Tin>, viewer: &Viewer) -> View {
     view
 }
 
-fn row(world: &World<Tin>, unit: &Unit) -> TableRow {
+fn row(world: &World<Tin>, unit: &Unit) -> GridRow {
     let cells = [
         format!("{unit} {}", tag(unit)).trim_end().to_owned(),
         format!("{}/{}", unit.strength, unit.full),
@@ -33,8 +33,8 @@ fn row(world: &World<Tin>, unit: &Unit) -> TableRow {
         melee::dice(world, unit, !unit.has(&ENGAGED)).count.to_string(),
         state(world, unit),
     ];
-    let urgent = world.board().due.iter().any(|due| due.pieces.contains(&unit.id));
-    TableRow { urgent, ..TableRow::of(&unit.id, cells) }
+    let urgent = world.turn_state().due.iter().any(|due| due.pieces.contains(&unit.id));
+    GridRow { urgent, ..GridRow::of(&unit.id, cells) }
 }
 
 fn move_cell(world: &World<Tin>, unit: &Unit) -> String {
@@ -100,12 +100,12 @@ fn reminders(world: &World<Tin>) -> Vec<String> {
     let mut reminders = Vec::new();
     if world.in_phase(ACTIONS) {
         reminders.push("Direct fire is free, but needs a line of sight. All else takes an order.".to_owned());
-        reminders.extend(world.board().own.iter().map(|contact| {
+        reminders.extend(world.turn_state().own.iter().map(|contact| {
             let when = if contact.engaged { "unless one withdraws" } else { "in the melee phase" };
             format!("{} and {} fight {when}.", contact.attacker, contact.defender)
         }));
     }
-    if !world.settings().fight_on && world.board().over.is_none() {
+    if !world.settings().fight_on && world.turn_state().over.is_none() {
         let has_units = |side| world.units().any(|unit| unit.is_of(side));
         let wavering = world.sides().filter(|side| morale::units_to_spare(world, side) == Some(0) && has_units(side));
         reminders

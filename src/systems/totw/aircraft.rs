@@ -38,8 +38,8 @@ fn planes<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
         .filter(|unit| unit.arm == Arm::Aircraft && !unit.command(world).is_some_and(|flight| flight.is_awaited()))
 }
 
-fn cannot_attack(plane: &Unit, weapon: Weapon) -> Option<Bar> {
-    Bar::first([
+fn cannot_attack(plane: &Unit, weapon: Weapon) -> Option<Restriction> {
+    Restriction::first([
         (plane.has(&marker::DRIVEN_OFF), "8.1", "has been driven off"),
         (weapon == Weapon::Strafing && plane.strafes == 0, "8", "has no strafing run left"),
         (weapon == Weapon::Bombs && plane.bombs == 0, "8", "has no bomb left"),
@@ -70,21 +70,21 @@ fn suggest_attack(world: &World, args: &Args, param: &str, weapon: Weapon) -> Su
     }
 }
 
-fn plane(cx: &Cx, args: &Args) -> Result<Rc<Unit>, Stop> {
+fn plane(cx: &Cx, args: &Args) -> Result<Rc<Unit>, NotPlayed> {
     let plane = named::<Unit>(cx, args, "plane")?;
     if plane.arm == Arm::Aircraft { Ok(plane) } else { refuse("8", format_args!("{plane} is not an aircraft")) }
 }
 
 fn strafe(cx: &mut Cx, args: &Args) -> Outcome {
     let plane = plane(cx, args)?;
-    obey(cx, &plane, cannot_attack(&plane, Weapon::Strafing))?;
+    enforce(cx, &plane, cannot_attack(&plane, Weapon::Strafing))?;
     cx.edit::<Unit>(&plane.id)?.strafes = plane.strafes.saturating_sub(1);
     attack(cx, args, &plane, Weapon::Strafing, cx.tables().weapons.aircraft.strafing_groups)
 }
 
 fn bomb(cx: &mut Cx, args: &Args) -> Outcome {
     let plane = plane(cx, args)?;
-    obey(cx, &plane, cannot_attack(&plane, Weapon::Bombs))?;
+    enforce(cx, &plane, cannot_attack(&plane, Weapon::Bombs))?;
     let dice = args.get("throw").unwrap_or(plane.bombs);
     if dice == 0 {
         return refuse("8", "`throw` is at least 1");
@@ -143,12 +143,12 @@ fn flak(cx: &mut Cx, args: &Args) -> Outcome {
     let plane = plane(cx, args)?;
     let firers: Vec<Rc<Unit>> = args.ids("firer").map(|id| in_play(cx, id)).try_collect()?;
     for unit in &firers {
-        let bar = Bar::first([
+        let restriction = Restriction::first([
             (!has_flak(unit), "8.1", "is neither infantry nor an MG"),
             (unit.side == plane.side, "8.1", "is on the aircraft's side"),
             (unit.is_helpless(), "10", "is in no state to fire"),
         ]);
-        obey(cx, unit, bar)?;
+        enforce(cx, unit, restriction)?;
     }
     let table = &cx.tables().weapons.flak;
     for unit in &firers {

@@ -24,7 +24,7 @@ impl SideCard {
 
     /// Whether this side's card of this sort is the one that has been dealt.
     pub fn is_up(self, world: &World, side: &Id) -> bool {
-        world.in_phase(CARD) && world.board().card == Some(self.id(side))
+        world.in_phase(CARD) && world.turn_state().card == Some(self.id(side))
     }
 }
 
@@ -87,7 +87,7 @@ fn side_cards(world: &World, side: &Side) -> Vec<Card> {
 
 /// A side's blinds, and any command that was spotted after its own card had been passed over.
 fn on_blinds_card(world: &World, side: &Id) -> Vec<Id> {
-    let passed_over = &world.board().deck.drawn;
+    let passed_over = &world.turn_state().deck.drawn;
     let missed = |piece: &Piece| matches!(piece, Piece::Command(command) if awaits_its_go(command) && passed_over.contains(command.card_id()));
     let waiting = world.pieces().filter(|piece| piece.is_of(side) && piece.is_active() && !piece.acted);
     waiting.filter(|piece| piece.alias().is_some() || missed(piece)).map(|piece| piece.id.clone()).collect()
@@ -107,7 +107,7 @@ fn reinforcements<'w>(world: &'w World, side: &'w Id) -> impl Iterator<Item = &'
         .filter(move |command| command.is_of(side) && command.is_awaited() && command.arrives.is_some())
 }
 
-pub fn on_dealt(cx: &mut Cx, card: &Card) -> Result<(), Stop> {
+pub fn on_dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
     let Some(side) = card.side.as_ref().filter(|side| card.id == SideCard::Reinforcements.id(side)) else {
         return Ok(());
     };
@@ -124,25 +124,25 @@ pub fn on_dealt(cx: &mut Cx, card: &Card) -> Result<(), Stop> {
 }
 
 /// With alternate moves, `arrives` is a turn.
-pub fn bring_on_by_turn(cx: &mut Cx, side: &Id) -> Result<(), Stop> {
-    let is_time = |command: &&Rc<Command>| command.arrives.is_some_and(|turn| turn <= cx.board().turn);
+pub fn bring_on_by_turn(cx: &mut Cx, side: &Id) -> Result<(), NotPlayed> {
+    let is_time = |command: &&Rc<Command>| command.arrives.is_some_and(|turn| turn <= cx.turn_state().turn);
     let arriving = reinforcements(cx, side).filter(is_time).cloned().collect_vec();
     arriving.iter().try_for_each(|command| bring_on(cx, &command.id))
 }
 
 /// Puts a command on the table on a blind. In its side's alternate move it acts at once.
-pub fn bring_on(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+pub fn bring_on(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
     let blind = edit_blind(cx, id)?;
     blind.base = blind.base.max(BlindBase::A);
     cx.hide(id)?;
     movement::refill_impetus(cx, id)?;
     let command = cx.get::<Command>(id)?;
     let side = command.side.as_ref().map(|side| cx.title_of(side)).unwrap_or_default();
-    cx.telling(Audience::All, |cx| {
+    cx.with_audience(Audience::All, |cx| {
         cx.instruct("2.2", format_args!("{side}: bring on the blind {command}, base {}.", command.blind.base));
     });
     about(cx, id, |cx| cx.explain("2.2", format_args!("{command} is {}.", command.title())));
-    if play(cx) == Play::Alternate && cx.board().side == command.side && !command.acted {
+    if play(cx) == Play::Alternate && cx.turn_state().side == command.side && !command.acted {
         cx.begin_go(vec![id.clone()])?;
     }
     Ok(())
@@ -162,8 +162,9 @@ fn ready_regulars<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>>
 
 /// The commands that may use the card that is up.
 pub fn on_the_bonus<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
-    let board = world.board();
-    let side = board.side.as_ref().filter(|side| board.active.is_empty() && SideCard::Regular.is_up(world, side));
+    let turn_state = world.turn_state();
+    let side =
+        turn_state.side.as_ref().filter(|side| turn_state.active.is_empty() && SideCard::Regular.is_up(world, side));
     side.into_iter().flat_map(|side| ready_regulars(world).filter(|command| command.is_of(side)))
 }
 
@@ -179,11 +180,11 @@ fn activate(cx: &mut Cx, args: &Args) -> Outcome {
         return refuse("2.2", format_args!("{} {why}", command.id));
     }
     let has_card = command.side.as_ref().is_some_and(|side| SideCard::Regular.is_up(cx, side));
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (!command.is_of_training(cx, Training::Regular), "2.2", "is not a command of regulars"),
-        (has_card && !cx.board().active.is_empty(), "2.2", "cannot go too: the card is for one command"),
+        (has_card && !cx.turn_state().active.is_empty(), "2.2", "cannot go too: the card is for one command"),
     ]);
-    obey(cx, &command, bar)?;
+    enforce(cx, &command, restriction)?;
     if !has_card {
         cx.warn("2.2", "Its side's regulars' card is not up.");
     }

@@ -20,7 +20,7 @@ pub fn verbs() -> Vec<Verb> {
 fn suggest_lose(world: &World, _: &Args, param: &str) -> Suggestion {
     match param {
         "unit" => {
-            let mut picks = among(units(world).sorted_by_key(|unit| unit.side == world.board().side));
+            let mut picks = among(units(world).sorted_by_key(|unit| unit.side == world.turn_state().side));
             picks.picks.extend(among(world.all::<Feature>().filter(|feature| feature.strength > 0)).picks);
             picks
         }
@@ -52,7 +52,7 @@ pub fn reduce(cx: &mut Cx, section: &str, id: &Id, loss: u32) -> Result<u32, Ref
 }
 
 /// As [`reduce`], with the tests of its leaders.
-pub fn casualties(cx: &mut Cx, section: &str, id: &Id, loss: u32) -> Result<u32, Stop> {
+pub fn casualties(cx: &mut Cx, section: &str, id: &Id, loss: u32) -> Result<u32, NotPlayed> {
     let lost = take_off(cx, section, id, loss)?;
     if lost > 0 {
         let unit = cx.get::<Unit>(id)?;
@@ -80,7 +80,7 @@ fn take_off(cx: &mut Cx, section: &str, id: &Id, loss: u32) -> Result<u32, Refus
 }
 
 /// Troops' losses to fire, of which up to `by_guns` are to guns.
-pub fn to_fire(cx: &mut Cx, id: &Id, loss: u32, by_guns: u32) -> Result<u32, Stop> {
+pub fn to_fire(cx: &mut Cx, id: &Id, loss: u32, by_guns: u32) -> Result<u32, NotPlayed> {
     let lost = casualties(cx, "5.1", id, loss)?;
     if lost == 0 {
         return Ok(0);
@@ -96,7 +96,7 @@ pub fn to_fire(cx: &mut Cx, id: &Id, loss: u32, by_guns: u32) -> Result<u32, Sto
     Ok(lost)
 }
 
-fn test_leader(cx: &mut Cx, id: &Id, lost: u32) -> Result<(), Stop> {
+fn test_leader(cx: &mut Cx, id: &Id, lost: u32) -> Result<(), NotPlayed> {
     let Some(leader) = cx.find::<Leader>(id).filter(|leader| leader.is_active()) else { return Ok(()) };
     let periods = &cx.tables().periods;
     let mut why = Modifiers::default();

@@ -26,8 +26,10 @@ mod works;
 
 use prelude::*;
 
-use crate::battle::{self, Board, Card, Moment, Sequence, Tabletop};
-use crate::engine::{Fault, Field, Flaw, PieceKind, PieceView, Rules, Scenario, Shelf, Template, View, Viewer};
+use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
+use crate::engine::{
+    DataFault, Fault, Field, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View, Viewer,
+};
 
 pub struct Totw;
 
@@ -38,15 +40,15 @@ impl Rules for Totw {
 
     type Tables = Tables;
     type Settings = settings::Settings;
-    type Board = Board<sequence::ThisTurn>;
+    type TurnState = TurnState<sequence::ThisTurn>;
     type Piece = Piece;
 
-    fn tables(shelf: &mut Shelf, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(shelf)
+    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader)
     }
 
-    fn flaws(tables: &Tables) -> Vec<Flaw> {
-        tables.flaws()
+    fn faults(tables: &Tables) -> Vec<DataFault> {
+        tables.faults()
     }
 
     fn settings() -> Vec<Field<Self::Settings>> {
@@ -91,7 +93,7 @@ impl Tabletop for Totw {
         Side::default().into_piece()
     }
 
-    fn settle(cx: &mut Cx) -> Result<(), Stop> {
+    fn settle(cx: &mut Cx) -> Result<(), NotPlayed> {
         fire::list_unsupplied_guns(cx);
         periods::list_untested_commands(cx);
         movement::drop_needless_tests(cx);
@@ -110,15 +112,15 @@ impl Tabletop for Totw {
         markers::all()
     }
 
-    fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+    fn on(cx: &mut Cx, moment: Moment) -> Result<(), NotPlayed> {
         sequence::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
         forces::edited(cx, id, args, is_new)
     }
 
-    fn removing(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+    fn removing(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
         forces::removing(cx, id)
     }
 

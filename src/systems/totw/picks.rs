@@ -54,7 +54,7 @@ pub fn counts(least: u32, most: u32) -> Suggestion {
 
 /// The side whose card or move it is, or else both.
 pub fn present_side(world: &World) -> Suggestion {
-    let present = world.board().side.as_ref();
+    let present = world.turn_state().side.as_ref();
     among(world.all::<Side>().filter(|side| present.is_none_or(|present| side.id == *present))).starting_at(present)
 }
 

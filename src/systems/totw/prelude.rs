@@ -14,8 +14,8 @@ pub use super::words::*;
 pub use crate::battle::{Base, CARD, Due, END, Ends, Lasts, MarkerSpec, SETUP, Sight, Status, kind};
 pub(crate) use crate::engine::words;
 pub use crate::engine::{
-    Args, Audience, BLIND, Dice, Die, Id, Inches, Kind, Modifiers, Offer, Outcome, Param, Pick, Refusal, Roll, Row,
-    Spec, Stop, Suggestion, Then, Variant, text,
+    Args, Audience, BLIND, Dice, DiceRow, Die, Id, Inches, Kind, Modifiers, NotPlayed, Offer, Outcome, Param, Pick,
+    Refusal, Roll, Spec, Suggestion, Then, Variant, text,
 };
 
 pub type Cx<'a> = crate::engine::Cx<'a, Totw>;
@@ -24,12 +24,12 @@ pub type Verb = crate::engine::Verb<Totw>;
 
 /// A rule that stops a piece from doing something. `why` follows the piece's name: "is suppressed".
 #[derive(Clone, Copy)]
-pub struct Bar {
+pub struct Restriction {
     pub section: &'static str,
     pub why: &'static str,
 }
 
-impl Bar {
+impl Restriction {
     /// The first of these rules that applies.
     pub fn first<const N: usize>(rules: [(bool, &'static str, &'static str); N]) -> Option<Self> {
         rules.into_iter().find(|(applies, ..)| *applies).map(|(_, section, why)| Self { section, why })
@@ -37,12 +37,13 @@ impl Bar {
 }
 
 /// Refuses the line, unless it is forced, if a rule bars the piece.
-pub fn obey(cx: &mut Cx, piece: &Base, bar: Option<Bar>) -> Result<(), Stop> {
-    bar.map_or(Ok(()), |bar| cx.forbid(bar.section, format_args!("{piece} {}", bar.why)))
+pub fn enforce(cx: &mut Cx, piece: &Base, restriction: Option<Restriction>) -> Result<(), NotPlayed> {
+    restriction
+        .map_or(Ok(()), |restriction| cx.forbid(restriction.section, format_args!("{piece} {}", restriction.why)))
 }
 
 /// Refuses a line that has no meaning, even when forced.
-pub fn refuse<T>(section: &str, reason: impl std::fmt::Display) -> Result<T, Stop> {
+pub fn refuse<T>(section: &str, reason: impl std::fmt::Display) -> Result<T, NotPlayed> {
     Err(Refusal::under(section, reason).into())
 }
 
@@ -70,11 +71,16 @@ pub fn viewer_knows(cx: &Cx, id: &Id) -> bool {
 /// Logs what `speak` says for those who may know this piece, whatever else the line names.
 pub fn about<'a, T>(cx: &mut Cx<'a>, id: &Id, speak: impl FnOnce(&mut Cx<'a>) -> T) -> T {
     let audience = cx.audience_of(id);
-    cx.telling(audience, speak)
+    cx.with_audience(audience, speak)
 }
 
 /// A rule that only a blind's owner can check. Anyone else's line is accepted, and the breach noted in private.
-pub fn forbid_in_secret(cx: &mut Cx, blind: &Id, section: &str, reason: impl std::fmt::Display) -> Result<(), Stop> {
+pub fn forbid_in_secret(
+    cx: &mut Cx,
+    blind: &Id,
+    section: &str,
+    reason: impl std::fmt::Display,
+) -> Result<(), NotPlayed> {
     let knows = viewer_knows(cx, blind);
     if cx.base(blind)?.sight == Sight::Masked {
         return Ok(());
@@ -96,8 +102,8 @@ pub fn roll_for(
     who: &Id,
     dice: Dice,
     why: &dyn std::fmt::Display,
-) -> Result<u32, Stop> {
-    Ok(cx.roll(&Roll::new(section, purpose).row(Row::new(who, dice).why(why)))?.iter().sum())
+) -> Result<u32, NotPlayed> {
+    Ok(cx.roll(&Roll::new(section, purpose).row(DiceRow::new(who, dice).why(why)))?.iter().sum())
 }
 
 /// A count or a figure from the tables, as a score that modifiers can move.

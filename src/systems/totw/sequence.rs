@@ -33,7 +33,7 @@ fn is_between_turns(world: &World) -> bool {
 }
 
 pub fn play(world: &World) -> Play {
-    if is_between_turns(world) { world.settings().sequence } else { world.board().own.play }
+    if is_between_turns(world) { world.settings().sequence } else { world.turn_state().own.play }
 }
 
 pub fn of(world: &World) -> Sequence {
@@ -46,7 +46,7 @@ pub fn of(world: &World) -> Sequence {
 }
 
 fn first_side<'w>(world: &'w World) -> Option<&'w Id> {
-    let so_far = world.board().own.first.as_ref();
+    let so_far = world.turn_state().own.first.as_ref();
     if !is_between_turns(world) {
         return so_far;
     }
@@ -81,7 +81,7 @@ pub fn check_go(cx: &mut Cx, piece: &Base, phases: &[Phase]) {
     }
 }
 
-pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
+pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), NotPlayed> {
     match moment {
         Moment::TurnBegins => begin_turn(cx),
         Moment::Dealt(card) => cards::on_dealt(cx, card),
@@ -92,10 +92,10 @@ pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), Stop> {
     }
 }
 
-fn begin_turn(cx: &mut Cx) -> Result<(), Stop> {
+fn begin_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
     let play = play(cx);
     let first = if play == Play::Alternate { first_side(cx).cloned() } else { None };
-    cx.board_mut().own = ThisTurn { play, first };
+    cx.turn_state_mut().own = ThisTurn { play, first };
     for id in cx.sides().cloned().collect_vec() {
         let side = cx.edit::<Side>(&id)?;
         (side.attempts, side.raving) = (0, false);
@@ -106,8 +106,8 @@ fn begin_turn(cx: &mut Cx) -> Result<(), Stop> {
     Ok(())
 }
 
-fn begin_phase(cx: &mut Cx) -> Result<(), Stop> {
-    if let Some(side) = cx.board().side.clone().filter(|_| cx.in_phase(Phase::Spotting.word())) {
+fn begin_phase(cx: &mut Cx) -> Result<(), NotPlayed> {
+    if let Some(side) = cx.turn_state().side.clone().filter(|_| cx.in_phase(Phase::Spotting.word())) {
         cards::bring_on_by_turn(cx, &side)?;
         periods::list_flank_marches(cx, Some(&side));
     }
@@ -124,7 +124,7 @@ fn units_of(world: &World, commands: &[Id]) -> Vec<Rc<Unit>> {
     units(world).filter(|unit| unit.parent.as_ref().is_some_and(|parent| commands.contains(parent))).cloned().collect()
 }
 
-fn begin_go(cx: &mut Cx, pieces: &[Id]) -> Result<(), Stop> {
+fn begin_go(cx: &mut Cx, pieces: &[Id]) -> Result<(), NotPlayed> {
     for id in pieces {
         if cx.base(id)?.alias().is_some() {
             movement::refill_impetus(cx, id)?;
@@ -139,7 +139,7 @@ fn begin_go(cx: &mut Cx, pieces: &[Id]) -> Result<(), Stop> {
     Ok(())
 }
 
-fn end_go(cx: &mut Cx, pieces: &[Id]) -> Result<(), Stop> {
+fn end_go(cx: &mut Cx, pieces: &[Id]) -> Result<(), NotPlayed> {
     for unit in units_of(cx, pieces) {
         fire::reserve_if_idle(cx, &unit)?;
         aircraft::end_go(cx, &unit)?;

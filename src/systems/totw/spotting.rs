@@ -48,7 +48,7 @@ fn spot(cx: &mut Cx, args: &Args) -> Outcome {
     cx.require_active(&blind)?;
     let (range, terrain) = (args.need::<Inches>("range")?, args.or_default::<Terrain>("terrain"));
     let spotter = blind.side.as_ref().and_then(|side| cx.enemy_of(side)).cloned().unwrap_or_default();
-    if cx.board().side.as_ref() != Some(&spotter) || !is_time_for(cx, &[Phase::Spotting]) {
+    if cx.turn_state().side.as_ref() != Some(&spotter) || !is_time_for(cx, &[Phase::Spotting]) {
         cx.warn("2", format!("It is not the time for {} to spot.", cx.title_of(&spotter)));
     }
     if terrain == Terrain::High {
@@ -126,7 +126,7 @@ fn reveal_verb(cx: &mut Cx, args: &Args) -> Outcome {
 }
 
 /// A hidden unit that fires directly or fights gives its command away.
-pub fn give_away(cx: &mut Cx, unit: &Unit) -> Result<(), Stop> {
+pub fn give_away(cx: &mut Cx, unit: &Unit) -> Result<(), NotPlayed> {
     match unit.command(cx) {
         Some(command) if command.sight == Sight::Unseen => refuse("2.2", format_args!("{unit} is not on the table")),
         Some(command) if command.sight != Sight::Seen => reveal(cx, &command.id),
@@ -134,7 +134,7 @@ pub fn give_away(cx: &mut Cx, unit: &Unit) -> Result<(), Stop> {
     }
 }
 
-fn reveal(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+fn reveal(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
     let blind = cx.base(id)?.clone();
     if blind.sight == Sight::Masked {
         cx.explain("4", format_args!("Whatever {blind} hides is put on the table."));
@@ -143,7 +143,7 @@ fn reveal(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
     cx.done("reveal", Some(id));
     cx.unhide(id)?;
     *edit_blind(cx, id)? = Blind::default();
-    cx.telling(Audience::All, |cx| {
+    cx.with_audience(Audience::All, |cx| {
         if cx.find::<Blank>(id).is_none() {
             return deploy(cx, &blind);
         }
@@ -154,10 +154,10 @@ fn reveal(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
     })
 }
 
-fn deploy(cx: &mut Cx, blind: &Base) -> Result<(), Stop> {
+fn deploy(cx: &mut Cx, blind: &Base) -> Result<(), NotPlayed> {
     let command = cx.get::<Command>(&blind.id)?;
     // Said whether or not the program's own deck has passed the card over, which is a secret.
-    if cx.board().turn > 0 && play(cx) == Play::Cards {
+    if cx.turn_state().turn > 0 && play(cx) == Play::Cards {
         let when = if blind.acted || cx.in_phase(END) { "from the next turn" } else { "now" };
         cx.remind("2.2", format_args!("With a real deck, shuffle in the card {} {when}.", command.card_id()));
     }
@@ -181,7 +181,7 @@ fn deploy(cx: &mut Cx, blind: &Base) -> Result<(), Stop> {
 }
 
 fn enemy_blinds<'w>(world: &'w World) -> impl Iterator<Item = &'w Piece> {
-    let present = world.board().side.as_ref();
+    let present = world.turn_state().side.as_ref();
     blinds(world).filter(move |blind| present.is_none_or(|side| !blind.is_of(side)))
 }
 
@@ -189,7 +189,7 @@ fn offer_spot(world: &World) -> Offer {
     match (blinds(world).next(), enemy_blinds(world).next()) {
         (None, _) => Offer::Hidden,
         (_, None) => Offer::Disabled("the enemy has no blind left".to_owned()),
-        _ => Offer::timely_if(world.board().side.is_some() && is_time_for(world, &[Phase::Spotting])),
+        _ => Offer::timely_if(world.turn_state().side.is_some() && is_time_for(world, &[Phase::Spotting])),
     }
 }
 

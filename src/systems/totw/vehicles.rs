@@ -24,14 +24,14 @@ pub fn shots(tables: &Tables, vehicle: &Unit) -> u32 {
 }
 
 /// The test of 7.1.1, which an undamaged vehicle does not need.
-pub fn keeps_its_nerve(cx: &mut Cx, vehicle: &Unit) -> Result<bool, Stop> {
+pub fn keeps_its_nerve(cx: &mut Cx, vehicle: &Unit) -> Result<bool, NotPlayed> {
     let lost = vehicle.points_lost();
     let dice = Die::D6.one().at_least(signed(lost).saturating_add(1));
     Ok(lost == 0 || roll_for(cx, "7.1.1", "for its crew's nerve", &vehicle.id, dice, &format_args!("{lost} lost"))? > 0)
 }
 
 /// Tests a vehicle that is not yet suppressed; false if it fails.
-fn test_crew(cx: &mut Cx, vehicle: &Unit) -> Result<bool, Stop> {
+fn test_crew(cx: &mut Cx, vehicle: &Unit) -> Result<bool, NotPlayed> {
     if vehicle.has(&marker::SUPPRESSED) || keeps_its_nerve(cx, vehicle)? {
         return Ok(true);
     }
@@ -40,7 +40,7 @@ fn test_crew(cx: &mut Cx, vehicle: &Unit) -> Result<bool, Stop> {
 }
 
 /// A shot at armour, whether or not it hit.
-pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
+pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, NotPlayed> {
     let was_damaged = cx.get::<Unit>(id)?.points_lost() > 0;
     let lost = losses::reduce(cx, "7", id, hits)?;
     let vehicle = cx.get::<Unit>(id)?;
@@ -50,7 +50,7 @@ pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
     Ok(lost)
 }
 
-pub fn hit_truck(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
+pub fn hit_truck(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, NotPlayed> {
     let dice = Die::D6.times(hits).at_most(signed(cx.tables().vehicles.wrecks_truck));
     let is_wrecked = hits > 0 && cx.test("7", "is wrecked", id, dice)?;
     Ok(losses::reduce(cx, "7", id, if is_wrecked { u32::MAX } else { 0 })?)
@@ -77,7 +77,7 @@ pub fn most_dice(tables: &Tables, vehicle: &Unit, args: &Args) -> u32 {
 }
 
 /// Rolls a vehicle's move (6.2). `None` if its crew will not go.
-pub fn drive(cx: &mut Cx, vehicle: &Unit, args: &Args) -> Result<Option<Inches>, Stop> {
+pub fn drive(cx: &mut Cx, vehicle: &Unit, args: &Args) -> Result<Option<Inches>, NotPlayed> {
     let most = most_dice(cx.tables(), vehicle, args);
     let dice = args.get("throw").unwrap_or(most);
     if dice > most {
@@ -96,11 +96,11 @@ pub fn drive(cx: &mut Cx, vehicle: &Unit, args: &Args) -> Result<Option<Inches>,
 }
 
 /// Rolls two dice, and returns the face of a double.
-pub fn roll_for_a_double(cx: &mut Cx, section: &str, purpose: &str, who: &Id) -> Result<Option<u32>, Stop> {
+pub fn roll_for_a_double(cx: &mut Cx, section: &str, purpose: &str, who: &Id) -> Result<Option<u32>, NotPlayed> {
     Ok(cx.faces(section, purpose, who, Die::D6.times(2))?.into_iter().all_equal_value().ok())
 }
 
-fn risk_breakdown(cx: &mut Cx, tank: &Unit) -> Result<(), Stop> {
+fn risk_breakdown(cx: &mut Cx, tank: &Unit) -> Result<(), NotPlayed> {
     let fault = match roll_for_a_double(cx, "Russia", "for a breakdown, on a double", &tank.id)? {
         Some(1) => &marker::OVERHEATED,
         Some(2) => &marker::BROKEN_DOWN,

@@ -73,7 +73,7 @@ fn cross(cx: &mut Cx, args: &Args) -> Outcome {
         (_, arm) if arm.is_vehicle() => {
             let dice = Die::D6.one().at_most(signed(cx.tables().weapons.mines.harm_vehicle_up_to));
             let hits =
-                cx.roll(&Roll::new("9.4", "at a vehicle").row(Row::new(&feature.id, dice)).counted_as("hits"))?;
+                cx.roll(&Roll::new("9.4", "at a vehicle").row(DiceRow::new(&feature.id, dice)).counted_as("hits"))?;
             let lost = losses::reduce(cx, "9.4", &unit.id, hits.iter().sum())?;
             cx.fact("lost", lost);
         }
@@ -92,7 +92,7 @@ fn cross(cx: &mut Cx, args: &Args) -> Outcome {
 fn take_away(cx: &mut Cx, section: &str, id: &Id) -> Result<(), Refusal> {
     let feature = cx.edit::<Feature>(id)?;
     (feature.state, feature.base.status, feature.base.strength) = (WorkState::Removed, Status::Removed, 0);
-    cx.telling(Audience::All, |cx| cx.instruct(section, format_args!("Take {id} off the table.")));
+    cx.with_audience(Audience::All, |cx| cx.instruct(section, format_args!("Take {id} off the table.")));
     Ok(())
 }
 
@@ -145,7 +145,7 @@ pub fn shake_building(cx: &mut Cx, occupant: &Id, lost: u32, to_guns: u32) -> Re
 }
 
 fn collapse(cx: &mut Cx, building: &Feature) -> Result<(), Refusal> {
-    let turn = cx.board().turn;
+    let turn = cx.turn_state().turn;
     let ruin = cx.edit::<Feature>(&building.id)?;
     (ruin.state, ruin.fell) = (WorkState::Rubble, Some(turn));
     cx.instruct("9.7", format_args!("{building} is rubble: soft cover, once a whole turn has passed."));
@@ -161,7 +161,7 @@ fn collapse(cx: &mut Cx, building: &Feature) -> Result<(), Refusal> {
 }
 
 /// Gives a unit a building's cover until it moves.
-pub fn enter(cx: &mut Cx, unit: &Id, building: &Id) -> Result<(), Stop> {
+pub fn enter(cx: &mut Cx, unit: &Id, building: &Id) -> Result<(), NotPlayed> {
     let building = cx.get::<Feature>(building)?;
     if !building.work.is_building() {
         return refuse("9.7", format_args!("{building} is not a building"));
@@ -169,7 +169,7 @@ pub fn enter(cx: &mut Cx, unit: &Id, building: &Id) -> Result<(), Stop> {
     if !cx.get::<Unit>(unit)?.arm.is_troops() {
         return refuse("9.7", format_args!("{unit} cannot go indoors"));
     }
-    if building.fell.is_some_and(|fell| cx.board().turn <= fell.saturating_add(1)) {
+    if building.fell.is_some_and(|fell| cx.turn_state().turn <= fell.saturating_add(1)) {
         cx.forbid("9.7", format_args!("{building} may be entered only when a whole turn has passed since it fell"))?;
     }
     let is_stout = building.work == Work::HeavyBuilding && building.state == WorkState::Intact;
@@ -193,16 +193,18 @@ fn smoke(cx: &mut Cx, args: &Args) -> Outcome {
     if count < table.fewest_guns {
         cx.forbid("9.6", format_args!("smoke takes {} off-table guns, and {battery} has {count}", table.fewest_guns))?;
     }
-    obey(cx, &battery, fire::silence(&battery))?;
+    enforce(cx, &battery, fire::silence(&battery))?;
     check_go(cx, &battery, &[Phase::Guns]);
     let radius = table.radius + table.each_further_gun * count.saturating_sub(table.fewest_guns);
     let is_hit = cx.test("9.6", "to land the smoke", &battery.id, Die::D6.one().at_least(signed(table.hit_on)))?;
     let drift = if is_hit { 0 } else { cx.throw("9.6", "for drift", &battery.id, table.drift)? };
     if cx.explains() {
-        let clock = 1 + cx.stream(format_args!("smoke {} {}", battery.id, cx.board().turn)).below(12);
+        let clock = 1 + cx.stream(format_args!("smoke {} {}", battery.id, cx.turn_state().turn)).below(12);
         let astray = format!("{drift}\" from the point, the way the arrow shows or else towards {clock} o'clock");
         let spot = if is_hit { "on the point" } else { &astray };
-        cx.telling(Audience::All, |cx| cx.instruct("9.6", format_args!("Lay smoke of radius {radius}\" {spot}.")));
+        cx.with_audience(Audience::All, |cx| {
+            cx.instruct("9.6", format_args!("Lay smoke of radius {radius}\" {spot}."))
+        });
     }
     for gun in &guns {
         fire::spend_sure_shot(cx, gun)?;

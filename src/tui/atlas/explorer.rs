@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::camera::Camera;
 use super::chart::{Chart, MINOR_PLACES, title};
-use super::selection::{Selection, Target};
+use super::selection::{Selectable, Selection};
 use super::sidebar;
 use super::{LEGEND_ROWS, hints};
 use crate::engine::{Entry, Id, Line, Map, MapPlace, Point};
-use crate::tui::board::gist;
+use crate::tui::board::summarise;
 use crate::tui::widgets::{Choice, Picked, Picker, Targets, cells, popup, rule};
-use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme, game};
+use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, game};
 
 const ZOOM: f64 = 1.5;
 /// The map's part of the smallest screen, which serves until the first frame is drawn.
@@ -28,11 +28,11 @@ pub struct Atlas {
     moment: (u32, Option<Id>, Option<Id>),
     /// What the latest step did, until the next key.
     news: Vec<Entry>,
-    finder: Option<Picker<Target>>,
+    finder: Option<Picker<Selectable>>,
     /// Where the mouse's button went down, or was last dragged to.
     grip: Option<Position>,
     labels: FxHashMap<Position, Id>,
-    rows: Targets<Target>,
+    rows: Targets<Selectable>,
 }
 
 impl Atlas {
@@ -47,15 +47,15 @@ impl Atlas {
             labels: FxHashMap::default(),
             rows: Targets::default(),
         };
-        if let Some((table, map)) = open(cx) {
-            atlas.start(table, map);
+        if let Some((open_game, map)) = open(cx) {
+            atlas.start(open_game, map);
         }
         atlas
     }
 
-    fn start(&mut self, table: &Table, map: &Map) {
-        self.moment = moment(table, map);
-        self.selection = Selection::at_first(table, map);
+    fn start(&mut self, open_game: &OpenGame, map: &Map) {
+        self.moment = moment(open_game, map);
+        self.selection = Selection::at_first(open_game, map);
         self.camera.show_all();
         let has_subject = self.selection.force.is_some() || map.focus.is_some();
         let needs_detail = !self.selection.routes().is_empty() || has_subject && self.camera.spacing() < MINOR_PLACES;
@@ -71,40 +71,42 @@ impl Atlas {
     }
 
     /// Points at a place or chooses a force, and brings it into sight.
-    fn go_to(&mut self, table: &Table, map: &Map, target: &Target) {
-        self.selection.select(table, map, target);
+    fn go_to(&mut self, open_game: &OpenGame, map: &Map, target: &Selectable) {
+        self.selection.select(open_game, map, target);
         match (target, &self.selection.place) {
-            (Target::Force(_), Some(place)) => self.camera.close_in(place.at),
-            (Target::Place(_), Some(place)) => self.camera.follow(place.at),
+            (Selectable::Force(_), Some(place)) => self.camera.close_in(place.at),
+            (Selectable::Place(_), Some(place)) => self.camera.follow(place.at),
             (_, None) => {}
         }
     }
 
     /// Marches to the cursor, or else goes through the forces that stand there.
-    fn confirm(&mut self, table: &Table, map: &Map) -> Action {
+    fn confirm(&mut self, open_game: &OpenGame, map: &Map) -> Action {
         if let Some((_, route)) = self.selection.route() {
             // The dialog says what to roll, and takes the players' own dice.
             let line = Line::split(&route.line).ok().and_then(|lines| lines.into_iter().next());
             return line.map_or(Action::Stay, Action::Dialog);
         }
         match self.selection.next_here(map) {
-            Some(pin) => self.go_to(table, map, &Target::Force(pin.piece.clone())),
+            Some(pin) => self.go_to(open_game, map, &Selectable::Force(pin.piece.clone())),
             None => self.selection.force = None,
         }
         Action::Stay
     }
 
-    fn click(&mut self, table: &Table, map: &Map, at: Position) -> Action {
+    fn click(&mut self, open_game: &OpenGame, map: &Map, at: Position) -> Action {
         self.grip = Some(at).filter(|at| self.camera.area().contains(*at));
         let near = |place: &&MapPlace| {
             self.camera.cell(place.at).is_some_and(|cell| cell.y == at.y && cell.x.abs_diff(at.x) <= 1)
         };
         let place = self.labels.get(&at).or(map.places.iter().find(near).map(|place| &place.id));
-        match self.rows.at(at).or(place.cloned().map(Target::Place)) {
-            Some(Target::Place(place)) if self.selection.cursor() == Some(&place) => return self.confirm(table, map),
+        match self.rows.at(at).or(place.cloned().map(Selectable::Place)) {
+            Some(Selectable::Place(place)) if self.selection.cursor() == Some(&place) => {
+                return self.confirm(open_game, map);
+            }
             // The map stays still under the mouse, so that a second click finds the same place.
-            Some(Target::Place(place)) if self.grip.is_some() => self.selection.point_at(table, map, &place),
-            Some(target) => self.go_to(table, map, &target),
+            Some(Selectable::Place(place)) if self.grip.is_some() => self.selection.point_at(open_game, map, &place),
+            Some(target) => self.go_to(open_game, map, &target),
             None => {}
         }
         Action::Stay
@@ -138,10 +140,11 @@ impl Atlas {
     }
 
     /// Where an input sends the cursor. The outer `None` is for an input that is not for that.
-    fn aim(&self, table: &Table, map: &Map, input: Input) -> Option<Option<Target>> {
+    fn aim(&self, open_game: &OpenGame, map: &Map, input: Input) -> Option<Option<Selectable>> {
         let selection = &self.selection;
-        let towards = |x, y| selection.neighbour(map, Point { x, y }).map(|place| Target::Place(place.id.clone()));
-        let force = |forwards| selection.next_force(table, map, forwards).map(|pin| Target::Force(pin.piece.clone()));
+        let towards = |x, y| selection.neighbour(map, Point { x, y }).map(|place| Selectable::Place(place.id.clone()));
+        let force =
+            |forwards| selection.next_force(open_game, map, forwards).map(|pin| Selectable::Force(pin.piece.clone()));
         Some(match input {
             Input::Left => towards(-1.0, 0.0),
             Input::Right => towards(1.0, 0.0),
@@ -149,36 +152,36 @@ impl Atlas {
             Input::Down => towards(0.0, -1.0),
             Input::Tab => force(true),
             Input::BackTab => force(false),
-            Input::Char(']') | Input::ScrollDown(_) => selection.next_goal(true).cloned().map(Target::Place),
-            Input::Char('[') | Input::ScrollUp(_) => selection.next_goal(false).cloned().map(Target::Place),
+            Input::Char(']') | Input::ScrollDown(_) => selection.next_goal(true).cloned().map(Selectable::Place),
+            Input::Char('[') | Input::ScrollUp(_) => selection.next_goal(false).cloned().map(Selectable::Place),
             Input::Char(digit @ '1'..='9') => {
                 let route = selection.routes().get(digit as usize - '1' as usize);
-                route.and_then(|route| route.through.last()).cloned().map(Target::Place)
+                route.and_then(|route| route.through.last()).cloned().map(Selectable::Place)
             }
             _ => return None,
         })
     }
 
-    fn find(&mut self, table: &Table, map: &Map, picked: Picked<Target>) {
+    fn find(&mut self, open_game: &OpenGame, map: &Map, picked: Picked<Selectable>) {
         if !matches!(picked, Picked::Pending) {
             self.finder = None;
         }
         if let Picked::Chosen(target) = picked {
-            self.go_to(table, map, &target);
+            self.go_to(open_game, map, &target);
             self.close_in();
         }
     }
 
     /// The game's own keys work on the map, and their dialogs open on the chosen force.
     fn pass_on(&self, input: Input, cx: &mut Context) -> Action {
-        if let Some(table) = &mut cx.table {
-            table.picked = self.selection.chosen().cloned();
+        if let Some(open_game) = &mut cx.open_game {
+            open_game.picked = self.selection.chosen().cloned();
         }
         game::press(input, cx)
     }
 
     fn draw_news(&self, frame: &mut Frame, area: Rect) {
-        let (mut lines, _) = gist(&self.news, area.width, NEWS_ROWS);
+        let (mut lines, _) = summarise(&self.news, area.width, NEWS_ROWS);
         lines.splice(..0, lines.first().map(|_| rule("", area.width)));
         let [_, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Length(cells(lines.len()))]).areas(area);
         frame.render_widget(Clear, foot);
@@ -188,8 +191,8 @@ impl Atlas {
 
 impl Screen for Atlas {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
-        let Some((table, map)) = open(cx) else { return };
-        let view = table.view();
+        let Some((open_game, map)) = open(cx) else { return };
+        let view = open_game.view();
         let [body, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Length(LEGEND_ROWS)]).areas(area);
         let columns = [Constraint::Fill(1), Constraint::Length((area.width / 4).clamp(27, 45))];
         let [left, right] = Layout::horizontal(columns).areas(body);
@@ -211,21 +214,21 @@ impl Screen for Atlas {
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
-        let Some((table, map)) = open(cx) else { return Action::Close };
+        let Some((open_game, map)) = open(cx) else { return Action::Close };
         self.news.clear();
         if let Some(picked) = self.finder.as_mut().map(|finder| finder.handle(input)) {
-            self.find(table, map, picked);
+            self.find(open_game, map, picked);
             return Action::Stay;
         }
         match input {
             Input::Esc | Input::Char('g' | 'q') => return Action::Close,
-            Input::Enter => return self.confirm(table, map),
-            Input::Click(at) => return self.click(table, map, at),
+            Input::Enter => return self.confirm(open_game, map),
+            Input::Click(at) => return self.click(open_game, map, at),
             Input::Char('/') => self.finder = Some(finder(map)),
             Input::Backspace => self.selection.force = None,
             _ if self.move_camera(input) => {}
-            _ => match self.aim(table, map, input) {
-                Some(Some(target)) => self.go_to(table, map, &target),
+            _ => match self.aim(open_game, map, input) {
+                Some(Some(target)) => self.go_to(open_game, map, &target),
                 Some(None) => {}
                 None => return self.pass_on(input, cx),
             },
@@ -235,7 +238,7 @@ impl Screen for Atlas {
 
     fn keys(&self, cx: &Context) -> Vec<KeyHint> {
         match open(cx) {
-            Some((table, map)) if self.finder.is_none() => hints::on_the_map(table, map, &self.selection),
+            Some((open_game, map)) if self.finder.is_none() => hints::on_the_map(open_game, map, &self.selection),
             _ => hints::in_the_finder(),
         }
     }
@@ -245,40 +248,47 @@ impl Screen for Atlas {
     }
 
     fn refresh(&mut self, cx: &Context) {
-        let Some((table, map)) = open(cx) else { return };
-        self.news = table.game().log(table.reader()).next().map(|step| step.log).unwrap_or_default();
-        let (turn, card, focus) = moment(table, map);
-        let target =
-            self.selection.chosen().cloned().map(Target::Force).or(self.selection.cursor().cloned().map(Target::Place));
+        let Some((open_game, map)) = open(cx) else { return };
+        self.news = open_game.game().log(open_game.reader()).next().map(|step| step.log).unwrap_or_default();
+        let (turn, card, focus) = moment(open_game, map);
+        let target = self.selection.chosen().cloned().map(Selectable::Force).or(self
+            .selection
+            .cursor()
+            .cloned()
+            .map(Selectable::Place));
         // While a force is chosen the focus merely follows it, or one of its fellows.
         let is_same_focus = focus == self.moment.2 || self.selection.force.is_some();
         match target.filter(|_| turn == self.moment.0 && card == self.moment.1 && is_same_focus) {
             Some(target) => {
-                self.selection.select(table, map, &target);
+                self.selection.select(open_game, map, &target);
                 if let Some(place) = &self.selection.place {
                     self.camera.centre_on(place.at);
                 }
             }
-            None => self.start(table, map),
+            None => self.start(open_game, map),
         }
         self.moment = (turn, card, focus);
     }
 }
 
-fn open(cx: &Context) -> Option<(&Table, &Map)> {
-    let table = cx.table.as_ref()?;
-    Some((table, table.view().map.as_ref()?))
+fn open(cx: &Context) -> Option<(&OpenGame, &Map)> {
+    let open_game = cx.open_game.as_ref()?;
+    Some((open_game, open_game.view().map.as_ref()?))
 }
 
-fn moment(table: &Table, map: &Map) -> (u32, Option<Id>, Option<Id>) {
-    (table.view().turn, table.view().card.clone(), map.focus.clone())
+fn moment(open_game: &OpenGame, map: &Map) -> (u32, Option<Id>, Option<Id>) {
+    (open_game.view().turn, open_game.view().card.clone(), map.focus.clone())
 }
 
-fn finder(map: &Map) -> Picker<Target> {
+fn finder(map: &Map) -> Picker<Selectable> {
     let places =
-        map.places.iter().map(|place| Choice::new(Target::Place(place.id.clone()), title(place), &place.summary));
+        map.places.iter().map(|place| Choice::new(Selectable::Place(place.id.clone()), title(place), &place.summary));
     let forces = map.pins.iter().map(|pin| {
-        Choice::new(Target::Force(pin.piece.clone()), &pin.label, format!("the force {}, {}", pin.piece, pin.holder))
+        Choice::new(
+            Selectable::Force(pin.piece.clone()),
+            &pin.label,
+            format!("the force {}, {}", pin.piece, pin.holder),
+        )
     });
     Picker::new(places.chain(forces))
 }

@@ -3,12 +3,12 @@
 use super::chart::percent;
 use super::selection::Selection;
 use crate::engine::Map;
-use crate::tui::{KeyHint, Table, game};
+use crate::tui::{KeyHint, OpenGame, game};
 
 /// The game's keys that are worth a place on the map's key bar.
 const URGENT: [&str; 2] = ["B", "t"];
 
-pub fn on_the_map(table: &Table, map: &Map, selection: &Selection) -> Vec<KeyHint> {
+pub fn on_the_map(open_game: &OpenGame, map: &Map, selection: &Selection) -> Vec<KeyHint> {
     let key = |key: &str, label: &str, help: &str| KeyHint::new(key, label).explained(help);
     let enter = match (selection.route(), selection.next_here(map)) {
         (Some((_, route)), _) => Some(key("Enter", &format!("go ({})", percent(route.chance)), "march to the cursor")),
@@ -27,7 +27,7 @@ pub fn on_the_map(table: &Table, map: &Map, selection: &Selection) -> Vec<KeyHin
         KeyHint::new("[ ]", "the previous and the next destination").minor(),
         KeyHint::new("Backspace", "choose no force").minor(),
     ];
-    let of_the_game = game::hints(table).into_iter().filter(|hint| own.iter().all(|taken| taken.key != hint.key));
+    let of_the_game = game::hints(open_game).into_iter().filter(|hint| own.iter().all(|taken| taken.key != hint.key));
     let (urgent, others): (Vec<_>, Vec<_>) = of_the_game.partition(|hint| URGENT.contains(&hint.key.as_str()));
     let others = others.into_iter().map(|hint| if hint.key == "Space" { hint } else { hint.minor() });
     enter.into_iter().chain(goals).chain(urgent).chain(forces).chain(own).chain(others).collect()

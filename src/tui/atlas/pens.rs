@@ -15,7 +15,7 @@ const BLANK_BRAILLE: u32 = 0x2800;
 const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
 #[derive(Clone, Copy)]
-enum Nib {
+enum LineStyle {
     /// Braille, with one dot in every so many.
     Dots(usize),
     Sign(char),
@@ -26,33 +26,37 @@ enum Nib {
 #[derive(Clone, Copy)]
 pub struct Pen {
     name: &'static str,
-    nib: Nib,
+    line_style: LineStyle,
     style: Style,
 }
 
 impl Pen {
     pub fn of(kind: StrokeKind, theme: Theme) -> Self {
         let (name, fine, ascii, style) = match kind {
-            StrokeKind::Border => ("border", Nib::Dots(3), Nib::Sign('\''), Theme::FAINT.fg(Color::Magenta)),
-            StrokeKind::SeaLane => ("by sea", Nib::Dots(4), Nib::Sign(','), Theme::FAINT.fg(Color::Cyan)),
-            StrokeKind::Track => ("track", Nib::Dots(2), Nib::Sign('.'), Theme::FAINT),
-            StrokeKind::River => ("river", Nib::Sign('~'), Nib::Sign('~'), Theme::FAINT.fg(Color::Cyan)),
-            StrokeKind::Road => ("road", Nib::Dots(1), Nib::Slope, Theme::FAINT),
-            StrokeKind::Coast => ("coast", Nib::Dots(1), Nib::Sign(':'), Theme::STRONG.fg(Color::Cyan)),
+            StrokeKind::Border => {
+                ("border", LineStyle::Dots(3), LineStyle::Sign('\''), Theme::FAINT.fg(Color::Magenta))
+            }
+            StrokeKind::SeaLane => ("by sea", LineStyle::Dots(4), LineStyle::Sign(','), Theme::FAINT.fg(Color::Cyan)),
+            StrokeKind::Track => ("track", LineStyle::Dots(2), LineStyle::Sign('.'), Theme::FAINT),
+            StrokeKind::River => ("river", LineStyle::Sign('~'), LineStyle::Sign('~'), Theme::FAINT.fg(Color::Cyan)),
+            StrokeKind::Road => ("road", LineStyle::Dots(1), LineStyle::Slope, Theme::FAINT),
+            StrokeKind::Coast => ("coast", LineStyle::Dots(1), LineStyle::Sign(':'), Theme::STRONG.fg(Color::Cyan)),
         };
-        Self { name, nib: if theme.ascii { ascii } else { fine }, style }
+        Self { name, line_style: if theme.ascii { ascii } else { fine }, style }
     }
 
-    pub const MARCH: Self = Self { name: "march", nib: Nib::Sign('*'), style: Theme::STRONG.fg(Color::Green) };
-    pub const SUPPLY: Self = Self { name: "supply", nib: Nib::Sign('='), style: Theme::STRONG.fg(Color::Magenta) };
+    pub const MARCH: Self =
+        Self { name: "march", line_style: LineStyle::Sign('*'), style: Theme::STRONG.fg(Color::Green) };
+    pub const SUPPLY: Self =
+        Self { name: "supply", line_style: LineStyle::Sign('='), style: Theme::STRONG.fg(Color::Magenta) };
 
     pub fn legend(self) -> [Span<'static>; 2] {
-        let sample = match self.nib {
-            Nib::Dots(1) => "⠒⠒".to_owned(),
-            Nib::Dots(2) => "⠂⠂".to_owned(),
-            Nib::Dots(_) => "⠂⠐".to_owned(),
-            Nib::Sign(sign) => format!("{sign}{sign}"),
-            Nib::Slope => "--".to_owned(),
+        let sample = match self.line_style {
+            LineStyle::Dots(1) => "⠒⠒".to_owned(),
+            LineStyle::Dots(2) => "⠂⠂".to_owned(),
+            LineStyle::Dots(_) => "⠂⠐".to_owned(),
+            LineStyle::Sign(sign) => format!("{sign}{sign}"),
+            LineStyle::Slope => "--".to_owned(),
         };
         [Span::styled(sample, self.style), Span::raw(format!(" {}  ", self.name))]
     }
@@ -64,13 +68,14 @@ impl Pen {
         let segments = points.into_iter().map(|point| camera.project(point)).tuple_windows();
         let spots =
             segments.filter_map(|(from, to)| clipped(from, to, size)).flat_map(|(from, to)| self.spots(from, to));
-        for (column, row, slope) in spots.step_by(if let Nib::Dots(every) = self.nib { every } else { 1 }) {
+        for (column, row, slope) in spots.step_by(if let LineStyle::Dots(every) = self.line_style { every } else { 1 })
+        {
             let at = Position::new(area.x.saturating_add(column as u16), area.y.saturating_add(row as u16));
             let Some(cell) = buffer.cell_mut(at).filter(|_| area.contains(at)) else { continue };
-            let sign = match self.nib {
-                Nib::Sign(sign) => sign,
-                Nib::Slope => slope,
-                Nib::Dots(_) => self.with_dot(cell, column.fract(), row.fract()),
+            let sign = match self.line_style {
+                LineStyle::Sign(sign) => sign,
+                LineStyle::Slope => slope,
+                LineStyle::Dots(_) => self.with_dot(cell, column.fract(), row.fract()),
             };
             cell.reset();
             cell.set_char(sign).set_style(self.style);
@@ -80,7 +85,7 @@ impl Pen {
     /// Evenly spaced points along a segment, a dot or a cell apart, each with the segment's slope.
     fn spots(self, from: (f64, f64), to: (f64, f64)) -> impl Iterator<Item = (f64, f64, char)> {
         let (across, down) = (to.0 - from.0, to.1 - from.1);
-        let (wide, tall) = if let Nib::Dots(_) = self.nib { (2.0, 4.0) } else { (1.0, 1.0) };
+        let (wide, tall) = if let LineStyle::Dots(_) = self.line_style { (2.0, 4.0) } else { (1.0, 1.0) };
         let steps = (across.abs() * wide).max(down.abs() * tall).ceil().max(1.0);
         let slope = match down / across {
             slope if slope.abs() < 0.35 => '-',

@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::chart::is_active;
 use crate::engine::{Id, Inspection, Map, MapPlace, Pin, Point, Route};
-use crate::tui::Table;
+use crate::tui::OpenGame;
 
 /// How much worse it is for a place to lie beside the cursor's direction than along it.
 const ASIDE_PENALTY: f64 = 2.0;
 
 /// What a key, a click or a search can select.
 #[derive(Clone)]
-pub enum Target {
+pub enum Selectable {
     Place(Id),
     Force(Id),
 }
@@ -26,14 +26,14 @@ pub struct Selection {
 
 impl Selection {
     /// The active force, unless the map's focus is elsewhere.
-    pub fn at_first(table: &Table, map: &Map) -> Self {
+    pub fn at_first(open_game: &OpenGame, map: &Map) -> Self {
         let mut selection = Self::default();
         let is_in_focus = |pin: &&Pin| map.focus.as_ref().is_none_or(|focus| *focus == pin.place);
-        let active = map.pins.iter().filter(is_in_focus).find(|pin| is_active(table.view(), pin));
+        let active = map.pins.iter().filter(is_in_focus).find(|pin| is_active(open_game.view(), pin));
         let anywhere = map.pins.first().map(|pin| &pin.place).or(map.places.first().map(|place| &place.id));
         match (active, map.focus.as_ref().or(anywhere)) {
-            (Some(pin), _) => selection.choose(table, map, &pin.piece),
-            (None, Some(place)) => selection.point_at(table, map, place),
+            (Some(pin), _) => selection.choose(open_game, map, &pin.piece),
+            (None, Some(place)) => selection.point_at(open_game, map, place),
             (None, None) => {}
         }
         selection
@@ -56,26 +56,26 @@ impl Selection {
         self.routes().iter().find_position(|route| route.through.last() == self.cursor())
     }
 
-    pub fn select(&mut self, table: &Table, map: &Map, target: &Target) {
+    pub fn select(&mut self, open_game: &OpenGame, map: &Map, target: &Selectable) {
         match target {
-            Target::Place(place) => self.point_at(table, map, place),
-            Target::Force(piece) => self.choose(table, map, piece),
+            Selectable::Place(place) => self.point_at(open_game, map, place),
+            Selectable::Force(piece) => self.choose(open_game, map, piece),
         }
     }
 
-    pub fn point_at(&mut self, table: &Table, map: &Map, place: &Id) {
+    pub fn point_at(&mut self, open_game: &OpenGame, map: &Map, place: &Id) {
         self.place = map.places.iter().find(|it| it.id == *place).cloned();
         // A place may share its id with a piece, whose notes are not the place's.
-        let is_piece = table.view().piece(place).is_some();
-        self.notes = if is_piece { Vec::new() } else { table.game().inspect(table.reader(), place).notes };
+        let is_piece = open_game.view().piece(place).is_some();
+        self.notes = if is_piece { Vec::new() } else { open_game.game().inspect(open_game.reader(), place).notes };
     }
 
     /// Chooses a force and points at it. One that is not on the map leaves none chosen.
-    fn choose(&mut self, table: &Table, map: &Map, piece: &Id) {
+    fn choose(&mut self, open_game: &OpenGame, map: &Map, piece: &Id) {
         let pin = map.pins.iter().find(|pin| pin.piece == *piece);
-        self.force = pin.map(|pin| (pin.clone(), table.game().inspect(table.reader(), piece)));
+        self.force = pin.map(|pin| (pin.clone(), open_game.game().inspect(open_game.reader(), piece)));
         if let Some(place) = pin.map(|pin| &pin.place).or(self.cursor()).cloned() {
-            self.point_at(table, map, &place);
+            self.point_at(open_game, map, &place);
         }
     }
 
@@ -87,8 +87,8 @@ impl Selection {
     }
 
     /// The next or the previous force, round and round, with the active ones first.
-    pub fn next_force<'m>(&self, table: &Table, map: &'m Map, forwards: bool) -> Option<&'m Pin> {
-        let pins = map.pins.iter().sorted_by_key(|pin| !is_active(table.view(), pin)).collect_vec();
+    pub fn next_force<'m>(&self, open_game: &OpenGame, map: &'m Map, forwards: bool) -> Option<&'m Pin> {
+        let pins = map.pins.iter().sorted_by_key(|pin| !is_active(open_game.view(), pin)).collect_vec();
         let chosen = pins.iter().position(|pin| Some(&pin.piece) == self.chosen());
         pins.get(around(chosen, pins.len(), forwards)?).copied()
     }

@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use super::chart::{Chart, is_active, percent, title};
-use super::selection::Target;
+use super::selection::Selectable;
 use crate::engine::text::capitalised;
 use crate::engine::{Inspection, MapPlace, Pin, View};
 use crate::tui::Theme;
@@ -13,7 +13,7 @@ use crate::tui::board::side_style;
 use crate::tui::widgets::{Flow, Targets, cells, fit, rule, wrapped};
 
 /// `notes` are those of the place under the cursor.
-pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> Targets<Target> {
+pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> Targets<Selectable> {
     let (mut head, mut list, mut foot) = (Flow::new(area.width), Flow::new(area.width), Flow::new(area.width));
     let place = chart.cursor.and_then(|id| chart.place(id));
     write_heading(&mut head, chart.view);
@@ -45,14 +45,14 @@ pub fn draw(frame: &mut Frame, area: Rect, chart: &Chart, notes: &[String]) -> T
 }
 
 /// The turn, the card, and the first thing that is due.
-fn write_heading(page: &mut Flow<Target>, view: &View) {
+fn write_heading(page: &mut Flow<Selectable>, view: &View) {
     let width = page.width().into();
     let style = side_style(view, view.side.as_ref()).patch(Theme::SELECTED);
     page.line(Line::styled(fit(&format!(" Turn {}: {}", view.turn, view.headline), width), style));
     page.lines(view.due.first().map(|due| Line::styled(fit(&format!("! Due: {}", due.line), width), Theme::WARNING)));
 }
 
-fn write_place(page: &mut Flow<Target>, chart: &Chart, place: &MapPlace, notes: &[String]) {
+fn write_place(page: &mut Flow<Selectable>, chart: &Chart, place: &MapPlace, notes: &[String]) {
     let width = page.width();
     page.line(rule(&title(place), width));
     if notes.is_empty() {
@@ -67,17 +67,17 @@ fn write_place(page: &mut Flow<Target>, chart: &Chart, place: &MapPlace, notes: 
     page.lines(notes.iter().flat_map(|note| wrapped(note, width, Theme::PLAIN)));
 }
 
-fn write_pin(page: &mut Flow<Target>, chart: &Chart, pin: &Pin) {
+fn write_pin(page: &mut Flow<Selectable>, chart: &Chart, pin: &Pin) {
     let width = usize::from(page.width());
     let place = chart.place(&pin.place).map(title).unwrap_or_default();
     let weight = if is_active(chart.view, pin) { Theme::STRONG } else { Theme::PLAIN };
     let name = chart.signs.pin(pin, &fit(&pin.label, width / 2 - width.min(2) / 2)).patch_style(weight);
     let place = Span::styled(fit(&format!(" {place}"), width - width / 2), Theme::FAINT);
     page.line("");
-    page.put([name, place], Some(Target::Force(pin.piece.clone())));
+    page.put([name, place], Some(Selectable::Force(pin.piece.clone())));
 }
 
-fn write_force(page: &mut Flow<Target>, chart: &Chart, pin: &Pin, inspection: &Inspection) {
+fn write_force(page: &mut Flow<Selectable>, chart: &Chart, pin: &Pin, inspection: &Inspection) {
     let width = page.width();
     page.line(rule(&chart.signs.pin(pin, &pin.label).content, width));
     let piece = chart.view.piece(&pin.piece);
@@ -87,7 +87,7 @@ fn write_force(page: &mut Flow<Target>, chart: &Chart, pin: &Pin, inspection: &I
     page.lines((!inspection.routes.is_empty()).then(|| rule("Can reach", width)));
 }
 
-fn write_routes(page: &mut Flow<Target>, chart: &Chart, inspection: &Inspection) {
+fn write_routes(page: &mut Flow<Selectable>, chart: &Chart, inspection: &Inspection) {
     let room = usize::from(page.width()).saturating_sub("1 # 100%".len());
     for (number, route) in (1..).zip(&inspection.routes) {
         let Some(goal) = route.through.last().and_then(|id| chart.place(id)) else { continue };
@@ -96,7 +96,10 @@ fn write_routes(page: &mut Flow<Target>, chart: &Chart, inspection: &Inspection)
         let name = format!(" {}{:>4}", fit(&title(goal), room), percent(route.chance));
         let name = Span::styled(name, if is_cursor { Theme::SELECTED } else { Theme::PLAIN });
         page.line(Line::default());
-        page.put([Span::styled(key, Theme::KEY), chart.signs.place(goal), name], Some(Target::Place(goal.id.clone())));
+        page.put(
+            [Span::styled(key, Theme::KEY), chart.signs.place(goal), name],
+            Some(Selectable::Place(goal.id.clone())),
+        );
         if is_cursor {
             page.focus();
         }

@@ -38,7 +38,7 @@ pub fn prompts(view: &View, width: u16, rows: usize) -> Vec<Line<'static>> {
 pub fn draw(frame: &mut Frame, area: Rect, log: &[Logged]) {
     let rows = usize::from(area.height.saturating_sub(1));
     let mut steps = log.iter().filter(|step| !step.log.is_empty());
-    let (mut lines, left_out) = steps.next().map(|step| gist(&step.log, area.width, rows)).unwrap_or_default();
+    let (mut lines, left_out) = steps.next().map(|step| summarise(&step.log, area.width, rows)).unwrap_or_default();
     let earlier = steps.flat_map(|step| step.log.iter().rev()).filter(|_| left_out == 0);
     for entry in earlier.filter(|entry| entry.tone != Tone::Reminder) {
         let faint = entry_lines(entry, area.width).into_iter().map(|line| line.patch_style(Theme::FAINT)).collect_vec();
@@ -54,7 +54,7 @@ pub fn draw(frame: &mut Frame, area: Rect, log: &[Logged]) {
 
 /// As much of a step as fits in `rows`, keeping what players must do before what explains it,
 /// and the number of entries left out.
-pub fn gist(entries: &[Entry], width: u16, rows: usize) -> (Vec<Line<'static>>, usize) {
+pub fn summarise(entries: &[Entry], width: u16, rows: usize) -> (Vec<Line<'static>>, usize) {
     let urgency = |tone| match tone {
         Tone::Do => 0,
         Tone::Warning | Tone::Note => 1,

@@ -10,7 +10,7 @@ mod roster;
 use armies::Armies;
 pub use card::card;
 pub use header::big_headline;
-pub use log::{draw as draw_log, gist, whole_log};
+pub use log::{draw as draw_log, summarise, whole_log};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
@@ -44,7 +44,7 @@ pub struct Scene<'a> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Page {
+enum BoardPage {
     #[default]
     Play,
     Armies,
@@ -53,7 +53,7 @@ enum Page {
 
 #[derive(Default)]
 pub struct Board {
-    page: Page,
+    page: BoardPage,
     armies: Armies,
     /// How far the page of panels has been scrolled.
     scroll: usize,
@@ -65,34 +65,34 @@ impl Board {
     pub fn turn_page(&mut self) {
         self.scroll = 0;
         self.page = match self.page {
-            Page::Play => Page::Armies,
-            Page::Armies => Page::Panels,
-            Page::Panels => Page::Play,
+            BoardPage::Play => BoardPage::Armies,
+            BoardPage::Armies => BoardPage::Panels,
+            BoardPage::Panels => BoardPage::Play,
         };
     }
 
     /// What [`Board::turn_page`] would show.
     pub fn next_page(&self) -> &'static str {
         match self.page {
-            Page::Play => "armies",
-            Page::Armies => "tables",
-            Page::Panels => "back",
+            BoardPage::Play => "armies",
+            BoardPage::Armies => "tables",
+            BoardPage::Panels => "back",
         }
     }
 
     pub fn is_on_first_page(&self) -> bool {
-        self.page == Page::Play
+        self.page == BoardPage::Play
     }
 
     pub fn show_play(&mut self) {
-        self.page = Page::Play;
+        self.page = BoardPage::Play;
     }
 
     /// The piece that an arrow or a click picks.
     pub fn pick(&mut self, input: Input, picked: Option<&Id>) -> Option<Id> {
         match (input, input.rows_down(10)) {
             (Input::Click(at), _) => self.targets.at(at),
-            (_, Some(rows)) if self.page == Page::Panels => {
+            (_, Some(rows)) if self.page == BoardPage::Panels => {
                 self.scroll = self.scroll.saturating_add_signed(rows);
                 None
             }
@@ -109,14 +109,14 @@ impl Board {
     pub fn draw_body(&mut self, frame: &mut Frame, body: Rect, scene: &Scene) {
         self.targets = Targets::default();
         match self.page {
-            Page::Panels => self.draw_panels(frame, body, scene.view),
-            Page::Armies => {
+            BoardPage::Panels => self.draw_panels(frame, body, scene.view),
+            BoardPage::Armies => {
                 let card = picked_card(scene, body.width);
                 let [armies, below] = split_off(body, cells(card.len()).min(body.height / 2));
                 self.targets = self.armies.draw(frame, armies, scene, true).1;
                 frame.render_widget(Paragraph::new(card), below);
             }
-            Page::Play if body.width >= WIDE => {
+            BoardPage::Play if body.width >= WIDE => {
                 let [left, right] =
                     Layout::horizontal([Constraint::Length(body.width / 2), Constraint::Fill(1)]).areas(body);
                 let left = Rect { width: left.width - 1, ..left };
@@ -125,7 +125,7 @@ impl Board {
                 atlas::overview(frame, split_off(left, left.height.saturating_sub(used))[1], scene.view, scene.theme);
                 self.draw_action(frame, right, scene);
             }
-            Page::Play => {
+            BoardPage::Play => {
                 let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(22)), ..body };
                 let (used, targets) = self.armies.draw(frame, most, scene, false);
                 self.targets = targets;
@@ -147,8 +147,9 @@ impl Board {
     fn draw_action(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
         let height = usize::from(area.height);
         let latest = scene.log.first().map_or(&[][..], |step| &step.log);
-        let left_by =
-            |entries: &[Entry]| height.saturating_sub(LEAST_LOG.max(gist(entries, area.width, height).0.len() + 1));
+        let left_by = |entries: &[Entry]| {
+            height.saturating_sub(LEAST_LOG.max(summarise(entries, area.width, height).0.len() + 1))
+        };
         // What must be done to the table comes before the panel, and the panel before explanations.
         let to_do = latest.iter().filter(|entry| entry.tone == Tone::Do).cloned().collect::<Vec<_>>();
         let (room, beside_log) = (left_by(&to_do).max(height / 3), left_by(latest));

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ratatui::text::{Line, Span};
 
-use crate::engine::{Id, Panel, PanelBody, TableRow};
+use crate::engine::{GridRow, Id, Panel, PanelBody};
 use crate::output::text::columns;
 use crate::tui::Theme;
 use crate::tui::widgets::{Flow, fit, rule, wrapped};
@@ -19,7 +19,7 @@ pub fn write(page: &mut Flow<Id>, panel: &Panel) {
                 page.line(line);
             }
         }
-        PanelBody::Table { columns, rows } => write_table(page, columns, rows),
+        PanelBody::Grid { columns, rows } => write_table(page, columns, rows),
     }
 }
 
@@ -36,7 +36,7 @@ pub fn write_within(page: &mut Flow<Id>, panel: &Panel, rows: usize) {
     page.line(Line::styled(more, Theme::FAINT));
 }
 
-fn write_table(page: &mut Flow<Id>, headings: &[&str], rows: &[TableRow]) {
+fn write_table(page: &mut Flow<Id>, headings: &[&str], rows: &[GridRow]) {
     let headings = headings.iter().map(|heading| (*heading).to_owned()).collect();
     let lines = columns(&[headings].into_iter().chain(rows.iter().map(|row| row.cells.clone())).collect_vec());
     let room = usize::from(page.width()).saturating_sub(1);

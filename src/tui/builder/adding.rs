@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::dialog::{Ask, Choose, Next, Reply};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use super::form;
 use super::lines::subject;
-use super::subject::{Entry, Target};
+use super::subject::{Editable, Entry};
 use crate::engine::{Id, Kind, KindSpec, Line, Param, PieceView, Template};
 use crate::tui::widgets::Choice;
 
@@ -16,7 +16,7 @@ const HANDLES_TO_TRY: usize = 100;
 pub const NAME_HELP: &str = "Its initial becomes its handle: Kornilov is K, with units K1, K2.";
 
 /// Asks for the troops, then their organisation, then a name. Without templates, it adds a single piece.
-pub fn formation(draft: &mut Draft, at: &PieceView) -> Reply {
+pub fn formation(draft: &mut ScenarioDraft, at: &PieceView) -> Reply {
     let (templates, side) = (draft.game.templates(), at.side.clone().unwrap_or_default());
     let groups = templates.iter().map(|template| &template.troops).unique().map(|troops| {
         let own = templates.iter().filter(|template| template.troops == *troops).cloned().collect_vec();
@@ -52,7 +52,7 @@ fn ask_name(template: &Template, side: &Id) -> Next {
         let is_free = |lines: &Vec<Line>| added_by(lines).all(|id| draft.view.piece(&id).is_none());
         let mut tries = (0..HANDLES_TO_TRY).map(|_| fill_in(&template, &handles.lettered(name), &side));
         let mut lines = tries.find(|lines| lines.as_ref().map_or(true, is_free)).ok_or("Its ids are taken.")??;
-        christen(&mut lines, &unused_name(draft, &side, name));
+        name_formation(&mut lines, &unused_name(draft, &side, name));
         add(draft, lines)
     }))
 }
@@ -67,7 +67,7 @@ fn added_by(lines: &[Line]) -> impl Iterator<Item = Id> {
 }
 
 /// Gives the name to the piece at the top or, where it has others of its kind beside it, puts it before each one's own.
-fn christen(lines: &mut [Line], name: &str) {
+fn name_formation(lines: &mut [Line], name: &str) {
     let kind = lines.first().and_then(|line| line.words.first().cloned());
     let is_top = |line: &&mut Line| {
         line.verb == "add" && line.words.first() == kind.as_ref() && line.keys.iter().any(|(key, _)| key == "side")
@@ -85,7 +85,7 @@ fn christen(lines: &mut [Line], name: &str) {
 }
 
 /// "Markov", or "Markov 2" if the side has a Markov.
-pub fn unused_name(draft: &Draft, side: &Id, name: &str) -> String {
+pub fn unused_name(draft: &ScenarioDraft, side: &Id, name: &str) -> String {
     let is_unused = |name: &String| draft.pieces_of(side).all(|piece| piece.name != *name);
     let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem);
     [name.to_owned()]
@@ -95,7 +95,7 @@ pub fn unused_name(draft: &Draft, side: &Id, name: &str) -> String {
         .unwrap_or_default()
 }
 
-pub fn add(draft: &mut Draft, added: Vec<Line>) -> Reply {
+pub fn add(draft: &mut ScenarioDraft, added: Vec<Line>) -> Reply {
     let first = added_by(&added).next();
     draft.change_lines(format_args!("adding {}", first.clone().unwrap_or_default()), |lines| lines.extend(added))?;
     draft.newest = first;
@@ -103,7 +103,7 @@ pub fn add(draft: &mut Draft, added: Vec<Line>) -> Reply {
 }
 
 /// Asks which kind, and then whatever such a piece must have.
-pub fn piece(draft: &Draft, at: &PieceView) -> Reply {
+pub fn piece(draft: &ScenarioDraft, at: &PieceView) -> Reply {
     let kinds = draft.kinds.iter().filter(|kind| kind.can_be_added);
     let likeliest = if draft.field("unit", "in").is_some_and(|field| field.required) && at.kind == "side" {
         "command"
@@ -126,7 +126,7 @@ pub fn piece(draft: &Draft, at: &PieceView) -> Reply {
 }
 
 /// The start of the line that adds a piece where the cursor is.
-fn place(draft: &Draft, kind: &KindSpec, at: &PieceView) -> Result<Line, String> {
+fn place(draft: &ScenarioDraft, kind: &KindSpec, at: &PieceView) -> Result<Line, String> {
     let (mut handles, side) = (draft.handles(), at.side.clone().unwrap_or_default());
     let line = Line::new("add").word(kind.name);
     let is_in_command = at.kind == "command" || at.parent.is_some();
@@ -144,7 +144,7 @@ fn place(draft: &Draft, kind: &KindSpec, at: &PieceView) -> Result<Line, String>
 }
 
 /// Adds the piece, after asking what it is, and for each field that is required or that a refusal speaks of.
-fn complete(draft: &mut Draft, line: Line) -> Reply {
+fn complete(draft: &mut ScenarioDraft, line: Line) -> Reply {
     let is_missing = |param: &&Param| line.keys.iter().all(|(key, _)| param.name != *key);
     let fields = draft.kinds.iter().filter(|kind| line.words.first().is_some_and(|word| word == kind.name));
     let missing = fields.flat_map(|kind| &kind.fields).filter(is_missing).cloned().collect_vec();
@@ -159,8 +159,9 @@ fn complete(draft: &mut Draft, line: Line) -> Reply {
             missing.iter().find(|param| words.contains(&param.name.as_ref())).ok_or(why.clone())?
         }
     };
-    let entry = Entry::of(draft, &line, wanted, Target::Field(subject(&line).unwrap_or_default(), wanted.name.clone()))
-        .ok_or("That piece cannot be added.")?;
+    let entry =
+        Entry::of(draft, &line, wanted, Editable::Field(subject(&line).unwrap_or_default(), wanted.name.clone()))
+            .ok_or("That piece cannot be added.")?;
     let name = wanted.name.clone();
     Ok(form::ask(&entry, move |draft, value| complete(draft, line.clone().key(&name, value))))
 }

@@ -8,7 +8,7 @@ use ratatui::widgets::{List, ListState, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
 use super::blinds::{self, BLANK};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use crate::engine::{Id, PieceView, View, text};
 use crate::tui::widgets::{fit, framed};
 use crate::tui::{Input, Theme};
@@ -29,7 +29,7 @@ struct Pane {
 }
 
 /// The keys that the key bar has no room for: each with its label, and its line of help.
-pub fn more_keys(draft: &Draft) -> Vec<(&'static str, &'static str, &'static str)> {
+pub fn more_keys(draft: &ScenarioDraft) -> Vec<(&'static str, &'static str, &'static str)> {
     let keys = [
         ("Space", "open", "show or fold away a command's units", draft.any_kind_has("in")),
         ("n", "new", "add a single command, unit, leader or other piece", true),
@@ -114,7 +114,7 @@ impl Armies {
         self.go_to(view, top);
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &Draft, has_the_keys: bool) {
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &ScenarioDraft, has_the_keys: bool) {
         let heights = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(1)];
         let [top, armies, about, keys] = Layout::vertical(heights).areas(area);
         frame.render_widget(heading(draft, top.width.into()), top);
@@ -132,7 +132,7 @@ impl Armies {
         frame.render_widget(Line::from_iter(hints), keys);
     }
 
-    fn draw_side(&mut self, frame: &mut Frame, area: Rect, draft: &Draft, side: usize) {
+    fn draw_side(&mut self, frame: &mut Frame, area: Rect, draft: &ScenarioDraft, side: usize) {
         let rows = self.rows(&draft.view, side);
         let inside = framed(frame, area, &rows.first().map(|side| totals(draft, &side.id)).unwrap_or_default());
         let members =
@@ -153,7 +153,7 @@ impl Armies {
     }
 
     /// The piece under the cursor, and then what most needs saying of the whole.
-    fn about(&self, draft: &Draft) -> Vec<Line<'static>> {
+    fn about(&self, draft: &ScenarioDraft) -> Vec<Line<'static>> {
         let view = &draft.view;
         let piece = self.selected(view).map(|piece| match piece.kind {
             "side" if !draft.pieces_of(&piece.id).any(|it| it.kind == "unit") => {
@@ -169,7 +169,7 @@ impl Armies {
     }
 }
 
-fn heading(draft: &Draft, width: usize) -> Line<'static> {
+fn heading(draft: &ScenarioDraft, width: usize) -> Line<'static> {
     let view = &draft.view;
     let cards = view.deck.as_ref().map(|deck| text::counted(deck.cards.len() as u32, "card", "cards"));
     let period = draft.scenario.settings.get("period").cloned();
@@ -178,7 +178,7 @@ fn heading(draft: &Draft, width: usize) -> Line<'static> {
     Line::from(vec![Span::styled(title, Theme::TITLE), Span::styled(format!(" {facts}"), Theme::FAINT)])
 }
 
-fn totals(draft: &Draft, side: &Id) -> String {
+fn totals(draft: &ScenarioDraft, side: &Id) -> String {
     let units = draft.pieces_of(side).filter(|piece| piece.kind == "unit").collect_vec();
     let (count, real) = (text::counted(units.len() as u32, "unit", "units"), blinds::real_blinds(draft, side).count());
     let blanks = draft.pieces_of(side).filter(|piece| piece.kind == BLANK).count();

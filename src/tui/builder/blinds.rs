@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::dialog::{Ask, Next, Reply};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use super::subject;
 use crate::engine::{Id, Kind, Line, PieceView, limits, text};
 
 pub const BLANK: &str = "blank";
 
 /// Steps through the blinds that there are, and off them again.
-pub fn toggle(draft: &mut Draft, piece: &PieceView) -> Reply {
+pub fn toggle(draft: &mut ScenarioDraft, piece: &PieceView) -> Reply {
     let hidden = draft.bearers(piece, "blind");
     let first = hidden.first().ok_or("Nothing here can go on a blind.")?;
     let entry =
@@ -29,11 +29,11 @@ pub fn toggle(draft: &mut Draft, piece: &PieceView) -> Reply {
     Err(refusal)
 }
 
-pub fn real_blinds<'d>(draft: &'d Draft, side: &'d Id) -> impl Iterator<Item = &'d PieceView> {
+pub fn real_blinds<'d>(draft: &'d ScenarioDraft, side: &'d Id) -> impl Iterator<Item = &'d PieceView> {
     draft.pieces_of(side).filter(|piece| piece.alias.is_some() && piece.kind != BLANK)
 }
 
-pub fn blanks(draft: &Draft, piece: &PieceView) -> Reply {
+pub fn blanks(draft: &ScenarioDraft, piece: &PieceView) -> Reply {
     let side = piece.side.clone().filter(|_| draft.kinds.iter().any(|kind| kind.name == BLANK));
     let side = side.ok_or("This game has no blanks.")?;
     let real = real_blinds(draft, &side).count() as u32;
@@ -51,7 +51,7 @@ pub fn blanks(draft: &Draft, piece: &PieceView) -> Reply {
 }
 
 /// New blanks copy the real blinds in turn, so that their bases betray nothing.
-fn set_blanks(draft: &mut Draft, side: &Id, wanted: usize) -> Result<(), String> {
+fn set_blanks(draft: &mut ScenarioDraft, side: &Id, wanted: usize) -> Result<(), String> {
     let present = draft.pieces_of(side).filter(|piece| piece.kind == BLANK).map(|piece| piece.id.clone()).collect_vec();
     if let Some(spare) = present.get(wanted..) {
         return draft.remove(spare);

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::adding::{NAME_HELP, add, unused_name};
 use super::dialog::{Ask, Next, Reply};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use super::lines::{Lines, subject};
 use crate::engine::{Id, Kind, Line, PieceView, Viewer};
 
 /// Another like the piece under the cursor, with all that belongs to it.
-pub fn copy(draft: &mut Draft, original: &PieceView) -> Reply {
+pub fn copy(draft: &mut ScenarioDraft, original: &PieceView) -> Reply {
     if !Lines::of(&draft.scenario.forces).adds(&original.id) {
         return Err(format!("There can be only one {}.", original.name));
     }
@@ -24,7 +24,7 @@ pub fn copy(draft: &mut Draft, original: &PieceView) -> Reply {
     })))
 }
 
-fn add_copy(draft: &mut Draft, original: &PieceView, id: Id, name: Option<&str>) -> Reply {
+fn add_copy(draft: &mut ScenarioDraft, original: &PieceView, id: Id, name: Option<&str>) -> Reply {
     let (mut handles, old_stem) = (draft.handles(), format!("{}-", original.id));
     let new_id = |old: &Id| match old.as_str().strip_prefix(&old_stem) {
         _ if *old == original.id => (old.clone(), id.clone()),
@@ -43,7 +43,7 @@ fn add_copy(draft: &mut Draft, original: &PieceView, id: Id, name: Option<&str>)
 }
 
 /// The line with other ids, wherever it names a piece.
-fn with_ids(draft: &Draft, line: &Line, ids: &FxHashMap<Id, Id>) -> Line {
+fn with_ids(draft: &ScenarioDraft, line: &Line, ids: &FxHashMap<Id, Id>) -> Line {
     let params = draft.game.params(&Viewer::Umpire, line);
     let names_a_piece = |key: &str| params.iter().any(|it| it.name == key && matches!(it.kind.item(), Kind::Piece(_)));
     let mut copy = line.clone();

@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use crate::tui::widgets::{Choice, Picked, Picker, TextInput, cells, popup, wrapped};
 use crate::tui::{Input, KeyHint, Theme};
 
@@ -14,8 +14,8 @@ const NARROW: u16 = 60;
 const PROMPT: &str = "> ";
 
 pub trait Dialog {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &Draft);
-    fn handle(&mut self, input: Input, draft: &mut Draft) -> Reply;
+    fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &ScenarioDraft);
+    fn handle(&mut self, input: Input, draft: &mut ScenarioDraft) -> Reply;
     fn keys(&self) -> Vec<KeyHint>;
     fn is_typing(&self) -> bool {
         true
@@ -47,7 +47,7 @@ impl Next {
     }
 }
 
-type Answer<T> = Box<dyn Fn(&mut Draft, &T) -> Reply>;
+type Answer<T> = Box<dyn Fn(&mut ScenarioDraft, &T) -> Reply>;
 
 pub struct Ask {
     title: String,
@@ -59,14 +59,19 @@ pub struct Ask {
 }
 
 impl Ask {
-    pub fn new(title: &str, help: &str, offered: &str, answer: impl Fn(&mut Draft, &str) -> Reply + 'static) -> Self {
+    pub fn new(
+        title: &str,
+        help: &str,
+        offered: &str,
+        answer: impl Fn(&mut ScenarioDraft, &str) -> Reply + 'static,
+    ) -> Self {
         let (title, help) = (title.to_owned(), help.to_owned());
         Self { title, help, text: TextInput::new(offered), is_offered: true, answer: Box::new(answer) }
     }
 }
 
 impl Dialog for Ask {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Draft) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &ScenarioDraft) {
         let help = if self.help.is_empty() { Vec::new() } else { wrapped(&self.help, NARROW - 4, Theme::FAINT) };
         let inside = popup(frame, area, &self.title, NARROW, cells(help.len() + 3));
         let [text, below] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inside);
@@ -78,7 +83,7 @@ impl Dialog for Ask {
         }
     }
 
-    fn handle(&mut self, input: Input, draft: &mut Draft) -> Reply {
+    fn handle(&mut self, input: Input, draft: &mut ScenarioDraft) -> Reply {
         match input {
             Input::Esc => return Ok(Next::Close),
             Input::Enter => return (self.answer)(draft, self.text.text().trim()).map(Next::in_its_place),
@@ -105,7 +110,7 @@ impl<T: Clone> Choose<T> {
     pub fn new(
         title: &str,
         choices: impl IntoIterator<Item = Choice<T>>,
-        answer: impl Fn(&mut Draft, &T) -> Reply + 'static,
+        answer: impl Fn(&mut ScenarioDraft, &T) -> Reply + 'static,
     ) -> Self {
         let choices: Vec<_> = choices.into_iter().collect();
         let is_short = choices.iter().all(|choice| choice.label.width() + choice.detail.width() < 40);
@@ -115,12 +120,12 @@ impl<T: Clone> Choose<T> {
 }
 
 impl<T: Clone> Dialog for Choose<T> {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Draft) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &ScenarioDraft) {
         let inside = popup(frame, area, &self.title, self.width, self.picker.height().saturating_add(2));
         self.picker.draw(frame, inside);
     }
 
-    fn handle(&mut self, input: Input, draft: &mut Draft) -> Reply {
+    fn handle(&mut self, input: Input, draft: &mut ScenarioDraft) -> Reply {
         match self.picker.handle(input) {
             Picked::Chosen(value) => (self.answer)(draft, &value).map(Next::in_its_place),
             Picked::Cancelled => Ok(Next::Close),
@@ -150,14 +155,14 @@ impl Page {
 }
 
 impl Dialog for Page {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Draft) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &ScenarioDraft) {
         let lines = wrapped(&self.text, WIDE - 4, Theme::PLAIN);
         let inside = popup(frame, area, &self.title, WIDE, cells(lines.len() + 2));
         self.scroll = self.scroll.min(lines.len().saturating_sub(inside.height.into()));
         frame.render_widget(Paragraph::new(lines).scroll((cells(self.scroll), 0)), inside);
     }
 
-    fn handle(&mut self, input: Input, _: &mut Draft) -> Reply {
+    fn handle(&mut self, input: Input, _: &mut ScenarioDraft) -> Reply {
         self.scroll = self.scroll.saturating_add_signed(input.rows_down(10).unwrap_or(0));
         Ok(if matches!(input, Input::Enter | Input::Esc) { Next::Close } else { Next::Stay })
     }

@@ -10,7 +10,7 @@ use crate::engine::{Game, Id, KindSpec, Line, Param, PieceView, Scenario, View, 
 use crate::store::roster::{Handles, name_side, spell_out_sides};
 use crate::store::{self, Error, Home, Options, ScenarioFile};
 
-pub struct Draft {
+pub struct ScenarioDraft {
     pub home: Home,
     pub scenario: Scenario,
     pub game: Box<dyn Game>,
@@ -35,7 +35,7 @@ fn game_of(home: &Home, scenario: &Scenario) -> Result<Box<dyn Game>, String> {
     })
 }
 
-impl Draft {
+impl ScenarioDraft {
     pub fn new(home: &Home, mut scenario: Scenario) -> Result<Self, String> {
         scenario.forces = text::dedent(&scenario.forces);
         let game = game_of(home, &scenario)?;

@@ -8,7 +8,7 @@ use ratatui::widgets::{List, ListState, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
 use super::dialog::{Ask, Choose, Dialog, Next, Reply, WIDE};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use super::subject::{self, Entry, Subject};
 use crate::engine::{Kind, PieceView};
 use crate::tui::widgets::{Choice, cells, fit, popup, wrapped};
@@ -33,7 +33,7 @@ impl Form {
 }
 
 impl Dialog for Form {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &Draft) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, draft: &ScenarioDraft) {
         let entries = self.subject.entries(draft);
         let height = cells(entries.len()).saturating_add(HELP_ROWS + 2);
         let inside = popup(frame, area, &self.subject.title(draft), WIDE - 8, height);
@@ -44,7 +44,7 @@ impl Dialog for Form {
         let rows = entries.iter().map(|entry| {
             let value =
                 fit(&entry.value.split_whitespace().join(" "), usize::from(list.width).saturating_sub(width + 2));
-            let style = if entry.is_seldom { Theme::FAINT } else { Theme::PLAIN };
+            let style = if entry.is_advanced { Theme::FAINT } else { Theme::PLAIN };
             Line::from(vec![Span::styled(fit(&entry.label, width), style), Span::styled(value, Theme::STRONG)])
         });
         let rows = List::new(rows).highlight_style(Theme::SELECTED).highlight_symbol("▸ ");
@@ -55,7 +55,7 @@ impl Dialog for Form {
         }
     }
 
-    fn handle(&mut self, input: Input, draft: &mut Draft) -> Reply {
+    fn handle(&mut self, input: Input, draft: &mut ScenarioDraft) -> Reply {
         let entries = self.subject.entries(draft);
         let (row, last) = (self.row(), entries.len().saturating_sub(1));
         let Some(entry) = entries.get(row.min(last)) else { return Ok(Next::Close) };
@@ -94,7 +94,7 @@ impl Dialog for Form {
     }
 }
 
-fn change(draft: &mut Draft, entry: &Entry) -> Reply {
+fn change(draft: &mut ScenarioDraft, entry: &Entry) -> Reply {
     if entry.kind == Kind::Flag {
         return nudge(draft, entry, true);
     }
@@ -103,7 +103,7 @@ fn change(draft: &mut Draft, entry: &Entry) -> Reply {
 }
 
 /// Steps to the next or the previous choice, or number.
-fn nudge(draft: &mut Draft, entry: &Entry, forward: bool) -> Reply {
+fn nudge(draft: &mut ScenarioDraft, entry: &Entry, forward: bool) -> Reply {
     let count = entry.picks.len();
     let value = if count > 0 && !entry.kind.is_list() {
         let place = entry.picks.iter().position(|pick| pick.value == entry.value);
@@ -117,7 +117,7 @@ fn nudge(draft: &mut Draft, entry: &Entry, forward: bool) -> Reply {
 }
 
 /// Asks for an entry's new value: from its choices if it has any, where choosing an item of a list ticks or clears it.
-pub fn ask(entry: &Entry, answer: impl Fn(&mut Draft, &str) -> Reply + 'static) -> Next {
+pub fn ask(entry: &Entry, answer: impl Fn(&mut ScenarioDraft, &str) -> Reply + 'static) -> Next {
     if entry.picks.is_empty() {
         return Next::open(Ask::new(&entry.label, &entry.help, &entry.value, answer));
     }
@@ -137,7 +137,7 @@ pub fn ask(entry: &Entry, answer: impl Fn(&mut Draft, &str) -> Reply + 'static) 
 }
 
 /// The order of the command under the cursor or, on a side, of all its commands.
-pub fn choose_order(draft: &Draft, piece: &PieceView) -> Reply {
+pub fn choose_order(draft: &ScenarioDraft, piece: &PieceView) -> Reply {
     let commands = draft.bearers(piece, "order");
     let first = commands.first().ok_or("Nothing here takes an order.")?;
     let entry =

@@ -6,7 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::dialog::{Dialog, Next, Page, Reply, WIDE, picker_keys};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use crate::engine::Scenario;
 use crate::store::roster::{self, Roster};
 use crate::store::{self, Error};
@@ -41,7 +41,7 @@ impl Browser {
         }
     }
 
-    fn open(&self, path: &Path, draft: &mut Draft) -> Reply {
+    fn open(&self, path: &Path, draft: &mut ScenarioDraft) -> Reply {
         if path.is_dir() {
             return Ok(Next::Become(Box::new(Self::at(path.canonicalize().unwrap_or(path.to_owned()), self.side))));
         }
@@ -61,13 +61,13 @@ impl Browser {
 }
 
 impl Dialog for Browser {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Draft) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &ScenarioDraft) {
         let title = format!("Choose a roster, or type its path: {}", self.folder.display());
         let inside = popup(frame, area, &title, WIDE, HEIGHT);
         self.picker.draw(frame, inside);
     }
 
-    fn handle(&mut self, input: Input, draft: &mut Draft) -> Reply {
+    fn handle(&mut self, input: Input, draft: &mut ScenarioDraft) -> Reply {
         let typed = self.picker.query();
         if input == Input::Enter && typed.contains(std::path::is_separator) {
             return self.open(&self.folder.join(store::typed_path(typed)), draft);

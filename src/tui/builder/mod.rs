@@ -1,6 +1,6 @@
 //! The force builder: a scenario made on screen, with no file to edit.
 //!
-//! A [`draft::Draft`] is a scenario and a game of it, made again after each change, so that what the builder accepts
+//! A [`draft::ScenarioDraft`] is a scenario and a game of it, made again after each change, so that what the builder accepts
 //! is exactly what the validator does.
 
 mod adding;
@@ -20,21 +20,21 @@ use ratatui::layout::Rect;
 
 use self::armies::Armies;
 use self::dialog::{Ask, Dialog, Next, Reply};
-use self::draft::Draft;
+use self::draft::ScenarioDraft;
 use self::form::Form;
 pub use self::start::{for_game, for_scenario, open};
-use self::subject::{Subject, Target};
+use self::subject::{Editable, Subject};
 use super::{Action, Context, Input, KeyHint, Screen};
 use crate::store::{Error, Options, Session};
 
 struct Builder {
-    draft: Draft,
+    draft: ScenarioDraft,
     armies: Armies,
     dialogs: Vec<Box<dyn Dialog>>,
 }
 
 impl Builder {
-    fn new(draft: Draft) -> Self {
+    fn new(draft: ScenarioDraft) -> Self {
         Self { draft, armies: Armies::default(), dialogs: Vec::new() }
     }
 
@@ -64,8 +64,9 @@ impl Builder {
             Input::Char('n') => adding::piece(draft, &piece),
             Input::Char('c') => copying::copy(draft, &piece),
             Input::Char('r') => {
-                let target = Target::Field(piece.id.clone(), "name".into());
-                let rename = move |draft: &mut Draft, name: &str| target.give(draft, name).map(|()| Next::Close);
+                let target = Editable::Field(piece.id.clone(), "name".into());
+                let rename =
+                    move |draft: &mut ScenarioDraft, name: &str| target.give(draft, name).map(|()| Next::Close);
                 Ok(Next::open(Ask::new(&format!("Rename {}", piece.id), "", &piece.name, rename)))
             }
             Input::Enter | Input::Char('e') => Ok(Next::open(Form::new(subject))),

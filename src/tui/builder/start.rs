@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::dialog::{Ask, Next, picker_keys};
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use super::{Builder, form, subject};
 use crate::engine::{Game, Scenario, Viewer};
 use crate::store::{Home, ListingKind, ScenarioFile, roster};
@@ -22,7 +22,7 @@ pub fn open(cx: &Context) -> Action {
 /// Opens the builder with the system and settings of a game that has no forces.
 pub fn for_game(cx: &Context, game: &dyn Game) -> Result<Action, String> {
     let mut scenario = game.scenario().clone();
-    let usual = Draft::new(&cx.home, scenario.clone())?.view.about.settings;
+    let usual = ScenarioDraft::new(&cx.home, scenario.clone())?.view.about.settings;
     let changed = game.view(&Viewer::Umpire).about.settings.into_iter().filter(|setting| !usual.contains(setting));
     scenario.settings.extend(changed.map(|setting| (setting.name.to_string(), setting.value.to_string())));
     for_scenario(cx, scenario)
@@ -30,7 +30,7 @@ pub fn for_game(cx: &Context, game: &dyn Game) -> Result<Action, String> {
 
 /// Opens the builder on a scenario, which may have no forces yet.
 pub fn for_scenario(cx: &Context, scenario: Scenario) -> Result<Action, String> {
-    let mut builder = Builder::new(Draft::new(&cx.home, scenario)?);
+    let mut builder = Builder::new(ScenarioDraft::new(&cx.home, scenario)?);
     if let Next::Open(question) = first_question(&builder.draft) {
         builder.dialogs.push(question);
     }
@@ -55,7 +55,7 @@ fn beginnings(home: &Home) -> Vec<Choice<Scenario>> {
     empty.chain(scenarios).collect()
 }
 
-fn first_question(draft: &Draft) -> Next {
+fn first_question(draft: &ScenarioDraft) -> Next {
     let period = subject::settings(draft).into_iter().find(|entry| entry.label == PERIOD);
     match period.filter(|_| !draft.scenario.settings.contains_key(PERIOD)) {
         _ if draft.has_forces() => Next::Stay,
@@ -67,7 +67,7 @@ fn first_question(draft: &Draft) -> Next {
     }
 }
 
-fn ask_side(draft: &Draft, place: usize) -> Next {
+fn ask_side(draft: &ScenarioDraft, place: usize) -> Next {
     let Some(side) = draft.scenario.sides.get(place) else { return Next::Close };
     let title = if place == 0 { "Name of the first side" } else { "Name of the second side" };
     Next::open(Ask::new(title, "Type a name, or press Enter to keep this one.", &side.name, move |draft, name| {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::draft::Draft;
+use super::draft::ScenarioDraft;
 use crate::engine::{Id, Kind, Line, Objective, Param, Pick, PieceView, Shown, Viewer, Word, limits};
 
 #[derive(Clone)]
@@ -22,12 +22,12 @@ pub struct Entry {
     pub value: String,
     pub kind: Kind,
     pub picks: Vec<Pick>,
-    pub is_seldom: bool,
-    pub target: Target,
+    pub is_advanced: bool,
+    pub target: Editable,
 }
 
 #[derive(Clone)]
-pub enum Target {
+pub enum Editable {
     Field(Id, Word),
     Setting(Word),
     Title,
@@ -40,7 +40,7 @@ pub enum Target {
 }
 
 impl Subject {
-    pub fn title(&self, draft: &Draft) -> String {
+    pub fn title(&self, draft: &ScenarioDraft) -> String {
         match (self, self.piece(draft)) {
             (_, Some(piece)) if piece.id.is(&piece.name) => piece.name.clone(),
             (_, Some(piece)) => format!("{} ({})", piece.name, piece.id),
@@ -49,7 +49,7 @@ impl Subject {
         }
     }
 
-    fn piece<'d>(&self, draft: &'d Draft) -> Option<&'d PieceView> {
+    fn piece<'d>(&self, draft: &'d ScenarioDraft) -> Option<&'d PieceView> {
         match self {
             Self::Piece(id) => draft.view.piece(id),
             Self::Side(place) => draft.view.sides().nth(*place),
@@ -57,7 +57,7 @@ impl Subject {
         }
     }
 
-    pub fn entries(&self, draft: &Draft) -> Vec<Entry> {
+    pub fn entries(&self, draft: &ScenarioDraft) -> Vec<Entry> {
         match self {
             Self::Piece(_) | Self::Side(_) => self.piece(draft).map(|piece| fields(draft, piece)).unwrap_or_default(),
             Self::Game => game(draft),
@@ -68,7 +68,7 @@ impl Subject {
 
 impl Entry {
     /// A parameter of a line, with the choices and the value that the game suggests. `None` if it has no bearing.
-    pub fn of(draft: &Draft, line: &Line, param: &Param, target: Target) -> Option<Self> {
+    pub fn of(draft: &ScenarioDraft, line: &Line, param: &Param, target: Editable) -> Option<Self> {
         let suggestion = draft.game.suggest(&Viewer::Umpire, line, &param.name);
         let mut picks = suggestion.picks;
         let takes_none = matches!(param.kind, Kind::OrNone(_)) && !param.kind.is_list();
@@ -81,17 +81,17 @@ impl Entry {
             value: suggestion.default.unwrap_or_default(),
             kind: param.kind.clone(),
             picks,
-            is_seldom: param.shown != Shown::Always,
+            is_advanced: param.shown != Shown::Always,
             target,
         })
     }
 
-    fn plain(label: &str, help: &str, value: Option<impl ToString>, kind: Kind, target: Target) -> Self {
+    fn plain(label: &str, help: &str, value: Option<impl ToString>, kind: Kind, target: Editable) -> Self {
         let value = value.map_or("none".to_owned(), |value| value.to_string());
-        Self { label: label.into(), help: help.into(), value, kind, picks: Vec::new(), is_seldom: false, target }
+        Self { label: label.into(), help: help.into(), value, kind, picks: Vec::new(), is_advanced: false, target }
     }
 
-    fn side(draft: &Draft, label: &str, help: &str, value: Option<&Id>, target: Target) -> Self {
+    fn side(draft: &ScenarioDraft, label: &str, help: &str, value: Option<&Id>, target: Editable) -> Self {
         let sides = draft.view.sides().map(|side| Pick::new(&side.id).label(&side.name));
         let picks = [Pick::new("none")].into_iter().chain(sides).collect();
         Self { picks, ..Self::plain(label, help, value, Kind::Word, target) }
@@ -99,72 +99,72 @@ impl Entry {
 }
 
 /// Its name first, and what is seldom set last.
-pub fn fields(draft: &Draft, piece: &PieceView) -> Vec<Entry> {
+pub fn fields(draft: &ScenarioDraft, piece: &PieceView) -> Vec<Entry> {
     let line = Line::new("set").word(&piece.id);
     let params = draft.kinds.iter().filter(|kind| kind.name == piece.kind).flat_map(|kind| &kind.fields);
-    let entries =
-        params.filter_map(|param| Entry::of(draft, &line, param, Target::Field(piece.id.clone(), param.name.clone())));
-    entries.sorted_by_key(|entry| (entry.is_seldom, entry.label != "name")).collect()
+    let entries = params
+        .filter_map(|param| Entry::of(draft, &line, param, Editable::Field(piece.id.clone(), param.name.clone())));
+    entries.sorted_by_key(|entry| (entry.is_advanced, entry.label != "name")).collect()
 }
 
-pub fn settings(draft: &Draft) -> Vec<Entry> {
+pub fn settings(draft: &ScenarioDraft) -> Vec<Entry> {
     let line = Line::new("setting");
     let params = draft.game.params(&Viewer::Umpire, &line).into_iter();
-    params.filter_map(|param| Entry::of(draft, &line, param, Target::Setting(param.name.clone()))).collect()
+    params.filter_map(|param| Entry::of(draft, &line, param, Editable::Setting(param.name.clone()))).collect()
 }
 
 /// The sides' own fields are here too, since some of them put cards in the deck.
-fn game(draft: &Draft) -> Vec<Entry> {
+fn game(draft: &ScenarioDraft) -> Vec<Entry> {
     let scenario = &draft.scenario;
     let own = [
-        Entry::plain("title", "What the scenario is called", Some(draft.title()), Kind::Name, Target::Title),
-        Entry::plain("briefing", "What both sides are told", Some(&scenario.briefing), Kind::Text, Target::Briefing),
+        Entry::plain("title", "What the scenario is called", Some(draft.title()), Kind::Name, Editable::Title),
+        Entry::plain("briefing", "What both sides are told", Some(&scenario.briefing), Kind::Text, Editable::Briefing),
         Entry::side(
             draft,
             "attacker",
             "The side that attacks, if one does",
             scenario.attacker.as_ref(),
-            Target::Attacker,
+            Editable::Attacker,
         ),
     ];
     let of_sides = draft.view.sides().flat_map(|side| {
-        let usual = fields(draft, side).into_iter().filter(|entry| !entry.is_seldom && entry.label != "name");
+        let usual = fields(draft, side).into_iter().filter(|entry| !entry.is_advanced && entry.label != "name");
         usual.map(|entry| Entry { label: format!("{}: {}", side.name, entry.label), ..entry })
     });
     own.into_iter().chain(of_sides).chain(settings(draft)).collect()
 }
 
-fn victory(draft: &Draft) -> Vec<Entry> {
+fn victory(draft: &ScenarioDraft) -> Vec<Entry> {
     let victory = &draft.scenario.victory;
     let objectives = victory.objectives.iter().map(|it| format!("{} {}", it.name, it.points)).join(", ");
     let number = |label, help, value: Option<u32>, target| Entry::plain(label, help, value, Kind::Whole, target);
     vec![
-        number("turns", "After this turn the side with more objective points wins", victory.turns, Target::Turns),
+        number("turns", "After this turn the side with more objective points wins", victory.turns, Editable::Turns),
         Entry::plain(
             "objectives",
             "Places and their points, with commas between: Bridge 2, Church 1",
             Some(objectives),
             Kind::Text,
-            Target::Objectives,
+            Editable::Objectives,
         ),
         Entry::side(
             draft,
             "on a tie",
             "Who wins on equal points; none is a draw",
             victory.on_a_tie.as_ref(),
-            Target::OnATie,
+            Editable::OnATie,
         ),
         number(
             "losses",
             "A side that has lost this percentage of its strength is beaten",
             victory.losses,
-            Target::Losses,
+            Editable::Losses,
         ),
     ]
 }
 
-impl Target {
-    pub fn give(&self, draft: &mut Draft, value: &str) -> Result<(), String> {
+impl Editable {
+    pub fn give(&self, draft: &mut ScenarioDraft, value: &str) -> Result<(), String> {
         let given = Some(value).filter(|value| !["", "none", "0"].contains(value));
         let side = given.map(Id::new);
         let number = || {

@@ -6,15 +6,15 @@ use itertools::Itertools;
 
 use crate::engine::{Effort, Value};
 use crate::output::text::mean;
-use crate::tui::Table;
+use crate::tui::OpenGame;
 
 /// The most values of one fact that are spelt out.
 const MOST_VALUES: usize = 4;
 const CERTAIN: f64 = 1.0 - 1e-6;
 
 /// Empty if chance has no say in the line's results.
-pub fn chances(table: &Table, line: &str) -> String {
-    let Ok(odds) = table.game().odds(table.viewer(), line, Effort::DIALOG) else { return String::new() };
+pub fn chances(open_game: &OpenGame, line: &str) -> String {
+    let Ok(odds) = open_game.game().odds(open_game.viewer(), line, Effort::DIALOG) else { return String::new() };
     let uncertain = odds.outcomes.iter().filter(|(_, chances)| chances.values().all(|chance| *chance < CERTAIN));
     let is_average =
         |chances: &BTreeMap<Value, f64>| chances.values().sum::<f64>() > CERTAIN && mean(chances).is_some();

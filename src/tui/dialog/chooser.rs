@@ -11,7 +11,7 @@ use crate::tui::widgets::TextInput;
 const MOST_KEYED: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
+pub enum InputMode {
     /// Each pick has a letter.
     Keys,
     /// A pick is taken as soon as the whole of it has been typed.
@@ -32,7 +32,7 @@ pub enum Step {
 }
 
 pub struct Chooser {
-    pub manner: Manner,
+    pub input_mode: InputMode,
     picks: Vec<Pick>,
     /// Pieces that were not suggested, which typing still finds.
     others: Vec<Pick>,
@@ -44,25 +44,25 @@ pub struct Chooser {
 
 impl Chooser {
     pub fn new(kind: &Kind, picks: &[Pick], view: &View) -> Self {
-        let manner = match kind.item() {
-            Kind::Whole | Kind::Inches | Kind::InchesOr(_) | Kind::Count => Manner::Number,
-            Kind::Piece(_) => Manner::Handle,
-            Kind::Choice(_) | Kind::Flag if picks.len() <= MOST_KEYED => Manner::Keys,
-            Kind::Choice(_) => Manner::Handle,
-            _ if picks.is_empty() => Manner::Text,
-            _ => Manner::Word,
+        let input_mode = match kind.item() {
+            Kind::Whole | Kind::Inches | Kind::InchesOr(_) | Kind::Count => InputMode::Number,
+            Kind::Piece(_) => InputMode::Handle,
+            Kind::Choice(_) | Kind::Flag if picks.len() <= MOST_KEYED => InputMode::Keys,
+            Kind::Choice(_) => InputMode::Handle,
+            _ if picks.is_empty() => InputMode::Text,
+            _ => InputMode::Word,
         };
         let mut picks = picks.to_vec();
         if matches!(kind, Kind::OrNone(_)) && !picks.is_empty() && picks.iter().all(|pick| pick.value != "none") {
             picks.push(Pick::new("none"));
         }
-        match manner {
-            Manner::Keys => give_letters(&mut picks),
-            Manner::Handle | Manner::Word => give_digits(&mut picks, view),
-            Manner::Number | Manner::Text => {}
+        match input_mode {
+            InputMode::Keys => give_letters(&mut picks),
+            InputMode::Handle | InputMode::Word => give_digits(&mut picks, view),
+            InputMode::Number | InputMode::Text => {}
         }
         let others = if let Kind::Piece(kinds) = kind.item() { others(kinds, &picks, view) } else { Vec::new() };
-        Self { manner, picks, others, typed: TextInput::default(), cursor: 0, per_line: 1.into() }
+        Self { input_mode, picks, others, typed: TextInput::default(), cursor: 0, per_line: 1.into() }
     }
 
     /// For a rule's own question, whose picks may be anything.
@@ -74,8 +74,8 @@ impl Chooser {
 
     /// Starts from a value: a text to edit, or a pick to be on.
     pub fn starting_at(mut self, value: Option<&str>) -> Self {
-        match (self.manner, value) {
-            (Manner::Text, Some(text)) => self.typed = TextInput::new(text),
+        match (self.input_mode, value) {
+            (InputMode::Text, Some(text)) => self.typed = TextInput::new(text),
             (_, Some(value)) => {
                 self.cursor = self.picks.iter().position(|pick| Id::new(value).is(&pick.value)).unwrap_or(0)
             }
@@ -96,7 +96,7 @@ impl Chooser {
 
     /// The picks that fit what has been typed, best first.
     pub fn matches(&self) -> Vec<&Pick> {
-        if self.is_blank() || self.manner == Manner::Number {
+        if self.is_blank() || self.input_mode == InputMode::Number {
             return self.picks.iter().collect();
         }
         self.matching(self.typed.text())
@@ -120,26 +120,26 @@ impl Chooser {
     /// Whether a key would begin a value here, and so is not free for an option.
     pub fn claims(&self, key: char) -> bool {
         let begins = |pick: &Pick| pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string());
-        match self.manner {
-            Manner::Text | Manner::Word => true,
-            Manner::Handle => !self.is_blank() || self.picks.iter().any(begins) || self.by_key(key).is_some(),
-            Manner::Keys | Manner::Number => false,
+        match self.input_mode {
+            InputMode::Text | InputMode::Word => true,
+            InputMode::Handle => !self.is_blank() || self.picks.iter().any(begins) || self.by_key(key).is_some(),
+            InputMode::Keys | InputMode::Number => false,
         }
     }
 
     fn by_key(&self, key: char) -> Option<&Pick> {
         let keyed = |key| self.picks.iter().find(|pick| pick.key == Some(key));
         let by_place = || self.picks.get((key.to_digit(10)? as usize).checked_sub(1)?);
-        match self.manner {
-            Manner::Keys => keyed(key).or_else(|| keyed(key.to_ascii_lowercase())).or_else(by_place),
-            Manner::Number if key.is_ascii_digit() => None,
+        match self.input_mode {
+            InputMode::Keys => keyed(key).or_else(|| keyed(key.to_ascii_lowercase())).or_else(by_place),
+            InputMode::Number if key.is_ascii_digit() => None,
             _ => keyed(key).filter(|_| self.is_blank()),
         }
     }
 
     pub fn handle(&mut self, input: Input) -> Step {
         let typed = self.typed.text().trim().to_owned();
-        let is_free = matches!(self.manner, Manner::Number | Manner::Text);
+        let is_free = matches!(self.input_mode, InputMode::Number | InputMode::Text);
         match input {
             Input::Enter if is_free && !typed.is_empty() => Step::Chosen(typed),
             Input::Enter => {
@@ -147,8 +147,8 @@ impl Chooser {
             }
             Input::Tab | Input::BackTab if is_free && !typed.is_empty() => Step::ChosenBefore(typed),
             Input::Backspace | Input::Delete if self.is_blank() => Step::Passed,
-            Input::Char(key) if self.manner != Manner::Text => self.press(key, typed),
-            _ if self.manner != Manner::Text && self.step(input) => Step::Pending,
+            Input::Char(key) if self.input_mode != InputMode::Text => self.press(key, typed),
+            _ if self.input_mode != InputMode::Text && self.step(input) => Step::Pending,
             _ if self.typed.handle(input) => {
                 self.cursor = 0;
                 Step::Pending
@@ -175,25 +175,25 @@ impl Chooser {
             return Step::Chosen(pick.value.clone());
         }
         let longer = format!("{}{key}", self.typed.text());
-        let fits = match self.manner {
-            Manner::Keys => false,
-            Manner::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
-            Manner::Handle if typed.is_empty() && key == ' ' => false,
-            Manner::Handle => !self.matching(&longer).is_empty(),
-            Manner::Word | Manner::Text => key != ',' && key != ' ',
+        let fits = match self.input_mode {
+            InputMode::Keys => false,
+            InputMode::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
+            InputMode::Handle if typed.is_empty() && key == ' ' => false,
+            InputMode::Handle => !self.matching(&longer).is_empty(),
+            InputMode::Word | InputMode::Text => key != ',' && key != ' ',
         };
         if !fits {
             let whole = self.matching(&typed).into_iter().find(|pick| Id::new(&typed).is(&pick.value));
-            return match (whole, self.manner) {
+            return match (whole, self.input_mode) {
                 _ if typed.is_empty() => Step::Passed,
-                (_, Manner::Number) => Step::ChosenBefore(typed),
+                (_, InputMode::Number) => Step::ChosenBefore(typed),
                 (Some(pick), _) => Step::ChosenBefore(pick.value.clone()),
                 (None, _) => Step::Pending,
             };
         }
         self.typed.handle(Input::Char(key));
         self.cursor = 0;
-        self.whole_handle(&longer).filter(|_| self.manner == Manner::Handle).map_or(Step::Pending, Step::Chosen)
+        self.whole_handle(&longer).filter(|_| self.input_mode == InputMode::Handle).map_or(Step::Pending, Step::Chosen)
     }
 
     /// The handle that has been typed in full, unless another could still be meant.

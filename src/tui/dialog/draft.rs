@@ -6,19 +6,19 @@ use itertools::Itertools;
 
 use super::field::Field;
 use crate::engine::{Id, Kind, Line, Param, Pick, Place, Shown, Spec, View};
-use crate::tui::Table;
+use crate::tui::OpenGame;
 
-pub struct Draft {
+pub struct MoveDraft {
     pub spec: Spec,
     /// A verb that takes no list of pieces has one row, with no name.
-    pub rows: Vec<Row>,
+    pub rows: Vec<ActorRow>,
     /// Keys of the opening line that the dialog does not show.
     kept: Vec<(String, String)>,
     pub is_forced: bool,
 }
 
 #[derive(Default)]
-pub struct Row {
+pub struct ActorRow {
     pub pick: Pick,
     pub is_ticked: bool,
     /// It has been ticked, so it keeps its place on the screen.
@@ -28,7 +28,7 @@ pub struct Row {
     pub fields: Vec<Field>,
 }
 
-impl Row {
+impl ActorRow {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name() == name)
     }
@@ -54,9 +54,9 @@ impl Row {
     }
 }
 
-impl Draft {
-    pub fn new(table: &Table, spec: Spec, line: &Line) -> Self {
-        let params = table.game().params(table.viewer(), line);
+impl MoveDraft {
+    pub fn new(open_game: &OpenGame, spec: Spec, line: &Line) -> Self {
+        let params = open_game.game().params(open_game.viewer(), line);
         let is_shown = |key: &str| params.iter().any(|param| param.name == key && param.shown != Shown::Never);
         let (keys, kept): (Vec<_>, Vec<_>) = line.keys.iter().cloned().partition(|(key, _)| is_shown(key));
         let mut given: BTreeMap<_, _> = keys.into_iter().collect();
@@ -68,19 +68,19 @@ impl Draft {
         }
         let mut draft = Self { spec, rows: Vec::new(), kept, is_forced: false };
         match draft.rows_param().map(|param| param.name.to_string()) {
-            None => draft.rows.push(Row { is_ticked: true, is_listed: true, given, ..Row::default() }),
-            Some(name) => draft.list_rows(table, &name, given),
+            None => draft.rows.push(ActorRow { is_ticked: true, is_listed: true, given, ..ActorRow::default() }),
+            Some(name) => draft.list_rows(open_game, &name, given),
         }
-        draft.resolve(table);
+        draft.resolve(open_game);
         draft
     }
 
     /// A row for each piece that could act. `name` is the parameter that lists them.
-    fn list_rows(&mut self, table: &Table, name: &str, mut given: BTreeMap<String, String>) {
-        let suggestion = table.game().suggest(table.viewer(), &Line::new(self.spec.name), name);
+    fn list_rows(&mut self, open_game: &OpenGame, name: &str, mut given: BTreeMap<String, String>) {
+        let suggestion = open_game.game().suggest(open_game.viewer(), &Line::new(self.spec.name), name);
         let only = suggestion.picks.iter().exactly_one().ok().map(|pick| pick.value.clone());
         let ticked = given.remove(name).or(suggestion.default).or(only).unwrap_or_default();
-        self.rows = suggestion.picks.into_iter().map(|pick| Row { pick, ..Row::default() }).collect();
+        self.rows = suggestion.picks.into_iter().map(|pick| ActorRow { pick, ..ActorRow::default() }).collect();
         for id in ticked.split(',').filter(|id| !id.is_empty()) {
             self.tick(id, true);
         }
@@ -95,7 +95,7 @@ impl Draft {
         self.spec.params.first().filter(is_rows).filter(|param| param.place != Place::Key)
     }
 
-    pub fn ticked(&self) -> impl Iterator<Item = (usize, &Row)> + Clone {
+    pub fn ticked(&self) -> impl Iterator<Item = (usize, &ActorRow)> + Clone {
         self.rows.iter().enumerate().filter(|(_, row)| row.is_ticked)
     }
 
@@ -103,7 +103,7 @@ impl Draft {
     pub fn tick(&mut self, id: &str, is_ticked: bool) {
         if !self.rows.iter().any(|row| Id::new(id).is(&row.pick.value)) {
             let given = self.rows.first().map(|row| row.given.clone()).unwrap_or_default();
-            self.rows.push(Row { pick: Pick::new(id), given, ..Row::default() });
+            self.rows.push(ActorRow { pick: Pick::new(id), given, ..ActorRow::default() });
         }
         for row in self.rows.iter_mut().filter(|row| Id::new(id).is(&row.pick.value)) {
             (row.is_ticked, row.is_listed) = (is_ticked, true);
@@ -112,7 +112,7 @@ impl Draft {
 
     /// Ticks the rows of one command and no others, if it has any.
     pub fn tick_command(&mut self, id: &str, view: &View) -> bool {
-        let is_its = |row: &Row| {
+        let is_its = |row: &ActorRow| {
             view.piece(&Id::new(&row.pick.value))
                 .and_then(|piece| piece.parent.as_ref())
                 .is_some_and(|parent| parent.is(id))
@@ -125,14 +125,14 @@ impl Draft {
     }
 
     /// Follows an interruption, which may have weakened a row or put an end to it.
-    pub fn catch_up(&mut self, table: &Table) {
+    pub fn catch_up(&mut self, open_game: &OpenGame) {
         let suggest =
-            |param: &Param| table.game().suggest(table.viewer(), &Line::new(self.spec.name), &param.name).picks;
+            |param: &Param| open_game.game().suggest(open_game.viewer(), &Line::new(self.spec.name), &param.name).picks;
         let picks = self.rows_param().map(suggest).unwrap_or_default();
         for row in &mut self.rows {
             let fresh = picks.iter().find(|pick| pick.value == row.pick.value);
             row.pick.label = fresh.map(|pick| pick.label.clone()).unwrap_or_default();
-            row.is_ticked &= table.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
+            row.is_ticked &= open_game.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
         }
     }
 
@@ -153,16 +153,16 @@ impl Draft {
     }
 
     /// Works out every ticked row's fields anew.
-    pub fn resolve(&mut self, table: &Table) {
+    pub fn resolve(&mut self, open_game: &OpenGame) {
         let mut rows = std::mem::take(&mut self.rows);
         for row in &mut rows {
-            row.fields = if row.is_ticked { self.fields_of(row, table) } else { Vec::new() };
+            row.fields = if row.is_ticked { self.fields_of(row, open_game) } else { Vec::new() };
         }
         self.rows = rows;
     }
 
-    fn fields_of(&self, row: &Row, table: &Table) -> Vec<Field> {
-        let (game, viewer) = (table.game(), table.viewer());
+    fn fields_of(&self, row: &ActorRow, open_game: &OpenGame) -> Vec<Field> {
+        let (game, viewer) = (open_game.game(), open_game.viewer());
         let mut line = Line::new(self.spec.name);
         line.words.extend(self.rows_param().map(|_| row.pick.value.clone()));
         for param in self.spec.params.iter().filter(|param| param.place == Place::Key) {
@@ -210,7 +210,7 @@ impl Draft {
         if self.missing().is_some() {
             return Vec::new();
         }
-        let mut groups: Vec<(Vec<usize>, Vec<&Row>)> = Vec::new();
+        let mut groups: Vec<(Vec<usize>, Vec<&ActorRow>)> = Vec::new();
         for (place, row) in self.ticked() {
             match groups.iter_mut().find(|(_, rows)| rows.first().is_some_and(|first| first.shared() == row.shared())) {
                 Some((places, rows)) => {
@@ -223,7 +223,7 @@ impl Draft {
         groups.into_iter().map(|(places, rows)| (places, self.line_of(&rows))).collect()
     }
 
-    fn line_of(&self, rows: &[&Row]) -> Line {
+    fn line_of(&self, rows: &[&ActorRow]) -> Line {
         let mut line = Line::new(self.spec.name);
         line.words.extend(self.rows_param().map(|_| rows.iter().map(|row| &row.pick.value).join(",")));
         for field in rows.first().into_iter().flat_map(|row| &row.fields) {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::INTERRUPTIONS;
+use super::dice_input::FACES;
 use super::field::Field;
-use super::sheet::FACES;
 use crate::engine::{Kind, Pick, Place, Shown};
 
 /// The most picks that stand side by side with a key each.
@@ -23,16 +23,16 @@ pub enum Press {
 pub struct Hotkeys(Vec<(char, Press)>);
 
 impl Hotkeys {
-    /// Seldom-used options choose last, so that showing them moves no key.
+    /// Advanced options choose last, so that showing them moves no key.
     pub fn new<'f>(fields: impl Iterator<Item = &'f Field>, may_spread: bool) -> Self {
         let mut keys = Self::default();
-        let (usual, seldom): (Vec<_>, Vec<_>) = fields.partition(|field| field.param.shown == Shown::Always);
+        let (usual, advanced): (Vec<_>, Vec<_>) = fields.partition(|field| field.param.shown == Shown::Always);
         let targets = usual.iter().filter(|field| field.names_pieces() && field.param.place != Place::Key);
         let initials = targets
             .flat_map(|field| &field.picks)
             .filter_map(|pick| pick.value.to_lowercase().chars().next())
             .collect_vec();
-        for fields in [usual, seldom] {
+        for fields in [usual, advanced] {
             let wants = fields.iter().flat_map(|field| wants(field, may_spread));
             let (presses, picks): (Vec<_>, Vec<_>) =
                 wants.sorted_by_key(|(press, _)| matches!(press, Press::Open(_))).unzip();

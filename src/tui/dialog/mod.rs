@@ -4,20 +4,20 @@
 
 mod chances;
 mod chooser;
+mod dice_input;
 mod draft;
 mod field;
 mod form;
 mod hotkeys;
-mod outlook;
 mod page;
+mod preview;
 mod questions;
-mod sheet;
 
 use form::Form;
 use questions::Questions;
 
-use super::{Action, Context, Input, KeyHint, Table};
-use crate::engine::{Answer, Answers, DiceMode, Line, Offer, Question, Spec, Stop};
+use super::{Action, Context, Input, KeyHint, OpenGame};
+use crate::engine::{Answer, Answers, DiceMode, Line, NotPlayed, Offer, Question, Spec};
 
 /// The keys of the verbs that may break into an open dialog: interdiction, and losses.
 const INTERRUPTIONS: [char; 2] = ['i', 'x'];
@@ -25,30 +25,30 @@ const FORCE: char = '!';
 
 /// Opens a verb's dialog, with whatever the line gives filled in.
 pub fn open(line: &Line, cx: &mut Context) -> Action {
-    let Some(table) = &cx.table else { return Action::Stay };
-    match spec_of(table, &line.verb) {
-        Some(spec) => Action::push(Form::new(table, spec, line)),
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    match spec_of(open_game, &line.verb) {
+        Some(spec) => Action::push(Form::new(open_game, spec, line)),
         None => play(&line.to_string(), cx),
     }
 }
 
 /// Plays a line, and opens a dialog only if it is held up.
 pub fn play(text: &str, cx: &mut Context) -> Action {
-    let Some(table) = &mut cx.table else { return Action::Stay };
+    let Some(open_game) = &mut cx.open_game else { return Action::Stay };
     let mut answers = Answers::default();
     loop {
-        let Err(stop) = table.play(text, &answers) else { return Action::Stay };
+        let Err(stop) = open_game.play(text, &answers) else { return Action::Stay };
         match &stop {
-            Stop::Ask(asking) => match &asking.question {
-                Question::Dice { rows, .. } if table.game().dice_mode() == DiceMode::App && !rows.is_empty() => {
+            NotPlayed::Ask(asking) => match &asking.question {
+                Question::Dice { rows, .. } if open_game.game().dice_mode() == DiceMode::App && !rows.is_empty() => {
                     answers.extend(rows.iter().map(|row| (row.key.clone(), Answer::Roll)));
                 }
-                _ => return Action::push(Questions::new(table, text, answers, stop)),
+                _ => return Action::push(Questions::new(open_game, text, answers, stop)),
             },
-            Stop::Refused(refusal) if refusal.can_force => {
-                return Action::push(Questions::new(table, text, answers, stop));
+            NotPlayed::Refused(refusal) if refusal.can_force => {
+                return Action::push(Questions::new(open_game, text, answers, stop));
             }
-            Stop::Refused(refusal) => {
+            NotPlayed::Refused(refusal) => {
                 cx.warn(refusal);
                 return Action::Stay;
             }
@@ -56,13 +56,13 @@ pub fn play(text: &str, cx: &mut Context) -> Action {
     }
 }
 
-fn spec_of(table: &Table, verb: &str) -> Option<Spec> {
-    table.verbs().iter().find(|(spec, _)| spec.name == verb).map(|(spec, _)| spec.clone())
+fn spec_of(open_game: &OpenGame, verb: &str) -> Option<Spec> {
+    open_game.verbs().iter().find(|(spec, _)| spec.name == verb).map(|(spec, _)| spec.clone())
 }
 
 /// The verbs that may break into a dialog now, with their keys.
-fn interruptions(table: &Table) -> Vec<(char, &'static str)> {
-    let verbs = table.verbs().iter();
+fn interruptions(open_game: &OpenGame) -> Vec<(char, &'static str)> {
+    let verbs = open_game.verbs().iter();
     let usable = verbs.filter(|(_, offer)| matches!(offer, Offer::Available | Offer::Timely));
     usable.filter_map(|(spec, _)| Some((spec.key.filter(|key| INTERRUPTIONS.contains(key))?, spec.name))).collect()
 }

@@ -8,9 +8,9 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::FORCE;
-use super::chooser::{Chooser, Manner};
+use super::chooser::{Chooser, InputMode};
+use super::dice_input::DiceInput;
 use super::hotkeys::Press;
-use super::sheet::Sheet;
 use crate::engine::text::capitalised;
 use crate::engine::{Entry, Pick, Refusal, Spec, Tone};
 use crate::tui::Theme;
@@ -20,7 +20,7 @@ const MOST_PICK_ROWS: usize = 6;
 
 /// What a click in a dialog is on.
 #[derive(Clone)]
-pub enum Target {
+pub enum Clickable {
     Pick(String),
     Option(Press),
     Row(usize),
@@ -28,17 +28,17 @@ pub enum Target {
     MoreOptions,
 }
 
-pub type Page = Flow<Target>;
+pub type Layout = Flow<Clickable>;
 
 /// A dialog's box, which grows but does not shrink, so that its rows keep still.
 #[derive(Default)]
 pub struct Drawer {
     height: u16,
-    pub targets: Targets<Target>,
+    pub targets: Targets<Clickable>,
 }
 
 impl Drawer {
-    pub fn draw(&mut self, frame: &mut Frame, area: Rect, title: &str, page: &Page) {
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, title: &str, page: &Layout) {
         self.height = self.height.max(cells(page.height()));
         let inside = drawer(frame, area, fit(title, page.width().into()).trim_end(), self.height);
         self.targets = page.draw(frame, inside, page.scroll_for(inside.height.into()));
@@ -55,10 +55,10 @@ pub fn key_span(key: Option<char>, is_live: bool) -> Span<'static> {
 }
 
 /// The question, what has been typed, and the picks in columns. `tick` says which are ticked, where any can be.
-pub fn write_chooser(page: &mut Page, prompt: &str, chooser: &Chooser, tick: impl Fn(&Pick) -> Option<bool>) {
+pub fn write_chooser(page: &mut Layout, prompt: &str, chooser: &Chooser, tick: impl Fn(&Pick) -> Option<bool>) {
     page.line("");
     page.put([Span::styled(format!("{} ", capitalised(prompt)), Theme::STRONG)], None);
-    if chooser.manner != Manner::Keys {
+    if chooser.input_mode != InputMode::Keys {
         let (before, after) = chooser.typed.around_cursor(usize::from(page.width()) / 2);
         let mut after = after.chars();
         let cursor = Span::styled(after.next().unwrap_or(' ').to_string(), Theme::SELECTED);
@@ -74,11 +74,11 @@ pub fn write_chooser(page: &mut Page, prompt: &str, chooser: &Chooser, tick: imp
     }
 }
 
-fn grid(chooser: &Chooser, picks: &[&Pick], width: u16, tick: impl Fn(&Pick) -> Option<bool>) -> Page {
+fn grid(chooser: &Chooser, picks: &[&Pick], width: u16, tick: impl Fn(&Pick) -> Option<bool>) -> Layout {
     let text = |pick: &Pick| {
         let tick = tick(pick).map_or("", |is_ticked| if is_ticked { "[x] " } else { "[ ] " });
         // A band of ranges reads `to 12"`, which has its number already.
-        if chooser.manner == Manner::Number && pick.label.contains(&pick.value) {
+        if chooser.input_mode == InputMode::Number && pick.label.contains(&pick.value) {
             return pick.label.clone();
         }
         let label = if pick.label.to_lowercase() == pick.value.to_lowercase() { "" } else { &pick.label };
@@ -96,14 +96,14 @@ fn grid(chooser: &Chooser, picks: &[&Pick], width: u16, tick: impl Fn(&Pick) -> 
         }
         let is_here = place == chooser.cursor;
         let spans = [
-            key_span(pick.key, chooser.is_blank() || chooser.manner == Manner::Number),
+            key_span(pick.key, chooser.is_blank() || chooser.input_mode == InputMode::Number),
             Span::styled(
                 fit(&text(pick), cell.saturating_sub(3)),
                 if is_here { Theme::SELECTED } else { Theme::PLAIN },
             ),
             Span::raw(" "),
         ];
-        grid.put(spans, Some(Target::Pick(pick.value.clone())));
+        grid.put(spans, Some(Clickable::Pick(pick.value.clone())));
         if is_here {
             grid.focus();
         }
@@ -112,11 +112,11 @@ fn grid(chooser: &Chooser, picks: &[&Pick], width: u16, tick: impl Fn(&Pick) -> 
 }
 
 /// One row of dice: who rolls, what, and the box for the answer.
-pub fn write_slot(page: &mut Page, sheet: &Sheet, place: usize, who: &str, is_live: bool) {
-    let Some(slot) = sheet.slots.get(place) else { return };
-    let is_here = is_live && place == sheet.cursor;
-    let answer = format!("[{}]", sheet.shown(place));
-    let wanted = format!(" {} ", sheet.wanted(place));
+pub fn write_slot(page: &mut Layout, dice_input: &DiceInput, place: usize, who: &str, is_live: bool) {
+    let Some(slot) = dice_input.slots.get(place) else { return };
+    let is_here = is_live && place == dice_input.cursor;
+    let answer = format!("[{}]", dice_input.shown(place));
+    let wanted = format!(" {} ", dice_input.wanted(place));
     let room = usize::from(page.width()).saturating_sub(who.width() + 2 + (answer.width() + wanted.width()).max(12));
     let what = format!("{}: {}", slot.purpose, slot.asked.what);
     for (line, text) in textwrap::wrap(&what, room.max(10)).iter().enumerate() {
@@ -131,7 +131,7 @@ pub fn write_slot(page: &mut Page, sheet: &Sheet, place: usize, who: &str, is_li
             spans.push(Span::styled(answer.clone(), if is_here { Theme::SELECTED } else { Theme::STRONG }));
         }
         page.line("");
-        page.put(spans, Some(Target::Slot(place)));
+        page.put(spans, Some(Clickable::Slot(place)));
     }
     if is_here {
         page.focus();
@@ -139,23 +139,24 @@ pub fn write_slot(page: &mut Page, sheet: &Sheet, place: usize, who: &str, is_li
 }
 
 /// Why these are the dice: for every row if there are two at most, and else for the present one.
-pub fn write_why(page: &mut Page, sheet: &Sheet) {
-    let present = sheet.cursor.min(sheet.slots.len().saturating_sub(1));
-    let slots = sheet.slots.iter().enumerate().filter(|(place, _)| sheet.slots.len() <= 2 || *place == present);
+pub fn write_why(page: &mut Layout, dice_input: &DiceInput) {
+    let present = dice_input.cursor.min(dice_input.slots.len().saturating_sub(1));
+    let slots =
+        dice_input.slots.iter().enumerate().filter(|(place, _)| dice_input.slots.len() <= 2 || *place == present);
     for (_, slot) in slots.filter(|(_, slot)| !slot.asked.why.is_empty()) {
-        let who = if sheet.slots.len() > 1 { format!(", {}", slot.asked.who) } else { String::new() };
+        let who = if dice_input.slots.len() > 1 { format!(", {}", slot.asked.who) } else { String::new() };
         let section = if slot.section.is_empty() { String::new() } else { format!(" ({})", slot.section) };
         write_text(page, &format!("Why{who}: {}{section}", slot.asked.why), Theme::PLAIN);
     }
 }
 
-pub fn write_text(page: &mut Page, text: &str, style: Style) {
+pub fn write_text(page: &mut Layout, text: &str, style: Style) {
     if !text.is_empty() {
         page.lines(wrapped(text, page.width(), style));
     }
 }
 
-pub fn write_refusal(page: &mut Page, refusal: &Refusal) {
+pub fn write_refusal(page: &mut Layout, refusal: &Refusal) {
     let entry = Entry { text: format!("Refused: {refusal}."), tone: Tone::Warning, ..Entry::default() };
     page.lines(entry_lines(&entry, page.width()).into_iter().map(|line| line.patch_style(Theme::ERROR)).collect_vec());
     if refusal.can_force {

@@ -7,13 +7,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::chances::chances;
 use super::chooser::{Chooser, Step};
-use super::page::{self, Drawer, Page, Target};
-use super::sheet::{Sheet, Slot, Typed};
+use super::dice_input::{DiceInput, Slot, Typed};
+use super::page::{self, Clickable, Drawer, Layout};
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
-use crate::engine::{Answer, AnswerKey, Answers, Entry, Line, Question, Refusal, Stop, Tone};
-use crate::tui::board::gist;
+use crate::engine::{Answer, AnswerKey, Answers, Entry, Line, NotPlayed, Question, Refusal, Tone};
+use crate::tui::board::summarise;
 use crate::tui::widgets::{drawer_width, fit};
-use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme};
+use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
 
 /// The rows that the box leaves to the screen behind it, while the log so far would fill them.
 const LEFT_IN_SIGHT: usize = 6;
@@ -22,7 +22,7 @@ pub struct Questions {
     title: String,
     text: String,
     /// It holds the answers to earlier questions too.
-    sheet: Sheet,
+    dice_input: DiceInput,
     waiting: Waiting,
     log: Vec<Entry>,
     chances: String,
@@ -39,13 +39,13 @@ enum Waiting {
 }
 
 impl Questions {
-    pub fn new(table: &Table, text: &str, answers: Answers, stop: Stop) -> Self {
+    pub fn new(open_game: &OpenGame, text: &str, answers: Answers, stop: NotPlayed) -> Self {
         let lines = Line::split(text).unwrap_or_default();
-        let title = lines.first().and_then(|line| spec_of(table, &line.verb)).map(|spec| page::title(&spec));
+        let title = lines.first().and_then(|line| spec_of(open_game, &line.verb)).map(|spec| page::title(&spec));
         let mut questions = Self {
             title: title.unwrap_or_default(),
             text: text.to_owned(),
-            sheet: Sheet::default(),
+            dice_input: DiceInput::default(),
             waiting: Waiting::Dice,
             log: Vec::new(),
             chances: String::new(),
@@ -53,52 +53,53 @@ impl Questions {
             interruptions: Vec::new(),
             drawer: Drawer::default(),
         };
-        questions.held_up(table, answers, stop);
+        questions.held_up(open_game, answers, stop);
         questions
     }
 
-    fn held_up(&mut self, table: &Table, answers: Answers, stop: Stop) {
+    fn held_up(&mut self, open_game: &OpenGame, answers: Answers, stop: NotPlayed) {
         // Odds are those of the whole line, so they hold only until its first dice.
-        let is_first = answers.is_empty() && matches!(stop, Stop::Ask(_));
-        self.chances = if is_first { chances(table, &self.text) } else { String::new() };
-        (self.revision, self.interruptions) = (table.revision(), interruptions(table));
+        let is_first = answers.is_empty() && matches!(stop, NotPlayed::Ask(_));
+        self.chances = if is_first { chances(open_game, &self.text) } else { String::new() };
+        (self.revision, self.interruptions) = (open_game.revision(), interruptions(open_game));
         let mut slots = Vec::new();
         self.waiting = match stop {
-            Stop::Refused(refusal) => Waiting::Refused(refusal),
-            Stop::Ask(asking) => {
+            NotPlayed::Refused(refusal) => Waiting::Refused(refusal),
+            NotPlayed::Ask(asking) => {
                 self.log = asking.log;
                 slots = Slot::all_of(&asking.question, |_| 0);
                 match asking.question {
                     Question::Dice { .. } => Waiting::Dice,
                     Question::Choice { key, prompt, picks, .. } => {
-                        Waiting::Choice { key, prompt, chooser: Chooser::among(&picks, table.view()) }
+                        Waiting::Choice { key, prompt, chooser: Chooser::among(&picks, open_game.view()) }
                     }
                 }
             }
         };
-        self.sheet = Sheet::after(answers);
-        self.sheet.ask(slots, 0);
+        self.dice_input = DiceInput::after(answers);
+        self.dice_input.ask(slots, 0);
     }
 
     fn play(&mut self, answers: Answers, cx: &mut Context) -> Action {
-        let Some(table) = &mut cx.table else { return Action::Close };
-        match table.play(&self.text, &answers) {
+        let Some(open_game) = &mut cx.open_game else { return Action::Close };
+        match open_game.play(&self.text, &answers) {
             Ok(_) => return Action::Close,
-            Err(stop) => self.held_up(table, answers, stop),
+            Err(stop) => self.held_up(open_game, answers, stop),
         }
         Action::Stay
     }
 
     fn choose(&mut self, value: String, cx: &mut Context) -> Action {
         let Waiting::Choice { key, .. } = &self.waiting else { return Action::Stay };
-        let mut answers = self.sheet.answers();
+        let mut answers = self.dice_input.answers();
         answers.insert(key.clone(), Answer::Pick(value));
         self.play(answers, cx)
     }
 
     fn give_up(&self, cx: &mut Context) -> Action {
-        if let Some(table) = cx.table.as_mut().filter(|_| self.log.iter().any(|entry| entry.tone == Tone::Dice)) {
-            table.abandon(&self.text);
+        if let Some(open_game) = cx.open_game.as_mut().filter(|_| self.log.iter().any(|entry| entry.tone == Tone::Dice))
+        {
+            open_game.abandon(&self.text);
         }
         Action::Close
     }
@@ -106,19 +107,20 @@ impl Questions {
     fn force(&mut self, cx: &mut Context) -> Action {
         let lines = Line::split(&self.text).unwrap_or_default();
         self.text = lines.into_iter().map(|line| line.key("force", "yes")).join("; ");
-        self.play(self.sheet.answers(), cx)
+        self.play(self.dice_input.answers(), cx)
     }
 
-    fn write_question(&self, page: &mut Page) {
+    fn write_question(&self, page: &mut Layout) {
         match &self.waiting {
             Waiting::Refused(refusal) => page::write_refusal(page, refusal),
             Waiting::Choice { prompt, chooser, .. } => page::write_chooser(page, prompt, chooser, |_| None),
             Waiting::Dice => {
-                let width = self.sheet.slots.iter().map(|slot| slot.asked.who.as_str().width() + 1).max().unwrap_or(0);
-                for (place, slot) in self.sheet.slots.iter().enumerate() {
-                    page::write_slot(page, &self.sheet, place, &fit(slot.asked.who.as_str(), width), true);
+                let width =
+                    self.dice_input.slots.iter().map(|slot| slot.asked.who.as_str().width() + 1).max().unwrap_or(0);
+                for (place, slot) in self.dice_input.slots.iter().enumerate() {
+                    page::write_slot(page, &self.dice_input, place, &fit(slot.asked.who.as_str(), width), true);
                 }
-                page::write_why(page, &self.sheet);
+                page::write_why(page, &self.dice_input);
             }
         }
         page::write_text(page, &self.chances, Theme::GOOD);
@@ -128,13 +130,13 @@ impl Questions {
 impl Screen for Questions {
     fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
         let width = drawer_width(area);
-        let (mut page, mut question) = (Page::new(width), Page::new(width));
+        let (mut page, mut question) = (Layout::new(width), Layout::new(width));
         self.write_question(&mut question);
         page::write_text(&mut page, &fit(&self.text, width.into()), Theme::FAINT);
         let room = usize::from(area.height).saturating_sub(question.height() + 4 + LEFT_IN_SIGHT).max(2);
         // Of a long story, the latest round matters most.
         let latest = self.log.get(self.log.len().saturating_sub(room)..).unwrap_or_default();
-        page.lines(gist(latest, width, room).0);
+        page.lines(summarise(latest, width, room).0);
         page.line("");
         page.window(question, usize::from(u16::MAX));
         self.drawer.draw(frame, area, &self.title, &page);
@@ -144,8 +146,8 @@ impl Screen for Questions {
         match (input, &mut self.waiting) {
             (Input::Esc, _) => return self.give_up(cx),
             (Input::Click(at), _) => match self.drawer.targets.at(at) {
-                Some(Target::Pick(value)) => return self.choose(value, cx),
-                Some(Target::Slot(place)) => self.sheet.move_to(place),
+                Some(Clickable::Pick(value)) => return self.choose(value, cx),
+                Some(Clickable::Slot(place)) => self.dice_input.move_to(place),
                 _ => {}
             },
             (Input::Char(FORCE), Waiting::Refused(refusal)) if refusal.can_force => return self.force(cx),
@@ -155,9 +157,9 @@ impl Screen for Questions {
                 Step::Pending => return Action::Stay,
                 Step::Passed => {}
             },
-            (_, Waiting::Dice) => match self.sheet.handle(input) {
-                Typed::Finished => return self.play(self.sheet.answers(), cx),
-                Typed::Passed if input == Input::Enter => return self.play(self.sheet.answers(), cx),
+            (_, Waiting::Dice) => match self.dice_input.handle(input) {
+                Typed::Finished => return self.play(self.dice_input.answers(), cx),
+                Typed::Passed if input == Input::Enter => return self.play(self.dice_input.answers(), cx),
                 Typed::Wrong(why) => cx.warn(why),
                 Typed::Pending | Typed::Passed => {}
             },
@@ -167,15 +169,15 @@ impl Screen for Questions {
 
     /// After an interruption the line runs again, since its dice may have changed.
     fn resume(&mut self, cx: &mut Context) -> Action {
-        if cx.table.as_ref().is_some_and(|table| table.revision() == self.revision) {
+        if cx.open_game.as_ref().is_some_and(|open_game| open_game.revision() == self.revision) {
             return Action::Stay;
         }
-        self.play(self.sheet.given().clone(), cx)
+        self.play(self.dice_input.given().clone(), cx)
     }
 
     fn keys(&self, _: &Context) -> Vec<KeyHint> {
         let mut hints = match &self.waiting {
-            Waiting::Dice => self.sheet.hints(),
+            Waiting::Dice => self.dice_input.hints(),
             Waiting::Choice { .. } => vec![KeyHint::new("←→", "move"), KeyHint::new("Enter", "choose")],
             Waiting::Refused(refusal) => {
                 refusal.can_force.then(|| KeyHint::new(FORCE, "do it anyway")).into_iter().collect()

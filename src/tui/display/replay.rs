@@ -36,7 +36,7 @@ struct Replay {
     track: Rect,
 }
 
-/// `viewer` is `table`, `umpire`, or a side.
+/// `viewer` is `open_game`, `umpire`, or a side.
 pub fn replay(save: &Path, viewer: &str) -> Result<impl Screen + use<>, Error> {
     let game = Reader::open(save)?.into_game();
     let viewer = game.viewer(viewer)?;

@@ -26,7 +26,7 @@ struct Watch {
     fault: Option<String>,
 }
 
-/// `viewer` is `table`, `umpire`, or a side.
+/// `viewer` is `open_game`, `umpire`, or a side.
 pub fn watch(save: &Path, viewer: &str) -> Result<impl Screen + use<>, Error> {
     let reader = Reader::open(save)?;
     let viewer = reader.game().viewer(viewer)?;

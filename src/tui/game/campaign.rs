@@ -5,38 +5,38 @@ use crate::engine::{Battle, Tone};
 use crate::store::{self, Error};
 use crate::tui::popups::{Menu, Offer};
 use crate::tui::widgets::Choice;
-use crate::tui::{Action, Context, KeyHint, Table, builder};
+use crate::tui::{Action, Context, KeyHint, OpenGame, builder};
 
 /// What `B` does in this game just now.
-enum Errand {
+enum BattleKey {
     Fight,
     Return,
     Build,
 }
 
-fn errand(table: &Table) -> Option<Errand> {
-    let view = table.view();
-    let scenario = table.game().scenario();
+fn battle_key(open_game: &OpenGame) -> Option<BattleKey> {
+    let view = open_game.view();
+    let scenario = open_game.game().scenario();
     if !view.battles.is_empty() {
-        Some(Errand::Fight)
+        Some(BattleKey::Fight)
     } else if scenario.campaign.is_some() {
-        Some(Errand::Return)
+        Some(BattleKey::Return)
     } else {
-        let is_untouched = table.game().steps().0 == 0 && scenario.forces.trim().is_empty();
-        (is_untouched && view.map.is_none()).then_some(Errand::Build)
+        let is_untouched = open_game.game().steps().0 == 0 && scenario.forces.trim().is_empty();
+        (is_untouched && view.map.is_none()).then_some(BattleKey::Build)
     }
 }
 
-pub fn battle_hint(table: &Table) -> Option<KeyHint> {
-    Some(match errand(table)? {
-        Errand::Fight => {
+pub fn battle_hint(open_game: &OpenGame) -> Option<KeyHint> {
+    Some(match battle_key(open_game)? {
+        BattleKey::Fight => {
             KeyHint::new("B", "fight the battle").explained("open the waiting battle as a game of its own")
         }
-        Errand::Return if table.view().over.is_some() => KeyHint::new("B", "back to the campaign"),
-        Errand::Return => {
+        BattleKey::Return if open_game.view().over.is_some() => KeyHint::new("B", "back to the campaign"),
+        BattleKey::Return => {
             KeyHint::new("B", "campaign").explained("leave the battle as it stands, and look at the campaign").minor()
         }
-        Errand::Build => {
+        BattleKey::Build => {
             KeyHint::new("B", "build forces").explained("this game has no forces yet: build them from templates")
         }
     })
@@ -46,18 +46,18 @@ pub fn battle(cx: &mut Context) -> Action {
     if let Some(offer) = unsaved(cx) {
         return Action::push(offer);
     }
-    let Some(table) = &cx.table else { return Action::Stay };
-    let outcome = match errand(table) {
-        Some(Errand::Fight) => Ok(fight(cx, table)),
-        Some(Errand::Return) => return bring_back(cx, false),
-        Some(Errand::Build) => builder::for_game(cx, table.game()),
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    let outcome = match battle_key(open_game) {
+        Some(BattleKey::Fight) => Ok(fight(cx, open_game)),
+        Some(BattleKey::Return) => return bring_back(cx, false),
+        Some(BattleKey::Build) => builder::for_game(cx, open_game.game()),
         None => Err("No battle is waiting.".to_owned()),
     };
     outcome.unwrap_or_else(|why| Action::push(Offer::new("Battle", why)))
 }
 
-fn fight(cx: &Context, table: &Table) -> Action {
-    match table.view().battles.as_slice() {
+fn fight(cx: &Context, open_game: &OpenGame) -> Action {
+    match open_game.view().battles.as_slice() {
         [only] => open_battle(only, cx),
         several => {
             let choices = several.iter().map(|battle| Choice::new(battle.clone(), &battle.id, &battle.scenario.title));
@@ -67,22 +67,22 @@ fn fight(cx: &Context, table: &Table) -> Action {
 }
 
 fn open_battle(battle: &Battle, cx: &Context) -> Action {
-    let Some(table) = &cx.table else { return Action::Stay };
-    store::open_battle(&cx.home, table.session(), battle)
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    store::open_battle(&cx.home, open_game.session(), battle)
         .map_or_else(|error| Action::push(Offer::new("Battle", error)), Action::open)
 }
 
 fn bring_back(cx: &mut Context, correcting: bool) -> Action {
-    let Some(table) = &cx.table else { return Action::Stay };
-    match store::return_result(table.path(), table.game(), correcting) {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    match store::return_result(open_game.path(), open_game.game(), correcting) {
         Ok((campaign, logged)) => {
             let warning = logged.log.iter().find(|entry| entry.tone == Tone::Warning);
             cx.say(warning.map_or("The result is in, and the campaign goes on.".to_owned(), ToString::to_string));
             Action::open(campaign)
         }
         Err(error) => {
-            let link = table.game().scenario().campaign.as_ref();
-            let save = link.map(|link| table.path().with_file_name(&link.save)).unwrap_or_default();
+            let link = open_game.game().scenario().campaign.as_ref();
+            let save = link.map(|link| open_game.path().with_file_name(&link.save)).unwrap_or_default();
             let mut offer = Offer::new("Result", &error);
             if matches!(error, Error::Refused(refusal) if refusal.can_force) {
                 offer = offer.way('c', "Correct it with this game's result", |cx| bring_back(cx, true));

@@ -7,7 +7,7 @@ use ratatui::widgets::Paragraph;
 
 use super::completion::{Completions, complete};
 use crate::tui::widgets::{Flow, TextInput, drawer, wrapped};
-use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme};
+use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
 
 #[derive(Default)]
 pub struct CommandLine {
@@ -21,17 +21,17 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    fn completions(&mut self, table: &Table) -> &Completions {
-        self.completions.get_or_insert_with(|| complete(table, self.input.text()))
+    fn completions(&mut self, open_game: &OpenGame) -> &Completions {
+        self.completions.get_or_insert_with(|| complete(open_game, self.input.text()))
     }
 
     fn edited(&mut self) {
         (self.completions, self.taken) = (None, None);
     }
 
-    fn cycle(&mut self, by: isize, table: &Table) {
+    fn cycle(&mut self, by: isize, open_game: &OpenGame) {
         let taken = self.taken;
-        let Completions { stem, words, .. } = self.completions(table);
+        let Completions { stem, words, .. } = self.completions(open_game);
         let place = taken.map_or(0, |place| (place + words.len()).saturating_add_signed(by)).checked_rem(words.len());
         let Some(word) = place.and_then(|place| words.get(place)) else { return };
         let is_only = words.len() == 1;
@@ -43,8 +43,8 @@ impl CommandLine {
         }
     }
 
-    fn recall(&mut self, by: isize, table: &mut Table) {
-        let typed = table.typed_lines();
+    fn recall(&mut self, by: isize, open_game: &mut OpenGame) {
+        let typed = open_game.typed_lines();
         self.recalled = self.recalled.saturating_add_signed(by).min(typed.len());
         self.input = TextInput::new(typed.get(typed.len() - self.recalled).map_or("", String::as_str));
         self.edited();
@@ -52,15 +52,19 @@ impl CommandLine {
 
     /// A line that is merely miswritten stays, to be put right.
     fn enter(&mut self, cx: &mut Context) -> Action {
-        let (text, Some(table)) = (self.input.text().trim().to_owned(), &mut cx.table) else { return Action::Close };
-        let typed = table.typed_lines();
+        let (text, Some(open_game)) = (self.input.text().trim().to_owned(), &mut cx.open_game) else {
+            return Action::Close;
+        };
+        let typed = open_game.typed_lines();
         if !text.is_empty() && typed.last() != Some(&text) {
             typed.push(text.clone());
         }
         self.recalled = 0;
-        let revision = table.revision();
+        let revision = open_game.revision();
         match crate::tui::dialog::play(&text, cx) {
-            Action::Stay if cx.table.as_ref().is_some_and(|table| table.revision() == revision) => Action::Stay,
+            Action::Stay if cx.open_game.as_ref().is_some_and(|open_game| open_game.revision() == revision) => {
+                Action::Stay
+            }
             action => action.after_closing(),
         }
     }
@@ -68,11 +72,11 @@ impl CommandLine {
 
 impl Screen for CommandLine {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
-        let Some(table) = &cx.table else { return };
+        let Some(open_game) = &cx.open_game else { return };
         let inside = drawer(frame, area, "Command line", 5);
         let [usage, words, line] = Layout::vertical([2, 2, 1].map(Constraint::Length)).areas(inside);
         let taken = self.taken;
-        let completions = self.completions(table);
+        let completions = self.completions(open_game);
         frame.render_widget(Paragraph::new(wrapped(&completions.usage, usage.width, Theme::FAINT)), usage);
         let mut flow = Flow::<()>::new(words.width);
         for (place, word) in completions.words.iter().enumerate() {
@@ -90,14 +94,14 @@ impl Screen for CommandLine {
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
-        let Some(table) = &mut cx.table else { return Action::Close };
+        let Some(open_game) = &mut cx.open_game else { return Action::Close };
         match input {
             Input::Esc => return Action::Close,
             Input::Enter => return self.enter(cx),
-            Input::Tab => self.cycle(1, table),
-            Input::BackTab => self.cycle(-1, table),
-            Input::Up => self.recall(1, table),
-            Input::Down => self.recall(-1, table),
+            Input::Tab => self.cycle(1, open_game),
+            Input::BackTab => self.cycle(-1, open_game),
+            Input::Up => self.recall(1, open_game),
+            Input::Down => self.recall(-1, open_game),
             _ if self.input.handle(input) => self.edited(),
             _ => {}
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Line, Offer, Place, Spec};
-use crate::tui::Table;
+use crate::tui::OpenGame;
 
 #[derive(Default)]
 pub struct Completions {
@@ -14,12 +14,12 @@ pub struct Completions {
     pub usage: String,
 }
 
-pub fn complete(table: &Table, text: &str) -> Completions {
-    let (game, viewer) = (table.game(), table.viewer());
+pub fn complete(open_game: &OpenGame, text: &str) -> Completions {
+    let (game, viewer) = (open_game.game(), open_game.viewer());
     let (before, word) = split_after(text, &[' ', ';']);
     let (word_stem, begun) = split_after(word, &['=', ',']);
     let line = Line::split(split_after(before, &[';']).1).ok().and_then(|lines| lines.into_iter().next());
-    let verbs = table.verbs();
+    let verbs = open_game.verbs();
     let spec =
         verbs.iter().map(|(spec, _)| spec).find(|spec| line.as_ref().map_or(word, |line| &line.verb) == spec.name);
     let values = |line: &Line, name: &str| {
@@ -39,8 +39,9 @@ pub fn complete(table: &Table, text: &str) -> Completions {
             let next_word = params.iter().filter(|param| param.place != Place::Key).nth(line.words.len());
             let mut words = next_word.map(|param| values(line, &param.name)).unwrap_or_default();
             if next_word.is_some() && !begun.is_empty() {
-                words
-                    .extend(table.view().pieces.iter().filter(|piece| piece.in_play).map(|piece| piece.id.to_string()));
+                words.extend(
+                    open_game.view().pieces.iter().filter(|piece| piece.in_play).map(|piece| piece.id.to_string()),
+                );
             }
             let keys = params
                 .iter()

@@ -5,23 +5,23 @@ use itertools::Itertools;
 use super::campaign;
 use super::keys::can_add;
 use crate::engine::{Offer, Spec};
-use crate::tui::{KeyHint, Table};
+use crate::tui::{KeyHint, OpenGame};
 
 /// As many verbs as leave room, in 80 columns, for undo and the palette.
 const FIRST_VERBS: usize = 4;
 
 /// The key bar drops keys from the end, so the order is that of their use at this moment.
-pub fn hints(table: &Table) -> Vec<KeyHint> {
-    let (view, verbs) = (table.view(), table.verbs());
+pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
+    let (view, verbs) = (open_game.view(), open_game.verbs());
     let key = |key: &str, label: &str, help: &str| KeyHint::new(key, label).explained(help);
     let only_if = |is_apt: bool, hint: KeyHint| if is_apt { hint } else { hint.minor() };
     let verbs_that =
         |wanted: fn(&Offer) -> bool| verbs.iter().filter(move |(_, offer)| wanted(offer)).filter_map(verb_hint);
-    let (done, all) = table.game().steps();
+    let (done, all) = open_game.game().steps();
 
     let mut hints =
         vec![only_if(view.over.is_none(), key("Space", "next", "deal the next card, or begin the next phase"))];
-    hints.extend(campaign::battle_hint(table));
+    hints.extend(campaign::battle_hint(open_game));
     hints.push(match view.due.first().and_then(|due| due.line.split(' ').next()) {
         Some(verb) => key("t", verb, "do the first thing that is due"),
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
@@ -47,7 +47,7 @@ pub fn hints(table: &Table) -> Vec<KeyHint> {
     ]);
 
     hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
-    hints.extend(can_add(table).then(|| key("A", "add", "add a piece").minor()));
+    hints.extend(can_add(open_game).then(|| key("A", "add", "add a piece").minor()));
     let minor = [
         key("R", "real card", "deal the card that a real deck gave")
             .disabled(view.deck.is_none().then_some("there is no deck")),

@@ -4,27 +4,27 @@ use super::command_line::CommandLine;
 use super::settings::SettingsScreen;
 use super::{campaign, menus, phones, reading, saving};
 use crate::engine::{Line, Offer};
-use crate::tui::{Action, Context, Input, Table};
+use crate::tui::{Action, Context, Input, OpenGame};
 
 pub fn press(input: Input, cx: &mut Context) -> Action {
-    let Some(table) = &cx.table else { return Action::Stay };
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
     let opened = match input {
         Input::Char(' ') => Ok(Action::Play("next".to_owned())),
         Input::Char('u') => Ok(Action::Play("undo".to_owned())),
         Input::Char('U') => Ok(Action::Play("redo".to_owned())),
         Input::Char(':') => Ok(Action::push(CommandLine::default())),
-        Input::Char('/') => Ok(menus::palette(table)),
-        Input::Char(',') => Ok(Action::push(SettingsScreen::new(table))),
-        Input::Char('A') if can_add(table) => Ok(Action::Dialog(Line::new("add"))),
+        Input::Char('/') => Ok(menus::palette(open_game)),
+        Input::Char(',') => Ok(Action::push(SettingsScreen::new(open_game))),
+        Input::Char('A') if can_add(open_game) => Ok(Action::Dialog(Line::new("add"))),
         Input::Char('B') => return campaign::battle(cx),
-        Input::Char('R') => menus::real_card(table),
-        Input::Char('S') => Ok(phones::open(table)),
-        Input::Char('b') => Ok(reading::briefing(table)),
-        Input::Char('l') => Ok(reading::open_log(table.game(), table.reader())),
+        Input::Char('R') => menus::real_card(open_game),
+        Input::Char('S') => Ok(phones::open(open_game)),
+        Input::Char('b') => Ok(reading::briefing(open_game)),
+        Input::Char('l') => Ok(reading::open_log(open_game.game(), open_game.reader())),
         Input::Char('n') => Ok(menus::note()),
-        Input::Char('t') => menus::first_due(table),
+        Input::Char('t') => menus::first_due(open_game),
         Input::Char('v') => return menus::views(cx),
-        Input::Char(key) => open_verb(key, table),
+        Input::Char(key) => open_verb(key, open_game),
         Input::Ctrl('s') => Ok(saving::save_elsewhere(cx)),
         _ => Ok(Action::Stay),
     };
@@ -34,14 +34,14 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
     })
 }
 
-pub fn can_add(table: &Table) -> bool {
-    table.verbs().iter().any(|(spec, offer)| spec.name == "add" && *offer != Offer::Hidden)
+pub fn can_add(open_game: &OpenGame) -> bool {
+    open_game.verbs().iter().any(|(spec, offer)| spec.name == "add" && *offer != Offer::Hidden)
 }
 
-fn open_verb(key: char, table: &Table) -> Result<Action, String> {
-    match table.verbs().iter().find(|(spec, offer)| spec.key == Some(key) && *offer != Offer::Hidden) {
+fn open_verb(key: char, open_game: &OpenGame) -> Result<Action, String> {
+    match open_game.verbs().iter().find(|(spec, offer)| spec.key == Some(key) && *offer != Offer::Hidden) {
         None => Ok(Action::Stay),
         Some((spec, Offer::Disabled(why))) => Err(format!("No {} now: {why}. With / you can do it anyway.", spec.name)),
-        Some((spec, _)) => Ok(Action::Dialog(menus::draft(table, spec))),
+        Some((spec, _)) => Ok(Action::Dialog(menus::draft(open_game, spec))),
     }
 }

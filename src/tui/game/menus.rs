@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::engine::{Id, Kind, Line, Offer, Place, Spec, Viewer};
 use crate::tui::popups::{self, Menu, Prompt};
 use crate::tui::widgets::Choice;
-use crate::tui::{Action, Context, Table};
+use crate::tui::{Action, Context, OpenGame};
 
 #[derive(Clone)]
 enum Found {
@@ -16,35 +16,40 @@ enum Found {
 }
 
 /// A verb's line, which starts from the picked piece if the verb can.
-pub fn draft(table: &Table, spec: &Spec) -> Line {
+pub fn draft(open_game: &OpenGame, spec: &Spec) -> Line {
     let line = Line::new(spec.name);
     let first = spec.params.first().filter(|param| param.place != Place::Key);
     let fits = |id: &&Id| {
-        let kind = table.view().piece(id).map(|piece| piece.kind);
+        let kind = open_game.view().piece(id).map(|piece| piece.kind);
         first.is_some_and(|param| {
             matches!(param.kind.item(), Kind::Piece(kinds) if kind.is_some_and(|kind| kinds.contains(&kind)))
-                || table.game().suggest(table.viewer(), &line, &param.name).picks.iter().any(|pick| id.is(&pick.value))
+                || open_game
+                    .game()
+                    .suggest(open_game.viewer(), &line, &param.name)
+                    .picks
+                    .iter()
+                    .any(|pick| id.is(&pick.value))
         })
     };
-    match table.picked.as_ref().filter(fits) {
+    match open_game.picked.as_ref().filter(fits) {
         Some(id) => line.word(id),
         None => line,
     }
 }
 
-pub fn palette(table: &Table) -> Action {
+pub fn palette(open_game: &OpenGame) -> Action {
     let rank = |offer: &Offer| match offer {
         Offer::Timely => 0,
         Offer::Available => 1,
         Offer::Disabled(_) | Offer::Hidden => 2,
     };
     let shown =
-        table.verbs().iter().filter(|(_, offer)| *offer != Offer::Hidden).sorted_by_key(|(_, offer)| rank(offer));
+        open_game.verbs().iter().filter(|(_, offer)| *offer != Offer::Hidden).sorted_by_key(|(_, offer)| rank(offer));
     let verbs = shown.map(|(spec, offer)| {
         let found = match spec.name {
             "next" => Found::Next,
             "setting" => Found::Settings,
-            _ => Found::Verb(draft(table, spec)),
+            _ => Found::Verb(draft(open_game, spec)),
         };
         let key = spec.key.map_or("   ".to_owned(), |key| format!("{key}  "));
         match offer {
@@ -52,38 +57,38 @@ pub fn palette(table: &Table) -> Action {
             _ => Choice::new(found, spec.name, format!("{key}{}", spec.help)),
         }
     });
-    let pieces = table.view().pieces.iter().filter(|piece| piece.in_play).map(|piece| {
+    let pieces = open_game.view().pieces.iter().filter(|piece| piece.in_play).map(|piece| {
         Choice::new(Found::Piece(piece.id.clone()), &piece.id, format!("   {}, {}", piece.name, piece.kind))
     });
     Action::push(Menu::new("Every verb, and every piece", verbs.chain(pieces), |found, cx| {
-        let Some(table) = &mut cx.table else { return Action::Stay };
+        let Some(open_game) = &mut cx.open_game else { return Action::Stay };
         match found {
             Found::Verb(line) => return Action::Dialog(line),
-            Found::Settings => return Action::push(super::settings::SettingsScreen::new(table)),
-            Found::Next => return next_steps(table),
-            Found::Piece(id) => table.picked = Some(id),
+            Found::Settings => return Action::push(super::settings::SettingsScreen::new(open_game)),
+            Found::Next => return next_steps(open_game),
+            Found::Piece(id) => open_game.picked = Some(id),
         }
         Action::Stay
     }))
 }
 
 /// Each way of giving a value to one key of `next`.
-fn ways_on(table: &Table, key: &'static str) -> Vec<Choice<String>> {
-    let suggestion = table.game().suggest(table.viewer(), &Line::new("next"), key);
+fn ways_on(open_game: &OpenGame, key: &'static str) -> Vec<Choice<String>> {
+    let suggestion = open_game.game().suggest(open_game.viewer(), &Line::new("next"), key);
     let picks = suggestion.picks.into_iter().filter(|_| !suggestion.irrelevant);
     picks.map(|pick| Choice::new(Line::new("next").key(key, &pick.value).to_string(), pick.value, pick.label)).collect()
 }
 
 /// `next` has a menu in place of a form, since a form would show a card before it is dealt.
-fn next_steps(table: &Table) -> Action {
-    let ways = ways_on(table, "to").into_iter().chain(ways_on(table, "card"));
+fn next_steps(open_game: &OpenGame) -> Action {
+    let ways = ways_on(open_game, "to").into_iter().chain(ways_on(open_game, "card"));
     let ways = ways.map(|way| Choice::new(way.value.clone(), way.value, way.detail));
     let plain = Choice::new("next".to_owned(), "next", "The next card or phase");
     Action::push(Menu::new("Go on", [plain].into_iter().chain(ways), |line, _| Action::Play(line)))
 }
 
-pub fn real_card(table: &Table) -> Result<Action, String> {
-    let cards = ways_on(table, "card");
+pub fn real_card(open_game: &OpenGame) -> Result<Action, String> {
+    let cards = ways_on(open_game, "card");
     if cards.is_empty() {
         return Err("There is no card to deal just now.".to_owned());
     }
@@ -99,8 +104,8 @@ pub fn note() -> Action {
     ))
 }
 
-pub fn first_due(table: &Table) -> Result<Action, String> {
-    let due = table.view().due.first().ok_or("Nothing is due.")?;
+pub fn first_due(open_game: &OpenGame) -> Result<Action, String> {
+    let due = open_game.view().due.first().ok_or("Nothing is due.")?;
     let lines = Line::split(&due.line).map_err(|refusal| refusal.to_string())?;
     Ok(lines.into_iter().next().map_or(Action::Stay, Action::Dialog))
 }
@@ -109,18 +114,18 @@ pub fn first_due(table: &Table) -> Result<Action, String> {
 pub fn views(cx: &mut Context) -> Action {
     let show_to = |viewer: Viewer| {
         move |cx: &mut Context| {
-            if let Some(table) = &mut cx.table {
-                table.show_to(viewer.clone());
+            if let Some(open_game) = &mut cx.open_game {
+                open_game.show_to(viewer.clone());
             }
             Action::Stay
         }
     };
-    let Some(table) = &cx.table else { return Action::Stay };
-    if table.is_private() {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    if open_game.is_private() {
         return show_to(Viewer::Table)(cx);
     }
     let mut offer = popups::Offer::new("Private view", "Whose secrets should be shown? The others must look away.");
-    for (side, key) in table.view().sides().zip('1'..='9') {
+    for (side, key) in open_game.view().sides().zip('1'..='9') {
         offer = offer.way(key, &side.name, show_to(Viewer::Player(side.id.clone())));
     }
     Action::push(offer.way('0', "The umpire, who sees everything", show_to(Viewer::Umpire)))

@@ -22,7 +22,7 @@ pub use setting_list::{Change, SettingList};
 
 use super::atlas::Atlas;
 use super::board::{Board, Scene};
-use super::{Action, Context, Input, KeyHint, Screen, Table};
+use super::{Action, Context, Input, KeyHint, OpenGame, Screen};
 use crate::engine::{Id, Inspection, Logged};
 
 /// More steps than the tallest terminal shows.
@@ -38,46 +38,47 @@ pub struct GameScreen {
 }
 
 impl GameScreen {
-    fn inspect_picked(&mut self, table: &Table) {
-        if self.inspected.as_ref().map(|(id, _)| id) != table.picked.as_ref() {
-            self.inspected = table.picked.clone().map(|id| (id.clone(), table.game().inspect(table.reader(), &id)));
+    fn inspect_picked(&mut self, open_game: &OpenGame) {
+        if self.inspected.as_ref().map(|(id, _)| id) != open_game.picked.as_ref() {
+            self.inspected =
+                open_game.picked.clone().map(|id| (id.clone(), open_game.game().inspect(open_game.reader(), &id)));
         }
     }
 }
 
 impl Screen for GameScreen {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
-        let Some(table) = &cx.table else { return };
-        self.inspect_picked(table);
+        let Some(open_game) = &cx.open_game else { return };
+        self.inspect_picked(open_game);
         let scene = Scene {
-            view: table.view(),
+            view: open_game.view(),
             log: &self.log,
             picked: self.inspected.as_ref().map(|(id, inspection)| (id, inspection)),
-            status: if table.fault().is_some() { "NOT SAVED" } else { "saved" },
+            status: if open_game.fault().is_some() { "NOT SAVED" } else { "saved" },
             theme: cx.theme,
         };
         self.board.draw(frame, area, &scene);
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
-        let Some(table) = &mut cx.table else { return Action::Close };
+        let Some(open_game) = &mut cx.open_game else { return Action::Close };
         match input {
             Input::Char('q') => return saving::leave(cx),
-            Input::Char('g') if table.view().map.is_some() => return Action::push(Atlas::new(cx)),
+            Input::Char('g') if open_game.view().map.is_some() => return Action::push(Atlas::new(cx)),
             Input::Char(_) | Input::Ctrl(_) => return press(input, cx),
-            Input::Enter => return reading::card(table),
+            Input::Enter => return reading::card(open_game),
             Input::Tab => self.board.turn_page(),
-            Input::Esc if table.picked.is_some() => table.picked = None,
+            Input::Esc if open_game.picked.is_some() => open_game.picked = None,
             Input::Esc => self.board.show_play(),
-            _ => table.picked = self.board.pick(input, table.picked.as_ref()).or(table.picked.take()),
+            _ => open_game.picked = self.board.pick(input, open_game.picked.as_ref()).or(open_game.picked.take()),
         }
         Action::Stay
     }
 
     fn keys(&self, cx: &Context) -> Vec<KeyHint> {
-        let Some(table) = &cx.table else { return Vec::new() };
-        let mut hints = hints(table);
-        if table.view().map.is_some() {
+        let Some(open_game) = &cx.open_game else { return Vec::new() };
+        let mut hints = hints(open_game);
+        if open_game.view().map.is_some() {
             hints.insert(1, KeyHint::new("g", "map"));
         }
         hints.extend([
@@ -91,8 +92,8 @@ impl Screen for GameScreen {
     }
 
     fn refresh(&mut self, cx: &Context) {
-        let Some(table) = &cx.table else { return };
-        self.log = table.game().log(table.reader()).take(LOG_TAIL).collect();
+        let Some(open_game) = &cx.open_game else { return };
+        self.log = open_game.game().log(open_game.reader()).take(LOG_TAIL).collect();
 
         self.inspected = None;
         self.board.show_play();

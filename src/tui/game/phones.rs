@@ -10,13 +10,13 @@ use unicode_width::UnicodeWidthStr;
 use crate::output::serve::{Link, Options, Server};
 use crate::tui::popups::Offer;
 use crate::tui::widgets::{cells, framed, wrapped};
-use crate::tui::{Action, Context, Input, KeyHint, Screen, Table, Theme};
+use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
 
 /// Cameras need this, whatever the terminal's scheme.
 const CODE: Style = Style::new().fg(Color::White).bg(Color::Black);
 
-pub fn open(table: &Table) -> Action {
-    if table.server.is_some() {
+pub fn open(open_game: &OpenGame) -> Action {
+    if open_game.server.is_some() {
         return Action::push(Links::default());
     }
     let offer =
@@ -27,9 +27,9 @@ pub fn open(table: &Table) -> Action {
 }
 
 fn start(cx: &mut Context, lan: bool) -> Action {
-    let Some(table) = &mut cx.table else { return Action::Stay };
-    match Server::start(table.path(), &Options { lan, ..Options::default() }) {
-        Ok(server) => table.server = Some(server),
+    let Some(open_game) = &mut cx.open_game else { return Action::Stay };
+    match Server::start(open_game.path(), &Options { lan, ..Options::default() }) {
+        Ok(server) => open_game.server = Some(server),
         Err(error) => return Action::push(Offer::new("Phones", error)),
     }
     Action::push(Links::default())
@@ -42,7 +42,7 @@ struct Links {
 }
 
 fn links(cx: &Context) -> &[Link] {
-    cx.table.as_ref().and_then(|table| table.server.as_ref()).map_or(&[], Server::links)
+    cx.open_game.as_ref().and_then(|open_game| open_game.server.as_ref()).map_or(&[], Server::links)
 }
 
 impl Screen for Links {
@@ -75,8 +75,8 @@ impl Screen for Links {
         match input {
             Input::Esc | Input::Enter => return Action::Close,
             Input::Char('x') => {
-                if let Some(table) = &mut cx.table {
-                    table.server = None;
+                if let Some(open_game) = &mut cx.open_game {
+                    open_game.server = None;
                 }
                 cx.say("The page is no longer served.");
                 return Action::Close;

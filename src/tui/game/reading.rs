@@ -7,13 +7,13 @@ use crate::engine::{Game, Value, View, Viewer};
 use crate::output::text;
 use crate::tui::popups::Pager;
 use crate::tui::widgets::{rule, wrapped};
-use crate::tui::{Action, Table, Theme, board};
+use crate::tui::{Action, OpenGame, Theme, board};
 
 /// Enough for the longest evening. The report has the rest.
 const MOST_STEPS: usize = 2_000;
 
-pub fn briefing(table: &Table) -> Action {
-    let view = table.view().clone();
+pub fn briefing(open_game: &OpenGame) -> Action {
+    let view = open_game.view().clone();
     Action::push(Pager::new(&view.about.title.clone(), move |width| briefing_lines(&view, width)))
 }
 
@@ -54,9 +54,11 @@ pub fn open_log(game: &dyn Game, viewer: &Viewer) -> Action {
 }
 
 /// The picked piece's card, with every field.
-pub fn card(table: &Table) -> Action {
-    let Some(piece) = table.picked.as_ref().and_then(|id| table.view().piece(id)).cloned() else { return Action::Stay };
-    let (view, inspection) = (table.view().clone(), table.game().inspect(table.reader(), &piece.id));
+pub fn card(open_game: &OpenGame) -> Action {
+    let Some(piece) = open_game.picked.as_ref().and_then(|id| open_game.view().piece(id)).cloned() else {
+        return Action::Stay;
+    };
+    let (view, inspection) = (open_game.view().clone(), open_game.game().inspect(open_game.reader(), &piece.id));
     let is_set = |value: &Value| !value.items().is_empty() && *value != Value::Flag(false);
     let fields = piece
         .fields

@@ -5,17 +5,17 @@ use crate::tui::popups::{Offer, Prompt};
 use crate::tui::{Action, Context};
 
 pub fn save_elsewhere(cx: &Context) -> Action {
-    let Some(table) = &cx.table else { return Action::Stay };
-    let name = table.path().file_stem().unwrap_or_default().to_string_lossy();
-    let state = match table.fault() {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    let name = open_game.path().file_stem().unwrap_or_default().to_string_lossy();
+    let state = match open_game.fault() {
         Some(fault) => format!("The game is whole in memory, but not saved. {fault}."),
-        None => format!("The game is saved after every step, in {}.", table.path().display()),
+        None => format!("The game is saved after every step, in {}.", open_game.path().display()),
     };
     let message = format!("{state} Name a new file to carry on in:");
     Action::push(Prompt::new("Save as", &message, &cx.home.new_save(&name).to_string_lossy(), |path, cx| {
-        let Some(table) = &mut cx.table else { return Ok(Action::Stay) };
+        let Some(open_game) = &mut cx.open_game else { return Ok(Action::Stay) };
         let path = typed_path(path);
-        table.save_as(&path).map_err(|error| error.to_string())?;
+        open_game.save_as(&path).map_err(|error| error.to_string())?;
         cx.home.remember(&path);
         cx.say(format!("The game is saved in {}.", path.display()));
         Ok(Action::Stay)
@@ -24,15 +24,15 @@ pub fn save_elsewhere(cx: &Context) -> Action {
 
 /// `None` once every step is on disk. Otherwise, what to do about it.
 pub fn unsaved(cx: &mut Context) -> Option<Offer> {
-    let table = cx.table.as_mut()?;
-    table.save();
-    let offer = Offer::new("Not saved", format!("The latest steps are only in memory. {}.", table.fault()?));
+    let open_game = cx.open_game.as_mut()?;
+    open_game.save();
+    let offer = Offer::new("Not saved", format!("The latest steps are only in memory. {}.", open_game.fault()?));
     Some(offer.way('s', "Save the game in another file", |cx| save_elsewhere(cx)))
 }
 
 pub fn leave(cx: &mut Context) -> Action {
     let close = |cx: &mut Context| {
-        cx.table = None;
+        cx.open_game = None;
         Action::Close
     };
     match unsaved(cx) {

@@ -14,7 +14,7 @@ use crate::tui::{Input, Theme};
 /// The rows under the list, for the present setting's reason.
 const REASON_ROWS: u16 = 3;
 
-struct Row {
+struct SettingRow {
     name: String,
     value: String,
     reason: String,
@@ -24,7 +24,7 @@ struct Row {
 
 #[derive(Default)]
 pub struct SettingList {
-    rows: Vec<Row>,
+    rows: Vec<SettingRow>,
     cursor: usize,
     targets: Targets<(usize, Option<String>)>,
 }
@@ -46,7 +46,7 @@ impl SettingList {
     pub fn read(&mut self, game: &dyn Game, view: &View) {
         let rows = view.about.settings.iter().map(|setting| {
             let picks = game.suggest(&Viewer::Table, &Line::new("setting"), &setting.name).picks;
-            Row {
+            SettingRow {
                 name: setting.name.to_string(),
                 value: setting.value.to_string(),
                 reason: setting.reason.to_string(),
@@ -59,7 +59,7 @@ impl SettingList {
     /// Adds a row that is no house rule.
     pub fn insert(&mut self, place: usize, name: &str, value: &str, choices: &[&str], reason: &str) {
         let choices = choices.iter().map(|choice| (*choice).to_owned()).collect();
-        let row = Row { name: name.to_owned(), value: value.to_owned(), reason: reason.to_owned(), choices };
+        let row = SettingRow { name: name.to_owned(), value: value.to_owned(), reason: reason.to_owned(), choices };
         self.rows.insert(place.min(self.rows.len()), row);
     }
 

@@ -7,14 +7,14 @@ use super::setting_list::{Change, SettingList};
 use crate::engine::Line;
 use crate::tui::popups::Prompt;
 use crate::tui::widgets::popup;
-use crate::tui::{Action, Context, Input, KeyHint, Screen, Table};
+use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
 
 pub struct SettingsScreen(SettingList);
 
 impl SettingsScreen {
-    pub fn new(table: &Table) -> Self {
+    pub fn new(open_game: &OpenGame) -> Self {
         let mut list = SettingList::default();
-        list.read(table.game(), table.view());
+        list.read(open_game.game(), open_game.view());
         Self(list)
     }
 }
@@ -46,8 +46,8 @@ impl Screen for SettingsScreen {
     }
 
     fn refresh(&mut self, cx: &Context) {
-        if let Some(table) = &cx.table {
-            self.0.read(table.game(), table.view());
+        if let Some(open_game) = &cx.open_game {
+            self.0.read(open_game.game(), open_game.view());
         }
     }
 

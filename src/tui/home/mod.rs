@@ -19,52 +19,52 @@ const WIDEST: u16 = 110;
 const MENU_WIDTH: u16 = 28;
 
 /// Something to do besides starting a scenario.
-struct Errand {
+struct MenuItem {
     key: char,
     label: &'static str,
     help: &'static str,
     run: fn(&[SavedGame], &Context) -> Action,
 }
 
-/// The place among the errands of the one that needs a saved game.
+/// The place in the menu of the one that needs a saved game.
 const CONTINUE: usize = 0;
-const ERRANDS: [Errand; 6] = [
-    Errand {
+const MENU: [MenuItem; 6] = [
+    MenuItem {
         key: 'c',
         label: "Continue",
         help: "",
         run: |games, _| games.first().map_or(Action::Stay, |game| open_save(&game.path)),
     },
-    Errand {
+    MenuItem {
         key: 'o',
         label: "Open a saved game",
         help: "Every game is saved after every step.",
         run: |games, _| saves::choose("Open a saved game", games, open_save),
     },
-    Errand {
+    MenuItem {
         key: 'b',
         label: "Build forces",
         help: "Make a scenario of your own from templates, or from a spreadsheet.",
         run: |_, cx| builder::open(cx),
     },
-    Errand {
+    MenuItem {
         key: 'd',
         label: "Demonstration",
         help: "Watch a finished game being played, step by step.",
         run: |_, _| saves::demonstration(),
     },
-    Errand {
+    MenuItem {
         key: 'r',
         label: "Replay a save",
         help: "Step through any game, backwards and forwards, without changing it.",
         run: |games, _| saves::choose("Replay a save", games, saves::replay),
     },
-    Errand { key: 'q', label: "Quit", help: "", run: |_, _| Action::Quit },
+    MenuItem { key: 'q', label: "Quit", help: "", run: |_, _| Action::Quit },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Item {
-    Errand(usize),
+    Menu(usize),
     Listing(usize),
 }
 
@@ -78,7 +78,7 @@ pub struct HomeScreen {
 impl HomeScreen {
     pub fn new(cx: &Context) -> Self {
         let games = cx.home.games();
-        let cursor = if games.is_empty() { Item::Listing(0) } else { Item::Errand(CONTINUE) };
+        let cursor = if games.is_empty() { Item::Listing(0) } else { Item::Menu(CONTINUE) };
         Self { games, listings: cx.home.listings(), cursor, targets: Targets::default() }
     }
 
@@ -86,7 +86,7 @@ impl HomeScreen {
         self.cursor = item;
         match item {
             Item::Listing(place) => self.listings.get(place).map_or(Action::Stay, |listing| start(listing, cx)),
-            Item::Errand(place) => ERRANDS.get(place).map_or(Action::Stay, |errand| (errand.run)(&self.games, cx)),
+            Item::Menu(place) => MENU.get(place).map_or(Action::Stay, |entry| (entry.run)(&self.games, cx)),
         }
     }
 
@@ -106,15 +106,15 @@ impl HomeScreen {
         }
     }
 
-    fn errands(&self, width: u16) -> Flow<Item> {
+    fn menu(&self, width: u16) -> Flow<Item> {
         let mut page = Flow::new(width);
-        for (place, Errand { key, label, .. }) in ERRANDS.iter().enumerate() {
+        for (place, MenuItem { key, label, .. }) in MENU.iter().enumerate() {
             match (place, self.games.first()) {
                 (CONTINUE, None) => page.line(Line::styled("   No game to continue", Theme::FAINT)),
                 (CONTINUE, Some(game)) => {
-                    self.row(&mut page, Item::Errand(place), Some(*key), &format!("{label} {}", game.name), "")
+                    self.row(&mut page, Item::Menu(place), Some(*key), &format!("{label} {}", game.name), "")
                 }
-                _ => self.row(&mut page, Item::Errand(place), Some(*key), label, ""),
+                _ => self.row(&mut page, Item::Menu(place), Some(*key), label, ""),
             }
         }
         page
@@ -137,10 +137,10 @@ impl HomeScreen {
 
     fn explanation(&self) -> String {
         match (self.cursor, self.games.first()) {
-            (Item::Errand(CONTINUE), Some(game)) => {
+            (Item::Menu(CONTINUE), Some(game)) => {
                 format!("Last played {}: {}", saves::ago(game.played), game.path.display())
             }
-            (Item::Errand(place), _) => ERRANDS.get(place).map_or("", |errand| errand.help).to_owned(),
+            (Item::Menu(place), _) => MENU.get(place).map_or("", |entry| entry.help).to_owned(),
             (Item::Listing(place), _) => {
                 self.listings.get(place).map(|listing| listing.summary.clone()).unwrap_or_default()
             }
@@ -148,12 +148,12 @@ impl HomeScreen {
     }
 
     fn step(&mut self, input: Input) {
-        let first_errand = usize::from(self.games.is_empty());
+        let first_entry = usize::from(self.games.is_empty());
         self.cursor = match (self.cursor, input, input.rows_down(8)) {
-            (Item::Errand(_), Input::Right | Input::Tab, _) => Item::Listing(0),
-            (Item::Listing(_), Input::Left | Input::Tab, _) => Item::Errand(first_errand),
-            (Item::Errand(place), _, Some(rows)) => {
-                Item::Errand(place.saturating_add_signed(rows).clamp(first_errand, ERRANDS.len() - 1))
+            (Item::Menu(_), Input::Right | Input::Tab, _) => Item::Listing(0),
+            (Item::Listing(_), Input::Left | Input::Tab, _) => Item::Menu(first_entry),
+            (Item::Menu(place), _, Some(rows)) => {
+                Item::Menu(place.saturating_add_signed(rows).clamp(first_entry, MENU.len() - 1))
             }
             (Item::Listing(place), _, Some(rows)) => {
                 Item::Listing(place.saturating_add_signed(rows).min(self.listings.len().saturating_sub(1)))
@@ -190,7 +190,7 @@ impl Screen for HomeScreen {
         frame.render_widget(Line::styled(words, Theme::FAINT).centered(), motto);
         let [left, right] = Layout::horizontal([Constraint::Length(MENU_WIDTH), Constraint::Fill(1)]).areas(lists);
         let (left, right) = (framed(frame, left, ""), framed(frame, right, "Start a game"));
-        self.targets = self.errands(left.width).draw(frame, left, 0);
+        self.targets = self.menu(left.width).draw(frame, left, 0);
         let scenarios = self.scenarios(right.width);
         self.targets.extend(scenarios.draw(frame, right, scenarios.scroll_for(right.height.into())));
         frame.render_widget(Paragraph::new(wrapped(&self.explanation(), foot.width, Theme::PLAIN)).centered(), foot);
@@ -204,23 +204,23 @@ impl Screen for HomeScreen {
                 Some(('1'..key).count()).filter(|place| *place < self.listings.len()).map(Item::Listing)
             }
 
-            Input::Char(key) => ERRANDS.iter().position(|errand| errand.key == key).map(Item::Errand),
+            Input::Char(key) => MENU.iter().position(|entry| entry.key == key).map(Item::Menu),
             _ => {
                 self.step(input);
                 None
             }
         };
-        let is_shown = |item: &Item| *item != Item::Errand(CONTINUE) || !self.games.is_empty();
+        let is_shown = |item: &Item| *item != Item::Menu(CONTINUE) || !self.games.is_empty();
         item.filter(is_shown).map_or(Action::Stay, |item| self.take(item, cx))
     }
 
     fn keys(&self, _: &Context) -> Vec<KeyHint> {
         let shown = [("Enter", "choose"), ("Arrows", "move"), ("1-9", "start a scenario"), ("q", "quit")];
-        let errands = ERRANDS
+        let menu = MENU
             .iter()
-            .filter(|errand| errand.key != 'q')
-            .map(|errand| KeyHint::new(errand.key, errand.label.to_lowercase()).minor());
-        shown.into_iter().map(|(key, label)| KeyHint::new(key, label)).chain(errands).collect()
+            .filter(|entry| entry.key != 'q')
+            .map(|entry| KeyHint::new(entry.key, entry.label.to_lowercase()).minor());
+        shown.into_iter().map(|(key, label)| KeyHint::new(key, label)).chain(menu).collect()
     }
 
     /// Games may have been played since, and scenarios built.

@@ -10,7 +10,7 @@ use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
 
 const WIDTH: u16 = 72;
 
-struct Way {
+struct KeyedChoice {
     key: char,
     label: String,
     take: Box<dyn Fn(&mut Context) -> Action>,
@@ -19,7 +19,7 @@ struct Way {
 pub struct Offer {
     title: String,
     message: String,
-    ways: Vec<Way>,
+    ways: Vec<KeyedChoice>,
     /// Nothing is under the cursor at first, so that a stray Enter takes no way.
     cursor: Option<usize>,
     targets: Targets<usize>,
@@ -32,7 +32,7 @@ impl Offer {
     }
 
     pub fn way(mut self, key: char, label: impl ToString, take: impl Fn(&mut Context) -> Action + 'static) -> Self {
-        self.ways.push(Way { key, label: label.to_string(), take: Box::new(take) });
+        self.ways.push(KeyedChoice { key, label: label.to_string(), take: Box::new(take) });
         self
     }
 }

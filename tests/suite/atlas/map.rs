@@ -6,7 +6,7 @@ use ratatui::layout::Position;
 use unicode_width::UnicodeWidthStr;
 
 use crate::screen::Driver;
-use crate::support::Table;
+use crate::support::TestGame;
 
 /// The map's part of an 80x24 screen.
 const MAP: (usize, usize) = (53, 21);
@@ -175,7 +175,7 @@ fn a_strength_shows_only_in_its_owners_view() {
 fn the_map_survives_every_size() {
     super::survives_every_size(&mut on_soults_card(), "+]<Tab><Left>L-0/a<Enter>");
 
-    let view = Table::new("island").view();
+    let view = TestGame::new("island").view();
     for (width, height) in (1..30).flat_map(|width| (1..14).map(move |height| (width, height))) {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let drawn = terminal.draw(|frame| atlas::overview(frame, frame.area(), &view, Theme::default())).unwrap();

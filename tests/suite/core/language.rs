@@ -1,19 +1,19 @@
 //! Command lines and dice, as every system has them.
 
 use galloper::harness::engine::{
-    Answer, Answers, Attempt, Dice, DiceMode, Effort, Line, Question, Stop, Value, Viewer,
+    Answer, Answers, Attempt, Dice, DiceMode, Effort, Line, NotPlayed, Question, Value, Viewer,
 };
 use galloper::harness::store::Options;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::support::Table;
+use crate::support::TestGame;
 
 const FORCES: &str = "add command rb side=red\nadd command bb side=blue
     add unit a in=rb type=infantry strength=8\nadd unit a2 in=rb type=infantry strength=10\nadd unit b in=bb type=infantry strength=10";
 
-fn table(dice: DiceMode) -> Table {
-    let mut table = Table::with("totw", &Options { seed: Some(1), dice, ..Options::default() });
+fn table(dice: DiceMode) -> TestGame {
+    let mut table = TestGame::with("totw", &Options { seed: Some(1), dice, ..Options::default() });
     table.play(FORCES);
     table
 }
@@ -108,7 +108,7 @@ fn counts_and_faces_can_be_mixed() {
 
 #[test]
 fn the_same_piece_doing_the_same_thing_gets_the_same_dice() {
-    let dice_of = |table: &mut Table, line: &str| {
+    let dice_of = |table: &mut TestGame, line: &str| {
         let said = table
             .attempt(&Viewer::Umpire, line)
             .unwrap()
@@ -158,7 +158,7 @@ fn a_count_that_cannot_be_undone_is_refused_with_its_cause() {
 #[test]
 fn the_same_card_comes_after_an_undo() {
     let mut table = table(DiceMode::App);
-    let cards = |table: &mut Table| (0..4).map(|_| table.play("next").view().card).collect::<Vec<_>>();
+    let cards = |table: &mut TestGame| (0..4).map(|_| table.play("next").view().card).collect::<Vec<_>>();
     let dealt = cards(&mut table);
     table.play("undo 4\nroll d6\nlose a 1");
     assert_eq!(cards(&mut table), dealt);
@@ -170,7 +170,7 @@ fn a_dialog_writes_its_answers_into_its_line() {
     let mut attempt = |answers: &Answers| {
         table.game.play(Attempt { line: "fire a,a2 b range=10", viewer: &Viewer::Umpire, answers: Some(answers) })
     };
-    let Err(Stop::Ask(asking)) = attempt(&answers) else { panic!("no dice were asked for") };
+    let Err(NotPlayed::Ask(asking)) = attempt(&answers) else { panic!("no dice were asked for") };
     let Question::Dice { rows, .. } = asking.question else { panic!("no dice were asked for") };
     assert_eq!([&rows[0].what, &rows[1].what], ["1 die needs 1-4; 1 die needs 1-2", "2 dice need 1-4"]);
     answers.extend([(rows[0].key.clone(), Answer::Count(1)), (rows[1].key.clone(), Answer::Faces(vec![2, 6]))]);

@@ -11,7 +11,7 @@ use galloper::harness::store::{Home, ListingKind, Options};
 use itertools::Itertools;
 
 use crate::support::case_files::{entries, game_of, read_cases};
-use crate::support::{RandomPlayer, Table};
+use crate::support::{RandomPlayer, TestGame};
 
 const STEPS: usize = 200;
 /// The random steps that follow the lines of a case.
@@ -45,9 +45,9 @@ fn play_system(system: &str) {
     let scenarios = if scenarios.is_empty() { empty } else { scenarios };
     let seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     let mut unused: BTreeSet<String> =
-        Table::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
+        TestGame::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
     // Every system has these two verbs, but not every system has cards or settings.
-    let empty_game = Table::new(system).view();
+    let empty_game = TestGame::new(system).view();
     unused.retain(|verb| {
         (verb != "shuffle" || empty_game.deck.is_some()) && (verb != "setting" || !empty_game.about.settings.is_empty())
     });
@@ -76,7 +76,7 @@ fn play_system(system: &str) {
 
 /// Plays the opening and then random steps, checking each.
 fn play_game(scenario: &str, options: &Options, opening: &[Line], steps: usize, player: &mut RandomPlayer) {
-    let start = || Table::with(scenario, options);
+    let start = || TestGame::with(scenario, options);
     let (mut table, mut replayed) = (start(), start());
     let mut positions = vec![table.view()];
     let mut goes = Goes::default();
@@ -144,7 +144,7 @@ fn simulation_agrees_with_odds(game: &dyn Game, viewer: &Viewer, line: &Line) ->
 }
 
 /// The ids of hidden pieces are nowhere in what the table sees of the pieces, the turn and the latest step.
-fn nothing_hidden_shows(table: &Table, whole: &View) {
+fn nothing_hidden_shows(table: &TestGame, whole: &View) {
     let public = table.game.view(&Viewer::Table);
     // Short ids, such as `A`, are also ordinary words.
     let hidden = whole.pieces.iter().filter(|piece| {
@@ -171,7 +171,7 @@ struct Goes {
 }
 
 impl Goes {
-    fn follow(&mut self, table: &Table, line: &Line, view: &View) {
+    fn follow(&mut self, table: &TestGame, line: &Line, view: &View) {
         if view.turn != self.turn {
             *self = Self { turn: view.turn, ..Self::default() };
         }

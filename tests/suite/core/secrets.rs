@@ -7,26 +7,26 @@ use galloper::harness::output::text;
 use galloper::harness::store::{Home, ListingKind, Options};
 use itertools::Itertools;
 
-use crate::support::{RandomPlayer, Table};
+use crate::support::{RandomPlayer, TestGame};
 
 const STEPS: usize = 120;
 
 /// These would uncover a blind, or undo the very lines in which the games differ.
 const TELLING_VERBS: [&str; 4] = ["reveal", "spot", "undo", "redo"];
 
-fn public_output(table: &Table) -> String {
+fn public_output(table: &TestGame) -> String {
     let (game, viewer) = (&table.game, &Viewer::Table);
     let log: String = game.log(viewer).take(3).map(|step| text::logged(&step)).collect();
     let offers = game.verbs(viewer).into_iter().map(|(spec, offer)| format!("{} {offer:?}", spec.name)).join("\n");
     format!("{:#}\n{}\n{log}\n{offers}", table.json(viewer), text::view(&game.view(viewer)))
 }
 
-fn blinds(table: &Table) -> usize {
+fn blinds(table: &TestGame) -> usize {
     table.game.view(&Viewer::Table).pieces.iter().filter(|piece| piece.kind == "blind" && piece.in_play).count()
 }
 
 /// Gives both games the same public lines, and returns how many were accepted.
-fn compare(one: &mut Table, other: &mut Table, seed: u64) -> usize {
+fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
     let (viewer, hidden) = (&Viewer::Table, blinds(one));
     let (mut player, mut his_twin) = (RandomPlayer::new(seed), RandomPlayer::new(seed));
     let mut accepted = 0;
@@ -38,7 +38,7 @@ fn compare(one: &mut Table, other: &mut Table, seed: u64) -> usize {
             continue;
         }
         println!("{line}");
-        let odds = |table: &Table, line: &Line| table.game.odds(viewer, &line.to_string(), Effort::DIALOG);
+        let odds = |table: &TestGame, line: &Line| table.game.odds(viewer, &line.to_string(), Effort::DIALOG);
         assert_eq!(odds(one, &line), odds(other, &line));
         let outcomes = [(&mut player, &mut *one), (&mut his_twin, &mut *other)]
             .map(|(player, table)| player.play(table.game.as_mut(), viewer, &line).map(|played| played.logged));
@@ -64,8 +64,8 @@ fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
         .into_iter()
         .filter(|listing| listing.kind == ListingKind::Scenario);
     let mut systems = Vec::new();
-    for scenario in scenarios.filter(|scenario| blinds(&Table::new(&scenario.id)) > 0) {
-        let (mut one, mut other) = (Table::new(&scenario.id), Table::new(&scenario.id));
+    for scenario in scenarios.filter(|scenario| blinds(&TestGame::new(&scenario.id)) > 0) {
+        let (mut one, mut other) = (TestGame::new(&scenario.id), TestGame::new(&scenario.id));
         let public = other.game.view(&Viewer::Table);
         for piece in other.view().pieces.iter().filter(|piece| public.piece(&piece.id).is_none()) {
             other.play(&format!("set {} name=Incognito", piece.id));
@@ -90,7 +90,7 @@ fn nothing_tells_a_real_blind_from_a_blank() {
         let options =
             Options { seed: Some(seed), settings: vec![("sequence".into(), sequence.into())], ..Options::default() };
         let [mut one, mut other] = [infantry_first, guns_last].map(|hidden| {
-            let mut table = Table::with("totw", &options);
+            let mut table = TestGame::with("totw", &options);
             table.play(in_the_open).play(hidden);
             table
         });
@@ -100,7 +100,7 @@ fn nothing_tells_a_real_blind_from_a_blank() {
 
 #[test]
 fn a_hidden_id_is_answered_as_an_unknown_one() {
-    let mut table = Table::new("totw");
+    let mut table = TestGame::new("totw");
     table.play("add command rb side=red\nadd unit a in=rb type=infantry strength=8\nadd command markov side=blue\nadd unit m1 in=markov type=infantry strength=8\nset markov blind=B");
     for line in ["lose ID 1", "fire a ID range=5", "set ID strength=1", "next card=ID", "mark ID slowed"] {
         let [hidden, unknown] = ["m1", "m7"]
@@ -114,7 +114,7 @@ fn a_hidden_id_is_answered_as_an_unknown_one() {
 
 #[test]
 fn the_fields_of_a_blind_are_not_offered_in_public() {
-    let mut table = Table::new("totw");
+    let mut table = TestGame::new("totw");
     let label = table.play("add blank x side=blue blind=A").view().piece(&"x".into()).unwrap().alias.clone().unwrap();
     let params = |viewer| table.game.params(&viewer, &Line::new("set").word(&label)).len();
     assert!(params(Viewer::Table) == 1 && params(Viewer::Umpire) > 1);
@@ -122,7 +122,7 @@ fn the_fields_of_a_blind_are_not_offered_in_public() {
 
 #[test]
 fn only_the_umpire_sees_the_seed_and_the_order_of_the_deck() {
-    let mut table = Table::new("kuban");
+    let mut table = TestGame::new("kuban");
     table.play("next");
     let umpire = table.json(&Viewer::Umpire);
     assert_eq!(

@@ -1,6 +1,6 @@
 use galloper::harness::engine::{Line, Viewer};
 
-use crate::support::{Program, Table};
+use crate::support::{Program, TestGame};
 
 const ORDER_DICE: &str = include_str!("../../../assets/rules/order-dice.ron");
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
@@ -57,7 +57,7 @@ fn the_tutorial_builds_the_file_that_it_ends_with() {
 #[test]
 fn every_ready_made_force_can_be_added() {
     for game in ["plain-sequence", "order-dice", "platoon-deck", "tests/suite/custom/rules/arrivals.ron", "mud"] {
-        let mut table = Table::new(game);
+        let mut table = TestGame::new(game);
         let templates = table.game.templates();
         assert!(templates.len() > 1, "{game}");
         for (id, template) in ('A'..).zip(templates) {
@@ -69,7 +69,7 @@ fn every_ready_made_force_can_be_added() {
 
 #[test]
 fn the_dialog_starts_from_the_phase_the_next_unit_to_roll_and_its_last_target() {
-    let mut table = Table::new("mill-ford");
+    let mut table = TestGame::new("mill-ford");
     table.play("next to=shoot\ntable shoot F1 target=G1\ntable shoot F2 target=G2");
     let suggest = |line: &str, param| table.game.suggest(&Viewer::Table, &Line::split(line).unwrap()[0], param);
     assert_eq!(suggest("table", "table").default.as_deref(), Some("shoot"));

@@ -9,27 +9,27 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::Table;
+use crate::support::TestGame;
 use crate::tin::faults_with;
 
 fn seeded(seed: u64) -> Options {
     Options { seed: Some(seed), ..Options::default() }
 }
 
-fn on_the_table(battle: &Battle) -> Table {
+fn on_the_table(battle: &Battle) -> TestGame {
     let scenario = ScenarioFile::of("battle", battle.scenario.clone()).unwrap();
     let game = scenario.game(&Home::at(Path::new("no such folder")), &seeded(1));
-    Table { game: game.unwrap_or_else(|error| panic!("{error}")) }
+    TestGame { game: game.unwrap_or_else(|error| panic!("{error}")) }
 }
 
-fn companies(battle: &Table, side: &str) -> Vec<Id> {
+fn companies(battle: &TestGame, side: &str) -> Vec<Id> {
     let pieces = battle.view().pieces.into_iter();
     pieces.filter(|piece| piece.kind == "unit" && piece.side == Some(side.into())).map(|unit| unit.id).collect()
 }
 
 #[test]
 fn a_battle_goes_to_the_table_and_comes_back_once() {
-    let mut campaign = Table::new("island");
+    let mut campaign = TestGame::new("island");
     campaign.play("uprising dice=42,10\nuprising rules=r2 dice=31\nroad b1-31 dice=1");
     let waiting = campaign.view().battles.remove(0);
     assert_eq!(waiting.form, "result b1-31");
@@ -54,7 +54,7 @@ fn a_battle_goes_to_the_table_and_comes_back_once() {
 
 #[test]
 fn another_battles_game_is_not_taken_for_a_result() {
-    let mut campaign = Table::new("island");
+    let mut campaign = TestGame::new("island");
     let battles = campaign.play("uprising dice=1\nuprising dice=2").view().battles;
     let fought = on_the_table(&battles[0]);
     assert!(!campaign.game.is_battle(&battles[1].id, fought.game.scenario()));
@@ -64,7 +64,7 @@ fn another_battles_game_is_not_taken_for_a_result() {
 
 #[test]
 fn every_sector_gives_a_battle_that_can_be_played() {
-    let mut campaign = Table::new("island");
+    let mut campaign = TestGame::new("island");
     for sector in 1..=41 {
         let waiting = campaign.play(&format!("uprising dice={sector}")).view().battles.remove(0);
         assert_eq!(companies(&on_the_table(&waiting), "bol").len(), 9, "sector {sector}");
@@ -75,7 +75,7 @@ fn every_sector_gives_a_battle_that_can_be_played() {
 
 #[test]
 fn the_map_shows_who_holds_what_and_where_a_battle_waits() {
-    let mut campaign = Table::new("island");
+    let mut campaign = TestGame::new("island");
     let map = campaign.play("uprising dice=31\nresult b1-31 winner=bol bounds=3\nuprising dice=5").view().map.unwrap();
     let rebel = map.places.iter().filter(|place| place.holder.as_deref() == Some("Brotherhood of Love"));
     assert_eq!(rebel.map(|place| place.id.as_str()).collect::<Vec<_>>(), ["31"]);
@@ -116,7 +116,7 @@ struct Ledger {
 #[test]
 fn thirty_turns_of_random_choices_never_stall() {
     for seed in 1..=4 {
-        let (mut campaign, mut luck) = (Table::with("island", &seeded(seed)), ChaCha8Rng::seed_from_u64(seed));
+        let (mut campaign, mut luck) = (TestGame::with("island", &seeded(seed)), ChaCha8Rng::seed_from_u64(seed));
         let mut ledger = Ledger::default();
         for turn in 1..=30 {
             assert_eq!(campaign.play("next").view().turn, turn);
@@ -145,7 +145,7 @@ fn thirty_turns_of_random_choices_never_stall() {
     }
 }
 
-fn fight(campaign: &mut Table, waiting: &Battle, luck: &mut ChaCha8Rng, ledger: &mut Ledger) {
+fn fight(campaign: &mut TestGame, waiting: &Battle, luck: &mut ChaCha8Rng, ledger: &mut Ledger) {
     let winner = ["bol", "lg", "draw"][luck.random_range(0..3)];
     let mut battle = on_the_table(waiting);
     let rebels = companies(&battle, "bol");

@@ -3,7 +3,7 @@
 use galloper::harness::engine::Viewer;
 
 use crate::screen::Driver;
-use crate::support::{Program, Table};
+use crate::support::{Program, TestGame};
 
 const TYPED_IN: &str = include_str!("typed-in.ron");
 
@@ -37,7 +37,7 @@ fn a_group_a_formation_and_a_dummy_look_alike_through_a_whole_turn() {
         "add blank x side=blue",
     ];
     let [group, formation, dummy] = hidden.map(|forces| {
-        let mut table = Table::new("mud");
+        let mut table = TestGame::new("mud");
         table.play(forces);
         let blind = table.view().piece(&"x".into()).unwrap().alias.clone().unwrap().to_string();
         let lines =
@@ -52,7 +52,7 @@ fn a_group_a_formation_and_a_dummy_look_alike_through_a_whole_turn() {
 #[test]
 fn a_card_in_a_hand_is_printed_with_the_rest() {
     for (scenario, card) in [("mud", "red-initiative"), ("signal-box", "attack-inspire")] {
-        let mut table = Table::new(scenario);
+        let mut table = TestGame::new(scenario);
         let printed = table.view().deck.unwrap().cards;
         assert!(table.play(&format!("next card={card}")).view().deck.unwrap().cards == printed, "{scenario}");
     }

@@ -8,20 +8,20 @@ use galloper::harness::store::Home;
 use itertools::Itertools;
 
 use super::{ON_BLINDS, assert_has, assert_lacks, battle, html, markdown, player, printed};
-use crate::support::{RandomPlayer, Table};
+use crate::support::{RandomPlayer, TestGame};
 
 const MARKUP: &str = r#"<script>"рота"&'*{{7}}</script>"#;
 
-fn pages(table: &mut Table, viewer: &Viewer) -> [String; 4] {
+fn pages(table: &mut TestGame, viewer: &Viewer) -> [String; 4] {
     let phone = page::render(table.game.as_ref(), viewer, None).unwrap().whole;
     [markdown(table, viewer), html(table, viewer), printed(table, viewer), phone]
 }
 
 /// Each scenario and empty game that ships, after some random play.
-fn played_games() -> impl Iterator<Item = Table> {
+fn played_games() -> impl Iterator<Item = TestGame> {
     Home::at(Path::new("no such folder")).listings().into_iter().map(|listing| {
         println!("{}", listing.id);
-        let (mut table, mut player) = (Table::new(&listing.id), RandomPlayer::new(1));
+        let (mut table, mut player) = (TestGame::new(&listing.id), RandomPlayer::new(1));
         for _ in 0..60 {
             let line = player.line(table.game.as_ref(), &Viewer::Table);
             player.play(table.game.as_mut(), &Viewer::Table, &line).ok();

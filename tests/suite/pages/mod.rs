@@ -11,7 +11,7 @@ use galloper::harness::engine::Viewer;
 use galloper::harness::output::print::{Origin, write as printout};
 use galloper::harness::output::report::{Format, write as report};
 
-use crate::support::Table;
+use crate::support::TestGame;
 
 /// Two battalions in the open.
 const IN_THE_OPEN: &str = r#"add command rb side=red name="Red Guard"
@@ -26,8 +26,8 @@ add command horse side=blue blind=B name="Cossacks"
 add unit h1 in=horse type=cavalry strength=9
 add blank dummy side=blue blind=B"#;
 
-fn battle(lines: &[&str]) -> Table {
-    let mut table = Table::new("totw");
+fn battle(lines: &[&str]) -> TestGame {
+    let mut table = TestGame::new("totw");
     table.play(IN_THE_OPEN).play(&lines.join("\n"));
     table
 }
@@ -36,15 +36,15 @@ fn player(id: &str) -> Viewer {
     Viewer::Player(id.into())
 }
 
-fn markdown(table: &mut Table, viewer: &Viewer) -> String {
+fn markdown(table: &mut TestGame, viewer: &Viewer) -> String {
     report(table.game.as_mut(), viewer, Format::Markdown).unwrap()
 }
 
-fn html(table: &mut Table, viewer: &Viewer) -> String {
+fn html(table: &mut TestGame, viewer: &Viewer) -> String {
     report(table.game.as_mut(), viewer, Format::Html).unwrap()
 }
 
-fn printed(table: &Table, viewer: &Viewer) -> String {
+fn printed(table: &TestGame, viewer: &Viewer) -> String {
     printout(table.game.as_ref(), viewer, Origin::Save).unwrap()
 }
 

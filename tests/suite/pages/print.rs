@@ -2,7 +2,7 @@ use galloper::harness::engine::Viewer;
 use itertools::Itertools;
 
 use super::{ON_BLINDS, assert_has, assert_lacks, battle, player, printed};
-use crate::support::{Program, Table};
+use crate::support::{Program, TestGame};
 
 fn sheets(printout: &str) -> Vec<&str> {
     printout.split("<section class=\"sheet").skip(1).collect()
@@ -29,7 +29,7 @@ fn a_huge_unit_gets_a_line_to_write_on() {
 #[test]
 fn every_copy_of_every_card_can_be_cut_out() {
     for scenario in ["kuban", "peninsular"] {
-        let table = Table::new(scenario);
+        let table = TestGame::new(scenario);
         let cards = table.view().deck.unwrap().cards.len();
         assert!(cards > 5);
         assert_eq!(sheet(&printed(&table, &Viewer::Umpire), "The deck").matches("<h3>").count(), cards);

@@ -2,7 +2,7 @@ use galloper::harness::engine::Viewer;
 use itertools::Itertools;
 
 use super::{IN_THE_OPEN, ON_BLINDS, assert_has, assert_lacks, battle, html, markdown, player};
-use crate::support::{Program, Table};
+use crate::support::{Program, TestGame};
 
 const TWO_TURNS: &str = r#"next card=rb
 fire a b range=5 dice=4,2
@@ -130,7 +130,7 @@ fn a_note_cannot_become_markdown() {
 
 #[test]
 fn a_campaign_has_a_diary_and_a_map() {
-    let mut table = Table::new("peninsular");
+    let mut table = TestGame::new("peninsular");
     table.play("next card=soult\nnote \"Soult stirs.\"");
     assert_has(&html(&mut table, &Viewer::Table), &["The diary", "Soult stirs.", "The campaign map", ">Lisbon</text>"]);
     assert_has(

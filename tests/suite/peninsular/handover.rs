@@ -6,11 +6,11 @@ use galloper::harness::engine::{Id, PieceView, Value, View, Viewer};
 use galloper::harness::store::{Home, Options, ScenarioFile};
 use itertools::Itertools;
 
-use crate::support::Table;
+use crate::support::TestGame;
 
 /// Soult attacks Blake at Zafra, and Beresford comes on the third Stratagem card.
-fn campaign() -> Table {
-    let mut campaign = Table::new("peninsular");
+fn campaign() -> TestGame {
+    let mut campaign = TestGame::new("peninsular");
     campaign.play(
         "setting skip-set-up=yes
          set spanish-5th area=zafra
@@ -26,11 +26,11 @@ fn campaign() -> Table {
     campaign
 }
 
-fn tabletop(campaign: &Table) -> Table {
+fn tabletop(campaign: &TestGame) -> TestGame {
     let scenario = campaign.game.view(&Viewer::Table).battles.remove(0).scenario;
     let options = Options { seed: Some(1), ..Options::default() };
     let game = ScenarioFile::of("battle", scenario).unwrap().game(&Home::at(Path::new("no such folder")), &options);
-    Table { game: game.unwrap_or_else(|error| panic!("{error}")) }
+    TestGame { game: game.unwrap_or_else(|error| panic!("{error}")) }
 }
 
 fn units<'v>(view: &'v View, side: &str, arm: &str) -> Vec<&'v PieceView> {
@@ -60,7 +60,7 @@ fn the_table_gets_both_orders_of_battle() {
 #[test]
 fn late_divisions_come_on_their_stratagem_card() {
     let mut table = tabletop(&campaign());
-    let waiting = |table: &Table| {
+    let waiting = |table: &TestGame| {
         let late = table.view().pieces.into_iter().filter(|piece| piece.field("arrives") == Some(&Value::Whole(3)));
         late.map(|piece| piece.name).collect_vec()
     };

@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::support::Table;
+use crate::support::TestGame;
 
 const TURNS: u32 = 30;
 const STARTING_UI: [(&str, i64); 2] = [("allies", 325), ("france", 366)];
@@ -16,7 +16,7 @@ const STARTING_UI: [(&str, i64); 2] = [("allies", 325), ("france", 366)];
 const PATIENCE: usize = 200;
 
 struct Campaigner {
-    table: Table,
+    table: TestGame,
     rng: ChaCha8Rng,
     played: BTreeSet<String>,
 }
@@ -151,7 +151,7 @@ fn may_know(truth: &View, player: &Id, id: &Id) -> bool {
     piece.side.as_ref() == Some(player) || is_shared || (is_josephs && player.as_str().starts_with("france"))
 }
 
-fn assert_views_keep_secrets(table: &Table, truth: &View) {
+fn assert_views_keep_secrets(table: &TestGame, truth: &View) {
     for player in truth.sides().map(|side| &side.id) {
         for piece in table.game.view(&Viewer::Player(player.clone())).pieces {
             let fields = ["strength", "ready", "hand", "lost", "recruits"];
@@ -161,7 +161,7 @@ fn assert_views_keep_secrets(table: &Table, truth: &View) {
     }
 }
 
-fn assert_logs_keep_secrets(table: &Table) {
+fn assert_logs_keep_secrets(table: &TestGame) {
     let truth = table.view();
     let sentences = |viewer: &Viewer| {
         let steps = table.game.log(viewer);
@@ -184,8 +184,11 @@ fn assert_logs_keep_secrets(table: &Table) {
 
 #[test]
 fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
-    let mut campaigner =
-        Campaigner { table: Table::new("peninsular"), rng: ChaCha8Rng::seed_from_u64(1811), played: BTreeSet::new() };
+    let mut campaigner = Campaigner {
+        table: TestGame::new("peninsular"),
+        rng: ChaCha8Rng::seed_from_u64(1811),
+        played: BTreeSet::new(),
+    };
     loop {
         campaigner.table.play("next");
         let mut view = campaigner.do_all_that_is_due();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use galloper::harness::engine::{Effort, Id, Map, MapPlace, Point, Rank, StrokeKind, Value, Viewer};
 use itertools::Itertools;
 
-use crate::support::Table;
+use crate::support::TestGame;
 
 const ALLIED: &str = "santiago corunna* vigo lisbon* oporto coimbra almeida* evora elvas* gibraltar* palma* sevilla \
     cadiz* cordoba granada berlanga valencia* cartagena* murcia barcelona* tortosa* tarragona*";
@@ -14,7 +14,7 @@ const FRENCH: &str = "ciudad-rodrigo* bayonne* toulouse perpignan* valladolid bu
     huesca";
 
 fn map() -> Map {
-    Table::new("peninsular").view().map.unwrap()
+    TestGame::new("peninsular").view().map.unwrap()
 }
 
 fn miles(one: Point, other: Point) -> f64 {
@@ -62,7 +62,7 @@ fn the_map_is_connected_and_only_palma_needs_the_sea() {
 
 #[test]
 fn links_are_two_way_and_of_sensible_length() {
-    let (table, map) = (Table::new("peninsular"), map());
+    let (table, map) = (TestGame::new("peninsular"), map());
     let exits = |place: &MapPlace| table.game.inspect(&Viewer::Table, &place.id).notes.join(" ");
     let links = links(&map, &[StrokeKind::Road, StrokeKind::Track]);
     for (one, other) in &links {
@@ -87,7 +87,7 @@ fn distances_agree_with_geography() {
 
 #[test]
 fn each_route_has_the_chance_that_its_line_gives() {
-    let mut table = Table::new("peninsular");
+    let mut table = TestGame::new("peninsular");
     table.play("setting skip-set-up=yes\nnext card=wellington");
     let routes = table.game.inspect(&Viewer::Table, &Id::new("wellington")).routes;
     // Santarém needs 2+, so only four 1s keep him away.
@@ -102,8 +102,8 @@ fn each_route_has_the_chance_that_its_line_gives() {
 
 #[test]
 fn a_force_shows_its_supply_route_or_why_it_has_none() {
-    let mut table = Table::new("peninsular");
-    let inspect = |table: &Table, id| table.game.inspect(&Viewer::Table, &Id::new(id));
+    let mut table = TestGame::new("peninsular");
+    let inspect = |table: &TestGame, id| table.game.inspect(&Viewer::Table, &Id::new(id));
     assert_eq!(inspect(&table, "soult").supply, ["merida", "badajoz"].map(Id::new));
     assert_eq!(inspect(&table, "soult").notes[0], "Supplied from the fortress at Badajoz, 1 link away.");
     table.play("set soult area=faro\nset beresford area=mertola");

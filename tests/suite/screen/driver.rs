@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use galloper::harness::engine::{Id, PieceView, View, Viewer};
 use galloper::harness::store::{Home, Options, ScenarioFile, Session};
-use galloper::harness::tui::{Action, App, Context, Input, Screen, Table, Theme};
+use galloper::harness::tui::{Action, App, Context, Input, OpenGame, Screen, Theme};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -146,8 +146,8 @@ impl Driver {
         self.folder.path().join(name)
     }
 
-    pub fn table(&self) -> &Table {
-        self.app.context().table.as_ref().expect("no game is open")
+    pub fn table(&self) -> &OpenGame {
+        self.app.context().open_game.as_ref().expect("no game is open")
     }
 
     /// The game as the umpire knows it, whatever the screen shows.

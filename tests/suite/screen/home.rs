@@ -45,7 +45,7 @@ fn a_save_that_is_open_elsewhere_can_be_watched() {
     screen.keys("q");
     let _elsewhere = Session::open(&save).unwrap();
     screen.keys("c").shows("In play elsewhere").keys("w").shows("Turn 1");
-    assert!(screen.app.context().table.is_none());
+    assert!(screen.app.context().open_game.is_none());
 }
 
 #[test]

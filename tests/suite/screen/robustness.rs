@@ -59,7 +59,7 @@ fn random_keys_never_panic() {
                 1..4 => *others.choose(&mut random).unwrap(),
                 _ => *letters.choose(&mut random).unwrap(),
             };
-            if screen.app.context().table.is_some() {
+            if screen.app.context().open_game.is_some() {
                 screen.press(input);
             }
         }

@@ -1,19 +1,21 @@
 //! The dialogs and tables of Wally Simon's rules. The rules are tested in `tests/cases/simon/`.
 
-use galloper::harness::engine::{Stop, Tone, Viewer};
+use galloper::harness::engine::{NotPlayed, Tone, Viewer};
 
 use crate::screen::Driver;
-use crate::support::Table;
+use crate::support::TestGame;
 use crate::tin::{faults_with, picks, suggestion, units_in_templates};
 
 #[test]
 fn a_dialog_names_the_stand_in_before_it_asks_for_dice() {
-    let mut table = Table::new("kolo-bridge");
+    let mut table = TestGame::new("kolo-bridge");
     let r1 = ["react G2 move", "assault G2 R1", "field-orders column", "refresh column", "stand column", "morale G2"];
     let lines = r1.into_iter().chain(["fire G1 R1", "fire G2 R1 hits=1"]).map(|line| ("r1", line));
     for (rules, line) in lines.chain([("r2", "fire G2 R1")]) {
         table.play(&format!("setting rules={rules}"));
-        let Err(Stop::Ask(asking)) = table.game.preview(&Viewer::Table, line) else { panic!("`{line}` asks nothing") };
+        let Err(NotPlayed::Ask(asking)) = table.game.preview(&Viewer::Table, line) else {
+            panic!("`{line}` asks nothing")
+        };
         let mut stand_ins = asking.log.iter().filter(|entry| entry.tone == Tone::StandIn);
         assert!(stand_ins.any(|entry| entry.text.contains("simon/stand_ins.ron")), "`{line}`");
     }
@@ -21,7 +23,7 @@ fn a_dialog_names_the_stand_in_before_it_asks_for_dice() {
 
 #[test]
 fn the_side_whose_phase_it_is_is_offered_with_its_last_targets() {
-    let mut table = Table::new("kolo-bridge");
+    let mut table = TestGame::new("kolo-bridge");
     table.play("next to=fire\nfire R3 G2 cover=cover hits=0");
     assert_eq!(picks(&table, "fire", "firers"), ["R1", "R2", "R4"]);
     table.play("next to=fire\nnext to=fire");
@@ -62,7 +64,7 @@ fn an_r2_shot_takes_seven_keys() {
 
 #[test]
 fn in_defensive_fire_the_defender_is_shown_as_the_side_to_act() {
-    let mut table = Table::new("kolo-bridge");
+    let mut table = TestGame::new("kolo-bridge");
     let view = table.play("next to=fire\nfire R3 G2 cover=cover hits=0").view();
     let firer = view.piece(&"R3".into()).unwrap();
     let to_act: Vec<_> = view.sides().filter(|side| side.tag == "to act").map(|side| &side.id).collect();

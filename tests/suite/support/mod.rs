@@ -3,8 +3,8 @@
 pub mod case_files;
 mod program;
 mod random_player;
-mod table;
+mod test_game;
 
 pub use program::Program;
 pub use random_player::RandomPlayer;
-pub use table::Table;
+pub use test_game::TestGame;

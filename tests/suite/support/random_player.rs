@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use galloper::harness::engine::{
-    Answer, Answers, Attempt, Fields, Game, Kind, Line, Offer, Param, Place, Played, Question, Refusal, Shown, Spec,
-    Stop, Viewer,
+    Answer, Answers, Attempt, Fields, Game, Kind, Line, NotPlayed, Offer, Param, Place, Played, Question, Refusal,
+    Shown, Spec, Viewer,
 };
 use itertools::Itertools;
 use rand::rngs::ChaCha8Rng;
@@ -124,8 +124,8 @@ impl RandomPlayer {
                     self.exercised.insert(line.verb.clone());
                     return Ok(played.unwrap());
                 }
-                Err(Stop::Refused(refusal)) => return Err(refusal),
-                Err(Stop::Ask(asking)) => self.answer(asking.question, &mut answers),
+                Err(NotPlayed::Refused(refusal)) => return Err(refusal),
+                Err(NotPlayed::Ask(asking)) => self.answer(asking.question, &mut answers),
             }
         }
     }

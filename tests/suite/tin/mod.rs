@@ -3,7 +3,7 @@
 use galloper::harness::engine::{Line, Suggestion, Viewer};
 
 use crate::screen::Driver;
-use crate::support::{Program, Table};
+use crate::support::{Program, TestGame};
 
 /// What `check` says of a scenario in which one figure of the tables is replaced.
 pub fn faults_with(system: &str, figure: &str, value: &str) -> String {
@@ -12,25 +12,25 @@ pub fn faults_with(system: &str, figure: &str, value: &str) -> String {
     program.refused(&["check", "s.ron"], "")
 }
 
-pub fn suggestion(table: &Table, draft: &str, param: &str) -> Suggestion {
+pub fn suggestion(table: &TestGame, draft: &str, param: &str) -> Suggestion {
     table.game.suggest(&Viewer::Table, &Line::split(draft).unwrap()[0], param)
 }
 
-pub fn picks(table: &Table, draft: &str, param: &str) -> Vec<String> {
+pub fn picks(table: &TestGame, draft: &str, param: &str) -> Vec<String> {
     suggestion(table, draft, param).picks.into_iter().map(|pick| pick.value).collect()
 }
 
 /// Adds each of the system's templates to an empty game, and returns how many units that made.
 pub fn units_in_templates(system: &str) -> usize {
-    let mut table = Table::new(system);
+    let mut table = TestGame::new(system);
     for (template, id) in table.game.templates().iter().zip('a'..) {
         table.play(&template.lines.join("\n").replace("{id}", &id.to_string()).replace("{side}", "red"));
     }
     table.view().pieces.iter().filter(|piece| piece.kind == "unit" && piece.in_play).count()
 }
 
-fn in_action() -> Table {
-    let mut table = Table::new("linden-halt");
+fn in_action() -> TestGame {
+    let mut table = TestGame::new("linden-halt");
     table.play("next\norders arvenne dice=6\nnext");
     table
 }

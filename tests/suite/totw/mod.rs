@@ -2,24 +2,24 @@
 
 use galloper::harness::engine::{Id, Line, PieceView, Viewer};
 
-use crate::support::Table;
+use crate::support::TestGame;
 
-fn piece(table: &Table, id: &str) -> PieceView {
+fn piece(table: &TestGame, id: &str) -> PieceView {
     table.view().piece(&Id::new(id)).unwrap().clone()
 }
 
-fn blind_of(table: &Table, id: &str) -> String {
+fn blind_of(table: &TestGame, id: &str) -> String {
     piece(table, id).alias.unwrap().to_string()
 }
 
-fn log_of(table: &Table, viewer: &Viewer) -> String {
+fn log_of(table: &TestGame, viewer: &Viewer) -> String {
     table.game.view(viewer).last.unwrap().log.iter().map(|entry| format!("{entry}\n")).collect()
 }
 
 #[test]
 fn every_template_of_every_period_can_be_raised() {
     for period in ["russia", "spain", "germany"] {
-        let mut table = Table::new("totw");
+        let mut table = TestGame::new("totw");
         let templates = table.play(&format!("setting period={period}")).game.templates();
         assert!(templates.len() > 20, "{period} has {} templates", templates.len());
         for template in templates {
@@ -33,7 +33,7 @@ fn every_template_of_every_period_can_be_raised() {
 
 #[test]
 fn a_white_battalion_is_four_companies_and_an_mg_with_a_standard() {
-    let templates = Table::new("totw").game.templates();
+    let templates = TestGame::new("totw").game.templates();
     let battalion = templates.iter().find(|it| it.troops == "Guards" && it.organisation == "battalion").unwrap();
     assert_eq!(battalion.summary, "4 companies of 9, 1 MG; regular");
     assert_eq!(battalion.lines[0], "add command {id} side={side} class=guard-infantry standard=yes");
@@ -42,7 +42,7 @@ fn a_white_battalion_is_four_companies_and_an_mg_with_a_standard() {
 
 #[test]
 fn a_train_is_drawn_as_a_row_of_carriages() {
-    let mut table = Table::new("tsaritsyn");
+    let mut table = TestGame::new("tsaritsyn");
     assert_eq!(piece(&table, "Z").sketch.unwrap(), "<6]=[g6]=[m5]=(4+8)");
     table.play("lose Z3 5\nuncouple Z4");
     assert_eq!(piece(&table, "Z").sketch.unwrap(), "<6]=[g6]=[mx] (4U+8)");
@@ -50,7 +50,7 @@ fn a_train_is_drawn_as_a_row_of_carriages() {
 
 #[test]
 fn in_public_a_move_that_depends_on_a_secret_is_accepted_and_noted_in_private() {
-    let mut table = Table::new("kuban");
+    let mut table = TestGame::new("kuban");
     table.play("next card=white-blinds");
     let white = Viewer::Player(Id::new("white"));
     let (battalion, guns) = (blind_of(&table, "K"), blind_of(&table, "A"));
@@ -71,7 +71,7 @@ fn in_public_a_move_that_depends_on_a_secret_is_accepted_and_noted_in_private() 
 #[test]
 fn a_blank_takes_fire_and_orders_just_as_a_battalion_does() {
     let logs = ["G", "RZ"].map(|hidden| {
-        let mut table = Table::new("kuban");
+        let mut table = TestGame::new("kuban");
         let blind = blind_of(table.play("reveal K\nnext card=K"), hidden);
         let lines = [format!("fire K1 {blind} range=3 dice=1,4"), format!("order red give={blind}:engage dice=1")];
         lines.map(|line| format!("{:?}", table.attempt(&Viewer::Table, &line).unwrap().log).replace(&blind, "?"))
@@ -82,7 +82,7 @@ fn a_blank_takes_fire_and_orders_just_as_a_battalion_does() {
 
 #[test]
 fn a_lone_gun_is_pointed_out_in_set_up() {
-    let mut table = Table::new("totw");
+    let mut table = TestGame::new("totw");
     table.play("add command B side=red\nadd unit B1 in=B type=gun");
     assert_eq!(table.view().warnings, ["A lone gun or vehicle must join another command: B1 (6.1)"]);
     assert!(table.play("add unit B2 in=B type=gun").view().warnings.is_empty());
@@ -90,7 +90,7 @@ fn a_lone_gun_is_pointed_out_in_set_up() {
 
 #[test]
 fn with_nobody_left_to_move_the_dialog_starts_from_whoever_has_the_go() {
-    let mut table = Table::new("totw");
+    let mut table = TestGame::new("totw");
     table.play(
         "add command K side=red; add unit K1 in=K strength=8; add command M side=red; add unit M1 in=M strength=8
          next card=M

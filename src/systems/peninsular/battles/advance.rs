@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{AFTER, Battle, Duty, Errand, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, spec};
-use crate::engine::{Args, Die, Id, Outcome, Param, Pick, Refusal, Spec, Stop, Suggestion, Then, text};
+use super::{AFTER, Battle, Duty, OwedMove, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, spec};
+use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, text};
 use crate::systems::peninsular::data::{Area, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
@@ -43,7 +43,8 @@ fn is_following(duty: &Duty) -> bool {
 }
 
 fn with_duty(world: &Theatre, wanted: fn(&Duty) -> bool) -> Vec<Pick> {
-    let forces = world.forces().filter(|force| force.errand.as_ref().is_some_and(|errand| wanted(&errand.duty)));
+    let forces =
+        world.forces().filter(|force| force.owed_move.as_ref().is_some_and(|owed_move| wanted(&owed_move.duty)));
     forces.map(|force| force_pick(world, force)).collect()
 }
 
@@ -53,7 +54,7 @@ fn won(world: &Theatre) -> Vec<Pick> {
 }
 
 /// Moves forces together into an area, if the enemy has left it and they are enough for any fortress there.
-pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, Stop> {
+pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, NotPlayed> {
     let outside = forces.iter().filter(|force| force.area != area.id).cloned().collect_vec();
     let Some(first) = outside.first() else { return Ok(true) };
     if cx.is_occupied_by(&area.id, first.alliance.enemy()) {
@@ -92,7 +93,7 @@ fn advance(cx: &mut Cx, args: &Args) -> Outcome {
     let dice = if is_attacker { rules.attacker_pursues } else { rules.defender_pursues };
     for force in forces_of(cx, battle.host(winner)) {
         if march::why_held(cx, &force).is_none() {
-            cx.edit::<Force>(&force.id)?.errand = Some(Errand::new(&battle.id, Duty::Pursue, dice));
+            cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove::new(&battle.id, Duty::Pursue, dice));
             cx.explain(AFTER, format_args!("{force} may pursue, on {}.", text::counted(dice, "die", "dice")));
         }
     }
@@ -104,27 +105,32 @@ fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>>
     world.map().paths(&here.id, areas, |to, link| march::obstacle(world, force, here, to, link).is_none())
 }
 
-/// The force that a line names, with its errand, which it must be free to run.
-fn on_errand(cx: &mut Cx, args: &Args, wanted: fn(&Duty) -> bool, lack: &str) -> Result<(Rc<Force>, Errand), Stop> {
+/// The force that a line names, with the move that it owes, which it must be free to make.
+fn with_owed_move(
+    cx: &mut Cx,
+    args: &Args,
+    wanted: fn(&Duty) -> bool,
+    lack: &str,
+) -> Result<(Rc<Force>, OwedMove), NotPlayed> {
     let force = cx.get::<Force>(args.id("force")?)?;
     require_command(cx, &force)?;
-    let errand = cx.edit::<Force>(&force.id)?.errand.take().filter(|errand| wanted(&errand.duty));
-    match (errand, march::why_held(cx, &force)) {
-        (Some(errand), None) => Ok((force, errand)),
+    let owed_move = cx.edit::<Force>(&force.id)?.owed_move.take().filter(|owed_move| wanted(&owed_move.duty));
+    match (owed_move, march::why_held(cx, &force)) {
+        (Some(owed_move), None) => Ok((force, owed_move)),
         (None, _) => Err(Refusal::under(AFTER, format!("{force} {lack}")).into()),
         (_, Some(why)) => Err(Refusal::under(AFTER, why).into()),
     }
 }
 
 fn pursue(cx: &mut Cx, args: &Args) -> Outcome {
-    let (force, errand) = on_errand(cx, args, is_pursuit, "has not just won a battle")?;
-    let dice = Die::D6.times(errand.dice).at_least(cx.figures().aftermath.needs);
-    let areas = errand.areas.map_or_else(|| cx.throw(AFTER, "to pursue", &force.id, dice), Ok)?;
+    let (force, owed_move) = with_owed_move(cx, args, is_pursuit, "has not just won a battle")?;
+    let dice = Die::D6.times(owed_move.dice).at_least(cx.figures().aftermath.needs);
+    let areas = owed_move.areas.map_or_else(|| cx.throw(AFTER, "to pursue", &force.id, dice), Ok)?;
     let (paths, reach) = (pursuits(cx, &force, areas), text::counted(areas, "area", "areas"));
     cx.fact("areas", areas);
     let Some(goal) = args.ids("area").next().filter(|goal| **goal != force.area) else {
-        if errand.areas.is_none() && !paths.is_empty() && args.ids("area").next().is_none() {
-            cx.edit::<Force>(&force.id)?.errand = Some(Errand { areas: Some(areas), ..errand });
+        if owed_move.areas.is_none() && !paths.is_empty() && args.ids("area").next().is_none() {
+            cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove { areas: Some(areas), ..owed_move });
             cx.explain(AFTER, format_args!("{force} may go up to {reach}: `pursue` again to say where."));
         } else {
             cx.explain(AFTER, format_args!("{force} stays at {}.", cx.map().name_of(&force.area)));
@@ -147,13 +153,13 @@ fn suggest_pursue(world: &Theatre, args: &Args, param: &str) -> Suggestion {
     let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "area") else {
         return Suggestion::among(with_duty(world, is_pursuit));
     };
-    let paths = pursuits(world, &force, force.errand.as_ref().and_then(|errand| errand.areas).unwrap_or(0));
+    let paths = pursuits(world, &force, force.owed_move.as_ref().and_then(|owed_move| owed_move.areas).unwrap_or(0));
     only_among(paths.iter().filter_map(|path| path.last().copied()).map(area_pick).collect())
 }
 
 fn follow(cx: &mut Cx, args: &Args) -> Outcome {
-    let (force, errand) = on_errand(cx, args, is_following, "has no withdrawal to follow up")?;
-    if let Duty::Follow(area) = &errand.duty {
+    let (force, owed_move) = with_owed_move(cx, args, is_following, "has no withdrawal to follow up")?;
+    if let Duty::Follow(area) = &owed_move.duty {
         enter(cx, &[force], cx.map().area(area)?)?;
     }
     Ok(Then::Done)

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    Battle, Duty, Errand, River, Role, SECTION, Stage, advance, at_stage, attack, battle_pick, concentrate, offer_at,
+    Battle, Duty, OwedMove, River, Role, SECTION, Stage, advance, at_stage, attack, battle_pick, concentrate, offer_at,
     retreat, spec, suggest_at,
 };
-use crate::engine::{Args, Die, Id, Kind, Outcome, Param, Pick, Refusal, Stop, Suggestion, Then, text, words};
+use crate::engine::{Args, Die, Id, Kind, NotPlayed, Outcome, Param, Pick, Refusal, Suggestion, Then, text, words};
 use crate::systems::peninsular::data::{Area, Event, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
@@ -108,7 +108,7 @@ fn stand(cx: &mut Cx, args: &Args) -> Outcome {
     let has_supporters = battle.hosts().iter().flat_map(|host| &host.forces).any(|it| it.role != Role::Leading);
     battle.stage = if has_supporters { Stage::Concentrating } else { Stage::Deploying };
     for id in battle.defender.force_ids() {
-        cx.edit::<Force>(id)?.errand = None;
+        cx.edit::<Force>(id)?.owed_move = None;
     }
     let (area, forces) = (cx.map().name_of(battle.area()), text::listed(battle.defender.force_ids(), "and"));
     cx.explain(SECTION, format_args!("The {} stand at {area}, with {forces}.", side.name()));
@@ -163,13 +163,14 @@ fn withdraw(cx: &mut Cx, args: &Args) -> Outcome {
     for supporter in supporters {
         let named = battle.named_area(battle.attacker.alliance, supporter.role);
         if cx.find::<Force>(&supporter.force).is_some_and(|force| force.area != *named) {
-            cx.edit::<Force>(&supporter.force)?.errand = Some(Errand::new(&battle.id, Duty::Follow(named.clone()), 0));
+            cx.edit::<Force>(&supporter.force)?.owed_move =
+                Some(OwedMove::new(&battle.id, Duty::Follow(named.clone()), 0));
         }
     }
     Ok(Then::Done)
 }
 
-fn shut_in(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<(), Stop> {
+fn shut_in(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<(), NotPlayed> {
     // Allies share a fortress as they share an area, so any one of their players may give the order.
     let knowers = forces.iter().map(|force| staff(cx, force)).find_or_first(|staff| staff.includes(cx.viewer()));
     let Some(knowers) = knowers else { return Ok(()) };

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Battle, Contingent, Host, River, SECTION, Stage, concentrate};
 use crate::battle::Base;
-use crate::engine::{Args, Id, Modifiers, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, Variant};
+use crate::engine::{Args, Id, Modifiers, NotPlayed, Outcome, Param, Refusal, Spec, Suggestion, Then, Variant};
 use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Rank};
 use crate::systems::peninsular::ground::{area_pick, force_pick};
 use crate::systems::peninsular::pieces::{FORCE, Force, SiegeRule};
@@ -112,7 +112,7 @@ fn draft(world: &Theatre, main: &Force, forces: &[Rc<Force>], area: &Area) -> Ba
     let is_over_river = world.map().link(&main.area, &area.id).is_some_and(|link| link.is(LinkFeature::River));
     Battle {
         base: Base { name: Some(format!("Battle of {area}").into()), ..Base::new(id, None) },
-        turn: world.board().turn,
+        turn: world.turn_state().turn,
         attacker: Host { alliance: main.alliance, area: main.area.clone(), forces: leading(forces), ..Host::default() },
         defender: Host { alliance: main.alliance.enemy(), area: area.id.clone(), ..Host::default() },
         river: if is_over_river { River::Unclaimed } else { River::Absent },
@@ -121,8 +121,9 @@ fn draft(world: &Theatre, main: &Force, forces: &[Rc<Force>], area: &Area) -> Ba
 }
 
 fn open(cx: &mut Cx, battle: Battle) -> Result<(), Refusal> {
-    for force in cx.forces_where(|it| it.errand.is_some() && (battle.involves(&it.id) || it.area == *battle.area())) {
-        cx.edit::<Force>(&force.id)?.errand = None;
+    for force in cx.forces_where(|it| it.owed_move.is_some() && (battle.involves(&it.id) || it.area == *battle.area()))
+    {
+        cx.edit::<Force>(&force.id)?.owed_move = None;
     }
     cx.campaign_mut().battles_begun = cx.campaign().battles_begun.saturating_add(1);
     cx.fact("battle", battle.id.clone());
@@ -142,7 +143,7 @@ fn why_no_siege(world: &Theatre, force: &Force) -> Option<String> {
 }
 
 /// What Siege Artillery does: every besieger goes in, and nobody comes from outside.
-pub fn assault(cx: &mut Cx, force: &Force) -> Result<(), Stop> {
+pub fn assault(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     if let Some(why) = why_no_siege(cx, force) {
         return Err(Refusal::under(sieges::SECTION, why).into());
     }

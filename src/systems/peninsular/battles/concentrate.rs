@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::{Arrival, Battle, Contingent, Host, Role, SECTION, Stage, at_stage, offer_at, spec, suggest_at};
-use crate::engine::{Args, Die, Id, Kind, Modifiers, Outcome, Param, Refusal, Roll, Row, Spec, Stop, Suggestion, Then};
+use crate::engine::{
+    Args, DiceRow, Die, Id, Kind, Modifiers, NotPlayed, Outcome, Param, Refusal, Roll, Spec, Suggestion, Then,
+};
 use crate::systems::peninsular::data::{Alliance, Event};
 use crate::systems::peninsular::ground::{force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force, GREEN_PIN};
@@ -95,13 +97,13 @@ fn concentrate(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn roll_arrival(cx: &mut Cx, force: &Force, contingent: &Contingent, is_stranger: bool) -> Result<Arrival, Stop> {
+fn roll_arrival(cx: &mut Cx, force: &Force, contingent: &Contingent, is_stranger: bool) -> Result<Arrival, NotPlayed> {
     let (rules, mut modifiers) = (&cx.figures().concentration, Modifiers::default());
     modifiers.add_if(contingent.role == Role::Flank, &rules.other_area);
     modifiers.add_if(contingent.is_pinned, &rules.pinned);
     modifiers.add_if(force.has(&GREEN_PIN), &rules.green_pin);
     modifiers.add_if(is_stranger, &rules.other_card);
-    let roll = Roll::new(SECTION, "to concentrate").row(Row::new(&force.id, Die::D6.one()).why(&modifiers));
+    let roll = Roll::new(SECTION, "to concentrate").row(DiceRow::new(&force.id, Die::D6.one()).why(&modifiers));
     let score = modifiers.total().saturating_add_unsigned(cx.roll(&roll)?.iter().sum());
     let arrival = match score {
         _ if score >= rules.needs => Arrival::AtStart,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{Arm, Arrival, Battle, Host, SECTION, Stage, at_stage, offer_at, order, spec, suggest_at};
-use crate::engine::{Args, Die, Id, Modifiers, Outcome, Refusal, Roll, Row, Stop, Then, limits};
+use crate::engine::{Args, DiceRow, Die, Id, Modifiers, NotPlayed, Outcome, Refusal, Roll, Then, limits};
 use crate::systems::peninsular::data::{Event, Rank};
 use crate::systems::peninsular::pieces::Force;
 use crate::systems::peninsular::{Cx, Theatre, Verb};
@@ -58,15 +58,15 @@ fn opposed(
     purpose: &str,
     die: Die,
     modifiers: &[Modifiers; 2],
-) -> Result<[i32; 2], Stop> {
+) -> Result<[i32; 2], NotPlayed> {
     let sides = battle.hosts().map(|host| Id::new(host.alliance.word()));
-    let rows = sides.iter().zip(modifiers).map(|(side, why)| Row::new(side, die.one()).why(why));
+    let rows = sides.iter().zip(modifiers).map(|(side, why)| DiceRow::new(side, die.one()).why(why));
     let mut faces = cx.roll(&Roll::new(SECTION, purpose).rows(rows))?.into_iter();
     Ok(modifiers.each_ref().map(|modifiers| modifiers.total().saturating_add_unsigned(faces.next().unwrap_or(0))))
 }
 
 /// Dices each commander's quality, and says how the attacker's compares. A gifted commander is always the better.
-fn roll_commanders(cx: &mut Cx, battle: &mut Battle) -> Result<Ordering, Stop> {
+fn roll_commanders(cx: &mut Cx, battle: &mut Battle) -> Result<Ordering, NotPlayed> {
     let table = &cx.tables().troops.commanders;
     let faces = opposed(cx, battle, "for their commander", Die::Sided(table.len() as u32), &Default::default())?;
     for (host, face) in [&mut battle.attacker, &mut battle.defender].into_iter().zip(faces) {
@@ -77,7 +77,7 @@ fn roll_commanders(cx: &mut Cx, battle: &mut Battle) -> Result<Ordering, Stop> {
     Ok(attacker.cmp(&defender))
 }
 
-fn roll_for_ground(cx: &mut Cx, battle: &Battle, better: Ordering) -> Result<Vec<String>, Stop> {
+fn roll_for_ground(cx: &mut Cx, battle: &Battle, better: Ordering) -> Result<Vec<String>, NotPlayed> {
     let rules = &cx.figures().deployment;
     let modifiers = battle.hosts().map(|host| {
         let (is_defender, mut modifiers) = (host.alliance == battle.defender.alliance, Modifiers::default());
@@ -104,7 +104,7 @@ fn roll_for_ground(cx: &mut Cx, battle: &Battle, better: Ordering) -> Result<Vec
 }
 
 /// Whether the attacker wins a plain roll, thrown again on a tie.
-fn roll_off(cx: &mut Cx, battle: &Battle) -> Result<bool, Stop> {
+fn roll_off(cx: &mut Cx, battle: &Battle) -> Result<bool, NotPlayed> {
     if !cx.explains() {
         // Ties could go on for ever, so the odds take the even chance that it comes to.
         return cx.test(SECTION, "to roll off", &battle.id, Die::Sided(2).one().at_least(2));

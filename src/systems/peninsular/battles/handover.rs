@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Arm, Arrival, Battle, Formation, Host, River, Stage, Unit, Verdict, deploy};
+use super::{Arm, Arrival, Battle, DeployedFormation, Host, River, Stage, Unit, Verdict, deploy};
 use crate::engine::{self, Id, Line, PieceView, Refusal, Scenario, ScenarioSide, View, text};
 use crate::systems::OWN_RULES;
 use crate::systems::peninsular::Theatre;
@@ -110,7 +110,7 @@ fn order_of_battle(world: &Theatre, host: &Host) -> String {
         Rank::Acting => Some(rules.acting_command_points),
     };
     let points = points.map(|points| format!("{} has {points} command points.", host.commander.name));
-    let formation = |formation: &Formation| {
+    let formation = |formation: &DeployedFormation| {
         let units = formation.units.iter().map(|unit| format!("{} {} {}", unit.id, unit.name, unit.ui)).join(", ");
         format!("- {} {} {}: {units}.", formation.id, formation.name, formation.arrival)
     };

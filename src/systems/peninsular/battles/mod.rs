@@ -24,7 +24,7 @@ pub use record::*;
 
 use super::pieces::{BATTLE, Force};
 use super::{Cx, Theatre, Verb, offer_if};
-use crate::engine::{Args, Id, Offer, Param, Pick, Refusal, Spec, Stop, Suggestion};
+use crate::engine::{Args, Id, NotPlayed, Offer, Param, Pick, Refusal, Spec, Suggestion};
 
 const SECTION: &str = "Bringing on a battle";
 const AFTER: &str = "After the battle";
@@ -77,9 +77,10 @@ fn forces_of(world: &Theatre, host: &Host) -> Vec<Rc<Force>> {
 }
 
 /// Takes back the moves that a battle has given.
-pub fn cancel_errands(cx: &mut Cx, battle: &Id) -> Result<(), Stop> {
-    for force in cx.forces_where(|force| force.errand.as_ref().is_some_and(|errand| errand.battle == *battle)) {
-        cx.edit::<Force>(&force.id)?.errand = None;
+pub fn cancel_errands(cx: &mut Cx, battle: &Id) -> Result<(), NotPlayed> {
+    for force in cx.forces_where(|force| force.owed_move.as_ref().is_some_and(|owed_move| owed_move.battle == *battle))
+    {
+        cx.edit::<Force>(&force.id)?.owed_move = None;
     }
     Ok(())
 }

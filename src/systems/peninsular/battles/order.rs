@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Arm, Arrival, Formation, Host, Unit};
+use super::{Arm, Arrival, DeployedFormation, Host, Unit};
 use crate::engine::{Id, Refusal, Stream};
 use crate::systems::peninsular::Theatre;
 use crate::systems::peninsular::data::{Army, Nation};
@@ -15,7 +15,7 @@ pub fn draw_up(
     commander: &Force,
     first: usize,
     dice: &mut Stream,
-) -> Result<Vec<Formation>, Refusal> {
+) -> Result<Vec<DeployedFormation>, Refusal> {
     let (rules, army) = (&world.figures().order, world.tables().armies.army(&commander.army)?);
     let mut formations = infantry(world, host, dice)?;
     let foot = total(formations.iter().map(ui_of));
@@ -27,11 +27,11 @@ pub fn draw_up(
     }
     if horse > 0 {
         let units = units(world, army, Arm::Cavalry, horse, dice);
-        formations.push(Formation {
+        formations.push(DeployedFormation {
             name: "Cavalry".to_owned(),
             force: commander.id.clone(),
             units,
-            ..Formation::default()
+            ..DeployedFormation::default()
         });
     }
     let odd_half_goes_to = if horse > 0 { formations.last_mut() } else { formations.first_mut() };
@@ -48,7 +48,7 @@ pub fn draw_up(
 }
 
 /// The divisions that will arrive, earliest first, until the side has all the UI that may fight.
-fn infantry(world: &Theatre, host: &Host, dice: &mut Stream) -> Result<Vec<Formation>, Refusal> {
+fn infantry(world: &Theatre, host: &Host, dice: &mut Stream) -> Result<Vec<DeployedFormation>, Refusal> {
     let rules = &world.figures().order;
     let (mut room, mut formations) = (rules.most_a_side, Vec::new());
     for contingent in host.forces.iter().filter(|it| it.arrival != Arrival::Never).sorted_by_key(|it| it.arrival) {
@@ -58,13 +58,13 @@ fn infantry(world: &Theatre, host: &Host, dice: &mut Stream) -> Result<Vec<Forma
                 continue;
             }
             room -= ui;
-            formations.push(Formation {
+            formations.push(DeployedFormation {
                 name: division.title().to_owned(),
                 force: contingent.force.clone(),
                 division: Some(division.id.clone()),
                 arrival: contingent.arrival,
                 units: units(world, world.tables().armies.army(&division.army)?, Arm::Infantry, ui, dice),
-                ..Formation::default()
+                ..DeployedFormation::default()
             });
         }
     }
@@ -88,12 +88,12 @@ fn guns(name: &str, ui: u32) -> Unit {
     Unit { arm: Arm::Artillery, ui, name: name.to_owned(), ..Unit::default() }
 }
 
-fn ui_of(formation: &Formation) -> u32 {
+fn ui_of(formation: &DeployedFormation) -> u32 {
     total(formation.units.iter().map(|unit| unit.ui))
 }
 
 /// The divisions that get a battery: the early and the late share them in proportion to their UI.
-fn with_batteries(divisions: &mut [Formation], batteries: u32) -> impl Iterator<Item = &mut Formation> {
+fn with_batteries(divisions: &mut [DeployedFormation], batteries: u32) -> impl Iterator<Item = &mut DeployedFormation> {
     let (early, late): (Vec<_>, Vec<_>) = divisions.iter_mut().partition(|it| it.arrival == Arrival::AtStart);
     let (early_ui, late_ui) = (total(early.iter().map(|it| ui_of(it))), total(late.iter().map(|it| ui_of(it))));
     let all = (early_ui + late_ui).max(1);

@@ -77,7 +77,7 @@ pub struct Host {
     /// The player whose general commands.
     pub player: Id,
     pub quality: String,
-    pub formations: Vec<Formation>,
+    pub formations: Vec<DeployedFormation>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -111,7 +111,7 @@ pub enum Arrival {
 /// A division, or a side's cavalry, as it goes on the table.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Formation {
+pub struct DeployedFormation {
     pub id: Id,
     pub name: String,
     pub force: Id,
@@ -153,7 +153,7 @@ pub struct Toll {
 
 /// A move that a battle has given a force.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Errand {
+pub struct OwedMove {
     pub battle: Id,
     pub duty: Duty,
     pub dice: u32,
@@ -173,7 +173,7 @@ pub enum Duty {
     Follow(Id),
 }
 
-impl Errand {
+impl OwedMove {
     pub fn new(battle: &Id, duty: Duty, dice: u32) -> Self {
         Self { battle: battle.clone(), duty, dice, areas: None, gaps: Vec::new() }
     }

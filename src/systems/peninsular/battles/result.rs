@@ -5,10 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    AFTER, Arm, Battle, Formation, Host, Stage, Toll, Unit, Verdict, at_stage, cancel_errands, forces_of, offer_at,
-    retreat, spec, suggest_at,
+    AFTER, Arm, Battle, DeployedFormation, Host, Stage, Toll, Unit, Verdict, at_stage, cancel_errands, forces_of,
+    offer_at, retreat, spec, suggest_at,
 };
-use crate::engine::{Args, Id, Outcome, Param, Pick, Refusal, Stop, Suggestion, Then, Viewer, text};
+use crate::engine::{Args, Id, NotPlayed, Outcome, Param, Pick, Refusal, Suggestion, Then, Viewer, text};
 use crate::systems::peninsular::ground::only_among;
 use crate::systems::peninsular::pieces::{Division, Force, GREEN_PIN, Player};
 use crate::systems::peninsular::secrets::{confide, division_staff};
@@ -73,7 +73,7 @@ fn result(cx: &mut Cx, args: &Args) -> Outcome {
 }
 
 /// Gives back the losses of the earlier result.
-fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), Stop> {
+fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
     if *cx.viewer() != Viewer::Umpire {
         return Err(Refusal::under(AFTER, format!("{battle} has its result, which only the umpire can correct")).into());
     }
@@ -94,7 +94,7 @@ fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), Stop> {
     Ok(())
 }
 
-fn count_losses(cx: &mut Cx, args: &Args, battle: &Battle, host: &Host, is_beaten: bool) -> Result<(), Stop> {
+fn count_losses(cx: &mut Cx, args: &Args, battle: &Battle, host: &Host, is_beaten: bool) -> Result<(), NotPlayed> {
     let is_in = |key, unit: &Unit| args.ids(key).contains(&unit.id);
     // A correction keeps the day of return that the first result gave.
     let until = battle.tolls.iter().map(|toll| toll.until).max().filter(|until| *until > 0);
@@ -122,9 +122,16 @@ fn count_losses(cx: &mut Cx, args: &Args, battle: &Battle, host: &Host, is_beate
     Ok(())
 }
 
-fn take_toll(cx: &mut Cx, battle: &Id, division: &Division, lost: u32, cases: u32, until: u32) -> Result<(), Stop> {
+fn take_toll(
+    cx: &mut Cx,
+    battle: &Id,
+    division: &Division,
+    lost: u32,
+    cases: u32,
+    until: u32,
+) -> Result<(), NotPlayed> {
     let lost = divisions::strike_off(cx, &division.id, lost)?;
-    let cases = if until > cx.board().turn { cases } else { 0 };
+    let cases = if until > cx.turn_state().turn { cases } else { 0 };
     let in_hospital = cx.edit::<Division>(&division.id)?.admit(cases, until);
     let toll = Toll { division: division.id.clone(), player: division.player(), lost, in_hospital, until };
     cx.edit::<Battle>(battle)?.tolls.push(toll);
@@ -134,8 +141,15 @@ fn take_toll(cx: &mut Cx, battle: &Id, division: &Division, lost: u32, cases: u3
 }
 
 /// Charges a formation's force, or else the side's main one. By a correction they may have merged into others.
-fn charge(cx: &mut Cx, battle: &Battle, host: &Host, own: Option<&Formation>, ui: u32, why: &str) -> Result<(), Stop> {
-    let force_now = |formation: &Formation| {
+fn charge(
+    cx: &mut Cx,
+    battle: &Battle,
+    host: &Host,
+    own: Option<&DeployedFormation>,
+    ui: u32,
+    why: &str,
+) -> Result<(), NotPlayed> {
+    let force_now = |formation: &DeployedFormation| {
         let division = formation.division.as_ref().and_then(|id| cx.find::<Division>(id));
         division.and_then(|division| cx.force_of(&division)).or_else(|| cx.find::<Force>(&formation.force))
     };
@@ -144,7 +158,7 @@ fn charge(cx: &mut Cx, battle: &Battle, host: &Host, own: Option<&Formation>, ui
 }
 
 /// What follows from who won: points, pins and retreats.
-fn decide(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), Stop> {
+fn decide(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), NotPlayed> {
     points::revoke(cx, &battle.id)?;
     cancel_errands(cx, &battle.id)?;
     if let Some(winner) = verdict.winner() {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{AFTER, Battle, Duty, Errand, Verdict, forces_of};
-use crate::engine::{Args, Die, Id, Outcome, Param, Refusal, Spec, Stop, Suggestion, Then, text};
+use super::{AFTER, Battle, Duty, OwedMove, Verdict, forces_of};
+use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Param, Refusal, Spec, Suggestion, Then, text};
 use crate::systems::peninsular::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
@@ -25,7 +25,7 @@ pub fn verb() -> Verb {
 }
 
 /// One way in which a retreat could end.
-struct Way<'m> {
+struct Ending<'m> {
     /// The areas entered. It passes by the one through which it breaks out.
     path: Path<'m>,
     end: &'m Area,
@@ -33,12 +33,12 @@ struct Way<'m> {
     into_fortress: bool,
 }
 
-fn errand_of(force: &Force) -> Option<&Errand> {
-    force.errand.as_ref().filter(|errand| matches!(errand.duty, Duty::Retreat | Duty::FallBack))
+fn errand_of(force: &Force) -> Option<&OwedMove> {
+    force.owed_move.as_ref().filter(|owed_move| matches!(owed_move.duty, Duty::Retreat | Duty::FallBack))
 }
 
 /// Gives each force that must or may retreat its dice. A garrison goes back behind its walls instead.
-pub fn order(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), Stop> {
+pub fn order(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), NotPlayed> {
     let rules = &cx.figures().aftermath;
     for host in battle.hosts().into_iter().filter(|host| verdict.winner() != Some(host.alliance)) {
         let forces = forces_of(cx, host).into_iter().chain(cx.in_the_field(battle.area(), host.alliance));
@@ -51,7 +51,7 @@ pub fn order(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), Stop>
             };
             let must = if duty == Duty::Retreat { "must" } else { "may" };
             cx.explain(AFTER, format_args!("{force} {must} retreat, on {}.", text::counted(dice, "die", "dice")));
-            cx.edit::<Force>(&force.id)?.errand = Some(Errand::new(&battle.id, duty, dice));
+            cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove::new(&battle.id, duty, dice));
         }
     }
     Ok(())
@@ -70,14 +70,15 @@ fn is_land(world: &Theatre, alliance: Alliance, area: &Area, link: &Link) -> boo
 }
 
 /// The area that the winner will take, which the beaten must leave and may not enter.
-fn lost_ground(world: &Theatre, errand: &Errand) -> Option<Id> {
-    let battle = world.find::<Battle>(&errand.battle).filter(|it| errand.duty == Duty::Retreat && !it.is_assault)?;
+fn lost_ground(world: &Theatre, owed_move: &OwedMove) -> Option<Id> {
+    let battle =
+        world.find::<Battle>(&owed_move.battle).filter(|it| owed_move.duty == Duty::Retreat && !it.is_assault)?;
     Some(battle.area().clone())
 }
 
-fn roll(cx: &mut Cx, force: &Force, errand: &Errand) -> Result<Errand, Stop> {
-    let dice = Die::D6.times(errand.dice).at_least(cx.figures().aftermath.needs);
-    let lost = lost_ground(cx, errand);
+fn roll(cx: &mut Cx, force: &Force, owed_move: &OwedMove) -> Result<OwedMove, NotPlayed> {
+    let dice = Die::D6.times(owed_move.dice).at_least(cx.figures().aftermath.needs);
+    let lost = lost_ground(cx, owed_move);
     let areas = cx.throw(AFTER, "to retreat", &force.id, dice)?.max(u32::from(lost.as_ref() == Some(&force.area)));
     let enemy_ui =
         |area: &Area| cx.ui_of_all(&cx.forces_where(|it| it.area == area.id && it.alliance != force.alliance));
@@ -86,22 +87,24 @@ fn roll(cx: &mut Cx, force: &Force, errand: &Errand) -> Result<Errand, Stop> {
     let gaps = exits.iter().filter(|(area, link)| {
         is_surrounded && is_land(cx, force.alliance, area, link) && enemy_ui(area) < cx.ui(force)
     });
-    let errand = Errand { areas: Some(areas), gaps: gaps.map(|(area, _)| area.id.clone()).collect(), ..errand.clone() };
-    cx.edit::<Force>(&force.id)?.errand = Some(errand.clone());
+    let owed_move =
+        OwedMove { areas: Some(areas), gaps: gaps.map(|(area, _)| area.id.clone()).collect(), ..owed_move.clone() };
+    cx.edit::<Force>(&force.id)?.owed_move = Some(owed_move.clone());
     cx.fact("areas", areas);
-    Ok(errand)
+    Ok(owed_move)
 }
 
 /// Every way in which the retreat could end, those nearest to supply first and fortresses last.
-fn ways<'m>(world: &Theatre<'m>, force: &Force, errand: &Errand) -> Vec<Way<'m>> {
-    let (map, areas, lost) = (world.map(), errand.areas.unwrap_or(0), lost_ground(world, errand));
+fn ways<'m>(world: &Theatre<'m>, force: &Force, owed_move: &OwedMove) -> Vec<Ending<'m>> {
+    let (map, areas, lost) = (world.map(), owed_move.areas.unwrap_or(0), lost_ground(world, owed_move));
     let Some(here) = map.find(&force.area) else { return Vec::new() };
     let free = |area: &Area, link: &Link| {
         area.id != here.id && Some(&area.id) != lost.as_ref() && is_free(world, force.alliance, area, link)
     };
-    let way = |path: Path<'m>, gap, into_fortress| Way { end: path.last().unwrap_or(&here), path, gap, into_fortress };
+    let way =
+        |path: Path<'m>, gap, into_fortress| Ending { end: path.last().unwrap_or(&here), path, gap, into_fortress };
     let within_reach = [Vec::new()].into_iter().chain(map.paths(&here.id, areas, free)).collect_vec();
-    let mut ways = match (errand.duty == Duty::FallBack || areas == 0, within_reach.len()) {
+    let mut ways = match (owed_move.duty == Duty::FallBack || areas == 0, within_reach.len()) {
         (true, _) => within_reach.iter().map(|path| way(path.clone(), None, false)).collect_vec(),
         (false, 2..) => within_reach
             .iter()
@@ -111,7 +114,7 @@ fn ways<'m>(world: &Theatre<'m>, force: &Force, errand: &Errand) -> Vec<Way<'m>>
             .collect(),
         (false, _) => {
             let beyond = |gap: &Area| map.paths(&gap.id, (areas - 1).max(1), free).into_iter().max_set_by_key(Vec::len);
-            let gaps = errand.gaps.iter().filter_map(|id| map.find(id));
+            let gaps = owed_move.gaps.iter().filter_map(|id| map.find(id));
             gaps.flat_map(|gap| beyond(gap).into_iter().map(move |path| way(path, Some(gap), false))).collect()
         }
     };
@@ -123,8 +126,8 @@ fn ways<'m>(world: &Theatre<'m>, force: &Force, errand: &Errand) -> Vec<Way<'m>>
     ways
 }
 
-fn listed(ways: &[Way]) -> String {
-    let name = |way: &Way| format!("{}{}", way.end.id, if way.into_fortress { " (fortress)" } else { "" });
+fn listed(ways: &[Ending]) -> String {
+    let name = |way: &Ending| format!("{}{}", way.end.id, if way.into_fortress { " (fortress)" } else { "" });
     text::listed(ways.iter().map(name).unique(), "or")
 }
 
@@ -132,8 +135,8 @@ fn retreat(cx: &mut Cx, args: &Args) -> Outcome {
     let force = cx.get::<Force>(args.id("force")?)?;
     require_command(cx, &force)?;
     let ordered = errand_of(&force).ok_or_else(|| Refusal::under(AFTER, format!("{force} has no retreat to make")))?;
-    let errand = if ordered.areas.is_some() { ordered.clone() } else { roll(cx, &force, ordered)? };
-    let mut ways = ways(cx, &force, &errand);
+    let owed_move = if ordered.areas.is_some() { ordered.clone() } else { roll(cx, &force, ordered)? };
+    let mut ways = ways(cx, &force, &owed_move);
     if let Some(goal) = args.ids("area").next().filter(|_| !ways.is_empty()) {
         let goal = cx.map().area(goal)?;
         // Whether it fits into a fortress is a secret, so only its owner is offered one.
@@ -148,7 +151,7 @@ fn retreat(cx: &mut Cx, args: &Args) -> Outcome {
         go(cx, &force, chosen.ok_or_else(|| Refusal::under(AFTER, why))?)?;
         return Ok(Then::Done);
     }
-    match (ways.first(), errand.areas) {
+    match (ways.first(), owed_move.areas) {
         (None, _) => {
             divisions::take_prisoner(cx, &force)?;
             cx.fact("result", "surrendered");
@@ -163,8 +166,8 @@ fn retreat(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn go(cx: &mut Cx, force: &Force, way: &Way) -> Result<(), Stop> {
-    cx.edit::<Force>(&force.id)?.errand = None;
+fn go(cx: &mut Cx, force: &Force, way: &Ending) -> Result<(), NotPlayed> {
+    cx.edit::<Force>(&force.id)?.owed_move = None;
     if let Some(gap) = way.gap {
         announce(cx, AFTER, format_args!("{force} breaks out through {gap}."));
         let ui = cx.ui(force).div_ceil(cx.figures().aftermath.break_out_divisor);
@@ -184,13 +187,13 @@ fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
     }
     let force = world.drafted::<Force>(args, "force");
     let rolled = force.as_ref().and_then(|force| Some((force, errand_of(force).filter(|it| it.areas.is_some())?)));
-    let ways = rolled.map(|(force, errand)| ways(world, force, errand)).unwrap_or_default();
+    let ways = rolled.map(|(force, owed_move)| ways(world, force, owed_move)).unwrap_or_default();
     if param == "fortress" {
         return Suggestion::relevant_if(
             ways.iter().any(|way| way.into_fortress && args.ids("area").contains(&way.end.id)),
         );
     }
-    let pick = |way: &Way| match (way.gap, way.into_fortress) {
+    let pick = |way: &Ending| match (way.gap, way.into_fortress) {
         (Some(gap), _) => area_pick(way.end).label(format_args!("{}, breaking out through {gap}", way.end)),
         (None, true) => area_pick(way.end).label(format_args!("{}, into the fortress", way.end)),
         (None, false) => area_pick(way.end),

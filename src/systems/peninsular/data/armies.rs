@@ -34,13 +34,13 @@ words! {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Armies {
-    pub players: Vec<Seat>,
+    pub players: Vec<PlayerData>,
     pub armies: Vec<Army>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Seat {
+pub struct PlayerData {
     pub id: Id,
     pub name: String,
     pub alliance: Alliance,
@@ -95,7 +95,7 @@ pub struct General {
 }
 
 impl Armies {
-    pub fn seat(&self, id: &Id) -> Option<&Seat> {
+    pub fn seat(&self, id: &Id) -> Option<&PlayerData> {
         self.players.iter().find(|seat| seat.id == *id)
     }
 

@@ -9,7 +9,7 @@ use super::Alliance;
 use crate::engine::{Id, Refusal, text};
 
 /// Degrees north and east.
-pub type Position = (f64, f64);
+pub type Coordinates = (f64, f64);
 
 /// The areas entered, in order.
 pub type Path<'m> = Vec<&'m Area>;
@@ -21,9 +21,9 @@ pub struct Map {
     pub areas: Vec<Area>,
     pub links: Vec<Link>,
     #[serde(default)]
-    pub coasts: Vec<Vec<Position>>,
+    pub coasts: Vec<Vec<Coordinates>>,
     #[serde(default)]
-    pub borders: Vec<Vec<Position>>,
+    pub borders: Vec<Vec<Coordinates>>,
     #[serde(default)]
     pub rivers: Vec<River>,
     #[serde(skip)]
@@ -103,7 +103,7 @@ pub enum LinkFeature {
 #[serde(deny_unknown_fields)]
 pub struct River {
     pub name: String,
-    pub course: Vec<Position>,
+    pub course: Vec<Coordinates>,
 }
 
 impl Area {

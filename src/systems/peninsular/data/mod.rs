@@ -2,19 +2,19 @@
 
 mod armies;
 mod decks;
+mod faults;
 mod figures;
-mod flaws;
 mod map;
 
 use serde::{Deserialize, Serialize};
 
 pub use armies::{Alliance, Armies, Army, General, Nation, Rank, StartingForce, Troops};
 pub use decks::{Decks, Does, Event, OtherCard};
+pub use faults::{MOST_DICE, faults};
 pub use figures::Figures;
-pub use flaws::{MOST_DICE, flaws};
-pub use map::{Area, Feature, Link, LinkFeature, Map, Path, Position};
+pub use map::{Area, Coordinates, Feature, Link, LinkFeature, Map, Path};
 
-use crate::engine::{Fault, Shelf};
+use crate::engine::{Fault, TableLoader};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,13 +27,13 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn read(shelf: &mut Shelf) -> Result<Self, Fault> {
+    pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
         Ok(Self {
-            map: shelf.read("peninsular/map.ron")?,
-            armies: shelf.read("peninsular/armies.ron")?,
-            decks: shelf.read("peninsular/decks.ron")?,
-            rules: shelf.read("peninsular/rules.ron")?,
-            troops: shelf.read("peninsular/troops.ron")?,
+            map: loader.read("peninsular/map.ron")?,
+            armies: loader.read("peninsular/armies.ron")?,
+            decks: loader.read("peninsular/decks.ron")?,
+            rules: loader.read("peninsular/rules.ron")?,
+            troops: loader.read("peninsular/troops.ron")?,
         })
     }
 }

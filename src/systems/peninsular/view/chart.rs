@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Id, Inspection, Line, Map, MapPlace, Pin, Point, Rank, Route, Stroke, StrokeKind, text};
-use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Position};
+use crate::systems::peninsular::data::{Area, Coordinates, Feature, LinkFeature};
 use crate::systems::peninsular::pieces::Force;
 use crate::systems::peninsular::{Theatre, march, routes, supply, turn};
 
@@ -14,9 +14,9 @@ pub fn map(world: &Theatre) -> Map {
     // Degrees of longitude are drawn as wide as they are at the map's mean latitude.
     let middle = map.areas.iter().map(|area| area.latitude).sum::<f64>() / map.areas.len().max(1) as f64;
     let width = MILES_A_DEGREE * middle.to_radians().cos();
-    let project = |(latitude, longitude): Position| Point { x: longitude * width, y: latitude * MILES_A_DEGREE };
+    let project = |(latitude, longitude): Coordinates| Point { x: longitude * width, y: latitude * MILES_A_DEGREE };
     let at = |area: &Area| project((area.latitude, area.longitude));
-    let stroke = |kind, line: &Vec<Position>| Stroke { kind, points: line.iter().copied().map(project).collect() };
+    let stroke = |kind, line: &Vec<Coordinates>| Stroke { kind, points: line.iter().copied().map(project).collect() };
     let links = map.links.iter().filter_map(|link| {
         let kind = match (link.is(LinkFeature::Sea), link.is(LinkFeature::Road)) {
             (true, _) => StrokeKind::SeaLane,

@@ -21,7 +21,7 @@ pub fn dues(world: &Theatre) -> Vec<DueView> {
     let recruits = campaign.recruits_due.iter().map(|id| due(format_args!("recruit {id}"), "roll for fresh UI"));
     let bonuses = points::rollers(world).map(|id| due(format_args!("bonus {id}"), "a die for each bonus point"));
     (world.forces().flat_map(|force| loss(world, force)))
-        .chain(world.forces().flat_map(|force| errand(world, force)))
+        .chain(world.forces().flat_map(|force| owed_move(world, force)))
         .chain(world.open_battles().flat_map(|battle| battle_dues(world, battle)))
         .chain(weather)
         .chain(recruits)
@@ -39,12 +39,12 @@ fn loss(world: &Theatre, force: &Force) -> Option<DueView> {
     Some(due(line, format_args!("{force} must lose {owed} UI, from any divisions")))
 }
 
-fn errand(world: &Theatre, force: &Force) -> Option<DueView> {
-    let errand = force.errand.as_ref()?;
-    let how = errand
+fn owed_move(world: &Theatre, force: &Force) -> Option<DueView> {
+    let owed_move = force.owed_move.as_ref()?;
+    let how = owed_move
         .areas
-        .map_or_else(|| format!("roll {} dice", errand.dice), |areas| format!("choose where, {areas} away"));
-    Some(match &errand.duty {
+        .map_or_else(|| format!("roll {} dice", owed_move.dice), |areas| format!("choose where, {areas} away"));
+    Some(match &owed_move.duty {
         Duty::Retreat => due(format_args!("retreat {force}"), format_args!("it was beaten: {how}")),
         Duty::FallBack => due(format_args!("retreat {force}"), format_args!("if you wish, after the draw: {how}")),
         Duty::Pursue => due(format_args!("pursue {force}"), format_args!("if you wish: {how}")),
@@ -102,7 +102,7 @@ fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
 
 /// What to bear in mind just now. These are the same for every viewer.
 pub fn reminders(world: &Theatre) -> Vec<String> {
-    let card = world.board().card.as_ref().and_then(|id| world.tables().decks.other(id));
+    let card = world.turn_state().card.as_ref().and_then(|id| world.tables().decks.other(id));
     let is_testing = world.in_phase(END) || card.is_some_and(|card| matches!(card.does, Does::Sickness));
     let is_counting = world.open_battles().any(|battle| battle.stage == Stage::Decided);
     let reminders = [

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Panel, TableRow, text};
+use crate::engine::{GridRow, Panel, text};
 use crate::systems::peninsular::data::Feature;
 use crate::systems::peninsular::pieces::{Force, GREEN_PIN, Player};
 use crate::systems::peninsular::{Theatre, attrition, supply, turn};
@@ -25,9 +25,9 @@ fn forces<'f>(world: &Theatre, title: &str, forces: impl Iterator<Item = &'f For
         let area = world.map().name_of(&force.area).to_owned();
         let cells =
             [force.id.to_string(), force.leader.name.clone(), area, ui, force.dice.to_string(), state(world, force)];
-        TableRow { urgent: force.test.is_some() || force.errand.is_some(), ..TableRow::of(&force.id, cells) }
+        GridRow { urgent: force.test.is_some() || force.owed_move.is_some(), ..GridRow::of(&force.id, cells) }
     });
-    Panel::table(title, &["force", "leader", "area", "UI", "dice", "state"], rows)
+    Panel::grid(title, &["force", "leader", "area", "UI", "dice", "state"], rows)
 }
 
 pub fn state(world: &Theatre, force: &Force) -> String {
@@ -49,20 +49,20 @@ fn points(world: &Theatre) -> Panel {
         let keys =
             world.map().areas.iter().filter(|it| it.is(Feature::Key) && world.holder(it) == Some(player.alliance));
         let side = player.alliance.name().to_owned();
-        TableRow::of(&player.id, [player.title().to_owned(), player.vp.to_string(), side, keys.count().to_string()])
+        GridRow::of(&player.id, [player.title().to_owned(), player.vp.to_string(), side, keys.count().to_string()])
     });
-    Panel::table("Victory points", &["player", "points", "side", "key areas"], rows)
+    Panel::grid("Victory points", &["player", "points", "side", "key areas"], rows)
 }
 
 fn hands(world: &Theatre) -> Option<Panel> {
     let rows = world.all::<Player>().flat_map(|player| {
         player.hand.iter().sorted().dedup_with_count().map(|(count, card)| {
             let cells = [player.id.to_string(), count.to_string(), card.title().to_owned(), card.effect().to_owned()];
-            TableRow::of(&player.id, cells)
+            GridRow::of(&player.id, cells)
         })
     });
     let rows = rows.collect_vec();
-    (!rows.is_empty()).then(|| Panel::table("Event cards", &["player", "held", "card", "use"], rows))
+    (!rows.is_empty()).then(|| Panel::grid("Event cards", &["player", "held", "card", "use"], rows))
 }
 
 fn country(world: &Theatre) -> Option<Panel> {

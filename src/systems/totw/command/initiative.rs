@@ -65,12 +65,12 @@ fn initiative(cx: &mut Cx, args: &Args) -> Outcome {
         return refuse("11.3", format_args!("{command} has no class; give it one with `set {} class=`", command.id));
     };
     let retreats = direction == Direction::Retreat;
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (command.living_officer(cx).is_none(), "11.3", "has no living officer"),
         (retreats && class.only_retire && order != Order::Retire, "11.3", "can retreat only by retiring"),
         (command.is_train() && order == Order::Attack, "Trains", "is a train, and cannot attack"),
     ]);
-    obey(cx, &command, bar)?;
+    enforce(cx, &command, restriction)?;
     check_go(cx, &command, &[Phase::Command]);
     let needs = if retreats { class.retreat } else { class.advance };
     let why = format!("{} to {direction}", command.class.as_deref().unwrap_or_default());

@@ -33,7 +33,7 @@ fn leaders<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Leader>> {
 
 fn suggest_attach(world: &World, args: &Args, param: &str) -> Suggestion {
     let Some(leader) = world.drafted::<Leader>(args, "leader").filter(|_| param == "to") else {
-        return likeliest(world, leaders(world).sorted_by_key(|leader| leader.side != world.board().side));
+        return likeliest(world, leaders(world).sorted_by_key(|leader| leader.side != world.turn_state().side));
     };
     let own = units(world).filter(|unit| unit.side == leader.side && unit.arm.is_troops());
     let mut picks = among(own.sorted_by_key(|unit| unit.parent != leader.parent)).picks;
@@ -94,17 +94,17 @@ fn can_rally(leader: &Leader) -> bool {
 
 fn offer_rally(world: &World) -> Offer {
     offer_for(true, beaten(world), "no unit needs rallying", |unit| {
-        let is_a_leaders_card = world.board().active.is_empty() && world.board().side == unit.side;
+        let is_a_leaders_card = world.turn_state().active.is_empty() && world.turn_state().side == unit.side;
         is_a_leaders_card || (world.is_acting(unit) && is_time_for(world, &[Phase::Movement, Phase::Command]))
     })
 }
 
 fn suggest_rally(world: &World, args: &Args, param: &str) -> Suggestion {
     let Some(unit) = world.drafted::<Unit>(args, "unit").filter(|_| param == "by") else {
-        return likeliest(world, beaten(world).sorted_by_key(|unit| unit.side != world.board().side));
+        return likeliest(world, beaten(world).sorted_by_key(|unit| unit.side != world.turn_state().side));
     };
     let able = leaders(world).filter(|leader| leader.side == unit.side && can_rally(leader));
-    let card = world.board().card.as_ref();
+    let card = world.turn_state().card.as_ref();
     let able = able.sorted_by_key(|it| (card != Some(&it.id), it.parent != unit.parent, it.role != Role::Chief));
     let mut picks = among(able).picks;
     if world.settings().period == Period::Russia && unit.command(world).is_some_and(|command| command.standard) {
@@ -117,7 +117,7 @@ fn suggest_rally(world: &World, args: &Args, param: &str) -> Suggestion {
 fn rally(cx: &mut Cx, args: &Args) -> Outcome {
     let unit = named::<Unit>(cx, args, "unit")?;
     let rallier = rallier(cx, &unit, args.get("by"))?;
-    if cx.board().side != unit.side {
+    if cx.turn_state().side != unit.side {
         cx.warn("2", format_args!("It is not the time to rally {unit}."));
     }
     let lifted = beaten_markers().into_iter().filter(|marker| unit.has(marker)).collect_vec();
@@ -132,7 +132,7 @@ fn rally(cx: &mut Cx, args: &Args) -> Outcome {
 }
 
 /// Checks who rallies the unit, and returns his name.
-fn rallier(cx: &mut Cx, unit: &Unit, by: Option<Id>) -> Result<String, Stop> {
+fn rallier(cx: &mut Cx, unit: &Unit, by: Option<Id>) -> Result<String, NotPlayed> {
     let command = unit.command(cx);
     let Some(id) = by else {
         let officer = command.and_then(|command| command.living_officer(cx));
@@ -154,11 +154,11 @@ fn rallier(cx: &mut Cx, unit: &Unit, by: Option<Id>) -> Result<String, Stop> {
     };
     let to = cx.audience_of(&leader.id);
     cx.keep_secret(&to);
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (!leader.is_active(), "11.1", "is dead"),
         (leader.side != unit.side, "11.1", "is an enemy"),
         (!can_rally(&leader), "11.1", "cannot rally troops"),
     ]);
-    obey(cx, &leader, bar)?;
+    enforce(cx, &leader, restriction)?;
     Ok(leader.title().to_owned())
 }

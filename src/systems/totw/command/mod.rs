@@ -16,7 +16,7 @@ pub fn verbs() -> Vec<Verb> {
 }
 
 fn place_param() -> Param {
-    Param::key::<String>("place", "The place that the order names").seldom()
+    Param::key::<String>("place", "The place that the order names").advanced()
 }
 
 fn order_pick(order: Order) -> Pick {

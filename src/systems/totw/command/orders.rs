@@ -29,12 +29,12 @@ pub fn attempts_left(world: &World, side: &Side) -> u32 {
 }
 
 pub fn is_time_for_orders(world: &World, side: &Id) -> bool {
-    let in_own_phase = world.in_phase(Phase::Command.word()) && world.board().side.as_ref() == Some(side);
+    let in_own_phase = world.in_phase(Phase::Command.word()) && world.turn_state().side.as_ref() == Some(side);
     in_own_phase || SideCard::Chief.is_up(world, side) || SideCard::Gifted.is_up(world, side)
 }
 
 fn offer(world: &World) -> Offer {
-    let present = world.board().side.as_ref();
+    let present = world.turn_state().side.as_ref();
     let sides = world.all::<Side>().filter(|side| present.is_none_or(|present| side.id == *present));
     let able = sides.filter(|side| attempts_left(world, side) > 0);
     offer_for(true, able, "he has no attempt left in this turn", |side| is_time_for_orders(world, &side.id))
@@ -42,16 +42,16 @@ fn offer(world: &World) -> Offer {
 
 fn order(cx: &mut Cx, args: &Args) -> Outcome {
     let side = cx.get::<Side>(args.id("side")?)?;
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (side.living_chief(cx).is_none(), "11.2", "has lost its commander-in-chief"),
         (attempts_left(cx, &side) == 0, "11.2", "has no attempt at an order left in this turn"),
     ]);
-    obey(cx, &side, bar)?;
+    enforce(cx, &side, restriction)?;
     if !is_time_for_orders(cx, &side.id) {
         cx.warn("2", format_args!("It is not the time for orders from {}.", side.title()));
     }
     cx.edit::<Side>(&side.id)?.attempts = side.attempts.saturating_add(1);
-    let mut offers = cx.telling(Audience::All, |cx| roll_offers(cx, &side))?;
+    let mut offers = cx.with_audience(Audience::All, |cx| roll_offers(cx, &side))?;
     let offered = offers.iter().map(|offer| order_of(*offer)).sorted_by_key(|order| order.word()).dedup().collect_vec();
     cx.fact("offered", offered.clone());
     let given = args.or_default::<String>("give");
@@ -62,7 +62,7 @@ fn order(cx: &mut Cx, args: &Args) -> Outcome {
     }
     let takers = takers(cx, &side, &offers, &Id::new(named));
     if takers.is_empty() {
-        cx.telling(Audience::All, |cx| cx.explain("11.2", "No order can be given: the attempt is spent."));
+        cx.with_audience(Audience::All, |cx| cx.explain("11.2", "No order can be given: the attempt is spent."));
         cx.fact("result", "none");
         return Ok(Then::Done);
     }
@@ -84,7 +84,7 @@ fn order_of(offer: OnOffer) -> Order {
     order
 }
 
-fn roll_offers(cx: &mut Cx, side: &Side) -> Result<Vec<OnOffer>, Stop> {
+fn roll_offers(cx: &mut Cx, side: &Side) -> Result<Vec<OnOffer>, NotPlayed> {
     let table = &cx.tables().command;
     let mut character = side.character;
     if character == Character::Insane {
@@ -134,7 +134,7 @@ fn takers(cx: &Cx, side: &Side, offers: &[OnOffer], named: &Id) -> Vec<(Id, Pick
     known.chain(blinds.map(|blind| (blind.id.clone(), Pick::new(blind.handle()).label("blind")))).collect()
 }
 
-fn send(cx: &mut Cx, taker: &Id, offers: &[OnOffer], place: String) -> Result<(), Stop> {
+fn send(cx: &mut Cx, taker: &Id, offers: &[OnOffer], place: String) -> Result<(), NotPlayed> {
     let allowed = open_to(cx, taker, offers);
     let orders =
         if viewer_knows(cx, taker) { allowed.clone() } else { offers.iter().copied().map(order_of).unique().collect() };
@@ -143,7 +143,7 @@ fn send(cx: &mut Cx, taker: &Id, offers: &[OnOffer], place: String) -> Result<()
     let to = cx.audience_of(taker);
     if to != Audience::All {
         cx.keep_secret(&to);
-        cx.telling(Audience::All, |cx| cx.explain("11.2", "An order goes to a hidden command."));
+        cx.with_audience(Audience::All, |cx| cx.explain("11.2", "An order goes to a hidden command."));
     }
     if !allowed.contains(&order) {
         forbid_in_secret(cx, taker, "11.2", format_args!("{taker} cannot take the order {order}"))?;

@@ -78,20 +78,20 @@ fn reform(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn check_means(cx: &mut Cx, kept: &Unit, donors: &[Rc<Unit>], commissar: Option<&Leader>) -> Result<(), Stop> {
+fn check_means(cx: &mut Cx, kept: &Unit, donors: &[Rc<Unit>], commissar: Option<&Leader>) -> Result<(), NotPlayed> {
     if let Some(leader) = commissar {
-        if cx.board().card.as_ref() != Some(&leader.id) && !cx.in_phase(Phase::Command.word()) {
+        if cx.turn_state().card.as_ref() != Some(&leader.id) && !cx.in_phase(Phase::Command.word()) {
             cx.warn("2", format_args!("It is not {leader}'s go."));
         }
         let is_theirs = leader.role == Role::Commissar && leader.side == kept.side;
-        return obey(cx, leader, Bar::first([(!is_theirs, "Russia", "is not a commissar of their side")]));
+        return enforce(cx, leader, Restriction::first([(!is_theirs, "Russia", "is not a commissar of their side")]));
     }
     check_go(cx, kept, &[Phase::Movement, Phase::Command]);
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (!is_round_its_standard(cx, kept), "11.2", "can be re-formed only with a standard, under a consolidate order"),
         (donors.iter().any(|donor| donor.parent != kept.parent), "11.2", "takes figures only from its own command"),
     ]);
-    obey(cx, kept, bar)
+    enforce(cx, kept, restriction)
 }
 
 /// Moves figures from one unit to another. A unit that gives its last is merged.

@@ -75,7 +75,7 @@ pub fn is_running_out(world: &World, gun: &Unit) -> bool {
     world.settings().ammo == Ammo::Shortage && gun.ammo == Some(0)
 }
 
-pub fn refuse_a_count(args: &Args, shots: &[Shot]) -> Result<(), Stop> {
+pub fn refuse_a_count(args: &Args, shots: &[Shot]) -> Result<(), NotPlayed> {
     match shots.iter().find(|shot| shot.aim.as_ref().is_some_and(|aim| aim.may_be_last)) {
         Some(shot) if *args.value("on-target") != Value::Nothing => {
             refuse("5.7", format_args!("{} is short of shells, so give the aiming dice's faces", shot.who))
@@ -85,7 +85,7 @@ pub fn refuse_a_count(args: &Args, shots: &[Shot]) -> Result<(), Stop> {
 }
 
 /// Rolls one gun's aiming dice, and returns how many are on target.
-pub fn aim_and_count_shells(cx: &mut Cx, gun: &Id, aim: &Aim) -> Result<u32, Stop> {
+pub fn aim_and_count_shells(cx: &mut Cx, gun: &Id, aim: &Aim) -> Result<u32, NotPlayed> {
     if !aim.may_be_last {
         return roll_for(cx, "5.3", "to aim", gun, aim.dice, &aim.why);
     }

@@ -21,8 +21,8 @@ pub fn verbs() -> [Verb; 3] {
         .param(target_param("Who is under it; with several, each die on target is diced for").list())
         .param(Param::key::<Inches>("range", "Inches from the observer, or else from the guns").required())
         .param(Param::key::<Cover>("cover", "The target's cover, remembered until it moves"))
-        .param(Param::key::<bool>("danger-close", "Friends are too near the target").seldom())
-        .param(Param::key::<bool>("smoke", "The observer looks through smoke").seldom())
+        .param(Param::key::<bool>("danger-close", "Friends are too near the target").advanced())
+        .param(Param::key::<bool>("smoke", "The observer looks through smoke").advanced())
         .param(Param::count("hits", "Hits that players counted, before any doubling"))
         .param(Param::count("on-target", "Aiming dice that players counted as on target"));
     let observer_spec = Spec::new("observer", "Silences a battery whose observer is lost or has moved")
@@ -58,8 +58,8 @@ pub fn batteries<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> 
     commands(world).filter(move |command| guns.get(&command.id).is_some_and(|guns| *guns >= fewest))
 }
 
-pub fn silence(battery: &Command) -> Option<Bar> {
-    Bar::first([(battery.has(&marker::SILENT), "5.5", "is silent, for want of an observer")])
+pub fn silence(battery: &Command) -> Option<Restriction> {
+    Restriction::first([(battery.has(&marker::SILENT), "5.5", "is silent, for want of an observer")])
 }
 
 fn free<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
@@ -67,7 +67,7 @@ fn free<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
 }
 
 fn ranged_in<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
-    free(world).filter(|battery| battery.call.as_ref().is_some_and(|call| call.turn < world.board().turn))
+    free(world).filter(|battery| battery.call.as_ref().is_some_and(|call| call.turn < world.turn_state().turn))
 }
 
 fn offer<'w>(world: &'w World, ready: impl Iterator<Item = &'w Rc<Command>>, why_not: &str) -> Offer {
@@ -132,12 +132,12 @@ fn is_called_on(battery: &Command, target: &Base) -> bool {
 }
 
 /// The battery's guns, once it is clear that they may fire together.
-fn ready_guns(cx: &mut Cx, battery: &Command) -> Result<Vec<Rc<Unit>>, Stop> {
+fn ready_guns(cx: &mut Cx, battery: &Command) -> Result<Vec<Rc<Unit>>, NotPlayed> {
     let guns = able_guns(cx, battery).cloned().collect_vec();
     if guns.is_empty() || battery.is_awaited() {
         return refuse("5.3", format_args!("{battery} has no gun that can fire"));
     }
-    obey(cx, battery, silence(battery))?;
+    enforce(cx, battery, silence(battery))?;
     check_go(cx, battery, &[Phase::Guns]);
     if has_fired(cx, battery) {
         cx.warn("2", format_args!("{battery} has already used its go."));
@@ -167,7 +167,7 @@ fn call(cx: &mut Cx, args: &Args) -> Outcome {
     let on = text::listed(names.iter().chain(Some(&place).filter(|place| !place.is_empty())), "and");
     cx.explain("5.3", format_args!("{battery} calls a barrage on {on}. It may fall from the next turn."));
     let repeated = battery.call.as_ref().filter(|call| call.targets == targets && call.place == place);
-    let turn = repeated.map_or(cx.board().turn, |call| call.turn);
+    let turn = repeated.map_or(cx.turn_state().turn, |call| call.turn);
     cx.edit::<Command>(&battery.id)?.call = Some(Call { targets, place, turn });
     Ok(Then::Done)
 }
@@ -194,20 +194,20 @@ fn barrage(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &Args) -> Result<(), Stop> {
+fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &Args) -> Result<(), NotPlayed> {
     // Only the players know who is at a place, or who stands beside the unit that was called on.
     let names_a_place = battery.call.as_ref().is_some_and(|call| !call.place.is_empty());
     let is_at_a_place = is_off_table(cx, battery) && (names_a_place || cx.settings().period == Period::Spain);
     let is_its_target = |id| cx.base(id).is_ok_and(|target| is_called_on(battery, target));
     let is_on_call = is_at_a_place || args.ids("target").any(is_its_target);
-    let was_called = battery.call.as_ref().is_some_and(|call| call.turn < cx.board().turn);
-    let bar = Bar::first([
+    let was_called = battery.call.as_ref().is_some_and(|call| call.turn < cx.turn_state().turn);
+    let restriction = Restriction::first([
         (guns.len() < cx.tables().fire.barrage.fewest_guns as usize, "5.3", "has too few guns for a barrage"),
         (!was_called || !is_on_call, "5.3", "did not call a barrage on that target in an earlier turn"),
         (args.flag("danger-close"), "5.3", "may not shell a target so near to friends"),
         (guns.iter().any(|gun| gun.has(&marker::MOVED)), "5.8", "moves or fires, but not both"),
     ]);
-    obey(cx, battery, bar)
+    enforce(cx, battery, restriction)
 }
 
 fn observer(cx: &mut Cx, args: &Args) -> Outcome {

@@ -14,7 +14,7 @@ pub fn verbs() -> [Verb; 2] {
             .param(Param::key::<Range>("range", "Inches, or for rifles and MGs the band").required().per_row())
             .param(Param::key::<Cover>("cover", "The target's cover, remembered until it moves"))
             .param(Param::key::<bool>("moving", "The firer will move afterwards"))
-            .param(Param::key::<bool>("smoke", "The fire passes through smoke").seldom())
+            .param(Param::key::<bool>("smoke", "The fire passes through smoke").advanced())
             .param(Param::count("hits", "Hits that players counted, before any doubling"))
             .param(Param::count("on-target", "A gun's aiming dice that players counted as on target"))
     };
@@ -41,7 +41,7 @@ fn fire(cx: &mut Cx, args: &Args) -> Outcome {
             return refuse("5", format_args!("{unit} {hint}"));
         };
         spotting::give_away(cx, unit)?;
-        obey(cx, unit, cannot_fire(cx, unit, moving))?;
+        enforce(cx, unit, cannot_fire(cx, unit, moving))?;
         let range = args.for_row("range", row).ok_or_else(|| Refusal::new("`range` is missing"))?;
         let mut shot = Shot::by(cx, unit, weapon, range, moving)?;
         shot.own.add_if(args.flag("smoke"), &cx.tables().fire.modifiers.smoke);
@@ -86,10 +86,10 @@ pub fn moves_or_fires(unit: &Unit) -> bool {
     unit.arm.is_mg() || matches!(Weapon::of(unit), Some(Weapon::Gun { .. } | Weapon::Mortar))
 }
 
-pub fn cannot_fire(world: &World, unit: &Unit, moving: bool) -> Option<Bar> {
+pub fn cannot_fire(world: &World, unit: &Unit, moving: bool) -> Option<Restriction> {
     let train = unit.train(world);
     let is_abandoned = unit.arm.is_on_rails() && train.as_ref().is_some_and(|train| train.has(&marker::ABANDONED));
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (unit.has(&marker::ROUTED), "10", "is routed"),
         (unit.has(&marker::STUNNED), "10", "is stunned"),
         (unit.has(&marker::NO_AMMO), "5.7", "has no ammunition"),
@@ -100,7 +100,7 @@ pub fn cannot_fire(world: &World, unit: &Unit, moving: bool) -> Option<Bar> {
         (is_abandoned, "Trains", "has been abandoned"),
         (train.is_some_and(|train| train.speed > 0), "Trains", "fires only while the train stands"),
     ]);
-    bar.or_else(|| silence(&*unit.command(world).filter(|_| unit.arm == Arm::Gun)?))
+    restriction.or_else(|| silence(&*unit.command(world).filter(|_| unit.arm == Arm::Gun)?))
 }
 
 pub(super) fn phases_of(unit: &Unit) -> &'static [Phase] {
@@ -114,7 +114,7 @@ pub(super) fn phases_of(unit: &Unit) -> &'static [Phase] {
 }
 
 pub(super) fn may_interdict(world: &World, unit: &Unit) -> bool {
-    unit.has(&marker::RESERVED) && world.board().side != unit.side
+    unit.has(&marker::RESERVED) && world.turn_state().side != unit.side
 }
 
 fn advise(cx: &mut Cx, firers: &[Rc<Unit>]) {

@@ -121,7 +121,7 @@ impl<'t> Shot<'t> {
         Self { who: who.clone(), weapon, inches: Inches::ZERO, band, groups, odd: 0, own, aim: None }
     }
 
-    pub fn by(cx: &mut Cx<'t>, unit: &Unit, weapon: Weapon, range: Range, moving: bool) -> Result<Self, Stop> {
+    pub fn by(cx: &mut Cx<'t>, unit: &Unit, weapon: Weapon, range: Range, moving: bool) -> Result<Self, NotPlayed> {
         let (inches, band) = measure(cx, unit, weapon, range)?;
         let (groups, odd) = groups_of(cx.tables(), unit, weapon);
         let table = &cx.tables().fire.modifiers;
@@ -269,7 +269,7 @@ impl<'t> Shot<'t> {
 }
 
 /// The range in inches and as a band, or a refusal if the weapon does not reach.
-fn measure(cx: &mut Cx, unit: &Unit, weapon: Weapon, range: Range) -> Result<(Inches, Option<Band>), Stop> {
+fn measure(cx: &mut Cx, unit: &Unit, weapon: Weapon, range: Range) -> Result<(Inches, Option<Band>), NotPlayed> {
     let tables = cx.tables();
     let inches = match (range, weapon.bands(tables)) {
         (Range::Measured(inches), _) => inches,

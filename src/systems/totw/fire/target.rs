@@ -69,7 +69,7 @@ pub fn target_param(help: &'static str) -> Param {
 }
 
 /// The line's targets, which remember its `cover`. Shots that can harm none of them are refused.
-pub fn targets(cx: &mut Cx, args: &Args, shots: &mut [Shot]) -> Result<Vec<Target>, Stop> {
+pub fn targets(cx: &mut Cx, args: &Args, shots: &mut [Shot]) -> Result<Vec<Target>, NotPlayed> {
     let sides = shots.iter().filter_map(|shot| cx.piece(&shot.who)?.side.clone()).dedup().collect_vec();
     let mut targets = Vec::new();
     for id in args.ids("target") {
@@ -83,7 +83,7 @@ pub fn targets(cx: &mut Cx, args: &Args, shots: &mut [Shot]) -> Result<Vec<Targe
 }
 
 /// A target must be in play and, short of force, on none of the `sides` that shoot.
-pub fn check_hostile(cx: &mut Cx, id: &Id, sides: &[Id], section: &str, shooter: &str) -> Result<(), Stop> {
+pub fn check_hostile(cx: &mut Cx, id: &Id, sides: &[Id], section: &str, shooter: &str) -> Result<(), NotPlayed> {
     let piece = cx.base(id)?.clone();
     cx.require_active(&piece)?;
     if sides.iter().any(|side| piece.is_of(side)) {
@@ -92,7 +92,7 @@ pub fn check_hostile(cx: &mut Cx, id: &Id, sides: &[Id], section: &str, shooter:
     Ok(())
 }
 
-fn chosen(cx: &mut Cx, id: &Id, cover: Option<Cover>, shots: &[Shot]) -> Result<Target, Stop> {
+fn chosen(cx: &mut Cx, id: &Id, cover: Option<Cover>, shots: &[Shot]) -> Result<Target, NotPlayed> {
     let target = match cx.piece(id).cloned() {
         Some(Piece::Unit(unit)) => {
             check_reachable(cx, &unit)?;
@@ -125,21 +125,21 @@ fn unit_in(cx: &mut Cx, unit: &Unit, cover: Option<Cover>) -> Result<Target, Ref
     Ok(Target { cover, ..Target::unit(cx, unit) })
 }
 
-fn check_reachable(cx: &mut Cx, unit: &Unit) -> Result<(), Stop> {
+fn check_reachable(cx: &mut Cx, unit: &Unit) -> Result<(), NotPlayed> {
     if unit.arm == Arm::Aircraft {
         return refuse("8.1", format_args!("{unit} is an aircraft: use `flak`"));
     }
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (unit.is(Trait::OffTable), "5.3", "is off the table"),
         (unit.command(cx).is_some_and(|command| command.is_awaited()), "2.2", "is not on the table"),
         (unit.carriage(cx).is_some(), "Trains", "is aboard a train: fire at its carriage"),
         (unit.train(cx).is_some_and(|train| train.speed > 0), "Trains", "is moving: fire at the whole train"),
     ]);
-    obey(cx, unit, bar)
+    enforce(cx, unit, restriction)
 }
 
 /// Fire at a train as a whole falls on a carriage drawn by lot. Shots that cannot harm that one are wasted.
-fn somewhere_on(cx: &mut Cx, train: &Command, cover: Option<Cover>, shots: &mut [Shot]) -> Result<Target, Stop> {
+fn somewhere_on(cx: &mut Cx, train: &Command, cover: Option<Cover>, shots: &mut [Shot]) -> Result<Target, NotPlayed> {
     let (tables, carriages) = (cx.tables(), trains::carriages(cx, train).cloned().collect_vec());
     if carriages.is_empty() {
         return refuse("5", format_args!("{train} is a command: name one of its units"));
@@ -172,7 +172,7 @@ pub fn draw<'i>(
     section: &str,
     who: &Id,
     names: impl Iterator<Item = &'i Id> + Clone,
-) -> Result<usize, Stop> {
+) -> Result<usize, NotPlayed> {
     let count = u32::try_from(names.clone().count()).unwrap_or(u32::MAX);
     if count < 2 {
         return Ok(0);

@@ -65,7 +65,7 @@ pub fn resolve<'t>(cx: &mut Cx<'t>, shots: &mut [Shot<'t>], targets: &[Target]) 
     for (target, fallen) in targets.iter().zip(fallen) {
         // Losses to an open unit are on the table for all to see, even when the firer is hidden.
         let to = if target.nature == Nature::Blind { Audience::All } else { cx.audience_of(&target.id) };
-        lost = lost.saturating_add(cx.telling(to, |cx| apply(cx, target, fallen))?);
+        lost = lost.saturating_add(cx.with_audience(to, |cx| apply(cx, target, fallen))?);
         hits = hits.saturating_add(fallen.killing).saturating_add(fallen.slowing);
     }
     cx.fact("hits", hits);
@@ -85,7 +85,7 @@ fn report_state(cx: &mut Cx, target: &Target) {
 }
 
 /// Rolls the guns' aiming dice, leaving each with a full group for every die on target (5.3).
-fn take_aim(cx: &mut Cx, shots: &mut [Shot]) -> Result<(), Stop> {
+fn take_aim(cx: &mut Cx, shots: &mut [Shot]) -> Result<(), NotPlayed> {
     let guns = || shots.iter().filter_map(|shot| Some((shot, shot.aim.as_ref()?)));
     if guns().next().is_none() {
         return Ok(());
@@ -94,7 +94,7 @@ fn take_aim(cx: &mut Cx, shots: &mut [Shot]) -> Result<(), Stop> {
         guns().map(|(shot, aim)| ammunition::aim_and_count_shells(cx, &shot.who, aim)).try_collect()?
     } else {
         let alike = guns().map(|(shot, _)| (shot.weapon, shot.inches, &shot.own)).all_equal();
-        let rows = guns().map(|(shot, aim)| Row::new(&shot.who, aim.dice).why(&aim.why));
+        let rows = guns().map(|(shot, aim)| DiceRow::new(&shot.who, aim.dice).why(&aim.why));
         cx.roll(&Roll::new("5.3", "to aim").rows(rows).counted_as("on-target").pooled(alike))?
     };
     cx.fact("on-target", on_target.iter().sum::<u32>());
@@ -104,11 +104,11 @@ fn take_aim(cx: &mut Cx, shots: &mut [Shot]) -> Result<(), Stop> {
     Ok(())
 }
 
-fn row<'r>(shot: &'r Shot, attack: &'r Attack) -> Row<'r> {
-    Row::new(&shot.who, attack.full).and(attack.part).why(&attack.why)
+fn row<'r>(shot: &'r Shot, attack: &'r Attack) -> DiceRow<'r> {
+    DiceRow::new(&shot.who, attack.full).and(attack.part).why(&attack.why)
 }
 
-fn roll_at<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], target: &Target) -> Result<Hits, Stop> {
+fn roll_at<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], target: &Target) -> Result<Hits, NotPlayed> {
     let attacks = shots.iter().map(|shot| shot.against(cx, target)).collect_vec();
     let alike = shots.iter().map(|shot| Worth::of(cx.tables(), shot, target)).all_equal();
     let purpose = if cx.explains() { format!("at {}", target.handle) } else { String::new() };
@@ -126,7 +126,7 @@ fn roll_at<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], target: &Target) -> Result<H
 }
 
 /// Dices for the target of each die, and then rolls it with that target's modifiers (5.8).
-fn scatter<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], targets: &[Target]) -> Result<Vec<Hits>, Stop> {
+fn scatter<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], targets: &[Target]) -> Result<Vec<Hits>, NotPlayed> {
     let mut fallen = vec![Hits::default(); targets.len()];
     for shot in shots {
         if shot.groups > crate::engine::limits::DICE_IN_A_ROLL {
@@ -146,7 +146,7 @@ fn scatter<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], targets: &[Target]) -> Resul
 }
 
 /// Returns the figures or points lost.
-fn apply(cx: &mut Cx, target: &Target, hits: Hits) -> Result<u32, Stop> {
+fn apply(cx: &mut Cx, target: &Target, hits: Hits) -> Result<u32, NotPlayed> {
     let id = &target.id;
     if hits.killing == 0 && hits.slowing == 0 {
         cx.explain("5.1", format_args!("No hit on {}.", target.handle));

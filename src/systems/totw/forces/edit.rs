@@ -20,7 +20,7 @@ impl Change<'_> {
     }
 }
 
-pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Stop> {
+pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
     let change = Change { args, is_new };
     match cx.piece(id).cloned() {
         Some(Piece::Side(side)) if is_new => {
@@ -41,7 +41,7 @@ pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), Sto
     }
 }
 
-fn edit_command(cx: &mut Cx, command: &Command, change: Change) -> Result<(), Stop> {
+fn edit_command(cx: &mut Cx, command: &Command, change: Change) -> Result<(), NotPlayed> {
     if change.decides("officer") {
         appoint_officer(cx, command)?;
     }
@@ -60,14 +60,14 @@ fn edit_command(cx: &mut Cx, command: &Command, change: Change) -> Result<(), St
     let is_rescheduled = change.gives("arrives") || change.gives("flank-from");
     if is_rescheduled && (command.arrives.is_some() || command.flank_from.is_some()) {
         cx.base_mut(&command.id)?.sight = Sight::Unseen;
-        cx.board_mut().active.retain(|active| *active != command.id);
+        cx.turn_state_mut().active.retain(|active| *active != command.id);
     } else if is_rescheduled || (change.gives("blind") && command.sight != Sight::Unseen) {
         show_or_hide(cx, &command.id, command.blind.base, change)?;
     }
     Ok(())
 }
 
-fn check_card(cx: &Cx, command: &Command, card: &Id) -> Result<(), Stop> {
+fn check_card(cx: &Cx, command: &Command, card: &Id) -> Result<(), NotPlayed> {
     if cx.sides().any(|side| cards::is_of_side(card, side)) || card.is("blank") || cx.find::<Leader>(card).is_some() {
         return refuse("2.2", format_args!("`{card}` is another card's id"));
     }
@@ -77,7 +77,7 @@ fn check_card(cx: &Cx, command: &Command, card: &Id) -> Result<(), Stop> {
     Ok(())
 }
 
-fn appoint_officer(cx: &mut Cx, command: &Command) -> Result<(), Stop> {
+fn appoint_officer(cx: &mut Cx, command: &Command) -> Result<(), NotPlayed> {
     let id = command.officer_id.clone().unwrap_or_else(|| command.id.suffixed("officer"));
     match (command.officer, &command.officer_id) {
         (Officer::None, None) => return Ok(()),
@@ -98,7 +98,7 @@ fn appoint_officer(cx: &mut Cx, command: &Command) -> Result<(), Stop> {
     Ok(())
 }
 
-fn edit_blank(cx: &mut Cx, blank: &Blank, change: Change) -> Result<(), Stop> {
+fn edit_blank(cx: &mut Cx, blank: &Blank, change: Change) -> Result<(), NotPlayed> {
     if !change.decides("blind") {
         return Ok(());
     }
@@ -110,7 +110,7 @@ fn edit_blank(cx: &mut Cx, blank: &Blank, change: Change) -> Result<(), Stop> {
     show_or_hide(cx, &blank.id, base, change)
 }
 
-fn show_or_hide(cx: &mut Cx, id: &Id, base: BlindBase, change: Change) -> Result<(), Stop> {
+fn show_or_hide(cx: &mut Cx, id: &Id, base: BlindBase, change: Change) -> Result<(), NotPlayed> {
     if base == BlindBase::None {
         *edit_blind(cx, id)? = Blind::default();
         cx.base_mut(id)?.unmark(&marker::EXPOSED);
@@ -124,7 +124,7 @@ fn show_or_hide(cx: &mut Cx, id: &Id, base: BlindBase, change: Change) -> Result
     Ok(())
 }
 
-fn edit_unit(cx: &mut Cx, unit: &Unit, change: Change) -> Result<(), Stop> {
+fn edit_unit(cx: &mut Cx, unit: &Unit, change: Change) -> Result<(), NotPlayed> {
     check_period(cx, unit, change)?;
     if change.decides("type") {
         equip(cx, &unit.id, change)?;
@@ -146,7 +146,7 @@ fn edit_unit(cx: &mut Cx, unit: &Unit, change: Change) -> Result<(), Stop> {
     check_links(cx, unit, change)
 }
 
-fn check_period(cx: &mut Cx, unit: &Unit, change: Change) -> Result<(), Stop> {
+fn check_period(cx: &mut Cx, unit: &Unit, change: Change) -> Result<(), NotPlayed> {
     if change.gives("type") && unit.arm == Arm::Cheka {
         periods::require(cx, &[Period::Russia], "the Cheka")?;
     }
@@ -183,7 +183,7 @@ fn equip(cx: &mut Cx, id: &Id, change: Change) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn usual_strength(cx: &mut Cx, unit: &Unit) -> Result<u32, Stop> {
+fn usual_strength(cx: &mut Cx, unit: &Unit) -> Result<u32, NotPlayed> {
     let (weapons, vehicles) = (&cx.tables().weapons, &cx.tables().vehicles);
     Ok(match unit.arm {
         Arm::Infantry | Arm::Cavalry => return refuse("3", format_args!("{} needs strength=N: its figures", unit.arm)),
@@ -200,7 +200,7 @@ fn usual_strength(cx: &mut Cx, unit: &Unit) -> Result<u32, Stop> {
     })
 }
 
-fn check_links(cx: &Cx, unit: &Unit, change: Change) -> Result<(), Stop> {
+fn check_links(cx: &Cx, unit: &Unit, change: Change) -> Result<(), NotPlayed> {
     for (field, link, wanted) in [("aboard", &unit.aboard, Arm::Carriage), ("backed-by", &unit.backed_by, Arm::Cheka)] {
         let Some(other) = link.as_ref().filter(|_| change.gives(field)) else { continue };
         if !unit.arm.is_troops() || *other == unit.id {
@@ -213,7 +213,7 @@ fn check_links(cx: &Cx, unit: &Unit, change: Change) -> Result<(), Stop> {
     Ok(())
 }
 
-fn edit_leader(cx: &mut Cx, leader: &Leader, change: Change) -> Result<(), Stop> {
+fn edit_leader(cx: &mut Cx, leader: &Leader, change: Change) -> Result<(), NotPlayed> {
     let is_chief = cx.all::<Side>().any(|side| side.chief_id() == leader.id);
     let is_officer = cx.all::<Command>().any(|command| command.officer_id.as_ref() == Some(&leader.id));
     if (is_chief || is_officer) && (change.gives("role") || change.gives("in")) {
@@ -251,7 +251,7 @@ fn strike_off(cx: &mut Cx, leader: &Id) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn removing(cx: &mut Cx, id: &Id) -> Result<(), Stop> {
+pub fn removing(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
     if let Some(leader) = cx.find::<Leader>(id) {
         if leader.role == Role::Chief {
             return refuse("11", "a commander-in-chief cannot be removed; set his status to dead");

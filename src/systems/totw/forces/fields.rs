@@ -13,7 +13,7 @@ pub fn kinds(tables: &Tables) -> Vec<PieceKind<Piece>> {
         ),
         PieceKind::new(
             "A company, squadron, weapon or vehicle",
-            unit().into_iter().chain(name_and_note()).chain(equipment().map(Field::seldom)),
+            unit().into_iter().chain(name_and_note()).chain(equipment().map(Field::advanced)),
         ),
         PieceKind::new("A dummy blind", blank().into_iter().chain(name_and_note())),
         PieceKind::new("An officer, or one of the period's characters", leader().into_iter().chain(name_and_note())),
@@ -42,24 +42,24 @@ fn command(tables: &Tables) -> Vec<Field<Command>> {
     vec![
         belonging(None),
         field!(Command.order, "order", "Its order (11.2)"),
-        field!(Command.place, "place", "The place that its order names").seldom(),
+        field!(Command.place, "place", "The place that its order names").advanced(),
         field!(Command.blind.base, "blind", "The base of the blind that hides it (6.1)"),
         field!(Command.class, "class", "Its troops, for initiative (11.3)").of(classes),
         field!(Command.officer, "officer", "Whether it has an officer, and whether he is a hero"),
         field!(Command.standard, "standard", "It has a standard"),
-        field!(Command.card, "card", "A card that it shares with other commands (2.2)").seldom(),
-        field!(Command.arrives, "arrives", "It is a reinforcement, and comes on this card or turn (2.2)").seldom(),
-        field!(Command.flank_from, "flank-from", "It is on a flank march, and rolls from this turn").seldom(),
-        field!(Command.quarter, "quarter", "The quarter of the table's edge that its flank march makes for").seldom(),
+        field!(Command.card, "card", "A card that it shares with other commands (2.2)").advanced(),
+        field!(Command.arrives, "arrives", "It is a reinforcement, and comes on this card or turn (2.2)").advanced(),
+        field!(Command.flank_from, "flank-from", "It is on a flank march, and rolls from this turn").advanced(),
+        field!(Command.quarter, "quarter", "The quarter of the table's edge that its flank march makes for").advanced(),
         Field::new(
             "impetus",
             IMPETUS,
             |it: &Command| it.blind.points(),
             |it, points| set_points(&mut it.blind, points),
         )
-        .seldom(),
-        field!(Command.speed_dice, "speed-dice", "The most dice that a train can move with").seldom(),
-        field!(Command.speed, "speed", "The dice of a train's latest move").seldom(),
+        .advanced(),
+        field!(Command.speed_dice, "speed-dice", "The most dice that a train can move with").advanced(),
+        field!(Command.speed, "speed", "The dice of a train's latest move").advanced(),
         Field::read_only("called", "What its barrage has been called on (5.3)", called),
     ]
 }
@@ -69,7 +69,7 @@ fn blank() -> [Field<Blank>; 3] {
         belonging(None),
         field!(Blank.blind.base, "blind", "Its base; A if left out (6.1)"),
         Field::new("impetus", IMPETUS, |it: &Blank| it.blind.points(), |it, points| set_points(&mut it.blind, points))
-            .seldom(),
+            .advanced(),
     ]
 }
 
@@ -110,7 +110,7 @@ fn leader() -> [Field<Leader>; 5] {
     [
         belonging(Some(kind::COMMAND)),
         field!(Leader.role, "role", "What he is"),
-        field!(Leader.charges, "charges", "The dynamiters' charges").seldom(),
+        field!(Leader.charges, "charges", "The dynamiters' charges").advanced(),
         Field::read_only("hero", "He is a hero", |leader: &Leader| leader.hero),
         Field::read_only("with", "Whom he is attached to (11.1)", |leader: &Leader| leader.with.clone()),
     ]
@@ -122,6 +122,6 @@ fn feature() -> [Field<Feature>; 4] {
         field!(Feature.work, "type", "What it is").required(),
         strength,
         full,
-        field!(Feature.state, "state", "What is left of it").seldom(),
+        field!(Feature.state, "state", "What is left of it").advanced(),
     ]
 }

@@ -89,7 +89,7 @@ pub fn ready_dynamiters(world: &World, unit: &Unit) -> Option<Rc<Leader>> {
 }
 
 /// Each side whose dynamiters are ready throws one charge.
-pub fn throw_dynamite(cx: &mut Cx, parties: [&Party; 2], pools: &mut [Working<u32>; 2]) -> Result<(), Stop> {
+pub fn throw_dynamite(cx: &mut Cx, parties: [&Party; 2], pools: &mut [Working<u32>; 2]) -> Result<(), NotPlayed> {
     let throwers = parties.map(|party| party.units.iter().find_map(|unit| ready_dynamiters(cx, unit)));
     if throwers.iter().all(Option::is_none) {
         return refuse("Spain", "no dynamiters with these units have a charge to throw in this turn");

@@ -24,16 +24,16 @@ pub fn verbs() -> Vec<Verb> {
         .param(Param::key::<Cover>("cover", "The defender's cover, remembered until it moves"))
         .param(Param::key::<Ground>("going", "The ground that cavalry charges over; bad if the defender is in cover"))
         .param(Param::key::<bool>("flank", "The defender is taken in the flank, or in the rear as well as the front"))
-        .param(Param::key::<bool>("flag", "A flag leads the attack").seldom())
+        .param(Param::key::<bool>("flag", "A flag leads the attack").advanced())
         .param(
             Param::key::<Id>("support", "Idle units of either side within 3 inches")
                 .of(Kind::Piece(kind::UNIT))
                 .list()
-                .seldom(),
+                .advanced(),
         )
-        .param(Param::key::<Armoured>("armour", "Who has armour within 3 inches").seldom())
+        .param(Param::key::<Armoured>("armour", "Who has armour within 3 inches").advanced())
         .param(Param::key::<bool>("dynamite", "Dynamiters throw a charge"))
-        .param(Param::key::<bool>("from-building", "The attack is made from a building").seldom())
+        .param(Param::key::<bool>("from-building", "The attack is made from a building").advanced())
         .param(Param::key::<bool>("capture", "A carriage that is overcome is taken, not destroyed"))
         .param(Param::count("sixes", "The attacker's and the defender's sixes, round by round"));
     vec![Verb::new(spec, melee).offered(dialog::offer).suggesting(dialog::suggest)]
@@ -117,8 +117,8 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
     cx.append_fact("defender-dice", defence.value);
     let kills_on = signed(cx.tables().melee.kills_on);
     let roll = Roll::new("10", "in close combat")
-        .row(Row::new(&attacker.lead.id, Die::D6.times(attack.value).at_least(kills_on)).why(attack))
-        .row(Row::new(&defender.lead.id, Die::D6.times(defence.value).at_least(kills_on)).why(defence));
+        .row(DiceRow::new(&attacker.lead.id, Die::D6.times(attack.value).at_least(kills_on)).why(attack))
+        .row(DiceRow::new(&defender.lead.id, Die::D6.times(defence.value).at_least(kills_on)).why(defence));
     let sixes = cx.roll(&roll.joint().counted_as("sixes"))?;
     let scored_by = |place: usize| sixes.get(place).copied().unwrap_or(0);
     let attackers = suffer(cx, args, &attacker, scored_by(1))?;
@@ -140,7 +140,7 @@ struct Toll {
     is_wiped_out: bool,
 }
 
-fn suffer(cx: &mut Cx, args: &Args, party: &Party, sixes: u32) -> Result<Toll, Stop> {
+fn suffer(cx: &mut Cx, args: &Args, party: &Party, sixes: u32) -> Result<Toll, NotPlayed> {
     let mut toll = Toll { lost: 0, is_wiped_out: true };
     for (unit, share) in party.units.iter().zip(losses::in_rotation(&party.units, sixes)) {
         toll.lost += share;
@@ -155,8 +155,8 @@ fn suffer(cx: &mut Cx, args: &Args, party: &Party, sixes: u32) -> Result<Toll, S
     Ok(toll)
 }
 
-fn cannot_attack(world: &World, unit: &Unit) -> Option<Bar> {
-    Bar::first([
+fn cannot_attack(world: &World, unit: &Unit) -> Option<Restriction> {
+    Restriction::first([
         (unit.has(&marker::ROUTED), "10", "is routed"),
         (unit.has(&marker::STUNNED), "10", "is stunned"),
         (unit.has(&marker::NO_ADVANCE), "10", "may not advance"),
@@ -168,7 +168,7 @@ fn cannot_attack(world: &World, unit: &Unit) -> Option<Bar> {
 }
 
 /// Checks the line and brings its units into contact. Returns the defenders.
-fn engage(cx: &mut Cx, args: &Args) -> Result<Units, Stop> {
+fn engage(cx: &mut Cx, args: &Args) -> Result<Units, NotPlayed> {
     let fighters = |cx: &Cx, stance: Stance| -> Result<Units, Refusal> {
         args.ids(stance.word()).map(|id| in_play(cx, id)).collect()
     };
@@ -186,7 +186,7 @@ fn engage(cx: &mut Cx, args: &Args) -> Result<Units, Stop> {
         spotting::give_away(cx, unit)?;
     }
     for unit in &attackers {
-        obey(cx, unit, cannot_attack(cx, unit))?;
+        enforce(cx, unit, cannot_attack(cx, unit))?;
         defenders.iter().try_for_each(|foe| check_match(cx, unit, foe))?;
     }
     check_supports(cx, args)?;
@@ -202,12 +202,12 @@ fn engage(cx: &mut Cx, args: &Args) -> Result<Units, Stop> {
     Ok(defenders)
 }
 
-fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), Stop> {
+fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), NotPlayed> {
     let is_indoors = |id: &Id| cx.find::<Feature>(id).is_some_and(|building| building.state == WorkState::Intact);
     let outruns = |train: Rc<Command>| {
         train.speed > 0 && train.pace >= movement::rate(cx, unit, movement::Route::default()).value
     };
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (
             unit.arm.is_armour() && foe.inside.as_ref().is_some_and(is_indoors),
             "7",
@@ -216,10 +216,10 @@ fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), Stop> {
         (unit.arm == Arm::Cavalry && foe.arm.is_armour(), "7", "is cavalry, and cannot attack armour"),
         (unit.arm.is_troops() && foe.train(cx).is_some_and(outruns), "Trains", "is too slow to catch the train"),
     ]);
-    obey(cx, unit, bar)
+    enforce(cx, unit, restriction)
 }
 
-fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), Stop> {
+fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), NotPlayed> {
     let most = cx.tables().melee.most_supports as usize;
     let supports: Units = args.ids("support").map(|id| in_play(cx, id)).collect::<Result<_, _>>()?;
     for unit in &supports {
@@ -227,7 +227,7 @@ fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), Stop> {
             return refuse("10", format_args!("{unit} is in the fight, so it cannot also support it"));
         }
         spotting::give_away(cx, unit)?;
-        let bar = Bar::first([
+        let restriction = Restriction::first([
             (
                 supports.iter().filter(|other| other.side == unit.side).count() > most,
                 "10",
@@ -236,7 +236,7 @@ fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), Stop> {
             (unit.is_helpless(), "10", "is in no state to support"),
             (matches!(unit.arm, Arm::Cheka | Arm::Aircraft), "10", "does not fight"),
         ]);
-        obey(cx, unit, bar)?;
+        enforce(cx, unit, restriction)?;
     }
     if !supports.is_empty() {
         cx.remind("10", "A support stands still, does nothing else, and has no close enemy of its own.");

@@ -87,7 +87,7 @@ fn level(cx: &mut Cx, winner: &Party, loser: &Party, margin: u32) -> u32 {
 }
 
 /// Applies a defeat to one of the loser's units, and returns how far it goes back.
-fn give_way(cx: &mut Cx, args: &Args, unit: &Unit, level: u32, stays_put: bool) -> Result<Inches, Stop> {
+fn give_way(cx: &mut Cx, args: &Args, unit: &Unit, level: u32, stays_put: bool) -> Result<Inches, NotPlayed> {
     let tables = cx.tables();
     let is_backed = unit.cheka(cx).is_some();
     if level == DESTROYED || (is_backed && level == ROUTED) {
@@ -129,7 +129,7 @@ fn sweep_away_cheka(cx: &mut Cx, unit: &Unit) -> Result<(), Refusal> {
 }
 
 /// Winning infantry halts. Cavalry may ride on, and in Russia it may have no choice.
-fn follow_up(cx: &mut Cx, winner: &Party, units_fought: usize) -> Result<(), Stop> {
+fn follow_up(cx: &mut Cx, winner: &Party, units_fought: usize) -> Result<(), NotPlayed> {
     let lead = &winner.lead;
     if lead.arm != Arm::Cavalry {
         cx.explain("10.3", format_args!("{lead} has won, and halts."));
@@ -150,7 +150,7 @@ fn follow_up(cx: &mut Cx, winner: &Party, units_fought: usize) -> Result<(), Sto
     Ok(())
 }
 
-fn stays_in_hand(cx: &mut Cx, winner: &Party) -> Result<bool, Stop> {
+fn stays_in_hand(cx: &mut Cx, winner: &Party) -> Result<bool, NotPlayed> {
     let table = &cx.tables().periods.russia.in_hand;
     let needs = match winner.training {
         Training::Militia => table.militia,

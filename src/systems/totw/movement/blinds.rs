@@ -31,7 +31,7 @@ fn is_one_step(from: BlindBase, to: BlindBase) -> bool {
     (from as u8).abs_diff(to as u8) == 1
 }
 
-pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, Stop> {
+pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, NotPlayed> {
     let Some(blind) = piece.blind() else { return refuse("6.1", format_args!("{} is not a blind", piece.handle())) };
     let (open, bad) = (args.or_default::<u32>("open"), args.or_default::<u32>("bad"));
     let new_base = args.get::<BlindBase>("base").filter(|base| *base != blind.base);
@@ -73,15 +73,15 @@ pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, Sto
     Ok(inches)
 }
 
-fn check_base(cx: &mut Cx, piece: &Piece, blind: &Blind, base: BlindBase) -> Result<(), Stop> {
+fn check_base(cx: &mut Cx, piece: &Piece, blind: &Blind, base: BlindBase) -> Result<(), NotPlayed> {
     if base == BlindBase::None {
         return refuse("6.1", "a blind's base is A, B or C; `reveal` takes it off");
     }
-    let bar = Bar::first([
+    let restriction = Restriction::first([
         (!is_one_step(blind.base, base), "6.1", "changes its base one step at a time"),
         (blind.changed_base, "6.1", "has changed its base in this turn"),
     ]);
-    obey(cx, piece, bar)?;
+    enforce(cx, piece, restriction)?;
     let cannot_deploy = |command: Rc<Command>| {
         let mut units = command.units(cx).peekable();
         units.peek().is_some() && units.all(|unit| unit.arm == Arm::Gun || unit.arm.is_vehicle())
@@ -99,7 +99,7 @@ fn check_base(cx: &mut Cx, piece: &Piece, blind: &Blind, base: BlindBase) -> Res
 }
 
 /// Others cannot know whether the commander-in-chief is with it, so they may spend his point too.
-fn check_points(cx: &mut Cx, piece: &Piece, blind: &Blind, cost: u32) -> Result<(), Stop> {
+fn check_points(cx: &mut Cx, piece: &Piece, blind: &Blind, cost: u32) -> Result<(), NotPlayed> {
     let spur = if eager_chief(cx, &piece.id).is_some() { cx.tables().movement.blinds.chief } else { 0 };
     let conceivable = Blind { spur, ..*blind }.points();
     let short = |points| format!("{} has {points} impetus left, and this takes {cost}", piece.handle());

@@ -1,7 +1,7 @@
 //! What the move dialog offers.
 
 use super::{Route, cannot_move, needs_escort, phases_of, rate};
-use crate::engine::Record;
+use crate::engine::GamePiece;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{trains, vehicles};
 

@@ -28,13 +28,13 @@ pub fn verbs() -> Vec<Verb> {
         .param(
             Param::key::<Id>("into", "The building or carriage that it enters")
                 .of(Kind::Piece(&["feature", "unit"]))
-                .seldom(),
+                .advanced(),
         )
         .param(Param::key::<bool>("debus", "Passengers get out of the truck"))
         .param(Param::key::<bool>("embark", "Passengers get into the truck"))
         .param(Param::key::<bool>("back", "It moves away from the enemy"))
-        .param(Param::key::<bool>("about-face", "Cavalry turns about").seldom())
-        .param(Param::key::<bool>("through", "Cavalry passes through friends").seldom());
+        .param(Param::key::<bool>("about-face", "Cavalry turns about").advanced())
+        .param(Param::key::<bool>("through", "Cavalry passes through friends").advanced());
     vec![Verb::new(spec, move_verb).offered(dialog::offer).suggesting(dialog::suggest), control::verb()]
 }
 
@@ -72,8 +72,8 @@ fn move_verb(cx: &mut Cx, args: &Args) -> Outcome {
 
 fn warn_of_sequence(cx: &mut Cx, movers: &[Piece]) {
     let has_own_card = |mover: &Piece| match mover {
-        Piece::Leader(leader) if leader.role == Role::Chief => cx.board().side == leader.side,
-        _ => cx.board().card.as_ref() == Some(&mover.id),
+        Piece::Leader(leader) if leader.role == Role::Chief => cx.turn_state().side == leader.side,
+        _ => cx.turn_state().card.as_ref() == Some(&mover.id),
     };
     let early =
         movers.iter().filter(|mover| !has_own_card(mover)).find_map(|mover| out_of_turn(cx, mover, phases_of(mover)));
@@ -96,7 +96,7 @@ fn move_leader(cx: &mut Cx, leader: &Base, args: &Args) -> Result<Inches, Refusa
 }
 
 /// Moves those of its units that can, and says why the others stay.
-fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, Stop> {
+fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, NotPlayed> {
     let units = command.units(cx).cloned().collect_vec();
     let any_to_go = units.iter().any(|unit| !unit.has(&marker::MOVED) && left_behind(cx, unit, args).is_none());
     if !any_to_go && units.iter().any(|unit| unit.has(&marker::MOVED)) {
@@ -104,9 +104,9 @@ fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, S
     }
     let mut first = None;
     for unit in units {
-        let has_gone = Bar::first([(any_to_go && unit.has(&marker::MOVED), "6.2", "has moved")]);
+        let has_gone = Restriction::first([(any_to_go && unit.has(&marker::MOVED), "6.2", "has moved")]);
         match has_gone.or_else(|| left_behind(cx, &unit, args)) {
-            Some(bar) => cx.explain(bar.section, format_args!("{unit} stays: it {}.", bar.why)),
+            Some(restriction) => cx.explain(restriction.section, format_args!("{unit} stays: it {}.", restriction.why)),
             None => {
                 let inches = move_unit(cx, &unit, args)?;
                 first.get_or_insert(inches);
@@ -117,16 +117,16 @@ fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, S
 }
 
 /// Why a unit cannot go with its command.
-fn left_behind(world: &World, unit: &Unit, args: &Args) -> Option<Bar> {
-    let bar = Bar::first([
+fn left_behind(world: &World, unit: &Unit, args: &Args) -> Option<Restriction> {
+    let restriction = Restriction::first([
         (unit.arm == Arm::Aircraft, "8", "is flying"),
         (unit.aboard.is_some(), "Trains", "is aboard a train"),
         (needs_escort(world, unit) && args.ids("with").next().is_none(), "6.2", "moves only with a company"),
     ]);
-    bar.or_else(|| cannot_move(unit, Route::of(args)))
+    restriction.or_else(|| cannot_move(unit, Route::of(args)))
 }
 
-fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, Stop> {
+fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, NotPlayed> {
     if unit.arm == Arm::Aircraft {
         return refuse("8", format_args!("{unit} flies where it likes: use `strafe` or `bomb`"));
     }
@@ -137,7 +137,7 @@ fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, Stop> {
         cx.forbid("6.1", format_args!("{unit} is hidden, and moves with its blind"))?;
     }
     let route = Route::of(args);
-    obey(cx, unit, cannot_move(unit, route))?;
+    enforce(cx, unit, cannot_move(unit, route))?;
     let inches = if unit.arm.is_vehicle() {
         let Some(inches) = vehicles::drive(cx, unit, args)? else { return Ok(Inches::ZERO) };
         inches
@@ -148,7 +148,7 @@ fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, Stop> {
     Ok(inches)
 }
 
-fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, Stop> {
+fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, NotPlayed> {
     if unit.aboard.is_some() {
         cx.remind("5.8", format_args!("{unit} leaves the train in column."));
         cx.edit::<Unit>(&unit.id)?.formation = Formation::Column;
@@ -177,7 +177,7 @@ fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, 
 }
 
 /// Leaves the old position behind, and takes up the new.
-fn arrive(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<(), Stop> {
+fn arrive(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<(), NotPlayed> {
     let moved = cx.edit::<Unit>(&unit.id)?;
     (moved.cover, moved.inside, moved.aboard) = (args.or_default("cover"), None, None);
     moved.mark(&marker::MOVED);

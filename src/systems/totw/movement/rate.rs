@@ -23,9 +23,9 @@ pub fn needs_escort(world: &World, unit: &Unit) -> bool {
     matches!(unit.arm, Arm::Mg | Arm::Mortar) && !unit.is_ordered_to(world, Order::Consolidate)
 }
 
-pub fn cannot_move(unit: &Unit, route: Route) -> Option<Bar> {
+pub fn cannot_move(unit: &Unit, route: Route) -> Option<Restriction> {
     let (has_fired, is_rough) = (unit.has(&marker::FIRED), matches!(route.going, Going::Bad | Going::Obstacle));
-    Bar::first([
+    Restriction::first([
         (unit.has(&marker::ROUTED), "10", "is routed"),
         (unit.has(&marker::STUNNED), "10", "is stunned"),
         (unit.has(&marker::SUPPRESSED), "5.9", "is suppressed"),

@@ -28,7 +28,7 @@ fn pursued<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
 fn offer_caught(world: &World) -> Offer {
     let useful = super::is_russia(world) && fields_any(world, |unit| unit.is(Trait::Cossack));
     offer_for(useful, pursued(world), "Cossacks have beaten nobody in this turn", |unit| {
-        unit.side != world.board().side
+        unit.side != world.turn_state().side
     })
 }
 
@@ -78,7 +78,7 @@ fn stiffen(cx: &mut Cx, args: &Args) -> Outcome {
     if !(1..=guard.strength).contains(&figures) {
         return refuse("Russia", format_args!("{guard} can give from 1 to {} figures", guard.strength));
     }
-    obey(cx, &guard, Bar::first([(!guard.is(Trait::Bodyguard), "Russia", "is not a bodyguard")]))?;
+    enforce(cx, &guard, Restriction::first([(!guard.is(Trait::Bodyguard), "Russia", "is not a bodyguard")]))?;
     if figures > room_in(cx, &unit) {
         cx.forbid("Russia", format_args!("{unit} may not go above {} figures", cx.tables().periods.russia.stiffen_to))?;
     }

@@ -16,7 +16,7 @@ fn marching<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
 }
 
 fn is_near(world: &World, command: &Command) -> bool {
-    command.flank_from.is_some_and(|turn| turn <= world.board().turn)
+    command.flank_from.is_some_and(|turn| turn <= world.turn_state().turn)
 }
 
 fn offer(world: &World) -> Offer {

@@ -15,7 +15,7 @@ pub fn verbs() -> Vec<Verb> {
 }
 
 /// Refuses, unless it is forced, something that belongs to another war.
-pub fn require(cx: &mut Cx, periods: &[Period], what: &str) -> Result<(), Stop> {
+pub fn require(cx: &mut Cx, periods: &[Period], what: &str) -> Result<(), NotPlayed> {
     let period = cx.settings().period;
     if periods.contains(&period) {
         return Ok(());

@@ -41,7 +41,11 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     super::require(cx, &[Period::Russia], "propaganda")?;
     let side = cx.get::<Side>(args.id("side")?)?;
     let is_defending = cx.scenario().attacker.as_ref().is_some_and(|attacker| *attacker != side.id);
-    obey(cx, &side, Bar::first([(is_defending, "Russia", "is defending, and only the attacker makes propaganda")]))?;
+    enforce(
+        cx,
+        &side,
+        Restriction::first([(is_defending, "Russia", "is defending, and only the attacker makes propaganda")]),
+    )?;
     if side.used_propaganda || !cx.in_phase(SETUP) {
         cx.warn("Russia", "Propaganda is rolled once, after deployment.");
     }
@@ -56,8 +60,9 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     }
     let table = &cx.tables().periods.russia.propaganda;
     let why = format!("{}+ reaches one blind, {}+ all", table.one_from, table.all_from);
-    let total =
-        cx.telling(Audience::All, |cx| roll_for(cx, "Russia", "for propaganda", &side.id, Die::D6.times(2), &why))?;
+    let total = cx.with_audience(Audience::All, |cx| {
+        roll_for(cx, "Russia", "for propaganda", &side.id, Die::D6.times(2), &why)
+    })?;
     let (result, reached, news) = if total >= table.all_from {
         ("all", enemy, "It reaches every enemy blind.")
     } else if total >= table.one_from {
@@ -65,7 +70,7 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     } else {
         ("none", Vec::new(), "It comes to nothing.")
     };
-    cx.telling(Audience::All, |cx| cx.explain("Russia", news));
+    cx.with_audience(Audience::All, |cx| cx.explain("Russia", news));
     for blind in reached {
         cx.base_mut(&blind.id)?.mark(&marker::WAVERING);
         about(cx, &blind.id, |cx| cx.explain("Russia", format_args!("{} will test when it is seen.", blind.title())));
@@ -74,11 +79,12 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn pick_blind(cx: &mut Cx, args: &Args, side: &Side, enemy: &[Piece]) -> Result<Option<Piece>, Stop> {
+fn pick_blind(cx: &mut Cx, args: &Args, side: &Side, enemy: &[Piece]) -> Result<Option<Piece>, NotPlayed> {
     let most = cx.tables().periods.russia.propaganda.defender_picks_up_to;
     let why = format!("up to {most} the defender picks, otherwise the attacker");
-    let by_defender =
-        cx.telling(Audience::All, |cx| roll_for(cx, "Russia", "for who picks", &side.id, Die::D6.one(), &why))? <= most;
+    let by_defender = cx
+        .with_audience(Audience::All, |cx| roll_for(cx, "Russia", "for who picks", &side.id, Die::D6.one(), &why))?
+        <= most;
     cx.fact("chooser", if by_defender { "defender" } else { "attacker" });
     if enemy.is_empty() {
         return Ok(None);
@@ -142,7 +148,7 @@ fn waver(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn lose_one(cx: &mut Cx, companies: &[&Rc<Unit>]) -> Result<(), Stop> {
+fn lose_one(cx: &mut Cx, companies: &[&Rc<Unit>]) -> Result<(), NotPlayed> {
     let picks = companies.iter().map(|unit| pick(unit)).collect_vec();
     let chosen = if picks.len() > 1 { cx.choose("Russia", "pick", "Which unit deserts?", &picks)? } else { 0 };
     Ok(companies.get(chosen).map_or(Ok(()), |unit| losses::remove(cx, "Russia", &unit.id, Status::Destroyed))?)

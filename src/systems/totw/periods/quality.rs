@@ -38,8 +38,9 @@ fn quality(cx: &mut Cx, args: &Args) -> Outcome {
     super::require(cx, &[Period::Germany], "the quality roll")?;
     let (command, tables) = (named::<Command>(cx, args, "command")?, cx.tables());
     let class = command.class_in(tables);
-    let bar = Bar::first([(class.is_some_and(|class| class.wing == Wing::Right), "Germany", "is not of the left")]);
-    obey(cx, &command, bar)?;
+    let restriction =
+        Restriction::first([(class.is_some_and(|class| class.wing == Wing::Right), "Germany", "is not of the left")]);
+    enforce(cx, &command, restriction)?;
     if command.tested_quality || !cx.in_phase(SETUP) {
         cx.warn("Germany", "Quality is rolled once, in set-up.");
     }

@@ -13,14 +13,14 @@ macro_rules! tables {
 
 mod arms;
 mod battle;
-mod flaws;
+mod faults;
 mod periods;
 
 pub use arms::*;
 pub use battle::*;
 pub use periods::*;
 
-use crate::engine::{Fault, Shelf};
+use crate::engine::{Fault, TableLoader};
 
 tables! {
     struct Tables {
@@ -37,17 +37,17 @@ tables! {
 }
 
 impl Tables {
-    pub fn read(shelf: &mut Shelf) -> Result<Self, Fault> {
+    pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
         Ok(Self {
-            spotting: shelf.read("totw/spotting.ron")?,
-            fire: shelf.read("totw/fire.ron")?,
-            movement: shelf.read("totw/movement.ron")?,
-            melee: shelf.read("totw/melee.ron")?,
-            command: shelf.read("totw/command.ron")?,
-            vehicles: shelf.read("totw/vehicles.ron")?,
-            weapons: shelf.read("totw/weapons.ron")?,
-            periods: shelf.read("totw/periods.ron")?,
-            troops: shelf.read("totw/troops.ron")?,
+            spotting: loader.read("totw/spotting.ron")?,
+            fire: loader.read("totw/fire.ron")?,
+            movement: loader.read("totw/movement.ron")?,
+            melee: loader.read("totw/melee.ron")?,
+            command: loader.read("totw/command.ron")?,
+            vehicles: loader.read("totw/vehicles.ron")?,
+            weapons: loader.read("totw/weapons.ron")?,
+            periods: loader.read("totw/periods.ron")?,
+            troops: loader.read("totw/troops.ron")?,
         })
     }
 }

@@ -28,7 +28,7 @@ pub fn verbs() -> [Verb; 2] {
 }
 
 /// Hits on an engine or carriage. Returns the points and figures lost.
-pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
+pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, NotPlayed> {
     let (carriage, table) = (cx.get::<Unit>(id)?, &cx.tables().vehicles.trains);
     let passengers = carriage.passengers(cx).cloned().collect_vec();
     let (on_carriage, on_passengers) = if hits == 0 || passengers.is_empty() {
@@ -49,7 +49,7 @@ pub fn take_hits(cx: &mut Cx, id: &Id, hits: u32) -> Result<u32, Stop> {
 }
 
 /// Takes points that fire has cost an engine or carriage, and rolls for what they do to an engine.
-pub fn lose_points(cx: &mut Cx, carriage: &Unit, loss: u32) -> Result<u32, Stop> {
+pub fn lose_points(cx: &mut Cx, carriage: &Unit, loss: u32) -> Result<u32, NotPlayed> {
     let id = &carriage.id;
     let points = losses::reduce(cx, "Trains", id, loss)?;
     if let Some(train) = carriage.train(cx).filter(|_| carriage.arm == Arm::Engine && points > 0) {
@@ -63,7 +63,7 @@ pub fn lose_points(cx: &mut Cx, carriage: &Unit, loss: u32) -> Result<u32, Stop>
     Ok(points)
 }
 
-fn damage_engine(cx: &mut Cx, train: &Command, engine: &Id) -> Result<(), Stop> {
+fn damage_engine(cx: &mut Cx, train: &Command, engine: &Id) -> Result<(), NotPlayed> {
     let low_roll = |cx: &mut Cx, purpose| cx.test("Trains", purpose, engine, Die::D6.one().at_most(3));
     // A marker on a blind would tell everyone that it hides a train.
     let place = |cx: &mut Cx, marker: &MarkerSpec, amount| {
@@ -132,7 +132,7 @@ fn suggest_crash(world: &World, args: &Args, param: &str) -> Suggestion {
     }
 }
 
-fn train_named(cx: &Cx, id: &Id) -> Result<Rc<Command>, Stop> {
+fn train_named(cx: &Cx, id: &Id) -> Result<Rc<Command>, NotPlayed> {
     let train = cx.find::<Command>(id).filter(|train| train.is_train() && train.sight == Sight::Seen);
     train.map_or_else(|| refuse("Trains", format_args!("{id} is not a train in plain sight")), Ok)
 }
@@ -178,7 +178,7 @@ fn run_down(cx: &mut Cx, victim: Option<&Id>) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn hit_barricade(cx: &mut Cx, train: &Command) -> Result<&'static str, Stop> {
+fn hit_barricade(cx: &mut Cx, train: &Command) -> Result<&'static str, NotPlayed> {
     let table = &cx.tables().vehicles.trains;
     let why = format!("up to {} it is derailed, up to {} halted", table.derailed_up_to, table.halted_up_to);
     let face = roll_for(cx, "Trains", "at the barricade", &train.id, Die::D6.one(), &why)?;

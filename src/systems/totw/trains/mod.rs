@@ -44,10 +44,10 @@ pub fn speeds(world: &World, train: &Command) -> (u32, u32) {
     }
 }
 
-pub fn cannot_run(world: &World, train: &Command) -> Option<Bar> {
+pub fn cannot_run(world: &World, train: &Command) -> Option<Restriction> {
     let is_aboard = |unit: &&Rc<Unit>| unit.train(world).is_some_and(|its| its.id == train.id);
     let has_fired = units(world).filter(|unit| unit.has(&marker::FIRED)).any(|unit| is_aboard(&unit));
-    Bar::first([
+    Restriction::first([
         (train.has(&marker::DERAILED), "Trains", "is derailed"),
         (!carriages(world, train).any(|unit| unit.arm == Arm::Engine), "Trains", "has no engine"),
         (train.has(&marker::HALTED), "Trains", "is halted"),
@@ -55,14 +55,14 @@ pub fn cannot_run(world: &World, train: &Command) -> Option<Bar> {
     ])
 }
 
-pub fn move_train(cx: &mut Cx, train: &Command, args: &Args) -> Result<Inches, Stop> {
+pub fn move_train(cx: &mut Cx, train: &Command, args: &Args) -> Result<Inches, NotPlayed> {
     let (least, most) = speeds(cx, train);
     let Some(dice) = args.get::<u32>("throw") else {
         return refuse("Trains", format_args!("a train's move needs throw=N: from {least} to {most} dice"));
     };
-    let bar = cannot_run(cx, train);
-    obey(cx, train, bar.filter(|_| dice > 0))?;
-    if bar.is_none() && !(least..=most).contains(&dice) {
+    let restriction = cannot_run(cx, train);
+    enforce(cx, train, restriction.filter(|_| dice > 0))?;
+    if restriction.is_none() && !(least..=most).contains(&dice) {
         cx.forbid("Trains", format_args!("{train} can move with {least} to {most} dice in this turn"))?;
     }
     let slowed = carriages(cx, train).map(|unit| unit.amount(&marker::SLOWED)).max().unwrap_or(0);
@@ -118,7 +118,7 @@ fn uncouple(cx: &mut Cx, args: &Args) -> Outcome {
     let Some(train) = carriage.train(cx).filter(|_| carriage.arm == Arm::Carriage) else {
         return refuse("Trains", format_args!("{carriage} is not a carriage of any train"));
     };
-    obey(cx, &train, Bar::first([(train.speed > 0, "Trains", "must stand for a turn to uncouple")]))?;
+    enforce(cx, &train, Restriction::first([(train.speed > 0, "Trains", "must stand for a turn to uncouple")]))?;
     check_go(cx, &train, &[Phase::Movement, Phase::Guns]);
     let dice = Die::D6.one().at_least(signed(cx.tables().vehicles.trains.uncouples_on));
     let is_under_fire = args.flag("under-fire") || !args.faces().is_empty();

@@ -12,7 +12,7 @@ use crate::engine::View;
 
 pub fn complete(world: &World, shared: View) -> View {
     let caption = match acting_commands(world).as_slice() {
-        [command] if world.in_phase(CARD) && world.board().active.len() == 1 => order_line(command),
+        [command] if world.in_phase(CARD) && world.turn_state().active.len() == 1 => order_line(command),
         _ if world.in_phase(CARD) => shared.caption.clone(),
         _ => phase_caption(world).to_owned(),
     };
@@ -22,12 +22,12 @@ pub fn complete(world: &World, shared: View) -> View {
 
 /// The commands in plain sight whose go it is.
 fn acting_commands(world: &World) -> Vec<Rc<Command>> {
-    let acting = world.board().active.iter().filter_map(|id| world.find::<Command>(id));
+    let acting = world.turn_state().active.iter().filter_map(|id| world.find::<Command>(id));
     acting.filter(|command| command.sight == Sight::Seen && command.is_active()).collect()
 }
 
 fn phase_caption(world: &World) -> &'static str {
-    match Phase::from_word(&world.board().phase) {
+    match Phase::from_word(&world.turn_state().phase) {
         Some(Phase::Spotting) => "Try to spot the enemy's blinds.",
         Some(Phase::Fire) => "Infantry, cavalry and MGs fire.",
         Some(Phase::Movement) => "Blinds and troops move.",

@@ -2,7 +2,7 @@
 
 use super::acting_commands;
 use super::describe::{circumstances, tag};
-use crate::engine::{Panel, TableRow};
+use crate::engine::{GridRow, Panel};
 use crate::systems::totw::command::{attempts_left, is_time_for_orders, order_line};
 use crate::systems::totw::movement::{self, Route};
 use crate::systems::totw::prelude::*;
@@ -11,13 +11,13 @@ use crate::systems::totw::settings::Play;
 use crate::systems::totw::{cards, fire, spotting, trains, vehicles};
 
 pub fn all(world: &World) -> Vec<Panel> {
-    let side = world.board().side.as_ref().and_then(|side| world.find::<Side>(side));
+    let side = world.turn_state().side.as_ref().and_then(|side| world.find::<Side>(side));
     let main = match side {
         Some(side) if is_time_for_orders(world, &side.id) => orders(world, &side),
         Some(side) if world.in_phase(Phase::Spotting.word()) => spotting(world, &side),
-        _ if !world.board().active.is_empty() => acting(world),
+        _ if !world.turn_state().active.is_empty() => acting(world),
         Some(_) if cards::on_the_bonus(world).next().is_some() => {
-            Panel::table("Who may go now", &["", "order"], cards::on_the_bonus(world).map(|it| order_row(it)))
+            Panel::grid("Who may go now", &["", "order"], cards::on_the_bonus(world).map(|it| order_row(it)))
         }
         _ => Panel::lines(if world.in_phase(SETUP) { "Before the battle" } else { "Now" }, between_goes(world)),
     };
@@ -47,8 +47,8 @@ fn flank_march(world: &World, when: &str) -> Option<String> {
     (world.settings().period == Period::Russia).then(|| format!("Any flank march rolls {when}, in its side's view."))
 }
 
-fn order_row(command: &Command) -> TableRow {
-    TableRow::of(
+fn order_row(command: &Command) -> GridRow {
+    GridRow::of(
         &command.id,
         [format!("{} {}", command.id, command.name.as_deref().unwrap_or_default()), order_line(command)],
     )
@@ -64,7 +64,7 @@ fn orders(world: &World, side: &Side) -> Panel {
             ["His commands are on blinds. Press v for his view, to give them orders.".to_owned()],
         );
     }
-    Panel::table(title, &["", "order"], own)
+    Panel::grid(title, &["", "order"], own)
 }
 
 fn spotting(world: &World, side: &Side) -> Panel {
@@ -82,11 +82,11 @@ fn acting(world: &World) -> Panel {
     let acting_blinds = blinds(world).filter(|blind| world.is_acting(blind) && is_time_for(world, &[Phase::Movement]));
     let blind_rows = acting_blinds.filter_map(|piece| Some(blind_row(world, piece, piece.blind()?))).collect_vec();
     if commands.is_empty() && !blind_rows.is_empty() {
-        return Panel::table("Blinds", &["", "base", "open", "bad", "impetus", "state"], blind_rows);
+        return Panel::grid("Blinds", &["", "base", "open", "bad", "impetus", "state"], blind_rows);
     }
     let title = match commands.as_slice() {
         [only] => format!("{} ({})", only.title(), only.id),
-        _ => world.board().side.as_ref().map(|side| world.title_of(side)).unwrap_or_default(),
+        _ => world.turn_state().side.as_ref().map(|side| world.title_of(side)).unwrap_or_default(),
     };
     let is_listed = |unit: &&Rc<Unit>| commands.iter().any(|command| unit.is_in(&command.id)) && has_work(world, unit);
     let unit_rows = units(world).filter(is_listed).map(|unit| unit_row(world, unit));
@@ -94,13 +94,13 @@ fn acting(world: &World) -> Panel {
     if rows.is_empty() {
         return Panel::lines(title, ["Nothing in sight has anything to do now.".to_owned()]);
     }
-    Panel::table(title, &["", "figs", "open", "bad", "dice", "state"], rows)
+    Panel::grid(title, &["", "figs", "open", "bad", "dice", "state"], rows)
 }
 
 /// In an alternate move, only the units that a phase concerns are listed.
 fn has_work(world: &World, unit: &Unit) -> bool {
     let is_heavy = unit.arm == Arm::Gun || !unit.arm.is_troops();
-    match Phase::from_word(&world.board().phase) {
+    match Phase::from_word(&world.turn_state().phase) {
         Some(Phase::Fire) => !is_heavy,
         Some(Phase::Guns) => is_heavy || unit.arm == Arm::Mortar,
         _ => true,
@@ -120,7 +120,7 @@ fn marker_states(world: &World, piece: &Base) -> Vec<String> {
     states.collect()
 }
 
-fn blind_row(world: &World, piece: &Piece, blind: &Blind) -> TableRow {
+fn blind_row(world: &World, piece: &Piece, blind: &Blind) -> GridRow {
     let (table, points) = (&world.tables().movement.blinds, blind.points());
     let slowed = (Inches::from(piece.amount(&marker::SLOWED)) - blind.travelled).max(Inches::ZERO);
     let reach = |per_point: Inches| format!("{}\"", (per_point * points - slowed).max(Inches::ZERO));
@@ -137,10 +137,10 @@ fn blind_row(world: &World, piece: &Piece, blind: &Blind) -> TableRow {
         points.to_string(),
         state,
     ];
-    TableRow::of(&piece.id, cells)
+    GridRow::of(&piece.id, cells)
 }
 
-fn unit_row(world: &World, unit: &Unit) -> TableRow {
+fn unit_row(world: &World, unit: &Unit) -> GridRow {
     let test = movement::control_needs(world, unit).filter(|_| world.is_due("control", Some(&unit.id)));
     let test = test.map(|needs| format!("TEST FIRST: d6, {needs} or less"));
     let urgent = test.is_some() || world.is_due("repair", Some(&unit.id));
@@ -150,9 +150,9 @@ fn unit_row(world: &World, unit: &Unit) -> TableRow {
     let dice = fire::dice_of(world.tables(), unit).filter(|_| can_fire).map_or("-".to_owned(), |dice| dice.to_string());
     let name = format!("{} {}", unit.id, tag(unit)).trim_end().to_owned();
     let (open, bad) = (reach(world, unit, Going::Open), reach(world, unit, Going::Bad));
-    TableRow {
+    GridRow {
         urgent,
-        ..TableRow::of(&unit.id, [name, format!("{}/{}", unit.strength, unit.full), open, bad, dice, state])
+        ..GridRow::of(&unit.id, [name, format!("{}/{}", unit.strength, unit.full), open, bad, dice, state])
     }
 }
 

@@ -35,7 +35,7 @@ fn hidden_rolls(world: &World) -> Option<String> {
 
 fn interdiction(world: &World) -> Option<String> {
     let is_a_chance =
-        !world.board().active.is_empty() || (spotting::is_time_to_be_seen(world) && has_had_blinds(world));
+        !world.turn_state().active.is_empty() || (spotting::is_time_to_be_seen(world) && has_had_blinds(world));
     names(fire::interdictors(world).filter(|_| is_a_chance)).map(|names| format!("Can interdict: {names}"))
 }
 
@@ -65,8 +65,10 @@ fn flak(world: &World, acting: &[&Rc<Unit>]) -> Option<String> {
 }
 
 fn barrage(world: &World, battery: &Command) -> Option<String> {
-    let call =
-        battery.call.as_ref().filter(|call| call.turn < world.board().turn && is_time_for(world, &[Phase::Guns]))?;
+    let call = battery
+        .call
+        .as_ref()
+        .filter(|call| call.turn < world.turn_state().turn && is_time_for(world, &[Phase::Guns]))?;
     let targets = call.targets.iter().filter_map(|id| Some(world.piece(id)?.handle().as_str()));
     let on = text::listed(targets.chain(Some(call.place.as_str()).filter(|place| !place.is_empty())), "and");
     Some(format!("{battery} has a barrage ready on {on} (5.3)"))

@@ -6,28 +6,28 @@ use super::keys::{AND, MORE, SKIP};
 use super::{Asked, Focus, Form};
 use crate::engine::Shown;
 use crate::tui::KeyHint;
-use crate::tui::dialog::chooser::Manner;
+use crate::tui::dialog::chooser::InputMode;
 use crate::tui::dialog::hotkeys::Press;
 use crate::tui::dialog::{FORCE, interruption_hints};
 
 impl Form {
-    pub(super) fn has_seldom(&self) -> bool {
-        self.all_fields().any(|field| field.param.shown == Shown::OnDemand && !field.param.required)
+    pub(super) fn has_advanced(&self) -> bool {
+        self.all_fields().any(|field| field.param.shown == Shown::Advanced && !field.param.required)
     }
 
     pub(super) fn hints(&self) -> Vec<KeyHint> {
         let mut hints = match &self.focus {
             Focus::Asking { what: Asked::Rows, .. } => self.row_hints(),
             Focus::Asking { chooser, .. } => vec![
-                KeyHint::new(if chooser.manner == Manner::Number { "0-9" } else { "a-z" }, "type"),
+                KeyHint::new(if chooser.input_mode == InputMode::Number { "0-9" } else { "a-z" }, "type"),
                 KeyHint::new("Enter", "take it"),
                 KeyHint::new("Tab", "next option"),
                 KeyHint::new("Delete", "leave this option out").minor(),
             ],
-            Focus::Ready => match &self.outlook.refusal {
+            Focus::Ready => match &self.preview.refusal {
                 Some(refusal) => refusal.can_force.then(|| KeyHint::new(FORCE, "do it anyway")).into_iter().collect(),
-                None if self.sheet.slots.is_empty() => vec![KeyHint::new("Enter", "do it")],
-                None => self.sheet.hints(),
+                None if self.dice_input.slots.is_empty() => vec![KeyHint::new("Enter", "do it")],
+                None => self.dice_input.hints(),
             },
         };
         let skip = KeyHint::new(SKIP, "skip").explained("leave this row out");
@@ -62,7 +62,7 @@ impl Form {
         hints.extend(
             (self.draft.ticked().count() > 1).then(|| KeyHint::new("↑↓", "move; an option holds from that row down")),
         );
-        hints.extend(self.has_seldom().then(|| KeyHint::new(MORE, "show or hide the seldom-used options")));
+        hints.extend(self.has_advanced().then(|| KeyHint::new(MORE, "show or hide the advanced options")));
         for field in self.fields() {
             let is_its = |press: &Press| matches!(press, Press::Set(name, _) | Press::Toggle(name) | Press::Open(name) if name == field.name());
             let keys = self.hotkeys.all().iter().filter(|(_, press)| is_its(press)).map(|(key, _)| key).join(" ");

@@ -10,28 +10,28 @@ use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
 
 use super::chances::chances;
-use super::chooser::{Chooser, Manner};
-use super::draft::Draft;
+use super::chooser::{Chooser, InputMode};
+use super::dice_input::DiceInput;
+use super::draft::MoveDraft;
 use super::field::Field;
 use super::hotkeys::{Hotkeys, Press, is_spread};
 use super::interruptions;
-use super::outlook::Outlook;
 use super::page::{self, Drawer};
+use super::preview::Preview;
 use super::questions::Questions;
-use super::sheet::Sheet;
-use crate::engine::{Fields, Line, Place, Shown, Spec, Stop};
+use crate::engine::{Fields, Line, NotPlayed, Place, Shown, Spec};
 use crate::tui::widgets::drawer_width;
-use crate::tui::{Action, Context, Input, KeyHint, Screen, Table};
+use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
 
 pub struct Form {
-    draft: Draft,
+    draft: MoveDraft,
     focus: Focus,
     /// The row whose options are shown. A change holds for it and the rows under it.
     row: usize,
-    shows_seldom: bool,
+    shows_advanced: bool,
     hotkeys: Hotkeys,
-    outlook: Outlook,
-    sheet: Sheet,
+    preview: Preview,
+    dice_input: DiceInput,
     /// The chances of each line that has been looked at.
     chances: FxHashMap<String, String>,
     /// What has been asked and answered, so that Backspace can go back.
@@ -67,29 +67,29 @@ enum Mode {
 }
 
 impl Form {
-    pub fn new(table: &Table, spec: Spec, line: &Line) -> Self {
+    pub fn new(open_game: &OpenGame, spec: Spec, line: &Line) -> Self {
         let mut form = Self {
-            draft: Draft::new(table, spec, line),
+            draft: MoveDraft::new(open_game, spec, line),
             focus: Focus::Ready,
             row: 0,
-            shows_seldom: false,
+            shows_advanced: false,
             hotkeys: Hotkeys::default(),
-            outlook: Outlook::default(),
-            sheet: Sheet::default(),
+            preview: Preview::default(),
+            dice_input: DiceInput::default(),
             chances: FxHashMap::default(),
             trail: Vec::new(),
-            interruptions: interruptions(table),
+            interruptions: interruptions(open_game),
             drawer: Drawer::default(),
         };
-        form.update(table);
+        form.update(open_game);
         let lone = form.draft.ticked().exactly_one().ok();
         let is_plain = lone.is_some_and(|(_, row)| {
-            form.draft.rows.len() == 1 || table.view().active.iter().any(|active| active.is(&row.pick.value))
+            form.draft.rows.len() == 1 || open_game.view().active.iter().any(|active| active.is(&row.pick.value))
         });
         if is_plain || !line.words.is_empty() {
-            form.go_on(table)
+            form.go_on(open_game)
         } else {
-            form.ask(Asked::Rows, Mode::Replace, table)
+            form.ask(Asked::Rows, Mode::Replace, open_game)
         }
         form
     }
@@ -97,7 +97,7 @@ impl Form {
     /// The present row's fields that are on show.
     fn fields(&self) -> impl Iterator<Item = &Field> {
         self.all_fields()
-            .filter(|field| self.shows_seldom || field.param.required || field.param.shown == Shown::Always)
+            .filter(|field| self.shows_advanced || field.param.required || field.param.shown == Shown::Always)
     }
 
     fn all_fields(&self) -> impl Iterator<Item = &Field> {
@@ -114,11 +114,11 @@ impl Form {
     }
 
     /// Follows a change to the draft.
-    fn update(&mut self, table: &Table) {
-        self.draft.resolve(table);
-        let (outlook, slots) = Outlook::of(&self.draft, table);
-        self.outlook = outlook;
-        self.sheet.ask(slots, self.row);
+    fn update(&mut self, open_game: &OpenGame) {
+        self.draft.resolve(open_game);
+        let (preview, slots) = Preview::of(&self.draft, open_game);
+        self.preview = preview;
+        self.dice_input.ask(slots, self.row);
         self.move_to(self.row);
     }
 
@@ -130,24 +130,24 @@ impl Form {
     }
 
     fn follow_sheet(&mut self) {
-        if !self.sheet.slots.is_empty() {
-            self.move_to(self.sheet.current().map_or(0, |slot| slot.row));
+        if !self.dice_input.slots.is_empty() {
+            self.move_to(self.dice_input.current().map_or(0, |slot| slot.row));
         }
     }
 
     /// Asks for the first thing that is missing, or else waits for the dice.
-    fn go_on(&mut self, table: &Table) {
+    fn go_on(&mut self, open_game: &OpenGame) {
         self.focus = Focus::Ready;
         match self.draft.missing().map(|(row, field)| (row, field.name().to_owned())) {
-            _ if self.draft.ticked().next().is_none() => self.ask(Asked::Rows, Mode::Replace, table),
+            _ if self.draft.ticked().next().is_none() => self.ask(Asked::Rows, Mode::Replace, open_game),
             Some((row, name)) => {
                 self.move_to(row);
-                self.ask(Asked::Field(name), Mode::Fill, table);
+                self.ask(Asked::Field(name), Mode::Fill, open_game);
             }
             None => {
                 self.follow_sheet();
                 if let Some(what) = self.unasked_piece() {
-                    self.ask(what, Mode::Replace, table);
+                    self.ask(what, Mode::Replace, open_game);
                 }
             }
         }
@@ -161,21 +161,22 @@ impl Form {
         usual.map(|field| Asked::Field(field.name().to_owned())).find(|what| !self.trail.contains(what))
     }
 
-    fn ask(&mut self, what: Asked, mode: Mode, table: &Table) {
+    fn ask(&mut self, what: Asked, mode: Mode, open_game: &OpenGame) {
         let chooser = match &what {
             Asked::Rows => self.draft.rows_param().map(|param| {
                 let picks = self.draft.rows.iter().map(|row| row.pick.clone()).collect_vec();
-                Chooser::new(&param.kind, &picks, table.view())
+                Chooser::new(&param.kind, &picks, open_game.view())
             }),
-            Asked::Field(name) => self.field(name).map(|field| self.chooser_for(field, table)),
+            Asked::Field(name) => self.field(name).map(|field| self.chooser_for(field, open_game)),
         };
         if let Some(chooser) = chooser {
             self.focus = Focus::Asking { what, chooser, mode };
         }
     }
 
-    fn chooser_for(&self, field: &Field, table: &Table) -> Chooser {
-        let chooser = Chooser::new(&field.param.kind, &field.picks, table.view()).starting_at(field.value.as_deref());
+    fn chooser_for(&self, field: &Field, open_game: &OpenGame) -> Chooser {
+        let chooser =
+            Chooser::new(&field.param.kind, &field.picks, open_game.view()).starting_at(field.value.as_deref());
         if !is_spread(field, self.may_spread()) {
             return chooser;
         }
@@ -183,7 +184,7 @@ impl Form {
     }
 
     /// Takes the answer to what is being asked.
-    fn take(&mut self, value: &str, table: &Table) {
+    fn take(&mut self, value: &str, open_game: &OpenGame) {
         let Focus::Asking { what, mode, .. } = std::mem::replace(&mut self.focus, Focus::Ready) else { return };
         match (&what, mode) {
             (Asked::Rows, Mode::Add) => self.draft.tick(value, true),
@@ -199,13 +200,13 @@ impl Form {
             self.row = 0;
         }
         self.trail.push(what);
-        self.update(table);
-        self.go_on(table);
+        self.update(open_game);
+        self.go_on(open_game);
     }
 
-    fn press(&mut self, press: &Press, table: &Table) {
+    fn press(&mut self, press: &Press, open_game: &OpenGame) {
         let (name, value) = match press {
-            Press::Open(name) => return self.ask(Asked::Field(name.clone()), Mode::Replace, table),
+            Press::Open(name) => return self.ask(Asked::Field(name.clone()), Mode::Replace, open_game),
             Press::Set(name, value) => (name, self.field(name).map_or(value.clone(), |field| field.with(value))),
             Press::Toggle(name) => {
                 (name, if self.field(name).is_some_and(|field| field.is("yes")) { "no" } else { "yes" }.to_owned())
@@ -217,38 +218,38 @@ impl Form {
         if is_filling {
             self.row = 0;
         }
-        self.update(table);
-        self.go_on(table);
+        self.update(open_game);
+        self.go_on(open_game);
     }
 
     /// Whether Enter would finish the line with no more to see.
     fn needs_no_dice(&self) -> bool {
-        self.outlook.is_complete() && self.outlook.refusal.is_none() && self.sheet.slots.is_empty()
+        self.preview.is_complete() && self.preview.refusal.is_none() && self.dice_input.slots.is_empty()
     }
 
     fn play(&mut self, cx: &mut Context) -> Action {
-        let Some(table) = cx.table.as_mut().filter(|_| self.outlook.is_complete()) else { return Action::Stay };
-        let (text, answers) = (self.outlook.text(), self.sheet.answers());
-        match table.play(&text, &answers) {
+        let Some(open_game) = cx.open_game.as_mut().filter(|_| self.preview.is_complete()) else { return Action::Stay };
+        let (text, answers) = (self.preview.text(), self.dice_input.answers());
+        match open_game.play(&text, &answers) {
             Ok(_) => Action::Close,
-            Err(Stop::Refused(refusal)) => {
-                self.outlook.refusal = Some(refusal);
+            Err(NotPlayed::Refused(refusal)) => {
+                self.preview.refusal = Some(refusal);
                 Action::Stay
             }
-            Err(stop) => Action::push(Questions::new(table, &text, answers, stop)).after_closing(),
+            Err(stop) => Action::push(Questions::new(open_game, &text, answers, stop)).after_closing(),
         }
     }
 }
 
 impl Screen for Form {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
-        let Some(table) = &cx.table else { return };
+        let Some(open_game) = &cx.open_game else { return };
         // Odds are the costly part, so they wait until the dice are all that is wanted.
-        let awaits_dice = matches!(self.focus, Focus::Ready) && !self.sheet.slots.is_empty();
-        if let Some(line) = self.outlook.line_of(self.row).filter(|_| awaits_dice) {
-            self.chances.entry(line).or_insert_with_key(|line| chances(table, line));
+        let awaits_dice = matches!(self.focus, Focus::Ready) && !self.dice_input.slots.is_empty();
+        if let Some(line) = self.preview.line_of(self.row).filter(|_| awaits_dice) {
+            self.chances.entry(line).or_insert_with_key(|line| chances(open_game, line));
         }
-        let page = self.page(table.view(), drawer_width(area), area.height.saturating_sub(2).into());
+        let page = self.page(open_game.view(), drawer_width(area), area.height.saturating_sub(2).into());
         let title = format!("{}  {}", page::title(&self.draft.spec), self.draft.spec.help);
         self.drawer.draw(frame, area, &title, &page);
     }
@@ -262,14 +263,14 @@ impl Screen for Form {
     }
 
     fn refresh(&mut self, cx: &Context) {
-        let Some(table) = &cx.table else { return };
+        let Some(open_game) = &cx.open_game else { return };
         self.chances.clear();
-        self.interruptions = interruptions(table);
-        self.draft.catch_up(table);
-        self.update(table);
+        self.interruptions = interruptions(open_game);
+        self.draft.catch_up(open_game);
+        self.update(open_game);
         match &self.focus {
-            Focus::Ready => self.go_on(table),
-            Focus::Asking { what, mode, .. } => self.ask(what.clone(), *mode, table),
+            Focus::Ready => self.go_on(open_game),
+            Focus::Asking { what, mode, .. } => self.ask(what.clone(), *mode, open_game),
         }
     }
 
@@ -278,6 +279,6 @@ impl Screen for Form {
     }
 
     fn is_typing(&self) -> bool {
-        matches!(&self.focus, Focus::Asking { chooser, .. } if chooser.manner == Manner::Text)
+        matches!(&self.focus, Focus::Asking { chooser, .. } if chooser.input_mode == InputMode::Text)
     }
 }

@@ -9,11 +9,11 @@ use super::{Asked, Focus, Form};
 use crate::engine::text::capitalised;
 use crate::engine::{Id, Kind, Pick, Place, Shown, View};
 use crate::tui::Theme;
-use crate::tui::board::gist;
-use crate::tui::dialog::draft::Row;
+use crate::tui::board::summarise;
+use crate::tui::dialog::draft::ActorRow;
 use crate::tui::dialog::field::Field;
 use crate::tui::dialog::hotkeys::{Press, is_spread};
-use crate::tui::dialog::page::{self, Page, Target, key_span};
+use crate::tui::dialog::page::{self, Clickable, Layout, key_span};
 use crate::tui::widgets::fit;
 
 /// The longest label that stands in for its value among picks side by side.
@@ -21,8 +21,8 @@ const SHORT_LABEL: usize = 16;
 const MOST_LOG_ROWS: usize = 7;
 
 impl Form {
-    pub(super) fn page(&self, view: &View, width: u16, height: usize) -> Page {
-        let mut page = Page::new(width);
+    pub(super) fn page(&self, view: &View, width: u16, height: usize) -> Layout {
+        let mut page = Layout::new(width);
         let is_asking_who = matches!(self.focus, Focus::Asking { what: Asked::Rows, .. });
         if is_asking_who {
             self.write_asking(&mut page);
@@ -33,21 +33,21 @@ impl Form {
             self.write_unasked_rows(&mut page);
             self.write_asking(&mut page);
         }
-        match &self.outlook.refusal {
+        match &self.preview.refusal {
             Some(refusal) => page::write_refusal(&mut page, refusal),
-            None if is_asking_who && !self.sheet.slots.is_empty() => {}
+            None if is_asking_who && !self.dice_input.slots.is_empty() => {}
             None => {
-                page::write_why(&mut page, &self.sheet);
-                let chances = self.outlook.line_of(self.row).and_then(|line| self.chances.get(&line));
+                page::write_why(&mut page, &self.dice_input);
+                let chances = self.preview.line_of(self.row).and_then(|line| self.chances.get(&line));
                 page::write_text(&mut page, chances.map_or("", String::as_str), Theme::GOOD);
                 let room = height.saturating_sub(page.height()).min(MOST_LOG_ROWS.max(height / 3));
-                page.lines(gist(&self.outlook.log, width, room).0);
+                page.lines(summarise(&self.preview.log, width, room).0);
             }
         }
         page
     }
 
-    fn write_asking(&self, page: &mut Page) {
+    fn write_asking(&self, page: &mut Layout) {
         let Focus::Asking { what, chooser, .. } = &self.focus else { return };
         match what {
             Asked::Rows => {
@@ -70,12 +70,12 @@ impl Form {
         key_span(key, !is_claimed)
     }
 
-    fn write_options(&self, page: &mut Page, view: &View) {
+    fn write_options(&self, page: &mut Layout, view: &View) {
         let is_set = |field: &&Field| {
-            field.param.shown == Shown::OnDemand && self.may_spread() && field.value.is_some() && !field.is("no")
+            field.param.shown == Shown::Advanced && self.may_spread() && field.value.is_some() && !field.is("no")
         };
         let hidden_but_set =
-            self.all_fields().filter(|field| !self.shows_seldom && !field.param.required).filter(is_set);
+            self.all_fields().filter(|field| !self.shows_advanced && !field.param.required).filter(is_set);
         let (spread, packed): (Vec<_>, Vec<_>) = self.fields().partition(|field| is_spread(field, self.may_spread()));
         let (words, others): (Vec<_>, Vec<_>) = packed.into_iter().partition(|field| field.param.place != Place::Key);
         self.write_packed(page, &words, view);
@@ -85,16 +85,16 @@ impl Form {
         }
         let others = others.into_iter().chain(hidden_but_set).collect_vec();
         self.write_packed(page, &others, view);
-        if self.has_seldom() {
+        if self.has_advanced() {
             if others.is_empty() {
                 page.line("");
             }
-            let label = Span::styled(if self.shows_seldom { "fewer options" } else { "more options" }, Theme::FAINT);
-            page.put([key_span(Some(MORE), true), label], Some(Target::MoreOptions));
+            let label = Span::styled(if self.shows_advanced { "fewer options" } else { "more options" }, Theme::FAINT);
+            page.put([key_span(Some(MORE), true), label], Some(Clickable::MoreOptions));
         }
     }
 
-    fn write_spread(&self, page: &mut Page, field: &Field, indent: usize) {
+    fn write_spread(&self, page: &mut Layout, field: &Field, indent: usize) {
         page.line(Span::styled(
             fit(&capitalised(field.name()), indent),
             if field.is_missing() { Theme::WARNING } else { Theme::PLAIN },
@@ -106,14 +106,14 @@ impl Form {
             let (open, close, style) =
                 if field.is(&pick.value) { ("[", "]", Theme::SELECTED) } else { (" ", " ", Theme::PLAIN) };
             let spans = [Span::raw(open), self.option_key(&press), Span::styled(text.clone(), style), Span::raw(close)];
-            page.put(spans, Some(Target::Option(press)));
+            page.put(spans, Some(Clickable::Option(press)));
         }
         if let Some(value) = field.value.as_ref().filter(|_| !field.picks.iter().any(|pick| field.is(&pick.value))) {
             page.put([Span::styled(format!("[{value}]"), Theme::SELECTED)], None);
         }
     }
 
-    fn write_packed(&self, page: &mut Page, fields: &[&Field], view: &View) {
+    fn write_packed(&self, page: &mut Layout, fields: &[&Field], view: &View) {
         if !fields.is_empty() {
             page.line("");
         }
@@ -131,24 +131,24 @@ impl Form {
             let is_open = matches!(&self.focus, Focus::Asking { what: Asked::Field(open), .. } if open == field.name());
             let name = Span::styled(format!("{}:", field.name()), if is_open { Theme::SELECTED } else { Theme::PLAIN });
             let spans = [self.option_key(&press), name, Span::styled(format!(" {value}"), style), Span::raw("   ")];
-            page.put(spans, Some(Target::Option(press)));
+            page.put(spans, Some(Clickable::Option(press)));
         }
     }
 
     /// Each row with its dice, and then any dice of the other side.
-    fn write_rows(&self, page: &mut Page, view: &View) {
+    fn write_rows(&self, page: &mut Layout, view: &View) {
         let is_live = matches!(self.focus, Focus::Ready);
         let listed = self.draft.rows.iter().enumerate().filter(|(_, row)| row.is_listed).collect_vec();
-        if !is_live && self.sheet.slots.is_empty() {
+        if !is_live && self.dice_input.slots.is_empty() {
             return self.write_who(page);
         }
         let leads = listed.iter().map(|(_, row)| self.lead(row, view)).collect_vec();
-        let others = self.sheet.slots.iter().map(|slot| piece_lead(slot.asked.who.as_str(), view).width());
+        let others = self.dice_input.slots.iter().map(|slot| piece_lead(slot.asked.who.as_str(), view).width());
         let width =
             leads.iter().map(|lead| lead.width()).chain(others).max().unwrap_or(0).min(usize::from(page.width()) / 3)
                 + 2;
         for ((place, row), lead) in listed.into_iter().zip(leads) {
-            let slots = self.sheet.slots.iter().enumerate().filter(|(_, slot)| slot.row == place).collect_vec();
+            let slots = self.dice_input.slots.iter().enumerate().filter(|(_, slot)| slot.row == place).collect_vec();
             if !row.pick.value.is_empty() && !slots.iter().any(|(_, slot)| slot.asked.who.is(&row.pick.value)) {
                 self.write_bare_row(page, place, row, &fit(&lead, width));
             }
@@ -158,13 +158,13 @@ impl Form {
                 } else {
                     piece_lead(slot.asked.who.as_str(), view)
                 };
-                page::write_slot(page, &self.sheet, at, &fit(&who, width), is_live);
+                page::write_slot(page, &self.dice_input, at, &fit(&who, width), is_live);
             }
         }
     }
 
     /// Who acts, and from which row on an answer will hold.
-    fn write_who(&self, page: &mut Page) {
+    fn write_who(&self, page: &mut Layout) {
         if self.draft.rows_param().is_none() {
             return;
         }
@@ -178,21 +178,21 @@ impl Form {
     }
 
     /// Where the form has chosen who acts, it says who else could.
-    fn write_unasked_rows(&self, page: &mut Page) {
+    fn write_unasked_rows(&self, page: &mut Layout) {
         let others = self.draft.rows.iter().filter(|row| !row.is_listed).map(|row| &row.pick.value).join(" ");
         if self.trail.is_empty() && !others.is_empty() && self.target().is_none() {
             page::write_text(page, &fit(&format!("  Or type another: {others}"), page.width().into()), Theme::FAINT);
         }
     }
 
-    fn write_bare_row(&self, page: &mut Page, place: usize, row: &Row, lead: &str) {
-        let is_here = place == self.row && self.sheet.slots.is_empty() && self.draft.ticked().count() > 1;
+    fn write_bare_row(&self, page: &mut Layout, place: usize, row: &ActorRow, lead: &str) {
+        let is_here = place == self.row && self.dice_input.slots.is_empty() && self.draft.ticked().count() > 1;
         let (text, style) =
             if row.is_ticked { (row.pick.label.as_str(), Theme::PLAIN) } else { ("left out", Theme::FAINT) };
         page.line("");
         page.put(
             [Span::styled(format!("{} {lead}{text}", if is_here { '▸' } else { ' ' }), style)],
-            Some(Target::Row(place)),
+            Some(Clickable::Row(place)),
         );
         if is_here {
             page.focus();
@@ -200,12 +200,12 @@ impl Form {
     }
 
     /// A row's piece, and the values in which the rows differ.
-    fn lead(&self, row: &Row, view: &View) -> String {
+    fn lead(&self, row: &ActorRow, view: &View) -> String {
         let differs = |field: &&Field| {
             !self.draft.ticked().filter_map(|(_, row)| row.field(field.name())).map(|field| &field.value).all_equal()
         };
         let is_said = |value: &str| {
-            self.sheet.slots.iter().any(|slot| slot.asked.who.is(&row.pick.value) && slot.purpose.ends_with(value))
+            self.dice_input.slots.iter().any(|slot| slot.asked.who.is(&row.pick.value) && slot.purpose.ends_with(value))
         };
         let values = row.fields.iter().filter(differs).filter_map(|field| match field.value.as_deref()? {
             "no" => None,

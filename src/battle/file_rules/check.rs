@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::lookup::TickBox;
 use super::reading::totals;
-use super::wording::{Amount, Deed, Whom};
-use super::{Clue, Effect, Keeper, Lookup, Span};
-use crate::engine::{Flaw, Id, text};
+use super::wording::{Amount, EffectKind, Selector};
+use super::{Condition, Effect, Lookup, OwnerKind, Span};
+use crate::engine::{DataFault, Id, text};
 
 /// All that a file may refer to.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Names {
 
 /// Where a phrase stands, which decides what it can speak of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Occasion {
+pub enum PhraseContext {
     /// A roll, which has a score and may have a target.
     Roll,
     /// Something that happens to one side or its pieces.
@@ -34,21 +34,21 @@ pub enum Occasion {
 
 pub struct Checker<'n> {
     pub names: &'n Names,
-    pub flaws: Vec<Flaw>,
+    pub faults: Vec<DataFault>,
 }
 
 impl<'n> Checker<'n> {
     pub fn new(names: &'n Names) -> Self {
-        Self { names, flaws: Vec::new() }
+        Self { names, faults: Vec::new() }
     }
 
-    pub fn flaw(&mut self, path: impl Display, cause: impl Display) {
-        self.flaws.push(Flaw::new(path, cause));
+    pub fn fault(&mut self, path: impl Display, cause: impl Display) {
+        self.faults.push(DataFault::new(path, cause));
     }
 
-    pub fn flaw_if(&mut self, wrong: bool, path: impl Display, cause: impl Display) {
+    pub fn fault_if(&mut self, wrong: bool, path: impl Display, cause: impl Display) {
         if wrong {
-            self.flaw(path, cause);
+            self.fault(path, cause);
         }
     }
 
@@ -59,9 +59,9 @@ impl<'n> Checker<'n> {
             if let Err(refusal) = Id::typed(id.as_str()) {
                 let joined = id.as_str().split_whitespace().join("-");
                 let hint = if Id::typed(&joined).is_ok() { format!("; try `{joined}`") } else { String::new() };
-                self.flaw(format_args!("{list}.{place}"), format_args!("{refusal}{hint}"));
+                self.fault(format_args!("{list}.{place}"), format_args!("{refusal}{hint}"));
             } else if !met.insert(id) {
-                self.flaw(format_args!("{list}.{place}"), format_args!("two {what} are called `{id}`; rename one"));
+                self.fault(format_args!("{list}.{place}"), format_args!("two {what} are called `{id}`; rename one"));
             }
         }
     }
@@ -69,43 +69,45 @@ impl<'n> Checker<'n> {
     pub fn known(&mut self, path: impl Display, what: &str, id: &Id, among: &[Id]) {
         if !among.contains(id) {
             let hint = if among.is_empty() { "; none is declared" } else { "" };
-            self.flaw(path, text::unknown(what, id.as_str(), among.iter().map(Id::as_str)) + hint);
+            self.fault(path, text::unknown(what, id.as_str(), among.iter().map(Id::as_str)) + hint);
         }
     }
 
     /// A `when`, which may name a marker, a track or a type.
-    pub fn clue(&mut self, path: &str, clue: &Clue, occasion: Occasion) {
+    pub fn condition(&mut self, path: &str, condition: &Condition, context: PhraseContext) {
         let Names { tracks, markers, types, .. } = self.names;
-        self.known(path, "marker, track or type", &clue.name, &[markers.as_slice(), tracks, types].concat());
-        self.whom(path, clue.whom, occasion);
+        self.known(path, "marker, track or type", &condition.name, &[markers.as_slice(), tracks, types].concat());
+        self.selector(path, condition.selector, context);
     }
 
-    fn whom(&mut self, path: &str, whom: Whom, occasion: Occasion) {
+    fn selector(&mut self, path: &str, selector: Selector, context: PhraseContext) {
         let cause = "only a table has a `target`; use `enemy`, or move this to a table";
-        self.flaw_if(whom == Whom::Target && occasion != Occasion::Roll, path, cause);
+        self.fault_if(selector == Selector::Target && context != PhraseContext::Roll, path, cause);
     }
 
-    pub fn effects(&mut self, list: &str, effects: &[Effect], occasion: Occasion) {
+    pub fn effects(&mut self, list: &str, effects: &[Effect], context: PhraseContext) {
         let names = self.names;
         for (place, effect) in effects.iter().enumerate() {
             let path = &format!("{list}.{place}");
-            self.whom(path, effect.whom, occasion);
-            match &effect.deed {
-                Deed::Change(track, _, amount) => {
+            self.selector(path, effect.selector, context);
+            match &effect.effect_kind {
+                EffectKind::Change(track, _, amount) => {
                     self.known(path, "track", track, &names.tracks);
                     if let Amount::Track(other) = amount {
                         self.known(path, "track", other, &names.tracks);
                     }
                     let cause = "only a table has a `score`; give a number or dice";
-                    self.flaw_if(*amount == Amount::Score && occasion != Occasion::Roll, path, cause);
+                    self.fault_if(*amount == Amount::Score && context != PhraseContext::Roll, path, cause);
                 }
-                Deed::Mark(marker) | Deed::Unmark(marker) => self.known(path, "marker", marker, &names.markers),
-                Deed::Roll(table) => self.known(path, "table", table, &names.tables),
-                Deed::Win | Deed::Defeat => {
+                EffectKind::Mark(marker) | EffectKind::Unmark(marker) => {
+                    self.known(path, "marker", marker, &names.markers)
+                }
+                EffectKind::Roll(table) => self.known(path, "table", table, &names.tables),
+                EffectKind::Win | EffectKind::Defeat => {
                     let cause = format_args!("`{effect}` would fall on both sides; put it where one side is meant");
-                    self.flaw_if(occasion == Occasion::Event || effect.whom == Whom::All, path, cause);
+                    self.fault_if(context == PhraseContext::Event || effect.selector == Selector::All, path, cause);
                 }
-                Deed::Destroy => {}
+                EffectKind::Destroy => {}
             }
         }
     }
@@ -125,11 +127,12 @@ impl<'n> Checker<'n> {
             }
             for (place, row) in table.rows.iter().enumerate() {
                 let path = &format!("{path}.rows.{place}");
-                self.effects(&format!("{path}.then"), &row.then, Occasion::Roll);
-                self.flaw_if(row.text.trim().is_empty(), path, "a row needs a `text` to say what happens");
-                let ends_game = row.then.iter().any(|effect| matches!(effect.deed, Deed::Win | Deed::Defeat));
+                self.effects(&format!("{path}.then"), &row.then, PhraseContext::Roll);
+                self.fault_if(row.text.trim().is_empty(), path, "a row needs a `text` to say what happens");
+                let ends_game =
+                    row.then.iter().any(|effect| matches!(effect.effect_kind, EffectKind::Win | EffectKind::Defeat));
                 let cause = "a table for nobody cannot say who wins; write `for: Side`";
-                self.flaw_if(ends_game && table.keeper == Keeper::Nobody, path, cause);
+                self.fault_if(ends_game && table.owner_kind == OwnerKind::Nobody, path, cause);
             }
             self.overlaps(path, table);
             self.gaps(path, table);
@@ -141,31 +144,31 @@ impl<'n> Checker<'n> {
             self.known(format_args!("{path}.per"), "track", &track.name, &self.names.tracks);
         }
         let every = format_args!("{path}.every");
-        self.flaw_if(table.every == Some(0), every, "`every` is at least 1");
-        self.flaw_if(table.every.is_some() && table.per.is_none(), every, "`every` needs `per` to name a track");
+        self.fault_if(table.every == Some(0), every, "`every` is at least 1");
+        self.fault_if(table.every.is_some() && table.per.is_none(), every, "`every` needs `per` to name a track");
         let cause = "`against` compares totals, so it cannot go with `hits`; take one out";
-        self.flaw_if(table.against.is_some() && table.hits.is_some(), format_args!("{path}.against"), cause);
+        self.fault_if(table.against.is_some() && table.hits.is_some(), format_args!("{path}.against"), cause);
         let cause = "`naturals` is for dice that each need a score; add `hits`, or give a row `natural: true`";
-        self.flaw_if(table.naturals && table.hits.is_none(), format_args!("{path}.naturals"), cause);
+        self.fault_if(table.naturals && table.hits.is_none(), format_args!("{path}.naturals"), cause);
     }
 
     fn onward(&mut self, path: &str, table: &Lookup, all: &[Lookup]) {
         let Some(next) = &table.hits_go_to else { return };
         let path = format_args!("{path}.hits_go_to");
         self.known(path, "table", next, &self.names.tables);
-        self.flaw_if(table.hits.is_none(), path, "only hits can go on; add `hits: \"4+\"` or the like");
+        self.fault_if(table.hits.is_none(), path, "only hits can go on; add `hits: \"4+\"` or the like");
         let cause = format_args!("the hits of `{}` go round for ever; take `hits_go_to` off the last table", table.id);
-        self.flaw_if(table.chain(all).skip(1).any(|later| later.id == table.id), path, cause);
+        self.fault_if(table.chain(all).skip(1).any(|later| later.id == table.id), path, cause);
     }
 
     fn tick_box(&mut self, path: &str, tick: &TickBox) {
-        for (field, clue) in [("when", &tick.when), ("per", &tick.per)] {
-            if let Some(clue) = clue {
-                self.clue(&format!("{path}.{field}"), clue, Occasion::Roll);
+        for (field, condition) in [("when", &tick.when), ("per", &tick.per)] {
+            if let Some(condition) = condition {
+                self.condition(&format!("{path}.{field}"), condition, PhraseContext::Roll);
             }
         }
         let cause = format_args!("the modifier `{}` changes nothing; give it `add` or `dice`", tick.id);
-        self.flaw_if(tick.add == 0 && tick.dice == 0, path, cause);
+        self.fault_if(tick.add == 0 && tick.dice == 0, path, cause);
     }
 
     fn overlaps(&mut self, path: &str, table: &Lookup) {
@@ -176,7 +179,7 @@ impl<'n> Checker<'n> {
                     "the table `{}` has an overlap: {both} is in both \"{}\" and \"{}\"; narrow one of them",
                     table.id, lower.roll, row.roll
                 );
-                self.flaw(format_args!("{path}.rows.{place}"), cause);
+                self.fault(format_args!("{path}.rows.{place}"), cause);
             }
         }
     }
@@ -187,7 +190,7 @@ impl<'n> Checker<'n> {
         let rows = rows.map(|(place, row)| (place, row.roll)).collect_vec();
         let Some(&(last, _)) = rows.last() else {
             let cause = format_args!("the table `{}` needs `rows`, such as (roll: \"4+\", text: \"Hit\")", table.id);
-            return self.flaw_if(table.hits_go_to.is_none(), path, cause);
+            return self.fault_if(table.hits_go_to.is_none(), path, cause);
         };
         let natural = match (table.hits, &table.per) {
             (None, None) => totals(table.dice),
@@ -198,7 +201,7 @@ impl<'n> Checker<'n> {
         let natural = Span::new(natural.low - opposed.high, natural.high - opposed.low);
         let mut gap = |place: usize, missing: Span| {
             let cause = format!("the table `{}` has a gap: no row takes {missing}; add one, or widen a row", table.id);
-            self.flaw_if(missing.low <= missing.high, format_args!("{path}.rows.{place}"), cause);
+            self.fault_if(missing.low <= missing.high, format_args!("{path}.rows.{place}"), cause);
         };
         // A modifier can bring any score between the rows, but a natural row can stand for an end.
         let is_natural = |score: &i64| table.rows.iter().any(|row| row.natural && row.roll.contains(*score));

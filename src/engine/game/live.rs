@@ -3,51 +3,51 @@
 use itertools::Itertools;
 
 use super::history::{History, SavedLine};
-use super::odds::Reckoner;
+use super::odds::OddsCalculator;
 use super::own_verbs::{REDO, UNDO};
-use super::play::{Cup, Stage, audience_of};
+use super::play::{DiceSettings, StepContext, audience_of};
 use super::{Attempt, DiceMode, Effort, Game, Odds, Played};
 use crate::engine::command::Binder;
-use crate::engine::state::EventOf;
-use crate::engine::step::Account;
+use crate::engine::position::EventOf;
+use crate::engine::step::StepRecord;
 use crate::engine::{
-    About, Answers, Audience, Entry, Fields, Id, Inspection, Kind, KindSpec, Line, Logged, Offer, Param, Pick, Record,
-    Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, State, Stop, Suggestion, Template, Tone, View, Viewer,
-    World, from_record, text, to_record,
+    About, Answers, Audience, Entry, Fields, GamePiece, Id, Inspection, Kind, KindSpec, Line, Logged, NotPlayed, Offer,
+    Param, Pick, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, Suggestion, Template, Tone, View,
+    Viewer, World, from_record, text, to_record,
 };
 
 /// How many undone lines an undo's notice quotes.
 const QUOTED_LINES: usize = 5;
 
-pub struct Running<R: Referee> {
+pub struct LiveGame<R: Referee> {
     setup: Setup<R>,
     history: History<R>,
     seed: u64,
     dice: DiceMode,
 }
 
-impl<R: Referee> Running<R> {
-    pub fn new(setup: Setup<R>, state: State<R>, seed: u64, dice: DiceMode) -> Self {
-        Self { setup, history: History::new(state), seed, dice }
+impl<R: Referee> LiveGame<R> {
+    pub fn new(setup: Setup<R>, position: Position<R>, seed: u64, dice: DiceMode) -> Self {
+        Self { setup, history: History::new(position), seed, dice }
     }
 
     fn world(&self) -> World<'_, R> {
-        World::new(&self.setup, self.history.state())
+        World::new(&self.setup, self.history.position())
     }
 
     /// Gives `read` the game as the viewer may know it, with no seed.
-    fn knowing<T>(&self, viewer: &Viewer, read: impl FnOnce(&Stage<R>, &World<R>) -> T) -> T {
+    fn knowing<T>(&self, viewer: &Viewer, read: impl FnOnce(&StepContext<R>, &World<R>) -> T) -> T {
         let known = (*viewer != Viewer::Umpire).then(|| R::known_to(&self.world(), viewer));
-        let state = known.as_ref().unwrap_or(self.history.state());
-        read(&Stage { setup: &self.setup, state, viewer, seed: 0 }, &World::new(&self.setup, state))
+        let position = known.as_ref().unwrap_or(self.history.position());
+        read(&StepContext { setup: &self.setup, position, viewer, seed: 0 }, &World::new(&self.setup, position))
     }
 
     /// Who may know a step's line now: a piece that it names may have been hidden since.
-    fn audience(&self, account: &Account) -> Audience {
+    fn audience(&self, account: &StepRecord) -> Audience {
         audience_of(&self.world(), &account.names).and(&account.to)
     }
 
-    fn logged(&self, account: &Account, viewer: &Viewer) -> Option<Logged> {
+    fn logged(&self, account: &StepRecord, viewer: &Viewer) -> Option<Logged> {
         account.known_to(viewer).filter(|_| audience_of(&self.world(), &account.names).includes(viewer))
     }
 
@@ -56,7 +56,7 @@ impl<R: Referee> Running<R> {
         let logged = match &line {
             SavedLine::Step(account, _) => account.known_to(viewer),
             SavedLine::Undo(_, log) | SavedLine::Redo(_, log) => {
-                Some(notice(log, R::turn(self.world().board()), viewer))
+                Some(notice(log, R::turn(self.world().turn_state()), viewer))
             }
         };
         self.history.apply(line).map_err(Refusal::new)?;
@@ -108,7 +108,7 @@ impl<R: Referee> Running<R> {
             .filter(|side| !side.briefing.is_empty() && Audience::player(&side.id).includes(viewer));
         let settings = self.setup.settings.iter().map(|field| Setting {
             name: field.param.name.clone(),
-            value: field.get(&self.history.state().settings),
+            value: field.get(&self.history.position().settings),
             reason: field.param.help.clone(),
         });
         About {
@@ -132,7 +132,7 @@ fn notice(log: &[Entry], turn: u32, viewer: &Viewer) -> Logged {
 }
 
 /// Warns of what players saw in steps that are being undone. Of a private step, that too is private.
-fn seen_in(steps: &[&Account]) -> impl Iterator<Item = Entry> {
+fn seen_in(steps: &[&StepRecord]) -> impl Iterator<Item = Entry> {
     let seen = steps.iter().flat_map(|account| {
         let things = [
             ("Dice", !account.streams.is_empty()),
@@ -163,7 +163,7 @@ fn every_pick<R: Referee>(kind: &Kind, world: &World<R>, binder: &Binder<R>) -> 
     }
 }
 
-impl<R: Referee> Game for Running<R> {
+impl<R: Referee> Game for LiveGame<R> {
     fn scenario(&self) -> &Scenario {
         &self.setup.scenario
     }
@@ -267,33 +267,34 @@ impl<R: Referee> Game for Running<R> {
         Box::new(steps.filter_map(|(place, account)| Some((place + 1, self.logged(account, viewer)?))))
     }
 
-    fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, Stop> {
-        let cup = Cup { mode: self.dice, answers: Some(&Answers::default()), draws: &|_| 0 };
-        let (account, _) = self.knowing(viewer, |stage, _| stage.run(line, &Line::split(line)?, &cup))?;
+    fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, NotPlayed> {
+        let settings = DiceSettings { mode: self.dice, answers: Some(&Answers::default()), draws: &|_| 0 };
+        let (account, _) = self.knowing(viewer, |context, _| context.run(line, &Line::split(line)?, &settings))?;
         Ok(account.known_to(viewer).unwrap_or_default().log)
     }
 
     fn odds(&self, viewer: &Viewer, line: &str, effort: Effort) -> Result<Odds, Refusal> {
         let lines = Line::split(line)?;
-        self.knowing(viewer, |stage, _| Reckoner::new(stage, &lines).odds(effort))
+        self.knowing(viewer, |context, _| OddsCalculator::new(context, &lines).odds(effort))
     }
 
     fn simulate(&self, viewer: &Viewer, line: &str, runs: u32) -> Result<Odds, Refusal> {
         let lines = Line::split(line)?;
-        self.knowing(viewer, |stage, _| Reckoner::new(stage, &lines).sample("simulation", runs))
+        self.knowing(viewer, |context, _| OddsCalculator::new(context, &lines).sample("simulation", runs))
     }
 
-    fn play(&mut self, attempt: Attempt) -> Result<Option<Played>, Stop> {
+    fn play(&mut self, attempt: Attempt) -> Result<Option<Played>, NotPlayed> {
         let Attempt { line, viewer, answers } = attempt;
         let saved = match Line::split(line)?.as_slice() {
             [] => return Ok(None),
             [only] if only.verb == UNDO || only.verb == REDO => self.undo_or_redo(only, viewer)?,
             lines => {
-                let stage = Stage { setup: &self.setup, state: self.history.state(), viewer, seed: self.seed };
-                let (account, events) = stage.run(
+                let context =
+                    StepContext { setup: &self.setup, position: self.history.position(), viewer, seed: self.seed };
+                let (account, events) = context.run(
                     line,
                     lines,
-                    &Cup { mode: self.dice, answers, draws: &|stream| self.history.draws(stream) },
+                    &DiceSettings { mode: self.dice, answers, draws: &|stream| self.history.draws(stream) },
                 )?;
                 SavedLine::Step(Box::new(account), events)
             }
@@ -312,7 +313,7 @@ impl<R: Referee> Game for Running<R> {
             tone: Tone::Warning,
             ..Entry::default()
         };
-        let log = vec![Entry { text: format!("Undid: {}", text::tame(line)), to, ..Entry::default() }, warning];
+        let log = vec![Entry { text: format!("Undid: {}", text::sanitise(line)), to, ..Entry::default() }, warning];
         self.commit(SavedLine::Undo(0, log), viewer)
     }
 

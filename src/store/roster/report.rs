@@ -15,14 +15,14 @@ pub struct Place {
     pub row: usize,
 }
 
-pub struct Account {
+pub struct ImportReport {
     file: String,
     sheets: Vec<Option<String>>,
     remarks: Vec<(Place, String)>,
     faults: Vec<(Place, String)>,
 }
 
-impl Account {
+impl ImportReport {
     pub fn new(file: &str, sheets: Vec<Option<String>>) -> Self {
         Self { file: file.to_owned(), sheets, remarks: Vec::new(), faults: Vec::new() }
     }

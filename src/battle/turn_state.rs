@@ -14,7 +14,7 @@ pub const END: &str = "end";
 /// `Own` is whatever else a system keeps that belongs to no piece.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Board<Own: Default + PartialEq> {
+pub struct TurnState<Own: Default + PartialEq> {
     pub turn: u32,
     pub phase: Word,
     /// Whose move or card it is.
@@ -30,7 +30,7 @@ pub struct Board<Own: Default + PartialEq> {
     pub own: Own,
 }
 
-impl<Own: Default + PartialEq> Default for Board<Own> {
+impl<Own: Default + PartialEq> Default for TurnState<Own> {
     fn default() -> Self {
         Self {
             turn: 0,

@@ -15,7 +15,7 @@ const UNTOLD: [&str; 4] = ["set", "setting", "remove", "roll"];
 const TOLD_BY_EFFECT: [&str; 6] = ["next", "add", "lose", "mark", "unmark", "reveal"];
 
 #[derive(Default)]
-pub struct Deed {
+pub struct Incident {
     /// "Fire"
     pub action: String,
     /// "K1, K2 → G1"
@@ -24,7 +24,7 @@ pub struct Deed {
     pub outcome: String,
 }
 
-impl Deed {
+impl Incident {
     /// The log's own sentences, without its dice and reminders.
     pub fn as_logged(step: &Logged) -> Option<Self> {
         let told = step.log.iter().filter(|entry| matches!(entry.tone, Tone::Plain | Tone::Do));
@@ -54,7 +54,7 @@ impl Deed {
         })
     }
 
-    /// Takes in the next deed, if both are the same action and nothing came of either.
+    /// Takes in the next incident, if both are the same action and nothing came of either.
     pub fn absorb(&mut self, next: &Self) -> bool {
         let are_alike = self.action == next.action && self.outcome.is_empty() && next.outcome.is_empty();
         if are_alike && !self.actors.split("; ").contains(&next.actors.as_str()) {

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::{Alliance, Army, Decks, Does, Feature, Figures, Map, Position, Rank, Tables, Troops};
-use crate::engine::{Flaw, Id, limits, text};
+use super::{Alliance, Army, Coordinates, Decks, Does, Feature, Figures, Map, Rank, Tables, Troops};
+use crate::engine::{DataFault, Id, limits, text};
 
 /// The most dice that a force can have for one move.
 pub const MOST_DICE: u32 = 20;
@@ -16,31 +16,31 @@ const MOST_AREAS: u32 = 2_000;
 const MOST_UI_IN_BATTLE: u32 = 1_000;
 
 #[derive(Default)]
-struct Flaws(Vec<Flaw>);
+struct DataFaults(Vec<DataFault>);
 
-pub fn flaws(tables: &Tables) -> Vec<Flaw> {
-    let mut flaws = Flaws::default();
-    flaws.areas(&tables.map);
-    flaws.links(&tables.map);
-    flaws.drawing(&tables.map);
-    flaws.players(tables);
+pub fn faults(tables: &Tables) -> Vec<DataFault> {
+    let mut faults = DataFaults::default();
+    faults.areas(&tables.map);
+    faults.links(&tables.map);
+    faults.drawing(&tables.map);
+    faults.players(tables);
     for (place, army) in tables.armies.armies.iter().enumerate() {
-        flaws.army(tables, army, &format!("armies.armies.{place}"));
+        faults.army(tables, army, &format!("armies.armies.{place}"));
     }
-    flaws.decks(tables);
-    flaws.figures(&tables.rules);
-    flaws.troops(&tables.troops);
-    flaws.0
+    faults.decks(tables);
+    faults.figures(&tables.rules);
+    faults.troops(&tables.troops);
+    faults.0
 }
 
-fn is_on_earth((latitude, longitude): Position) -> bool {
+fn is_on_earth((latitude, longitude): Coordinates) -> bool {
     (-90.0..=90.0).contains(&latitude) && (-180.0..=180.0).contains(&longitude)
 }
 
-impl Flaws {
+impl DataFaults {
     fn unless(&mut self, sound: bool, path: impl Display, cause: impl Display) {
         if !sound {
-            self.0.push(Flaw::new(path, cause));
+            self.0.push(DataFault::new(path, cause));
         }
     }
 
@@ -52,17 +52,17 @@ impl Flaws {
 
     fn known<'i>(&mut self, path: impl Display, what: &str, id: &Id, among: impl Iterator<Item = &'i Id> + Clone) {
         if !among.clone().contains(id) {
-            self.0.push(Flaw::new(path, text::unknown(what, id.as_str(), among.map(Id::as_str))));
+            self.0.push(DataFault::new(path, text::unknown(what, id.as_str(), among.map(Id::as_str))));
         }
     }
 
     /// Ids that share a namespace must be fit to type, and differ.
     fn ids(&mut self, path: &str, ids: impl Iterator<Item = Id>) {
         let ids = ids.collect_vec();
-        self.0.extend(ids.iter().filter_map(|id| Id::typed(id.as_str()).err()).map(|why| Flaw::new(path, why)));
+        self.0.extend(ids.iter().filter_map(|id| Id::typed(id.as_str()).err()).map(|why| DataFault::new(path, why)));
         let reserved = ids.iter().filter(|id| ["none", "draw", "table", "umpire"].iter().any(|word| id.is(word)));
-        self.0.extend(reserved.map(|id| Flaw::new(path, format!("`{id}` has a meaning of its own"))));
-        self.0.extend(ids.iter().duplicates().map(|id| Flaw::new(path, format!("the id `{id}` is used twice"))));
+        self.0.extend(reserved.map(|id| DataFault::new(path, format!("`{id}` has a meaning of its own"))));
+        self.0.extend(ids.iter().duplicates().map(|id| DataFault::new(path, format!("the id `{id}` is used twice"))));
     }
 
     fn areas(&mut self, map: &Map) {
@@ -84,7 +84,9 @@ impl Flaws {
     fn links(&mut self, map: &Map) {
         for (place, link) in map.links.iter().enumerate() {
             let (path, (one, other)) = (format!("map.links.{place}"), &link.between);
-            self.0.extend([one, other].iter().filter_map(|end| map.area(end).err()).map(|why| Flaw::new(&path, why)));
+            self.0.extend(
+                [one, other].iter().filter_map(|end| map.area(end).err()).map(|why| DataFault::new(&path, why)),
+            );
             self.unless(one != other, &path, format_args!("`{one}` is linked to itself"));
             let is_first = map.link(one, other).is_none_or(|first| std::ptr::eq(first, link));
             self.unless(is_first, &path, format_args!("`{one}` and `{other}` are linked twice"));
@@ -94,7 +96,7 @@ impl Flaws {
         let reached = paths.iter().filter_map(|path| path.last()).map(|area| &area.id).counts();
         if let Some((place, area)) = map.areas.iter().enumerate().skip(1).find(|(_, it)| !reached.contains_key(&it.id))
         {
-            self.0.push(Flaw::new(format!("map.areas.{place}"), format!("no way leads from {first} to {area}")));
+            self.0.push(DataFault::new(format!("map.areas.{place}"), format!("no way leads from {first} to {area}")));
         }
     }
 
@@ -148,7 +150,7 @@ impl Flaws {
         let enemy_areas = enemies.flat_map(|other| &other.forces).map(|force| &force.area).collect_vec();
         for (place, force) in army.forces.iter().enumerate() {
             let path = format!("{path}.forces.{place}");
-            self.0.extend(map.area(&force.area).err().map(|why| Flaw::new(&path, why)));
+            self.0.extend(map.area(&force.area).err().map(|why| DataFault::new(&path, why)));
             self.unless(!enemy_areas.contains(&&force.area), &path, "it starts in the same area as an enemy");
             self.within(format_args!("{path}.divisions"), force.divisions.len(), 1..=A_FEW);
             self.within(format_args!("{path}.strength"), force.strength, force.divisions.len() as u32..=limits::AMOUNT);

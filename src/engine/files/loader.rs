@@ -12,14 +12,14 @@ use crate::engine::{Rules, text};
 
 /// Something wrong in a system's tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flaw {
+pub struct DataFault {
     /// Where, as in `fire.bands.0`. The first part is a field of the tables, and may be a file's name too.
     pub path: String,
     pub cause: String,
 }
 
-impl Flaw {
-    /// A flaw if the figure at `path` is not within `range`.
+impl DataFault {
+    /// A fault if the figure at `path` is not within `range`.
     pub fn outside<T: PartialOrd + Display>(path: impl ToString, figure: T, range: RangeInclusive<T>) -> Option<Self> {
         (!range.contains(&figure))
             .then(|| Self::new(path, format!("{figure} is not from {} to {}", range.start(), range.end())))
@@ -33,7 +33,7 @@ impl Flaw {
 /// Fetches a data file by its name under `assets/`: the player's own copy, or else the shipped one.
 type Fetch<'a> = &'a dyn Fn(&str) -> Result<Source, Fault>;
 
-pub struct Shelf<'a> {
+pub struct TableLoader<'a> {
     fetch: Fetch<'a>,
     read: Vec<Source>,
     /// A file of single figures to replace in every game of the system.
@@ -47,7 +47,7 @@ struct Change<'a> {
     place: Fault,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> TableLoader<'a> {
     pub fn new(fetch: Fetch<'a>, house_rules: Option<Source>) -> Self {
         Self { fetch, read: Vec::new(), house_rules }
     }
@@ -67,7 +67,7 @@ impl<'a> Shelf<'a> {
         source: &Source,
     ) -> Result<R::Tables, Vec<Fault>> {
         let tables = R::tables(&mut self, scenario).map_err(|fault| vec![fault])?;
-        let mut faults: Vec<Fault> = R::flaws(&tables).iter().map(|flaw| self.place(flaw, source)).collect();
+        let mut faults: Vec<Fault> = R::faults(&tables).iter().map(|fault| self.place(fault, source)).collect();
         let house_rules: BTreeMap<String, Box<RawValue>> =
             self.house_rules.as_ref().map_or(Ok(BTreeMap::new()), Source::parse).map_err(|fault| vec![fault])?;
         let mut changes = Vec::new();
@@ -94,24 +94,25 @@ impl<'a> Shelf<'a> {
                 Err(cause) => faults.push(Fault { cause: format!("{}: {cause}", change.path), ..change.place.clone() }),
             }
         }
-        faults.extend(R::flaws(&tables).iter().filter_map(|flaw| {
-            let shared =
-                |change: &&Change| change.path.split('.').zip(flaw.path.split('.')).take_while(|(a, b)| a == b).count();
+        faults.extend(R::faults(&tables).iter().filter_map(|fault| {
+            let shared = |change: &&Change| {
+                change.path.split('.').zip(fault.path.split('.')).take_while(|(a, b)| a == b).count()
+            };
             let likeliest = changes.iter().max_by_key(shared)?;
-            Some(Fault { cause: format!("{}: {}", flaw.path, flaw.cause), ..likeliest.place.clone() })
+            Some(Fault { cause: format!("{}: {}", fault.path, fault.cause), ..likeliest.place.clone() })
         }));
         if faults.is_empty() { Ok(tables) } else { Err(faults) }
     }
 
-    /// The file and line of a flaw.
-    fn place(&self, flaw: &Flaw, scenario: &Source) -> Fault {
-        let (first, rest) = flaw.path.split_once('.').unwrap_or((&flaw.path, ""));
+    /// The file and line of a fault.
+    fn place(&self, fault: &DataFault, scenario: &Source) -> Fault {
+        let (first, rest) = fault.path.split_once('.').unwrap_or((&fault.path, ""));
         let by_name =
-            self.read.iter().find(|source| source.name.ends_with(&format!("{first}.ron")) && !source.has(&flaw.path));
+            self.read.iter().find(|source| source.name.ends_with(&format!("{first}.ron")) && !source.has(&fault.path));
         match (by_name, self.read.iter().find(|source| source.has(first)).or(self.read.last())) {
-            (Some(source), _) => source.fault_at(rest.split('.'), &flaw.cause),
-            (None, Some(source)) => source.fault_at(flaw.path.split('.'), &flaw.cause),
-            (None, None) => Fault::new(&scenario.name, None, &flaw.cause),
+            (Some(source), _) => source.fault_at(rest.split('.'), &fault.cause),
+            (None, Some(source)) => source.fault_at(fault.path.split('.'), &fault.cause),
+            (None, None) => Fault::new(&scenario.name, None, &fault.cause),
         }
     }
 }

@@ -2,20 +2,20 @@
 
 use itertools::Itertools;
 
-use super::{House, Keeper, Lookup};
-use crate::engine::{Args, Offer, Panel, Pick, Suggestion, TableRow, World};
+use super::{FileRules, Lookup, OwnerKind};
+use crate::engine::{Args, GridRow, Offer, Panel, Pick, Suggestion, World};
 
-pub fn offer<R: House>(world: &World<R>) -> Offer {
+pub fn offer<R: FileRules>(world: &World<R>) -> Offer {
     if R::lookups(world.tables()).is_empty() { Offer::Hidden } else { Offer::Timely }
 }
 
-fn is_timely<R: House>(world: &World<R>, table: &Lookup) -> bool {
+fn is_timely<R: FileRules>(world: &World<R>, table: &Lookup) -> bool {
     let line = table.line();
-    table.phase.as_ref().is_some_and(|phase| phase.is(&world.board().phase))
-        || world.board().due.iter().any(|due| due.verb == line)
+    table.phase.as_ref().is_some_and(|phase| phase.is(&world.turn_state().phase))
+        || world.turn_state().due.iter().any(|due| due.verb == line)
 }
 
-pub fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
+pub fn suggest<R: FileRules>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
     let all = R::lookups(world.tables());
     if param == "table" {
         let timely = all.iter().find(|table| is_timely(world, table)).map(|table| &table.id);
@@ -28,7 +28,7 @@ pub fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggesti
         "unit" => suggest_roller(world, table),
         "target" if table.chain(all).any(Lookup::has_target) => {
             let is_enemy = |unit: &&R::Piece| roller.is_none_or(|roller| roller.side != unit.side);
-            let enemies = world.present(Keeper::Unit).filter(is_enemy).collect_vec();
+            let enemies = world.present(OwnerKind::Unit).filter(is_enemy).collect_vec();
             let last = roller.and_then(|roller| R::last_roll(roller)?.target.as_ref());
             let last = last.filter(|last| enemies.iter().any(|unit| unit.id == **last));
             Suggestion::of_pieces(enemies.into_iter().map(|unit| &**unit)).starting_at(last)
@@ -46,22 +46,22 @@ pub fn suggest<R: House>(world: &World<R>, args: &Args, param: &str) -> Suggesti
 
 /// Those for whom the roll is due come first, then those whose go it is, then the rest of their side.
 /// The dialog starts on the first of them that has not yet made this roll in this turn.
-fn suggest_roller<R: House>(world: &World<R>, table: &Lookup) -> Suggestion {
+fn suggest_roller<R: FileRules>(world: &World<R>, table: &Lookup) -> Suggestion {
     let line = table.line();
     let is_due = |piece: &R::Piece| world.is_due(&line, Some(&piece.id));
     let has_rolled = |piece: &R::Piece| {
-        R::last_roll(piece).is_some_and(|last| last.table == table.id && last.turn == world.board().turn)
+        R::last_roll(piece).is_some_and(|last| last.table == table.id && last.turn == world.turn_state().turn)
     };
-    let rank = |piece: &&R::Piece| (!is_due(piece), !world.is_acting(piece), piece.side != world.board().side);
-    let rollers = world.present(table.keeper).sorted_by_key(rank).collect_vec();
+    let rank = |piece: &&R::Piece| (!is_due(piece), !world.is_acting(piece), piece.side != world.turn_state().side);
+    let rollers = world.present(table.owner_kind).sorted_by_key(rank).collect_vec();
     let timely = rollers.iter().filter(|piece| is_due(piece) || world.is_acting(piece));
     let likely = timely.min_by_key(|piece| !is_due(piece) && has_rolled(piece)).map(|piece| &piece.id);
     let suggestion = Suggestion::of_pieces(rollers.iter().map(|piece| &***piece)).starting_at(likely);
-    Suggestion { irrelevant: table.keeper == Keeper::Nobody, ..suggestion }
+    Suggestion { irrelevant: table.owner_kind == OwnerKind::Nobody, ..suggestion }
 }
 
 /// Every table in a line, for reference; `None` if there are none.
-pub fn panel<R: House>(world: &World<R>) -> Option<Panel> {
+pub fn panel<R: FileRules>(world: &World<R>) -> Option<Panel> {
     let tables = R::lookups(world.tables());
     let rows = tables.iter().map(|table| {
         let per = table.per.as_ref().map_or(String::new(), |track| match table.every {
@@ -72,10 +72,10 @@ pub fn panel<R: House>(world: &World<R>) -> Option<Panel> {
         let needs = needs.unwrap_or_default();
         let onward = table.hits_go_to.iter().map(|next| format!("hits go to {next}"));
         let results = table.rows.iter().map(|row| format!("{} {}", row.roll, row.text)).chain(onward).join("; ");
-        TableRow {
+        GridRow {
             cells: vec![table.id.to_string(), format!("{}{per}{needs}", table.dice), results],
-            ..TableRow::default()
+            ..GridRow::default()
         }
     });
-    (!tables.is_empty()).then(|| Panel::table("Tables", &["table", "dice", "results"], rows))
+    (!tables.is_empty()).then(|| Panel::grid("Tables", &["table", "dice", "results"], rows))
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::lookup::{ResultRow, TickBox};
-use super::{House, Lookup, Parties, Span};
-use crate::engine::{Cx, Dice, Id, Refusal, Roll, Row, Stop, World};
+use super::{FileRules, Lookup, Parties, Span};
+use crate::engine::{Cx, Dice, DiceRow, Id, NotPlayed, Refusal, Roll, World};
 
 /// The widest total for which the raw scores of each row are listed before the roll.
 const MOST_LISTED: u32 = 1000;
@@ -23,7 +23,7 @@ pub struct Reading<'t> {
 
 impl<'t> Reading<'t> {
     /// `count` is a number of dice to use instead of the table's own.
-    pub fn new<R: House>(
+    pub fn new<R: FileRules>(
         world: &World<R>,
         table: &'t Lookup,
         parties: &Parties,
@@ -31,13 +31,13 @@ impl<'t> Reading<'t> {
         count: Option<u32>,
     ) -> Self {
         let times = |tick: &TickBox| {
-            let seen = tick.when.as_ref().map_or(tick.per.is_some(), |clue| world.measure(clue, parties) > 0);
-            let times = tick.per.as_ref().map_or(1, |clue| world.measure(clue, parties));
+            let seen = tick.when.as_ref().map_or(tick.per.is_some(), |condition| world.measure(condition, parties) > 0);
+            let times = tick.per.as_ref().map_or(1, |condition| world.measure(condition, parties));
             if seen || ticked.contains(&&tick.id) { times } else { 0 }
         };
         let applied = table.modifiers.iter().map(|tick| (tick, times(tick))).filter(|(_, times)| *times > 0);
         let count = count.unwrap_or_else(|| {
-            let points = table.per.as_ref().map_or(1, |clue| world.measure(clue, parties));
+            let points = table.per.as_ref().map_or(1, |condition| world.measure(condition, parties));
             points.saturating_mul(table.dice.count) / table.every.unwrap_or(1).max(1)
         });
         Self { table, applied: applied.collect(), extra: 0, count }
@@ -93,25 +93,25 @@ impl<'t> Reading<'t> {
     }
 
     /// Rolls, and gives the score and its row.
-    pub fn roll<R: House>(
+    pub fn roll<R: FileRules>(
         &self,
         cx: &mut Cx<R>,
         who: &Id,
         opponent: &Id,
-    ) -> Result<(i64, Option<&'t ResultRow>), Stop> {
+    ) -> Result<(i64, Option<&'t ResultRow>), NotPlayed> {
         let (table, dice) = (self.table, self.dice());
         let is_total = table.hits.is_none();
         if is_total && table.against.is_none() && cx.explains() && dice.most() <= MOST_LISTED {
             cx.remind(&table.section, format_args!("On the dice: {}.", self.raw_scores(dice)));
         }
-        let roll = Roll::new(&table.section, table.title()).row(Row::new(who, dice).why(self));
+        let roll = Roll::new(&table.section, table.title()).row(DiceRow::new(who, dice).why(self));
         if !is_total {
             let hits = cx.roll(&roll.counted_as("hits"))?.iter().sum::<u32>().into();
             return Ok((hits, table.row(hits, hits)));
         }
         let natural = total(cx, roll, dice)?;
         let opposed = match table.against {
-            Some(dice) => total(cx, Roll::new(&table.section, "against").row(Row::new(opponent, dice)), dice)?,
+            Some(dice) => total(cx, Roll::new(&table.section, "against").row(DiceRow::new(opponent, dice)), dice)?,
             None => 0,
         };
         let score = natural.saturating_add(self.modifier()).saturating_sub(opposed);
@@ -120,7 +120,7 @@ impl<'t> Reading<'t> {
 }
 
 /// The sum of a roll's dice, which players may give as `total=`.
-fn total<R: House>(cx: &mut Cx<R>, roll: Roll, dice: Dice) -> Result<i64, Stop> {
+fn total<R: FileRules>(cx: &mut Cx<R>, roll: Roll, dice: Dice) -> Result<i64, NotPlayed> {
     let total = cx.roll(&roll.counted_as("total"))?.iter().sum::<u32>().into();
     if !totals(dice).contains(total) {
         return Err(Refusal::new(format!("total={total} is impossible: {dice} score {}", totals(dice))).into());

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use galloper::harness::engine::{Attempt, Game, Logged, Refusal, Stop, View, Viewer};
+use galloper::harness::engine::{Attempt, Game, Logged, NotPlayed, Refusal, View, Viewer};
 use galloper::harness::output::json;
 use galloper::harness::store::{Home, Options, ScenarioFile};
 
-pub struct Table {
+pub struct TestGame {
     pub game: Box<dyn Game>,
 }
 
-impl Table {
+impl TestGame {
     /// A game of a scenario or a system, with seed 1 and the program's dice.
     pub fn new(scenario: &str) -> Self {
         Self::with(scenario, &Options { seed: Some(1), ..Options::default() })
@@ -23,7 +23,7 @@ impl Table {
     }
 
     pub fn attempt(&mut self, viewer: &Viewer, line: &str) -> Result<Logged, Refusal> {
-        let played = self.game.play(Attempt { line, viewer, answers: None }).map_err(Stop::into_refusal)?;
+        let played = self.game.play(Attempt { line, viewer, answers: None }).map_err(NotPlayed::into_refusal)?;
         Ok(played.map(|played| played.logged).unwrap_or_default())
     }
 

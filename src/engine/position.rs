@@ -6,30 +6,30 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Record, Rules};
+use super::{GamePiece, Id, Rules};
 
 type ById<T> = IndexMap<Id, T, FxBuildHasher>;
 
 /// Everything that can change. Pieces stay in the order in which they were added.
-pub struct State<R: Rules> {
+pub struct Position<R: Rules> {
     pub settings: R::Settings,
-    pub board: R::Board,
+    pub turn_state: R::TurnState,
     pub(super) pieces: ById<R::Piece>,
     /// The piece that last had each neutral id. It may have lost it since.
     pub(super) aliases: FxHashMap<Id, Id>,
 }
 
-impl<R: Rules> State<R> {
-    pub fn new(settings: R::Settings, board: R::Board, pieces: impl IntoIterator<Item = R::Piece>) -> Self {
-        let mut state = Self { settings, board, pieces: ById::default(), aliases: FxHashMap::default() };
+impl<R: Rules> Position<R> {
+    pub fn new(settings: R::Settings, turn_state: R::TurnState, pieces: impl IntoIterator<Item = R::Piece>) -> Self {
+        let mut position = Self { settings, turn_state, pieces: ById::default(), aliases: FxHashMap::default() };
         for piece in pieces {
-            state.apply(Event::Put(piece));
+            position.apply(Event::Put(piece));
         }
-        state
+        position
     }
 
     pub(super) fn empty() -> Self {
-        Self::new(R::Settings::default(), R::Board::default(), [])
+        Self::new(R::Settings::default(), R::TurnState::default(), [])
     }
 
     /// Applies an event, and returns the one that takes it back.
@@ -39,7 +39,7 @@ impl<R: Rules> State<R> {
         }
         match event {
             Event::Settings(settings) => Event::Settings(Box::new(mem::replace(&mut self.settings, *settings))),
-            Event::Board(board) => Event::Board(Box::new(mem::replace(&mut self.board, *board))),
+            Event::TurnState(turn_state) => Event::TurnState(Box::new(mem::replace(&mut self.turn_state, *turn_state))),
             Event::Put(piece) => {
                 let id = piece.id().clone();
                 self.pieces.insert(id.clone(), piece).map_or(Event::Remove(id), Event::Put)
@@ -61,7 +61,8 @@ impl<R: Rules> State<R> {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Event<S, B, P> {
     Settings(Box<S>),
-    Board(Box<B>),
+    #[serde(rename = "Board")]
+    TurnState(Box<B>),
     Put(P),
     Remove(Id),
     /// Undoes a removal, so that the piece regains its row. Never saved.
@@ -74,11 +75,11 @@ impl<S, B, P> Event<S, B, P> {
     pub fn as_saved(&self) -> Event<&S, &B, &P> {
         match self {
             Self::Settings(settings) => Event::Settings(Box::new(settings)),
-            Self::Board(board) => Event::Board(Box::new(board)),
+            Self::TurnState(turn_state) => Event::TurnState(Box::new(turn_state)),
             Self::Put(piece) | Self::Restore(_, piece) => Event::Put(piece),
             Self::Remove(id) => Event::Remove(id.clone()),
         }
     }
 }
 
-pub(super) type EventOf<R> = Event<<R as Rules>::Settings, <R as Rules>::Board, <R as Rules>::Piece>;
+pub(super) type EventOf<R> = Event<<R as Rules>::Settings, <R as Rules>::TurnState, <R as Rules>::Piece>;

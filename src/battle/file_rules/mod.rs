@@ -12,27 +12,27 @@ mod wording;
 
 use serde::{Deserialize, Serialize};
 
-pub use check::{Checker, Names, Occasion};
+pub use check::{Checker, Names, PhraseContext};
 pub use dialog::panel as tables_panel;
 pub use effect::Parties;
 pub use hands::Hands;
 pub use lookup::Lookup;
 pub use span::Span;
 pub use table::verb as table_verb;
-pub use wording::{Clue, Effect};
+pub use wording::{Condition, Effect};
 
 use super::Tabletop;
-use crate::engine::{Audience, Cx, Id, Record, Refusal, Stop, World, is_default};
+use crate::engine::{Audience, Cx, GamePiece, Id, NotPlayed, Refusal, World, is_default};
 
 /// The track that every unit has.
 pub const STRENGTH: &str = "strength";
 
 /// What a system adds to [`Tabletop`] so that players' own tables can read and change its pieces.
-pub trait House: Tabletop {
+pub trait FileRules: Tabletop {
     fn lookups(tables: &Self::Tables) -> &[Lookup];
 
     /// Who keeps this track; `None` if it is not one.
-    fn keeper(tables: &Self::Tables, track: &Id) -> Option<Keeper>;
+    fn owner_kind(tables: &Self::Tables, track: &Id) -> Option<OwnerKind>;
 
     fn level(world: &World<Self>, piece: &Self::Piece, track: &Id) -> u32;
 
@@ -40,7 +40,7 @@ pub trait House: Tabletop {
     fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: u32) -> Result<(), Refusal>;
 
     /// Carries out whatever follows from the tracks that have moved.
-    fn follow_up(cx: &mut Cx<Self>) -> Result<(), Stop>;
+    fn follow_up(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
 
     /// Whether it stands on the table for all to see.
     fn is_present(world: &World<Self>, piece: &Self::Piece) -> bool {
@@ -66,7 +66,7 @@ pub struct LastRoll {
 
 /// The kind of piece that a track, a table or a card is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Keeper {
+pub enum OwnerKind {
     #[default]
     Unit,
     Command,
@@ -75,7 +75,7 @@ pub enum Keeper {
     Nobody,
 }
 
-impl Keeper {
+impl OwnerKind {
     pub fn kind(self) -> &'static str {
         match self {
             Self::Unit => "unit",
@@ -87,21 +87,21 @@ impl Keeper {
     }
 }
 
-impl<R: House> World<'_, R> {
+impl<R: FileRules> World<'_, R> {
     /// The pieces of one kind that are on the table.
-    pub fn present(&self, keeper: Keeper) -> impl Iterator<Item = &R::Piece> {
-        self.pieces().filter(move |piece| piece.kind() == keeper.kind() && R::is_present(self, piece))
+    pub fn present(&self, owner_kind: OwnerKind) -> impl Iterator<Item = &R::Piece> {
+        self.pieces().filter(move |piece| piece.kind() == owner_kind.kind() && R::is_present(self, piece))
     }
 
     /// The piece itself if it is of this kind, or else what it belongs to, or else what belongs to it.
-    pub fn reach(&self, from: &Id, keeper: Keeper) -> Vec<Id> {
+    pub fn reach(&self, from: &Id, owner_kind: OwnerKind) -> Vec<Id> {
         let Some(piece) = self.piece(from) else { return Vec::new() };
         let above = [Some(from), piece.parent.as_ref(), piece.side.as_ref()];
-        let is_kept = |id: &&Id| self.piece(id).is_some_and(|piece| piece.kind() == keeper.kind());
+        let is_kept = |id: &&Id| self.piece(id).is_some_and(|piece| piece.kind() == owner_kind.kind());
         match above.into_iter().flatten().find(is_kept) {
             Some(id) => vec![id.clone()],
             None => {
-                let below = self.present(keeper).filter(|other| other.is_in(from) || other.is_of(from));
+                let below = self.present(owner_kind).filter(|other| other.is_in(from) || other.is_of(from));
                 below.map(|other| other.id.clone()).collect()
             }
         }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Bands, Tables};
-use crate::engine::{Flaw, Id};
+use crate::engine::{DataFault, Id};
 use crate::systems::totw::words::Character;
 
 /// No figure is larger, so that no product of a figure and an amount can overflow.
@@ -13,12 +13,12 @@ const MOST_COMMANDS: u32 = 25;
 const FACES: usize = 6;
 
 #[derive(Default)]
-struct Flaws(Vec<Flaw>);
+struct DataFaults(Vec<DataFault>);
 
-impl Flaws {
+impl DataFaults {
     fn require(&mut self, holds: bool, path: impl ToString, cause: impl ToString) {
         if !holds {
-            self.0.push(Flaw::new(path, cause));
+            self.0.push(DataFault::new(path, cause));
         }
     }
 
@@ -41,17 +41,17 @@ impl Flaws {
 }
 
 impl Tables {
-    pub fn flaws(&self) -> Vec<Flaw> {
-        let mut flaws = Flaws::default();
-        flaws.check_sizes(&serde_json::to_value(self).unwrap_or_default(), "");
-        self.check_counts(&mut flaws);
-        self.check_ranges(&mut flaws);
-        self.check_command(&mut flaws);
-        self.check_troops(&mut flaws);
-        flaws.0
+    pub fn faults(&self) -> Vec<DataFault> {
+        let mut faults = DataFaults::default();
+        faults.check_sizes(&serde_json::to_value(self).unwrap_or_default(), "");
+        self.check_counts(&mut faults);
+        self.check_ranges(&mut faults);
+        self.check_command(&mut faults);
+        self.check_troops(&mut faults);
+        faults.0
     }
 
-    fn check_counts(&self, flaws: &mut Flaws) {
+    fn check_counts(&self, faults: &mut DataFaults) {
         let (weapons, vehicles) = (&self.weapons, &self.vehicles);
         let never_nought = [
             ("fire.group", self.fire.group),
@@ -69,9 +69,9 @@ impl Tables {
             ("weapons.crews.regular_gun", weapons.crews.regular_gun),
         ];
         for (path, figure) in never_nought {
-            flaws.require(figure > 0, path, "it must be at least 1");
+            faults.require(figure > 0, path, "it must be at least 1");
         }
-        flaws.require((1..=6).contains(&self.melee.kills_on), "melee.kills_on", "it must be a face of a d6");
+        faults.require((1..=6).contains(&self.melee.kills_on), "melee.kills_on", "it must be a face of a d6");
         let never_empty = [
             ("spotting.up_to", self.spotting.up_to.len()),
             ("vehicles.light.shots", vehicles.light.shots.len()),
@@ -80,38 +80,42 @@ impl Tables {
             ("periods.russia.flank.chances", self.periods.russia.flank.chances.len()),
         ];
         for (path, length) in never_empty {
-            flaws.require(length > 0, path, "the list must not be empty");
+            faults.require(length > 0, path, "the list must not be empty");
         }
     }
 
-    fn check_ranges(&self, flaws: &mut Flaws) {
+    fn check_ranges(&self, faults: &mut DataFaults) {
         let (chart, bands, mortars) = (&self.spotting, &self.fire.bands, &self.weapons.mortars);
-        flaws.require(chart.up_to.is_sorted_by(|a, b| a < b), "spotting.up_to", "the ranges must rise");
+        faults.require(chart.up_to.is_sorted_by(|a, b| a < b), "spotting.up_to", "the ranges must rise");
         for (name, row) in [("open", &chart.open), ("low", &chart.low), ("high", &chart.high)] {
             let cause = format!("it needs a cell for each of the {} ranges", chart.up_to.len());
-            flaws.require(row.len() == chart.up_to.len(), format_args!("spotting.{name}"), cause);
+            faults.require(row.len() == chart.up_to.len(), format_args!("spotting.{name}"), cause);
         }
         for (name, Bands { point_blank, effective, extreme }) in
             [("rifles", &bands.rifles), ("mg", &bands.mg), ("gun", &bands.gun)]
         {
             let rises = point_blank <= effective && extreme.is_none_or(|extreme| *effective <= extreme);
-            flaws.require(rises, format_args!("fire.bands.{name}"), "each band must end beyond the one before");
+            faults.require(rises, format_args!("fire.bands.{name}"), "each band must end beyond the one before");
         }
         for (name, span) in [("light", &mortars.light), ("medium", &mortars.medium)] {
-            flaws.require(span.from <= span.to, format_args!("weapons.mortars.{name}"), "`from` must not pass `to`");
+            faults.require(span.from <= span.to, format_args!("weapons.mortars.{name}"), "`from` must not pass `to`");
         }
     }
 
-    fn check_command(&self, flaws: &mut Flaws) {
+    fn check_command(&self, faults: &mut DataFaults) {
         let table = &self.command;
         for character in Character::ALL.iter().filter(|character| **character != Character::Insane) {
             let complete = table.orders.get(character).is_some_and(|rows| rows.len() == FACES);
             let path = format!("command.orders.{character:?}");
-            flaws.require(complete, path, format_args!("a {character} commander needs an order for each face of a d6"));
+            faults.require(
+                complete,
+                path,
+                format_args!("a {character} commander needs an order for each face of a d6"),
+            );
         }
-        flaws.require(!table.moods.contains(&Character::Insane), "command.moods", "Insane is not a mood");
+        faults.require(!table.moods.contains(&Character::Insane), "command.moods", "Insane is not a mood");
         for name in table.classes.keys() {
-            flaws.require(
+            faults.require(
                 Id::typed(name).is_ok(),
                 format_args!("command.classes.{name}"),
                 "a class's name is one word",
@@ -119,18 +123,18 @@ impl Tables {
         }
     }
 
-    fn check_troops(&self, flaws: &mut Flaws) {
+    fn check_troops(&self, faults: &mut DataFaults) {
         for (place, troops) in self.troops.templates.iter().enumerate() {
             let path = |field| format!("troops.templates.{place}.{field}");
             let is_known = self.command.classes.contains_key(&troops.class);
-            flaws.require(is_known, path("class"), format_args!("there is no class `{}`", troops.class));
+            faults.require(is_known, path("class"), format_args!("there is no class `{}`", troops.class));
             let (least, most) = troops.figures;
-            flaws.require((1..=most).contains(&least), path("figures"), "give the least, from 1, and then the most");
-            flaws.require(troops.arm.has_rifles(), path("arm"), "it must be Infantry or Cavalry");
+            faults.require((1..=most).contains(&least), path("figures"), "give the least, from 1, and then the most");
+            faults.require(troops.arm.has_rifles(), path("arm"), "it must be Infantry or Cavalry");
         }
         for (place, organisation) in self.troops.organisations.iter().enumerate() {
             let path = format!("troops.organisations.{place}.commands");
-            flaws.require(organisation.commands <= MOST_COMMANDS, path, format_args!("it is at most {MOST_COMMANDS}"));
+            faults.require(organisation.commands <= MOST_COMMANDS, path, format_args!("it is at most {MOST_COMMANDS}"));
         }
     }
 }

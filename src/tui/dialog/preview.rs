@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::draft::Draft;
-use super::sheet::Slot;
-use crate::engine::{AskedRow, Entry, Line, Question, Refusal, Stop};
-use crate::tui::Table;
+use super::dice_input::Slot;
+use super::draft::MoveDraft;
+use crate::engine::{AskedRow, Entry, Line, NotPlayed, Question, Refusal};
+use crate::tui::OpenGame;
 
 #[derive(Default)]
-pub struct Outlook {
+pub struct Preview {
     /// Each line, and the rows that it stands for.
     lines: Vec<(Vec<usize>, Line)>,
     /// The log up to the first question, or the whole of it.
@@ -18,31 +18,31 @@ pub struct Outlook {
     pub asks_choice: bool,
 }
 
-impl Outlook {
+impl Preview {
     /// Each line is tried by itself, so that every row's dice can be shown at once.
-    pub fn of(draft: &Draft, table: &Table) -> (Self, Vec<Slot>) {
-        let mut outlook = Self { lines: draft.lines(), ..Self::default() };
+    pub fn of(draft: &MoveDraft, open_game: &OpenGame) -> (Self, Vec<Slot>) {
+        let mut preview = Self { lines: draft.lines(), ..Self::default() };
         let mut slots = Vec::new();
-        for (rows, line) in &outlook.lines {
+        for (rows, line) in &preview.lines {
             let is_own =
                 |asked: &AskedRow, row: usize| draft.rows.get(row).is_some_and(|row| asked.who.is(&row.pick.value));
             let row_of =
                 |asked: &AskedRow| rows.iter().find(|row| is_own(asked, **row)).or(rows.last()).copied().unwrap_or(0);
-            match table.game().preview(table.viewer(), &line.to_string()) {
-                Ok(log) => outlook.log.extend(log),
-                Err(Stop::Refused(refusal)) => outlook.refusal = outlook.refusal.or(Some(refusal)),
-                Err(Stop::Ask(asking)) => {
-                    outlook.asks_choice |= matches!(asking.question, Question::Choice { .. });
+            match open_game.game().preview(open_game.viewer(), &line.to_string()) {
+                Ok(log) => preview.log.extend(log),
+                Err(NotPlayed::Refused(refusal)) => preview.refusal = preview.refusal.or(Some(refusal)),
+                Err(NotPlayed::Ask(asking)) => {
+                    preview.asks_choice |= matches!(asking.question, Question::Choice { .. });
                     slots.extend(Slot::all_of(&asking.question, row_of));
-                    outlook.log.extend(asking.log);
+                    preview.log.extend(asking.log);
                 }
             }
         }
-        outlook.log = outlook.log.into_iter().unique_by(|entry| entry.text.clone()).collect();
+        preview.log = preview.log.into_iter().unique_by(|entry| entry.text.clone()).collect();
         // Dice that two lines both ask of one piece are asked again when their turn comes.
-        let slots = slots.into_iter().unique_by(|slot| slot.asked.key.clone()).filter(|_| outlook.refusal.is_none());
+        let slots = slots.into_iter().unique_by(|slot| slot.asked.key.clone()).filter(|_| preview.refusal.is_none());
         let slots = slots.sorted_by_key(|slot| slot.row).collect();
-        (outlook, slots)
+        (preview, slots)
     }
 
     pub fn is_complete(&self) -> bool {

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Answers, Attempt, Game, Id, Logged, Offer, Spec, Stop, View, Viewer};
+use crate::engine::{Answers, Attempt, Game, Id, Logged, NotPlayed, Offer, Spec, View, Viewer};
 use crate::output::serve::Server;
 use crate::store::{Error, Session};
 
 /// Every change goes through here, so that it is saved before it is shown, and its view is made once.
-pub struct Table {
+pub struct OpenGame {
     session: Session,
     viewer: Viewer,
     /// The players asked for this view, so it may show secrets.
@@ -29,9 +29,9 @@ pub struct Table {
     typed: FxHashMap<Viewer, Vec<String>>,
 }
 
-impl Table {
+impl OpenGame {
     pub(super) fn new(session: Session) -> Self {
-        let mut table = Self {
+        let mut open_game = Self {
             session,
             viewer: Viewer::Umpire,
             is_chosen: false,
@@ -44,9 +44,9 @@ impl Table {
             server: None,
             typed: FxHashMap::default(),
         };
-        table.look();
-        table.news = None;
-        table
+        open_game.look();
+        open_game.news = None;
+        open_game
     }
 
     pub fn game(&self) -> &dyn Game {
@@ -108,7 +108,7 @@ impl Table {
         self.news = None;
     }
 
-    pub(super) fn play(&mut self, line: &str, answers: &Answers) -> Result<Option<Logged>, Stop> {
+    pub(super) fn play(&mut self, line: &str, answers: &Answers) -> Result<Option<Logged>, NotPlayed> {
         let logged = self.session.play(Attempt { line, viewer: &self.viewer, answers: Some(answers) })?;
         self.save();
         self.look();

@@ -8,15 +8,15 @@ use crate::engine::{Dice, Id, limits, words};
 
 words! {
     /// Whom a phrase is about.
-    pub enum Whom { Own = "own", Target = "target", Side = "side", Enemy = "enemy", All = "all" }
+    pub enum Selector { Own = "own", Target = "target", Side = "side", Enemy = "enemy", All = "all" }
 }
 
-impl Whom {
+impl Selector {
     /// Splits a phrase into whom it is about and its other words. A lone word is a name, even `target`.
     fn lead(phrase: &str) -> (Self, Vec<&str>) {
         let words: Vec<&str> = phrase.split_whitespace().collect();
         match words.split_first() {
-            Some((first, rest @ [_, ..])) if let Some(whom) = Self::from_word(first) => (whom, rest.to_vec()),
+            Some((first, rest @ [_, ..])) if let Some(selector) = Self::from_word(first) => (selector, rest.to_vec()),
             _ => (Self::Own, words),
         }
     }
@@ -29,34 +29,34 @@ impl Whom {
 /// A marker, a track or a type of unit to look for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Clue {
-    pub whom: Whom,
+pub struct Condition {
+    pub selector: Selector,
     pub name: Id,
 }
 
-impl TryFrom<String> for Clue {
+impl TryFrom<String> for Condition {
     type Error = String;
 
     fn try_from(phrase: String) -> Result<Self, String> {
         let lower = phrase.to_lowercase();
-        let (whom, words) = Whom::lead(&lower);
+        let (selector, words) = Selector::lead(&lower);
         match words[..] {
-            [name] => Ok(Self { whom, name: Id::new(name) }),
+            [name] => Ok(Self { selector, name: Id::new(name) }),
             _ => Err(format!("`{phrase}` should be one name, as in \"pins\" or \"target pins\"")),
         }
     }
 }
 
-impl fmt::Display for Clue {
+impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.whom.introduce(f)?;
+        self.selector.introduce(f)?;
         self.name.fmt(f)
     }
 }
 
-impl From<Clue> for String {
-    fn from(clue: Clue) -> Self {
-        clue.to_string()
+impl From<Condition> for String {
+    fn from(condition: Condition) -> Self {
+        condition.to_string()
     }
 }
 
@@ -64,12 +64,12 @@ impl From<Clue> for String {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Effect {
-    pub whom: Whom,
-    pub deed: Deed,
+    pub selector: Selector,
+    pub effect_kind: EffectKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum EffectKind {
     Change(Id, Change, Amount),
     Mark(Id),
     Unmark(Id),
@@ -105,18 +105,18 @@ impl TryFrom<String> for Effect {
 
     fn try_from(phrase: String) -> Result<Self, String> {
         let plain = phrase.to_lowercase().replace(['–', '—', '−'], "-");
-        let (whom, words) = Whom::lead(&plain);
-        let deed = match &words[..] {
-            ["mark", marker] => Some(Deed::Mark(Id::new(marker))),
-            ["unmark", marker] => Some(Deed::Unmark(Id::new(marker))),
-            ["roll", table] => Some(Deed::Roll(Id::new(table))),
-            ["destroy"] => Some(Deed::Destroy),
-            ["win"] => Some(Deed::Win),
-            ["defeat"] => Some(Deed::Defeat),
+        let (selector, words) = Selector::lead(&plain);
+        let effect_kind = match &words[..] {
+            ["mark", marker] => Some(EffectKind::Mark(Id::new(marker))),
+            ["unmark", marker] => Some(EffectKind::Unmark(Id::new(marker))),
+            ["roll", table] => Some(EffectKind::Roll(Id::new(table))),
+            ["destroy"] => Some(EffectKind::Destroy),
+            ["win"] => Some(EffectKind::Win),
+            ["defeat"] => Some(EffectKind::Defeat),
             [track, change @ ..] => read_change(track, &change.concat()),
             [] => None,
         };
-        deed.map(|deed| Self { whom, deed }).ok_or_else(|| {
+        effect_kind.map(|effect_kind| Self { selector, effect_kind }).ok_or_else(|| {
             format!(
                 "`{phrase}` is not an effect: write \"TRACK +1\", \"TRACK -d6\", \"TRACK =0\", \"TRACK -score\", \
                  \"mark MARKER\", \"unmark MARKER\", \"roll TABLE\", \"destroy\", \"win\" or \"defeat\", \
@@ -126,7 +126,7 @@ impl TryFrom<String> for Effect {
     }
 }
 
-fn read_change(track: &str, change: &str) -> Option<Deed> {
+fn read_change(track: &str, change: &str) -> Option<EffectKind> {
     let (sign, amount) = change.split_at_checked(1)?;
     let amount = match amount {
         "score" | "hits" => Amount::Score,
@@ -134,23 +134,23 @@ fn read_change(track: &str, change: &str) -> Option<Deed> {
         track if track.starts_with(char::is_alphabetic) => Amount::Track(Id::new(track)),
         number => Amount::Fixed(number.parse().ok().filter(|number| *number <= limits::AMOUNT)?),
     };
-    Some(Deed::Change(Id::new(track), Change::from_word(sign)?, amount))
+    Some(EffectKind::Change(Id::new(track), Change::from_word(sign)?, amount))
 }
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.whom.introduce(f)?;
-        match &self.deed {
-            Deed::Change(track, change, Amount::Fixed(number)) => write!(f, "{track} {change}{number}"),
-            Deed::Change(track, change, Amount::Dice(dice)) => write!(f, "{track} {change}{dice}"),
-            Deed::Change(track, change, Amount::Score) => write!(f, "{track} {change}score"),
-            Deed::Change(track, change, Amount::Track(other)) => write!(f, "{track} {change}{other}"),
-            Deed::Mark(marker) => write!(f, "mark {marker}"),
-            Deed::Unmark(marker) => write!(f, "unmark {marker}"),
-            Deed::Roll(table) => write!(f, "roll {table}"),
-            Deed::Destroy => f.write_str("destroy"),
-            Deed::Win => f.write_str("win"),
-            Deed::Defeat => f.write_str("defeat"),
+        self.selector.introduce(f)?;
+        match &self.effect_kind {
+            EffectKind::Change(track, change, Amount::Fixed(number)) => write!(f, "{track} {change}{number}"),
+            EffectKind::Change(track, change, Amount::Dice(dice)) => write!(f, "{track} {change}{dice}"),
+            EffectKind::Change(track, change, Amount::Score) => write!(f, "{track} {change}score"),
+            EffectKind::Change(track, change, Amount::Track(other)) => write!(f, "{track} {change}{other}"),
+            EffectKind::Mark(marker) => write!(f, "mark {marker}"),
+            EffectKind::Unmark(marker) => write!(f, "unmark {marker}"),
+            EffectKind::Roll(table) => write!(f, "roll {table}"),
+            EffectKind::Destroy => f.write_str("destroy"),
+            EffectKind::Win => f.write_str("win"),
+            EffectKind::Defeat => f.write_str("defeat"),
         }
     }
 }

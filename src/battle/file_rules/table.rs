@@ -4,27 +4,27 @@ use itertools::Itertools;
 
 use super::lookup::TickBox;
 use super::reading::Reading;
-use super::{House, Keeper, LastRoll, Lookup, Parties, dialog};
-use crate::engine::{Args, Audience, Cx, Id, Kind, Outcome, Param, Refusal, Spec, Stop, Then, Value, Verb, text};
+use super::{FileRules, LastRoll, Lookup, OwnerKind, Parties, dialog};
+use crate::engine::{Args, Audience, Cx, Id, Kind, NotPlayed, Outcome, Param, Refusal, Spec, Then, Value, Verb, text};
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
 
-pub fn verb<R: House>(key: char) -> Verb<R> {
+pub fn verb<R: FileRules>(key: char) -> Verb<R> {
     let spec = Spec::new("table", "Rolls on a look-up table, and records the result")
         .key(key)
         .param(Param::word::<Id>("table", "The table"))
         .param(Param::piece("unit", PIECES, "Who rolls").optional())
         .param(Param::key::<Id>("target", "Whom it is aimed at").of(Kind::Piece(PIECES)))
         .param(Param::word::<Id>("modifiers", "The modifiers that apply").rest())
-        .param(Param::key::<u32>("count", "How many dice, if not the table's own number").seldom())
-        .param(Param::key::<u32>("plus", "A modifier that the table does not list").seldom())
-        .param(Param::key::<u32>("minus", "The same, taken away").seldom())
+        .param(Param::key::<u32>("count", "How many dice, if not the table's own number").advanced())
+        .param(Param::key::<u32>("plus", "A modifier that the table does not list").advanced())
+        .param(Param::key::<u32>("minus", "The same, taken away").advanced())
         .param(Param::count("total", "What the dice add up to, before modifiers"))
         .param(Param::count("hits", "How many dice scored"));
     Verb::new(spec, table).offered(dialog::offer).suggesting(dialog::suggest)
 }
 
-fn table<R: House>(cx: &mut Cx<R>, args: &Args) -> Outcome {
+fn table<R: FileRules>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     let first = cx.lookup(args.id("table")?)?;
     let chain = first.chain(R::lookups(cx.tables()));
     let roller = args.ids("unit").next();
@@ -67,7 +67,7 @@ fn table<R: House>(cx: &mut Cx<R>, args: &Args) -> Outcome {
 }
 
 /// Checks the pieces that the line names, and remembers the roll unless its target is a secret.
-fn parties<R: House>(cx: &mut Cx<R>, table: &Lookup, args: &Args) -> Result<Parties, Stop> {
+fn parties<R: FileRules>(cx: &mut Cx<R>, table: &Lookup, args: &Args) -> Result<Parties, NotPlayed> {
     let (roller, target) = (args.ids("unit").next(), args.get::<Id>("target"));
     for id in roller.into_iter().chain(&target) {
         let status = cx.base(id)?.status;
@@ -78,20 +78,21 @@ fn parties<R: House>(cx: &mut Cx<R>, table: &Lookup, args: &Args) -> Result<Part
     if let (Some(track), None, None) = (&table.per, roller, args.get::<u32>("count")) {
         return Err(Refusal::new(format!("the dice go by `{track}`: name who rolls, or give count=N")).into());
     }
-    let (turn, is_secret) = (cx.board().turn, target.as_ref().is_some_and(|id| cx.audience_of(id) != Audience::All));
+    let (turn, is_secret) =
+        (cx.turn_state().turn, target.as_ref().is_some_and(|id| cx.audience_of(id) != Audience::All));
     if let Some(roller) = roller.filter(|_| cx.explains() && !is_secret)
         && let Some(last) = R::last_roll_mut(cx.piece_mut(roller)?)
     {
         *last = LastRoll { turn, table: table.id.clone(), target: target.clone().or(last.target.take()) };
     }
-    let own = match (roller, table.keeper) {
-        (None, Keeper::Nobody) => Parties::of(cx.sides()),
+    let own = match (roller, table.owner_kind) {
+        (None, OwnerKind::Nobody) => Parties::of(cx.sides()),
         _ => Parties::of(roller),
     };
     Ok(Parties { target, ..own })
 }
 
-fn ticked<'t, R: House>(
+fn ticked<'t, R: FileRules>(
     cx: &Cx<R>,
     chain: impl Iterator<Item = &'t Lookup> + Clone,
     args: &Args,
@@ -100,7 +101,7 @@ fn ticked<'t, R: House>(
     let unknown = |id: &Id| {
         // A mistyped unit ends up among the modifiers.
         let may_be_unit = args.ids("unit").next().is_none();
-        let known = cx.present(Keeper::Unit).filter(|_| may_be_unit);
+        let known = cx.present(OwnerKind::Unit).filter(|_| may_be_unit);
         let names = boxes().map(|tick| &tick.id).chain(known.map(|unit| &unit.id)).map(Id::as_str);
         Refusal::new(text::unknown(if may_be_unit { "unit or modifier" } else { "modifier" }, id.as_str(), names))
     };

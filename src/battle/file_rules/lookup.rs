@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wording::{Deed, Whom};
-use super::{Clue, Effect, House, Keeper, Span};
+use super::wording::{EffectKind, Selector};
+use super::{Condition, Effect, FileRules, OwnerKind, Span};
 use crate::engine::{Dice, Id, Refusal, World, text};
 
 #[serde_with::apply(_ => #[serde(default)])]
@@ -16,13 +16,13 @@ pub struct Lookup {
     /// Where the players' book has it.
     pub section: String,
     #[serde(rename = "for")]
-    pub keeper: Keeper,
+    pub owner_kind: OwnerKind,
     /// The phase in which it is offered first.
     pub phase: Option<Id>,
     #[serde_with(skip_apply)]
     pub dice: Dice,
     /// The dice are thrown once for each point of this track,
-    pub per: Option<Clue>,
+    pub per: Option<Condition>,
     /// or for each so many points, rounded down.
     pub every: Option<u32>,
     /// The opponent's dice, whose total is taken off.
@@ -49,8 +49,8 @@ pub struct TickBox {
     pub add: i32,
     /// Added to the number of dice.
     pub dice: i32,
-    pub when: Option<Clue>,
-    pub per: Option<Clue>,
+    pub when: Option<Condition>,
+    pub per: Option<Condition>,
     /// Only one of a group may be ticked.
     pub group: Option<Id>,
 }
@@ -97,14 +97,17 @@ impl Lookup {
     }
 
     pub(super) fn has_target(&self) -> bool {
-        let clues = self.modifiers.iter().flat_map(|tick| [&tick.when, &tick.per]).chain([&self.per]).flatten();
-        clues.map(|clue| clue.whom).chain(self.effects().map(|effect| effect.whom)).any(|whom| whom == Whom::Target)
+        let conditions = self.modifiers.iter().flat_map(|tick| [&tick.when, &tick.per]).chain([&self.per]).flatten();
+        conditions
+            .map(|condition| condition.selector)
+            .chain(self.effects().map(|effect| effect.selector))
+            .any(|selector| selector == Selector::Target)
     }
 
     pub(super) fn can_cost_strength(&self) -> bool {
-        self.effects().any(|effect| match &effect.deed {
-            Deed::Change(track, ..) => track.is(super::STRENGTH),
-            deed => *deed == Deed::Destroy,
+        self.effects().any(|effect| match &effect.effect_kind {
+            EffectKind::Change(track, ..) => track.is(super::STRENGTH),
+            effect_kind => *effect_kind == EffectKind::Destroy,
         })
     }
 }
@@ -131,7 +134,7 @@ impl TickBox {
     }
 }
 
-impl<'a, R: House> World<'a, R> {
+impl<'a, R: FileRules> World<'a, R> {
     pub(super) fn lookup(&self, id: &Id) -> Result<&'a Lookup, Refusal> {
         let all = R::lookups(self.tables());
         let unknown = || Refusal::new(text::unknown("table", id.as_str(), all.iter().map(|table| table.id.as_str())));

@@ -44,7 +44,7 @@ pub enum Typed {
 }
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct DiceInput {
     pub slots: Vec<Slot>,
     /// One past the last slot when all have their answers.
     pub cursor: usize,
@@ -56,7 +56,7 @@ pub struct Sheet {
     begun: Option<u32>,
 }
 
-impl Sheet {
+impl DiceInput {
     pub fn after(answers: Answers) -> Self {
         Self { answers, ..Self::default() }
     }
