@@ -7,8 +7,9 @@
 //! game totw sequence=alternate     a system or scenario, and settings (a case may give its own)
 //! == title                         starts a case
 //! as red                           who gives the following lines, and whose view is read
+//! by dave                          the same for a player, who has only his own authority
 //! fire a b range=5 dice=3,1        a line that must be accepted
-//! ! fire a b range=19 => range     one that must be refused, if wanted with these words
+//! ! fire a b range=19 => range     one that must be refused, with these words in its reason
 //! ? b.strength = 6                 a value in `show --json`: PIECE.FIELD, last.FACT, turn...
 //! ? b has slowed 2                 a marker and its amount; `lacks` for its absence
 //! ? due has control a              likewise something due,
@@ -23,7 +24,7 @@ mod case_files;
 
 use std::path::Path;
 
-use galloper::harness::engine::{Attempt, DiceMode, Effort, Game, Offer, Viewer};
+use galloper::harness::engine::{Author, DiceMode, Effort, Game, Move, NotPlayed, Offer, Refusal, Viewer};
 use galloper::harness::output::{json, text};
 use galloper::harness::store::{Home, Options, ScenarioFile};
 use libtest_mimic::{Arguments, Trial};
@@ -49,17 +50,22 @@ struct Case {
     game: Box<dyn Game>,
     /// The same game, made only from the records that a save would hold.
     replayed: Box<dyn Game>,
-    viewer: Viewer,
+    by: Author,
 }
 
 fn play(lines: &[Numbered]) -> Outcome {
     let header = game_of(lines).ok_or("the case names no game")?;
-    let mut case = Case { game: new_game(&header)?, replayed: new_game(&header)?, viewer: Viewer::Umpire };
+    let mut case = Case { game: new_game(&header)?, replayed: new_game(&header)?, by: Author::UMPIRE };
     for (number, line) in lines {
         let outcome = match line.split_once(' ') {
             Some(("game", _)) => Ok(()),
-            Some(("as", viewer)) => {
-                case.game.viewer(viewer).map(|viewer| case.viewer = viewer).map_err(|refusal| refusal.to_string())
+            Some(("as", viewer)) => case
+                .game
+                .viewer(viewer)
+                .map(|viewer| case.by = Author::knowing(&viewer))
+                .map_err(|refusal| refusal.to_string()),
+            Some(("by", player)) => {
+                case.game.player(player).map(|by| case.by = by).map_err(|refusal| refusal.to_string())
             }
             Some(("?", claim)) => case.expect(claim),
             Some(("!", refused)) => case.refuse(refused),
@@ -84,23 +90,28 @@ fn holds(holds: bool, otherwise: impl ToString) -> Outcome {
 }
 
 impl Case {
+    /// `Ok` holds the game's answer; `Err` is a save that cannot be read back.
+    fn give(&mut self, line: &str) -> Result<Result<(), Refusal>, String> {
+        let played = Move::read(&self.by, line).and_then(|mv| self.game.play(&mv).map_err(NotPlayed::into_refusal));
+        self.game.take_new_records().iter().try_for_each(|record| self.replayed.replay(record))?;
+        Ok(played.map(drop))
+    }
+
     fn accept(&mut self, line: &str) -> Outcome {
-        let played = self.game.play(Attempt { line, viewer: &self.viewer, answers: None });
-        let played = played.map_err(|stop| format!("refused: {}", stop.into_refusal()))?;
-        played.map_or(Ok(()), |played| self.replayed.replay(&played.record))
+        self.give(line)?.map_err(|refusal| format!("refused: {refusal}"))
     }
 
     fn refuse(&mut self, claim: &str) -> Outcome {
         let (line, words) = claim.split_once(" => ").unwrap_or((claim, ""));
-        let why = self.accept(line).err().ok_or("it was accepted")?;
-        holds(why.starts_with("refused") && why.contains(words), why)
+        let why = self.give(line)?.err().ok_or("it was accepted")?.to_string();
+        holds(!words.is_empty() && why.contains(words), format!("name its reason after ` => `; it is: {why}"))
     }
 
     fn expect(&self, claim: &str) -> Outcome {
         if let Some(question) = claim.strip_prefix("odds ") {
             return self.expect_odds(question);
         }
-        let view = self.game.view(&self.viewer);
+        let view = self.game.view(&self.by.viewer);
         let state = json::view(&view);
         let [subject, verb, rest] = claim.splitn(3, ' ').collect::<Vec<_>>()[..] else {
             return Err("it is not a claim".into());
@@ -114,7 +125,7 @@ impl Case {
             "due" => (view.due.iter().any(|due| due.line == rest), state["due"].to_string()),
             "log" => contains(
                 self.game
-                    .log(&self.viewer)
+                    .log(&self.by.viewer)
                     .take(1)
                     .flat_map(|step| step.log)
                     .map(|entry| format!("{entry}\n"))
@@ -122,7 +133,7 @@ impl Case {
             ),
             "screen" => contains(
                 self.game
-                    .log(&self.viewer)
+                    .log(&self.by.viewer)
                     .map(|step| text::logged(&step))
                     .chain([text::view(&view), state.to_string()])
                     .collect(),
@@ -130,7 +141,7 @@ impl Case {
             "offers" => {
                 let offered: Vec<_> = self
                     .game
-                    .verbs(&self.viewer)
+                    .verbs(&self.by.viewer)
                     .into_iter()
                     .filter(|(_, offer)| *offer != Offer::Hidden)
                     .map(|(spec, _)| spec.name)
@@ -157,8 +168,12 @@ impl Case {
             .and_then(|(line, claim)| Some((line, claim.split_once('=')?)))
             .and_then(|(line, (fact, rest))| Some((line, fact, rest.rsplit_once(' ')?)));
         let (line, fact, (value, chance)) = parts.ok_or("write: odds LINE => FACT=VALUE CHANCE")?;
-        let odds =
-            json::odds(&self.game.odds(&self.viewer, line, Effort::FULL).map_err(|refusal| refusal.to_string())?);
+        let odds = json::odds(
+            &self
+                .game
+                .odds(&Move::read(&self.by, line).unwrap(), Effort::FULL)
+                .map_err(|refusal| refusal.to_string())?,
+        );
         let found = odds["outcomes"][fact][value].as_f64().unwrap_or(0.0);
         holds(
             odds["exact"] == true && chance.parse::<f64>().is_ok_and(|chance| (chance - found).abs() < 1e-4),

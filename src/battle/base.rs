@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Marker, Tabletop, kind};
+use super::{Marker, Seat, Tabletop, kind};
 use crate::engine::{Field, GamePiece, Id, Kind, Refusal, World, is_default, words};
 
 words! {
@@ -125,19 +125,24 @@ impl fmt::Display for Base {
 }
 
 /// A system's enum of pieces, as [`pieces!`] declares it.
-pub trait HasBase: GamePiece + DerefMut<Target = Base> {}
-impl<P: GamePiece + DerefMut<Target = Base>> HasBase for P {}
+pub trait HasBase: GamePiece + DerefMut<Target = Base> {
+    fn seat(&self) -> Option<&Rc<Seat>>;
+    fn seat_mut(&mut self) -> Option<&mut Seat>;
+    fn from_seat(seat: Seat) -> Self;
+}
 
 /// Declares a system's enum of pieces from structs that each have a field `base: Base`.
 ///
 /// `pieces! { pub enum Piece { Side = "side", Unit = "unit" } }` lets procedures call
 /// `cx.get::<Unit>(id)`. The enum and the structs deref to [`Base`], and the structs print as it does.
+/// The enum gains a variant for a player's [`Seat`].
 macro_rules! pieces {
     ($(#[$meta:meta])* $visibility:vis enum $piece:ident { $($variant:ident = $kind:literal),+ $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         $visibility enum $piece {
             $($variant(std::rc::Rc<$variant>),)+
+            Seat(std::rc::Rc<$crate::battle::Seat>),
         }
 
         impl std::ops::Deref for $piece {
@@ -145,6 +150,7 @@ macro_rules! pieces {
             fn deref(&self) -> &Self::Target {
                 match self {
                     $(Self::$variant(piece) => &piece.base,)+
+                    Self::Seat(seat) => &seat.base,
                 }
             }
         }
@@ -153,7 +159,20 @@ macro_rules! pieces {
             fn deref_mut(&mut self) -> &mut Self::Target {
                 match self {
                     $(Self::$variant(piece) => &mut std::rc::Rc::make_mut(piece).base,)+
+                    Self::Seat(seat) => &mut std::rc::Rc::make_mut(seat).base,
                 }
+            }
+        }
+
+        impl $crate::battle::HasBase for $piece {
+            fn seat(&self) -> Option<&std::rc::Rc<$crate::battle::Seat>> {
+                if let Self::Seat(seat) = self { Some(seat) } else { None }
+            }
+            fn seat_mut(&mut self) -> Option<&mut $crate::battle::Seat> {
+                if let Self::Seat(seat) = self { Some(std::rc::Rc::make_mut(seat)) } else { None }
+            }
+            fn from_seat(seat: $crate::battle::Seat) -> Self {
+                Self::Seat(seat.into())
             }
         }
 
@@ -164,6 +183,7 @@ macro_rules! pieces {
             fn kind(&self) -> &'static str {
                 match self {
                     $(Self::$variant(_) => $kind,)+
+                    Self::Seat(_) => $crate::battle::PLAYER,
                 }
             }
             fn alias(&self) -> Option<&$crate::engine::Id> {

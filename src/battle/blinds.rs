@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::deck::shown_as;
-use super::{Base, Sight, Tabletop, TurnState};
+use super::{Base, HasBase, Sight, Tabletop, TurnState};
 use crate::engine::{Audience, Cx, Id, Position, Refusal, Seen, Viewer, World};
 
 /// Who may know a piece: only its side, if it or what it belongs to is hidden.
@@ -22,6 +22,9 @@ pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> Position<R> {
         let owns = piece.side.as_ref().is_some_and(|side| Audience::player(side).includes(viewer));
         if !owns && piece.markers.iter().any(|marker| marker.secret) {
             piece.markers.retain(|marker| !marker.secret);
+        }
+        if let Some(commands) = piece.seat_mut().and_then(|seat| seat.commands.as_mut()) {
+            commands.retain(|id| world.piece(id).is_some_and(knows));
         }
         R::redact(world, &mut piece, viewer);
         piece
@@ -48,7 +51,9 @@ pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> Position<R> {
         due: dues.map(|(due, _)| due).collect(),
         ..turn_state.clone()
     };
-    Position::new(world.settings().clone(), turn_state, seen.chain(masks))
+    let mut known = Position::<R>::new(world.settings().clone(), turn_state, seen.chain(masks));
+    known.turn_state_mut().deck.drawn = world.drawn_known_to(&known);
+    known
 }
 
 fn mask<R: Tabletop>(world: &World<R>, hidden: &R::Piece) -> Option<R::Piece> {

@@ -1,10 +1,11 @@
 //! The activation deck, or bag.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::Tabletop;
-use crate::engine::{Audience, Cx, Id, Refusal, Viewer, World, is_default, text};
+use super::{Sequence, Tabletop, TurnState};
+use crate::engine::{Audience, Cx, Id, Position, Refusal, Viewer, World, is_default, text};
 
 /// What others see of a secret card.
 pub const BLANK: &str = "blank";
@@ -73,8 +74,30 @@ pub struct Deck {
 impl<R: Tabletop> World<'_, R> {
     /// The undealt cards that would not be passed over, in order.
     pub(super) fn live_among(&self, cards: &[Card]) -> Vec<Id> {
-        let live: rustc_hash::FxHashSet<&Id> = cards.iter().filter(|card| card.live).map(|card| &card.id).collect();
+        let live: FxHashSet<&Id> = cards.iter().filter(|card| card.live).map(|card| &card.id).collect();
         self.turn_state().deck.undealt.iter().filter(|id| live.contains(id) || id.is(BLANK)).cloned().collect()
+    }
+
+    /// The cards that have been dealt or passed over, without those of pieces that are not `known`, or any secret one.
+    pub(super) fn drawn_known_to(&self, known: &Position<R>) -> Vec<Id> {
+        let drawn = &self.turn_state().deck.drawn;
+        let cards = if drawn.is_empty() { Vec::new() } else { R::cards(&World::new(self.setup, known)) };
+        let open: FxHashSet<&Id> = cards.iter().filter(|card| card.to == Audience::All).map(|card| &card.id).collect();
+        drawn.iter().filter(|id| open.contains(id)).cloned().collect()
+    }
+
+    /// Whether everyone knows that there is such a card.
+    pub(super) fn is_public_card(&self, id: &Id) -> bool {
+        let public = super::blinds::known_to(self, &Viewer::Table);
+        R::cards(&World::new(self.setup, &public)).iter().any(|card| card.id == *id && card.to == Audience::All)
+    }
+
+    pub(super) fn has_cards(&self) -> bool {
+        matches!(R::sequence(self), Sequence::Cards { .. })
+    }
+
+    pub(super) fn require_cards(&self) -> Result<(), Refusal> {
+        if self.has_cards() { Ok(()) } else { Err(Refusal::new("this game has alternate moves, and no cards")) }
     }
 
     /// The deck as a viewer may know it: which cards are left, but not their order.
@@ -105,7 +128,8 @@ impl<R: Tabletop> Cx<'_, R> {
 
     /// Each card draws its own lot, so the order of the public cards says nothing of the hidden ones.
     pub fn shuffle(&mut self) {
-        let (turn, deck) = (self.turn_state().turn, &self.turn_state().deck);
+        let TurnState { turn, turns_repeated, deck, .. } = self.turn_state();
+        let turn = if *turns_repeated == 0 { turn.to_string() } else { format!("{turn}/{turns_repeated}") };
         let copies = deck
             .undealt
             .iter()
@@ -127,9 +151,21 @@ impl<R: Tabletop> Cx<'_, R> {
         let new = every_copy(&cards)
             .filter(|id| present.get_mut(*id).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
         for id in new.collect_vec() {
-            let places = self.turn_state().deck.undealt.len() as u32 + 1;
-            let place = self.stream(format_args!("new card {} {id} {places}", self.turn_state().turn)).below(places);
-            self.turn_state_mut().deck.undealt.insert(place as usize, id.clone());
+            self.shuffle_in(id);
+        }
+    }
+
+    fn shuffle_in(&mut self, id: &Id) {
+        let places = self.turn_state().deck.undealt.len() as u32 + 1;
+        let place = self.stream(format_args!("new card {} {id} {places}", self.turn_state().turn)).below(places);
+        self.turn_state_mut().deck.undealt.insert(place as usize, id.clone());
+    }
+
+    /// Shuffles a card that has been drawn back among those to come.
+    pub(super) fn put_back(&mut self, id: &Id) {
+        if let Some(place) = self.turn_state().deck.drawn.iter().rposition(|drawn| drawn == id) {
+            self.turn_state_mut().deck.drawn.remove(place);
+            self.shuffle_in(id);
         }
     }
 
@@ -137,24 +173,43 @@ impl<R: Tabletop> Cx<'_, R> {
     pub(super) fn draw(&mut self, named: Option<&Id>) -> Result<Option<Card>, Refusal> {
         let cards = R::cards(self);
         let live = self.live_among(&cards);
-        let Some(named) = named else {
-            let deck = &mut self.turn_state_mut().deck;
-            let through = deck
-                .undealt
-                .iter()
-                .position(|id| Some(id) == live.first())
-                .map_or(deck.undealt.len(), |place| place + 1);
-            deck.drawn.extend(deck.undealt.drain(..through));
-            return Ok(cards.into_iter().find(|card| Some(&card.id) == live.first()));
-        };
         let viewer = self.viewer();
-        let Some(id) = live.iter().find(|id| shown_as(id, &cards, viewer) == *named) else {
-            let known = live.iter().map(|id| shown_as(id, &cards, viewer).to_string()).sorted().dedup();
-            return Err(Refusal::new(text::unknown("card still to be dealt called", named.as_str(), known)));
+        let id = match (named, self.earlier_card()) {
+            (Some(named), _) => {
+                let id = live.iter().find(|id| shown_as(id, &cards, viewer) == *named).ok_or_else(|| {
+                    let known = live.iter().map(|id| shown_as(id, &cards, viewer).to_string()).sorted().dedup();
+                    Refusal::new(text::unknown("card still to be dealt called", named.as_str(), known))
+                })?;
+                self.take_out(id)
+            }
+            (None, Some(Some(earlier))) if !live.contains(&earlier) => {
+                let card = shown_as(&earlier, &cards, viewer);
+                return Err(Refusal::new(format!("the card `{card}`, which it dealt, is no longer to be dealt")));
+            }
+            (None, Some(Some(earlier))) if live.first() != Some(&earlier) => self.take_out(&earlier),
+            (None, Some(None)) if !live.is_empty() => {
+                let missed = text::listed(live.iter().map(|id| shown_as(id, &cards, &Viewer::Table)).sorted(), "and");
+                self.caution("", format_args!("The turn ended without dealing {missed}."));
+                self.take_through(None)
+            }
+            (None, _) => self.take_through(live.first()),
         };
+        self.record_card(id.as_ref());
+        Ok(cards.into_iter().find(|card| Some(&card.id) == id.as_ref()))
+    }
+
+    /// Takes one card from wherever it lies.
+    fn take_out(&mut self, id: &Id) -> Option<Id> {
         let deck = &mut self.turn_state_mut().deck;
-        deck.drawn
-            .extend(deck.undealt.iter().position(|undealt| undealt == id).map(|place| deck.undealt.remove(place)));
-        Ok(cards.into_iter().find(|card| card.id == *id))
+        let place = deck.undealt.iter().position(|undealt| undealt == id)?;
+        Some(deck.drawn.push_mut(deck.undealt.remove(place)).clone())
+    }
+
+    /// Takes a card and passes over those before it; with `None`, over them all.
+    fn take_through(&mut self, id: Option<&Id>) -> Option<Id> {
+        let deck = &mut self.turn_state_mut().deck;
+        let through = deck.undealt.iter().position(|it| Some(it) == id).map_or(deck.undealt.len(), |place| place + 1);
+        deck.drawn.extend(deck.undealt.drain(..through));
+        id.cloned()
     }
 }

@@ -110,7 +110,7 @@ impl<R: Tabletop> Cx<'_, R> {
         let (skipped, kept) = self.turn_state().due.iter().cloned().partition::<Vec<_>, _>(|due| due.lasts <= longest);
         for due in &skipped {
             let (due, to) = self.publish(due);
-            self.with_audience(to, |cx| cx.warn("", format_args!("Skipped: {}.", due.line())));
+            self.with_audience(to, |cx| cx.caution("", format_args!("Skipped: {}.", due.line())));
         }
         self.turn_state_mut().due = kept;
     }

@@ -1,7 +1,7 @@
 //! Who may be attacked, and taking strength off.
 
 use super::{Base, Tabletop};
-use crate::engine::{Cx, Id, NotPlayed, Refusal, text};
+use crate::engine::{Cx, Id, NotPlayed, Refusal, Tone, text};
 
 impl<R: Tabletop> Cx<'_, R> {
     /// Takes strength off a piece and says so; returns how much came off.
@@ -11,11 +11,12 @@ impl<R: Tabletop> Cx<'_, R> {
         }
         let piece = self.base_mut(id)?;
         let (lost, left) = (piece.reduce(loss), piece.strength);
-        if self.explains() && lost > 0 {
+        if lost > 0 {
             let (one, many) = R::STRENGTH;
-            let outcome = if left == 0 { "it is destroyed".to_owned() } else { format!("{left} left") };
-            let who = self.base(id)?.handle().clone();
-            self.instruct(section, format_args!("Take {} off {who}: {outcome}.", text::counted(lost, one, many)));
+            self.say_with(Tone::Do, section, |world| {
+                let outcome = if left == 0 { "it is destroyed".to_owned() } else { format!("{left} left") };
+                Some(format!("Take {} off {}: {outcome}.", text::counted(lost, one, many), world.base(id).ok()?))
+            });
         }
         Ok(lost)
     }

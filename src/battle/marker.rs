@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Base, Tabletop};
-use crate::engine::{Cx, Id, Refusal, Word, World, is_default, text};
+use crate::engine::{Cx, Id, Refusal, Tone, Word, World, is_default, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ends {
@@ -37,15 +37,30 @@ pub struct MarkerSpec {
     pub adds_up: bool,
     /// Only its owner knows of it.
     pub secret: bool,
+    /// It says what a piece may still do, so a player may not place or lift it by hand.
+    pub is_umpires: bool,
 }
 
 impl MarkerSpec {
     pub const fn new(name: &'static str, sign: Option<char>, ends: Ends, effect: &'static str) -> Self {
-        Self { name: Word::Borrowed(name), effect: Word::Borrowed(effect), ends, sign, adds_up: false, secret: false }
+        Self {
+            name: Word::Borrowed(name),
+            effect: Word::Borrowed(effect),
+            ends,
+            sign,
+            adds_up: false,
+            secret: false,
+            is_umpires: sign.is_none(),
+        }
     }
 
     pub const fn adding_up(mut self) -> Self {
         self.adds_up = true;
+        self
+    }
+
+    pub const fn umpire_only(mut self) -> Self {
+        self.is_umpires = true;
         self
     }
 
@@ -143,14 +158,14 @@ impl<R: Tabletop> Cx<'_, R> {
         amount: u32,
         ends: Ends,
     ) -> Result<(), Refusal> {
-        if self.explains() {
-            let piece = self.base(id)?;
+        self.say_with(Tone::Do, section, |world| {
+            let piece = world.base(id).ok()?;
             let amount = if marker.adds_up || amount != 1 { amount.to_string() } else { String::new() };
-            let words = [piece.handle().as_str(), &marker.name, &amount, &self.until(piece, &ends)].map(str::to_owned);
+            let words = [piece.handle().as_str(), &marker.name, &amount, &world.until(piece, &ends)].map(str::to_owned);
             let effect = if marker.effect.is_empty() { String::new() } else { format!(": {}", marker.effect) };
             let what = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-            self.instruct(section, format_args!("Mark {what}{effect}."));
-        }
+            Some(format!("Mark {what}{effect}."))
+        });
         self.base_mut(id)?.mark_for(marker, amount, ends);
         Ok(())
     }

@@ -3,12 +3,14 @@
 mod base;
 mod blinds;
 mod deck;
+mod differences;
 mod due;
 pub mod file_rules;
 mod formation;
 mod losses;
 mod marker;
 mod picks;
+mod players;
 mod referee;
 mod sequence;
 mod tabletop;
@@ -24,14 +26,18 @@ pub use deck::{Card, Deck};
 pub use due::{Due, Lasts};
 pub use formation::FormationTemplate;
 pub use marker::{Ends, Marker, MarkerSpec};
+pub use players::{PLAYER, Seat};
 pub use referee::{begin, settle};
 pub use sequence::{Moment, Sequence};
 pub use tabletop::Tabletop;
 pub use turn_state::{CARD, END, SETUP, TurnState};
-pub use verbs::verbs;
+pub use verbs::{LoseArgs, verbs};
 pub use view::view;
 
-/// The kinds of piece that most systems have, for [`Param::piece`](crate::engine::Param::piece).
+/// The key under which players give the hits that they counted.
+pub const HITS: crate::engine::ParamName = crate::engine::ParamName::new("hits");
+
+/// The kinds of piece that most systems have, for [`Arg::piece`](crate::engine::Arg::piece).
 pub mod kind {
     pub const SIDE: &[&str] = &["side"];
     pub const COMMAND: &[&str] = &["command"];

@@ -2,7 +2,8 @@
 
 use super::{Base, CARD, Status, Tabletop, blinds};
 use crate::engine::{
-    Args, Audience, Cx, DataFault, GamePiece, Id, NotPlayed, Position, Referee, Refusal, ScenarioSide, Viewer, World,
+    Audience, Cx, DataFault, GamePiece, GivenFields, Id, NotPlayed, PieceKind, Position, Referee, Refusal,
+    ScenarioSide, View, Viewer, World,
 };
 
 impl<R: Tabletop> Referee for R {
@@ -29,6 +30,39 @@ impl<R: Tabletop> Referee for R {
     fn known_to(world: &World<R>, viewer: &Viewer) -> Position<R> {
         blinds::known_to(world, viewer)
     }
+
+    fn differences(was: &World<R>, is: &World<R>) -> Vec<String> {
+        super::differences::differences(was, is)
+    }
+
+    fn shared_kinds() -> Vec<PieceKind<R::Piece>> {
+        R::HAS_SEATS.then(super::players::seat_kind).into_iter().collect()
+    }
+
+    fn players(world: &World<R>) -> Vec<(Id, Id)> {
+        let seated = world.seats().map(|seat| (seat.id.clone(), seat.plays.clone()));
+        seated.chain(world.sides().map(|side| (side.clone(), side.clone()))).collect()
+    }
+
+    fn has_seats(world: &World<R>) -> bool {
+        world.seats().next().is_some()
+    }
+
+    fn name_of(world: &World<R>, player: &Id) -> String {
+        world.title_of(player)
+    }
+
+    fn name_players(known: &World<R>, view: View) -> View {
+        known.name_players(view)
+    }
+
+    fn check_owner(world: &World<R>, player: &Id, piece: &Id) -> Result<(), Refusal> {
+        world.check_owner(player, piece)
+    }
+
+    fn check_go(world: &World<R>, player: &Id, verb: &str, actors: &[&Id]) -> Result<(), Refusal> {
+        world.check_go(player, verb, actors)
+    }
 }
 
 /// Makes the scenario's two sides, each through [`Tabletop::edited`].
@@ -52,7 +86,7 @@ pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
             ..Base::new(id.clone(), Some(&id))
         };
         cx.insert(piece).map_err(blame)?;
-        R::edited(cx, &id, &Args::default(), true)?;
+        R::edited(cx, &id, &GivenFields::default(), true)?;
     }
     Ok(())
 }

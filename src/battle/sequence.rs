@@ -71,8 +71,11 @@ impl<R: Tabletop> Cx<'_, R> {
     /// Ends this step and starts the next. `card` is the card that a real deck gave.
     pub(super) fn advance(&mut self, card: Option<&Id>) -> Result<(), NotPlayed> {
         let sequence = R::sequence(self);
-        if card.is_some() && matches!(sequence, Sequence::Alternate { .. }) {
-            return Err(Refusal::new("this game has alternate moves, and no cards").into());
+        if card.is_some() {
+            self.require_cards()?;
+        }
+        if !self.turn_state().finished.is_empty() {
+            self.turn_state_mut().finished.clear();
         }
         self.skip_dues(Lasts::Step);
         R::on(self, Moment::PhaseEnds)?;
@@ -205,6 +208,12 @@ impl<R: Tabletop> Cx<'_, R> {
         R::on(self, Moment::GoBegins(&pieces))
     }
 
+    /// Makes it as if a piece, and all that belongs to it, had not had its go in this turn.
+    pub(super) fn take_back_go(&mut self, id: &Id) -> Result<(), Refusal> {
+        self.turn_state_mut().active.retain(|active| active != id);
+        self.edit_each(|piece| piece.acted && (piece.id == *id || piece.is_in(id)), |piece| piece.acted = false)
+    }
+
     /// Ends the activation of every active piece.
     pub fn end_go(&mut self) -> Result<(), NotPlayed> {
         self.skip_dues(Lasts::Go);
@@ -224,6 +233,7 @@ impl<R: Tabletop> World<'_, R> {
         let turn_state = self.turn_state();
         match (turn_state.phase.as_ref(), &turn_state.side) {
             (SETUP, _) => "Set-up".to_owned(),
+            (CARD, None) => "No card is up".to_owned(),
             (END, _) => format!("End of turn {}", turn_state.turn),
             (phase, Some(side)) => format!("{}: {phase}", self.title_of(side)),
             (phase, None) => phase.to_owned(),

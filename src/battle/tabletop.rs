@@ -1,8 +1,8 @@
 //! What a tabletop system adds to [`Rules`] so that it can use the shared verbs, turn and view.
 
-use super::{Card, HasBase, MarkerSpec, Moment, Sequence, TurnState};
+use super::{Card, HasBase, LoseArgs, MarkerSpec, Moment, Sequence, TurnState};
 use crate::engine::{
-    Args, Audience, Cx, Data, GamePiece, Id, NotPlayed, Outcome, PieceView, Rules, Then, Viewer, World,
+    Audience, Cx, Data, GamePiece, GivenFields, Id, NotPlayed, Outcome, PieceView, Rules, Then, Viewer, World,
 };
 
 pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tabletop>::Own>> {
@@ -13,6 +13,9 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
 
     /// What strength is counted in: one, and several.
     const STRENGTH: (&'static str, &'static str) = ("figure", "figures");
+
+    /// Whether people can be seated with `add player`. The sides of a campaign are its players.
+    const HAS_SEATS: bool = true;
 
     /// A side with its default fields.
     fn side() -> Self::Piece;
@@ -34,6 +37,10 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
 
     fn sequence(world: &World<Self>) -> Sequence;
 
+    /// The sides whose players may act now, and must all say `next`.
+    fn sides_to_move(world: &World<Self>) -> Vec<Id> {
+        world.usual_sides_to_move()
+    }
     /// Every card of this turn's deck, dealt or not.
     fn cards(_world: &World<Self>) -> Vec<Card> {
         Vec::new()
@@ -44,17 +51,17 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
     /// The system's part in `next`.
     fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed>;
 
-    /// Checks and completes a piece that `add` or `set` has just given `args.fields()`.
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed>;
+    /// Checks and completes a piece that `add` or `set` has just given these fields.
+    fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed>;
 
     /// Lets go of a piece that `remove` is about to take out of the game.
     fn removing(_cx: &mut Cx<Self>, _id: &Id) -> Result<(), NotPlayed> {
         Ok(())
     }
 
-    /// The verb `lose`, whose parameters are `unit` and `amount`.
-    fn lose(cx: &mut Cx<Self>, args: &Args) -> Outcome {
-        let lost = cx.take_off("", args.id("unit")?, args.need("amount")?)?;
+    /// The verb `lose`.
+    fn lose(cx: &mut Cx<Self>, args: &LoseArgs) -> Outcome {
+        let lost = cx.take_off("", &args.unit, args.amount)?;
         cx.fact("lost", lost);
         Ok(Then::Done)
     }

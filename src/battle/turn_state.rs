@@ -22,6 +22,10 @@ pub struct TurnState<Own: Default + PartialEq> {
     pub card: Option<Id>,
     /// The pieces whose activation it is. All that belongs to them activates too.
     pub active: Vec<Id>,
+    /// The players who have done all that they will in this go.
+    pub finished: Vec<Id>,
+    /// How often the turn's number has been put back. A turn that comes again must not repeat its shuffle.
+    pub turns_repeated: u32,
     pub deck: Deck,
     pub due: Vec<Due>,
     /// Who has taken each objective.
@@ -38,6 +42,8 @@ impl<Own: Default + PartialEq> Default for TurnState<Own> {
             side: None,
             card: None,
             active: Vec::new(),
+            finished: Vec::new(),
+            turns_repeated: 0,
             deck: Deck::default(),
             due: Vec::new(),
             held: BTreeMap::new(),

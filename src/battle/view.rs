@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::deck::BLANK;
-use super::{Base, Card, MarkerSpec, Sequence, Sight, Tabletop};
+use super::{Base, Card, HasBase, MarkerSpec, Sequence, Sight, Tabletop};
 use crate::engine::{
     About, BLIND, CardView, DeckView, DueView, GamePiece, MarkerView, PieceView, Strength, View, Viewer, World,
 };
@@ -75,7 +75,9 @@ fn piece_view<R: Tabletop>(world: &World<R>, piece: &R::Piece, markers: &[Marker
         fields: world.setup.kind(piece.kind()).map(|kind| kind.values(piece.clone())).unwrap_or_default(),
         ..PieceView::default()
     };
-    R::describe(world, piece, &mut view);
+    if piece.seat().is_none() {
+        R::describe(world, piece, &mut view);
+    }
     view
 }
 

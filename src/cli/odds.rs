@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::engine::{Effort, limits};
+use crate::engine::{Author, Effort, Move, limits};
 use crate::output::{json, text};
 use crate::store::Reader;
 
@@ -36,9 +36,10 @@ pub fn run(args: Args, runs: Option<u32>) -> Result<()> {
     );
     let reader = Reader::open(&args.save)?;
     let (game, viewer) = (reader.game(), reader.game().viewer(&args.viewer)?);
+    let mv = Move::read(&Author::knowing(&viewer), &args.line)?;
     let odds = match runs {
-        Some(runs) => game.simulate(&viewer, &args.line, runs)?,
-        None => game.odds(&viewer, &args.line, Effort::FULL)?,
+        Some(runs) => game.simulate(&mv, runs)?,
+        None => game.odds(&mv, Effort::FULL)?,
     };
     super::say(&if args.json { format!("{:#}\n", json::odds(&odds)) } else { text::odds(&odds) })
 }

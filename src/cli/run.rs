@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 
 use super::script::Script;
-use crate::engine::{Attempt, Fault, Refusal};
+use crate::engine::{Author, Fault, Move, NotPlayed, Refusal};
 use crate::output::text;
 use crate::store::Session;
 
@@ -16,9 +16,12 @@ pub struct Args {
     save: PathBuf,
     /// A file of command lines; standard input if it is - or left out
     script: Option<PathBuf>,
-    /// Who gives the lines: umpire, table or a side
+    /// Whose knowledge the lines have, with the umpire's powers: umpire, table or a side
     #[arg(long = "as", value_name = "VIEWER", default_value = "umpire")]
     viewer: String,
+    /// Gives the lines as this player, with only his knowledge and his authority
+    #[arg(long, value_name = "PLAYER", conflicts_with = "viewer")]
+    by: Option<String>,
 }
 
 /// Steps that have been played, and are printed only once they are saved.
@@ -30,7 +33,10 @@ struct Batch<'a> {
 
 pub fn run(args: Args) -> Result<()> {
     let mut session = Session::open(&args.save)?;
-    let viewer = session.game().viewer(&args.viewer)?;
+    let by = match &args.by {
+        Some(player) => session.game().player(player)?,
+        None => Author::knowing(&session.game().viewer(&args.viewer)?),
+    };
     let path = args.script.filter(|path| path.as_os_str() != "-");
     let name = path.as_ref().map_or("standard input".to_owned(), |path| path.display().to_string());
     let mut script = match &path {
@@ -41,15 +47,17 @@ pub fn run(args: Args) -> Result<()> {
     let mut numbers = 1..;
     while let Some(piece) = script.next_piece()? {
         for (line, number) in piece.lines().zip(&mut numbers) {
-            match session.play(Attempt { line, viewer: &viewer, answers: None }) {
+            match Move::read(&by, line).map_err(NotPlayed::from).and_then(|mv| session.play(&mv)) {
                 Ok(None) => {}
                 Ok(Some(logged)) => {
                     batch.first_line.get_or_insert(number);
                     batch.logs.push(text::logged(&logged));
                 }
                 Err(stop) => {
+                    // A line that is refused after it has shown something is logged, and that too must be saved first.
+                    batch.first_line.get_or_insert(number);
                     batch.acknowledge(&mut session)?;
-                    return Err(Fault::new(&name, Some(number), explain(&stop.into_refusal())).into());
+                    return Err(Fault::new(&name, Some(number), explain(&stop.into_refusal(), &by)).into());
                 }
             }
             if batch.logs.len() == BATCH {
@@ -61,8 +69,11 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn explain(refusal: &Refusal) -> String {
-    format!("{refusal}{}", if refusal.can_force { ". Add force=yes to do it anyway" } else { "" })
+fn explain(refusal: &Refusal, by: &Author) -> String {
+    format!(
+        "{refusal}{}",
+        if refusal.can_force && by.player.is_none() { ". Add force=yes to do it anyway" } else { "" }
+    )
 }
 
 impl Batch<'_> {

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Id;
 
 /// Someone who looks at the game or gives it a line.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Viewer {
+    #[default]
     Umpire,
     /// Everyone at once, so no side's secrets.
     Table,
@@ -39,6 +40,15 @@ impl Audience {
 
     pub fn player(id: &Id) -> Self {
         Self::Only(vec![id.clone()])
+    }
+
+    /// Those who know all that this viewer does.
+    pub fn of(viewer: &Viewer) -> Self {
+        match viewer {
+            Viewer::Table => Self::All,
+            Viewer::Player(id) => Self::player(id),
+            Viewer::Umpire => Self::UMPIRE,
+        }
     }
 
     pub fn includes(&self, viewer: &Viewer) -> bool {

@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
 use super::dice::{Stream, Thrower};
-use super::step::Fact;
+use super::record::Fact;
 use super::{
-    Audience, Dice, DiceRow, Entry, GamePiece, Id, Luck, NotPlayed, Pick, Refusal, Roll, Rules, Seen, Tone, Totals,
-    Value, Viewer, World,
+    Audience, Author, Dice, DiceRow, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick, Refusal,
+    Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
 };
 
 /// What a line has said so far.
@@ -25,14 +25,18 @@ pub(super) struct Notes {
 pub struct Cx<'a, R: Rules> {
     pub(super) world: World<'a, R>,
     pub(super) thrower: Thrower<'a>,
-    pub(super) viewer: &'a Viewer,
-    pub(super) seed: u64,
-    pub(super) forced: bool,
+    by: &'a Author,
+    seed: u64,
     pub(super) first_round: bool,
     pub(super) facts: Vec<Fact>,
-    /// `None` while only the odds are wanted.
+    /// `None` while nobody is listening. No rule can tell.
     pub(super) notes: Option<Notes>,
-    pub(super) scope: Option<Audience>,
+    scope: Option<Audience>,
+    /// The step has been played before, so it is not held to its player's authority again.
+    pub(super) is_replayed: bool,
+    pub(super) is_deck_known: bool,
+    /// The first warning that a player's line has earned.
+    breach: Option<Refusal>,
 }
 
 impl<'a, R: Rules> Deref for Cx<'a, R> {
@@ -49,9 +53,69 @@ impl<R: Rules> DerefMut for Cx<'_, R> {
 }
 
 impl<'a, R: Rules> Cx<'a, R> {
-    /// Who gave the line. A refusal must not depend on anything that he may not know.
+    pub(super) fn new(world: World<'a, R>, thrower: Thrower<'a>, by: &'a Author, seed: u64) -> Self {
+        Self {
+            world,
+            thrower,
+            by,
+            seed,
+            first_round: true,
+            facts: Vec::new(),
+            notes: None,
+            scope: None,
+            is_replayed: false,
+            is_deck_known: false,
+            breach: None,
+        }
+    }
+
+    /// What the line's author knows. A refusal must not depend on anything else.
     pub fn viewer(&self) -> &'a Viewer {
-        self.viewer
+        &self.by.viewer
+    }
+
+    /// The player who gave the line, unless the umpire did.
+    pub fn player(&self) -> Option<&'a Id> {
+        self.by.player.as_ref()
+    }
+
+    /// The player, if the line must keep within his authority.
+    pub fn held_to_the_rules(&self) -> Option<&'a Id> {
+        self.player().filter(|_| !self.is_replayed)
+    }
+
+    /// The fields or settings that the line gives.
+    pub fn given_fields(&self) -> &'a GivenFields {
+        self.thrower.args().fields()
+    }
+
+    /// What the line itself gives under one of its verb's counts or choices.
+    pub fn given(&self, key: ParamName) -> &'a [Value] {
+        self.thrower.args().value(key.as_str()).items()
+    }
+
+    /// Whether the line itself gives any face.
+    pub fn gives_faces(&self) -> bool {
+        !self.thrower.args().faces().is_empty()
+    }
+
+    /// Whether somebody has seen a card that is still to come, by a step that was taken back.
+    pub fn is_deck_known(&self) -> bool {
+        self.is_deck_known
+    }
+
+    /// The card that this step dealt when it was last played; `Some(None)` if the deck had run out.
+    pub fn earlier_card(&mut self) -> Option<Option<Id>> {
+        self.thrower.earlier_card()
+    }
+
+    /// Records the card that is dealt, so that an amendment deals it again.
+    pub fn record_card(&mut self, card: Option<&Id>) {
+        self.thrower.record_card(card);
+    }
+
+    pub(super) fn check_breach(&mut self) -> Result<(), Refusal> {
+        self.breach.take().map_or(Ok(()), Err)
     }
 
     /// Whether the procedure has not yet returned [`Then::Again`](super::Then::Again).
@@ -66,8 +130,9 @@ impl<'a, R: Rules> Cx<'a, R> {
 
     /// Rolls, or asks for, each row of dice, and logs them.
     pub fn roll(&mut self, roll: &Roll) -> Result<Totals, NotPlayed> {
+        self.check_breach()?;
         let totals = self.thrower.throw(roll)?;
-        if self.explains() {
+        if self.notes.is_some() {
             let faces = self.thrower.take_latest();
             for ((row, total), faces) in
                 roll.rows.iter().zip(&totals).zip(faces).filter(|((row, _), _)| row.count() > 0)
@@ -77,6 +142,18 @@ impl<'a, R: Rules> Cx<'a, R> {
             }
         }
         Ok(totals)
+    }
+
+    /// Rolls two rows against each other, again and again while they tie.
+    pub fn roll_off(&mut self, roll: &Roll) -> Result<[u32; 2], NotPlayed> {
+        for _ in 0..limits::ROUNDS {
+            match self.thrower.untied(roll).map_or_else(|| self.roll(roll), |totals| Ok(Totals::from_slice(&totals)))?[..]
+            {
+                [one, other] if one != other => return Ok([one, other]),
+                _ => {}
+            }
+        }
+        Err(Refusal::new(format!("it is still a tie after {} rolls", limits::ROUNDS)).into())
     }
 
     /// The total of one row of dice.
@@ -91,10 +168,11 @@ impl<'a, R: Rules> Cx<'a, R> {
 
     /// The face of each die, for the few rules that need more than a total. Odds take longer.
     pub fn faces(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<Totals, NotPlayed> {
+        self.check_breach()?;
         dice.check_count()?;
         let rows = (0..dice.count).map(|_| DiceRow::new(who, dice.die.one()));
         let faces = self.thrower.throw(&Roll::new(section, purpose).rows(rows))?;
-        if self.explains() && !faces.is_empty() {
+        if self.notes.is_some() && !faces.is_empty() {
             self.thrower.take_latest();
             self.say(
                 Tone::Dice,
@@ -111,11 +189,12 @@ impl<'a, R: Rules> Cx<'a, R> {
     pub fn choose(
         &mut self,
         section: &str,
-        key: &'static str,
+        key: impl Into<ParamName<'static>>,
         prompt: &str,
         picks: &[Pick],
     ) -> Result<usize, NotPlayed> {
-        self.thrower.choose(section, key, prompt, picks)
+        self.check_breach()?;
+        self.thrower.choose(section, key.into().as_str(), prompt, picks)
     }
 
     /// Random numbers that no player rolls, such as a shuffle's. The same `name` gives the same numbers.
@@ -134,7 +213,7 @@ impl<'a, R: Rules> Cx<'a, R> {
 
     /// Adds to a fact that has an entry for each round.
     pub fn append_fact(&mut self, name: &'static str, value: impl Into<Value>) {
-        if self.explains() {
+        if self.notes.is_some() {
             let earlier = self.facts.iter().find(|fact| fact.name == name).map_or(&[][..], |fact| fact.value.items());
             self.fact(name, Value::List(earlier.iter().cloned().chain([value.into()]).collect()));
         }
@@ -142,7 +221,7 @@ impl<'a, R: Rules> Cx<'a, R> {
 
     /// Refuses the line under a rule, unless it has `force=yes`.
     pub fn forbid(&mut self, section: &str, reason: impl Display) -> Result<(), NotPlayed> {
-        if !self.forced {
+        if !self.thrower.args().forced {
             return Err(Refusal { can_force: true, ..Refusal::under(section, reason) }.into());
         }
         self.warn(section, format_args!("Forced, although {reason}."));
@@ -159,6 +238,18 @@ impl<'a, R: Rules> Cx<'a, R> {
         }
     }
 
+    /// Logs a sentence that takes some working out. `words` cannot change the game, so it is skipped if nobody listens.
+    pub fn say_with<T: Into<Option<String>>>(
+        &mut self,
+        tone: Tone,
+        section: &str,
+        words: impl FnOnce(&World<'a, R>) -> T,
+    ) {
+        if let Some(text) = self.notes.as_ref().and_then(|_| words(&self.world).into()) {
+            self.say(tone, section, text);
+        }
+    }
+
     pub fn explain(&mut self, section: &str, text: impl Display) {
         self.say(Tone::Plain, section, text);
     }
@@ -172,8 +263,26 @@ impl<'a, R: Rules> Cx<'a, R> {
         self.say(Tone::Reminder, section, text);
     }
 
-    /// Notes that the line is out of sequence. It is carried out all the same.
+    /// Notes that the line is out of sequence. The umpire's is carried out all the same, and a player's is refused.
     pub fn warn(&mut self, section: &str, text: impl Display) {
+        let may_know = self.scope.as_ref().is_none_or(|scope| scope.includes(self.viewer()));
+        if self.held_to_the_rules().is_some() && may_know && self.breach.is_none() {
+            self.breach = Some(Refusal::under(section, text.to_string().trim_end_matches('.')));
+        }
+        self.say(Tone::Warning, section, text);
+    }
+
+    /// As [`Cx::warn`], where it takes some working out whether there is anything to warn of.
+    pub fn warn_with(&mut self, section: &str, words: impl FnOnce(&World<'a, R>) -> Option<String>) {
+        if (self.notes.is_some() || self.held_to_the_rules().is_some())
+            && let Some(text) = words(&self.world)
+        {
+            self.warn(section, text);
+        }
+    }
+
+    /// Warns of something that is no fault of the line's author, so that a player's line stands.
+    pub fn caution(&mut self, section: &str, text: impl Display) {
         self.say(Tone::Warning, section, text);
     }
 

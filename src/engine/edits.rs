@@ -6,13 +6,14 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::position::{Event, EventOf};
-use super::{Id, Position, Rules};
+use super::{CommonSettings, Id, Position, Rules};
 
 /// Most lines edit no more pieces than this, and so few are found quicker by looking at each than by hashing.
 const FEW: usize = 8;
 
 pub(super) struct Edits<R: Rules> {
     pub settings: Option<Rc<R::Settings>>,
+    pub common_settings: Option<CommonSettings>,
     pub turn_state: Option<Rc<R::TurnState>>,
     /// In the order of their first edits. A piece that is `None` has been removed.
     pieces: Vec<(Id, Option<R::Piece>)>,
@@ -53,8 +54,9 @@ impl<R: Rules> Edits<R> {
     /// Without the edits that left things as they were.
     pub fn pruned(self, position: &Position<R>) -> Self {
         let mut pruned = Self {
-            settings: self.settings.filter(|settings| **settings != position.settings),
-            turn_state: self.turn_state.filter(|turn_state| **turn_state != position.turn_state),
+            settings: self.settings.filter(|settings| *settings != position.settings),
+            common_settings: self.common_settings.filter(|settings| *settings != position.common_settings),
+            turn_state: self.turn_state.filter(|turn_state| *turn_state != position.turn_state),
             ..Self::default()
         };
         for (id, piece) in self.pieces {
@@ -69,13 +71,24 @@ impl<R: Rules> Edits<R> {
         let settings = self.settings.map(|settings| Event::Settings(Box::new(Rc::unwrap_or_clone(settings))));
         let turn_state = self.turn_state.map(|turn_state| Event::TurnState(Box::new(Rc::unwrap_or_clone(turn_state))));
         let pieces = self.pieces.into_iter().map(|(id, piece)| piece.map_or(Event::Remove(id), Event::Put));
-        settings.into_iter().chain(turn_state).chain(pieces).collect()
+        settings
+            .into_iter()
+            .chain(self.common_settings.map(Event::CommonSettings))
+            .chain(turn_state)
+            .chain(pieces)
+            .collect()
     }
 }
 
 impl<R: Rules> Default for Edits<R> {
     fn default() -> Self {
-        Self { settings: None, turn_state: None, pieces: Vec::new(), later_places: FxHashMap::default() }
+        Self {
+            settings: None,
+            common_settings: None,
+            turn_state: None,
+            pieces: Vec::new(),
+            later_places: FxHashMap::default(),
+        }
     }
 }
 
@@ -88,6 +101,7 @@ impl<R: Rules> Clone for Edits<R> {
 
     fn clone_from(&mut self, source: &Self) {
         self.settings.clone_from(&source.settings);
+        self.common_settings = source.common_settings;
         self.turn_state.clone_from(&source.turn_state);
         self.pieces.clone_from(&source.pieces);
         self.later_places.clone_from(&source.later_places);
@@ -98,6 +112,7 @@ impl<R: Rules> Clone for Edits<R> {
 impl<R: Rules> PartialEq for Edits<R> {
     fn eq(&self, other: &Self) -> bool {
         self.settings == other.settings
+            && self.common_settings == other.common_settings
             && self.turn_state == other.turn_state
             && self.pieces.len() == other.pieces.len()
             && self.pieces.iter().all(|(id, piece)| other.of(id) == Some(piece))

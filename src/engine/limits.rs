@@ -10,6 +10,8 @@ pub const SCRIPT_LINES: usize = 1_000_000;
 pub const SCRIPT_BYTES: usize = 200_000_000;
 pub const FILE_BYTES: u64 = 50_000_000;
 pub const SAVE_BYTES: u64 = 1_000_000_000;
+/// How far back `amend` reaches: it saves every later step again.
+pub const AMENDED_STEPS: usize = 5_000;
 pub const NESTING: usize = 32;
 /// Rounds of one repeating procedure: a fight that nobody can lose must still end.
 pub const ROUNDS: usize = 1_000;

@@ -1,31 +1,69 @@
-//! A game's state, and the events that change it.
+//! A position, and the events that change it.
 
 use std::mem;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-use super::{GamePiece, Id, Rules};
+use super::{CommonSettings, GamePiece, Id, Rules};
 
 type ById<T> = IndexMap<Id, T, FxBuildHasher>;
 
 /// Everything that can change. Pieces stay in the order in which they were added.
+///
+/// A clone shares all its parts, and copies the list of pieces only when one of them first changes.
 pub struct Position<R: Rules> {
-    pub settings: R::Settings,
-    pub turn_state: R::TurnState,
-    pub(super) pieces: ById<R::Piece>,
+    pub(super) settings: Rc<R::Settings>,
+    pub(super) common_settings: CommonSettings,
+    pub(super) turn_state: Rc<R::TurnState>,
+    pub(super) pieces: Rc<ById<R::Piece>>,
     /// The piece that last had each neutral id. It may have lost it since.
-    pub(super) aliases: FxHashMap<Id, Id>,
+    pub(super) aliases: Rc<FxHashMap<Id, Id>>,
+}
+
+impl<R: Rules> Clone for Position<R> {
+    fn clone(&self) -> Self {
+        let Self { settings, common_settings, turn_state, pieces, aliases } = self;
+        Self {
+            settings: settings.clone(),
+            common_settings: *common_settings,
+            turn_state: turn_state.clone(),
+            pieces: pieces.clone(),
+            aliases: aliases.clone(),
+        }
+    }
 }
 
 impl<R: Rules> Position<R> {
     pub fn new(settings: R::Settings, turn_state: R::TurnState, pieces: impl IntoIterator<Item = R::Piece>) -> Self {
-        let mut position = Self { settings, turn_state, pieces: ById::default(), aliases: FxHashMap::default() };
+        let mut position = Self {
+            settings: Rc::new(settings),
+            common_settings: CommonSettings::default(),
+            turn_state: Rc::new(turn_state),
+            pieces: Rc::default(),
+            aliases: Rc::default(),
+        };
         for piece in pieces {
             position.apply(Event::Put(piece));
         }
         position
+    }
+
+    pub fn turn_state_mut(&mut self) -> &mut R::TurnState {
+        Rc::make_mut(&mut self.turn_state)
+    }
+
+    pub(super) fn turn_state(&self) -> &R::TurnState {
+        &self.turn_state
+    }
+
+    /// Applies events, and returns those that take them back.
+    pub(super) fn apply_all(&mut self, events: impl IntoIterator<Item = EventOf<R>>) -> Vec<EventOf<R>> {
+        let mut undoing: Vec<_> = events.into_iter().map(|event| self.apply(event)).collect();
+        undoing.reverse();
+        undoing
     }
 
     pub(super) fn empty() -> Self {
@@ -34,33 +72,43 @@ impl<R: Rules> Position<R> {
 
     /// Applies an event, and returns the one that takes it back.
     pub(super) fn apply(&mut self, event: EventOf<R>) -> EventOf<R> {
-        if let Event::Put(piece) | Event::Restore(_, piece) = &event {
-            self.aliases.extend(piece.alias().map(|alias| (alias.clone(), piece.id().clone())));
+        if let Event::Put(piece) | Event::Restore(_, piece) = &event
+            && let Some(alias) = piece.alias()
+        {
+            Rc::make_mut(&mut self.aliases).insert(alias.clone(), piece.id().clone());
         }
         match event {
-            Event::Settings(settings) => Event::Settings(Box::new(mem::replace(&mut self.settings, *settings))),
-            Event::TurnState(turn_state) => Event::TurnState(Box::new(mem::replace(&mut self.turn_state, *turn_state))),
+            Event::Settings(settings) => Event::Settings(exchange(&mut self.settings, settings)),
+            Event::CommonSettings(settings) => Event::CommonSettings(mem::replace(&mut self.common_settings, settings)),
+            Event::TurnState(turn_state) => Event::TurnState(exchange(&mut self.turn_state, turn_state)),
             Event::Put(piece) => {
                 let id = piece.id().clone();
-                self.pieces.insert(id.clone(), piece).map_or(Event::Remove(id), Event::Put)
+                Rc::make_mut(&mut self.pieces).insert(id.clone(), piece).map_or(Event::Remove(id), Event::Put)
             }
-            Event::Remove(id) => match self.pieces.shift_remove_full(&id) {
+            Event::Remove(id) => match Rc::make_mut(&mut self.pieces).shift_remove_full(&id) {
                 Some((place, _, piece)) => Event::Restore(place, piece),
                 None => Event::Remove(id),
             },
             Event::Restore(place, piece) => {
                 let id = piece.id().clone();
-                self.pieces.insert_before(place.min(self.pieces.len()), id.clone(), piece);
+                let place = place.min(self.pieces.len());
+                Rc::make_mut(&mut self.pieces).insert_before(place, id.clone(), piece);
                 Event::Remove(id)
             }
         }
     }
 }
 
-/// One change to the state. Replaying events runs no rules.
+fn exchange<T: Clone>(present: &mut Rc<T>, mut other: Box<T>) -> Box<T> {
+    mem::swap(Rc::make_mut(present), &mut other);
+    other
+}
+
+/// One change to a position. Replaying events runs no rules.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Event<S, B, P> {
     Settings(Box<S>),
+    CommonSettings(CommonSettings),
     #[serde(rename = "Board")]
     TurnState(Box<B>),
     Put(P),
@@ -75,6 +123,7 @@ impl<S, B, P> Event<S, B, P> {
     pub fn as_saved(&self) -> Event<&S, &B, &P> {
         match self {
             Self::Settings(settings) => Event::Settings(Box::new(settings)),
+            Self::CommonSettings(settings) => Event::CommonSettings(*settings),
             Self::TurnState(turn_state) => Event::TurnState(Box::new(turn_state)),
             Self::Put(piece) | Self::Restore(_, piece) => Event::Put(piece),
             Self::Remove(id) => Event::Remove(id.clone()),

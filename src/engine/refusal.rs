@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Entry, Question};
+use super::{Entry, Question, Seen};
 
 /// What every procedure returns.
 pub type Outcome = Result<Then, NotPlayed>;
@@ -26,6 +26,8 @@ pub enum NotPlayed {
 pub struct Asking {
     pub question: Question,
     pub log: Vec<Entry>,
+    /// What giving the line up now could not take back.
+    pub seen: Vec<Seen>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

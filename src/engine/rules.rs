@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, PieceKind, Position, Refusal, Scenario,
-    TableLoader, Verb, View, Viewer, World,
+    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, PieceKind, Position, Refusal,
+    Scenario, TableLoader, Verb, View, Viewer, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -112,6 +112,21 @@ pub trait Referee: Rules {
 
     /// The game as a player or the table may know it. This is the only door for secrets.
     fn known_to(world: &World<Self>, viewer: &Viewer) -> Position<Self>;
+    /// What to do to a table that shows one position, so that it shows the other.
+    fn differences(was: &World<Self>, is: &World<Self>) -> Vec<String>;
+
+    /// The kinds of piece that every system has.
+    fn shared_kinds() -> Vec<PieceKind<Self::Piece>>;
+    /// Everyone who can give lines as a player, with his side. A side is one too.
+    fn players(world: &World<Self>) -> Vec<(Id, Id)>;
+    /// Whether anyone has been seated with `add player`.
+    fn has_seats(world: &World<Self>) -> bool;
+    fn name_of(world: &World<Self>, player: &Id) -> String;
+    /// Adds to a view whose go it is.
+    fn name_players(known: &World<Self>, view: View) -> View;
+    fn check_owner(world: &World<Self>, player: &Id, piece: &Id) -> Result<(), Refusal>;
+    /// Refuses a verb unless the go is these pieces', or the verb is due for them.
+    fn check_go(world: &World<Self>, player: &Id, verb: &str, actors: &[&Id]) -> Result<(), Refusal>;
 }
 
 /// The part of a game that never changes.
@@ -119,17 +134,20 @@ pub struct Setup<R: Rules> {
     pub scenario: Scenario,
     pub tables: R::Tables,
     pub settings: Vec<Field<R::Settings>>,
+    pub(super) common_settings: Vec<Field<CommonSettings>>,
     pub kinds: Vec<PieceKind<R::Piece>>,
     pub verbs: Vec<Verb<R>>,
 }
 
-impl<R: Rules> Setup<R> {
+impl<R: Referee> Setup<R> {
     pub(super) fn new(scenario: Scenario, tables: R::Tables) -> Self {
-        let mut verbs = R::verbs();
-        verbs.extend(super::game::own_verbs());
-        Self { scenario, settings: R::settings(), kinds: R::kinds(&tables), verbs, tables }
+        let verbs = R::verbs().into_iter().chain(super::game::own_verbs()).collect();
+        let kinds = R::kinds(&tables).into_iter().chain(R::shared_kinds()).collect();
+        Self { scenario, settings: R::settings(), common_settings: CommonSettings::fields(), kinds, verbs, tables }
     }
+}
 
+impl<R: Rules> Setup<R> {
     pub fn kind(&self, name: &str) -> Option<&PieceKind<R::Piece>> {
         self.kinds.iter().find(|kind| kind.name == name)
     }

@@ -104,6 +104,9 @@ impl Kind {
 
 /// A Rust type that can be typed in a line and shown in a view.
 pub trait Typed: Sized {
+    /// See [`PerRow`](super::PerRow).
+    const IS_PER_ROW: bool = false;
+
     fn kind() -> Kind;
     fn to_value(&self) -> Value;
     fn from_value(value: &Value) -> Option<Self>;

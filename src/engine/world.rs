@@ -3,13 +3,20 @@
 use std::rc::Rc;
 
 use super::edits::Edits;
-use super::{Args, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
+use super::{Args, CommonSettings, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
 
 /// The game as a procedure or a view sees it: the state, under any edits made so far.
 pub struct World<'a, R: Rules> {
     pub setup: &'a Setup<R>,
     position: &'a Position<R>,
     pub(super) edits: Edits<R>,
+}
+
+/// A copy to try something out on. It costs only as much as the edits.
+impl<R: Rules> Clone for World<'_, R> {
+    fn clone(&self) -> Self {
+        Self { setup: self.setup, position: self.position, edits: self.edits.clone() }
+    }
 }
 
 impl<'a, R: Rules> World<'a, R> {
@@ -40,7 +47,16 @@ impl<'a, R: Rules> World<'a, R> {
     }
 
     pub fn settings_mut(&mut self) -> &mut R::Settings {
-        Rc::make_mut(self.edits.settings.get_or_insert_with(|| Rc::new(self.position.settings.clone())))
+        Rc::make_mut(self.edits.settings.get_or_insert_with(|| self.position.settings.clone()))
+    }
+
+    pub fn common_settings(&self) -> CommonSettings {
+        self.edits.common_settings.unwrap_or(self.position.common_settings)
+    }
+
+    /// The position under the edits.
+    pub(super) fn position(&self) -> &'a Position<R> {
+        self.position
     }
 
     pub fn turn_state(&self) -> &R::TurnState {
@@ -48,7 +64,7 @@ impl<'a, R: Rules> World<'a, R> {
     }
 
     pub fn turn_state_mut(&mut self) -> &mut R::TurnState {
-        Rc::make_mut(self.edits.turn_state.get_or_insert_with(|| Rc::new(self.position.turn_state.clone())))
+        Rc::make_mut(self.edits.turn_state.get_or_insert_with(|| self.position.turn_state.clone()))
     }
 
     pub fn piece(&self, id: &Id) -> Option<&R::Piece> {

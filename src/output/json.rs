@@ -17,10 +17,11 @@ pub fn view(view: &View) -> Json {
         "deck": { "left": view.deck.as_ref().map_or(0, |deck| deck.left) },
         "due": view.due.iter().map(|due| &due.line).collect::<Vec<_>>(),
         "reminders": view.reminders,
+        "waiting": view.waiting,
         "over": view.over.as_ref().map(|over| json!({ "winner": over.winner.as_ref().map_or("draw", |side| side.as_str()), "why": over.why })),
         "settings": about.settings.iter().map(|setting| (setting.name.to_string(), value(&setting.value))).collect::<Map<_, _>>(),
         "battles": view.battles.iter().map(|battle| &battle.id).collect::<Vec<_>>(),
-        "pieces": view.pieces.iter().map(|one| (one.id.to_string(), piece(one))).collect::<Map<_, _>>(),
+        "pieces": view.pieces.iter().chain(&view.players).map(|one| (one.id.to_string(), piece(one))).collect::<Map<_, _>>(),
         "last": view.last.as_ref().map(last),
     });
     if let Some(seed) = about.seed {
@@ -49,7 +50,12 @@ fn last(logged: &Logged) -> Json {
         logged.log.iter().filter(|entry| keep(entry.tone)).map(ToString::to_string).collect::<Vec<_>>()
     };
     with_fields(
-        json!({ "line": logged.line, "log": entries(|_| true), "warnings": entries(|tone| tone == Tone::Warning) }),
+        json!({
+            "line": logged.line,
+            "by": logged.by,
+            "log": entries(|_| true),
+            "warnings": entries(|tone| tone == Tone::Warning),
+        }),
         &logged.facts,
     )
 }
@@ -85,5 +91,5 @@ pub fn odds(odds: &Odds) -> Json {
     let outcomes = odds.outcomes.iter().map(|(fact, chances)| {
         (fact.to_string(), chances.iter().map(|(outcome, chance)| (key(outcome), Json::from(*chance))).collect())
     });
-    json!({ "exact": odds.exact, "outcomes": outcomes.collect::<Map<_, _>>() })
+    json!({ "exact": odds.exact, "outcomes": outcomes.collect::<Map<_, _>>(), "assumes": odds.assumed })
 }

@@ -91,8 +91,13 @@ pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
 
 /// What `run` prints for a step.
 pub fn logged(logged: &Logged) -> String {
-    let line = (!logged.line.is_empty()).then(|| format!("> {}\n", logged.line));
+    let line = (!logged.line.is_empty()).then(|| format!("> {}\n", line_and_author(logged)));
     line.into_iter().chain(logged.log.iter().map(|said| format!("  {}\n", entry(said)))).collect()
+}
+
+/// "fire K1 G1  (Dave)"
+pub fn line_and_author(logged: &Logged) -> String {
+    logged.by.as_ref().map_or_else(|| logged.line.clone(), |by| format!("{}  ({by})", logged.line))
 }
 
 pub fn entry(entry: &Entry) -> String {
@@ -111,10 +116,18 @@ pub fn odds(odds: &Odds) -> String {
         let row = |(outcome, chance): (&Value, &f64)| vec![format!("  {outcome}"), format!("{:5.1}%", chance * 100.0)];
         lines.extend(columns(&chances.iter().map(row).collect_vec()));
     }
+    lines.extend(assumptions(odds));
     if odds.outcomes.is_empty() {
         lines.push("The line has no results to give chances for.".to_owned());
     }
     lines.join("\n") + "\n"
+}
+
+/// A sentence for each choice that the odds could not know.
+pub fn assumptions(odds: &Odds) -> impl Iterator<Item = String> {
+    odds.assumed.iter().map(|(question, answers)| {
+        format!("This assumes {} for: {question}", crate::engine::text::listed(answers, "or"))
+    })
 }
 
 /// The average of a fact that is always a number, where it occurs at all.

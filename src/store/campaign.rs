@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::files::{folder_of, numbered_paths, stem_of};
 use super::{Error, Home, Options, Reader, ScenarioFile, Session};
-use crate::engine::{Attempt, Battle, Campaign, Game, Logged, NotPlayed, Refusal, Scenario, Viewer};
+use crate::engine::{Author, Battle, Campaign, Game, Logged, Move, NotPlayed, Refusal, Scenario, Viewer};
 
 /// Opens the game of a waiting battle, making its save beside the campaign's if there is none yet.
 pub fn open_battle(home: &Home, campaign: &Session, battle: &Battle) -> Result<Session, Error> {
@@ -43,9 +43,7 @@ pub fn return_result(save: &Path, fought: &dyn Game, correcting: bool) -> Result
         );
     }
     let line = campaign.game().battle_result(&link.battle, &view)? + if correcting { " force=yes" } else { "" };
-    let logged = campaign
-        .play(Attempt { line: &line, viewer: &Viewer::Umpire, answers: None })
-        .map_err(NotPlayed::into_refusal)?;
+    let logged = campaign.play(&Move::read(&Author::UMPIRE, &line)?).map_err(NotPlayed::into_refusal)?;
     campaign.save()?;
     let public = campaign.game().log(&Viewer::Table).next().filter(|_| logged.is_some());
     Ok((campaign, public.unwrap_or_default()))

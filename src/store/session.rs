@@ -8,7 +8,7 @@ use super::error::fault;
 use super::files::write_new;
 use super::journal::{Journal, Lock};
 use super::{Error, Reader};
-use crate::engine::{Attempt, Fault, Game, Header, Logged, NotPlayed, Played, Refusal, Viewer, to_record};
+use crate::engine::{Fault, Game, Header, Logged, Move, NotPlayed, Refusal, Seen, to_record};
 
 pub struct Session {
     game: Box<dyn Game>,
@@ -52,18 +52,21 @@ impl Session {
     }
 
     /// Plays a step in memory. Call [`Session::save`] before showing its result.
-    pub fn play(&mut self, attempt: Attempt) -> Result<Option<Logged>, NotPlayed> {
-        Ok(self.game.play(attempt)?.map(|played| self.queue(played)))
+    ///
+    /// Even a refusal may leave something to save: see [`Game::play`].
+    pub fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
+        self.change(|game| game.play(mv))
     }
 
-    /// See [`Game::abandon`].
-    pub fn abandon(&mut self, viewer: &Viewer, line: &str) -> Result<Logged, Refusal> {
-        self.game.abandon(viewer, line).map(|played| self.queue(played))
+    /// See [`Game::give_up`].
+    pub fn give_up(&mut self, mv: &Move, seen: &[Seen]) -> Result<(), Refusal> {
+        self.change(|game| game.give_up(mv, seen))
     }
 
-    fn queue(&mut self, played: Played) -> Logged {
-        self.unsaved.extend([played.record.as_str(), "\n"]);
-        played.logged
+    fn change<T>(&mut self, change: impl FnOnce(&mut dyn Game) -> T) -> T {
+        let outcome = change(self.game.as_mut());
+        self.unsaved.extend(self.game.take_new_records().iter().flat_map(|record| [record, "\n"]));
+        outcome
     }
 
     pub fn is_saved(&self) -> bool {

@@ -83,8 +83,8 @@ impl App {
             Action::CloseThen(action) => self.close_then(*action),
             Action::Push(screen) => self.stack.push(screen),
             Action::Open(session) => self.open(*session),
-            Action::Play(line) => {
-                let action = dialog::play(&line, &mut self.cx);
+            Action::Play(lines) => {
+                let action = dialog::play_lines(lines, &mut self.cx);
                 self.act(action);
             }
             Action::Dialog(line) => {

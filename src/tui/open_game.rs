@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Answers, Attempt, Game, Id, Logged, NotPlayed, Offer, Spec, View, Viewer};
+use crate::engine::{Author, Game, Id, Logged, Move, NotPlayed, Offer, Seen, Spec, View, Viewer};
 use crate::output::serve::Server;
 use crate::store::{Error, Session};
 
@@ -108,16 +108,24 @@ impl OpenGame {
         self.news = None;
     }
 
-    pub(super) fn play(&mut self, line: &str, answers: &Answers) -> Result<Option<Logged>, NotPlayed> {
-        let logged = self.session.play(Attempt { line, viewer: &self.viewer, answers: Some(answers) })?;
-        self.save();
-        self.look();
-        Ok(logged)
+    /// A move by whoever is at the keyboard.
+    pub(super) fn author(&self) -> Author {
+        Author { is_watched: !self.is_chosen, ..Author::knowing(&self.viewer) }
     }
 
-    /// Logs that a line was given up after its dice had been seen.
-    pub(super) fn abandon(&mut self, line: &str) {
-        self.news = self.session.abandon(&self.viewer, line).err().map(|refusal| refusal.reason);
+    pub(super) fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
+        let was_saved = self.session.is_saved();
+        let outcome = self.session.play(mv);
+        if outcome.is_ok() || was_saved != self.session.is_saved() {
+            self.save();
+            self.look();
+        }
+        outcome
+    }
+
+    /// Logs that a move was given up after these had been seen.
+    pub(super) fn give_up(&mut self, mv: &Move, seen: &[Seen]) {
+        self.news = self.session.give_up(mv, seen).err().map(|refusal| refusal.reason);
         self.save();
         self.look();
     }

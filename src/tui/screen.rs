@@ -62,8 +62,8 @@ pub enum Action {
     CloseThen(Box<Action>),
     /// Closes everything above the home screen, and plays this game.
     Open(Box<Session>),
-    /// Plays a command line in the open game. If it wants dice or is refused, its dialog opens.
-    Play(String),
+    /// Plays lines as one step in the open game. If it wants dice or is refused, its dialog opens.
+    Play(Vec<Line>),
     /// Opens the dialog of a verb, with whatever the line already gives filled in.
     Dialog(Line),
     Quit,
@@ -72,6 +72,10 @@ pub enum Action {
 impl Action {
     pub fn push(screen: impl Screen + 'static) -> Self {
         Self::Push(Box::new(screen))
+    }
+
+    pub fn play(line: Line) -> Self {
+        Self::Play(vec![line])
     }
 
     pub fn open(session: Session) -> Self {

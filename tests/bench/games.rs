@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use galloper::harness::engine::{Attempt, Scenario, Viewer};
+use galloper::harness::engine::{Author, Move, Scenario};
 use galloper::harness::store::{Home, Options, ScenarioFile, Session};
 
 const COMMANDS: usize = 40;
@@ -13,7 +13,7 @@ pub fn new(home: &Home, file: &ScenarioFile) -> Session {
 }
 
 pub fn play(session: &mut Session, line: &str) -> bool {
-    session.play(Attempt { line, viewer: &Viewer::Umpire, answers: None }).is_ok()
+    session.play(&Move::read(&Author::UMPIRE, line).unwrap()).is_ok()
 }
 
 /// Triumph of the Will with 200 units: 40 commands of five companies, dealt by cards.

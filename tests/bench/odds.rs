@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use galloper::harness::engine::{Effort, Game, Viewer};
+use galloper::harness::engine::{Author, Effort, Game, Move, Viewer};
 use galloper::harness::store::Home;
 
 use crate::{games, timing};
@@ -22,7 +22,9 @@ pub fn compare(home: &Home) {
     for line in ["attach c0-officer c0u1", "attach c1-officer c1u1", "set c4u1 strength=13", "set c5u1 strength=11"] {
         assert!(games::play(&mut session, line));
     }
-    let odds = |line, effort| session.game().odds(&Viewer::Table, line, effort).unwrap();
+    let odds = |line, effort| {
+        session.game().odds(&Move::read(&Author::knowing(&Viewer::Table), line).unwrap(), effort).unwrap()
+    };
     let time = |runs, line, effort| timing::median(runs, || odds(line, effort));
     assert!(odds("melee c2u1 c3u1", Effort::FULL).exact);
     println!(
@@ -40,7 +42,7 @@ pub fn compare(home: &Home) {
 
 /// The two take turns, so that a slow spell of the machine falls on both.
 fn against_icepool(game: &dyn Game) {
-    let odds = || game.odds(&Viewer::Umpire, "melee c4u1 c5u1", Effort::FULL).unwrap();
+    let odds = || game.odds(&Move::read(&Author::UMPIRE, "melee c4u1 c5u1").unwrap(), Effort::FULL).unwrap();
     let rounds: Option<Vec<_>> = (0..ROUNDS).map(|_| Some((icepool()?, timing::median(200, odds)))).collect();
     let Some(rounds) = rounds else { return println!("Not compared with icepool: `pip install icepool` first") };
     let median = |of: fn(f64, f64) -> f64| {

@@ -4,30 +4,42 @@ use itertools::Itertools;
 
 use crate::battle::{MarkerSpec, Tabletop};
 use crate::engine::{
-    Args, BLIND, Cx, Id, Outcome, PIECE, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, text,
+    Arg, Authority, BLIND, Cx, DialogCx, Id, Outcome, PIECE, ParamName, Pick, Refusal, Spec, Story, Suggestion, Then,
+    Verb, args, text,
 };
 
+args! {
+    struct MarkArgs {
+        id: Id = Arg::piece(&[PIECE, BLIND], "The piece"),
+        marker: Id = Arg::word("The marker; any new word is one of your own"),
+        amount: Option<u32> = Arg::word("How many"),
+    }
+}
+
+args! {
+    struct UnmarkArgs {
+        id: Id = Arg::piece(&[PIECE, BLIND], "The piece"),
+        marker: Id = Arg::word("The marker"),
+    }
+}
+
 pub fn verbs<R: Tabletop>() -> [Verb<R>; 2] {
-    let spec = |name, help| {
-        Spec::new(name, help)
-            .param(Param::piece("id", &[PIECE, BLIND], "The piece"))
-            .param(Param::word::<Id>("marker", "The marker; any new word is one of your own"))
-    };
-    let mark_spec =
-        spec("mark", "Places a marker for its usual time").param(Param::word::<u32>("amount", "How many").optional());
+    let spec = |name, help| Spec::new(name, help).by(Authority::Owner).story(Story::Effect);
     [
-        Verb::new(mark_spec, mark).suggesting(suggest_mark),
-        Verb::new(spec("unmark", "Lifts a marker"), unmark).suggesting(suggest_unmark),
+        Verb::with_dialog(spec("mark", "Places a marker for its usual time"), mark, suggest_mark),
+        Verb::with_dialog(spec("unmark", "Lifts a marker"), unmark, suggest_unmark),
     ]
 }
 
 /// The marker that the line names. A secret one makes the line a secret.
-fn named_marker<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Result<MarkerSpec, Refusal> {
-    let name = args.id("marker")?;
+fn named_marker<R: Tabletop>(cx: &mut Cx<R>, id: &Id, name: &Id) -> Result<MarkerSpec, Refusal> {
     let known = R::markers(cx.tables()).into_iter().find(|spec| name.is(&spec.name));
     let marker = known.unwrap_or_else(|| MarkerSpec::players_own(name.as_str()));
+    if marker.is_umpires && cx.held_to_the_rules().is_some() {
+        return Err(Refusal::new(format!("the rules keep the marker `{name}`, so only the umpire may change it")));
+    }
     if marker.secret {
-        let to = cx.audience_of_marker(cx.base(args.id("id")?)?, true);
+        let to = cx.audience_of_marker(cx.base(id)?, true);
         if !to.includes(cx.viewer()) {
             return Err(Refusal::new(format!("`{name}` is a secret: use its owner's or the umpire's view")));
         }
@@ -36,19 +48,19 @@ fn named_marker<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Result<MarkerSpec, 
     Ok(marker)
 }
 
-fn mark<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
-    let marker = named_marker(cx, args)?;
-    let amount = args.get("amount").unwrap_or(1);
+fn mark<R: Tabletop>(cx: &mut Cx<R>, args: &MarkArgs) -> Outcome {
+    let marker = named_marker(cx, &args.id, &args.marker)?;
+    let amount = args.amount.unwrap_or(1);
     if amount == 0 {
         return Err(Refusal::new("a marker's amount is at least 1; `unmark` lifts one").into());
     }
-    cx.place("", args.id("id")?, &marker, amount)?;
+    cx.place("", &args.id, &marker, amount)?;
     Ok(Then::Done)
 }
 
-fn unmark<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
-    let marker = named_marker(cx, args)?;
-    let piece = cx.base_mut(args.id("id")?)?;
+fn unmark<R: Tabletop>(cx: &mut Cx<R>, args: &UnmarkArgs) -> Outcome {
+    let marker = named_marker(cx, &args.id, &args.marker)?;
+    let piece = cx.base_mut(&args.id)?;
     let who = piece.handle().clone();
     if !piece.has(&marker) {
         let placed = piece.markers.iter().filter(|placed| !placed.secret).map(|placed| &placed.name).unique();
@@ -59,21 +71,21 @@ fn unmark<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn suggest_mark<R: Tabletop>(world: &World<R>, _: &Args, param: &str) -> Suggestion {
+fn suggest_mark<R: Tabletop>(world: &DialogCx<R>, _: &MarkArgs, param: ParamName) -> Suggestion {
     Suggestion::among(
         R::markers(world.tables())
             .iter()
-            .filter(|_| param == "marker")
+            .filter(|_| param == MarkArgs::marker)
             .map(|spec| Pick::new(&spec.name).label(&spec.effect)),
     )
 }
 
-fn suggest_unmark<R: Tabletop>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
-    if param == "id" {
+fn suggest_unmark<R: Tabletop>(world: &DialogCx<R>, args: &UnmarkArgs, param: ParamName) -> Suggestion {
+    if param == UnmarkArgs::id {
         return Suggestion::among(
             world.pieces().filter(|piece| !piece.markers.is_empty()).map(|piece| Pick::new(&piece.id)),
         );
     }
-    let markers = args.id("id").ok().and_then(|id| world.piece(id)).into_iter().flat_map(|piece| &piece.markers);
+    let markers = world.piece(&args.id).into_iter().flat_map(|piece| &piece.markers);
     Suggestion::among(markers.map(|marker| &marker.name).unique().map(Pick::new))
 }

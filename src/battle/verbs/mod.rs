@@ -1,9 +1,12 @@
 //! The verbs that every system has.
 
+mod corrections;
 mod forces;
 mod markers;
 mod record;
 mod turn;
+
+pub use forces::LoseArgs;
 
 use super::Tabletop;
 use crate::engine::Verb;
@@ -11,7 +14,9 @@ use crate::engine::Verb;
 /// A system's own verbs, then the shared ones. One of its own replaces a shared one of the same name.
 pub fn verbs<R: Tabletop>(own: impl IntoIterator<Item = Verb<R>>) -> Vec<Verb<R>> {
     let mut verbs: Vec<Verb<R>> = own.into_iter().collect();
-    for shared in turn::verbs().into_iter().chain(forces::verbs()).chain(markers::verbs()).chain(record::verbs()) {
+    for shared in
+        itertools::chain!(turn::verbs(), forces::verbs(), markers::verbs(), record::verbs(), corrections::verbs())
+    {
         if !verbs.iter().any(|verb| verb.spec.name == shared.spec.name) {
             verbs.push(shared);
         }

@@ -2,34 +2,45 @@
 
 use itertools::Itertools;
 
-use crate::battle::{CARD, END, Sequence, Tabletop};
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, text};
+use crate::battle::{CARD, END, Tabletop};
+use crate::engine::{
+    Arg, Audience, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion,
+    Then, Verb, args, text,
+};
+
+args! {
+    struct NextArgs {
+        card: Option<Id> = Arg::key("The card that a real deck gave").umpire_only(),
+        to: Option<Id> = Arg::key("Goes on until this phase begins").umpire_only(),
+    }
+}
 
 pub fn verbs<R: Tabletop>() -> [Verb<R>; 2] {
     let next_spec = Spec::new("next", "Ends this step, and deals the next card or begins the next phase")
-        .param(Param::key::<Id>("card", "The card that a real deck gave"))
-        .param(Param::key::<Id>("to", "Goes on until this phase begins"));
+        .by(Authority::Anyone)
+        .story(Story::TimePasses);
     [
-        Verb::new(next_spec, next).suggesting(suggest_next),
+        Verb::with_dialog(next_spec, next, suggest_next),
         Verb::new(Spec::new("shuffle", "Shuffles the cards not yet dealt"), shuffle)
-            .offered(|world| Offer::shown_if(has_cards(world))),
+            .offered(|world| Offer::shown_if(world.has_cards())),
     ]
 }
 
-fn has_cards<R: Tabletop>(world: &World<R>) -> bool {
-    matches!(R::sequence(world), Sequence::Cards { .. })
-}
-
-fn next<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
+fn next<R: Tabletop>(cx: &mut Cx<R>, args: &NextArgs) -> Outcome {
     let phases = R::sequence(cx).phases();
-    let goal = args.get::<Id>("to");
+    let goal = &args.to;
     if let Some(goal) = goal.as_ref().filter(|goal| !phases.iter().any(|phase| goal.is(phase))) {
         return Err(Refusal::new(text::unknown("phase", goal.as_str(), &phases)).into());
     }
     if cx.turn_state().over.is_some() {
         cx.warn("", "The game is over.");
     }
-    cx.advance(args.get("card").as_ref())?;
+    if let Some(player) = cx.player()
+        && !cx.finish_part(player)?
+    {
+        return Ok(Then::Done);
+    }
+    cx.advance(args.card.as_ref())?;
     let mut turns_ended = 0;
     while let Some(goal) = goal.as_ref().filter(|goal| !goal.is(&cx.turn_state().phase)) {
         turns_ended += u32::from(cx.in_phase(END));
@@ -41,8 +52,8 @@ fn next<R: Tabletop>(cx: &mut Cx<R>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn suggest_next<R: Tabletop>(world: &World<R>, _: &Args, param: &str) -> Suggestion {
-    if param == "to" {
+fn suggest_next<R: Tabletop>(world: &DialogCx<R>, _: &NextArgs, param: ParamName) -> Suggestion {
+    if param == NextArgs::to {
         return Suggestion::among(R::sequence(world).phases().iter().map(Pick::new));
     }
     let cards = R::cards(world);
@@ -54,14 +65,16 @@ fn suggest_next<R: Tabletop>(world: &World<R>, _: &Args, param: &str) -> Suggest
     };
     let title = |id: &Id| cards.iter().find(|card| card.id == *id).map_or("", |card| &card.title);
     Suggestion {
-        irrelevant: !has_cards(world),
+        irrelevant: !world.has_cards(),
         ..Suggestion::among(ids.iter().sorted().dedup().map(|id| Pick::new(id).label(title(id))))
     }
 }
 
-fn shuffle<R: Tabletop>(cx: &mut Cx<R>, _: &Args) -> Outcome {
-    if !has_cards(cx) {
-        return Err(Refusal::new("this game has alternate moves, and no cards").into());
+fn shuffle<R: Tabletop>(cx: &mut Cx<R>, _: &()) -> Outcome {
+    cx.require_cards()?;
+    if cx.is_deck_known() {
+        let warning = "The next card had been seen and taken back, and this shuffle may change it.";
+        cx.with_audience(Audience::All, |cx| cx.caution("", warning));
     }
     cx.shuffle();
     cx.explain("", "The cards not yet dealt are shuffled.");

@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
-use super::{Args, Field, Fields, Line, Param, Place, Spec, Verb};
-use crate::engine::{BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text};
+use super::{Args, Field, Fields, Line, Param, Place, Procedure, Spec, Story, Verb};
+use crate::engine::{
+    ActionView, BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text,
+};
 
 /// A line that is ready to run.
 pub struct Bound<'a, R: Referee> {
     pub verb: &'a Verb<R>,
     pub args: Args,
+    pub procedure: Procedure<R>,
     /// The pieces that it names, except blinds on which it may be played in public.
     pub names: Vec<Id>,
     /// The line with those blinds under their neutral ids.
@@ -44,12 +47,29 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         if let Some(fault) = faults.into_iter().next() {
             return Err(fault);
         }
-        Ok(Bound { verb, args, names: self.names, public, subjects: self.subjects })
+        Ok(Bound { verb, procedure: (verb.prepare)(&args), args, names: self.names, public, subjects: self.subjects })
     }
 
     /// Whatever can be made of a line that is still being written.
     pub fn draft(mut self, spec: &Spec, line: &Line) -> Args {
         self.read(spec, &mut line.clone()).0
+    }
+
+    /// What a line that has been played did, as far as the pieces that it names are still known.
+    pub fn action(self, line: &Line) -> Option<ActionView> {
+        let spec = &self.verb(&line.verb).ok()?.spec;
+        let args = self.draft(spec, line);
+        let told = spec.params.iter().filter(|param| param.place != Place::Key || param.is_target);
+        let (pieces, words): (Vec<_>, Vec<_>) = told.partition(|param| matches!(param.kind.item(), Kind::Piece(_)));
+        let pieces = pieces.into_iter().map(|param| args.pieces(param).cloned().collect_vec());
+        let mut details = words.iter().flat_map(|param| args.value(&param.name).items()).map(Value::to_string);
+        let title = if spec.story == Story::NamedAction { details.next()? } else { spec.name.to_owned() };
+        Some(ActionView {
+            story: spec.story,
+            title,
+            pieces: pieces.filter(|ids| !ids.is_empty()).collect(),
+            details: details.collect(),
+        })
     }
 
     /// The fields or settings that this line may give as keys.
@@ -60,7 +80,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         let first = line.words.first();
         let kind = match spec.fields {
             Fields::None => None,
-            Fields::Settings => return settable(&self.world.setup.settings),
+            Fields::Settings => return self.world.setup.setting_params().collect(),
             Fields::OfKind => first.and_then(|word| self.world.setup.kind(&word.to_lowercase())),
             Fields::OfPiece => {
                 // A blind's fields would tell a command from a blank.
@@ -150,11 +170,11 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         if let Some((place, param)) = keyed().find(|(_, param)| param.name == key) {
             let value = self.value(param, text)?;
             if *param.kind.item() == Kind::Count {
-                args.counts.push((param.name.clone(), value.items().len()));
+                args.counts.push(param.name.clone());
             }
             args.values[place].1 = value;
         } else if let Some(field) = fields.iter().find(|field| field.name == key) {
-            args.fields.push((field.name.clone(), self.value(field, text)?));
+            args.fields.0.push((field.name.clone(), self.value(field, text)?));
         } else if key == "dice" {
             args.faces = self.item(&Kind::List(Box::new(Kind::Whole)), key, text)?;
         } else if key == "force" {

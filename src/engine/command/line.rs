@@ -5,7 +5,7 @@ use std::fmt;
 use crate::engine::{Refusal, limits, text};
 
 /// `verb WORD... key=value...`, with quotes removed and nothing yet checked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Line {
     pub verb: String,
     pub words: Vec<String>,

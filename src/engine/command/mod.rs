@@ -2,13 +2,22 @@
 
 mod args;
 mod bind;
+mod dialog_cx;
 mod field;
 mod line;
+mod spec;
+mod values;
 mod verb;
 
-pub use args::Args;
+pub(crate) use args::args;
+pub use args::{Arg, Arguments, ParamName, PerRow};
 pub(super) use bind::{Binder, Bound};
+pub(super) use dialog_cx::RecentLines;
+pub use dialog_cx::{DialogCx, Earlier};
 pub(crate) use field::field;
 pub use field::{Field, KindSpec, PieceKind};
 pub use line::Line;
-pub use verb::{Fields, Offer, Param, Place, Shown, Spec, Suggestion, Verb};
+pub use spec::{Authority, Fields, Param, Place, Shown, Spec, Story};
+pub use values::{Args, GivenFields};
+use verb::Procedure;
+pub use verb::{Offer, Suggestion, Verb};

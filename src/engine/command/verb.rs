@@ -1,20 +1,46 @@
-//! One declaration of a verb drives parsing, completion, its dialog, the key bar, help and the reference.
+//! A verb: its declaration, its procedure, and what its dialog offers.
 
-use itertools::Itertools;
+use std::any::TypeId;
 
-use super::Args;
-use crate::engine::{Cx, Kind, Outcome, Pick, Rules, Typed, Word, World};
+use super::{Args, Arguments, DialogCx, ParamName, Spec};
+use crate::engine::{Cx, Outcome, Pick, Rules, World};
+
+/// A verb's procedure, with its arguments.
+pub type Procedure<R> = Box<dyn Fn(&mut Cx<R>) -> Outcome>;
+
+type Prepare<R> = Box<dyn Fn(&Args) -> Procedure<R>>;
+type Suggest<R> = Box<dyn Fn(&DialogCx<R>, &Args, ParamName) -> Suggestion>;
 
 pub struct Verb<R: Rules> {
     pub spec: Spec,
-    pub run: fn(&mut Cx<R>, &Args) -> Outcome,
-    pub offer: fn(&World<R>) -> Offer,
-    pub suggest: fn(&World<R>, &Args, &str) -> Suggestion,
+    pub(in crate::engine) offer: fn(&World<R>) -> Offer,
+    pub(in crate::engine) prepare: Prepare<R>,
+    pub(in crate::engine) suggest: Suggest<R>,
+    pub(in crate::engine) args_type: TypeId,
 }
 
 impl<R: Rules> Verb<R> {
-    pub fn new(spec: Spec, run: fn(&mut Cx<R>, &Args) -> Outcome) -> Self {
-        Self { spec, run, offer: |_| Offer::Available, suggest: |_, _, _| Suggestion::default() }
+    pub fn new<A: Arguments>(spec: Spec, run: fn(&mut Cx<R>, &A) -> Outcome) -> Self {
+        Self::with_dialog(spec, run, |_, _, _| Suggestion::default())
+    }
+
+    /// `suggest` gives a dialog the choices and the likely value of one parameter, from the arguments so far.
+    pub fn with_dialog<A: Arguments>(
+        mut spec: Spec,
+        run: fn(&mut Cx<R>, &A) -> Outcome,
+        suggest: fn(&DialogCx<R>, &A, ParamName) -> Suggestion,
+    ) -> Self {
+        spec.params.splice(..0, A::params());
+        Self {
+            spec,
+            offer: |_| Offer::Available,
+            prepare: Box::new(move |values| {
+                let args = A::read(values);
+                Box::new(move |cx| run(cx, &args))
+            }),
+            suggest: Box::new(move |dialog, values, param| suggest(dialog, &A::read(values), param)),
+            args_type: TypeId::of::<A>(),
+        }
     }
 
     /// Says how the screen should offer the verb just now. A typed line is never held to it.
@@ -22,9 +48,8 @@ impl<R: Rules> Verb<R> {
         Self { offer, ..self }
     }
 
-    /// Gives a dialog the choices and the likely value of the named parameter, from the arguments so far.
     pub fn suggesting(self, suggest: fn(&World<R>, &Args, &str) -> Suggestion) -> Self {
-        Self { suggest, ..self }
+        Self { suggest: Box::new(move |dialog, values, param| suggest(dialog, values, param.as_str())), ..self }
     }
 }
 
@@ -76,175 +101,5 @@ impl Suggestion {
 
     pub fn starting_at(self, default: Option<impl ToString>) -> Self {
         Self { default: default.map(|value| value.to_string()), ..self }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Spec {
-    pub name: &'static str,
-    pub help: &'static str,
-    pub section: &'static str,
-    /// The key that opens its dialog.
-    pub key: Option<char>,
-    pub params: Vec<Param>,
-    pub fields: Fields,
-}
-
-/// Keys that a verb takes besides its own parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fields {
-    None,
-    /// The fields of the kind of piece that its first word names.
-    OfKind,
-    /// The fields of the piece that its first word names.
-    OfPiece,
-    Settings,
-}
-
-impl Spec {
-    pub fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, section: "", key: None, params: Vec::new(), fields: Fields::None }
-    }
-
-    pub fn section(self, section: &'static str) -> Self {
-        Self { section, ..self }
-    }
-
-    pub fn key(self, key: char) -> Self {
-        Self { key: Some(key), ..self }
-    }
-
-    pub fn param(mut self, param: Param) -> Self {
-        self.params.push(param);
-        self
-    }
-
-    pub fn fields(self, fields: Fields) -> Self {
-        Self { fields, ..self }
-    }
-
-    /// `fire FIRER[,...] TARGET range=N [cover=open|soft]`
-    pub fn usage(&self) -> String {
-        let fields = (self.fields != Fields::None).then(|| "[KEY=VALUE...]".to_owned());
-        [self.name.to_owned()].into_iter().chain(self.params.iter().map(Param::usage)).chain(fields).join(" ")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    /// A bare word, in the order declared.
-    Word,
-    /// All the remaining bare words, as a list.
-    Rest,
-    /// `name=value`
-    Key,
-}
-
-/// Where a dialog puts a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shown {
-    Always,
-    /// Among the advanced options.
-    Advanced,
-    /// Nowhere: the rule asks for it when the time comes.
-    Never,
-}
-
-#[derive(Clone, Debug)]
-pub struct Param {
-    pub name: Word,
-    pub help: Word,
-    pub kind: Kind,
-    pub place: Place,
-    pub required: bool,
-    pub shown: Shown,
-    /// It takes one value, or one for each piece of the verb's first parameter.
-    /// Other parameters hold for the whole line, so a dialog makes a line of each group of rows that agree on them.
-    pub per_row: bool,
-}
-
-impl Param {
-    /// An optional `name=value`.
-    pub fn key<T: Typed>(name: impl Into<Word>, help: impl Into<Word>) -> Self {
-        Self {
-            name: name.into(),
-            help: help.into(),
-            kind: T::kind(),
-            place: Place::Key,
-            required: false,
-            shown: Shown::Always,
-            per_row: false,
-        }
-    }
-
-    /// A required bare word.
-    pub fn word<T: Typed>(name: &'static str, help: &'static str) -> Self {
-        Self { place: Place::Word, required: true, ..Self::key::<T>(name, help) }
-    }
-
-    /// A required bare word that names a piece of one of these kinds.
-    pub fn piece(name: &'static str, kinds: &'static [&'static str], help: &'static str) -> Self {
-        Self::word::<bool>(name, help).of(Kind::Piece(kinds))
-    }
-
-    /// The key by which players give their own counts for a [`Roll`](crate::engine::Roll).
-    pub fn count(name: &'static str, help: &'static str) -> Self {
-        Self { shown: Shown::Never, ..Self::key::<u32>(name, help).of(Kind::Count).list() }
-    }
-
-    /// The key by which a line answers [`Cx::choose`].
-    pub fn choice(name: &'static str, help: &'static str) -> Self {
-        Self { shown: Shown::Never, ..Self::key::<String>(name, help) }
-    }
-
-    /// Changes what one item may be, keeping any list or `none`.
-    pub fn of(self, item: Kind) -> Self {
-        Self { kind: self.kind.with_item(item), ..self }
-    }
-
-    /// Several values with commas. As a verb's first parameter, they are the rows of its dialog.
-    pub fn list(self) -> Self {
-        Self { kind: Kind::List(Box::new(self.kind)), ..self }
-    }
-
-    pub fn or_none(self) -> Self {
-        Self { kind: Kind::OrNone(Box::new(self.kind)), ..self }
-    }
-
-    pub fn rest(self) -> Self {
-        Self { place: Place::Rest, required: false, ..self.list() }
-    }
-
-    pub fn per_row(self) -> Self {
-        Self { per_row: true, ..self.list() }
-    }
-
-    pub fn required(self) -> Self {
-        Self { required: true, ..self }
-    }
-
-    pub fn optional(self) -> Self {
-        Self { required: false, ..self }
-    }
-
-    pub fn advanced(self) -> Self {
-        Self { shown: Shown::Advanced, ..self }
-    }
-
-    /// What may be typed: `N`, `open|soft`, `UNIT[,...]`.
-    pub fn values(&self) -> String {
-        let item = match self.kind.item() {
-            Kind::Flag => "yes|no".to_owned(),
-            Kind::Whole | Kind::Inches | Kind::Count => "N".to_owned(),
-            Kind::InchesOr(bands) => format!("N|{}", bands.join("|")),
-            Kind::Choice(words) => words.join("|"),
-            _ => self.name.to_uppercase(),
-        };
-        if self.kind.is_list() { format!("{item}[,...]") } else { item }
-    }
-
-    pub fn usage(&self) -> String {
-        let usage = if self.place == Place::Key { format!("{}={}", self.name, self.values()) } else { self.values() };
-        if self.required { usage } else { format!("[{usage}]") }
     }
 }

@@ -34,6 +34,8 @@ pub struct AskedRow {
     pub dice: Vec<Die>,
     /// The highest count.
     pub most: u32,
+    /// What it had before its step was amended. [`Answer::Roll`] keeps that.
+    pub earlier: Option<Answer>,
 }
 
 /// Names a row by who rolls what, so an answer lapses when the dice that it answered change,
@@ -49,7 +51,7 @@ pub struct AnswerKey {
 pub enum Answer {
     Count(u32),
     Faces(Vec<u32>),
-    /// The program rolls.
+    /// The program rolls whatever is not known.
     Roll,
     /// The value of a [`Pick`].
     Pick(String),

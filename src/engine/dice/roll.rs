@@ -6,7 +6,7 @@ use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::Dice;
-use crate::engine::Id;
+use crate::engine::{Id, ParamName};
 
 /// One total for each row of a [`Roll`].
 pub type Totals = SmallVec<[u32; 8]>;
@@ -37,9 +37,9 @@ impl<'a> Roll<'a> {
         self
     }
 
-    /// Players may give each row's total as `key=`, which the verb declares with [`Param::count`](crate::engine::Param::count).
-    pub fn counted_as(mut self, key: &'static str) -> Self {
-        self.count_key = Some(key);
+    /// Players may give each row's total as `key=`, which the verb declares with [`Spec::count`](crate::engine::Spec::count).
+    pub fn counted_as(mut self, key: impl Into<ParamName<'static>>) -> Self {
+        self.count_key = Some(key.into().as_str());
         self
     }
 
@@ -53,6 +53,22 @@ impl<'a> Roll<'a> {
     pub fn joint(mut self) -> Self {
         self.is_joint = true;
         self
+    }
+}
+
+impl Roll<'_> {
+    pub(super) fn most(&self) -> u32 {
+        self.rows.iter().fold(0, |most, row| most.saturating_add(row.most()))
+    }
+
+    /// Gives each row in turn as much of a pooled total as it could have scored.
+    pub(super) fn share_out(&self, mut total: u32) -> Totals {
+        let shares = self.rows.iter().map(|row| {
+            let share = total.min(row.most());
+            total -= share;
+            share
+        });
+        shares.collect()
     }
 }
 
@@ -83,6 +99,11 @@ impl<'a> DiceRow<'a> {
 
     pub(in crate::engine) fn count(&self) -> u32 {
         self.groups.iter().fold(0, |count, dice| count.saturating_add(dice.count))
+    }
+
+    /// The sides of its first die.
+    pub(super) fn sides(&self) -> u32 {
+        self.groups.first().map_or(0, |dice| dice.die.sides())
     }
 
     pub(super) fn most(&self) -> u32 {

@@ -1,5 +1,7 @@
 //! Walks every way in which a procedure's dice can fall, one run of the procedure at a time.
 
+use itertools::Itertools;
+
 use super::Dice;
 
 /// Past this many steps, the distribution of a row's total is not worth working out.
@@ -35,12 +37,29 @@ impl DiceOutcome {
 impl Tree {
     /// The total of these dice in the present run.
     pub(super) fn total<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone) -> u32 {
+        self.fork(|tree| tree.chances(groups))
+    }
+
+    /// The two totals in the present run, of rows that are thrown again while they tie.
+    pub(super) fn untied(&mut self, rows: [&[Dice]; 2]) -> [u32; 2] {
+        let pairs = rows.map(|groups| self.chances(groups.iter()));
+        let pairs = pairs[0].iter().cartesian_product(&pairs[1]).filter(|(one, other)| one.0 != other.0).collect_vec();
+        let untied: f64 = pairs.iter().map(|(one, other)| one.1 * other.1).sum();
+        let place = self.fork(|_| (0..).zip(pairs.iter().map(|(one, other)| one.1 * other.1 / untied)).collect());
+        pairs.get(place as usize).map_or([0, 0], |(one, other)| [one.0, other.0])
+    }
+
+    fn chances<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone) -> Vec<(u32, f64)> {
+        let work =
+            |dice: &Dice| u64::from(dice.count) * u64::from(dice.most()) * u64::from(dice.most() / dice.count.max(1));
+        self.too_wide |= groups.clone().map(work).sum::<u64>() > MOST_WORK;
+        if self.too_wide { Vec::new() } else { distribution(groups) }
+    }
+
+    /// The value that the present run has at its next fork.
+    fn fork(&mut self, chances: impl FnOnce(&mut Self) -> Vec<(u32, f64)>) -> u32 {
         if self.depth == self.forks.len() {
-            let work = |dice: &Dice| {
-                u64::from(dice.count) * u64::from(dice.most()) * u64::from(dice.most() / dice.count.max(1))
-            };
-            self.too_wide |= groups.clone().map(work).sum::<u64>() > MOST_WORK;
-            let totals = if self.too_wide { vec![(0, 1.0)] } else { distribution(groups) };
+            let totals = Some(chances(self)).filter(|totals| !totals.is_empty()).unwrap_or_else(|| vec![(0, 1.0)]);
             self.forks.push(Fork { totals, taken: 0 });
         }
         let fork = &self.forks[self.depth];

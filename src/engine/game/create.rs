@@ -5,20 +5,21 @@ use std::collections::BTreeMap;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::history::History;
 use super::live::LiveGame;
-use super::play::{DiceSettings, StepContext};
+use super::step::{DiceSettings, StepContext};
 use super::{DiceMode, Game};
-use crate::engine::cx::Notes;
-use crate::engine::dice::{DiceSource, Thrower};
+
+use crate::engine::dice::{DiceSource, Respondent, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
 use crate::engine::{
-    Args, Fault, Line, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Stream, TableLoader, Viewer,
-    World, from_record, limits, to_record,
+    Args, Author, Fault, Id, Line, Move, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Stream,
+    TableLoader, World, from_record, limits, to_record,
 };
 
 /// The version of the save format that this program writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A save's first record. It holds all that the game needs, so that the file stands alone.
 #[derive(Serialize, Deserialize)]
@@ -67,7 +68,12 @@ fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
     for event in from_record::<Vec<EventOf<R>>>(header.start.get_ron())? {
         position.apply(event);
     }
-    Ok(Box::new(LiveGame::<R>::new(Setup::new(header.scenario, tables), position, header.seed, header.dice)))
+    Ok(Box::new(LiveGame::<R>::new(
+        Setup::new(header.scenario, tables).into(),
+        History::new(position),
+        header.seed,
+        header.dice,
+    )))
 }
 
 fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
@@ -124,12 +130,12 @@ struct Layout<'a, R: Referee> {
     setup: &'a Setup<R>,
     position: Position<R>,
     seed: u64,
-    lines: u64,
+    lines: u32,
 }
 
 impl<R: Referee> Layout<'_, R> {
     fn context(&self) -> StepContext<'_, R> {
-        StepContext { setup: self.setup, position: &self.position, viewer: &Viewer::Umpire, seed: self.seed }
+        StepContext { setup: self.setup, position: &self.position, by: &Author::UMPIRE, seed: self.seed }
     }
 
     fn apply(&mut self, events: Vec<EventOf<R>>) {
@@ -143,8 +149,7 @@ impl<R: Referee> Layout<'_, R> {
         let (context, args, mut streams) = (self.context(), Args::default(), Stream::new(self.seed, "begin", 0).into());
         let mut cx = context.cx(
             context.world(Edits::default()),
-            Thrower::new(&args, DiceSource::Program(&mut streams), false),
-            Some(Notes::default()),
+            Thrower::new(&args, DiceSource::Program(&mut streams), Respondent::Nobody),
         );
         R::begin(&mut cx).and_then(|()| R::settle(&mut cx)).map_err(NotPlayed::into_refusal)?;
         let events = cx.world.edits.into_events();
@@ -160,10 +165,10 @@ impl<R: Referee> Layout<'_, R> {
     fn play(&mut self, text: &str) -> Result<(), Refusal> {
         self.lines += 1;
         // Counting down keeps these dice apart from any that the game itself will roll.
-        let settings =
-            DiceSettings { mode: DiceMode::App, answers: None, draws: &|_| u64::from(u32::MAX) - self.lines };
-        let (_, events) = self.context().run(text, &Line::split(text)?, &settings).map_err(NotPlayed::into_refusal)?;
-        self.apply(events);
+        let draw = |_: &Id, nth| (u32::MAX - self.lines).wrapping_add(nth as u32);
+        let played =
+            self.context().play(&Move::read(&Author::UMPIRE, text)?, &mut DiceSettings::new(DiceMode::App, &draw));
+        self.apply(played.map_err(|halt| halt.why.into_refusal())?.events);
         Ok(())
     }
 
@@ -171,8 +176,9 @@ impl<R: Referee> Layout<'_, R> {
     fn events(&self) -> Vec<EventOf<R>> {
         let world = World::new(self.setup, &self.position);
         let whole = [
-            Event::Settings(Box::new(self.position.settings.clone())),
-            Event::TurnState(Box::new(self.position.turn_state.clone())),
+            Event::Settings(Box::new(world.settings().clone())),
+            Event::CommonSettings(world.common_settings()),
+            Event::TurnState(Box::new(world.turn_state().clone())),
         ];
         whole.into_iter().chain(world.pieces().cloned().map(Event::Put)).collect()
     }

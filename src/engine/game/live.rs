@@ -1,115 +1,163 @@
 //! [`Game`], implemented once for every rule set.
 
-use itertools::Itertools;
+use std::cell::RefCell;
+use std::rc::Rc;
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::apply::{authorise, bind};
 use super::history::{History, SavedLine};
 use super::odds::OddsCalculator;
-use super::own_verbs::{REDO, UNDO};
-use super::play::{DiceSettings, StepContext, audience_of};
-use super::{Attempt, DiceMode, Effort, Game, Odds, Played};
-use crate::engine::command::Binder;
+use super::own_verbs::{AMEND, REDO, UNDO};
+use super::step::{DiceSettings, Halt, StepContext, audience_of};
+use super::undo::given_up;
+use super::{DiceMode, Effort, Game, Odds, Reopened};
+use crate::engine::command::{Binder, RecentLines};
+use crate::engine::dice::KeyedAnswer;
 use crate::engine::position::EventOf;
-use crate::engine::step::StepRecord;
+use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
-    About, Answers, Audience, Entry, Fields, GamePiece, Id, Inspection, Kind, KindSpec, Line, Logged, NotPlayed, Offer,
-    Param, Pick, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, Suggestion, Template, Tone, View,
-    Viewer, World, from_record, text, to_record,
+    About, ActionView, Arguments, Audience, Author, CommonSettings, Entry, Id, Inspection, KindSpec, Line, Logged,
+    Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, Suggestion,
+    Template, Tone, View, Viewer, World, from_record, text, to_record,
 };
 
-/// How many undone lines an undo's notice quotes.
-const QUOTED_LINES: usize = 5;
-
 pub struct LiveGame<R: Referee> {
-    setup: Setup<R>,
-    history: History<R>,
-    seed: u64,
-    dice: DiceMode,
+    pub(super) setup: Rc<Setup<R>>,
+    pub(super) history: History<R>,
+    pub(super) seed: u64,
+    pub(super) dice: DiceMode,
+    /// Set in a copy of the game as it stood before a step: that step's answers.
+    pub(super) reopened: Option<Vec<KeyedAnswer>>,
+    pub(super) cache: Cache<R>,
+    /// The lines of the save that nobody has taken yet.
+    new_records: Vec<String>,
+}
+
+/// What has been worked out for each viewer since the game last changed.
+pub(super) struct Cache<R: Referee> {
+    known: RefCell<FxHashMap<Viewer, Position<R>>>,
+    pub recent_lines: RefCell<FxHashMap<Viewer, Rc<RecentLines>>>,
+}
+
+impl<R: Referee> Default for Cache<R> {
+    fn default() -> Self {
+        Self { known: RefCell::default(), recent_lines: RefCell::default() }
+    }
 }
 
 impl<R: Referee> LiveGame<R> {
-    pub fn new(setup: Setup<R>, position: Position<R>, seed: u64, dice: DiceMode) -> Self {
-        Self { setup, history: History::new(position), seed, dice }
+    pub fn new(setup: Rc<Setup<R>>, history: History<R>, seed: u64, dice: DiceMode) -> Self {
+        Self { setup, history, seed, dice, reopened: None, cache: Cache::default(), new_records: Vec::new() }
     }
 
-    fn world(&self) -> World<'_, R> {
+    pub(super) fn world(&self) -> World<'_, R> {
         World::new(&self.setup, self.history.position())
     }
 
-    /// Gives `read` the game as the viewer may know it, with no seed.
-    fn knowing<T>(&self, viewer: &Viewer, read: impl FnOnce(&StepContext<R>, &World<R>) -> T) -> T {
-        let known = (*viewer != Viewer::Umpire).then(|| R::known_to(&self.world(), viewer));
-        let position = known.as_ref().unwrap_or(self.history.position());
-        read(&StepContext { setup: &self.setup, position, viewer, seed: 0 }, &World::new(&self.setup, position))
+    fn history_mut(&mut self) -> &mut History<R> {
+        self.cache = Cache::default();
+        &mut self.history
+    }
+
+    pub(super) fn known_to(&self, viewer: &Viewer) -> Position<R> {
+        self.cache.known.borrow_mut().entry(viewer.clone()).or_insert_with(|| self.world().known_to(viewer)).clone()
+    }
+
+    fn knowing<T>(&self, viewer: &Viewer, read: impl FnOnce(&World<R>) -> T) -> T {
+        read(&World::new(&self.setup, &self.known_to(viewer)))
+    }
+
+    pub(super) fn context<'a>(&'a self, position: &'a Position<R>, by: &'a Author) -> StepContext<'a, R> {
+        StepContext { setup: &self.setup, position, by, seed: self.seed }
+    }
+
+    /// For trying a move out: with the game's own seed, that would show the dice and cards to come.
+    pub(super) fn unseeded<'a>(&'a self, known: &'a Position<R>, by: &'a Author) -> StepContext<'a, R> {
+        StepContext { seed: 0, ..self.context(known, by) }
     }
 
     /// Who may know a step's line now: a piece that it names may have been hidden since.
-    fn audience(&self, account: &StepRecord) -> Audience {
-        audience_of(&self.world(), &account.names).and(&account.to)
+    pub(super) fn audience(&self, step: &StepRecord) -> Audience {
+        audience_of(&self.world(), &step.names).and(&step.to)
     }
 
-    fn logged(&self, account: &StepRecord, viewer: &Viewer) -> Option<Logged> {
-        account.known_to(viewer).filter(|_| audience_of(&self.world(), &account.names).includes(viewer))
+    fn logged(&self, step: &StepRecord, viewer: &Viewer) -> Option<Logged> {
+        let world = self.world();
+        let mut logged = step.known_to(viewer).filter(|_| audience_of(&world, &step.names).includes(viewer))?;
+        let player = step.by.as_ref().and_then(|by| by.player.as_ref()).filter(|_| !logged.line.is_empty());
+        logged.by = player.map(|id| R::name_of(&world, id));
+        Some(logged)
     }
 
-    fn commit(&mut self, line: SavedLine<EventOf<R>>, viewer: &Viewer) -> Result<Played, Refusal> {
+    /// The line of the save that a move makes.
+    fn carry_out(&self, mv: &Move) -> Result<SavedLine<EventOf<R>>, Halt> {
+        match mv.lines.as_slice() {
+            [only] if [UNDO, REDO, AMEND].contains(&only.verb.as_str()) => {
+                let line = bind(&self.world(), &mv.by, only)?;
+                mv.by.player.iter().try_for_each(|player| authorise(&self.world(), player, &line))?;
+                match line.verb.spec.name {
+                    UNDO => Ok(self.undo(&mv.by, &Arguments::read(&line.args))?),
+                    REDO => Ok(self.redo(&Arguments::read(&line.args))?),
+                    _ => self.amend(mv, &line.args),
+                }
+            }
+            _ => {
+                let draw = |stream: &Id, nth| self.history.draws().free(stream, nth);
+                let mut dice =
+                    DiceSettings { is_deck_known: self.history.is_deck_known(), ..DiceSettings::new(self.dice, &draw) };
+                let played = self.context(self.history.position(), &mv.by).play(mv, &mut dice)?;
+                Ok(SavedLine::Step(Box::new(played.record), played.events))
+            }
+        }
+    }
+
+    /// A refusal must not be a free look at the dice, the deck or a secret.
+    fn refuse(&mut self, mv: &Move, halt: Halt) -> NotPlayed {
+        let NotPlayed::Refused(mut refusal) = halt.why else { return halt.why };
+        if mv.by.is_alone() || halt.seen.is_empty() {
+            return refusal.into();
+        }
+        if halt.is_revealing {
+            let is_amendment = mv.lines.iter().any(|line| line.verb == AMEND);
+            let reason = match is_amendment {
+                true => "a step does not fit, and to say why would show what the amendment turned up",
+                false => {
+                    "a later part is refused, and to say why would show what an earlier part turned up: \
+                          give the parts one at a time"
+                }
+            };
+            refusal = Refusal { can_force: is_amendment && refusal.can_force, ..Refusal::new(reason) };
+        }
+        self.give_up(mv, &halt.seen).err().unwrap_or(refusal).into()
+    }
+
+    fn commit(&mut self, line: SavedLine<EventOf<R>>, viewer: &Viewer) -> Result<Logged, Refusal> {
         let record = to_record(&line).map_err(Refusal::new)?;
-        let logged = match &line {
-            SavedLine::Step(account, _) => account.known_to(viewer),
-            SavedLine::Undo(_, log) | SavedLine::Redo(_, log) => {
-                Some(notice(log, R::turn(self.world().turn_state()), viewer))
-            }
+        let is_step = matches!(line, SavedLine::Step(..) | SavedLine::Amend(..));
+        self.history_mut().apply(line).map_err(Refusal::new)?;
+        self.new_records.push(record);
+        let logged = match is_step {
+            true => self.history.done().next_back().and_then(|step| self.logged(step, viewer)),
+            false => self.history.notices().last().map(|said| notice(&said.log, said.turn, viewer)),
         };
-        self.history.apply(line).map_err(Refusal::new)?;
-        Ok(Played { record, logged: logged.unwrap_or_default() })
-    }
-
-    fn undo_or_redo(&self, line: &Line, viewer: &Viewer) -> Result<SavedLine<EventOf<R>>, Refusal> {
-        let count = Binder::new(&self.world(), viewer).bind(line)?.args.get::<u32>("steps").unwrap_or(1) as usize;
-        let undoing = line.verb == UNDO;
-        let steps = if undoing {
-            self.history.done().rev().take(count).collect_vec()
-        } else {
-            self.history.undone().take(count).collect_vec()
-        };
-        match steps.len() {
-            _ if count == 0 => return Err(Refusal::new(format!("`{}` takes 1 or more lines", line.verb))),
-            0 => return Err(Refusal::new(format!("there is nothing to {}", line.verb))),
-            1 if count > 1 => return Err(Refusal::new(format!("there is only 1 line to {}", line.verb))),
-            fewer if fewer < count => {
-                return Err(Refusal::new(format!("there are only {fewer} lines to {}", line.verb)));
-            }
-            _ => {}
-        }
-        let did = if undoing { "Undid" } else { "Redid" };
-        let entry = |text: String, tone, to| Entry { text, tone, to, ..Entry::default() };
-        let mut log = Vec::new();
-        for account in steps.iter().take(QUOTED_LINES) {
-            let to = self.audience(account);
-            log.extend(
-                (to != Audience::All).then(|| entry(format!("{did} a private line."), Tone::Plain, Audience::All)),
-            );
-            log.push(entry(format!("{did}: {}", account.public.as_ref().unwrap_or(&account.line)), Tone::Plain, to));
-        }
-        log.extend(
-            (count > QUOTED_LINES)
-                .then(|| entry(format!("{did} {} more.", count - QUOTED_LINES), Tone::Plain, Audience::All)),
-        );
-        if undoing {
-            log.extend(seen_in(&steps));
-        }
-        Ok(if undoing { SavedLine::Undo(count, log) } else { SavedLine::Redo(count, log) })
+        Ok(logged.unwrap_or_default())
     }
 
     fn about(&self, viewer: &Viewer, victory: Vec<String>) -> About {
-        let scenario = &self.setup.scenario;
+        let (scenario, world) = (&self.setup.scenario, self.world());
         let readable = scenario
             .sides
             .iter()
             .filter(|side| !side.briefing.is_empty() && Audience::player(&side.id).includes(viewer));
-        let settings = self.setup.settings.iter().map(|field| Setting {
-            name: field.param.name.clone(),
-            value: field.get(&self.history.position().settings),
-            reason: field.param.help.clone(),
+        // The common settings are all about players, so a game without any is spared them.
+        let shows_common = R::has_seats(&world) || world.common_settings() != CommonSettings::default();
+        let shown = self.setup.setting_params().take(if shows_common { usize::MAX } else { self.setup.settings.len() });
+        let settings = shown.map(|param| Setting {
+            name: param.name.clone(),
+            value: world.setting(&param.name),
+            reason: param.help.clone(),
         });
         About {
             system: R::ID,
@@ -131,38 +179,6 @@ fn notice(log: &[Entry], turn: u32, viewer: &Viewer) -> Logged {
     Logged { turn, log: log.iter().filter(|entry| entry.to.includes(viewer)).cloned().collect(), ..Logged::default() }
 }
 
-/// Warns of what players saw in steps that are being undone. Of a private step, that too is private.
-fn seen_in(steps: &[&StepRecord]) -> impl Iterator<Item = Entry> {
-    let seen = steps.iter().flat_map(|account| {
-        let things = [
-            ("Dice", !account.streams.is_empty()),
-            ("Cards", account.seen.contains(&Seen::Cards)),
-            ("Secrets", account.seen.contains(&Seen::Secrets)),
-        ];
-        things.into_iter().filter(|(_, seen)| *seen).map(|(what, _)| (what, &account.to))
-    });
-    seen.unique().map(|(what, to)| Entry {
-        text: format!("{what} had been seen."),
-        tone: Tone::Warning,
-        to: to.clone(),
-        ..Entry::default()
-    })
-}
-
-/// Everything that a parameter of this kind allows, where that can be listed.
-fn every_pick<R: Referee>(kind: &Kind, world: &World<R>, binder: &Binder<R>) -> Vec<Pick> {
-    match kind.item() {
-        Kind::Flag => vec![Pick::new("yes"), Pick::new("no")],
-        Kind::Choice(words) => words.iter().map(Pick::new).collect(),
-        Kind::InchesOr(bands) => bands.iter().map(Pick::new).collect(),
-        Kind::Piece(kinds) => world
-            .pieces()
-            .filter_map(|piece| Some(Pick::new(binder.usable(piece, kinds)?).label(piece.label())))
-            .collect(),
-        _ => Vec::new(),
-    }
-}
-
 impl<R: Referee> Game for LiveGame<R> {
     fn scenario(&self) -> &Scenario {
         &self.setup.scenario
@@ -177,148 +193,128 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn verbs(&self, viewer: &Viewer) -> Vec<(&Spec, Offer)> {
-        self.knowing(viewer, |_, world| self.setup.verbs.iter().map(|verb| (&verb.spec, (verb.offer)(world))).collect())
+        self.knowing(viewer, |world| self.setup.verbs.iter().map(|verb| (&verb.spec, (verb.offer)(world))).collect())
     }
 
     fn params(&self, viewer: &Viewer, draft: &Line) -> Vec<&Param> {
         let world = self.world();
         let binder = Binder::new(&world, viewer);
-        binder
-            .verb(&draft.verb)
-            .map(|verb| verb.spec.params.iter().chain(binder.fields(&verb.spec, draft)).collect())
-            .unwrap_or_default()
+        let verb = binder.verb(&draft.verb);
+        verb.map(|verb| verb.spec.params.iter().chain(binder.fields(&verb.spec, draft)).collect()).unwrap_or_default()
     }
 
     fn suggest(&self, viewer: &Viewer, draft: &Line, name: &str) -> Suggestion {
-        let Some(param) = self.params(viewer, draft).into_iter().find(|param| param.name == name) else {
-            return Suggestion::default();
-        };
-        self.knowing(viewer, |_, world| {
-            let binder = Binder::new(world, viewer);
-            let Ok(verb) = binder.verb(&draft.verb) else { return Suggestion::default() };
-            let mut suggestion = (verb.suggest)(world, &Binder::new(world, viewer).draft(&verb.spec, draft), name);
-            if suggestion.picks.is_empty() {
-                suggestion.picks = every_pick(&param.kind, world, &binder);
-            }
-            if verb.spec.fields == Fields::Settings {
-                let setting = self.setup.settings.iter().find(|setting| setting.param.name == name);
-                suggestion.default = setting.map(|setting| setting.get(world.settings()).to_string());
-            }
-            suggestion
-        })
+        let param = self.params(viewer, draft).into_iter().find(|param| param.name == name);
+        param.map(|param| self.suggestion(viewer, draft, param)).unwrap_or_default()
     }
 
     fn templates(&self) -> Vec<Template> {
-        self.knowing(&Viewer::Table, |_, world| R::templates(world))
+        self.knowing(&Viewer::Table, R::templates)
     }
 
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal> {
-        let world = self.world();
-        let players = world
-            .pieces()
-            .filter(|piece| piece.owner() == Some(piece.id()))
-            .map(|piece| Viewer::Player(piece.id().clone()));
-        let viewers = [Viewer::Umpire, Viewer::Table].into_iter().chain(players).collect_vec();
-        let found = viewers.iter().find(|viewer| text::same_word(name, &viewer.to_string()));
-        found.cloned().ok_or_else(|| Refusal::new(text::unknown("viewer", name, viewers.iter().map(Viewer::to_string))))
+        let viewers = self.world().viewers();
+        let found = viewers.iter().find(|viewer| text::same_word(name, &viewer.to_string())).cloned();
+        let found = found.or_else(|| Some(self.player(name).ok()?.viewer));
+        found.ok_or_else(|| Refusal::new(text::unknown("viewer", name, viewers.iter().map(Viewer::to_string))))
+    }
+
+    fn player(&self, name: &str) -> Result<Author, Refusal> {
+        let players = R::players(&self.world());
+        let unknown = || Refusal::new(text::unknown("player", name, players.iter().map(|(id, _)| id.as_str())));
+        let (id, side) = players.iter().find(|(id, _)| id.is(name)).ok_or_else(unknown)?;
+        Ok(Author { player: Some(id.clone()), ..Author::knowing(&Viewer::Player(side.clone())) })
     }
 
     fn hides_pieces(&self) -> bool {
-        let world = self.world();
-        world.pieces().any(|piece| R::audience(&world, piece) != Audience::All)
+        self.world().hides_pieces()
     }
 
     fn view(&self, viewer: &Viewer) -> View {
-        let mut view = self.knowing(viewer, |_, world| R::view(world, viewer));
+        let mut view = self.knowing(viewer, |world| R::name_players(world, R::view(world, viewer)));
         view.about = self.about(viewer, std::mem::take(&mut view.about.victory));
-        view.last = self
-            .history
-            .done()
-            .rev()
-            .filter_map(|account| self.logged(account, viewer))
-            .find(|logged| !logged.line.is_empty());
+        view.last = self.numbered_steps(viewer).map(|(_, logged)| logged).find(|logged| !logged.line.is_empty());
         view
     }
 
     fn inspect(&self, viewer: &Viewer, piece: &Id) -> Inspection {
-        self.knowing(viewer, |_, world| R::inspect(world, piece))
+        self.knowing(viewer, |world| R::inspect(world, piece))
     }
 
-    fn log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = Logged> + 'a> {
+    fn numbered_log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (Option<usize>, Logged)> + 'a> {
         let in_force = self.history.done().len();
-        let steps = self.numbered_steps(viewer);
-        let notices = self
-            .history
-            .notices()
-            .iter()
-            .rev()
-            .filter(move |said| said.after <= in_force)
-            .map(|said| (said.after, notice(&said.log, said.turn, viewer)));
-        Box::new(
-            notices
-                .merge_by(steps, |notice, step| notice.0 >= step.0)
-                .map(|(_, logged)| logged)
-                .filter(|logged| *logged != Logged { turn: logged.turn, ..Logged::default() }),
-        )
+        let notices = self.history.notices().iter().rev().filter(move |said| said.after <= in_force);
+        let notices = notices.map(|said| (said.after, None, notice(&said.log, said.turn, viewer)));
+        let steps = self.numbered_steps(viewer).map(|(number, logged)| (number, Some(number), logged));
+        let both =
+            notices.merge_by(steps, |notice, step| notice.0 >= step.0).map(|(_, number, logged)| (number, logged));
+        Box::new(both.filter(|(_, logged)| *logged != Logged { turn: logged.turn, ..Logged::default() }))
     }
 
     fn numbered_steps<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a> {
-        let steps = self.history.done().enumerate().rev();
-        Box::new(steps.filter_map(|(place, account)| Some((place + 1, self.logged(account, viewer)?))))
+        let steps = self.history.done().enumerate().rev().filter(|(_, step)| step.role != Role::Dropped);
+        Box::new(steps.filter_map(|(place, step)| Some((place + 1, self.logged(step, viewer)?))))
     }
 
-    fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, NotPlayed> {
-        let settings = DiceSettings { mode: self.dice, answers: Some(&Answers::default()), draws: &|_| 0 };
-        let (account, _) = self.knowing(viewer, |context, _| context.run(line, &Line::split(line)?, &settings))?;
-        Ok(account.known_to(viewer).unwrap_or_default().log)
+    fn history_of<'a>(&'a self, viewer: &'a Viewer, piece: &'a Id) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a> {
+        let is_known = self.world().piece(piece).is_some_and(|it| R::audience(&self.world(), it).includes(viewer));
+        let steps = self.history.steps_in_force().iter().enumerate().rev().filter(move |(_, step)| {
+            // A new card or phase lifts markers from many pieces, and is about none of them.
+            let is_about_it =
+                is_known && step.touches(piece) && step.record.log.iter().all(|it| it.tone != Tone::Heading);
+            step.record.role == Role::Played && (is_about_it || step.record.names.contains(piece))
+        });
+        let known = steps.filter_map(|(place, step)| Some((place + 1, self.logged(&step.record, viewer)?)));
+        Box::new(known.filter(|(_, logged)| !logged.line.is_empty()))
     }
 
-    fn odds(&self, viewer: &Viewer, line: &str, effort: Effort) -> Result<Odds, Refusal> {
-        let lines = Line::split(line)?;
-        self.knowing(viewer, |context, _| OddsCalculator::new(context, &lines).odds(effort))
+    fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView> {
+        self.knowing(viewer, |world| {
+            let lines = Line::split(&step.line).unwrap_or_default();
+            lines.iter().filter_map(|line| Binder::new(world, viewer).action(line)).collect()
+        })
     }
 
-    fn simulate(&self, viewer: &Viewer, line: &str, runs: u32) -> Result<Odds, Refusal> {
-        let lines = Line::split(line)?;
-        self.knowing(viewer, |context, _| OddsCalculator::new(context, &lines).sample("simulation", runs))
+    fn preview(&self, mv: &Move) -> Result<Vec<Entry>, NotPlayed> {
+        self.try_out(mv)
     }
 
-    fn play(&mut self, attempt: Attempt) -> Result<Option<Played>, NotPlayed> {
-        let Attempt { line, viewer, answers } = attempt;
-        let saved = match Line::split(line)?.as_slice() {
-            [] => return Ok(None),
-            [only] if only.verb == UNDO || only.verb == REDO => self.undo_or_redo(only, viewer)?,
-            lines => {
-                let context =
-                    StepContext { setup: &self.setup, position: self.history.position(), viewer, seed: self.seed };
-                let (account, events) = context.run(
-                    line,
-                    lines,
-                    &DiceSettings { mode: self.dice, answers, draws: &|stream| self.history.draws(stream) },
-                )?;
-                SavedLine::Step(Box::new(account), events)
-            }
-        };
-        Ok(Some(self.commit(saved, viewer)?))
+    fn odds(&self, mv: &Move, effort: Effort) -> Result<Odds, Refusal> {
+        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).odds(effort)
     }
 
-    fn abandon(&mut self, viewer: &Viewer, line: &str) -> Result<Played, Refusal> {
-        let to = match viewer {
-            Viewer::Table => Audience::All,
-            Viewer::Player(id) => Audience::player(id),
-            Viewer::Umpire => Audience::UMPIRE,
-        };
-        let warning = Entry {
-            text: "A line was given up. Dice had been seen.".to_owned(),
-            tone: Tone::Warning,
-            ..Entry::default()
-        };
-        let log = vec![Entry { text: format!("Undid: {}", text::sanitise(line)), to, ..Entry::default() }, warning];
-        self.commit(SavedLine::Undo(0, log), viewer)
+    fn simulate(&self, mv: &Move, runs: u32) -> Result<Odds, Refusal> {
+        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).sample("simulation", runs)
+    }
+
+    #[cfg(feature = "harness")]
+    fn changes_heard_and_unheard(&self, mv: &Move, seed: u64) -> [Result<String, Refusal>; 2] {
+        let context = StepContext { seed, ..self.context(self.history.position(), &mv.by) };
+        [true, false].map(|is_heard| OddsCalculator::new(&context, &mv.lines).changes(is_heard))
+    }
+
+    fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
+        if mv.lines.is_empty() {
+            return Ok(None);
+        }
+        let line = self.carry_out(mv).map_err(|halt| self.refuse(mv, halt))?;
+        Ok(Some(self.commit(line, &mv.by.viewer)?))
+    }
+
+    fn give_up(&mut self, mv: &Move, seen: &[Seen]) -> Result<(), Refusal> {
+        self.commit(given_up(mv, seen), &mv.by.viewer).map(drop)
+    }
+
+    fn take_new_records(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.new_records)
+    }
+
+    fn reopen(&self, viewer: &Viewer, back: usize) -> Result<Reopened, Refusal> {
+        self.reopen_step(viewer, back)
     }
 
     fn replay(&mut self, record: &str) -> Result<(), String> {
-        self.history.apply(from_record(record)?)
+        self.history_mut().apply(from_record(record)?)
     }
 
     #[cfg(feature = "harness")]
@@ -335,7 +331,7 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn seek(&mut self, steps: usize) {
-        self.history.seek(steps);
+        self.history_mut().seek(steps);
     }
 
     fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {

@@ -1,19 +1,28 @@
 //! A game in play, behind a trait that names no system.
 
+mod amend;
+mod amendment_log;
+mod apply;
 mod create;
+mod dialogs;
+mod draws;
 mod history;
+mod knowledge;
 mod live;
 mod odds;
 mod own_verbs;
-mod play;
+mod past;
+mod step;
+mod undo;
 
 pub use create::{FORMAT, Header, NewGame, System};
 pub use odds::{Effort, Odds};
+pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
 use super::{
-    Answers, Entry, Id, Inspection, KindSpec, Line, Logged, NotPlayed, Offer, Param, Refusal, Scenario, Spec,
-    Suggestion, Template, View, Viewer, words,
+    ActionView, Author, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Refusal,
+    Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
 };
 
 words! {
@@ -21,22 +30,12 @@ words! {
     pub enum DiceMode { App = "app", Table = "table" }
 }
 
-/// A line, who gives it, and where its dice come from.
-#[derive(Clone, Copy)]
-pub struct Attempt<'a> {
-    pub line: &'a str,
-    pub viewer: &'a Viewer,
-    /// A dialog's answers so far. With them, whatever is missing is asked for;
-    /// without them, the game's [`DiceMode`] decides.
-    pub answers: Option<&'a Answers>,
-}
-
-/// An accepted line.
-pub struct Played {
-    /// Its line of the save file.
-    pub record: String,
-    /// What it did, as its viewer may know it.
-    pub logged: Logged,
+/// A step that is being put right.
+pub struct Reopened {
+    /// The game as it stood before the step. Its previews show the step's own dice.
+    pub game: Box<dyn Game>,
+    /// The step's lines, without their dice and choices.
+    pub lines: Vec<Line>,
 }
 
 /// Every method that takes a viewer answers from that viewer's knowledge alone.
@@ -55,25 +54,46 @@ pub trait Game {
 
     /// The viewer called `name`: `umpire`, `table`, or a player.
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal>;
+    /// The author who has a player's knowledge and his authority.
+    fn player(&self, name: &str) -> Result<Author, Refusal>;
     /// Whether any piece is hidden from the table. Much cheaper than a view.
     fn hides_pieces(&self) -> bool;
     fn view(&self, viewer: &Viewer) -> View;
     fn inspect(&self, viewer: &Viewer, piece: &Id) -> Inspection;
     /// The steps in force and the undos between them, latest first.
-    fn log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = Logged> + 'a>;
+    fn log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = Logged> + 'a> {
+        Box::new(self.numbered_log(viewer).map(|(_, logged)| logged))
+    }
+    /// The same, with each step's number.
+    fn numbered_log<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (Option<usize>, Logged)> + 'a>;
 
     /// The steps of [`Game::log`] without its undos, each with the number that [`Game::seek`] takes to stop after it.
     fn numbered_steps<'a>(&'a self, viewer: &'a Viewer) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
 
-    /// What a line would ask for first, or its log if it asks for nothing. It changes nothing.
-    fn preview(&self, viewer: &Viewer, line: &str) -> Result<Vec<Entry>, NotPlayed>;
-    fn odds(&self, viewer: &Viewer, line: &str, effort: Effort) -> Result<Odds, Refusal>;
-    fn simulate(&self, viewer: &Viewer, line: &str, runs: u32) -> Result<Odds, Refusal>;
+    /// Those of the numbered steps that name or changed a piece.
+    fn history_of<'a>(&'a self, viewer: &'a Viewer, piece: &'a Id) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
+    /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before it.
+    fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView>;
 
-    /// Carries out a step, or changes nothing. A blank line gives `None`.
-    fn play(&mut self, attempt: Attempt) -> Result<Option<Played>, NotPlayed>;
-    /// Logs that a line was given up after its dice had been seen.
-    fn abandon(&mut self, viewer: &Viewer, line: &str) -> Result<Played, Refusal>;
+    /// What a move would ask for first, or its log if it asks for nothing. It changes nothing.
+    fn preview(&self, mv: &Move) -> Result<Vec<Entry>, NotPlayed>;
+    fn odds(&self, mv: &Move, effort: Effort) -> Result<Odds, Refusal>;
+    fn simulate(&self, mv: &Move, runs: u32) -> Result<Odds, Refusal>;
+    /// What a move would change and report with one set of dice: with somebody listening, and with nobody.
+    #[cfg(feature = "harness")]
+    fn changes_heard_and_unheard(&self, mv: &Move, seed: u64) -> [Result<String, Refusal>; 2];
+
+    /// Carries out a step and returns it as its author may know it, or changes no piece. No lines give `None`.
+    ///
+    /// A move that is refused after it has shown something is logged as given up.
+    fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed>;
+    /// Logs that a move was given up after these had been seen.
+    fn give_up(&mut self, mv: &Move, seen: &[Seen]) -> Result<(), Refusal>;
+    /// The lines that the save has gained since this was last called.
+    fn take_new_records(&mut self) -> Vec<String>;
+    /// The step that is so far back, for a dialog that will amend it.
+    fn reopen(&self, viewer: &Viewer, back: usize) -> Result<Reopened, Refusal>;
+
     /// Applies one line of a save file.
     fn replay(&mut self, record: &str) -> Result<(), String>;
 

@@ -1,16 +1,17 @@
 //! The chances of a line's facts, found by running the line's own procedure.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::play::{StepContext, run_rounds};
-use crate::engine::command::{Binder, Bound};
-use crate::engine::dice::{DiceSource, Streams, Thrower, Tree};
+use super::apply::{apply, apply_round, bind};
+use super::step::StepContext;
+use crate::engine::command::Bound;
+use crate::engine::dice::{DiceSource, Respondent, Streams, Thrower, Tree};
 use crate::engine::edits::Edits;
-use crate::engine::step::Fact;
-use crate::engine::{Cx, Line, NotPlayed, Referee, Refusal, Stream, Then, Value, Word};
+use crate::engine::record::Fact;
+use crate::engine::{Line, NotPlayed, Referee, Refusal, Stream, Then, Value, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Odds {
@@ -19,6 +20,8 @@ pub struct Odds {
     /// The probability of each value of each single-valued fact.
     /// Dice after which the line would be refused count as the fact `refused`.
     pub outcomes: BTreeMap<Word, BTreeMap<Value, f64>>,
+    /// Each question that the line leaves to a player, and the answers that these chances take him to give.
+    pub assumed: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// How long an exact answer may take before sampling takes over.
@@ -59,17 +62,18 @@ pub struct OddsCalculator<'a, R: Referee> {
     /// The tally from each position; `None` while it is being worked out.
     known: FxHashMap<(usize, bool, Edits<R>), Option<Rc<Tally>>>,
     runs_left: usize,
+    assumed: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl<'a, R: Referee> OddsCalculator<'a, R> {
     pub fn new(context: &'a StepContext<'a, R>, lines: &'a [Line]) -> Self {
-        Self { context, lines, bound: Vec::new(), known: FxHashMap::default(), runs_left: 0 }
+        Self { context, lines, bound: Vec::new(), known: FxHashMap::default(), runs_left: 0, assumed: BTreeMap::new() }
     }
 
     pub fn odds(mut self, effort: Effort) -> Result<Odds, Refusal> {
         self.runs_left = effort.runs;
         match self.tally(RoundStart { line: 0, first_round: true, edits: Edits::default() }, 0) {
-            Ok(tally) => Ok(arrange(&tally, true)),
+            Ok(tally) => Ok(Odds { assumed: self.assumed, ..arrange(&tally, true) }),
             Err(GiveUp::Refused(refusal)) => Err(refusal),
             Err(GiveUp::TooMany) => self.sample("odds", effort.samples),
         }
@@ -80,8 +84,8 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
         let mut tally = Tally::default();
         let mut refusals = Vec::new();
         for _ in 0..runs {
-            match self.sample_once(&mut streams) {
-                Ok(facts) => count(&mut tally, &facts, 1.0),
+            match self.run(&mut streams, false) {
+                Ok((_, facts)) => count(&mut tally, &facts, 1.0),
                 Err(refusal) => refusals.push(refusal),
             }
         }
@@ -90,27 +94,39 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
         }
         tally.values_mut().for_each(|times| *times /= f64::from(runs));
         let always_refused = refusals.len() == runs as usize;
-        refusals.pop().filter(|_| always_refused).map_or_else(|| Ok(arrange(&tally, false)), Err)
+        refusals
+            .pop()
+            .filter(|_| always_refused)
+            .map_or_else(|| Ok(Odds { assumed: self.assumed, ..arrange(&tally, false) }), Err)
     }
 
-    fn sample_once(&mut self, streams: &mut Streams) -> Result<Vec<Fact>, Refusal> {
+    /// What one run changes and reports, as text to compare.
+    #[cfg(feature = "harness")]
+    pub fn changes(mut self, is_heard: bool) -> Result<String, Refusal> {
+        let (edits, mut facts) = self.run(&mut Stream::new(self.context.seed, "", 0).into(), is_heard)?;
+        facts.retain(|fact| !matches!(fact.value, Value::List(_)));
+        crate::engine::to_record(&(edits.pruned(self.context.position).into_events(), facts)).map_err(Refusal::new)
+    }
+
+    fn run(&mut self, streams: &mut Streams, is_heard: bool) -> Result<(Edits<R>, Vec<Fact>), Refusal> {
         let (mut edits, mut facts) = (Edits::default(), Vec::new());
         for line in 0..self.lines.len() {
             let bound = self.bind(line, &edits)?;
-            let mut cx = self.context.cx(
-                self.context.world(edits),
-                Thrower::new(&bound.args, DiceSource::Program(streams), false),
-                None,
-            );
-            cx.forced = bound.args.forced;
-            let round = |cx: &mut Cx<R>| {
-                cx.facts.clear();
-                (bound.verb.run)(cx, &bound.args)
-            };
-            run_rounds(&mut cx, round).map_err(NotPlayed::into_refusal)?;
+            let thrower = Thrower::new(&bound.args, DiceSource::Program(streams), Respondent::Assumed(Vec::new()));
+            let mut cx = self.context.cx(self.context.world(edits), thrower);
+            cx.notes = is_heard.then(Default::default);
+            let outcome = apply(&mut cx, &bound);
+            self.note_assumed(&mut cx.thrower);
+            outcome.map_err(NotPlayed::into_refusal)?;
             (edits, facts) = (cx.world.edits, cx.facts);
         }
-        Ok(facts)
+        Ok((edits, facts))
+    }
+
+    fn note_assumed(&mut self, thrower: &mut Thrower) {
+        for (question, answer) in thrower.take_assumed() {
+            self.assumed.entry(question).or_default().insert(answer);
+        }
     }
 
     fn bind(&mut self, line: usize, edits: &Edits<R>) -> Result<Rc<Bound<'a, R>>, Refusal> {
@@ -118,7 +134,7 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
             return Ok(bound.clone());
         }
         let typed = self.lines.get(line).ok_or_else(|| Refusal::new("there is no line to give odds for"))?;
-        let bound = Rc::new(Binder::new(&self.context.world(edits.clone()), self.context.viewer).bind(typed)?);
+        let bound = Rc::new(bind(&self.context.world(edits.clone()), self.context.by, typed)?);
         self.bound.push(bound.clone());
         Ok(bound)
     }
@@ -141,26 +157,25 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
     fn enumerate(&mut self, from: &RoundStart<R>, depth: usize) -> Result<Tally, GiveUp> {
         let bound = self.bind(from.line, &from.edits).map_err(GiveUp::Refused)?;
         let (mut tally, mut unchanged) = (Tally::default(), 0.0);
-        let thrower = Thrower::new(&bound.args, DiceSource::EveryOutcome(Tree::default()), false);
+        let thrower =
+            Thrower::new(&bound.args, DiceSource::EveryOutcome(Tree::default()), Respondent::Assumed(Vec::new()));
         // One context serves every run, so that a run allocates little.
-        let mut cx = self.context.cx(self.context.world(Edits::default()), thrower, None);
-        (cx.forced, cx.first_round) = (bound.args.forced, from.first_round);
+        let mut cx = self.context.cx(self.context.world(Edits::default()), thrower);
+        cx.first_round = from.first_round;
         loop {
             cx.world.edits.clone_from(&from.edits);
             cx.facts.clear();
-            let outcome = (bound.verb.run)(&mut cx, &bound.args);
+            let outcome = apply_round(&mut cx, &bound);
             // Counts given for later rounds cannot be placed, since each round is run by itself.
             let given_ahead = matches!(outcome, Ok(Then::Again)) && cx.thrower.has_used_given();
-            let outcome_of_dice = cx.thrower.next_outcome();
+            let dice = cx.thrower.next_outcome();
             self.runs_left = self
                 .runs_left
                 .checked_sub(1)
-                .filter(|left| outcome_of_dice.breadth / 4 <= *left && !given_ahead)
+                .filter(|left| dice.breadth / 4 <= *left && !given_ahead)
                 .ok_or(GiveUp::TooMany)?;
             match outcome {
-                Ok(Then::Done) if from.line + 1 == self.lines.len() => {
-                    count(&mut tally, &cx.facts, outcome_of_dice.chance)
-                }
+                Ok(Then::Done) if from.line + 1 == self.lines.len() => count(&mut tally, &cx.facts, dice.chance),
                 Ok(then) => {
                     let again = then == Then::Again;
                     let next = RoundStart {
@@ -169,22 +184,23 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
                         edits: cx.world.edits.clone().pruned(self.context.position),
                     };
                     if again && !from.first_round && next.edits == from.edits {
-                        unchanged += outcome_of_dice.chance;
+                        unchanged += dice.chance;
                     } else {
                         for (outcome, share) in self.tally(next, depth + 1)?.iter() {
-                            *tally.entry(outcome.clone()).or_default() += outcome_of_dice.chance * share;
+                            *tally.entry(outcome.clone()).or_default() += dice.chance * share;
                         }
                     }
                 }
-                Err(stop) if depth == 0 && !outcome_of_dice.has_rolled => {
+                Err(stop) if depth == 0 && !dice.has_rolled => {
                     return Err(GiveUp::Refused(stop.into_refusal()));
                 }
-                Err(_) => *tally.entry(refused()).or_default() += outcome_of_dice.chance,
+                Err(_) => *tally.entry(refused()).or_default() += dice.chance,
             }
-            if outcome_of_dice.is_last {
+            if dice.is_last {
                 break;
             }
         }
+        self.note_assumed(&mut cx.thrower);
         if tally.is_empty() && unchanged > 0.0 {
             return Err(GiveUp::Refused(Refusal::new("no dice can ever settle it")));
         }

@@ -1,36 +1,69 @@
 //! The verbs that the engine gives every game.
 
-use crate::engine::{Args, Cx, Fields, Offer, Outcome, Param, Refusal, Rules, Spec, Then, Verb};
+use crate::engine::{
+    Arg, Authority, Cx, Fields, Kind, Line, Offer, Outcome, Referee, Refusal, Rules, Spec, Story, Then, Verb, World,
+    args,
+};
 
 pub const UNDO: &str = "undo";
 pub const REDO: &str = "redo";
+pub const AMEND: &str = "amend";
 
-pub fn own_verbs<R: Rules>() -> [Verb<R>; 3] {
-    let steps = || Param::word::<u32>("steps", "How many lines; one if left out").optional();
+args! {
+    pub struct StepsArgs {
+        steps: Option<u32> = Arg::word("How many lines; one if left out"),
+    }
+}
+
+args! {
+    pub struct AmendArgs {
+        back: u32 = Arg::word("How many steps back it is, counted as for `undo`"),
+        line: Option<String> = Arg::key("The line that it should have been").of(Kind::Text),
+        drop: bool = Arg::key("It should not have been played at all"),
+    }
+}
+
+impl Line {
+    /// The line that puts these lines in place of the step that is so far back. With none, it drops the step.
+    pub fn amending(back: usize, lines: &[Self]) -> Self {
+        let amend = Self::new(AMEND).word(back);
+        match lines {
+            [] => amend.key(AmendArgs::drop.as_str(), "yes"),
+            lines => amend.key(AmendArgs::line.as_str(), itertools::join(lines, "; ")),
+        }
+    }
+}
+
+pub fn own_verbs<R: Referee>() -> [Verb<R>; 4] {
+    let setting = Spec::new("setting", "Changes a house rule").fields(Fields::Settings).story(Story::Untold);
+    let undo = Spec::new(UNDO, "Takes back lines, with their dice and cards").by(Authority::Anyone);
+    let amend =
+        Spec::new(AMEND, "Puts an earlier step right, and plays the later ones again with the same dice and cards");
     [
-        Verb::new(Spec::new("setting", "Changes a house rule").fields(Fields::Settings), change_settings)
-            .offered(|world| Offer::shown_if(!world.setup.settings.is_empty())),
-        Verb::new(Spec::new(UNDO, "Takes back lines, with their dice and cards").param(steps()), stands_alone),
-        Verb::new(Spec::new(REDO, "Plays undone lines again").param(steps()), stands_alone),
+        Verb::new(setting, change_settings).offered(offer_settings),
+        Verb::new(undo, stands_alone::<R, StepsArgs>),
+        Verb::new(Spec::new(REDO, "Plays undone lines again"), stands_alone::<R, StepsArgs>),
+        Verb::new(amend.story(Story::Untold), stands_alone::<R, AmendArgs>),
     ]
 }
 
-fn change_settings<R: Rules>(cx: &mut Cx<R>, args: &Args) -> Outcome {
-    if args.fields().is_empty() {
+fn offer_settings<R: Referee>(world: &World<R>) -> Offer {
+    Offer::shown_if(!world.setup.settings.is_empty() || R::has_seats(world))
+}
+
+fn change_settings<R: Rules>(cx: &mut Cx<R>, _: &()) -> Outcome {
+    if cx.given_fields().is_empty() {
         return Err(Refusal::new("`setting` needs KEY=VALUE").into());
     }
-    let setup = cx.setup;
-    for (name, value) in args.fields() {
-        if let Some(setting) = setup.settings.iter().find(|setting| setting.param.name == *name) {
-            let was = setting.get(cx.settings());
-            setting.set(cx.settings_mut(), value);
-            cx.explain("", format_args!("The setting {name} is now {value}; it was {was}."));
-        }
+    for (name, value) in cx.given_fields().iter() {
+        let was = cx.setting(name);
+        cx.change_setting(name, value);
+        cx.explain("", format_args!("The setting {name} is now {value}; it was {was}."));
     }
     Ok(Then::Done)
 }
 
-/// Undo and redo act on the history, so they come here only when joined to other lines or asked for odds.
-fn stands_alone<R: Rules>(_: &mut Cx<R>, _: &Args) -> Outcome {
-    Err(Refusal::new("undo and redo stand on a line of their own, and have no odds").into())
+/// These verbs act on the history, so they come here only when joined to other lines or asked for odds.
+fn stands_alone<R: Rules, A>(_: &mut Cx<R>, _: &A) -> Outcome {
+    Err(Refusal::new("undo, redo and amend stand on a line of their own, and have no odds").into())
 }

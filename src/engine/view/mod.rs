@@ -1,9 +1,11 @@
 //! A game laid out for one viewer. Screens, JSON and pages draw only from here, and know no system.
 
+mod action;
 mod lazy;
 mod map;
 mod panel;
 
+pub use action::ActionView;
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
@@ -33,6 +35,10 @@ pub struct View {
     /// Whether anything is hidden from the table, so that the screen should start public.
     pub has_secrets: bool,
     pub pieces: Vec<PieceView>,
+    /// The people who have been seated with `add player`.
+    pub players: Vec<PieceView>,
+    /// Those of them who have still to say that this go is over.
+    pub waiting: Vec<Id>,
     /// The system's own tables and lists, most useful first.
     pub panels: Vec<Panel>,
     pub map: Option<Map>,

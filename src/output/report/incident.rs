@@ -1,4 +1,4 @@
-//! One step of a battle, told from its line and from what it changed.
+//! One step of a battle, told from its actions and from what it changed.
 //!
 //! The log says what to do to the table and why, which suits the players and not a reader.
 
@@ -7,12 +7,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::engine::text::capitalised;
-use crate::engine::{BLIND, Id, Line, Logged, MarkerView, PieceView, Tone, Value, View, text};
-
-/// Corrections are no part of the story.
-const UNTOLD: [&str; 4] = ["set", "setting", "remove", "roll"];
-/// What these change says it all.
-const TOLD_BY_EFFECT: [&str; 6] = ["next", "add", "lose", "mark", "unmark", "reveal"];
+use crate::engine::{ActionView, BLIND, Id, Logged, MarkerView, PieceView, Story, Tone, Value, View, text};
 
 #[derive(Default)]
 pub struct Incident {
@@ -26,30 +21,35 @@ pub struct Incident {
 
 impl Incident {
     /// The log's own sentences, without its dice and reminders.
-    pub fn as_logged(step: &Logged) -> Option<Self> {
+    pub fn as_logged(step: &Logged, actions: &[ActionView]) -> Option<Self> {
         let told = step.log.iter().filter(|entry| matches!(entry.tone, Tone::Plain | Tone::Do));
         let outcome = told.map(|entry| &entry.text).dedup().join(" ");
-        (!outcome.is_empty() && !is_among(step, &UNTOLD)).then(|| Self { outcome, ..Self::default() })
+        (!outcome.is_empty() && story_of(actions) != Story::Untold).then(|| Self { outcome, ..Self::default() })
     }
 
     /// It mentions only pieces that are still `known` at the end, since one may have been hidden again.
-    pub fn between(step: &Logged, before: &View, after: &View, known: &HashSet<&Id>) -> Option<Self> {
-        if is_among(step, &UNTOLD) {
-            return None;
-        }
-        if is_among(step, &["hold"]) && before.about.victory != after.about.victory {
-            return Self::as_logged(step);
+    pub fn between(
+        step: &Logged,
+        actions: &[ActionView],
+        [before, after]: [&View; 2],
+        known: &HashSet<&Id>,
+    ) -> Option<Self> {
+        let story = story_of(actions);
+        if matches!(story, Story::Untold | Story::Logged) {
+            return Self::as_logged(step, actions).filter(|_| before.about.victory != after.about.victory);
         }
         let facts = step.facts.iter().filter_map(|(name, value)| fact(name, value, after));
-        let outcome = facts.chain(effects(step, before, after, known)).join(" ");
-        let lines = Line::split(&step.line).unwrap_or_default();
-        let names_a_piece = |line: &Line| named(line, before).any(|piece| piece.kind != "side");
-        if is_among(step, &TOLD_BY_EFFECT) || (outcome.is_empty() && !lines.iter().any(names_a_piece)) {
+        let outcome = facts.chain(effects(story, before, after, known)).join(" ");
+        let mut named =
+            actions.iter().flat_map(|action| action.pieces.iter().flatten()).filter_map(|id| before.piece(id));
+        if !matches!(story, Story::Action | Story::NamedAction)
+            || (outcome.is_empty() && named.all(|piece| piece.kind == "side"))
+        {
             return (!outcome.is_empty()).then(|| Self { outcome, ..Self::default() });
         }
         Some(Self {
-            action: lines.iter().map(|line| capitalised(&action(line).0.replace('-', " "))).unique().join(", "),
-            actors: lines.iter().map(|line| actors(line, before)).unique().join("; "),
+            action: actions.iter().map(|action| capitalised(&action.title.replace('-', " "))).unique().join(", "),
+            actors: actions.iter().map(|action| actors(action, before)).unique().join("; "),
             outcome,
         })
     }
@@ -64,9 +64,8 @@ impl Incident {
     }
 }
 
-fn is_among(step: &Logged, verbs: &[&str]) -> bool {
-    let verb = step.line.split([' ', ';']).next().unwrap_or_default();
-    verbs.iter().any(|listed| listed.eq_ignore_ascii_case(verb))
+fn story_of(actions: &[ActionView]) -> Story {
+    actions.first().map_or(Story::Action, |action| action.story)
 }
 
 /// Units go by their ids, since many share a name such as "1st Company".
@@ -74,32 +73,10 @@ fn called(piece: &PieceView) -> &str {
     if piece.kind == "unit" { piece.id.as_str() } else { &piece.name }
 }
 
-fn find<'a>(view: &'a View, word: &str) -> Option<&'a PieceView> {
-    let id = Id::new(word);
-    view.pieces.iter().find(|piece| piece.id == id || piece.alias.as_ref() == Some(&id))
-}
-
-fn named<'a>(line: &'a Line, view: &'a View) -> impl Iterator<Item = &'a PieceView> {
-    line.words.iter().flat_map(|list| list.split(',')).filter_map(|word| find(view, word))
-}
-
-/// A line's verb and the words after it. A roll on one of the players' own tables goes by the table's name.
-fn action(line: &Line) -> (&str, &[String]) {
-    match line.words.split_first() {
-        Some((table, rest)) if line.verb.eq_ignore_ascii_case("table") => (table, rest),
-        _ => (&line.verb, &line.words),
-    }
-}
-
 /// "K1, K2 → G1 (close)"
-fn actors(line: &Line, view: &View) -> String {
-    let targets = line.keys.iter().filter(|(key, _)| key == "at" || key == "target").map(|(_, target)| target);
-    let lists = action(line).1.iter().chain(targets).map(|list| {
-        let pieces = list.split(',').map(|word| find(view, word).map(called)).collect::<Option<Vec<_>>>();
-        pieces.map(|pieces| pieces.join(", ")).ok_or(list)
-    });
-    let (pieces, words): (Vec<_>, Vec<_>) = lists.partition_result();
-    match (pieces.join(" → "), words.iter().join(", ")) {
+fn actors(action: &ActionView, view: &View) -> String {
+    let names = |ids: &Vec<Id>| ids.iter().filter_map(|id| view.piece(id)).map(called).join(", ");
+    match (action.pieces.iter().map(names).join(" → "), action.details.join(", ")) {
         (pieces, words) if pieces.is_empty() || words.is_empty() => pieces + &words,
         (pieces, words) => format!("{pieces} ({words})"),
     }
@@ -117,14 +94,14 @@ fn fact(name: &str, value: &Value, view: &View) -> Option<String> {
 }
 
 /// A sentence for each piece that the step changed.
-fn effects(step: &Logged, before: &View, after: &View, known: &HashSet<&Id>) -> Vec<String> {
+fn effects(story: Story, before: &View, after: &View, known: &HashSet<&Id>) -> Vec<String> {
     let earlier: HashMap<&Id, &PieceView> = before.pieces.iter().map(|piece| (&piece.id, piece)).collect();
     let pieces = after.pieces.iter().filter(|piece| known.contains(&piece.id) && piece.kind != BLIND);
     let sentences = pieces.filter_map(|piece| {
         let changes = match earlier.get(&piece.id) {
-            Some(was) => changes(was, piece, is_among(step, &["next"])),
+            Some(was) => changes(was, piece, story == Story::TimePasses),
             None if piece.parent.as_ref().is_some_and(|parent| !earlier.contains_key(parent)) => Vec::new(),
-            None => vec![if is_among(step, &["add"]) { "arrives" } else { "appears" }.to_owned()],
+            None => vec![if story == Story::Arrival { "arrives" } else { "appears" }.to_owned()],
         };
         (!changes.is_empty()).then(|| format!("{} {}.", called(piece), text::listed(changes, "and")))
     });

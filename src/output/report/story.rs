@@ -34,20 +34,18 @@ pub fn incidents(
 ) -> Vec<Option<Incident>> {
     // A campaign's log is already written as a diary.
     if last.map.is_some() || steps.len().saturating_mul(last.pieces.len()) > MOST_PIECES_VIEWED {
-        return steps.iter().map(|(_, step)| Incident::as_logged(step)).collect();
+        return steps.iter().map(|(_, step)| Incident::as_logged(step, &game.actions(viewer, step))).collect();
     }
     let known: HashSet<_> = last.pieces.iter().map(|piece| &piece.id).collect();
-    let mut view_after = |number: usize| {
-        game.seek(number);
-        game.view(viewer)
-    };
     let mut latest: Option<(usize, View)> = None;
     let incidents = steps.iter().map(|(number, step)| {
         let previous = number.checked_sub(1).filter(|_| step.turn > 0)?;
-        let before =
-            latest.take_if(|(seen, _)| *seen == previous).map_or_else(|| view_after(previous), |(_, view)| view);
-        let (_, after) = latest.insert((*number, view_after(*number)));
-        Incident::between(step, &before, after, &known)
+        game.seek(previous);
+        let before = latest.take_if(|(seen, _)| *seen == previous).map_or_else(|| game.view(viewer), |(_, view)| view);
+        let actions = game.actions(viewer, step);
+        game.seek(*number);
+        let (_, after) = latest.insert((*number, game.view(viewer)));
+        Incident::between(step, &actions, [&before, after], &known)
     });
     incidents.collect()
 }

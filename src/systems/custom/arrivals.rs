@@ -32,7 +32,7 @@ pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     };
     let is_due = |piece: &&Piece| piece.sheet().arrives > 0 && piece.sheet().arrives <= clock(piece);
     for piece in cx.pieces().filter(is_due).cloned().collect_vec() {
-        cx.piece_mut(&piece.id)?.sheet_mut().arrives = 0;
+        cx.piece_mut(&piece.id)?.sheet_mut()?.arrives = 0;
         cx.instruct("", format_args!("{} arrives: bring it on to the table.", piece.title()));
     }
     Ok(())

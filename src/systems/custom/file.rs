@@ -287,6 +287,6 @@ impl MarkerRule {
         };
         let sign = self.sign.clone().unwrap_or_else(|| self.id.as_str().to_uppercase()).chars().next();
         let effect = self.text.trim_end_matches('.').to_owned().into();
-        MarkerSpec { name: word(&self.id), effect, ends, sign, adds_up: self.adds_up, secret: false }
+        MarkerSpec { name: word(&self.id), effect, ends, sign, adds_up: self.adds_up, secret: false, is_umpires: false }
     }
 }

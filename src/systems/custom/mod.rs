@@ -20,8 +20,8 @@ use self::turn::Own;
 use crate::battle::file_rules::{self, FileRules, LastRoll, Lookup, OwnerKind};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Args, Cx, DataFault, Fault, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader, Template,
-    Variant, Verb, View, Viewer, World,
+    Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
+    Template, Variant, Verb, View, Viewer, World,
 };
 
 /// The rules of a scenario that names none.
@@ -97,8 +97,8 @@ impl Tabletop for Custom {
         turn::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-        pieces::edited(cx, id, args, is_new)
+    fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+        pieces::edited(cx, id, given, is_new)
     }
 
     fn takes_part(world: &World<Self>, piece: &Piece) -> bool {
@@ -144,6 +144,6 @@ impl FileRules for Custom {
     }
 
     fn last_roll_mut(piece: &mut Piece) -> Option<&mut LastRoll> {
-        Some(&mut piece.sheet_mut().last_roll)
+        Some(&mut piece.sheet_mut().ok()?.last_roll)
     }
 }

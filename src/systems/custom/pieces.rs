@@ -10,7 +10,7 @@ use super::file::{RulesFile, Track, word};
 use super::{Custom, cards, thresholds, tracks};
 use crate::battle::file_rules::{LastRoll, STRENGTH};
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, GamePiece, Id, NotPlayed, PieceKind, Refusal, Variant, is_default, text};
+use crate::engine::{Cx, Field, GamePiece, GivenFields, Id, NotPlayed, PieceKind, Refusal, Variant, is_default, text};
 
 pieces! {
     pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader" }
@@ -35,6 +35,8 @@ trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
 }
 
 /// The kinds differ only in the fields that players may give them.
+static NO_STATS: std::sync::LazyLock<Stats> = std::sync::LazyLock::new(Stats::default);
+
 macro_rules! with_sheets {
     ($($kind:ident),+) => {
         $(
@@ -59,12 +61,14 @@ macro_rules! with_sheets {
             pub fn sheet(&self) -> &Stats {
                 match self {
                     $(Self::$kind(piece) => &piece.sheet,)+
+                    Self::Seat(_) => &NO_STATS,
                 }
             }
 
-            pub fn sheet_mut(&mut self) -> &mut Stats {
+            pub fn sheet_mut(&mut self) -> Result<&mut Stats, Refusal> {
                 match self {
-                    $(Self::$kind(piece) => &mut Rc::make_mut(piece).sheet,)+
+                    $(Self::$kind(piece) => Ok(&mut Rc::make_mut(piece).sheet),)+
+                    Self::Seat(seat) => Err(Refusal::new(format!("{} is a player, and has no tracks", seat.id))),
                 }
             }
         }
@@ -127,12 +131,12 @@ fn track_field<T: HasStats>(track: &Track) -> Field<T> {
     )
 }
 
-pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
+pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     let rules = cx.tables();
     if is_new && cards::is_named_card(cx, id) {
         return Err(Refusal::new(format!("the id `{id}` is taken by a card")).into());
     }
-    let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
+    let given = |name: &str| given.get(name);
     let piece = cx.piece_mut(id)?;
     match (&piece.side, given("side")) {
         (None, _) => return Err(Refusal::new(format!("a {} needs in=COMMAND or side=SIDE", piece.kind())).into()),
@@ -168,7 +172,7 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(
     }
     for track in rules.tracks_of(piece.kind()) {
         let start = tracks::start(rules, piece, track);
-        piece.sheet_mut().levels.entry(track.id.clone()).or_insert(start);
+        piece.sheet_mut()?.levels.entry(track.id.clone()).or_insert(start);
     }
     Ok(())
 }

@@ -46,7 +46,9 @@ pub fn note_standing(rules: &RulesFile, piece: &mut Piece) {
     let (had, has) = (kept_markers(rules, &piece.sheet().reached), kept_markers(rules, &now));
     had.difference(&has).filter_map(|id| rules.marker(id)).for_each(|marker| piece.unmark(&marker));
     has.difference(&had).filter_map(|id| rules.marker(id)).for_each(|marker| piece.mark(&marker));
-    piece.sheet_mut().reached = now;
+    if let Ok(sheet) = piece.sheet_mut() {
+        sheet.reached = now;
+    }
 }
 
 /// Acts on each threshold that has been crossed, and then on those that this crosses.
@@ -69,7 +71,7 @@ fn cross(cx: &mut Cx<Custom>, id: &Id) -> Result<(), NotPlayed> {
     let rules = cx.tables();
     let piece = cx.piece_mut(id)?;
     let now = reached(rules, piece);
-    let before = std::mem::replace(&mut piece.sheet_mut().reached, now.clone());
+    let before = std::mem::replace(&mut piece.sheet_mut()?.reached, now.clone());
     let piece = piece.clone();
     if piece.is_active() {
         let (had, has) = (kept_markers(rules, &before), kept_markers(rules, &now));

@@ -27,7 +27,7 @@ pub fn start(rules: &RulesFile, piece: &Piece, track: &Track) -> u32 {
 pub fn set_level(cx: &mut Cx<Custom>, id: &Id, track: &Id, level: u32) -> Result<(), Refusal> {
     let Some(track) = cx.tables().track(track) else { return Ok(()) };
     let level = track.within_limits(level);
-    let was = cx.piece_mut(id)?.sheet_mut().levels.insert(track.id.clone(), level).unwrap_or(track.start);
+    let was = cx.piece_mut(id)?.sheet_mut()?.levels.insert(track.id.clone(), level).unwrap_or(track.start);
     if was != level {
         cx.instruct("", format_args!("{id}: {} {level} (was {was}).", track.id));
     }

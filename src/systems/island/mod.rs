@@ -15,7 +15,7 @@ use self::tables::Tables;
 use super::simon::RuleSet;
 use crate::battle::{self, Due, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Args, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView, Refusal, Rules,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView, Refusal, Rules,
     Scenario, TableLoader, Variant, Verb, View, Viewer, World, field, is_default,
 };
 
@@ -91,6 +91,8 @@ impl Rules for Island {
 impl Tabletop for Island {
     type Own = ();
 
+    const HAS_SEATS: bool = false;
+
     fn side() -> Piece {
         Side::default().into_piece()
     }
@@ -121,8 +123,8 @@ impl Tabletop for Island {
         Ok(())
     }
 
-    fn edited(_: &mut Cx<Self>, id: &Id, args: &Args, _: bool) -> Result<(), NotPlayed> {
-        if id.is(GOVERNMENT) && args.fields().iter().any(|(field, _)| field == "banked") {
+    fn edited(_: &mut Cx<Self>, id: &Id, given: &GivenFields, _: bool) -> Result<(), NotPlayed> {
+        if id.is(GOVERNMENT) && given.has("banked") {
             return Err(Refusal::under(SECTION, "only the rebels bank companies").into());
         }
         Ok(())

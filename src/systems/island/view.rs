@@ -120,5 +120,6 @@ pub fn describe(world: &World<Island>, piece: &Piece, view: &mut PieceView) {
     match piece {
         Piece::Side(side) => view.summary = standing(world, side),
         Piece::Battle(battle) => (view.tag, view.summary) = (battle.rules.to_string(), story(world, battle)),
+        Piece::Seat(_) => {}
     }
 }

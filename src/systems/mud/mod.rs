@@ -20,8 +20,8 @@ use self::turn::Own;
 use crate::battle::file_rules::{self, FileRules, LastRoll, Lookup, OwnerKind};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Args, Audience, Cx, DataFault, Fault, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
-    Template, Variant, Verb, View, Viewer, World,
+    Audience, Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
+    TableLoader, Template, Variant, Verb, View, Viewer, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.
@@ -107,8 +107,8 @@ impl Tabletop for Mud {
         turn::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-        pieces::edited(cx, id, args, is_new)
+    fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+        pieces::edited(cx, id, given, is_new)
     }
 
     fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), NotPlayed> {

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{Mud, blinds, cards};
 use crate::battle::file_rules::LastRoll;
 use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, GamePiece, Id, Kind, NotPlayed, PieceKind, Refusal, field, is_default, words};
+use crate::engine::{
+    Cx, Field, GamePiece, GivenFields, Id, Kind, NotPlayed, PieceKind, Refusal, field, is_default, words,
+};
 
 pieces! {
     pub enum Piece {
@@ -159,11 +161,11 @@ fn blind<T: DerefMut<Target = Base> + 'static>() -> Field<T> {
     Field::new("blind", "It is on a blind", |piece: &T| piece.alias().is_some(), |_, _| {})
 }
 
-pub fn edited(cx: &mut Cx<Mud>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
+pub fn edited(cx: &mut Cx<Mud>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     if is_new {
         cards::require_free(cx, id)?;
     }
-    let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
+    let given = |name: &str| given.get(name);
     match cx.piece_mut(id)?.clone() {
         Piece::Group(group) if group.side.is_none() => {
             return Err(Refusal::new("a unit needs side=SIDE, or in=FORMATION").into());

@@ -96,6 +96,7 @@ pub fn describe(world: &World<Mud>, piece: &Piece, view: &mut PieceView) {
         Piece::BonusCard(card) => ("card".to_owned(), format!("card: {}", cards::bonus_title(world, card))),
         Piece::Blank(_) => (String::new(), "blind".to_owned()),
         Piece::Side(_) => return,
+        Piece::Seat(_) => return,
     };
     // A Formation's go is not over while its Groups are having theirs.
     if matches!(piece, Piece::Formation(_))

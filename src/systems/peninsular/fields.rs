@@ -6,7 +6,7 @@ use super::pieces::{Division, FORCE, Force, Piece, Player, Settings};
 use super::secrets::in_private;
 use super::{Cx, attrition};
 use crate::battle::{belonging, name_and_note};
-use crate::engine::{Args, Audience, Field, Id, NotPlayed, PieceKind, Refusal, field};
+use crate::engine::{Audience, Field, GivenFields, Id, NotPlayed, PieceKind, Refusal, field};
 
 /// The fields of a player that only he may know.
 pub const SECRET: [&str; 4] = ["hand", "recruits", "drafted", "lost"];
@@ -69,9 +69,9 @@ where
     name_and_note().into_iter().filter(|field| field.param.name != "status").chain(fields)
 }
 
-pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
+pub fn edited(cx: &mut Cx, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     match cx.piece(id).cloned() {
-        Some(Piece::Player(_)) if args.fields().iter().any(|(name, _)| SECRET.contains(&name.as_ref())) => {
+        Some(Piece::Player(_)) if given.iter().any(|(name, _)| SECRET.contains(&name.as_ref())) => {
             in_private(cx, &Audience::player(id))?;
         }
         Some(Piece::Force(force)) => check_force(cx, &force)?,

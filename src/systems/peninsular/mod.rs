@@ -28,8 +28,8 @@ use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    self, Args, Audience, DataFault, Fault, Field, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView, Refusal,
-    Rules, Scenario, TableLoader, Variant, View, Viewer, World,
+    self, Audience, DataFault, Fault, Field, GivenFields, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView,
+    Refusal, Rules, Scenario, TableLoader, Variant, View, Viewer, World,
 };
 
 pub struct Peninsular;
@@ -104,6 +104,8 @@ impl Rules for Peninsular {
 impl Tabletop for Peninsular {
     type Own = Campaign;
 
+    const HAS_SEATS: bool = false;
+
     const FIRST_TURN: u32 = 0;
     const STRENGTH: (&'static str, &'static str) = ("UI", "UI");
 
@@ -139,8 +141,8 @@ impl Tabletop for Peninsular {
         turn::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-        fields::edited(cx, id, args, is_new)
+    fn edited(cx: &mut Cx, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+        fields::edited(cx, id, given, is_new)
     }
 
     fn removing(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {

@@ -84,8 +84,8 @@ pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, NotPlayed> {
 }
 
 /// The verb `lose`. In R1 the losses are hits, so they leave markers and call for a morale test.
-pub fn lose(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let (id, amount) = (args.id("unit")?, args.need::<u32>("amount")?);
+pub fn lose(cx: &mut Cx<Simon>, args: &crate::battle::LoseArgs) -> Outcome {
+    let (id, amount) = (&args.unit, args.amount);
     let lost = amount.min(cx.base(id)?.strength);
     if hit(cx, id, lost)? && lost > 0 && cx.plays(RuleSet::R1) {
         let side = cx.side_of(cx.base(id)?)?;

@@ -21,7 +21,7 @@ use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Args, Cx, DataFault, Fault, Field, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
     TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
 };
 
@@ -124,11 +124,11 @@ impl Tabletop for Simon {
         sequence::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-        pieces::complete(cx, id, args, is_new)
+    fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+        pieces::complete(cx, id, given, is_new)
     }
 
-    fn lose(cx: &mut Cx<Self>, args: &Args) -> Outcome {
+    fn lose(cx: &mut Cx<Self>, args: &battle::LoseArgs) -> Outcome {
         casualties::lose(cx, args)
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon};
 use crate::battle::{Base, Ends, MarkerSpec, belonging, name_and_note, pieces, strength_fields};
-use crate::engine::{Args, Cx, Field, Id, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words};
+use crate::engine::{Cx, Field, GivenFields, Id, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words};
 
 const SECTION: &str = "Battle";
 
@@ -130,8 +130,8 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
 }
 
 /// Gives a new side its points and a new company its strength, and checks the room in a town.
-pub fn complete(cx: &mut Cx<Simon>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-    let given = |name: &str| args.fields().iter().any(|(field, _)| field == name);
+pub fn complete(cx: &mut Cx<Simon>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+    let given = |name: &str| given.has(name);
     let ours = &cx.tables().stand_ins;
     if is_new && cx.find::<Side>(id).is_some() {
         let side = cx.edit::<Side>(id)?;

@@ -140,5 +140,6 @@ pub fn describe(world: &World<Simon>, piece: &Piece, view: &mut PieceView) {
             let arm = if unit.arm == Arm::Tank { format!("{} tank", unit.weight) } else { unit.arm.to_string() };
             (view.tag, view.summary) = (tag(unit).to_owned(), [arm].into_iter().chain(state(unit)).join(", "));
         }
+        Piece::Seat(_) => {}
     }
 }

@@ -19,7 +19,7 @@ use self::pieces::{Piece, Side};
 use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Args, Cx, DataFault, Fault, Field, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
     TableLoader, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
 };
 
@@ -130,12 +130,12 @@ impl Tabletop for Tin {
         Ok(())
     }
 
-    fn edited(cx: &mut Cx<Self>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-        pieces::complete(cx, id, args, is_new)
+    fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+        pieces::complete(cx, id, given, is_new)
     }
 
-    fn lose(cx: &mut Cx<Self>, args: &Args) -> Outcome {
-        let lost = cx.take_off("", args.id("unit")?, args.need("amount")?)?;
+    fn lose(cx: &mut Cx<Self>, args: &battle::LoseArgs) -> Outcome {
+        let lost = cx.take_off("", &args.unit, args.amount)?;
         cx.fact("lost", lost);
         morale::concede(cx);
         Ok(Then::Done)

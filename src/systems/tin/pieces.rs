@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{ORDERS, Tin};
 use crate::battle::{Base, Ends, MarkerSpec, belonging, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
-    Args, Cx, Field, Id, Inches, Kind, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words,
+    Cx, Field, GivenFields, Id, Inches, Kind, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words,
 };
 
 /// A side's move ends as the next begins, with its orders.
@@ -137,9 +137,9 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
 }
 
 /// Gives a new unit its arm's usual figures, and refuses fields that its arm cannot have.
-pub fn complete(cx: &mut Cx<Tin>, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
+pub fn complete(cx: &mut Cx<Tin>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     let Some(unit) = cx.find::<Unit>(id) else { return Ok(()) };
-    let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
+    let given = |name: &str| given.get(name);
     if unit.arm != Arm::Gun && (unit.is(Trait::Howitzer) || unit.is(Trait::Shield)) {
         return Err(Refusal::under("Pieces", "only a gun can be a howitzer or have a shield").into());
     }

@@ -133,5 +133,6 @@ pub fn describe(piece: &Piece, view: &mut PieceView) {
             let traits = unit.traits.iter().map(ToString::to_string);
             (tag(unit).to_owned(), [arm].into_iter().chain(traits).chain(stance(unit)).join(", "))
         }
+        Piece::Seat(_) => return,
     };
 }

@@ -116,8 +116,8 @@ impl Tabletop for Totw {
         sequence::on(cx, moment)
     }
 
-    fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-        forces::edited(cx, id, args, is_new)
+    fn edited(cx: &mut Cx, id: &Id, given: &crate::engine::GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+        forces::edited(cx, id, given, is_new)
     }
 
     fn removing(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {

@@ -82,7 +82,7 @@ pub fn whole_log(log: &[Logged], width: u16) -> Vec<Line<'static>> {
     for (turn, steps) in &log.iter().rev().chunk_by(|step| step.turn) {
         lines.push(rule(&format!("Turn {turn}"), width));
         for step in steps {
-            let line = Some(&step.line).filter(|line| !line.is_empty());
+            let line = (!step.line.is_empty()).then(|| crate::output::text::line_and_author(step));
             lines.extend(line.map(|line| Line::styled(fit(&format!(": {line}"), width.into()), Theme::KEY)));
             lines.extend(step.log.iter().flat_map(|entry| entry_lines(entry, width)));
         }

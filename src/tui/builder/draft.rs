@@ -118,8 +118,10 @@ impl ScenarioDraft {
         }
         // A name that no line could give is refused here too.
         let id = view.sides().nth(place).map(|side| side.id.clone()).unwrap_or_default();
-        let line = Line::new("set").word(id).key("name", name).to_string();
-        self.game.preview(&Viewer::Umpire, &line).map_err(|stop| stop.into_refusal().reason)?;
+        let line = Line::new("set").word(id).key("name", name);
+        self.game
+            .preview(&crate::engine::Move::new(&crate::engine::Author::UMPIRE, [line]))
+            .map_err(|stop| stop.into_refusal().reason)?;
         self.change(format_args!("naming {name}"), |scenario| name_side(scenario, &view, place, name))
     }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::engine::{Effort, Value};
-use crate::output::text::mean;
+use crate::engine::{Effort, Line, Move, Value};
+use crate::output::text::{assumptions, mean};
 use crate::tui::OpenGame;
 
 /// The most values of one fact that are spelt out.
@@ -13,8 +13,10 @@ const MOST_VALUES: usize = 4;
 const CERTAIN: f64 = 1.0 - 1e-6;
 
 /// Empty if chance has no say in the line's results.
-pub fn chances(open_game: &OpenGame, line: &str) -> String {
-    let Ok(odds) = open_game.game().odds(open_game.viewer(), line, Effort::DIALOG) else { return String::new() };
+pub fn chances(open_game: &OpenGame, lines: &[Line]) -> String {
+    let Ok(odds) = open_game.game().odds(&Move::new(&open_game.author(), lines.to_vec()), Effort::DIALOG) else {
+        return String::new();
+    };
     let uncertain = odds.outcomes.iter().filter(|(_, chances)| chances.values().all(|chance| *chance < CERTAIN));
     let is_average =
         |chances: &BTreeMap<Value, f64>| chances.values().sum::<f64>() > CERTAIN && mean(chances).is_some();
@@ -23,11 +25,12 @@ pub fn chances(open_game: &OpenGame, line: &str) -> String {
         numbers.iter().filter_map(|(fact, chances)| Some(format!("{fact} {:.1}", mean(chances)?))).join(", ");
     let averages = (!averages.is_empty()).then(|| format!("on average, {averages}"));
     let facts = others.iter().filter_map(|(fact, chances)| fact_chances(fact, chances)).chain(averages).join("; ");
-    match (facts.is_empty(), odds.exact) {
-        (true, _) => facts,
+    let said = match (facts.is_empty(), odds.exact) {
+        (true, _) => return facts,
         (false, true) => format!("Chances: {facts}."),
         (false, false) => format!("Chances, about: {facts}."),
-    }
+    };
+    [said].into_iter().chain(assumptions(&odds)).join(" ")
 }
 
 fn fact_chances(fact: &str, chances: &BTreeMap<Value, f64>) -> Option<String> {

@@ -17,7 +17,7 @@ use form::Form;
 use questions::Questions;
 
 use super::{Action, Context, Input, KeyHint, OpenGame};
-use crate::engine::{Answer, Answers, DiceMode, Line, NotPlayed, Offer, Question, Spec};
+use crate::engine::{Answer, Answers, DiceMode, Line, Move, NotPlayed, Offer, Question, Refusal, Spec};
 
 /// The keys of the verbs that may break into an open dialog: interdiction, and losses.
 const INTERRUPTIONS: [char; 2] = ['i', 'x'];
@@ -28,30 +28,31 @@ pub fn open(line: &Line, cx: &mut Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     match spec_of(open_game, &line.verb) {
         Some(spec) => Action::push(Form::new(open_game, spec, line)),
-        None => play(&line.to_string(), cx),
+        None => play_lines(vec![line.clone()], cx),
     }
 }
 
-/// Plays a line, and opens a dialog only if it is held up.
-pub fn play(text: &str, cx: &mut Context) -> Action {
-    let Some(open_game) = &mut cx.open_game else { return Action::Stay };
-    let mut answers = Answers::default();
+pub fn play_lines(lines: Vec<Line>, cx: &mut Context) -> Action {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    play(Move::new(&open_game.author(), lines), cx).unwrap_or_else(|refusal| {
+        cx.warn(refusal);
+        Action::Stay
+    })
+}
+
+/// Plays a move, and opens a dialog only if it is held up by a question, or by a refusal that can be forced.
+pub fn play(mut mv: Move, cx: &mut Context) -> Result<Action, Refusal> {
+    let Some(open_game) = &mut cx.open_game else { return Ok(Action::Stay) };
+    let rolls = open_game.game().dice_mode() == DiceMode::App;
+    mv.answers = Some(Answers::default());
     loop {
-        let Err(stop) = open_game.play(text, &answers) else { return Action::Stay };
-        match &stop {
-            NotPlayed::Ask(asking) => match &asking.question {
-                Question::Dice { rows, .. } if open_game.game().dice_mode() == DiceMode::App && !rows.is_empty() => {
-                    answers.extend(rows.iter().map(|row| (row.key.clone(), Answer::Roll)));
-                }
-                _ => return Action::push(Questions::new(open_game, text, answers, stop)),
-            },
-            NotPlayed::Refused(refusal) if refusal.can_force => {
-                return Action::push(Questions::new(open_game, text, answers, stop));
+        let Err(held_up) = open_game.play(&mv) else { return Ok(Action::Stay) };
+        match &held_up {
+            NotPlayed::Refused(refusal) if !refusal.can_force => return Err(refusal.clone()),
+            NotPlayed::Ask(asking) if rolls && let Question::Dice { rows, .. } = &asking.question => {
+                mv.answers.get_or_insert_default().extend(rows.iter().map(|row| (row.key.clone(), Answer::Roll)));
             }
-            NotPlayed::Refused(refusal) => {
-                cx.warn(refusal);
-                return Action::Stay;
-            }
+            _ => return Ok(Action::push(Questions::new(open_game, mv, held_up))),
         }
     }
 }

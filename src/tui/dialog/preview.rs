@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::dice_input::Slot;
 use super::draft::MoveDraft;
-use crate::engine::{AskedRow, Entry, Line, NotPlayed, Question, Refusal};
+use crate::engine::{AskedRow, Entry, Line, Move, NotPlayed, Question, Refusal};
 use crate::tui::OpenGame;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Preview {
                 |asked: &AskedRow, row: usize| draft.rows.get(row).is_some_and(|row| asked.who.is(&row.pick.value));
             let row_of =
                 |asked: &AskedRow| rows.iter().find(|row| is_own(asked, **row)).or(rows.last()).copied().unwrap_or(0);
-            match open_game.game().preview(open_game.viewer(), &line.to_string()) {
+            match open_game.game().preview(&Move::new(&open_game.author(), [line.clone()])) {
                 Ok(log) => preview.log.extend(log),
                 Err(NotPlayed::Refused(refusal)) => preview.refusal = preview.refusal.or(Some(refusal)),
                 Err(NotPlayed::Ask(asking)) => {
@@ -50,11 +50,11 @@ impl Preview {
     }
 
     /// The whole step.
-    pub fn text(&self) -> String {
-        self.lines.iter().map(|(_, line)| line).join("; ")
+    pub fn lines(&self) -> impl Iterator<Item = Line> {
+        self.lines.iter().map(|(_, line)| line.clone())
     }
 
-    pub fn line_of(&self, row: usize) -> Option<String> {
-        self.lines.iter().find(|(rows, _)| rows.contains(&row)).map(|(_, line)| line.to_string())
+    pub fn line_of(&self, row: usize) -> Option<&Line> {
+        self.lines.iter().find(|(rows, _)| rows.contains(&row)).map(|(_, line)| line)
     }
 }

@@ -1,6 +1,5 @@
 //! Whatever the rules ask once a line is under way: tests, further rounds, choices.
 
-use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
@@ -10,7 +9,7 @@ use super::chooser::{Chooser, Step};
 use super::dice_input::{DiceInput, Slot, Typed};
 use super::page::{self, Clickable, Drawer, Layout};
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
-use crate::engine::{Answer, AnswerKey, Answers, Entry, Line, NotPlayed, Question, Refusal, Tone};
+use crate::engine::{Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen};
 use crate::tui::board::summarise;
 use crate::tui::widgets::{drawer_width, fit};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
@@ -20,7 +19,9 @@ const LEFT_IN_SIGHT: usize = 6;
 
 pub struct Questions {
     title: String,
-    text: String,
+    mv: Move,
+    /// What giving the move up could not take back.
+    seen: Vec<Seen>,
     /// It holds the answers to earlier questions too.
     dice_input: DiceInput,
     waiting: Waiting,
@@ -39,12 +40,13 @@ enum Waiting {
 }
 
 impl Questions {
-    pub fn new(open_game: &OpenGame, text: &str, answers: Answers, stop: NotPlayed) -> Self {
-        let lines = Line::split(text).unwrap_or_default();
-        let title = lines.first().and_then(|line| spec_of(open_game, &line.verb)).map(|spec| page::title(&spec));
+    pub fn new(open_game: &OpenGame, mv: Move, stop: NotPlayed) -> Self {
+        let answers = mv.answers.clone().unwrap_or_default();
+        let title = mv.lines.first().and_then(|line| spec_of(open_game, &line.verb)).map(|spec| page::title(&spec));
         let mut questions = Self {
             title: title.unwrap_or_default(),
-            text: text.to_owned(),
+            mv,
+            seen: Vec::new(),
             dice_input: DiceInput::default(),
             waiting: Waiting::Dice,
             log: Vec::new(),
@@ -60,13 +62,13 @@ impl Questions {
     fn held_up(&mut self, open_game: &OpenGame, answers: Answers, stop: NotPlayed) {
         // Odds are those of the whole line, so they hold only until its first dice.
         let is_first = answers.is_empty() && matches!(stop, NotPlayed::Ask(_));
-        self.chances = if is_first { chances(open_game, &self.text) } else { String::new() };
+        self.chances = if is_first { chances(open_game, &self.mv.lines) } else { String::new() };
         (self.revision, self.interruptions) = (open_game.revision(), interruptions(open_game));
         let mut slots = Vec::new();
         self.waiting = match stop {
             NotPlayed::Refused(refusal) => Waiting::Refused(refusal),
             NotPlayed::Ask(asking) => {
-                self.log = asking.log;
+                (self.log, self.seen) = (asking.log, asking.seen);
                 slots = Slot::all_of(&asking.question, |_| 0);
                 match asking.question {
                     Question::Dice { .. } => Waiting::Dice,
@@ -82,7 +84,7 @@ impl Questions {
 
     fn play(&mut self, answers: Answers, cx: &mut Context) -> Action {
         let Some(open_game) = &mut cx.open_game else { return Action::Close };
-        match open_game.play(&self.text, &answers) {
+        match open_game.play(&self.mv.clone().answered(answers.clone())) {
             Ok(_) => return Action::Close,
             Err(stop) => self.held_up(open_game, answers, stop),
         }
@@ -97,16 +99,14 @@ impl Questions {
     }
 
     fn give_up(&self, cx: &mut Context) -> Action {
-        if let Some(open_game) = cx.open_game.as_mut().filter(|_| self.log.iter().any(|entry| entry.tone == Tone::Dice))
-        {
-            open_game.abandon(&self.text);
+        if let Some(open_game) = cx.open_game.as_mut().filter(|_| !self.seen.is_empty()) {
+            open_game.give_up(&self.mv, &self.seen);
         }
         Action::Close
     }
 
     fn force(&mut self, cx: &mut Context) -> Action {
-        let lines = Line::split(&self.text).unwrap_or_default();
-        self.text = lines.into_iter().map(|line| line.key("force", "yes")).join("; ");
+        self.mv = self.mv.clone().forced();
         self.play(self.dice_input.answers(), cx)
     }
 
@@ -132,7 +132,7 @@ impl Screen for Questions {
         let width = drawer_width(area);
         let (mut page, mut question) = (Layout::new(width), Layout::new(width));
         self.write_question(&mut question);
-        page::write_text(&mut page, &fit(&self.text, width.into()), Theme::FAINT);
+        page::write_text(&mut page, &fit(&self.mv.text(), width.into()), Theme::FAINT);
         let room = usize::from(area.height).saturating_sub(question.height() + 4 + LEFT_IN_SIGHT).max(2);
         // Of a long story, the latest round matters most.
         let latest = self.log.get(self.log.len().saturating_sub(room)..).unwrap_or_default();

@@ -6,6 +6,7 @@ use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
 use super::completion::{Completions, complete};
+use crate::engine::Move;
 use crate::tui::widgets::{Flow, TextInput, drawer, wrapped};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
 
@@ -60,13 +61,12 @@ impl CommandLine {
             typed.push(text.clone());
         }
         self.recalled = 0;
-        let revision = open_game.revision();
-        match crate::tui::dialog::play(&text, cx) {
-            Action::Stay if cx.open_game.as_ref().is_some_and(|open_game| open_game.revision() == revision) => {
-                Action::Stay
-            }
-            action => action.after_closing(),
-        }
+        let mv = Move::read(&open_game.author(), &text);
+        let played = mv.and_then(|mv| crate::tui::dialog::play(mv, cx));
+        played.map(Action::after_closing).unwrap_or_else(|refusal| {
+            cx.warn(refusal);
+            Action::Stay
+        })
     }
 }
 

@@ -9,9 +9,9 @@ use crate::tui::{Action, Context, Input, OpenGame};
 pub fn press(input: Input, cx: &mut Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     let opened = match input {
-        Input::Char(' ') => Ok(Action::Play("next".to_owned())),
-        Input::Char('u') => Ok(Action::Play("undo".to_owned())),
-        Input::Char('U') => Ok(Action::Play("redo".to_owned())),
+        Input::Char(' ') => Ok(Action::play(Line::new("next"))),
+        Input::Char('u') => Ok(Action::play(Line::new("undo"))),
+        Input::Char('U') => Ok(Action::play(Line::new("redo"))),
         Input::Char(':') => Ok(Action::push(CommandLine::default())),
         Input::Char('/') => Ok(menus::palette(open_game)),
         Input::Char(',') => Ok(Action::push(SettingsScreen::new(open_game))),

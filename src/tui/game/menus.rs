@@ -73,18 +73,18 @@ pub fn palette(open_game: &OpenGame) -> Action {
 }
 
 /// Each way of giving a value to one key of `next`.
-fn ways_on(open_game: &OpenGame, key: &'static str) -> Vec<Choice<String>> {
+fn ways_on(open_game: &OpenGame, key: &'static str) -> Vec<Choice<Line>> {
     let suggestion = open_game.game().suggest(open_game.viewer(), &Line::new("next"), key);
     let picks = suggestion.picks.into_iter().filter(|_| !suggestion.irrelevant);
-    picks.map(|pick| Choice::new(Line::new("next").key(key, &pick.value).to_string(), pick.value, pick.label)).collect()
+    picks.map(|pick| Choice::new(Line::new("next").key(key, &pick.value), pick.value, pick.label)).collect()
 }
 
 /// `next` has a menu in place of a form, since a form would show a card before it is dealt.
 fn next_steps(open_game: &OpenGame) -> Action {
     let ways = ways_on(open_game, "to").into_iter().chain(ways_on(open_game, "card"));
     let ways = ways.map(|way| Choice::new(way.value.clone(), way.value, way.detail));
-    let plain = Choice::new("next".to_owned(), "next", "The next card or phase");
-    Action::push(Menu::new("Go on", [plain].into_iter().chain(ways), |line, _| Action::Play(line)))
+    let plain = Choice::new(Line::new("next"), "next", "The next card or phase");
+    Action::push(Menu::new("Go on", [plain].into_iter().chain(ways), |line, _| Action::play(line)))
 }
 
 pub fn real_card(open_game: &OpenGame) -> Result<Action, String> {
@@ -92,7 +92,7 @@ pub fn real_card(open_game: &OpenGame) -> Result<Action, String> {
     if cards.is_empty() {
         return Err("There is no card to deal just now.".to_owned());
     }
-    Ok(Action::push(Menu::new("Which card did your deck give?", cards, |line, _| Action::Play(line))))
+    Ok(Action::push(Menu::new("Which card did your deck give?", cards, |line, _| Action::play(line))))
 }
 
 pub fn note() -> Action {
@@ -100,7 +100,7 @@ pub fn note() -> Action {
         "Note",
         "What happened? Everyone can read it, and it goes into the report.",
         "",
-        |text, _| Ok(Action::Play(Line::new("note").word(text).to_string())),
+        |text, _| Ok(Action::play(Line::new("note").word(text))),
     ))
 }
 

@@ -20,7 +20,7 @@ impl SettingsScreen {
 }
 
 fn set(name: &str, value: &str) -> Action {
-    Action::Play(Line::new("setting").key(name, value).to_string())
+    Action::play(Line::new("setting").key(name, value))
 }
 
 impl Screen for SettingsScreen {

@@ -3,7 +3,7 @@
 
 mod games;
 
-use galloper::harness::engine::{Attempt, Game, Viewer};
+use galloper::harness::engine::{Author, Move,  Game, Viewer};
 use galloper::harness::store::Reader;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 fn play_on(game: &mut dyn Game) {
     game.view(&Viewer::Umpire);
     for line in ["next", "undo", "undo", "redo", "next"] {
-        game.play(Attempt { line, viewer: &Viewer::Table, answers: None }).ok();
+        Move::read(&Author::knowing(&Viewer::Table), line).map(|mv| game.play(&mv)).ok();
     }
     game.view(&Viewer::Table);
     game.verbs(&Viewer::Table);

@@ -3,7 +3,7 @@
 
 mod games;
 
-use galloper::harness::engine::{Attempt, Line, Viewer};
+use galloper::harness::engine::{Author, Move,  Line, Viewer};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     games::with_game(input, |game, script| {
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             }
             match line.strip_prefix("as ") {
                 Some(name) => viewer = game.viewer(name).unwrap_or(viewer),
-                None => drop(game.play(Attempt { line, viewer: &viewer, answers: None })),
+                None => drop(Move::read(&Author::knowing(&viewer), line).map(|mv| game.play(&mv))),
             }
         }
         game.view(&viewer);

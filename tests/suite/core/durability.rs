@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
 use std::time::Duration;
 
-use galloper::harness::engine::{Attempt, Viewer};
+use galloper::harness::engine::{Author, Move};
 use galloper::harness::store::{Reader, Session};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -180,13 +180,13 @@ fn a_game_whose_file_has_gone_is_saved_whole_elsewhere() {
         let mut session = Session::open(&program.path(SAVE)).unwrap();
         mishap(&program.path(SAVE));
         for line in ["redo", "note third", "note fourth", "undo"] {
-            session.play(Attempt { line, viewer: &Viewer::Umpire, answers: None }).unwrap();
+            session.play(&Move::read(&Author::UMPIRE, line).unwrap()).unwrap();
             assert!(session.save().is_err() && !session.is_saved());
         }
         // A deleted save can go back under its old name.
         let copy = if program.path(SAVE).exists() { "copy.ron" } else { SAVE };
         session.save_as(&program.path(copy)).unwrap();
-        session.play(Attempt { line: "redo", viewer: &Viewer::Umpire, answers: None }).unwrap();
+        session.play(&Move::read(&Author::UMPIRE, "redo").unwrap()).unwrap();
         session.save().unwrap();
         let saved = Reader::open(&program.path(copy)).unwrap();
         assert_eq!((saved.game().steps(), last_line(&program, copy).as_str()), ((4, 4), "note fourth"));

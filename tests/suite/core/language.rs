@@ -1,7 +1,7 @@
 //! Command lines and dice, as every system has them.
 
 use galloper::harness::engine::{
-    Answer, Answers, Attempt, Dice, DiceMode, Effort, Line, NotPlayed, Question, Value, Viewer,
+    Answer, Answers, Author, Dice, DiceMode, Effort, Line, Move, NotPlayed, Question, Value, Viewer,
 };
 use galloper::harness::store::Options;
 use proptest::prelude::*;
@@ -168,19 +168,21 @@ fn the_same_card_comes_after_an_undo() {
 fn a_dialog_writes_its_answers_into_its_line() {
     let (mut table, mut answers) = (table(DiceMode::Table), Answers::default());
     let mut attempt = |answers: &Answers| {
-        table.game.play(Attempt { line: "fire a,a2 b range=10", viewer: &Viewer::Umpire, answers: Some(answers) })
+        table.game.play(&Move::read(&Author::UMPIRE, "fire a,a2 b range=10").unwrap().answered(answers.clone()))
     };
     let Err(NotPlayed::Ask(asking)) = attempt(&answers) else { panic!("no dice were asked for") };
     let Question::Dice { rows, .. } = asking.question else { panic!("no dice were asked for") };
     assert_eq!([&rows[0].what, &rows[1].what], ["1 die needs 1-4; 1 die needs 1-2", "2 dice need 1-4"]);
     answers.extend([(rows[0].key.clone(), Answer::Count(1)), (rows[1].key.clone(), Answer::Faces(vec![2, 6]))]);
-    assert_eq!(attempt(&answers).unwrap().unwrap().logged.line, "fire a,a2 b range=10 hits=1,_ dice=2,6");
+    assert_eq!(attempt(&answers).unwrap().unwrap().line, "fire a,a2 b range=10 hits=1,_ dice=2,6");
 }
 
 #[test]
 fn odds_honour_the_dice_that_a_line_gives() {
     let game = table(DiceMode::App).game;
-    let winner = |line| game.odds(&Viewer::Umpire, line, Effort::DIALOG).unwrap().outcomes["winner"].clone();
+    let winner = |line| {
+        game.odds(&Move::read(&Author::UMPIRE, line).unwrap(), Effort::DIALOG).unwrap().outcomes["winner"].clone()
+    };
     assert_eq!(winner("melee a b sixes=2,0"), [("attacker".into(), 1.0)].into());
     assert_eq!(winner("melee a b sixes=1,1,0,2").into_keys().collect::<Vec<_>>(), ["defender".into()]);
 }
@@ -188,7 +190,8 @@ fn odds_honour_the_dice_that_a_line_gives() {
 #[test]
 fn a_certainty_is_simulated_as_exactly_one() {
     for runs in [100, 10_000] {
-        let simulated = table(DiceMode::App).game.simulate(&Viewer::Umpire, "lose a 1", runs).unwrap();
+        let simulated =
+            table(DiceMode::App).game.simulate(&Move::read(&Author::UMPIRE, "lose a 1").unwrap(), runs).unwrap();
         assert_eq!(simulated.outcomes["lost"], [(Value::Whole(1), 1.0)].into());
     }
 }
@@ -196,12 +199,13 @@ fn a_certainty_is_simulated_as_exactly_one() {
 #[test]
 fn odds_are_exact_until_there_are_too_many_ways() {
     let game = table(DiceMode::App).game;
-    let two_dice = game.odds(&Viewer::Umpire, "roll 2d6", Effort::FULL).unwrap();
+    let two_dice = game.odds(&Move::read(&Author::UMPIRE, "roll 2d6").unwrap(), Effort::FULL).unwrap();
     assert!(two_dice.exact && (two_dice.outcomes["total"][&Value::Whole(7)] - 1.0 / 6.0).abs() < 1e-12);
     // Two full groups hit on 1-4 each, after a first line has left one figure to lose.
-    let joined = game.odds(&Viewer::Umpire, "set b strength=1; fire a2 b range=10", Effort::FULL).unwrap();
+    let joined =
+        game.odds(&Move::read(&Author::UMPIRE, "set b strength=1; fire a2 b range=10").unwrap(), Effort::FULL).unwrap();
     assert!(joined.exact && (joined.outcomes["lost"][&Value::Whole(1)] - 8.0 / 9.0).abs() < 1e-12);
-    assert!(!game.odds(&Viewer::Umpire, "roll 12d1000", Effort::DIALOG).unwrap().exact);
+    assert!(!game.odds(&Move::read(&Author::UMPIRE, "roll 12d1000").unwrap(), Effort::DIALOG).unwrap().exact);
 }
 
 proptest! {

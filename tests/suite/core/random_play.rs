@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use galloper::harness::engine::{Effort, Game, Id, Line, View, Viewer};
+use galloper::harness::engine::{Author, Effort, Game, Id, Line, Move, View, Viewer};
 use galloper::harness::output::{json, text};
 use galloper::harness::store::{Home, ListingKind, Options};
 use itertools::Itertools;
@@ -46,10 +46,13 @@ fn play_system(system: &str) {
     let seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     let mut unused: BTreeSet<String> =
         TestGame::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
-    // Every system has these two verbs, but not every system has cards or settings.
+    // Amendments have a test of their own.
+    unused.remove("amend");
+    // Every system has these verbs, but not every system has cards or settings.
     let empty_game = TestGame::new(system).view();
     unused.retain(|verb| {
-        (verb != "shuffle" || empty_game.deck.is_some()) && (verb != "setting" || !empty_game.about.settings.is_empty())
+        (!["shuffle", "return"].contains(&verb.as_str()) || empty_game.deck.is_some())
+            && (verb != "setting" || !empty_game.about.settings.is_empty())
     });
     // The island's companies exist only in its battles.
     unused.retain(|verb| system != "island" || !["add", "lose"].contains(&verb.as_str()));
@@ -87,12 +90,19 @@ fn play_game(scenario: &str, options: &Options, opening: &[Line], steps: usize, 
         let line = opening.get(step).cloned().unwrap_or_else(|| player.line(table.game.as_ref(), &viewer));
         // A failing test prints these, and so the game that led to it.
         println!("{scenario} {viewer}: {line}");
+        listening_makes_no_difference(table.game.as_ref(), &viewer, &line, step as u64);
         if !compared.contains(&line.verb) && simulation_agrees_with_odds(table.game.as_ref(), &viewer, &line) {
             compared.insert(line.verb.clone());
         }
-        let Ok(played) = player.play(table.game.as_mut(), &viewer, &line) else { continue };
-        assert!(!played.record.contains('\n'));
-        replayed.game.replay(&played.record).unwrap();
+        let outcome = player.play(table.game.as_mut(), &Author::knowing(&viewer), std::slice::from_ref(&line));
+        for record in table.game.take_new_records() {
+            assert!(!record.contains('\n'));
+            replayed.game.replay(&record).unwrap();
+        }
+        if outcome.is_err() {
+            assert!(table.view() == positions[table.game.steps().0], "`{line}` was refused, but changed the game");
+            continue;
+        }
         let (now, in_force) = (table.view(), table.game.steps().0);
         if ["undo", "redo"].contains(&line.verb.as_str()) {
             assert!(now == positions[in_force], "`{line}` did not restore the state");
@@ -118,17 +128,23 @@ fn play_game(scenario: &str, options: &Options, opening: &[Line], steps: usize, 
     }
 }
 
+fn listening_makes_no_difference(game: &dyn Game, viewer: &Viewer, line: &Line, seed: u64) {
+    let [heard, unheard] = game.changes_heard_and_unheard(&Move::new(&Author::knowing(viewer), [line.clone()]), seed);
+    assert_eq!(heard, unheard, "`{line}` plays differently when nobody listens");
+}
+
 /// False if the line has no chances to compare.
 fn simulation_agrees_with_odds(game: &dyn Game, viewer: &Viewer, line: &Line) -> bool {
     let line = line.to_string();
     let Some(odds) = game
-        .odds(viewer, &line, Effort::DIALOG)
+        .odds(&Move::read(&Author::knowing(viewer), &line).unwrap(), Effort::DIALOG)
         .ok()
         .filter(|odds| odds.exact && odds.outcomes.values().any(|chances| chances.len() > 1))
     else {
         return false;
     };
-    let simulated = game.simulate(viewer, &line, SIMULATED_RUNS).unwrap_or_default();
+    let simulated =
+        game.simulate(&Move::read(&Author::knowing(viewer), &line).unwrap(), SIMULATED_RUNS).unwrap_or_default();
     for (fact, chances) in &odds.outcomes {
         assert!(chances.values().sum::<f64>() < 1.0 + 1e-9, "`{line}`: the chances of {fact} add up to more than 1");
         for (value, chance) in chances.iter().filter(|_| !simulated.outcomes.is_empty()) {
@@ -175,7 +191,8 @@ impl Goes {
         if view.turn != self.turn {
             *self = Self { turn: view.turn, ..Self::default() };
         }
-        let overrules = ["add", "remove", "set", "setting", "undo", "redo"].contains(&line.verb.as_str());
+        let overrules =
+            ["add", "remove", "set", "setting", "undo", "redo", "return", "turn"].contains(&line.verb.as_str());
         self.disturbed |= overrules || line.keys.iter().any(|(key, _)| key == "force" || key == "to");
         if self.disturbed || !["totw", "tin", "simon"].contains(&view.about.system) {
             return;

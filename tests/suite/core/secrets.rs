@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use galloper::harness::engine::{Effort, Line, Viewer};
+use galloper::harness::engine::{Author, Effort, Line, Move, Viewer};
 use galloper::harness::output::text;
 use galloper::harness::store::{Home, ListingKind, Options};
 use itertools::Itertools;
@@ -38,10 +38,13 @@ fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
             continue;
         }
         println!("{line}");
-        let odds = |table: &TestGame, line: &Line| table.game.odds(viewer, &line.to_string(), Effort::DIALOG);
+        let odds = |table: &TestGame, line: &Line| {
+            table.game.odds(&Move::read(&Author::knowing(viewer), &line.to_string()).unwrap(), Effort::DIALOG)
+        };
         assert_eq!(odds(one, &line), odds(other, &line));
-        let outcomes = [(&mut player, &mut *one), (&mut his_twin, &mut *other)]
-            .map(|(player, table)| player.play(table.game.as_mut(), viewer, &line).map(|played| played.logged));
+        let outcomes = [(&mut player, &mut *one), (&mut his_twin, &mut *other)].map(|(player, table)| {
+            player.play(table.game.as_mut(), &Author::knowing(viewer), std::slice::from_ref(&line))
+        });
         if blinds(one) != hidden || blinds(other) != hidden {
             break;
         }

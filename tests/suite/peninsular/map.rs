@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use galloper::harness::engine::{Effort, Id, Map, MapPlace, Point, Rank, StrokeKind, Value, Viewer};
+use galloper::harness::engine::{Author, Effort, Id, Map, MapPlace, Move, Point, Rank, StrokeKind, Value, Viewer};
 use itertools::Itertools;
 
 use crate::support::TestGame;
@@ -95,7 +95,8 @@ fn each_route_has_the_chance_that_its_line_gives() {
     assert!((routes[0].chance - 1295.0 / 1296.0).abs() < 1e-9);
     assert!(routes.len() > 10 && routes.is_sorted_by(|one, other| one.chance >= other.chance));
     for route in routes {
-        let odds = table.game.odds(&Viewer::Table, &route.line, Effort::FULL).unwrap();
+        let odds =
+            table.game.odds(&Move::read(&Author::knowing(&Viewer::Table), &route.line).unwrap(), Effort::FULL).unwrap();
         assert!((odds.outcomes["result"][&Value::from("arrived")] - route.chance).abs() < 1e-9, "{}", route.line);
     }
 }

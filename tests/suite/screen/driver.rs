@@ -67,7 +67,7 @@ impl Driver {
     pub fn lines(&mut self, lines: &str) -> &mut Self {
         for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
             let before = self.steps();
-            self.act(Action::Play(line.to_owned()));
+            self.act(Action::Play(galloper::harness::engine::Line::split(line).unwrap()));
             assert_ne!(self.steps(), before, "`{line}` was not played:\n{}", self.text());
         }
         self

@@ -1,6 +1,6 @@
 //! The dialogs and tables of Wally Simon's rules. The rules are tested in `tests/cases/simon/`.
 
-use galloper::harness::engine::{NotPlayed, Tone, Viewer};
+use galloper::harness::engine::{Author, Move, NotPlayed, Tone, Viewer};
 
 use crate::screen::Driver;
 use crate::support::TestGame;
@@ -13,7 +13,9 @@ fn a_dialog_names_the_stand_in_before_it_asks_for_dice() {
     let lines = r1.into_iter().chain(["fire G1 R1", "fire G2 R1 hits=1"]).map(|line| ("r1", line));
     for (rules, line) in lines.chain([("r2", "fire G2 R1")]) {
         table.play(&format!("setting rules={rules}"));
-        let Err(NotPlayed::Ask(asking)) = table.game.preview(&Viewer::Table, line) else {
+        let Err(NotPlayed::Ask(asking)) =
+            table.game.preview(&Move::read(&Author::knowing(&Viewer::Table), line).unwrap())
+        else {
             panic!("`{line}` asks nothing")
         };
         let mut stand_ins = asking.log.iter().filter(|entry| entry.tone == Tone::StandIn);

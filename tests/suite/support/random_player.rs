@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use galloper::harness::engine::{
-    Answer, Answers, Attempt, Fields, Game, Kind, Line, NotPlayed, Offer, Param, Place, Played, Question, Refusal,
+    Answer, Answers, Author, Fields, Game, Kind, Line, Logged, Move, NotPlayed, Offer, Param, Place, Question, Refusal,
     Shown, Spec, Viewer,
 };
 use itertools::Itertools;
@@ -42,8 +42,9 @@ impl RandomPlayer {
         let verbs = game.verbs(viewer);
         let weight = |(spec, offer): &(&Spec, Offer)| {
             let novelty = if self.exercised.contains(spec.name) { 1 } else { 8 };
-            let is_drastic = ["remove", "finish", "setting", "set", "undo"].contains(&spec.name);
+            let is_drastic = ["return", "turn", "remove", "finish", "setting", "set", "undo"].contains(&spec.name);
             match offer {
+                _ if spec.name == "amend" => 0,
                 _ if is_drastic => 2 * novelty,
                 Offer::Hidden | Offer::Disabled(_) => 1,
                 Offer::Available => 6 * novelty,
@@ -115,13 +116,13 @@ impl RandomPlayer {
         })
     }
 
-    /// Plays a line as a dialog would, answering each question with a count, faces or the program's dice.
-    pub fn play(&mut self, game: &mut dyn Game, viewer: &Viewer, line: &Line) -> Result<Played, Refusal> {
-        let (text, mut answers) = (line.to_string(), Answers::default());
+    /// Plays lines as a dialog would, answering each question with a count, faces or the program's dice.
+    pub fn play(&mut self, game: &mut dyn Game, by: &Author, lines: &[Line]) -> Result<Logged, Refusal> {
+        let mut answers = Answers::default();
         loop {
-            match game.play(Attempt { line: &text, viewer, answers: Some(&answers) }) {
+            match game.play(&Move::new(by, lines.to_vec()).answered(answers.clone())) {
                 Ok(played) => {
-                    self.exercised.insert(line.verb.clone());
+                    self.exercised.extend(lines.iter().map(|line| line.verb.clone()));
                     return Ok(played.unwrap());
                 }
                 Err(NotPlayed::Refused(refusal)) => return Err(refusal),

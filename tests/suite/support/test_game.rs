@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use galloper::harness::engine::{Attempt, Game, Logged, NotPlayed, Refusal, View, Viewer};
+use galloper::harness::engine::{Author, Game, Logged, Move, NotPlayed, Refusal, View, Viewer};
 use galloper::harness::output::json;
 use galloper::harness::store::{Home, Options, ScenarioFile};
 
@@ -23,8 +23,11 @@ impl TestGame {
     }
 
     pub fn attempt(&mut self, viewer: &Viewer, line: &str) -> Result<Logged, Refusal> {
-        let played = self.game.play(Attempt { line, viewer, answers: None }).map_err(NotPlayed::into_refusal)?;
-        Ok(played.map(|played| played.logged).unwrap_or_default())
+        self.attempt_by(&Author::knowing(viewer), line)
+    }
+
+    pub fn attempt_by(&mut self, by: &Author, line: &str) -> Result<Logged, Refusal> {
+        Ok(self.game.play(&Move::read(by, line)?).map_err(NotPlayed::into_refusal)?.unwrap_or_default())
     }
 
     /// Plays lines as the umpire; each must be accepted.

@@ -50,6 +50,7 @@ pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
             view.in_play = world.open_battles().any(|open| open.id == battle.id);
             view.summary = format!("turn {}, {}", battle.turn, battle.stage);
         }
+        Piece::Seat(_) => {}
     }
 }
 

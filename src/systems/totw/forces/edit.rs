@@ -6,13 +6,13 @@ use crate::systems::totw::{cards, command, movement, periods, works};
 /// What a line has given a piece.
 #[derive(Clone, Copy)]
 struct Change<'a> {
-    args: &'a Args,
+    given: &'a crate::engine::GivenFields,
     is_new: bool,
 }
 
 impl Change<'_> {
     fn gives(self, field: &str) -> bool {
-        self.args.fields().iter().any(|(name, _)| name == field)
+        self.given.has(field)
     }
 
     fn decides(self, field: &str) -> bool {
@@ -20,8 +20,8 @@ impl Change<'_> {
     }
 }
 
-pub fn edited(cx: &mut Cx, id: &Id, args: &Args, is_new: bool) -> Result<(), NotPlayed> {
-    let change = Change { args, is_new };
+pub fn edited(cx: &mut Cx, id: &Id, given: &crate::engine::GivenFields, is_new: bool) -> Result<(), NotPlayed> {
+    let change = Change { given, is_new };
     match cx.piece(id).cloned() {
         Some(Piece::Side(side)) if is_new => {
             let chief = Leader { base: Base::new(side.chief_id(), Some(id)), role: Role::Chief, ..Leader::default() };

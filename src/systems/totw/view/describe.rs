@@ -27,6 +27,7 @@ pub fn describe(world: &World, piece: &Piece, view: &mut PieceView) {
             (role.to_owned(), format!("{role}{}", with.unwrap_or_default()))
         }
         Piece::Feature(feature) => (feature.state.to_string(), format!("{}, {}", feature.work, feature.state)),
+        Piece::Seat(_) => return,
     };
 }
 

@@ -19,7 +19,7 @@ use super::interruptions;
 use super::page::{self, Drawer};
 use super::preview::Preview;
 use super::questions::Questions;
-use crate::engine::{Fields, Line, NotPlayed, Place, Shown, Spec};
+use crate::engine::{Fields, Line, Move, NotPlayed, Place, Shown, Spec};
 use crate::tui::widgets::drawer_width;
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
 
@@ -33,7 +33,7 @@ pub struct Form {
     preview: Preview,
     dice_input: DiceInput,
     /// The chances of each line that has been looked at.
-    chances: FxHashMap<String, String>,
+    chances: FxHashMap<Line, String>,
     /// What has been asked and answered, so that Backspace can go back.
     trail: Vec<Asked>,
     interruptions: Vec<(char, &'static str)>,
@@ -229,14 +229,14 @@ impl Form {
 
     fn play(&mut self, cx: &mut Context) -> Action {
         let Some(open_game) = cx.open_game.as_mut().filter(|_| self.preview.is_complete()) else { return Action::Stay };
-        let (text, answers) = (self.preview.text(), self.dice_input.answers());
-        match open_game.play(&text, &answers) {
+        let mv = Move::new(&open_game.author(), self.preview.lines()).answered(self.dice_input.answers());
+        match open_game.play(&mv) {
             Ok(_) => Action::Close,
             Err(NotPlayed::Refused(refusal)) => {
                 self.preview.refusal = Some(refusal);
                 Action::Stay
             }
-            Err(stop) => Action::push(Questions::new(open_game, &text, answers, stop)).after_closing(),
+            Err(stop) => Action::push(Questions::new(open_game, mv, stop)).after_closing(),
         }
     }
 }
@@ -247,7 +247,7 @@ impl Screen for Form {
         // Odds are the costly part, so they wait until the dice are all that is wanted.
         let awaits_dice = matches!(self.focus, Focus::Ready) && !self.dice_input.slots.is_empty();
         if let Some(line) = self.preview.line_of(self.row).filter(|_| awaits_dice) {
-            self.chances.entry(line).or_insert_with_key(|line| chances(open_game, line));
+            self.chances.entry(line.clone()).or_insert_with(|| chances(open_game, std::slice::from_ref(line)));
         }
         let page = self.page(open_game.view(), drawer_width(area), area.height.saturating_sub(2).into());
         let title = format!("{}  {}", page::title(&self.draft.spec), self.draft.spec.help);

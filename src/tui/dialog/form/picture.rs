@@ -38,7 +38,7 @@ impl Form {
             None if is_asking_who && !self.dice_input.slots.is_empty() => {}
             None => {
                 page::write_why(&mut page, &self.dice_input);
-                let chances = self.preview.line_of(self.row).and_then(|line| self.chances.get(&line));
+                let chances = self.preview.line_of(self.row).and_then(|line| self.chances.get(line));
                 page::write_text(&mut page, chances.map_or("", String::as_str), Theme::GOOD);
                 let room = height.saturating_sub(page.height()).min(MOST_LOG_ROWS.max(height / 3));
                 page.lines(summarise(&self.preview.log, width, room).0);

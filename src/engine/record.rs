@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Id, Value, Viewer, Word, is_default};
+use super::dice::KeyedAnswer;
+use super::{Audience, Author, Id, Value, Viewer, Word, is_default};
 
 /// What a log entry is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +34,13 @@ pub struct Entry {
     pub to: Audience,
 }
 
+impl Entry {
+    /// A sentence for everyone.
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { text: text.into(), tone, ..Self::default() }
+    }
+}
+
 impl std::fmt::Display for Entry {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.section.as_str() {
@@ -60,11 +68,32 @@ pub struct Luck {
     pub variance: f32,
 }
 
-/// What undoing a step cannot make players forget, besides dice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What undoing a step cannot make players forget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Seen {
+    Dice,
     Cards,
     Secrets,
+}
+
+impl Seen {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Dice => "Dice",
+            Self::Cards => "Cards",
+            Self::Secrets => "Secrets",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Role {
+    #[default]
+    Played,
+    /// It put an earlier step right, and changes nothing itself.
+    Amendment,
+    /// It only keeps the place of a step that an amendment dropped.
+    Dropped,
 }
 
 /// A step without its events.
@@ -72,6 +101,9 @@ pub enum Seen {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct StepRecord {
     pub line: String,
+    /// `None` in format 1.
+    pub by: Option<Author>,
+    pub role: Role,
     /// Who may know that the line was played.
     pub to: Audience,
     /// The line with neutral ids, where that differs.
@@ -79,9 +111,15 @@ pub(super) struct StepRecord {
     /// The pieces that the public line names: if one is hidden later, so is the line.
     pub names: Vec<Id>,
     pub turn: u32,
-    pub faces: Vec<u32>,
-    /// The dice streams that its lines drew on.
-    pub streams: Vec<String>,
+    /// Its counts, faces and cards.
+    pub answers: Vec<KeyedAnswer>,
+    /// Format 1 has only the faces, in order.
+    pub faces: Box<[u32]>,
+    /// The dice streams that its lines drew on,
+    pub streams: Vec<Id>,
+    /// and which draw on each they took.
+    pub draws: Vec<u32>,
+    /// What it showed, besides dice.
     pub seen: Vec<Seen>,
     pub luck: Vec<Luck>,
     #[serde_with(skip_apply)]
@@ -91,18 +129,28 @@ pub(super) struct StepRecord {
 }
 
 impl StepRecord {
+    pub fn public_line(&self) -> &str {
+        self.public.as_ref().unwrap_or(&self.line)
+    }
+
+    /// Its line, for a viewer who may know of it.
+    pub fn line_for(&self, viewer: &Viewer) -> &str {
+        if *viewer == Viewer::Umpire { &self.line } else { self.public_line() }
+    }
+
+    pub fn cards_dealt(&self) -> usize {
+        self.seen.iter().filter(|seen| **seen == Seen::Cards).count()
+    }
+
     /// The step as `viewer` may know it, if he may know any of it.
     pub fn known_to(&self, viewer: &Viewer) -> Option<Logged> {
         let log: Vec<Entry> = self.log.iter().filter(|entry| entry.to.includes(viewer)).cloned().collect();
         let knows_line = self.to.includes(viewer);
-        let line = match (&self.public, viewer) {
-            _ if !knows_line => "",
-            (None, _) | (_, Viewer::Umpire) => &self.line,
-            (Some(public), _) => public,
-        };
+        let line = if knows_line { self.line_for(viewer) } else { "" };
         let facts = self.facts.iter().filter(|fact| fact.to.includes(viewer));
         (knows_line || !log.is_empty()).then(|| Logged {
             line: line.to_owned(),
+            by: None,
             turn: self.turn,
             log,
             facts: facts.map(|fact| (fact.name.clone(), fact.value.clone())).collect(),
@@ -116,6 +164,8 @@ impl StepRecord {
 pub struct Logged {
     /// Empty for an undo or a redo, and for a private line with public effects.
     pub line: String,
+    /// The name of the player who gave it, unless the umpire did.
+    pub by: Option<String>,
     pub turn: u32,
     pub log: Vec<Entry>,
     pub facts: Vec<(Word, Value)>,

@@ -1,0 +1,248 @@
+//! One declaration of a verb drives parsing, completion, its dialog, the key bar, help and the reference.
+
+use itertools::Itertools;
+
+use super::ParamName;
+use crate::engine::{Kind, Typed, Word};
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub section: &'static str,
+    /// The key that opens its dialog.
+    pub key: Option<char>,
+    pub params: Vec<Param>,
+    pub fields: Fields,
+    pub authority: Authority,
+    pub story: Story,
+}
+
+/// How the report tells a verb's steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Story {
+    /// Who did what to whom, and then what came of it.
+    Action,
+    /// The same, under the name that its first word gives.
+    NamedAction,
+    /// What it changed says it all.
+    Effect,
+    /// The same, where a new piece has arrived rather than come into sight.
+    Arrival,
+    /// The same, without the markers that only ran out.
+    TimePasses,
+    /// In the words of its log.
+    Logged,
+    /// A correction is no part of the story.
+    Untold,
+}
+
+/// Who may give a verb. A player is also held to the sequence: see [`Cx::warn`](crate::engine::Cx::warn).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    Umpire,
+    /// A player, for his own pieces in their go or when it is due for them.
+    OwnerInGo,
+    /// A player, for his own pieces at any time. This is for reactions and for book-keeping.
+    Owner,
+    Anyone,
+}
+
+/// Keys that a verb takes besides its own parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fields {
+    None,
+    /// The fields of the kind of piece that its first word names.
+    OfKind,
+    /// The fields of the piece that its first word names.
+    OfPiece,
+    Settings,
+}
+
+impl Spec {
+    pub fn new(name: &'static str, help: &'static str) -> Self {
+        Self {
+            name,
+            help,
+            section: "",
+            key: None,
+            params: Vec::new(),
+            fields: Fields::None,
+            authority: Authority::Umpire,
+            story: Story::Action,
+        }
+    }
+
+    pub fn section(self, section: &'static str) -> Self {
+        Self { section, ..self }
+    }
+
+    pub fn key(self, key: char) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    pub fn param(mut self, param: Param) -> Self {
+        self.params.push(param);
+        self
+    }
+
+    /// Lets players give their own counts for a [`Roll`](crate::engine::Roll) under this key.
+    pub fn count(self, name: ParamName<'static>, help: &'static str) -> Self {
+        self.param(Param::count(name.as_str(), help))
+    }
+
+    /// Lets a line answer [`Cx::choose`](crate::engine::Cx::choose) under this key.
+    pub fn choice(self, name: ParamName<'static>, help: &'static str) -> Self {
+        self.param(Param::choice(name.as_str(), help))
+    }
+
+    pub fn story(self, story: Story) -> Self {
+        Self { story, ..self }
+    }
+
+    pub fn by(self, authority: Authority) -> Self {
+        Self { authority, ..self }
+    }
+
+    /// The parameter that names the pieces that act.
+    pub fn actors(&self) -> Option<&Param> {
+        self.params.iter().find(|param| matches!(param.kind.item(), Kind::Piece(_)))
+    }
+
+    pub fn fields(self, fields: Fields) -> Self {
+        Self { fields, ..self }
+    }
+
+    /// `fire FIRER[,...] TARGET range=N [cover=open|soft]`
+    pub fn usage(&self) -> String {
+        let fields = (self.fields != Fields::None).then(|| "[KEY=VALUE...]".to_owned());
+        [self.name.to_owned()].into_iter().chain(self.params.iter().map(Param::usage)).chain(fields).join(" ")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A bare word, in the order declared.
+    Word,
+    /// All the remaining bare words, as a list.
+    Rest,
+    /// `name=value`
+    Key,
+}
+
+/// Where a dialog puts a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    Always,
+    /// Among the advanced options.
+    Advanced,
+    /// Nowhere: the rule asks for it when the time comes.
+    Never,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: Word,
+    pub help: Word,
+    pub kind: Kind,
+    pub place: Place,
+    pub required: bool,
+    pub shown: Shown,
+    /// It takes one value, or one for each piece of the verb's first parameter.
+    /// Other parameters hold for the whole line, so a dialog makes a line of each group of rows that agree on them.
+    pub per_row: bool,
+    pub is_umpire_only: bool,
+    /// A player may name only his own pieces in it.
+    pub names_own: bool,
+    /// It is a key that names what the verb acts on.
+    pub is_target: bool,
+}
+
+impl Param {
+    /// An optional `name=value`.
+    pub fn key<T: Typed>(name: impl Into<Word>, help: impl Into<Word>) -> Self {
+        Self {
+            name: name.into(),
+            help: help.into(),
+            kind: T::kind(),
+            place: Place::Key,
+            required: false,
+            shown: Shown::Always,
+            per_row: false,
+            is_umpire_only: false,
+            names_own: false,
+            is_target: false,
+        }
+    }
+
+    /// A required bare word.
+    pub fn word<T: Typed>(name: &'static str, help: &'static str) -> Self {
+        Self { place: Place::Word, required: true, ..Self::key::<T>(name, help) }
+    }
+
+    /// A required bare word that names a piece of one of these kinds.
+    pub fn piece(name: &'static str, kinds: &'static [&'static str], help: &'static str) -> Self {
+        Self::word::<bool>(name, help).of(Kind::Piece(kinds))
+    }
+
+    /// The key by which players give their own counts for a [`Roll`](crate::engine::Roll).
+    pub fn count(name: &'static str, help: &'static str) -> Self {
+        Self { shown: Shown::Never, ..Self::key::<u32>(name, help).of(Kind::Count).list() }
+    }
+
+    /// The key by which a line answers [`Cx::choose`].
+    pub fn choice(name: &'static str, help: &'static str) -> Self {
+        Self { shown: Shown::Never, ..Self::key::<String>(name, help) }
+    }
+
+    /// Changes what one item may be, keeping any list or `none`.
+    pub fn of(self, item: Kind) -> Self {
+        Self { kind: self.kind.with_item(item), ..self }
+    }
+
+    /// Several values with commas. As a verb's first parameter, they are the rows of its dialog.
+    pub fn list(self) -> Self {
+        Self { kind: Kind::List(Box::new(self.kind)), ..self }
+    }
+
+    pub fn or_none(self) -> Self {
+        Self { kind: Kind::OrNone(Box::new(self.kind)), ..self }
+    }
+
+    pub fn rest(self) -> Self {
+        Self { place: Place::Rest, required: false, ..self.list() }
+    }
+
+    pub fn per_row(self) -> Self {
+        Self { per_row: true, ..self.list() }
+    }
+
+    pub fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+
+    pub fn advanced(self) -> Self {
+        Self { shown: Shown::Advanced, ..self }
+    }
+
+    /// What may be typed: `N`, `open|soft`, `UNIT[,...]`.
+    pub fn values(&self) -> String {
+        let item = match self.kind.item() {
+            Kind::Flag => "yes|no".to_owned(),
+            Kind::Whole | Kind::Inches | Kind::Count => "N".to_owned(),
+            Kind::InchesOr(bands) => format!("N|{}", bands.join("|")),
+            Kind::Choice(words) => words.join("|"),
+            _ => self.name.to_uppercase(),
+        };
+        if self.kind.is_list() { format!("{item}[,...]") } else { item }
+    }
+
+    pub fn usage(&self) -> String {
+        let usage = if self.place == Place::Key { format!("{}={}", self.name, self.values()) } else { self.values() };
+        if self.required { usage } else { format!("[{usage}]") }
+    }
+}

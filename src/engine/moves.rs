@@ -1,0 +1,72 @@
+//! A move as a value: who makes it, what it is, and the answers given for it.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Answers, Id, Line, Refusal, Viewer, is_default};
+
+/// Who makes a move. Knowledge and authority are separate: the umpire may play with a side's knowledge.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Author {
+    /// What he may know.
+    pub viewer: Viewer,
+    /// What he may do is this player's part. With `None` he has the umpire's powers.
+    pub player: Option<Id>,
+    /// Players see whatever he is told.
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
+    pub is_watched: bool,
+}
+
+impl Author {
+    pub const UMPIRE: Self = Self { viewer: Viewer::Umpire, player: None, is_watched: false };
+
+    /// The umpire's powers, with this viewer's knowledge.
+    pub fn knowing(viewer: &Viewer) -> Self {
+        Self { viewer: viewer.clone(), ..Self::UMPIRE }
+    }
+
+    /// Whether nobody but the umpire sees what he is told.
+    pub(super) fn is_alone(&self) -> bool {
+        self.viewer == Viewer::Umpire && !self.is_watched
+    }
+}
+
+/// One step, not yet played.
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub by: Author,
+    /// They are played in order, all or none.
+    pub lines: Vec<Line>,
+    /// A dialog's answers so far. With them, whatever is missing is asked for;
+    /// without them, the game's [`DiceMode`](super::DiceMode) decides.
+    pub answers: Option<Answers>,
+    /// The text that it was read from, which the log keeps as it was typed.
+    typed: Option<String>,
+}
+
+impl Move {
+    pub fn new(by: &Author, lines: impl IntoIterator<Item = Line>) -> Self {
+        Self { by: by.clone(), lines: lines.into_iter().collect(), answers: None, typed: None }
+    }
+
+    /// The move that a command line writes down. A blank line or a comment gives one with no lines.
+    pub fn read(by: &Author, text: &str) -> Result<Self, Refusal> {
+        Ok(Self { typed: Some(text.trim().to_owned()), ..Self::new(by, Line::split(text)?) })
+    }
+
+    pub fn answered(self, answers: Answers) -> Self {
+        Self { answers: Some(answers), ..self }
+    }
+
+    /// The same move with `force=yes`.
+    pub fn forced(self) -> Self {
+        Self { lines: self.lines.into_iter().map(|line| line.key("force", "yes")).collect(), typed: None, ..self }
+    }
+
+    /// Its command line.
+    pub fn text(&self) -> String {
+        self.typed.clone().unwrap_or_else(|| self.lines.iter().join("; "))
+    }
+}
