@@ -31,7 +31,7 @@ pub use id::Id;
 pub use inches::Inches;
 pub use position::Position;
 pub use refusal::{Asking, NotPlayed, Outcome, Refusal, Then};
-pub use rules::{BLIND, Data, GamePiece, PIECE, Referee, Rules, Setup, Template, Variant};
+pub use rules::{Allowance, BLIND, Data, GamePiece, PIECE, Referee, Rules, Setup, Template, Variant};
 pub use step::{Entry, Logged, Luck, Seen, Tone};
 pub(crate) use value::words;
 pub use value::{Kind, Typed, Value, Word};

@@ -35,6 +35,8 @@ pub struct Refusal {
     pub section: String,
     /// Whether `force=yes` would carry the line out.
     pub can_force: bool,
+    /// The fields that the line lacks, any one of which may put it right. The likeliest comes first.
+    pub wants: &'static [&'static str],
 }
 
 impl Refusal {
@@ -44,7 +46,11 @@ impl Refusal {
 
     /// A refusal by a rule that cannot be forced, because the line would have no meaning.
     pub fn under(section: &str, reason: impl fmt::Display) -> Self {
-        Self { reason: reason.to_string(), section: section.to_owned(), can_force: false }
+        Self { reason: reason.to_string(), section: section.to_owned(), can_force: false, wants: &[] }
+    }
+
+    pub fn wanting(self, wants: &'static [&'static str]) -> Self {
+        Self { wants, ..self }
     }
 }
 

@@ -83,6 +83,11 @@ pub trait Rules: Sized + 'static {
         Vec::new()
     }
 
+    /// How many blanks a side may take, if the rules say.
+    fn blank_allowance(_world: &World<Self>, _side: &Id) -> Option<Allowance> {
+        None
+    }
+
     /// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
     fn is_battle(_world: &World<Self>, _battle: &Id, _fought: &Scenario) -> bool {
         false
@@ -133,6 +138,14 @@ impl<R: Rules> Setup<R> {
     pub fn kind(&self, name: &str) -> Option<&PieceKind<R::Piece>> {
         self.kinds.iter().find(|kind| kind.name == name)
     }
+}
+
+/// How many of something the rules allow.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    pub count: usize,
+    /// How the count comes about, such as "one for each command".
+    pub rule: String,
 }
 
 /// A formation that the force builder adds in one choice.

@@ -19,3 +19,5 @@ pub use home::{Home, SavedGame};
 pub use reader::{Reader, is_save, sample_game};
 pub use scenario::{Options, ScenarioFile};
 pub use session::Session;
+
+pub use crate::systems::interruption_keys;

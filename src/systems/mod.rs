@@ -8,6 +8,10 @@ mod simon;
 mod tin;
 mod totw;
 
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
 use crate::engine::{Game, Header, Rules, System, text};
 
 pub static SYSTEMS: &[System] = &[
@@ -26,6 +30,15 @@ pub const OWN_RULES: &str = custom::Custom::ID;
 pub fn find(id: &str) -> Result<&'static System, String> {
     let unknown = || text::unknown("system", id, SYSTEMS.iter().map(|system| system.id));
     SYSTEMS.iter().find(|system| system.id.eq_ignore_ascii_case(id)).ok_or_else(unknown)
+}
+
+/// The keys of every system's interrupting verbs. No option takes one, so that a letter means the same in all games.
+pub fn interruption_keys() -> &'static [char] {
+    static KEYS: LazyLock<Vec<char>> = LazyLock::new(|| {
+        let specs = SYSTEMS.iter().flat_map(|system| (system.specs)());
+        specs.filter(|spec| spec.interrupts).filter_map(|spec| spec.key).unique().collect()
+    });
+    &KEYS
 }
 
 /// The game that a save's first record starts.

@@ -20,6 +20,7 @@ pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
         .param(Param::piece("id", &[PIECE], "The piece"));
     let lose_spec = Spec::new("lose", "Records losses worked out by hand, with all their consequences")
         .key('x')
+        .interrupting()
         .param(Param::piece("unit", kind::UNIT, "Who takes the loss"))
         .param(Param::word::<u32>("amount", "How much is lost"));
     [

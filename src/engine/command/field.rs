@@ -55,6 +55,11 @@ impl<T: 'static> Field<T> {
         Self { param: self.param.advanced(), ..self }
     }
 
+    /// It says what sort of piece or game this is, so the force builder asks for it first and keeps it in sight.
+    pub fn defining(self) -> Self {
+        Self { param: Param { is_defining: true, ..self.param }, ..self }
+    }
+
     pub fn get(&self, owner: &T) -> Value {
         (self.get)(owner)
     }

@@ -86,6 +86,8 @@ pub struct Spec {
     pub section: &'static str,
     /// The key that opens its dialog.
     pub key: Option<char>,
+    /// Its key works inside the dialog of another verb, which waits for it.
+    pub interrupts: bool,
     pub params: Vec<Param>,
     pub fields: Fields,
 }
@@ -103,7 +105,7 @@ pub enum Fields {
 
 impl Spec {
     pub fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, section: "", key: None, params: Vec::new(), fields: Fields::None }
+        Self { name, help, section: "", key: None, interrupts: false, params: Vec::new(), fields: Fields::None }
     }
 
     pub fn section(self, section: &'static str) -> Self {
@@ -112,6 +114,10 @@ impl Spec {
 
     pub fn key(self, key: char) -> Self {
         Self { key: Some(key), ..self }
+    }
+
+    pub fn interrupting(self) -> Self {
+        Self { interrupts: true, ..self }
     }
 
     pub fn param(mut self, param: Param) -> Self {
@@ -161,6 +167,8 @@ pub struct Param {
     /// It takes one value, or one for each piece of the verb's first parameter.
     /// Other parameters hold for the whole line, so a dialog makes a line of each group of rows that agree on them.
     pub per_row: bool,
+    /// As a field or a setting, it says what sort of piece or game this is.
+    pub is_defining: bool,
 }
 
 impl Param {
@@ -174,6 +182,7 @@ impl Param {
             required: false,
             shown: Shown::Always,
             per_row: false,
+            is_defining: false,
         }
     }
 

@@ -13,8 +13,8 @@ use crate::engine::dice::{DiceSource, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
 use crate::engine::{
-    Args, Fault, Line, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Stream, TableLoader, Viewer,
-    World, from_record, limits, to_record,
+    Args, Fault, Line, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Spec, Stream, TableLoader,
+    Viewer, World, from_record, limits, to_record,
 };
 
 /// The version of the save format that this program writes.
@@ -47,6 +47,7 @@ pub struct NewGame<'a> {
 pub struct System {
     pub id: &'static str,
     pub title: &'static str,
+    pub specs: fn() -> Vec<Spec>,
     /// Checks a scenario, and gives the first record of its save or every fault.
     pub create: fn(NewGame) -> Result<Header, Vec<Fault>>,
     pub open: fn(Header) -> Result<Box<dyn Game>, String>,
@@ -54,8 +55,12 @@ pub struct System {
 
 impl System {
     pub const fn of<R: Referee>() -> Self {
-        Self { id: R::ID, title: R::TITLE, create: create::<R>, open: open::<R> }
+        Self { id: R::ID, title: R::TITLE, specs: specs::<R>, create: create::<R>, open: open::<R> }
     }
+}
+
+fn specs<R: Referee>() -> Vec<Spec> {
+    R::verbs().into_iter().map(|verb| verb.spec).collect()
 }
 
 fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {

@@ -11,9 +11,9 @@ use crate::engine::command::Binder;
 use crate::engine::position::EventOf;
 use crate::engine::step::StepRecord;
 use crate::engine::{
-    About, Answers, Audience, Entry, Fields, GamePiece, Id, Inspection, Kind, KindSpec, Line, Logged, NotPlayed, Offer,
-    Param, Pick, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, Suggestion, Template, Tone, View,
-    Viewer, World, from_record, text, to_record,
+    About, Allowance, Answers, Audience, Entry, Fields, GamePiece, Id, Inspection, Kind, KindSpec, Line, Logged,
+    NotPlayed, Offer, Param, Pick, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, Suggestion,
+    Template, Tone, View, Viewer, World, from_record, text, to_record,
 };
 
 /// How many undone lines an undo's notice quotes.
@@ -210,6 +210,10 @@ impl<R: Referee> Game for LiveGame<R> {
 
     fn templates(&self) -> Vec<Template> {
         self.knowing(&Viewer::Table, |_, world| R::templates(world))
+    }
+
+    fn blank_allowance(&self, side: &Id) -> Option<Allowance> {
+        R::blank_allowance(&self.world(), side)
     }
 
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal> {

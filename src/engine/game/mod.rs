@@ -12,8 +12,8 @@ pub use odds::{Effort, Odds};
 pub(super) use own_verbs::own_verbs;
 
 use super::{
-    Answers, Entry, Id, Inspection, KindSpec, Line, Logged, NotPlayed, Offer, Param, Refusal, Scenario, Spec,
-    Suggestion, Template, View, Viewer, words,
+    Allowance, Answers, Entry, Id, Inspection, KindSpec, Line, Logged, NotPlayed, Offer, Param, Refusal, Scenario,
+    Spec, Suggestion, Template, View, Viewer, words,
 };
 
 words! {
@@ -52,6 +52,8 @@ pub trait Game {
     fn params(&self, viewer: &Viewer, draft: &Line) -> Vec<&Param>;
     fn suggest(&self, viewer: &Viewer, draft: &Line, param: &str) -> Suggestion;
     fn templates(&self) -> Vec<Template>;
+    /// How many blanks a side may take, if the rules say. It is worked out from that side's secrets.
+    fn blank_allowance(&self, side: &Id) -> Option<Allowance>;
 
     /// The viewer called `name`: `umpire`, `table`, or a player.
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal>;

@@ -106,6 +106,7 @@ fn command_or_side<T: HasStats>() -> [Field<T>; 2] {
 fn troop_type<T: HasStats>() -> Field<T> {
     let get = |piece: &T| piece.sheet().troop_type.clone();
     Field::new("type", "A type from the rules file, or any word", get, |piece, id| piece.sheet_mut().troop_type = id)
+        .defining()
 }
 
 fn arrival<T: HasStats>() -> Field<T> {
@@ -135,7 +136,10 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, args: &Args, is_new: bool) -> Result
     let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
     let piece = cx.piece_mut(id)?;
     match (&piece.side, given("side")) {
-        (None, _) => return Err(Refusal::new(format!("a {} needs in=COMMAND or side=SIDE", piece.kind())).into()),
+        (None, _) => {
+            let reason = format!("a {} needs in=COMMAND or side=SIDE", piece.kind());
+            return Err(Refusal::new(reason).wanting(&["in", "side"]).into());
+        }
         (Some(side), Some(asked)) if !side.is(&asked.to_string()) => {
             return Err(Refusal::new(format!("{id} is in a command of {side}'s: move it with in=COMMAND")).into());
         }
@@ -164,7 +168,8 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(
             None => "give it, or a type that has one".to_owned(),
         };
         let strength = troop_type.and_then(|troop_type| troop_type.strength);
-        piece.set_strength(strength.ok_or_else(|| Refusal::new(format!("a unit needs strength=N: {cause}")))?);
+        let refusal = || Refusal::new(format!("a unit needs strength=N: {cause}")).wanting(&["type", STRENGTH]);
+        piece.set_strength(strength.ok_or_else(refusal)?);
     }
     for track in rules.tracks_of(piece.kind()) {
         let start = tracks::start(rules, piece, track);

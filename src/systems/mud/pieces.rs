@@ -123,7 +123,7 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
         field!(Group.parent, "in", "Its Formation").of(Kind::Piece(kind::COMMAND)),
         strength.required(),
         full,
-        field!(Group.troop_type, "type", "A word for what it is, such as rifles or bombers"),
+        field!(Group.troop_type, "type", "A word for what it is, such as rifles or bombers").defining(),
         blind(),
         field!(Group.actions, "actions", actions).advanced(),
     ];
@@ -136,8 +136,8 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
     ];
     let is_blind = Field::read_only("blind", "It is on a blind", |blank: &Blank| blank.alias().is_some());
     let blank = [belonging(None), is_blind, field!(Blank.actions, "actions", actions).advanced()];
-    let feature = [field!(Feature.feature_type, "type", "What it is")];
-    let card = [optional(belonging(None)), field!(BonusCard.bonus, "type", "Which card it is")];
+    let feature = [field!(Feature.feature_type, "type", "What it is").defining()];
+    let card = [optional(belonging(None)), field!(BonusCard.bonus, "type", "Which card it is").defining()];
     vec![
         PieceKind::new::<Side>("One of the two armies", name_and_note()).never_added(),
         PieceKind::new("A Group of up to a section", group.into_iter().chain(name_and_note())),
@@ -166,7 +166,7 @@ pub fn edited(cx: &mut Cx<Mud>, id: &Id, args: &Args, is_new: bool) -> Result<()
     let given = |name: &str| args.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value);
     match cx.piece_mut(id)?.clone() {
         Piece::Group(group) if group.side.is_none() => {
-            return Err(Refusal::new("a unit needs side=SIDE, or in=FORMATION").into());
+            return Err(Refusal::new("a unit needs side=SIDE, or in=FORMATION").wanting(&["side", "in"]).into());
         }
         Piece::BigMan(_) => check_big_man(cx, id, is_new && given("level").is_none())?,
         Piece::Blank(_) if is_new => cx.hide(id)?,

@@ -15,6 +15,7 @@ use crate::engine::{Args, Id, Kind, NotPlayed, Offer, Outcome, Param, Refusal, S
 pub fn verbs() -> [Verb; 2] {
     let lose_spec = Spec::new("lose", "Takes UI off a division for good, towards any losses that its force owes")
         .key('x')
+        .interrupting()
         .param(Param::piece("division", DIVISION, "Who takes the loss"))
         .param(Param::word::<u32>("amount", "How many UI"));
     let disband_spec = Spec::new("disband", "Gives a weak division's UI to another, and sends it to a fortress")

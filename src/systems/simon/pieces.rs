@@ -118,7 +118,7 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
 fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
     let own = [
         belonging(None),
-        field!(Unit.arm, "type", "Its arm").required(),
+        field!(Unit.arm, "type", "Its arm").defining().required(),
         field!(Unit.weight, "weight", "A tank's weight"),
         field!(Unit.heavy_weapons, "heavy-weapons", "Whether it carries heavy weapons"),
         field!(Unit.reserve, "reserve", "Whether it waits off the table"),

@@ -132,7 +132,7 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
         field!(Unit.digging, "digging", "Its points towards an entrenchment").advanced(),
         field!(Unit.acquired, "acquired", "The target that a gun has acquired").of(Kind::Piece(kind::UNIT)).advanced(),
     ];
-    let first = [belonging(Some(kind::COMMAND)), field!(Unit.arm, "type", "Its arm").required()];
+    let first = [belonging(Some(kind::COMMAND)), field!(Unit.arm, "type", "Its arm").defining().required()];
     first.into_iter().chain(strength_fields("Its figures")).chain(own).chain(name_and_note())
 }
 

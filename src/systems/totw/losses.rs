@@ -11,6 +11,7 @@ pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("lose", "Records losses worked out by hand, with all their consequences")
         .section("5.9")
         .key('x')
+        .interrupting()
         .param(Param::piece("unit", &["unit", "feature"], "Who takes the loss"))
         .param(Param::word::<u32>("amount", "Figures or points lost"))
         .param(Param::key::<Cause>("cause", "Fire suppresses; guns also bring down heavy buildings"));

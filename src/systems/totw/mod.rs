@@ -28,7 +28,7 @@ use prelude::*;
 
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    DataFault, Fault, Field, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View, Viewer,
+    Allowance, DataFault, Fault, Field, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View, Viewer,
 };
 
 pub struct Totw;
@@ -83,6 +83,10 @@ impl Rules for Totw {
 
     fn templates(known: &World) -> Vec<Template> {
         forces::templates(known)
+    }
+
+    fn blank_allowance(world: &World, side: &Id) -> Option<Allowance> {
+        Some(forces::blank_allowance(world, side))
     }
 }
 

@@ -42,7 +42,7 @@ pub fn fields() -> Vec<Field<Settings>> {
             "Who leads in alternate moves; otherwise the attacker, or the side with more regulars (2.1)"
         )
         .of(Kind::Piece(kind::SIDE)),
-        field!(Settings.period, "period", "Each war has its own troops and extra rules"),
+        field!(Settings.period, "period", "Each war has its own troops and extra rules").defining(),
         field!(Settings.weather, "weather", "Mist, rain or snow moves spotting this many columns to the right (4)"),
         field!(Settings.ammo, "ammo", "Guns may be short of shells, or have a fixed ration (5.7)"),
         field!(Settings.hit_on, "hit-on", "The rule has a full group hit on 1-4, but one example has 1-3 (5.1)"),

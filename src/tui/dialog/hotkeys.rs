@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::INTERRUPTIONS;
 use super::dice_input::FACES;
 use super::field::Field;
 use crate::engine::{Kind, Pick, Place, Shown};
+use crate::store::interruption_keys;
 
 /// The most picks that stand side by side with a key each.
 const MOST_SPREAD: usize = 10;
@@ -92,7 +92,7 @@ pub fn letters(picks: &[Pick], taken: &[char], initials: &[char]) -> Vec<Option<
         |_| ('a'..='z').collect(),
     ];
     let mut keys = vec![None; picks.len()];
-    let mut taken = [taken, &INTERRUPTIONS].concat();
+    let mut taken = [taken, interruption_keys()].concat();
     for liked in rounds {
         for (key, pick) in keys.iter_mut().zip(picks).filter(|(key, _)| key.is_none()) {
             *key = liked(pick).into_iter().find(|letter| !taken.contains(letter));

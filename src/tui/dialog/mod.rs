@@ -19,8 +19,6 @@ use questions::Questions;
 use super::{Action, Context, Input, KeyHint, OpenGame};
 use crate::engine::{Answer, Answers, DiceMode, Line, NotPlayed, Offer, Question, Spec};
 
-/// The keys of the verbs that may break into an open dialog: interdiction, and losses.
-const INTERRUPTIONS: [char; 2] = ['i', 'x'];
 const FORCE: char = '!';
 
 /// Opens a verb's dialog, with whatever the line gives filled in.
@@ -64,7 +62,7 @@ fn spec_of(open_game: &OpenGame, verb: &str) -> Option<Spec> {
 fn interruptions(open_game: &OpenGame) -> Vec<(char, &'static str)> {
     let verbs = open_game.verbs().iter();
     let usable = verbs.filter(|(_, offer)| matches!(offer, Offer::Available | Offer::Timely));
-    usable.filter_map(|(spec, _)| Some((spec.key.filter(|key| INTERRUPTIONS.contains(key))?, spec.name))).collect()
+    usable.filter_map(|(spec, _)| Some((spec.key.filter(|_| spec.interrupts)?, spec.name))).collect()
 }
 
 fn interrupt(input: Input, verbs: &[(char, &'static str)]) -> Action {

@@ -25,9 +25,12 @@ pub fn verbs() -> [Verb; 2] {
         )
         .offered(dialog::offer_fire)
         .suggesting(dialog::suggest_fire),
-        Verb::new(spec("interdict", "Uses reserved fire during the enemy's go").section("5.6").key('i'), fire)
-            .offered(dialog::offer_interdict)
-            .suggesting(dialog::suggest_interdict),
+        Verb::new(
+            spec("interdict", "Uses reserved fire during the enemy's go").section("5.6").key('i').interrupting(),
+            fire,
+        )
+        .offered(dialog::offer_interdict)
+        .suggesting(dialog::suggest_interdict),
     ]
 }
 

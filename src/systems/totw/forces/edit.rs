@@ -186,7 +186,10 @@ fn equip(cx: &mut Cx, id: &Id, change: Change) -> Result<(), Refusal> {
 fn usual_strength(cx: &mut Cx, unit: &Unit) -> Result<u32, NotPlayed> {
     let (weapons, vehicles) = (&cx.tables().weapons, &cx.tables().vehicles);
     Ok(match unit.arm {
-        Arm::Infantry | Arm::Cavalry => return refuse("3", format_args!("{} needs strength=N: its figures", unit.arm)),
+        Arm::Infantry | Arm::Cavalry => {
+            let reason = format!("{} needs strength=N: its figures", unit.arm);
+            return Err(Refusal::under("3", reason).wanting(&["strength"]).into());
+        }
         Arm::Mg | Arm::Tchanka => weapons.crews.mg,
         Arm::Gun if unit.training == Training::Regular => weapons.crews.regular_gun,
         Arm::Gun => weapons.crews.gun,

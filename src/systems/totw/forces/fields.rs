@@ -78,7 +78,7 @@ fn unit() -> [Field<Unit>; 8] {
         strength_fields("Figures, or a vehicle's points; only companies and squadrons need it given");
     [
         belonging(Some(kind::COMMAND)),
-        field!(Unit.arm, "type", "What it is"),
+        field!(Unit.arm, "type", "What it is").defining(),
         strength,
         full,
         field!(Unit.training, "training", "How well it is trained"),
@@ -109,7 +109,7 @@ fn equipment() -> [Field<Unit>; 13] {
 fn leader() -> [Field<Leader>; 5] {
     [
         belonging(Some(kind::COMMAND)),
-        field!(Leader.role, "role", "What he is"),
+        field!(Leader.role, "role", "What he is").defining(),
         field!(Leader.charges, "charges", "The dynamiters' charges").advanced(),
         Field::read_only("hero", "He is a hero", |leader: &Leader| leader.hero),
         Field::read_only("with", "Whom he is attached to (11.1)", |leader: &Leader| leader.with.clone()),
@@ -119,7 +119,7 @@ fn leader() -> [Field<Leader>; 5] {
 fn feature() -> [Field<Feature>; 4] {
     let [strength, full] = strength_fields("Its points, if not the usual ones");
     [
-        field!(Feature.work, "type", "What it is").required(),
+        field!(Feature.work, "type", "What it is").defining().required(),
         strength,
         full,
         field!(Feature.state, "state", "What is left of it").advanced(),

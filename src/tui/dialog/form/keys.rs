@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::{Asked, Focus, Form, Mode};
 use crate::engine::{Fields, Kind, Pick, Place};
+use crate::store::interruption_keys;
 use crate::tui::dialog::chooser::{InputMode, Step};
 use crate::tui::dialog::dice_input::Typed;
 use crate::tui::dialog::field::Field;
 use crate::tui::dialog::page::Clickable;
-use crate::tui::dialog::{FORCE, INTERRUPTIONS, interrupt};
+use crate::tui::dialog::{FORCE, interrupt};
 use crate::tui::{Action, Context, Input, OpenGame};
 
 /// Leaves the present row out.
@@ -218,7 +219,7 @@ impl Form {
         // Its capital tells a handle from an option with the same letter.
         let begins = |pick: &Pick| pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string());
         let handle = match self.target() {
-            _ if !matches!(self.focus, Focus::Ready) || INTERRUPTIONS.contains(&key) => None,
+            _ if !matches!(self.focus, Focus::Ready) || interruption_keys().contains(&key) => None,
             Some(field) => {
                 (key.is_uppercase() || field.picks.iter().any(begins)).then(|| Asked::Field(field.name().to_owned()))
             }
