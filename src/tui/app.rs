@@ -10,7 +10,7 @@ use ratatui::widgets::{Clear, Paragraph, Wrap};
 use super::game::{GameScreen, save_elsewhere};
 use super::home::HomeScreen;
 use super::widgets::{Targets, cells, entry_lines};
-use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, dialog, key_bar};
+use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, builder, dialog, key_bar};
 use crate::engine::{Entry, Viewer};
 use crate::output::text::name_of;
 use crate::store::Session;
@@ -60,7 +60,8 @@ impl App {
                 self.cx.warn("The latest steps are not saved. Ctrl+C again quits without them.");
                 save_elsewhere(&self.cx)
             }
-            Input::Ctrl('c') => match self.stack.iter_mut().try_for_each(|screen| screen.before_quitting()) {
+            Input::Ctrl('c') => match self.stack.iter_mut().try_for_each(|screen| screen.before_quitting(&mut self.cx))
+            {
                 Err(why) if !was_warned => {
                     self.is_warned = true;
                     self.cx.warn(format_args!("Not saved: {why}. Ctrl+C again quits all the same."));
@@ -83,6 +84,11 @@ impl App {
             Action::CloseThen(action) => self.close_then(*action),
             Action::Push(screen) => self.stack.push(screen),
             Action::Open(session) => self.open(*session),
+            Action::Build(draft) => {
+                let (builder, question) = builder::begin(*draft, &mut self.cx);
+                self.stack.push(builder);
+                self.act(question);
+            }
             Action::Play(line) => {
                 let action = dialog::play(&line, &mut self.cx);
                 self.act(action);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use super::builder::ScenarioDraft;
 use super::{Context, Input};
 use crate::engine::Line;
 use crate::store::{Error, Session};
@@ -37,7 +38,7 @@ pub trait Screen {
     }
 
     /// Called on Ctrl+C, to save any work that is only in memory.
-    fn before_quitting(&mut self) -> Result<(), Error> {
+    fn before_quitting(&mut self, _cx: &mut Context) -> Result<(), Error> {
         Ok(())
     }
 
@@ -62,6 +63,8 @@ pub enum Action {
     CloseThen(Box<Action>),
     /// Closes everything above the home screen, and plays this game.
     Open(Box<Session>),
+    /// Opens the force builder on this scenario.
+    Build(Box<ScenarioDraft>),
     /// Plays a command line in the open game. If it wants dice or is refused, its dialog opens.
     Play(String),
     /// Opens the dialog of a verb, with whatever the line already gives filled in.

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::dialog::{Ask, Choose, Next, Reply};
+use super::asking::{Reply, ask, choose};
 use super::draft::ScenarioDraft;
 use super::form;
 use super::lines::subject;
 use super::subject::{Editable, Entry};
-use crate::engine::{Id, Kind, KindSpec, Line, Param, PieceView, Template};
+use crate::engine::{Id, Kind, KindSpec, Line, NotPlayed, Param, PieceView, Template, Viewer};
+use crate::tui::Action;
 use crate::tui::widgets::Choice;
 
 /// A template makes further ids from its handle, and any of those may be taken.
@@ -27,34 +28,34 @@ pub fn formation(draft: &mut ScenarioDraft, at: &PieceView) -> Reply {
     match groups.as_slice() {
         [] => piece(draft, at),
         [only] => Ok(choose_organisation(&only.value, &side)),
-        _ => Ok(Next::open(Choose::new("Which troops?", groups, move |_, own| Ok(choose_organisation(own, &side))))),
+        _ => Ok(choose("Which troops?", groups, move |_, own| Ok(choose_organisation(own, &side)))),
     }
 }
 
-fn choose_organisation(templates: &[Template], side: &Id) -> Next {
+fn choose_organisation(templates: &[Template], side: &Id) -> Action {
     let side = side.clone();
     match templates {
         [only] => ask_name(only, &side),
         _ => {
             let choices = templates.iter().map(|it| Choice::new(it.clone(), &it.organisation, &it.summary));
             let troops = templates.first().map_or("", |template| &template.troops);
-            Next::open(Choose::new(troops, choices, move |_, template| Ok(ask_name(template, &side))))
+            choose(troops, choices, move |_, template| Ok(ask_name(template, &side)))
         }
     }
 }
 
-fn ask_name(template: &Template, side: &Id) -> Next {
+fn ask_name(template: &Template, side: &Id) -> Action {
     let offered = template.troops.split(" (").next().unwrap_or_default();
     let (template, side) = (template.clone(), side.clone());
     let title = format!("Name of the {}", template.organisation);
-    Next::open(Ask::new(&title, NAME_HELP, offered, move |draft, name| {
+    ask(&title, NAME_HELP, offered, move |draft, name| {
         let mut handles = draft.handles();
         let is_free = |lines: &Vec<Line>| added_by(lines).all(|id| draft.view.piece(&id).is_none());
         let mut tries = (0..HANDLES_TO_TRY).map(|_| fill_in(&template, &handles.lettered(name), &side));
         let mut lines = tries.find(|lines| lines.as_ref().map_or(true, is_free)).ok_or("Its ids are taken.")??;
         name_formation(&mut lines, &unused_name(draft, &side, name));
         add(draft, lines)
-    }))
+    })
 }
 
 fn fill_in(template: &Template, id: &Id, side: &Id) -> Result<Vec<Line>, String> {
@@ -99,12 +100,13 @@ pub fn add(draft: &mut ScenarioDraft, added: Vec<Line>) -> Reply {
     let first = added_by(&added).next();
     draft.change_lines(format_args!("adding {}", first.clone().unwrap_or_default()), |lines| lines.extend(added))?;
     draft.newest = first;
-    Ok(Next::Stay)
+    Ok(Action::Stay)
 }
 
 /// Asks which kind, and then whatever such a piece must have.
 pub fn piece(draft: &ScenarioDraft, at: &PieceView) -> Reply {
-    let kinds = draft.kinds.iter().filter(|kind| kind.can_be_added);
+    // Players are seated at a game, and are no part of its forces.
+    let kinds = draft.kinds.iter().filter(|kind| kind.can_be_added && kind.name != "player");
     let likeliest = if draft.field("unit", "in").is_some_and(|field| field.required) && at.kind == "side" {
         "command"
     } else {
@@ -113,16 +115,16 @@ pub fn piece(draft: &ScenarioDraft, at: &PieceView) -> Reply {
     let choices =
         kinds.sorted_by_key(|kind| kind.name != likeliest).map(|it| Choice::new(it.clone(), it.name, it.help));
     let at = at.clone();
-    Ok(Next::open(Choose::new("Add what?", choices, move |draft, kind: &KindSpec| {
+    Ok(choose("Add what?", choices, move |draft, kind: &KindSpec| {
         let line = place(draft, kind, &at)?;
         if kind.name != "command" {
             return complete(draft, line);
         }
-        Ok(Next::open(Ask::new("Name of the command", NAME_HELP, "", move |draft, name| {
+        Ok(ask("Name of the command", NAME_HELP, "", move |draft, name| {
             let words = vec!["command".to_owned(), draft.handles().lettered(name).to_string()];
             complete(draft, Line { words, ..line.clone() }.key("name", name))
-        })))
-    })))
+        }))
+    }))
 }
 
 /// The start of the line that adds a piece where the cursor is.
@@ -143,25 +145,24 @@ fn place(draft: &ScenarioDraft, kind: &KindSpec, at: &PieceView) -> Result<Line,
     Ok(line.word(handles.numbered(&stem)).key("in", parent))
 }
 
-/// Adds the piece, after asking what it is, and for each field that is required or that a refusal speaks of.
+/// Adds the piece, after asking for each field that is required, that says what it is, or that a refusal wants.
 fn complete(draft: &mut ScenarioDraft, line: Line) -> Reply {
     let is_missing = |param: &&Param| line.keys.iter().all(|(key, _)| param.name != *key);
-    let fields = draft.kinds.iter().filter(|kind| line.words.first().is_some_and(|word| word == kind.name));
-    let missing = fields.flat_map(|kind| &kind.fields).filter(is_missing).cloned().collect_vec();
-    let is_needed = |param: &&Param| {
-        param.required || (["type", "role"].contains(&&*param.name) && matches!(param.kind, Kind::Choice(_)))
-    };
+    let missing = draft.fields(line.words.first().map_or("", String::as_str)).filter(is_missing).cloned().collect_vec();
+    let is_needed = |param: &&Param| param.required || (param.is_defining && matches!(param.kind, Kind::Choice(_)));
     let wanted = match missing.iter().find(is_needed) {
         Some(required) => required,
         None => {
-            let Err(why) = add(draft, vec![line.clone()]) else { return Ok(Next::Stay) };
-            let words = why.split(|c: char| !c.is_alphanumeric() && c != '-').collect_vec();
-            missing.iter().find(|param| words.contains(&param.name.as_ref())).ok_or(why.clone())?
+            let Err(why) = add(draft, vec![line.clone()]) else { return Ok(Action::Stay) };
+            let Err(NotPlayed::Refused(refusal)) = draft.game.preview(&Viewer::Umpire, &line.to_string()) else {
+                return Err(why);
+            };
+            refusal.wants.iter().find_map(|name| missing.iter().find(|param| param.name == *name)).ok_or(why)?
         }
     };
     let entry =
         Entry::of(draft, &line, wanted, Editable::Field(subject(&line).unwrap_or_default(), wanted.name.clone()))
             .ok_or("That piece cannot be added.")?;
     let name = wanted.name.clone();
-    Ok(form::ask(&entry, move |draft, value| complete(draft, line.clone().key(&name, value))))
+    Ok(form::ask_for(&entry, move |draft, value| complete(draft, line.clone().key(&name, value))))
 }

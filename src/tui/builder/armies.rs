@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::blinds::{self, BLANK};
 use super::draft::ScenarioDraft;
-use crate::engine::{Id, PieceView, View, text};
+use crate::engine::{self, Id, PieceView, View, Viewer, text};
 use crate::tui::widgets::{fit, framed};
 use crate::tui::{Input, Theme};
 
@@ -141,7 +141,7 @@ impl Armies {
         let columns = (handles.max().unwrap_or(0), usize::from(inside.width).saturating_sub(2));
         let lines = rows.iter().map(|piece| match piece.kind {
             "side" => Line::styled(piece.name.clone(), Theme::side(side, &piece.name).patch(Theme::STRONG)),
-            _ => row(piece, members.get(&piece.id).map_or(&[], Vec::as_slice), columns),
+            _ => row(draft, piece, members.get(&piece.id).map_or(&[], Vec::as_slice), columns),
         });
         let is_here = side == self.side();
         let list = List::new(lines).highlight_symbol(if is_here { "▸ " } else { "  " });
@@ -172,8 +172,9 @@ impl Armies {
 fn heading(draft: &ScenarioDraft, width: usize) -> Line<'static> {
     let view = &draft.view;
     let cards = view.deck.as_ref().map(|deck| text::counted(deck.cards.len() as u32, "card", "cards"));
-    let period = draft.scenario.settings.get("period").cloned();
-    let facts = [view.about.system_title.to_owned()].into_iter().chain(period).chain(cards).join(", ");
+    let settings = draft.game.params(&Viewer::Umpire, &engine::Line::new("setting"));
+    let defining = settings.iter().filter(|it| it.is_defining).filter_map(|it| draft.scenario.settings.get(&*it.name));
+    let facts = [view.about.system_title.to_owned()].into_iter().chain(defining.cloned()).chain(cards).join(", ");
     let title = fit(&draft.title(), width.saturating_sub(facts.width() + 1));
     Line::from(vec![Span::styled(title, Theme::TITLE), Span::styled(format!(" {facts}"), Theme::FAINT)])
 }
@@ -181,7 +182,7 @@ fn heading(draft: &ScenarioDraft, width: usize) -> Line<'static> {
 fn totals(draft: &ScenarioDraft, side: &Id) -> String {
     let units = draft.pieces_of(side).filter(|piece| piece.kind == "unit").collect_vec();
     let (count, real) = (text::counted(units.len() as u32, "unit", "units"), blinds::real_blinds(draft, side).count());
-    let blanks = draft.pieces_of(side).filter(|piece| piece.kind == BLANK).count();
+    let blanks = blinds::blanks_of(draft, side).count();
     let blinds = if real + blanks == 0 { String::new() } else { format!(", {real}+{blanks} blinds") };
     format!("{count}, strength {}{blinds}", strength(&units))
 }
@@ -195,17 +196,23 @@ fn has_short_handle(piece: &PieceView) -> bool {
     ["command", "unit"].contains(&piece.kind) && piece.id.as_str().width() <= 6
 }
 
-fn row(piece: &PieceView, members: &[&PieceView], (handles, width): (usize, usize)) -> Line<'static> {
+fn row(
+    draft: &ScenarioDraft,
+    piece: &PieceView,
+    members: &[&PieceView],
+    (handles, width): (usize, usize),
+) -> Line<'static> {
     let indent = if piece.parent.is_some() { " " } else { "" };
     let handle = format!("{indent}{} ", fit(if has_short_handle(piece) { piece.id.as_str() } else { "" }, handles));
-    let given = |field| piece.field(field).map(ToString::to_string).filter(|value| !["none", "no"].contains(&&**value));
+    let given =
+        |field: &str| piece.field(field).map(ToString::to_string).filter(|value| !["none", "no"].contains(&&**value));
     let blind = given("blind").map(|base| if base == "yes" { "blind".to_owned() } else { format!("[{base}]") });
     let total =
         Some(strength(members) + strength(&[piece])).filter(|total| *total > 0).map(|total| format!("{total:>2}"));
 
+    let sort = draft.fields(piece.kind).find(|field| field.is_defining).and_then(|field| given(&field.name));
     let is_unnamed = has_short_handle(piece) && piece.id.is(&piece.name);
-    let (name, troops) =
-        if is_unnamed { (given("type").unwrap_or_default(), None) } else { (piece.name.clone(), given("type")) };
+    let (name, troops) = if is_unnamed { (sort.unwrap_or_default(), None) } else { (piece.name.clone(), sort) };
     let facts = [given("order"), troops, blind, total].into_iter().flatten().join(" ");
     let name = fit(&name, width.saturating_sub(handle.width() + facts.width() + 1));
     Line::from(vec![

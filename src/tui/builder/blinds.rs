@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::dialog::{Ask, Next, Reply};
+use super::asking::{Reply, ask};
 use super::draft::ScenarioDraft;
 use super::subject;
-use crate::engine::{Id, Kind, Line, PieceView, limits, text};
+use crate::engine::{Allowance, Id, Kind, Line, PieceView, limits};
+use crate::tui::Action;
 
 pub const BLANK: &str = "blank";
 
@@ -22,7 +23,7 @@ pub fn toggle(draft: &mut ScenarioDraft, piece: &PieceView) -> Reply {
     let mut refusal = String::new();
     for value in values.iter().cycle().skip(place + 1).take(values.len()) {
         match draft.set(&ids, "blind", value) {
-            Ok(()) => return Ok(Next::Stay),
+            Ok(()) => return Ok(Action::Stay),
             Err(why) => refusal = why,
         }
     }
@@ -33,26 +34,28 @@ pub fn real_blinds<'d>(draft: &'d ScenarioDraft, side: &'d Id) -> impl Iterator<
     draft.pieces_of(side).filter(|piece| piece.alias.is_some() && piece.kind != BLANK)
 }
 
+pub fn blanks_of<'d>(draft: &'d ScenarioDraft, side: &'d Id) -> impl Iterator<Item = &'d PieceView> {
+    draft.pieces_of(side).filter(|piece| piece.kind == BLANK)
+}
+
 pub fn blanks(draft: &ScenarioDraft, piece: &PieceView) -> Reply {
     let side = piece.side.clone().filter(|_| draft.kinds.iter().any(|kind| kind.name == BLANK));
     let side = side.ok_or("This game has no blanks.")?;
-    let real = real_blinds(draft, &side).count() as u32;
-    let allowance = (real * 3).div_ceil(2);
-    let help = format!(
-        "The usual allowance is {allowance}: up to one and a half times its {}, rounded up.",
-        text::counted(real, "real blind", "real blinds")
-    );
+    let (offered, help) = match draft.game.blank_allowance(&side) {
+        Some(Allowance { count, rule }) => (count, format!("The usual allowance is {count}: {rule}.")),
+        None => (blanks_of(draft, &side).count(), "These rules set no allowance, so agree on a number.".to_owned()),
+    };
     let title = format!("Blanks for {}", draft.view.piece(&side).map_or("", |side| &side.name));
-    Ok(Next::open(Ask::new(&title, &help, &allowance.to_string(), move |draft, count| {
+    Ok(ask(&title, &help, &offered.to_string(), move |draft, count| {
         let wanted = count.parse().ok().filter(|count| *count <= limits::PIECES);
         set_blanks(draft, &side, wanted.ok_or_else(|| format!("`{count}` is not a number of blanks"))?)?;
-        Ok(Next::Close)
-    })))
+        Ok(Action::Stay)
+    }))
 }
 
 /// New blanks copy the real blinds in turn, so that their bases betray nothing.
 fn set_blanks(draft: &mut ScenarioDraft, side: &Id, wanted: usize) -> Result<(), String> {
-    let present = draft.pieces_of(side).filter(|piece| piece.kind == BLANK).map(|piece| piece.id.clone()).collect_vec();
+    let present = blanks_of(draft, side).map(|piece| piece.id.clone()).collect_vec();
     if let Some(spare) = present.get(wanted..) {
         return draft.remove(spare);
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::adding::{NAME_HELP, add, unused_name};
-use super::dialog::{Ask, Next, Reply};
+use super::asking::{Reply, ask};
 use super::draft::ScenarioDraft;
 use super::lines::{Lines, subject};
 use crate::engine::{Id, Kind, Line, PieceView, Viewer};
@@ -19,9 +19,9 @@ pub fn copy(draft: &mut ScenarioDraft, original: &PieceView) -> Reply {
     }
     let offered = unused_name(draft, &original.side.clone().unwrap_or_default(), &original.name);
     let original = original.clone();
-    Ok(Next::open(Ask::new("Name of the copy", NAME_HELP, &offered, move |draft, name| {
+    Ok(ask("Name of the copy", NAME_HELP, &offered, move |draft, name| {
         add_copy(draft, &original, draft.handles().lettered(name), Some(name))
-    })))
+    }))
 }
 
 fn add_copy(draft: &mut ScenarioDraft, original: &PieceView, id: Id, name: Option<&str>) -> Reply {

@@ -138,8 +138,12 @@ impl ScenarioDraft {
         Handles::beside(&self.view, &[])
     }
 
+    pub fn fields(&self, kind: &str) -> impl Iterator<Item = &Param> + use<'_> {
+        self.kinds.iter().find(|spec| spec.name == kind).into_iter().flat_map(|spec| &spec.fields)
+    }
+
     pub fn field(&self, kind: &str, name: &str) -> Option<&Param> {
-        self.kinds.iter().find(|spec| spec.name == kind)?.fields.iter().find(|field| field.name == name)
+        self.fields(kind).find(|field| field.name == name)
     }
 
     pub fn any_kind_has(&self, field: &str) -> bool {

@@ -1,13 +1,13 @@
 //! The force builder: a scenario made on screen, with no file to edit.
 //!
-//! A [`draft::ScenarioDraft`] is a scenario and a game of it, made again after each change, so that what the builder accepts
-//! is exactly what the validator does.
+//! A [`ScenarioDraft`] is a scenario and a game of it, made again after each change, so that what the builder accepts
+//! is exactly what the validator does. It is kept in the [`Context`], where the dialogs over the builder reach it.
 
 mod adding;
 mod armies;
+mod asking;
 mod blinds;
 mod copying;
-mod dialog;
 mod draft;
 mod form;
 mod importing;
@@ -19,8 +19,8 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use self::armies::Armies;
-use self::dialog::{Ask, Dialog, Next, Reply};
-use self::draft::ScenarioDraft;
+use self::asking::{Reply, ask};
+pub use self::draft::ScenarioDraft;
 use self::form::Form;
 pub use self::start::{for_game, for_scenario, open};
 use self::subject::{Editable, Subject};
@@ -28,36 +28,23 @@ use super::{Action, Context, Input, KeyHint, Screen};
 use crate::store::{Error, Options, Session};
 
 struct Builder {
-    draft: ScenarioDraft,
     armies: Armies,
-    dialogs: Vec<Box<dyn Dialog>>,
+    /// No dialog is open over it.
+    has_the_keys: bool,
+}
+
+/// The builder's screen for a draft, and the question that opens over it, if there is one.
+pub(super) fn begin(draft: ScenarioDraft, cx: &mut Context) -> (Box<dyn Screen>, Action) {
+    let question = start::first_question(&draft);
+    cx.draft = Some(draft);
+    (Box::new(Builder { armies: Armies::default(), has_the_keys: matches!(question, Action::Stay) }), question)
 }
 
 impl Builder {
-    fn new(draft: ScenarioDraft) -> Self {
-        Self { draft, armies: Armies::default(), dialogs: Vec::new() }
-    }
-
-    fn follow(&mut self, reply: Reply, cx: &mut Context) {
-        match reply {
-            Ok(Next::Stay) => {}
-            Ok(Next::Close) => drop(self.dialogs.pop()),
-            Ok(Next::Open(dialog)) => self.dialogs.push(dialog),
-            Ok(Next::Become(dialog)) => {
-                self.dialogs.pop();
-                self.dialogs.push(dialog);
-            }
-            Err(why) => cx.warn(why),
-        }
-        if let Some(id) = self.draft.newest.take() {
-            self.armies.go_to(&self.draft.view, &id);
-        }
-    }
-
     /// What a key does to the piece under the cursor, or to its side.
-    fn edit(&mut self, input: Input, cx: &mut Context) -> Reply {
-        let (draft, place) = (&mut self.draft, self.armies.side());
-        let Some(piece) = self.armies.selected(&draft.view).cloned() else { return Ok(Next::Stay) };
+    fn edit(&mut self, input: Input, draft: &mut ScenarioDraft, cx: &mut Context) -> Reply {
+        let place = self.armies.side();
+        let Some(piece) = self.armies.selected(&draft.view).cloned() else { return Ok(Action::Stay) };
         let subject = if piece.kind == "side" { Subject::Side(place) } else { Subject::Piece(piece.id.clone()) };
         match input {
             Input::Char('a') => adding::formation(draft, &piece),
@@ -65,97 +52,105 @@ impl Builder {
             Input::Char('c') => copying::copy(draft, &piece),
             Input::Char('r') => {
                 let target = Editable::Field(piece.id.clone(), "name".into());
-                let rename =
-                    move |draft: &mut ScenarioDraft, name: &str| target.give(draft, name).map(|()| Next::Close);
-                Ok(Next::open(Ask::new(&format!("Rename {}", piece.id), "", &piece.name, rename)))
+                Ok(ask(&format!("Rename {}", piece.id), "", &piece.name, move |draft, name| {
+                    target.give(draft, name).map(|()| Action::Stay)
+                }))
             }
-            Input::Enter | Input::Char('e') => Ok(Next::open(Form::new(subject))),
-            Input::Char('g') => Ok(Next::open(Form::new(Subject::Game))),
-            Input::Char('v') => Ok(Next::open(Form::new(Subject::Victory))),
+            Input::Enter | Input::Char('e') => Ok(Action::push(Form::new(subject))),
+            Input::Char('g') => Ok(Action::push(Form::new(Subject::Game))),
+            Input::Char('v') => Ok(Action::push(Form::new(Subject::Victory))),
             Input::Char('o') => form::choose_order(draft, &piece),
             Input::Char('b') => blinds::toggle(draft, &piece),
             Input::Char('d') => blinds::blanks(draft, &piece),
-            Input::Char('i') => Ok(Next::open(importing::Browser::new(place))),
+            Input::Char('i') => Ok(importing::browse(std::env::current_dir().unwrap_or_default(), place)),
             Input::Char('x') | Input::Delete => {
                 draft.remove(std::slice::from_ref(&piece.id))?;
                 cx.say(format_args!("Removed {}. u brings it back.", piece.name));
-                Ok(Next::Stay)
+                Ok(Action::Stay)
             }
             Input::Char(key @ ('u' | 'U')) => {
                 cx.say(if key == 'u' { draft.undo()? } else { draft.redo()? });
-                Ok(Next::Stay)
+                Ok(Action::Stay)
             }
             _ => {
                 self.armies.handle(input, &draft.view);
-                Ok(Next::Stay)
+                Ok(Action::Stay)
             }
         }
     }
 
-    /// The keys that write the scenario; `None` for any other.
-    fn keep(&mut self, input: Input, cx: &mut Context) -> Option<Result<Action, String>> {
-        let done = match input {
-            Input::Char('p') if let Some(why) = self.why_unplayable() => return Some(Err(why)),
-            Input::Char('p') => self.play(cx),
-            Input::Char('s') => self.save(cx).map(|()| Action::Stay),
-            Input::Char('q') | Input::Esc => self.leave(cx),
-            _ => return None,
-        };
-        Some(done.map_err(|error| format!("Not saved: {error}")))
-    }
-
-    fn save(&mut self, cx: &mut Context) -> Result<(), Error> {
-        let file = self.draft.save()?;
-        cx.say(format_args!("Saved as the scenario `{}`; the home screen lists it.", file.name));
-        Ok(())
-    }
-
-    fn play(&mut self, cx: &Context) -> Result<Action, Error> {
-        let file = self.draft.save()?;
-        let header = file.header(&cx.home, &Options::default())?;
-        Ok(Action::open(Session::create(&cx.home.new_save(&file.name), &header)?))
-    }
-
-    /// Work is saved on leaving. If that fails, a second Esc leaves all the same.
-    fn leave(&mut self, cx: &mut Context) -> Result<Action, Error> {
-        if std::mem::take(&mut self.draft.is_unsaved) && self.draft.has_forces() {
-            self.save(cx)?;
+    fn go_to_newest(&mut self, draft: &mut ScenarioDraft) {
+        if let Some(id) = draft.newest.take() {
+            self.armies.go_to(&draft.view, &id);
         }
-        Ok(Action::Close)
-    }
-
-    fn why_unplayable(&self) -> Option<String> {
-        let view = &self.draft.view;
-        let empty = view.sides().find(|side| !self.draft.pieces_of(&side.id).any(|piece| piece.kind == "unit"))?;
-        Some(format!("{} has no unit yet.", empty.name))
     }
 }
 
+/// The keys that write the scenario; `None` for any other.
+fn keep(input: Input, draft: &mut ScenarioDraft, cx: &mut Context) -> Option<Reply> {
+    let done = match input {
+        Input::Char('p') if let Some(why) = why_unplayable(draft) => return Some(Err(why)),
+        Input::Char('p') => play(draft),
+        Input::Char('s') => save(draft, cx).map(|()| Action::Stay),
+        Input::Char('q') | Input::Esc => leave(draft, cx),
+        _ => return None,
+    };
+    Some(done.map_err(|error| format!("Not saved: {error}")))
+}
+
+fn save(draft: &mut ScenarioDraft, cx: &mut Context) -> Result<(), Error> {
+    let file = draft.save()?;
+    cx.say(format_args!("Saved as the scenario `{}`; the home screen lists it.", file.name));
+    Ok(())
+}
+
+fn play(draft: &mut ScenarioDraft) -> Result<Action, Error> {
+    let file = draft.save()?;
+    let header = file.header(&draft.home, &Options::default())?;
+    Ok(Action::open(Session::create(&draft.home.new_save(&file.name), &header)?))
+}
+
+/// Work is saved on leaving. If that fails, a second Esc leaves all the same.
+fn leave(draft: &mut ScenarioDraft, cx: &mut Context) -> Result<Action, Error> {
+    if std::mem::take(&mut draft.is_unsaved) && draft.has_forces() {
+        save(draft, cx)?;
+    }
+    Ok(Action::Close)
+}
+
+fn why_unplayable(draft: &ScenarioDraft) -> Option<String> {
+    let empty = draft.view.sides().find(|side| !draft.pieces_of(&side.id).any(|piece| piece.kind == "unit"))?;
+    Some(format!("{} has no unit yet.", empty.name))
+}
+
 impl Screen for Builder {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
-        self.armies.draw(frame, area, &self.draft, self.dialogs.is_empty());
-        for dialog in &mut self.dialogs {
-            dialog.draw(frame, area, &self.draft);
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        if let Some(draft) = &cx.draft {
+            self.armies.draw(frame, area, draft, self.has_the_keys);
         }
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
-        let reply = match self.dialogs.last_mut() {
-            Some(dialog) => dialog.handle(input, &mut self.draft),
-            None => match self.keep(input, cx) {
-                Some(Ok(action)) => return action,
-                Some(Err(why)) => Err(why),
-                None => self.edit(input, cx),
-            },
-        };
-        self.follow(reply, cx);
+        let Some(mut draft) = cx.draft.take() else { return Action::Close };
+        let reply = keep(input, &mut draft, cx).unwrap_or_else(|| self.edit(input, &mut draft, cx));
+        self.go_to_newest(&mut draft);
+        let action = cx.or_warn(reply);
+        self.has_the_keys = !matches!(action, Action::Push(_));
+        // The draft ends with the builder.
+        cx.draft = (!matches!(action, Action::Close | Action::Open(_))).then_some(draft);
+        action
+    }
+
+    fn resume(&mut self, cx: &mut Context) -> Action {
+        self.has_the_keys = true;
+        if let Some(draft) = &mut cx.draft {
+            self.go_to_newest(draft);
+        }
         Action::Stay
     }
 
-    fn keys(&self, _: &Context) -> Vec<KeyHint> {
-        if let Some(dialog) = self.dialogs.last() {
-            return dialog.keys();
-        }
+    fn keys(&self, cx: &Context) -> Vec<KeyHint> {
+        let Some(draft) = &cx.draft else { return Vec::new() };
         let mut keys = vec![
             KeyHint::new('a', "add"),
             KeyHint::new("Enter", "edit"),
@@ -163,9 +158,9 @@ impl Screen for Builder {
             KeyHint::new('x', "remove"),
             KeyHint::new('u', "undo"),
             KeyHint::new('s', "save"),
-            KeyHint::new('p', "play").disabled(self.why_unplayable()),
+            KeyHint::new('p', "play").disabled(why_unplayable(draft)),
         ];
-        let in_help = armies::more_keys(&self.draft).into_iter().map(|(key, _, help)| (key, help)).chain([
+        let in_help = armies::more_keys(draft).into_iter().map(|(key, _, help)| (key, help)).chain([
             ("Tab", "the other side"),
             ("U", "redo"),
             ("Esc", "save and leave"),
@@ -174,14 +169,10 @@ impl Screen for Builder {
         keys
     }
 
-    fn before_quitting(&mut self) -> Result<(), Error> {
-        if self.draft.is_unsaved && self.draft.has_forces() {
-            self.draft.save()?;
+    fn before_quitting(&mut self, cx: &mut Context) -> Result<(), Error> {
+        if let Some(draft) = cx.draft.as_mut().filter(|draft| draft.is_unsaved && draft.has_forces()) {
+            draft.save()?;
         }
         Ok(())
-    }
-
-    fn is_typing(&self) -> bool {
-        self.dialogs.last().is_some_and(|dialog| dialog.is_typing())
     }
 }

@@ -1,22 +1,19 @@
-//! The first questions: which rules, which period, and who is fighting.
+//! The first questions: which rules, the setting that decides the troops, and who is fighting.
 
-use ratatui::Frame;
-use ratatui::layout::Rect;
-
-use super::dialog::{Ask, Next, picker_keys};
+use super::asking::ask;
 use super::draft::ScenarioDraft;
-use super::{Builder, form, subject};
+use super::{form, subject};
 use crate::engine::{Game, Scenario, Viewer};
 use crate::store::{Home, ListingKind, ScenarioFile, roster};
-use crate::tui::widgets::{Choice, Picked, Picker, framed};
-use crate::tui::{Action, Context, Input, KeyHint, Screen};
-
-/// The one setting that decides which troops there are.
-const PERIOD: &str = "period";
+use crate::tui::popups::Menu;
+use crate::tui::widgets::Choice;
+use crate::tui::{Action, Context};
 
 /// Opens the builder from the home screen.
 pub fn open(cx: &Context) -> Action {
-    Action::push(Start(Picker::new(beginnings(&cx.home))))
+    Action::push(Menu::staying("Build forces: for which rules?", beginnings(&cx.home), |scenario, cx| {
+        cx.or_warn(for_scenario(cx, scenario).map(Action::after_closing))
+    }))
 }
 
 /// Opens the builder with the system and settings of a game that has no forces.
@@ -30,11 +27,7 @@ pub fn for_game(cx: &Context, game: &dyn Game) -> Result<Action, String> {
 
 /// Opens the builder on a scenario, which may have no forces yet.
 pub fn for_scenario(cx: &Context, scenario: Scenario) -> Result<Action, String> {
-    let mut builder = Builder::new(ScenarioDraft::new(&cx.home, scenario)?);
-    if let Next::Open(question) = first_question(&builder.draft) {
-        builder.dialogs.push(question);
-    }
-    Ok(Action::push(builder))
+    Ok(Action::Build(Box::new(ScenarioDraft::new(&cx.home, scenario)?)))
 }
 
 /// Each empty game, and then each scenario that could be changed.
@@ -55,50 +48,23 @@ fn beginnings(home: &Home) -> Vec<Choice<Scenario>> {
     empty.chain(scenarios).collect()
 }
 
-fn first_question(draft: &ScenarioDraft) -> Next {
-    let period = subject::settings(draft).into_iter().find(|entry| entry.label == PERIOD);
-    match period.filter(|_| !draft.scenario.settings.contains_key(PERIOD)) {
-        _ if draft.has_forces() => Next::Stay,
-        Some(period) => {
-            let target = period.target.clone();
-            form::ask(&period, move |draft, value| target.give(draft, value).map(|()| ask_side(draft, 0)))
-        }
-        None => ask_side(draft, 0),
-    }
+pub fn first_question(draft: &ScenarioDraft) -> Action {
+    if draft.has_forces() { Action::Stay } else { ask_setting(draft, 0) }
 }
 
-fn ask_side(draft: &ScenarioDraft, place: usize) -> Next {
-    let Some(side) = draft.scenario.sides.get(place) else { return Next::Close };
+/// Asks for each defining setting, from this place on, that the scenario does not give; and then for the sides.
+fn ask_setting(draft: &ScenarioDraft, from: usize) -> Action {
+    let mut settings = subject::settings(draft).into_iter().enumerate().skip(from);
+    let open = settings.find(|(_, entry)| entry.is_defining && !draft.scenario.settings.contains_key(&entry.label));
+    let Some((place, setting)) = open else { return ask_side(draft, 0) };
+    let target = setting.target.clone();
+    form::ask_for(&setting, move |draft, value| target.give(draft, value).map(|()| ask_setting(draft, place + 1)))
+}
+
+fn ask_side(draft: &ScenarioDraft, place: usize) -> Action {
+    let Some(side) = draft.scenario.sides.get(place) else { return Action::Stay };
     let title = if place == 0 { "Name of the first side" } else { "Name of the second side" };
-    Next::open(Ask::new(title, "Type a name, or press Enter to keep this one.", &side.name, move |draft, name| {
+    ask(title, "Type a name, or press Enter to keep this one.", &side.name, move |draft, name| {
         draft.name_side(place, name).map(|()| ask_side(draft, place + 1))
-    }))
-}
-
-struct Start(Picker<Scenario>);
-
-impl Screen for Start {
-    fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
-        let inside = framed(frame, area, "Build forces: for which rules?");
-        self.0.draw(frame, inside);
-    }
-
-    fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
-        match self.0.handle(input) {
-            Picked::Chosen(scenario) => for_scenario(cx, scenario).map(Action::after_closing).unwrap_or_else(|why| {
-                cx.warn(why);
-                Action::Stay
-            }),
-            Picked::Cancelled => Action::Close,
-            Picked::Pending => Action::Stay,
-        }
-    }
-
-    fn keys(&self, _: &Context) -> Vec<KeyHint> {
-        picker_keys()
-    }
-
-    fn is_typing(&self) -> bool {
-        true
-    }
+    })
 }

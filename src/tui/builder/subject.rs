@@ -23,6 +23,7 @@ pub struct Entry {
     pub kind: Kind,
     pub picks: Vec<Pick>,
     pub is_advanced: bool,
+    pub is_defining: bool,
     pub target: Editable,
 }
 
@@ -82,13 +83,23 @@ impl Entry {
             kind: param.kind.clone(),
             picks,
             is_advanced: param.shown != Shown::Always,
+            is_defining: param.is_defining,
             target,
         })
     }
 
     fn plain(label: &str, help: &str, value: Option<impl ToString>, kind: Kind, target: Editable) -> Self {
         let value = value.map_or("none".to_owned(), |value| value.to_string());
-        Self { label: label.into(), help: help.into(), value, kind, picks: Vec::new(), is_advanced: false, target }
+        Self {
+            label: label.into(),
+            help: help.into(),
+            value,
+            kind,
+            picks: Vec::new(),
+            is_advanced: false,
+            is_defining: false,
+            target,
+        }
     }
 
     fn side(draft: &ScenarioDraft, label: &str, help: &str, value: Option<&Id>, target: Editable) -> Self {
@@ -101,8 +112,8 @@ impl Entry {
 /// Its name first, and what is seldom set last.
 pub fn fields(draft: &ScenarioDraft, piece: &PieceView) -> Vec<Entry> {
     let line = Line::new("set").word(&piece.id);
-    let params = draft.kinds.iter().filter(|kind| kind.name == piece.kind).flat_map(|kind| &kind.fields);
-    let entries = params
+    let entries = draft
+        .fields(piece.kind)
         .filter_map(|param| Entry::of(draft, &line, param, Editable::Field(piece.id.clone(), param.name.clone())));
     entries.sorted_by_key(|entry| (entry.is_advanced, entry.label != "name")).collect()
 }

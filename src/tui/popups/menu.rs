@@ -8,19 +8,38 @@ use crate::tui::{Action, Context, Input, KeyHint, Screen};
 
 const WIDEST: u16 = 110;
 
+type Choose<T> = dyn Fn(T, &mut Context) -> Action;
+type Read<T> = dyn Fn(&str) -> Option<T>;
+
 pub struct Menu<T> {
     title: String,
     picker: Picker<T>,
-    choose: fn(T, &mut Context) -> Action,
+    choose: Box<Choose<T>>,
+    read: Option<Box<Read<T>>>,
 }
 
 impl<T: Clone> Menu<T> {
+    /// A menu that closes once something is chosen.
     pub fn new(
         title: &str,
         choices: impl IntoIterator<Item = Choice<T>>,
-        choose: fn(T, &mut Context) -> Action,
+        choose: impl Fn(T, &mut Context) -> Action + 'static,
     ) -> Self {
-        Self { title: title.to_owned(), picker: Picker::new(choices), choose }
+        Self::staying(title, choices, move |value, cx| choose(value, cx).after_closing())
+    }
+
+    /// A menu that stays open unless `choose` closes it, so that a choice can be refused.
+    pub fn staying(
+        title: &str,
+        choices: impl IntoIterator<Item = Choice<T>>,
+        choose: impl Fn(T, &mut Context) -> Action + 'static,
+    ) -> Self {
+        Self { title: title.to_owned(), picker: Picker::new(choices), choose: Box::new(choose), read: None }
+    }
+
+    /// Enter chooses whatever `read` makes of the typed text, even if it is not in the list.
+    pub fn or_typed(self, read: impl Fn(&str) -> Option<T> + 'static) -> Self {
+        Self { read: Some(Box::new(read)), ..self }
     }
 }
 
@@ -31,8 +50,9 @@ impl<T: Clone> Screen for Menu<T> {
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
-        match self.picker.handle(input) {
-            Picked::Chosen(value) => (self.choose)(value, cx).after_closing(),
+        let typed = self.read.as_ref().filter(|_| input == Input::Enter).and_then(|read| read(self.picker.query()));
+        match typed.map_or_else(|| self.picker.handle(input), Picked::Chosen) {
+            Picked::Chosen(value) => (self.choose)(value, cx),
             Picked::Cancelled => Action::Close,
             Picked::Pending => Action::Stay,
         }
@@ -46,5 +66,9 @@ impl<T: Clone> Screen for Menu<T> {
 
     fn is_dialog(&self) -> bool {
         true
+    }
+
+    fn is_typing(&self) -> bool {
+        self.read.is_some()
     }
 }

@@ -18,7 +18,15 @@ fn russia() -> Driver {
     driver
 }
 
-/// The same, with the cursor on a White battalion called Markov.
+/// The builder on Whites against Reds, in a system that has no periods.
+fn builder_for(system: &str) -> Driver {
+    let mut driver = Driver::home();
+    driver.act(builder::for_scenario(driver.app.context(), Scenario::empty(system)).unwrap());
+    driver.keys("Whites<Enter>Reds<Enter>");
+    driver
+}
+
+/// The Russian game, with the cursor on a White battalion called Markov.
 fn markov() -> Driver {
     let mut driver = russia();
     driver.keys("a<Enter><Enter>Markov<Enter>");
@@ -109,6 +117,22 @@ fn a_single_piece_is_asked_for_what_it_needs() {
     driver.keys("n<Enter>Cossacks<Enter>n<Enter>cav<Enter>").shows("strength").keys("8<Enter>n<Enter>mg<Enter>");
     let (_, view) = saved(&mut driver, "whites-v-reds");
     assert_eq!(units(&view, &["type", "strength"]), ["Whites/Cossacks: cavalry 8", "Whites/Cossacks: mg 2"]);
+}
+
+#[test]
+fn a_unit_of_your_own_rules_is_asked_for_its_type_and_then_its_strength() {
+    let mut driver = builder_for("custom");
+    driver.keys("n<Enter>").shows("A type from the rules file").keys("yeomanry<Enter>");
+    driver.shows("Its figures or points").keys("5<Enter>");
+    assert_eq!(units(&saved(&mut driver, "whites-v-reds").1, &["type", "strength"]), ["Whites: yeomanry 5"]);
+}
+
+#[test]
+fn the_allowance_of_blanks_is_the_system_s_own() {
+    markov().keys("bd").shows("The usual allowance is 2: up to one and a half times its 1 real blind");
+    let mut driver = builder_for("mud");
+    driver.keys("d").shows("no allowance").keys("3<Enter>");
+    assert_eq!(count(&saved(&mut driver, "whites-v-reds").1, "whites", "blank"), 3);
 }
 
 #[test]
