@@ -36,7 +36,7 @@ pub use moves::{Author, Move};
 pub use position::Position;
 pub use record::{Entry, Logged, Luck, Seen, Tone};
 pub use refusal::{Asking, NotPlayed, Outcome, Refusal, Then};
-pub use rules::{BLIND, Data, GamePiece, PIECE, Referee, Rules, Setup, Template, Variant};
+pub use rules::{Allowance, BLIND, Data, GamePiece, PIECE, Referee, Rules, Setup, Template, Variant};
 pub use settings::{CommonSettings, PlayerDice};
 pub(crate) use value::words;
 pub use value::{Kind, Typed, Value, Word};

@@ -45,6 +45,7 @@ pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
         Spec::new("remove", "Takes a piece, and all that belongs to it, out of the game").story(Story::Untold);
     let lose_spec = Spec::new("lose", "Records losses worked out by hand, with all their consequences")
         .key('x')
+        .interrupting()
         .by(Authority::Owner)
         .story(Story::Effect);
     [

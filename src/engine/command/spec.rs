@@ -12,6 +12,8 @@ pub struct Spec {
     pub section: &'static str,
     /// The key that opens its dialog.
     pub key: Option<char>,
+    /// Its key works inside the dialog of another verb, which waits for it.
+    pub interrupts: bool,
     pub params: Vec<Param>,
     pub fields: Fields,
     pub authority: Authority,
@@ -66,6 +68,7 @@ impl Spec {
             help,
             section: "",
             key: None,
+            interrupts: false,
             params: Vec::new(),
             fields: Fields::None,
             authority: Authority::Umpire,
@@ -79,6 +82,10 @@ impl Spec {
 
     pub fn key(self, key: char) -> Self {
         Self { key: Some(key), ..self }
+    }
+
+    pub fn interrupting(self) -> Self {
+        Self { interrupts: true, ..self }
     }
 
     pub fn param(mut self, param: Param) -> Self {
@@ -151,6 +158,8 @@ pub struct Param {
     /// It takes one value, or one for each piece of the verb's first parameter.
     /// Other parameters hold for the whole line, so a dialog makes a line of each group of rows that agree on them.
     pub per_row: bool,
+    /// As a field or a setting, it says what sort of piece or game this is.
+    pub is_defining: bool,
     pub is_umpire_only: bool,
     /// A player may name only his own pieces in it.
     pub names_own: bool,
@@ -169,6 +178,7 @@ impl Param {
             required: false,
             shown: Shown::Always,
             per_row: false,
+            is_defining: false,
             is_umpire_only: false,
             names_own: false,
             is_target: false,

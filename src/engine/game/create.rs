@@ -14,7 +14,7 @@ use crate::engine::dice::{DiceSource, Respondent, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
 use crate::engine::{
-    Args, Author, Fault, Id, Line, Move, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Stream,
+    Args, Author, Fault, Id, Line, Move, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Spec, Stream,
     TableLoader, World, from_record, limits, to_record,
 };
 
@@ -48,6 +48,7 @@ pub struct NewGame<'a> {
 pub struct System {
     pub id: &'static str,
     pub title: &'static str,
+    pub specs: fn() -> Vec<Spec>,
     /// Checks a scenario, and gives the first record of its save or every fault.
     pub create: fn(NewGame) -> Result<Header, Vec<Fault>>,
     pub open: fn(Header) -> Result<Box<dyn Game>, String>,
@@ -55,8 +56,12 @@ pub struct System {
 
 impl System {
     pub const fn of<R: Referee>() -> Self {
-        Self { id: R::ID, title: R::TITLE, create: create::<R>, open: open::<R> }
+        Self { id: R::ID, title: R::TITLE, specs: specs::<R>, create: create::<R>, open: open::<R> }
     }
+}
+
+fn specs<R: Referee>() -> Vec<Spec> {
+    R::verbs().into_iter().map(|verb| verb.spec).collect()
 }
 
 fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {

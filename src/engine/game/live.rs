@@ -18,9 +18,9 @@ use crate::engine::dice::KeyedAnswer;
 use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
-    About, ActionView, Arguments, Audience, Author, CommonSettings, Entry, Id, Inspection, KindSpec, Line, Logged,
-    Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec, Suggestion,
-    Template, Tone, View, Viewer, World, from_record, text, to_record,
+    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Entry, Id, Inspection, KindSpec, Line,
+    Logged, Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec,
+    Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
 };
 
 pub struct LiveGame<R: Referee> {
@@ -210,6 +210,10 @@ impl<R: Referee> Game for LiveGame<R> {
 
     fn templates(&self) -> Vec<Template> {
         self.knowing(&Viewer::Table, R::templates)
+    }
+
+    fn blank_allowance(&self, side: &Id) -> Option<Allowance> {
+        R::blank_allowance(&self.world(), side)
     }
 
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal> {

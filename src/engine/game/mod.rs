@@ -21,8 +21,8 @@ pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
 use super::{
-    ActionView, Author, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Refusal,
-    Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
+    ActionView, Allowance, Author, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param,
+    Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
 };
 
 words! {
@@ -51,6 +51,8 @@ pub trait Game {
     fn params(&self, viewer: &Viewer, draft: &Line) -> Vec<&Param>;
     fn suggest(&self, viewer: &Viewer, draft: &Line, param: &str) -> Suggestion;
     fn templates(&self) -> Vec<Template>;
+    /// How many blanks a side may take, if the rules say. It is worked out from that side's secrets.
+    fn blank_allowance(&self, side: &Id) -> Option<Allowance>;
 
     /// The viewer called `name`: `umpire`, `table`, or a player.
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal>;

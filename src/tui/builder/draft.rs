@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::blinds::BLANK;
 use super::lines::Lines;
-use crate::engine::{Game, Id, KindSpec, Line, Param, PieceView, Scenario, View, Viewer, text};
+use crate::engine::{Author, Game, Id, KindSpec, Line, Move, Param, PieceView, Scenario, View, Viewer, text};
 use crate::store::roster::{Handles, name_side, spell_out_sides};
 use crate::store::{self, Error, Home, Options, ScenarioFile};
 
@@ -119,9 +119,7 @@ impl ScenarioDraft {
         // A name that no line could give is refused here too.
         let id = view.sides().nth(place).map(|side| side.id.clone()).unwrap_or_default();
         let line = Line::new("set").word(id).key("name", name);
-        self.game
-            .preview(&crate::engine::Move::new(&crate::engine::Author::UMPIRE, [line]))
-            .map_err(|stop| stop.into_refusal().reason)?;
+        self.game.preview(&Move::new(&Author::UMPIRE, [line])).map_err(|stop| stop.into_refusal().reason)?;
         self.change(format_args!("naming {name}"), |scenario| name_side(scenario, &view, place, name))
     }
 
@@ -140,8 +138,12 @@ impl ScenarioDraft {
         Handles::beside(&self.view, &[])
     }
 
+    pub fn fields(&self, kind: &str) -> impl Iterator<Item = &Param> + use<'_> {
+        self.kinds.iter().find(|spec| spec.name == kind).into_iter().flat_map(|spec| &spec.fields)
+    }
+
     pub fn field(&self, kind: &str, name: &str) -> Option<&Param> {
-        self.kinds.iter().find(|spec| spec.name == kind)?.fields.iter().find(|field| field.name == name)
+        self.fields(kind).find(|field| field.name == name)
     }
 
     pub fn any_kind_has(&self, field: &str) -> bool {

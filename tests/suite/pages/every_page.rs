@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use galloper::harness::engine::Viewer;
+use galloper::harness::engine::{Author, Viewer};
 use galloper::harness::output::serve::page;
 use galloper::harness::store::Home;
 use itertools::Itertools;
@@ -24,7 +24,7 @@ fn played_games() -> impl Iterator<Item = TestGame> {
         let (mut table, mut player) = (TestGame::new(&listing.id), RandomPlayer::new(1));
         for _ in 0..60 {
             let line = player.line(table.game.as_ref(), &Viewer::Table);
-            player.play(table.game.as_mut(), &Viewer::Table, &line).ok();
+            player.play(table.game.as_mut(), &Author::knowing(&Viewer::Table), &[line]).ok();
         }
         table
     })
