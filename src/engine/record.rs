@@ -151,6 +151,7 @@ impl StepRecord {
         (knows_line || !log.is_empty()).then(|| Logged {
             line: line.to_owned(),
             by: None,
+            is_amendment: self.role == Role::Amendment,
             turn: self.turn,
             log,
             facts: facts.map(|fact| (fact.name.clone(), fact.value.clone())).collect(),
@@ -166,6 +167,7 @@ pub struct Logged {
     pub line: String,
     /// The name of the player who gave it, unless the umpire did.
     pub by: Option<String>,
+    pub is_amendment: bool,
     pub turn: u32,
     pub log: Vec<Entry>,
     pub facts: Vec<(Word, Value)>,

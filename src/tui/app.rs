@@ -74,6 +74,12 @@ impl App {
             _ => top.handle(input, &mut self.cx),
         };
         self.act(action);
+        if let Some(open_game) =
+            self.cx.open_game.as_mut().filter(|_| self.stack.last().is_some_and(|top| !top.is_dialog()))
+        {
+            open_game.stop_amending();
+            self.refresh();
+        }
     }
 
     pub fn act(&mut self, action: Action) {
@@ -96,6 +102,11 @@ impl App {
             Action::Dialog(line) => {
                 let action = dialog::open(&line, &mut self.cx);
                 self.act(action);
+            }
+            Action::Amend(back) => {
+                let action = dialog::reopen(back, &mut self.cx);
+                self.refresh();
+                self.stack.extend(action);
             }
             Action::Quit => self.stack.clear(),
         }
@@ -186,7 +197,9 @@ fn banner(open_game: &OpenGame) -> Option<String> {
         Viewer::Player(id) => Some(name_of(open_game.view(), id)),
     };
     match (whose, open_game.fault()) {
-        (None, None) => None,
+        (None, None) => {
+            open_game.amending().map(|_| "AMENDING: this is the game as it stood then. Esc leaves it be".to_owned())
+        }
         (None, Some(_)) => Some("NOT SAVED: the game goes on in memory. Ctrl+S saves it elsewhere".to_owned()),
         (Some(whose), None) => Some(format!("PRIVATE VIEW for {whose}: others look away. v hides it")),
         (Some(whose), Some(_)) => Some(format!("PRIVATE VIEW for {whose}. NOT SAVED: Ctrl+S saves elsewhere")),

@@ -4,13 +4,17 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Author, Game, Id, Logged, Move, NotPlayed, Offer, Seen, Spec, View, Viewer};
+use crate::engine::{
+    Author, Game, Id, Line, Logged, Move, NotPlayed, Offer, Refusal, Reopened, Seen, Spec, View, Viewer,
+};
 use crate::output::serve::Server;
 use crate::store::{Error, Session};
 
 /// Every change goes through here, so that it is saved before it is shown, and its view is made once.
 pub struct OpenGame {
     session: Session,
+    /// While a step is being amended: how far back it is, and the game as it stood before it.
+    amending: Option<(usize, Box<dyn Game>)>,
     viewer: Viewer,
     /// The players asked for this view, so it may show secrets.
     is_chosen: bool,
@@ -33,6 +37,7 @@ impl OpenGame {
     pub(super) fn new(session: Session) -> Self {
         let mut open_game = Self {
             session,
+            amending: None,
             viewer: Viewer::Umpire,
             is_chosen: false,
             view: View::default(),
@@ -50,7 +55,25 @@ impl OpenGame {
     }
 
     pub fn game(&self) -> &dyn Game {
-        self.session.game()
+        self.amending.as_ref().map_or(self.session.game(), |(_, earlier)| earlier.as_ref())
+    }
+
+    pub(super) fn amending(&self) -> Option<usize> {
+        self.amending.as_ref().map(|(back, _)| *back)
+    }
+
+    /// Shows the game as it stood before a step, and returns that step's lines.
+    pub(super) fn start_amending(&mut self, back: usize) -> Result<Vec<Line>, Refusal> {
+        let Reopened { game, lines } = self.session.game().reopen(&self.viewer, back)?;
+        self.amending = Some((back, game));
+        self.look();
+        Ok(lines)
+    }
+
+    pub(super) fn stop_amending(&mut self) {
+        if self.amending.take().is_some() {
+            self.look();
+        }
     }
 
     /// Who gives the lines.
@@ -114,6 +137,7 @@ impl OpenGame {
     }
 
     pub(super) fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
+        self.stop_amending();
         let was_saved = self.session.is_saved();
         let outcome = self.session.play(mv);
         if outcome.is_ok() || was_saved != self.session.is_saved() {

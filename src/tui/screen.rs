@@ -69,6 +69,8 @@ pub enum Action {
     Play(Vec<Line>),
     /// Opens the dialog of a verb, with whatever the line already gives filled in.
     Dialog(Line),
+    /// Reopens the dialog of the step that is so far back, to put it right.
+    Amend(usize),
     Quit,
 }
 

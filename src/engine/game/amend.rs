@@ -11,7 +11,7 @@ use super::live::LiveGame;
 use super::own_verbs::AmendArgs;
 use super::past::PastStep;
 use super::step::{DiceSettings, Halt, PlayedStep};
-use crate::engine::dice::{Given, Recall};
+use crate::engine::dice::{Given, KeyedAnswer, Recall};
 use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
@@ -54,8 +54,8 @@ impl<R: Referee> LiveGame<R> {
         let mut log = AmendmentLog::new(self, request, args.back as usize);
 
         match replacement {
-            Some(mv) => match replay.play(first, &mv, true) {
-                Ok((played, _)) => log.replaced(first.record, played),
+            Some(mv) => match replay.replace(first, mv, values.forced) {
+                Ok(played) => log.replaced(first.record, played),
                 Err(halt) => return Err(replay.with_what_was_seen(halt)),
             },
             None => {
@@ -116,7 +116,7 @@ impl<R: Referee> Replay<'_, R> {
         let PlayedStep { mut record, events, has_new_dice } = played?;
 
         self.spare_faces = recall.spare;
-        let cards = |answers: &[crate::engine::dice::KeyedAnswer]| {
+        let cards = |answers: &[KeyedAnswer]| {
             answers.iter().filter(|answer| matches!(answer.given, Given::Card(_))).cloned().collect_vec()
         };
         let news = [
@@ -129,6 +129,18 @@ impl<R: Referee> Replay<'_, R> {
         self.draws.take(&mut record);
         self.position.apply_all(events.iter().cloned());
         Ok((self.keep(record, events), recall.stale))
+    }
+
+    /// `force=yes` on the amendment holds for its new line too, where that needs it.
+    fn replace(&mut self, step: &PastStep, mv: Move, is_forced: bool) -> Result<&StepRecord, Halt> {
+        match self.play(step, &mv, true) {
+            Err(Halt { why: NotPlayed::Refused(refusal), .. }) if refusal.can_force && is_forced => {
+                self.asked.clear();
+                self.play(step, &mv.forced(), true)?;
+            }
+            outcome => drop(outcome?),
+        }
+        self.steps.last().map(|(record, _)| record.as_ref()).ok_or_else(|| Refusal::new("nothing was played").into())
     }
 
     fn play_again(&mut self, step: &PastStep) -> Result<(&StepRecord, Vec<Id>), Halt> {

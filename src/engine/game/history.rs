@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::draws::Draws;
 use crate::engine::position::{Event, EventOf};
 use crate::engine::record::StepRecord;
-use crate::engine::{Entry, Id, Position, Referee, Seen, to_record};
+use crate::engine::{Entry, GamePiece, Id, Position, Referee, Seen, to_record};
 
 /// A line of a save, after the first.
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl<R: Referee> Step<R> {
 
     /// Whether it changed this piece.
     pub fn touches(&self, piece: &Id) -> bool {
-        self.events.iter().any(|event| matches!(event, Event::Put(it) if crate::engine::GamePiece::id(it) == piece))
+        self.events.iter().any(|event| matches!(event, Event::Put(it) if it.id() == piece))
     }
 
     /// Takes a step that is in force back on a copy of the position, and returns the events that do it again.

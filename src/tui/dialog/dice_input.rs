@@ -96,7 +96,7 @@ impl DiceInput {
     pub fn shown(&self, place: usize) -> String {
         let Some(slot) = self.slots.get(place) else { return String::new() };
         let begun = self.begun.map(|digit| format!("{digit}_"));
-        match self.answers.get(&slot.asked.key) {
+        match self.answers.get(&slot.asked.key).or(slot.asked.earlier.as_ref()) {
             _ if place == self.cursor && (begun.is_some() || !self.faces.is_empty()) => {
                 self.faces.iter().map(u32::to_string).chain(begun.or(Some("_".to_owned()))).join(" ")
             }
@@ -220,7 +220,14 @@ impl DiceInput {
         let Some(slot) = self.current() else {
             return vec![KeyHint::new("Enter", "done"), KeyHint::new("Backspace", "correct")];
         };
-        let roll = KeyHint::new("Enter", if self.cursor == 0 { "roll" } else { "roll the rest" });
+        let roll = KeyHint::new(
+            "Enter",
+            match (&slot.asked.earlier, self.cursor) {
+                (Some(_), _) => "keep the rest",
+                (None, 0) => "roll",
+                (None, _) => "roll the rest",
+            },
+        );
         let mut hints = match self.count_word(slot) {
             Some(word) => vec![
                 KeyHint::new(

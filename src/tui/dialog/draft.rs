@@ -54,45 +54,74 @@ impl ActorRow {
     }
 }
 
+/// The parameter that lists the pieces that act, each of which has a row.
+pub fn rows_param(spec: &Spec) -> Option<&Param> {
+    let is_rows =
+        |param: &&Param| param.required && param.kind.is_list() && matches!(param.kind.item(), Kind::Piece(_));
+    spec.params.first().filter(is_rows).filter(|param| param.place != Place::Key)
+}
+
 impl MoveDraft {
-    pub fn new(open_game: &OpenGame, spec: Spec, line: &Line) -> Self {
-        let params = open_game.game().params(open_game.viewer(), line);
-        let is_shown = |key: &str| params.iter().any(|param| param.name == key && param.shown != Shown::Never);
-        let (keys, kept): (Vec<_>, Vec<_>) = line.keys.iter().cloned().partition(|(key, _)| is_shown(key));
-        let mut given: BTreeMap<_, _> = keys.into_iter().collect();
-        let mut words = line.words.iter();
-        for param in spec.params.iter().filter(|param| param.place != Place::Key) {
-            let word =
-                if param.place == Place::Rest { words.join(",") } else { words.next().cloned().unwrap_or_default() };
-            given.extend((!word.is_empty()).then(|| (param.name.to_string(), word)));
-        }
-        let mut draft = Self { spec, rows: Vec::new(), kept, is_forced: false };
+    /// Several lines are for a verb with rows: each fills in those that it names.
+    pub fn new(open_game: &OpenGame, spec: Spec, lines: &[Line]) -> Self {
+        let mut draft = Self { spec, rows: Vec::new(), kept: Vec::new(), is_forced: false };
+        let mut given = lines.iter().map(|line| draft.read(open_game, line)).collect_vec();
         match draft.rows_param().map(|param| param.name.to_string()) {
-            None => draft.rows.push(ActorRow { is_ticked: true, is_listed: true, given, ..ActorRow::default() }),
+            None => {
+                let given = given.pop().unwrap_or_default();
+                draft.rows.push(ActorRow { is_ticked: true, is_listed: true, given, ..ActorRow::default() });
+            }
             Some(name) => draft.list_rows(open_game, &name, given),
         }
         draft.resolve(open_game);
         draft
     }
 
+    /// The values that a line gives. Keys that the dialog does not show are kept aside.
+    fn read(&mut self, open_game: &OpenGame, line: &Line) -> BTreeMap<String, String> {
+        let params = open_game.game().params(open_game.viewer(), line);
+        let is_shown = |key: &str| params.iter().any(|param| param.name == key && param.shown != Shown::Never);
+        let (keys, kept): (Vec<_>, Vec<_>) = line.keys.iter().cloned().partition(|(key, _)| is_shown(key));
+        self.kept = kept;
+        let mut given: BTreeMap<_, _> = keys.into_iter().collect();
+        let mut words = line.words.iter();
+        for param in self.spec.params.iter().filter(|param| param.place != Place::Key) {
+            let word = match (param.place, &param.kind) {
+                (Place::Rest, _) => words.join(","),
+                (_, Kind::Text) => words.join(" "),
+                _ => words.next().cloned().unwrap_or_default(),
+            };
+            given.extend((!word.is_empty()).then(|| (param.name.to_string(), word)));
+        }
+        given
+    }
+
     /// A row for each piece that could act. `name` is the parameter that lists them.
-    fn list_rows(&mut self, open_game: &OpenGame, name: &str, mut given: BTreeMap<String, String>) {
+    fn list_rows(&mut self, open_game: &OpenGame, name: &str, lines: Vec<BTreeMap<String, String>>) {
         let suggestion = open_game.game().suggest(open_game.viewer(), &Line::new(self.spec.name), name);
         let only = suggestion.picks.iter().exactly_one().ok().map(|pick| pick.value.clone());
-        let ticked = given.remove(name).or(suggestion.default).or(only).unwrap_or_default();
-        self.rows = suggestion.picks.into_iter().map(|pick| ActorRow { pick, ..ActorRow::default() }).collect();
-        for id in ticked.split(',').filter(|id| !id.is_empty()) {
-            self.tick(id, true);
-        }
-        for row in &mut self.rows {
-            row.given.clone_from(&given);
+        let likely = suggestion.default.or(only).unwrap_or_default();
+        let shared = lines.first().cloned().unwrap_or_default();
+        let row = |pick| ActorRow { pick, given: shared.clone(), ..ActorRow::default() };
+        self.rows = suggestion.picks.into_iter().map(row).collect();
+        let per_row =
+            self.spec.params.iter().filter(|param| param.per_row).map(|param| param.name.clone()).collect_vec();
+        for given in &lines {
+            for (place, id) in given.get(name).unwrap_or(&likely).split(',').filter(|id| !id.is_empty()).enumerate() {
+                self.tick(id, true);
+                let own = given.iter().map(|(key, value)| {
+                    let item = value.split(',').nth(place).filter(|_| per_row.iter().any(|name| name == key));
+                    (key.clone(), item.unwrap_or(value).to_owned())
+                });
+                if let Some(row) = self.rows.iter_mut().find(|row| Id::new(id).is(&row.pick.value)) {
+                    row.given = own.collect();
+                }
+            }
         }
     }
 
     pub fn rows_param(&self) -> Option<&Param> {
-        let is_rows =
-            |param: &&Param| param.required && param.kind.is_list() && matches!(param.kind.item(), Kind::Piece(_));
-        self.spec.params.first().filter(is_rows).filter(|param| param.place != Place::Key)
+        rows_param(&self.spec)
     }
 
     pub fn ticked(&self) -> impl Iterator<Item = (usize, &ActorRow)> + Clone {

@@ -14,10 +14,12 @@ mod preview;
 mod questions;
 
 use form::Form;
+use itertools::Itertools;
 use questions::Questions;
 
-use super::{Action, Context, Input, KeyHint, OpenGame};
-use crate::engine::{Answer, Answers, DiceMode, Line, Move, NotPlayed, Offer, Question, Refusal, Spec};
+use super::game::CommandLine;
+use super::{Action, Context, Input, KeyHint, OpenGame, Screen};
+use crate::engine::{Answer, Answers, DiceMode, Line, Move, NotPlayed, Offer, Question, Refusal, Spec, Story};
 
 const FORCE: char = '!';
 
@@ -25,8 +27,24 @@ const FORCE: char = '!';
 pub fn open(line: &Line, cx: &mut Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     match spec_of(open_game, &line.verb) {
-        Some(spec) => Action::push(Form::new(open_game, spec, line)),
+        Some(spec) => Action::push(Form::new(open_game, spec, std::slice::from_ref(line))),
         None => play_lines(vec![line.clone()], cx),
+    }
+}
+
+/// The dialog of the step that is so far back, filled in. A step that no one dialog could write goes to the command line.
+pub fn reopen(back: usize, cx: &mut Context) -> Option<Box<dyn Screen>> {
+    let lines = cx.open_game.as_mut()?.start_amending(back).map_err(|refusal| cx.warn(refusal)).ok()?;
+    let open_game = cx.open_game.as_mut()?;
+    let verb = lines.iter().map(|line| &line.verb).all_equal_value().ok();
+    // The form of `next` would show a card.
+    let spec = verb.and_then(|verb| spec_of(open_game, verb)).filter(|spec| spec.story != Story::TimePasses);
+    match spec.filter(|spec| lines.len() == 1 || draft::rows_param(spec).is_some()) {
+        Some(spec) => Some(Box::new(Form::new(open_game, spec, &lines))),
+        None => {
+            open_game.stop_amending();
+            Some(Box::new(CommandLine::holding(&Line::amending(back, &lines).to_string())))
+        }
     }
 }
 
@@ -61,7 +79,7 @@ fn spec_of(open_game: &OpenGame, verb: &str) -> Option<Spec> {
 
 /// The verbs that may break into a dialog now, with their keys.
 fn interruptions(open_game: &OpenGame) -> Vec<(char, &'static str)> {
-    let verbs = open_game.verbs().iter();
+    let verbs = open_game.verbs().iter().filter(|_| open_game.amending().is_none());
     let usable = verbs.filter(|(_, offer)| matches!(offer, Offer::Available | Offer::Timely));
     usable.filter_map(|(spec, _)| Some((spec.key.filter(|_| spec.interrupts)?, spec.name))).collect()
 }

@@ -10,6 +10,7 @@ use super::dice_input::{DiceInput, Slot, Typed};
 use super::page::{self, Clickable, Drawer, Layout};
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
 use crate::engine::{Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen};
+use crate::store::Error;
 use crate::tui::board::summarise;
 use crate::tui::widgets::{drawer_width, fit};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
@@ -98,9 +99,10 @@ impl Questions {
         self.play(answers, cx)
     }
 
-    fn give_up(&self, cx: &mut Context) -> Action {
-        if let Some(open_game) = cx.open_game.as_mut().filter(|_| !self.seen.is_empty()) {
-            open_game.give_up(&self.mv, &self.seen);
+    fn give_up(&mut self, cx: &mut Context) -> Action {
+        let seen = std::mem::take(&mut self.seen);
+        if let Some(open_game) = cx.open_game.as_mut().filter(|_| !seen.is_empty()) {
+            open_game.give_up(&self.mv, &seen);
         }
         Action::Close
     }
@@ -186,6 +188,12 @@ impl Screen for Questions {
         hints.push(KeyHint::new("Esc", "give up"));
         hints.extend(interruption_hints(&self.interruptions));
         hints
+    }
+
+    /// Quitting is no way to look at a die or a secret unseen.
+    fn before_quitting(&mut self, cx: &mut Context) -> Result<(), Error> {
+        self.give_up(cx);
+        Ok(())
     }
 
     fn is_dialog(&self) -> bool {

@@ -22,6 +22,10 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
+    pub fn holding(text: &str) -> Self {
+        Self { input: TextInput::new(text), ..Self::default() }
+    }
+
     fn completions(&mut self, open_game: &OpenGame) -> &Completions {
         self.completions.get_or_insert_with(|| complete(open_game, self.input.text()))
     }

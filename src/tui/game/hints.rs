@@ -36,6 +36,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     hints.extend([
         only_if(done > 0, key("u", "undo", "undo the last step").disabled((done == 0).then_some("nothing is done"))),
         only_if(done < all, key("U", "redo", "redo it").disabled((done == all).then_some("nothing is undone"))),
+        only_if(done > 1, key("E", "amend", "put an earlier step right, with all that followed from it")),
         key("/", "more", "find any verb, or any piece"),
     ]);
     hints.extend(timely.chain(verbs_that(|offer| *offer == Offer::Available)));

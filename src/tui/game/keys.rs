@@ -2,6 +2,7 @@
 
 use super::command_line::CommandLine;
 use super::settings::SettingsScreen;
+use super::steps::Steps;
 use super::{campaign, menus, phones, reading, saving};
 use crate::engine::{Line, Offer};
 use crate::tui::{Action, Context, Input, OpenGame};
@@ -20,7 +21,8 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char('R') => menus::real_card(open_game),
         Input::Char('S') => Ok(phones::open(open_game)),
         Input::Char('b') => Ok(reading::briefing(open_game)),
-        Input::Char('l') => Ok(reading::open_log(open_game.game(), open_game.reader())),
+        Input::Char('l') => Ok(Action::push(Steps::log(open_game, false))),
+        Input::Char('E') => Ok(Action::push(Steps::log(open_game, true))),
         Input::Char('n') => Ok(menus::note()),
         Input::Char('t') => menus::first_due(open_game),
         Input::Char('v') => return menus::views(cx),

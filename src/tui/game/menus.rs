@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Id, Kind, Line, Offer, Place, Spec, Viewer};
+use crate::engine::{AMEND, Id, Kind, Line, Offer, Place, Spec, Viewer};
 use crate::tui::popups::{self, Menu, Prompt};
 use crate::tui::widgets::Choice;
 use crate::tui::{Action, Context, OpenGame};
@@ -12,6 +12,7 @@ enum Found {
     Verb(Line),
     Next,
     Settings,
+    Amend,
     Piece(Id),
 }
 
@@ -49,6 +50,7 @@ pub fn palette(open_game: &OpenGame) -> Action {
         let found = match spec.name {
             "next" => Found::Next,
             "setting" => Found::Settings,
+            AMEND => Found::Amend,
             _ => Found::Verb(draft(open_game, spec)),
         };
         let key = spec.key.map_or("   ".to_owned(), |key| format!("{key}  "));
@@ -65,6 +67,7 @@ pub fn palette(open_game: &OpenGame) -> Action {
         match found {
             Found::Verb(line) => return Action::Dialog(line),
             Found::Settings => return Action::push(super::settings::SettingsScreen::new(open_game)),
+            Found::Amend => return Action::push(super::steps::Steps::log(open_game, true)),
             Found::Next => return next_steps(open_game),
             Found::Piece(id) => open_game.picked = Some(id),
         }

@@ -11,7 +11,9 @@ mod reading;
 mod saving;
 mod setting_list;
 mod settings;
+mod steps;
 
+pub use command_line::CommandLine;
 pub use hints::hints;
 pub use keys::press;
 use ratatui::Frame;

@@ -3,14 +3,12 @@
 use itertools::Itertools;
 use ratatui::text::Line;
 
+use super::steps::{MOST_STEPS, Steps};
 use crate::engine::{Game, Value, View, Viewer};
 use crate::output::text;
 use crate::tui::popups::Pager;
 use crate::tui::widgets::{rule, wrapped};
 use crate::tui::{Action, OpenGame, Theme, board};
-
-/// Enough for the longest evening. The report has the rest.
-const MOST_STEPS: usize = 2_000;
 
 pub fn briefing(open_game: &OpenGame) -> Action {
     let view = open_game.view().clone();
@@ -53,7 +51,7 @@ pub fn open_log(game: &dyn Game, viewer: &Viewer) -> Action {
     Action::push(Pager::new("Log", move |width| board::whole_log(&steps, width)).at_its_end())
 }
 
-/// The picked piece's card, with every field.
+/// The picked piece's card, with every field, and then its history.
 pub fn card(open_game: &OpenGame) -> Action {
     let Some(piece) = open_game.picked.as_ref().and_then(|id| open_game.view().piece(id)).cloned() else {
         return Action::Stay;
@@ -66,10 +64,18 @@ pub fn card(open_game: &OpenGame) -> Action {
         .filter(|(_, value)| is_set(value))
         .map(|(name, value)| format!("{name}={value}"))
         .join("  ");
-    Action::push(Pager::new(&piece.name.clone(), move |width| {
-        let mut lines = board::card(&view, &piece, &inspection, width);
-        lines.push(rule("Fields, which `set` corrects", width));
-        lines.extend(wrapped(&fields, width, Theme::PLAIN));
-        lines
-    }))
+    let (id, name) = (piece.id.clone(), piece.name.clone());
+    let history = open_game.game().history_of(open_game.reader(), &id).map(|(number, step)| (Some(number), step));
+    Action::push(Steps::new(
+        &name,
+        open_game,
+        history,
+        true,
+        Box::new(move |width| {
+            let mut lines = board::card(&view, &piece, &inspection, width);
+            lines.push(rule("Fields, which `set` corrects", width));
+            lines.extend(wrapped(&fields, width, Theme::PLAIN));
+            lines
+        }),
+    ))
 }

@@ -2,7 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-const SYSTEMS: [&str; 7] = ["totw", "tin", "simon", "mud", "custom", "peninsular", "island"];
+fn systems() -> Vec<String> {
+    let folders = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/systems").read_dir().unwrap().map(Result::unwrap);
+    let systems: Vec<_> =
+        folders.filter(|it| it.path().is_dir()).map(|it| it.file_name().into_string().unwrap()).collect();
+    assert!(!systems.is_empty());
+    systems
+}
 
 /// Each layer, and those that it may import.
 const LAYERS: [(&str, &[&str]); 7] = [
@@ -66,12 +72,14 @@ fn the_rules_touch_no_terminal_file_or_clock() {
 
 #[test]
 fn no_system_is_named_outside_its_own_folder() {
+    let systems = systems();
     for layer in ["engine", "battle", "tui", "output"] {
-        assert_absent(layer, &SYSTEMS.map(|system| format!("\"{system}\"")));
+        assert_absent(layer, &systems.iter().map(|system| format!("\"{system}\"")).collect::<Vec<_>>());
     }
-    for system in SYSTEMS {
+    for system in &systems {
         // A campaign may know the system in which its battles are fought.
-        let others = SYSTEMS.iter().filter(|other| **other != system && (system, **other) != ("island", "simon"));
+        let others =
+            systems.iter().filter(|other| *other != system && (system.as_str(), other.as_str()) != ("island", "simon"));
         assert_absent(
             &format!("systems/{system}"),
             &others.flat_map(|other| [format!("systems::{other}"), format!("super::{other}")]).collect::<Vec<_>>(),

@@ -1,5 +1,7 @@
 //! Tests of the engine, the store and the subcommands, and those that hold for every system.
 
+mod amendments;
+mod authority;
 mod docs;
 mod durability;
 mod language;

@@ -136,18 +136,19 @@ fn listening_makes_no_difference(game: &dyn Game, viewer: &Viewer, line: &Line, 
 /// False if the line has no chances to compare.
 fn simulation_agrees_with_odds(game: &dyn Game, viewer: &Viewer, line: &Line) -> bool {
     let line = line.to_string();
-    let Some(odds) = game
-        .odds(&Move::read(&Author::knowing(viewer), &line).unwrap(), Effort::DIALOG)
-        .ok()
-        .filter(|odds| odds.exact && odds.outcomes.values().any(|chances| chances.len() > 1))
-    else {
-        return false;
+    let mv = Move::read(&Author::knowing(viewer), &line).unwrap();
+    let odds = match game.odds(&mv, Effort::DIALOG) {
+        Ok(odds) if odds.exact && odds.outcomes.values().any(|chances| chances.len() > 1) => odds,
+        Ok(_) => return false,
+        Err(refusal) => {
+            assert_eq!(game.simulate(&mv, 1).err(), Some(refusal), "`{line}` has no odds, but can be simulated");
+            return false;
+        }
     };
-    let simulated =
-        game.simulate(&Move::read(&Author::knowing(viewer), &line).unwrap(), SIMULATED_RUNS).unwrap_or_default();
+    let simulated = game.simulate(&mv, SIMULATED_RUNS).unwrap();
     for (fact, chances) in &odds.outcomes {
         assert!(chances.values().sum::<f64>() < 1.0 + 1e-9, "`{line}`: the chances of {fact} add up to more than 1");
-        for (value, chance) in chances.iter().filter(|_| !simulated.outcomes.is_empty()) {
+        for (value, chance) in chances {
             let share = simulated.outcomes.get(fact).and_then(|shares| shares.get(value)).unwrap_or(&0.0);
             let spread = (chance * (1.0 - chance).abs() / f64::from(SIMULATED_RUNS)).sqrt();
             assert!(

@@ -1,13 +1,11 @@
 //! Two games that differ only in secrets look the same in public, until something is revealed.
 
-use std::path::Path;
-
 use galloper::harness::engine::{Author, Effort, Line, Move, Viewer};
 use galloper::harness::output::text;
-use galloper::harness::store::{Home, ListingKind, Options};
+use galloper::harness::store::Options;
 use itertools::Itertools;
 
-use crate::support::{RandomPlayer, TestGame};
+use crate::support::{RandomPlayer, TestGame, shipped_scenarios};
 
 const STEPS: usize = 120;
 
@@ -30,10 +28,13 @@ fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
     let (viewer, hidden) = (&Viewer::Table, blinds(one));
     let (mut player, mut his_twin) = (RandomPlayer::new(seed), RandomPlayer::new(seed));
     let mut accepted = 0;
-    for _ in 0..STEPS {
+    for step in 0..STEPS {
         assert_same(&public_output(one), &public_output(other));
         let (line, same_line) = (player.line(one.game.as_ref(), viewer), his_twin.line(other.game.as_ref(), viewer));
         assert_eq!(line, same_line, "the suggestions differ");
+        if TELLING_VERBS[..2].contains(&line.verb.as_str()) || step % 6 == 0 {
+            refuse_joined([&mut *one, &mut *other], &line);
+        }
         if TELLING_VERBS.contains(&line.verb.as_str()) {
             continue;
         }
@@ -54,6 +55,20 @@ fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
     accepted
 }
 
+/// Joins a line to one that is refused with a list of the cards to come. It must be refused alike in both games.
+fn refuse_joined(tables: [&mut TestGame; 2], line: &Line) {
+    let joined = format!("{line}; next card=no-such-card");
+    let [one, other] = tables.map(|table| {
+        let (before, latest) = (table.view(), table.game.log(&Viewer::Table).count());
+        let refusal = table.attempt(&Viewer::Table, &joined).unwrap_err();
+        assert!(table.view() == before, "`{joined}` changed the game");
+        let is_logged = table.game.log(&Viewer::Table).count() > latest;
+        assert!(is_logged || !refusal.reason.contains("turned up"), "`{joined}` showed something, and is not logged");
+        (refusal, is_logged)
+    });
+    assert_eq!(one, other, "`{joined}`");
+}
+
 fn assert_same(one: &str, other: &str) {
     let first_difference =
         one.lines().zip_longest(other.lines()).find(|pair| pair.as_ref().both().is_none_or(|(a, b)| a != b));
@@ -62,18 +77,17 @@ fn assert_same(one: &str, other: &str) {
 
 #[test]
 fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
-    let scenarios = Home::at(Path::new("no such folder"))
-        .listings()
-        .into_iter()
-        .filter(|listing| listing.kind == ListingKind::Scenario);
     let mut systems = Vec::new();
-    for scenario in scenarios.filter(|scenario| blinds(&TestGame::new(&scenario.id)) > 0) {
+    for scenario in shipped_scenarios().filter(|scenario| blinds(&TestGame::new(&scenario.id)) > 0) {
         let (mut one, mut other) = (TestGame::new(&scenario.id), TestGame::new(&scenario.id));
         let public = other.game.view(&Viewer::Table);
         for piece in other.view().pieces.iter().filter(|piece| public.piece(&piece.id).is_none()) {
             other.play(&format!("set {} name=Incognito", piece.id));
-            for change in ["strength=12", "order=retire", "training=militia"] {
-                other.attempt(&Viewer::Umpire, &format!("set {} {change}", piece.id)).ok();
+            for (field, value) in [("strength", "12"), ("order", "retire"), ("training", "militia")] {
+                let params = other.game.params(&Viewer::Umpire, &Line::new("set").word(&piece.id));
+                if params.iter().any(|param| param.name == field) {
+                    other.play(&format!("set {} {field}={value}", piece.id));
+                }
             }
         }
         assert_ne!(one.view(), other.view());
@@ -137,4 +151,32 @@ fn only_the_umpire_sees_the_seed_and_the_order_of_the_deck() {
         assert!(json.get("seed").is_none() && json["deck"].get("order").is_none());
         assert_eq!(json["deck"]["left"], umpire["deck"]["left"]);
     }
+}
+
+#[test]
+fn a_refused_step_is_no_free_look_at_a_blind_a_die_or_a_card() {
+    let program = crate::support::Program::new();
+    program.game("kuban", "game.ron", "next card=white-blinds\nreveal K\nreveal G");
+    let before = program.json("game.ron");
+    let looks = [
+        ("reveal r45; next card=x", "Secrets"),
+        ("reveal r99; next card=x", "Secrets"),
+        ("melee K1 G3; attach K-officer G1", "Dice"),
+        ("next; next card=x", "Cards"),
+    ];
+    let reasons = looks.map(|(line, seen)| {
+        let reason = program.refused(&["run", "game.ron", "--as", "table"], line);
+        let game = galloper::harness::store::Reader::open(&program.path("game.ron")).unwrap();
+        let latest = text::logged(&game.game().log(&Viewer::Table).next().unwrap());
+        assert!(latest.contains(&format!("A line was given up. {seen} had been seen.")), "{latest}");
+        reason
+    });
+    assert!(reasons.iter().all_equal() && reasons[0].contains("give the parts one at a time"), "{reasons:?}");
+    assert_eq!(program.json("game.ron"), before);
+
+    // The umpire has seen nothing that he did not know, and a misspelt verb is found before anything is seen.
+    let save = program.read("game.ron");
+    assert!(program.refused(&["run", "game.ron"], "next; next card=x").contains("no card still to be dealt"));
+    assert!(program.refused(&["run", "game.ron", "--as", "table"], "next; nxet").contains("did you mean `next`?"));
+    assert_eq!(program.read("game.ron"), save);
 }

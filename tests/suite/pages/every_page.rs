@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use galloper::harness::engine::{Author, Viewer};
+use galloper::harness::engine::{Author, Line, Viewer};
 use galloper::harness::output::serve::page;
 use galloper::harness::store::Home;
 use itertools::Itertools;
@@ -22,10 +22,11 @@ fn played_games() -> impl Iterator<Item = TestGame> {
     Home::at(Path::new("no such folder")).listings().into_iter().map(|listing| {
         println!("{}", listing.id);
         let (mut table, mut player) = (TestGame::new(&listing.id), RandomPlayer::new(1));
-        for _ in 0..60 {
+        let mut play = || {
             let line = player.line(table.game.as_ref(), &Viewer::Table);
-            player.play(table.game.as_mut(), &Author::knowing(&Viewer::Table), &[line]).ok();
-        }
+            player.play(table.game.as_mut(), &Author::knowing(&Viewer::Table), &[line])
+        };
+        assert!((0..60).filter(|_| play().is_ok()).count() > 5, "too little was played");
         table
     })
 }
@@ -36,7 +37,10 @@ fn every_system_has_self_contained_pages_on_which_names_stay_text() {
     for mut table in played_games() {
         let view = table.view();
         for piece in view.sides().chain(view.pieces.iter().step_by(5)) {
-            table.attempt(&Viewer::Umpire, &format!("set {} name=\"{quoted}\"", piece.id)).ok();
+            if table.game.params(&Viewer::Umpire, &Line::new("set").word(&piece.id)).iter().any(|it| it.name == "name")
+            {
+                table.play(&format!("set {} name=\"{quoted}\"", piece.id));
+            }
         }
         table.play(&format!("note \"{quoted}\""));
         for viewer in [Viewer::Umpire, Viewer::Table, Viewer::Player(view.sides().next().unwrap().id.clone())] {

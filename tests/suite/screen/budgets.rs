@@ -24,7 +24,7 @@ fn step(screen: &mut Driver, budget: usize, keys: &str) -> String {
     screen.last_line()
 }
 
-fn left(screen: &Driver, unit: &str) -> u32 {
+pub fn left(screen: &Driver, unit: &str) -> u32 {
     screen.piece(unit).strength.unwrap().left
 }
 

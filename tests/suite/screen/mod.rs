@@ -1,5 +1,6 @@
 //! The screen, driven by its keys.
 
+mod amending;
 mod budgets;
 mod dialog;
 mod driver;

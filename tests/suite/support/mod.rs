@@ -7,4 +7,4 @@ mod test_game;
 
 pub use program::Program;
 pub use random_player::RandomPlayer;
-pub use test_game::TestGame;
+pub use test_game::{TestGame, shipped_scenarios};

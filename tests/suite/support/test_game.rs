@@ -4,7 +4,11 @@ use std::path::Path;
 
 use galloper::harness::engine::{Author, Game, Logged, Move, NotPlayed, Refusal, View, Viewer};
 use galloper::harness::output::json;
-use galloper::harness::store::{Home, Options, ScenarioFile};
+use galloper::harness::store::{Home, Listing, ListingKind, Options, ScenarioFile};
+
+pub fn shipped_scenarios() -> impl Iterator<Item = Listing> {
+    Home::at(Path::new("no such folder")).listings().into_iter().filter(|listing| listing.kind == ListingKind::Scenario)
+}
 
 pub struct TestGame {
     pub game: Box<dyn Game>,

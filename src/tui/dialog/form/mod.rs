@@ -67,9 +67,9 @@ enum Mode {
 }
 
 impl Form {
-    pub fn new(open_game: &OpenGame, spec: Spec, line: &Line) -> Self {
+    pub fn new(open_game: &OpenGame, spec: Spec, lines: &[Line]) -> Self {
         let mut form = Self {
-            draft: MoveDraft::new(open_game, spec, line),
+            draft: MoveDraft::new(open_game, spec, lines),
             focus: Focus::Ready,
             row: 0,
             shows_advanced: false,
@@ -86,7 +86,7 @@ impl Form {
         let is_plain = lone.is_some_and(|(_, row)| {
             form.draft.rows.len() == 1 || open_game.view().active.iter().any(|active| active.is(&row.pick.value))
         });
-        if is_plain || !line.words.is_empty() {
+        if is_plain || lines.iter().any(|line| !line.words.is_empty()) {
             form.go_on(open_game)
         } else {
             form.ask(Asked::Rows, Mode::Replace, open_game)
@@ -229,10 +229,12 @@ impl Form {
 
     fn play(&mut self, cx: &mut Context) -> Action {
         let Some(open_game) = cx.open_game.as_mut().filter(|_| self.preview.is_complete()) else { return Action::Stay };
-        let mv = Move::new(&open_game.author(), self.preview.lines()).answered(self.dice_input.answers());
+        let (lines, amending) = (self.preview.lines().collect_vec(), open_game.amending());
+        let lines = amending.map_or(lines.clone(), |back| vec![Line::amending(back, &lines)]);
+        let mv = Move::new(&open_game.author(), lines).answered(self.dice_input.answers());
         match open_game.play(&mv) {
             Ok(_) => Action::Close,
-            Err(NotPlayed::Refused(refusal)) => {
+            Err(NotPlayed::Refused(refusal)) if amending.is_none() => {
                 self.preview.refusal = Some(refusal);
                 Action::Stay
             }

@@ -204,13 +204,11 @@ impl Form {
         let differs = |field: &&Field| {
             !self.draft.ticked().filter_map(|(_, row)| row.field(field.name())).map(|field| &field.value).all_equal()
         };
-        let is_said = |value: &str| {
-            self.dice_input.slots.iter().any(|slot| slot.asked.who.is(&row.pick.value) && slot.purpose.ends_with(value))
-        };
+
         let values = row.fields.iter().filter(differs).filter_map(|field| match field.value.as_deref()? {
             "no" => None,
             "yes" => Some(field.name().to_owned()),
-            value if field.names_pieces() && is_said(value) => None,
+
             value if field.names_pieces() => Some(format!("→ {value}")),
             value if field.is_number() && value.parse::<f64>().is_ok() => Some(match field.param.kind.item() {
                 Kind::Whole => format!("{} {value}", field.name()),
