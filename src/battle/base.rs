@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::DerefMut;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Marker, Seat, Tabletop, kind};
@@ -192,6 +193,9 @@ macro_rules! pieces {
             fn owner(&self) -> Option<&$crate::engine::Id> {
                 self.side.as_ref()
             }
+            fn parent(&self) -> Option<&$crate::engine::Id> {
+                self.parent.as_ref()
+            }
             fn label(&self) -> &str {
                 self.name.as_deref().unwrap_or_default()
             }
@@ -307,7 +311,14 @@ impl<R: Tabletop> World<'_, R> {
 
     /// The pieces that belong to a command or force.
     pub fn members<'w>(&'w self, parent: &'w Id) -> impl Iterator<Item = &'w R::Piece> {
-        self.pieces().filter(move |piece| piece.is_in(parent))
+        self.group(parent).filter(move |piece| piece.is_in(parent))
+    }
+
+    /// These pieces and all that belongs to them.
+    pub fn with_members(&self, ids: &[Id]) -> Vec<&R::Piece> {
+        let wanted: FxHashSet<&Id> = ids.iter().collect();
+        let is_wanted = |piece: &&R::Piece| [&piece.id].into_iter().chain(&piece.parent).any(|id| wanted.contains(id));
+        self.around(ids).filter(is_wanted).collect()
     }
 
     /// Edits each piece that `needs` it. The others stay out of the step's record.

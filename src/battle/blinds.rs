@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::deck::shown_as;
+use super::deck::shown_to;
 use super::{Base, HasBase, Sight, Tabletop, TurnState};
 use crate::engine::{Audience, Cx, Id, Position, Refusal, Seen, Viewer, World};
 
@@ -41,7 +41,7 @@ pub fn known_to<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> Position<R> {
     let active =
         open.iter().map(|piece| &piece.id).chain(hidden.iter().filter_map(|piece| Base::alias(piece)).sorted());
     let cards = R::cards(world);
-    let card = turn_state.card.as_ref().map(|id| shown_as(id, &cards, viewer));
+    let card = turn_state.card.as_ref().map(shown_to(viewer, &cards));
     let dues = turn_state.due.iter().map(|due| world.publish(due)).filter(|(_, to)| to.includes(viewer));
     let turn_state = TurnState {
         side: turn_state.side.clone().filter(|_| card == turn_state.card),
@@ -104,12 +104,11 @@ impl<R: Tabletop> Cx<'_, R> {
         }
         let side = piece.side.clone().unwrap_or_default();
         let initial: String = side.as_str().chars().take(1).flat_map(char::to_lowercase).collect();
-        let taken: rustc_hash::FxHashSet<&Id> = self.pieces().flat_map(|piece| [&piece.id, piece.handle()]).collect();
         let mut lots = self.stream(format_args!("blinds {side} {}", self.turn_state().turn));
         // Two digits while they last.
         let draws = (0..)
             .map(|draw: u32| Id::new(&format!("{initial}{}", 10 + lots.below(if draw < 200 { 90 } else { 99_990 }))));
-        let alias = draws.into_iter().find(|alias| !taken.contains(alias)).unwrap_or_default();
+        let alias = draws.into_iter().find(|alias| self.piece_or_alias(alias).is_none()).unwrap_or_default();
         self.base_mut(id)?.sight = Sight::Blind(alias);
         Ok(())
     }

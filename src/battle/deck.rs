@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Sequence, Tabletop, TurnState};
+use crate::engine::work::Work;
 use crate::engine::{Audience, Cx, Id, Position, Refusal, Viewer, World, is_default, text};
 
 /// What others see of a secret card.
@@ -33,6 +34,7 @@ pub struct Card {
 
 impl Card {
     pub fn new(id: Id, title: impl ToString, side: Option<&Id>) -> Self {
+        Work::Heavy.count(1);
         Self {
             id,
             title: title.to_string(),
@@ -102,16 +104,16 @@ impl<R: Tabletop> World<'_, R> {
 
     /// The deck as a viewer may know it: which cards are left, but not their order.
     pub(super) fn deck_known_to(&self, cards: &[Card], viewer: &Viewer) -> Deck {
-        let mut undealt = self.live_among(cards).iter().map(|id| shown_as(id, cards, viewer)).collect_vec();
+        let mut undealt = self.live_among(cards).iter().map(shown_to(viewer, cards)).collect_vec();
         undealt.sort();
         Deck { undealt, ..Deck::default() }
     }
 }
 
-/// The id under which a viewer knows a card.
-pub(super) fn shown_as(id: &Id, cards: &[Card], viewer: &Viewer) -> Id {
-    let hidden = cards.iter().any(|card| card.id == *id && !card.to.includes(viewer));
-    if hidden { Id::new(BLANK) } else { id.clone() }
+/// Gives the id under which a viewer knows each card.
+pub(super) fn shown_to(viewer: &Viewer, cards: &[Card]) -> impl Fn(&Id) -> Id {
+    let hidden: FxHashSet<&Id> = cards.iter().filter(|card| !card.to.includes(viewer)).map(|card| &card.id).collect();
+    move |id| if hidden.contains(id) { Id::new(BLANK) } else { id.clone() }
 }
 
 fn every_copy(cards: &[Card]) -> impl Iterator<Item = &Id> {
@@ -171,31 +173,45 @@ impl<R: Tabletop> Cx<'_, R> {
 
     /// Takes the next live card, or the one that a real deck gave. `None` when the deck has run out.
     pub(super) fn draw(&mut self, named: Option<&Id>) -> Result<Option<Card>, Refusal> {
+        let earlier = self.earlier_card();
+        if named.is_none()
+            && let Some(card) = self.top_card()
+            && earlier.as_ref().is_none_or(|earlier| earlier.as_ref() == Some(&card.id))
+        {
+            self.take_through(Some(&card.id));
+            self.record_card(Some(&card.id));
+            return Ok(Some(card));
+        }
         let cards = R::cards(self);
         let live = self.live_among(&cards);
-        let viewer = self.viewer();
-        let id = match (named, self.earlier_card()) {
+        let shown = shown_to(self.viewer(), &cards);
+        let id = match (named, earlier) {
             (Some(named), _) => {
-                let id = live.iter().find(|id| shown_as(id, &cards, viewer) == *named).ok_or_else(|| {
-                    let known = live.iter().map(|id| shown_as(id, &cards, viewer).to_string()).sorted().dedup();
+                let id = live.iter().find(|id| shown(id) == *named).ok_or_else(|| {
+                    let known = live.iter().map(|id| shown(id).to_string()).sorted().dedup();
                     Refusal::new(text::unknown("card still to be dealt called", named.as_str(), known))
                 })?;
                 self.take_out(id)
             }
             (None, Some(Some(earlier))) if !live.contains(&earlier) => {
-                let card = shown_as(&earlier, &cards, viewer);
+                let card = shown(&earlier);
                 return Err(Refusal::new(format!("the card `{card}`, which it dealt, is no longer to be dealt")));
             }
             (None, Some(Some(earlier))) if live.first() != Some(&earlier) => self.take_out(&earlier),
             (None, Some(None)) if !live.is_empty() => {
-                let missed = text::listed(live.iter().map(|id| shown_as(id, &cards, &Viewer::Table)).sorted(), "and");
+                let missed = text::listed(live.iter().map(shown_to(&Viewer::Table, &cards)).sorted(), "and");
                 self.caution("", format_args!("The turn ended without dealing {missed}."));
                 self.take_through(None)
             }
             (None, _) => self.take_through(live.first()),
         };
         self.record_card(id.as_ref());
-        Ok(cards.into_iter().find(|card| Some(&card.id) == id.as_ref()))
+        Ok(cards.iter().find(|card| Some(&card.id) == id.as_ref()).cloned())
+    }
+
+    /// The next live card, if the system can describe it, and those above it, one by one.
+    fn top_card(&self) -> Option<Card> {
+        self.turn_state().deck.undealt.iter().map_while(|id| R::card(self, id)).find(|card| card.live)
     }
 
     /// Takes one card from wherever it lies.

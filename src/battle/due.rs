@@ -53,7 +53,7 @@ impl Due {
     }
 
     fn is(&self, verb: &str, piece: Option<&Id>) -> bool {
-        self.verb == verb && self.pieces.first() == piece
+        self.pieces.first() == piece && self.verb == verb
     }
 }
 

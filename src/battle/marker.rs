@@ -170,11 +170,13 @@ impl<R: Tabletop> Cx<'_, R> {
         Ok(())
     }
 
-    /// Lifts the markers whose time has come from the pieces that `whose` picks, and says so.
-    pub(super) fn expire(&mut self, whose: impl Fn(&Base) -> bool, time: &Ends) -> Result<(), Refusal> {
-        let specs = R::markers(self.tables());
-        let ending = |piece: &&R::Piece| whose(piece) && piece.markers.iter().any(|marker| marker.ends == *time);
-        for piece in self.pieces().filter(ending).cloned().collect::<Vec<_>>() {
+    /// Lifts the markers whose time has come from these pieces and all that belongs to them, or else from every piece.
+    pub(super) fn expire(&mut self, whose: Option<&[Id]>, time: &Ends) -> Result<(), Refusal> {
+        let pieces = whose.map_or_else(|| self.pieces().collect(), |ids| self.with_members(ids));
+        let is_ending = |piece: &&R::Piece| piece.markers.iter().any(|marker| marker.ends == *time);
+        let ending: Vec<R::Piece> = pieces.into_iter().filter(is_ending).cloned().collect();
+        let specs = if ending.is_empty() { Vec::new() } else { R::markers(self.tables()) };
+        for piece in ending {
             let on_table = |marker: &&Marker| specs.iter().any(|spec| spec.name == marker.name && spec.sign.is_some());
             for marker in
                 piece.markers.iter().filter(|marker| marker.ends == *time && piece.is_active()).filter(on_table)

@@ -91,37 +91,35 @@ pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-/// Brings commands' status, what is due and the deck up to date.
+/// Brings commands' status, what is due and the deck up to date. Odds do this for every outcome.
 pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
-    let before = cx.before();
-    let changed = cx.touched().filter(|id| {
-        cx.piece(id).map(|piece| (piece.status, &piece.parent))
-            != before.piece(id).map(|piece| (piece.status, &piece.parent))
-    });
-    let mut parents: Vec<Id> = changed
-        .flat_map(|id| [cx.piece(id), before.piece(id)])
-        .flatten()
-        .filter_map(|piece| piece.parent.clone())
-        .collect();
+    let (mut parents, mut may_have_new_cards) = (Vec::new(), !cx.has_changed_only_pieces());
+    for (was, is) in cx.changes() {
+        let standing = |piece: &R::Piece| (piece.status, piece.parent.clone());
+        if was.map(standing) != is.map(standing) {
+            parents.extend([was, is].into_iter().flatten().filter_map(|piece| piece.parent.clone()));
+        }
+        may_have_new_cards |= was.zip(is).is_none_or(|(was, is)| R::may_change_cards(was, is));
+    }
     parents.sort();
     parents.dedup();
     for id in &parents {
-        settle_command(cx, id)?;
+        may_have_new_cards |= settle_command(cx, id)?;
     }
     cx.drop_void_dues();
-    if cx.in_phase(CARD) {
+    if may_have_new_cards && cx.in_phase(CARD) {
         cx.admit_new_cards();
     }
     Ok(())
 }
 
-/// A command is destroyed once it has units and none is active.
-fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<(), Refusal> {
-    let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(()) };
+/// A command is destroyed once it has units and none is active. Returns whether its status has changed.
+fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<bool, Refusal> {
+    let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(false) };
     // Adding a unit must not walk every piece, or a large scenario would take quadratic time.
     let keeps_it_alive = |unit: &R::Piece| unit.is_in(id) && unit.kind() == "unit" && unit.is_active();
     if was == Status::Active && cx.touched().filter_map(|id| cx.piece(id)).any(keeps_it_alive) {
-        return Ok(());
+        return Ok(false);
     }
     let units = || cx.members(id).filter(|piece| piece.kind() == "unit");
     let status = if units().any(|unit| unit.is_active()) || units().next().is_none() {
@@ -129,12 +127,13 @@ fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<(), Refusal> {
     } else {
         Status::Destroyed
     };
-    if was != status && matches!(was, Status::Active | Status::Destroyed) {
+    let changes = was != status && matches!(was, Status::Active | Status::Destroyed);
+    if changes {
         cx.base_mut(id)?.status = status;
         if status == Status::Destroyed {
             let (to, title) = (cx.audience_of(id), cx.title_of(id));
             cx.with_audience(to, |cx| cx.explain("", format_args!("{title} has no unit left.")));
         }
     }
-    Ok(())
+    Ok(changes)
 }

@@ -1,6 +1,6 @@
 //! The turn: by cards or by alternate moves, and the activations within it.
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 
 use super::{Base, CARD, Card, Deck, END, Ends, Lasts, SETUP, Tabletop};
 use crate::engine::{Audience, Cx, Id, NotPlayed, Refusal, Seen, Tone, Word, World};
@@ -164,7 +164,7 @@ impl<R: Tabletop> Cx<'_, R> {
         turn_state.phase = phase.unwrap_or(END.into());
         self.announce_phase();
         if is_last {
-            self.expire(|_| true, &Ends::EndOfTurn)?;
+            self.expire(None, &Ends::EndOfTurn)?;
         }
         self.open_phase()?;
         if is_last {
@@ -180,7 +180,7 @@ impl<R: Tabletop> Cx<'_, R> {
 
     fn open_phase(&mut self) -> Result<(), NotPlayed> {
         let phase = self.turn_state().phase.clone();
-        self.expire(|_| true, &Ends::Phase(phase))?;
+        self.expire(None, &Ends::Phase(phase))?;
         R::on(self, Moment::PhaseBegins)
     }
 
@@ -189,18 +189,15 @@ impl<R: Tabletop> Cx<'_, R> {
         if pieces.is_empty() {
             return Ok(());
         }
-        let among = belongs_to(&pieces);
-        self.expire(&among, &Ends::StartOfNextGo)?;
-        let counts_down = |piece: &Base| {
-            among(piece) && piece.markers.iter().any(|marker| matches!(marker.ends, Ends::AfterGoes(1..)))
-        };
-        self.edit_each(counts_down, |piece| {
-            for marker in &mut piece.markers {
+        self.expire(Some(&pieces), &Ends::StartOfNextGo)?;
+        let counts_down = |piece: &&R::Piece| piece.markers.iter().any(|it| matches!(it.ends, Ends::AfterGoes(1..)));
+        for id in self.with_members(&pieces).into_iter().filter(counts_down).map(|it| it.id.clone()).collect_vec() {
+            for marker in &mut self.base_mut(&id)?.markers {
                 if let Ends::AfterGoes(goes) = &mut marker.ends {
                     *goes = goes.saturating_sub(1);
                 }
             }
-        })?;
+        }
         for id in &pieces {
             self.base_mut(id)?.acted = true;
         }
@@ -220,7 +217,7 @@ impl<R: Tabletop> Cx<'_, R> {
         let pieces = self.turn_state().active.clone();
         if !pieces.is_empty() {
             R::on(self, Moment::GoEnds(&pieces))?;
-            self.expire(belongs_to(&pieces), &Ends::END_OF_THIS_GO)?;
+            self.expire(Some(&pieces), &Ends::END_OF_THIS_GO)?;
             self.turn_state_mut().active.clear();
         }
         Ok(())
@@ -239,9 +236,4 @@ impl<R: Tabletop> World<'_, R> {
             (phase, None) => phase.to_owned(),
         }
     }
-}
-
-fn belongs_to(pieces: &[Id]) -> impl Fn(&Base) -> bool {
-    let pieces: FxHashSet<&Id> = pieces.iter().collect();
-    move |piece| pieces.contains(&piece.id) || piece.parent.as_ref().is_some_and(|parent| pieces.contains(parent))
 }

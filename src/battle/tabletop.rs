@@ -46,6 +46,16 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
         Vec::new()
     }
 
+    /// One of [`Tabletop::cards`], if it can be described without the others. It keeps a long deck quick to deal.
+    fn card(_world: &World<Self>, _id: &Id) -> Option<Card> {
+        None
+    }
+
+    /// Whether this edit of a piece can add a card, or a copy of one. Whether a card is live does not matter.
+    fn may_change_cards(_was: &Self::Piece, _is: &Self::Piece) -> bool {
+        true
+    }
+
     fn markers(tables: &Self::Tables) -> Vec<MarkerSpec>;
 
     /// The system's part in `next`.

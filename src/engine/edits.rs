@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::position::{Event, EventOf};
+use super::position::{Event, EventOf, group_of};
+use super::work::Work;
 use super::{CommonSettings, Id, Position, Rules};
 
 /// Most lines edit no more pieces than this, and so few are found quicker by looking at each than by hashing.
@@ -19,6 +20,10 @@ pub(super) struct Edits<R: Rules> {
     pieces: Vec<(Id, Option<R::Piece>)>,
     /// The place of each piece after the first [`FEW`].
     later_places: FxHashMap<Id, usize>,
+    /// The place of the piece that was last lent out for editing, and the group that it was then in.
+    lent: Option<(usize, Option<Id>)>,
+    /// A piece that was lent out before that one came back new, or in another group.
+    has_regrouped: bool,
 }
 
 impl<R: Rules> Edits<R> {
@@ -38,8 +43,21 @@ impl<R: Rules> Edits<R> {
 
     /// The piece to edit, which starts as `unedited`.
     pub fn entry(&mut self, id: &Id, unedited: impl FnOnce() -> Option<R::Piece>) -> &mut Option<R::Piece> {
+        Work::Edit.count(1);
+        self.has_regrouped = self.has_regrouped();
         let place = self.place_of(id).unwrap_or_else(|| self.push(id.clone(), unedited()));
-        &mut self.pieces[place].1
+        let piece = &mut self.pieces[place].1;
+        self.has_regrouped |= piece.is_none();
+        self.lent = Some((place, piece.as_ref().and_then(group_of::<R>).cloned()));
+        piece
+    }
+
+    /// Whether the position's own list of groups may be out of date.
+    pub fn has_regrouped(&self) -> bool {
+        let has_moved = |(place, group): &(usize, Option<Id>)| {
+            self.pieces[*place].1.as_ref().is_some_and(|piece| group_of::<R>(piece) != group.as_ref())
+        };
+        self.has_regrouped || self.lent.as_ref().is_some_and(has_moved)
     }
 
     fn push(&mut self, id: Id, piece: Option<R::Piece>) -> usize {
@@ -53,7 +71,9 @@ impl<R: Rules> Edits<R> {
 
     /// Without the edits that left things as they were.
     pub fn pruned(self, position: &Position<R>) -> Self {
+        Work::Edit.count(self.pieces.len());
         let mut pruned = Self {
+            has_regrouped: self.has_regrouped(),
             settings: self.settings.filter(|settings| *settings != position.settings),
             common_settings: self.common_settings.filter(|settings| *settings != position.common_settings),
             turn_state: self.turn_state.filter(|turn_state| *turn_state != position.turn_state),
@@ -88,6 +108,8 @@ impl<R: Rules> Default for Edits<R> {
             turn_state: None,
             pieces: Vec::new(),
             later_places: FxHashMap::default(),
+            lent: None,
+            has_regrouped: false,
         }
     }
 }
@@ -105,6 +127,8 @@ impl<R: Rules> Clone for Edits<R> {
         self.turn_state.clone_from(&source.turn_state);
         self.pieces.clone_from(&source.pieces);
         self.later_places.clone_from(&source.later_places);
+        self.lent.clone_from(&source.lent);
+        self.has_regrouped = source.has_regrouped;
     }
 }
 

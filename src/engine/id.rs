@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use internment::Intern;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::work::Work;
 use super::{Refusal, limits, text};
 
 /// A short word in any script. It keeps its spelling, and compares without regard to case.
@@ -20,6 +21,7 @@ pub struct Id {
 
 impl Id {
     pub fn new(word: &str) -> Self {
+        Work::Edit.count(1);
         let spelling = Intern::from_ref(word);
         let is_folded = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
         Self { spelling, folded: if is_folded { spelling } else { Intern::new(text::folded(word).collect()) } }

@@ -17,3 +17,7 @@ pub const NESTING: usize = 32;
 pub const ROUNDS: usize = 1_000;
 /// Faults listed: enough to mend at one sitting. A file with more is probably of another kind.
 pub const FAULTS: usize = 100;
+/// Units of work that `odds` may spend on sampling, after half as many on an exact answer.
+pub const ODDS_WORK: u64 = 400_000_000;
+/// Units of work that `simulate` may spend: enough for a million runs of an ordinary shot.
+pub const SIMULATION_WORK: u64 = 4_000_000_000;

@@ -22,6 +22,7 @@ mod settings;
 pub mod text;
 mod value;
 mod view;
+pub(crate) mod work;
 mod world;
 
 pub use audience::{Audience, Viewer};

@@ -1,5 +1,6 @@
 //! A position, and the events that change it.
 
+use std::cell::OnceCell;
 use std::mem;
 use std::rc::Rc;
 
@@ -21,17 +22,24 @@ pub struct Position<R: Rules> {
     pub(super) pieces: Rc<ById<R::Piece>>,
     /// The piece that last had each neutral id. It may have lost it since.
     pub(super) aliases: Rc<FxHashMap<Id, Id>>,
+    /// The places of the pieces in each group. It is worked out when first wanted, and dropped when one moves.
+    groups: OnceCell<Rc<FxHashMap<Id, Vec<usize>>>>,
+}
+
+pub(super) fn group_of<R: Rules>(piece: &R::Piece) -> Option<&Id> {
+    piece.parent().or_else(|| R::group_of(piece))
 }
 
 impl<R: Rules> Clone for Position<R> {
     fn clone(&self) -> Self {
-        let Self { settings, common_settings, turn_state, pieces, aliases } = self;
+        let Self { settings, common_settings, turn_state, pieces, aliases, groups } = self;
         Self {
             settings: settings.clone(),
             common_settings: *common_settings,
             turn_state: turn_state.clone(),
             pieces: pieces.clone(),
             aliases: aliases.clone(),
+            groups: groups.clone(),
         }
     }
 }
@@ -44,6 +52,7 @@ impl<R: Rules> Position<R> {
             turn_state: Rc::new(turn_state),
             pieces: Rc::default(),
             aliases: Rc::default(),
+            groups: OnceCell::new(),
         };
         for piece in pieces {
             position.apply(Event::Put(piece));
@@ -57,6 +66,28 @@ impl<R: Rules> Position<R> {
 
     pub(super) fn turn_state(&self) -> &R::TurnState {
         &self.turn_state
+    }
+
+    /// The places of a group's pieces, in order.
+    pub(super) fn places_in(&self, group: &Id) -> &[usize] {
+        let groups = self.groups.get_or_init(|| {
+            let mut groups = FxHashMap::<Id, Vec<usize>>::default();
+            for (place, piece) in self.pieces.values().enumerate() {
+                if let Some(group) = group_of::<R>(piece) {
+                    groups.entry(group.clone()).or_default().push(place);
+                }
+            }
+            groups.into()
+        });
+        groups.get(group).map_or(&[], Vec::as_slice)
+    }
+
+    fn regroups(&self, event: &EventOf<R>) -> bool {
+        match event {
+            Event::Put(piece) => self.pieces.get(piece.id()).and_then(group_of::<R>) != group_of::<R>(piece),
+            Event::Remove(_) | Event::Restore(..) => true,
+            Event::Settings(_) | Event::CommonSettings(_) | Event::TurnState(_) => false,
+        }
     }
 
     /// Applies events, and returns those that take them back.
@@ -76,6 +107,9 @@ impl<R: Rules> Position<R> {
             && let Some(alias) = piece.alias()
         {
             Rc::make_mut(&mut self.aliases).insert(alias.clone(), piece.id().clone());
+        }
+        if self.groups.get().is_some() && self.regroups(&event) {
+            self.groups.take();
         }
         match event {
             Event::Settings(settings) => Event::Settings(exchange(&mut self.settings, settings)),

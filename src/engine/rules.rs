@@ -31,6 +31,8 @@ pub trait GamePiece: Data {
     fn alias(&self) -> Option<&Id>;
     /// The player whose piece it is.
     fn owner(&self) -> Option<&Id>;
+    /// The piece that it belongs to.
+    fn parent(&self) -> Option<&Id>;
     /// How lists of choices describe it.
     fn label(&self) -> &str;
 }
@@ -76,6 +78,11 @@ pub trait Rules: Sized + 'static {
     /// What is worth working out only for a piece that a player has picked.
     fn inspect(_known: &World<Self>, _piece: &Id) -> Inspection {
         Inspection::default()
+    }
+
+    /// For a piece that belongs to no other, an id under which [`World::group`] finds it.
+    fn group_of(_piece: &Self::Piece) -> Option<&Id> {
+        None
     }
 
     /// Ready-made formations for the force builder.

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use super::work::Work;
+
 /// Characters that could move a terminal's cursor or turn text around.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -29,6 +31,7 @@ pub fn same_word(one: &str, other: &str) -> bool {
 pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let typed: String = typed.to_lowercase().chars().take(super::limits::ID_CHARACTERS).collect();
     let likeness = |candidate: &S| {
+        Work::Heavy.count(1);
         let candidate = candidate.as_ref().to_lowercase();
         strsim::jaro_winkler(&typed, &candidate) + strsim::normalized_damerau_levenshtein(&typed, &candidate)
     };

@@ -2,7 +2,11 @@
 
 use std::rc::Rc;
 
+use itertools::{Either, Itertools};
+
 use super::edits::Edits;
+use super::position::group_of;
+use super::work::Work;
 use super::{Args, CommonSettings, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
 
 /// The game as a procedure or a view sees it: the state, under any edits made so far.
@@ -68,6 +72,7 @@ impl<'a, R: Rules> World<'a, R> {
     }
 
     pub fn piece(&self, id: &Id) -> Option<&R::Piece> {
+        Work::Glance.count(1);
         self.edits.of(id).map_or_else(|| self.position.pieces.get(id), Option::as_ref)
     }
 
@@ -79,10 +84,46 @@ impl<'a, R: Rules> World<'a, R> {
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &R::Piece> {
-        let old =
-            self.position.pieces.iter().filter_map(|(id, piece)| self.edits.of(id).map_or(Some(piece), Option::as_ref));
+        let old = self.position.pieces.iter().filter_map(|entry| self.as_edited(entry));
         let new = self.edits.pieces().iter().filter(|(id, _)| !self.position.pieces.contains_key(id));
         old.chain(new.filter_map(|(_, piece)| piece.as_ref()))
+    }
+
+    fn as_edited<'w>(&'w self, (id, piece): (&Id, &'w R::Piece)) -> Option<&'w R::Piece> {
+        Work::Glance.count(1);
+        self.edits.of(id).map_or(Some(piece), Option::as_ref)
+    }
+
+    /// The pieces that belong to this id, or that [`Rules::group_of`] puts under it. It seldom looks at any other.
+    pub fn group<'w>(&'w self, id: &'w Id) -> impl Iterator<Item = &'w R::Piece> {
+        let candidates = self.at(|| self.position.places_in(id).iter().copied());
+        candidates.filter(move |piece| group_of::<R>(piece) == Some(id))
+    }
+
+    /// These pieces and their groups, in order, and seldom any other.
+    pub fn around<'w>(&'w self, ids: &[Id]) -> impl Iterator<Item = &'w R::Piece> {
+        let places = |id| self.position.places_in(id).iter().copied().chain(self.position.pieces.get_index_of(id));
+        self.at(|| ids.iter().flat_map(places).sorted_unstable().dedup())
+    }
+
+    /// The pieces at these places in the position, or every piece if the edits have made its places unreliable.
+    fn at<P: Iterator<Item = usize>>(&self, places: impl FnOnce() -> P) -> impl Iterator<Item = &R::Piece> {
+        if self.edits.has_regrouped() {
+            return Either::Left(self.pieces());
+        }
+        Either::Right(places().filter_map(|place| self.as_edited(self.position.pieces.get_index(place)?)))
+    }
+
+    /// Whether this step has left the settings and the turn as it found them.
+    pub fn has_changed_only_pieces(&self) -> bool {
+        self.edits.settings.as_ref().is_none_or(|settings| *settings == self.position.settings)
+            && self.edits.turn_state.as_ref().is_none_or(|turn_state| *turn_state == self.position.turn_state)
+    }
+
+    /// Each piece that this step has touched, as it was and as it is.
+    pub fn changes(&self) -> impl Iterator<Item = (Option<&R::Piece>, Option<&R::Piece>)> {
+        Work::Glance.count(self.edits.pieces().len());
+        self.edits.pieces().iter().map(|(id, piece)| (self.position.pieces.get(id), piece.as_ref()))
     }
 
     /// The ids of the pieces that this step has added, edited or removed.
@@ -127,7 +168,7 @@ impl<'a, R: Rules> World<'a, R> {
         if self.position.pieces.len() + self.edits.pieces().len() >= limits::PIECES
             && self.pieces().count() >= limits::PIECES
         {
-            return Err(Refusal::new(format!("a game has at most {} pieces", limits::PIECES)));
+            return Err(too_many_pieces());
         }
         *self.edits.entry(&id, || None) = Some(piece);
         Ok(())
@@ -136,6 +177,10 @@ impl<'a, R: Rules> World<'a, R> {
     pub fn remove(&mut self, id: &Id) {
         *self.edits.entry(id, || None) = None;
     }
+}
+
+pub(super) fn too_many_pieces() -> Refusal {
+    Refusal::new(format!("a game has at most {} pieces", limits::PIECES))
 }
 
 fn missing(kind: &str, id: &Id) -> Refusal {

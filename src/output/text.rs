@@ -110,7 +110,12 @@ pub fn entry(entry: &Entry) -> String {
 
 /// What `odds` and `simulate` print.
 pub fn odds(odds: &Odds) -> String {
-    let mut lines = vec![if odds.exact { "Exact chances" } else { "About these chances, by sampling" }.to_owned()];
+    let mut lines = vec![match odds.exact {
+        true => "Exact chances".to_owned(),
+        false => {
+            format!("About these chances, by sampling {}", crate::engine::text::counted(odds.samples, "run", "runs"))
+        }
+    }];
     for (fact, chances) in &odds.outcomes {
         lines.push(mean(chances).map_or(fact.to_string(), |mean| format!("{fact}: {mean:.2} on average")));
         let row = |(outcome, chance): (&Value, &f64)| vec![format!("  {outcome}"), format!("{:5.1}%", chance * 100.0)];

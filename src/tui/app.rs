@@ -133,6 +133,11 @@ impl App {
         }
     }
 
+    /// Does what can wait for a pause between keys. Returns whether there is anything new to draw.
+    pub fn idle(&mut self) -> bool {
+        self.stack.last_mut().is_some_and(|top| top.idle(&self.cx))
+    }
+
     pub fn tick_interval(&self) -> Option<Duration> {
         self.stack.last()?.tick_interval()
     }

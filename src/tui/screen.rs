@@ -42,6 +42,11 @@ pub trait Screen {
         Ok(())
     }
 
+    /// Called once a frame is drawn and no key is waiting, for costly extras. Returns whether there is more to draw.
+    fn idle(&mut self, _cx: &Context) -> bool {
+        false
+    }
+
     /// How often [`Screen::tick`] is wanted. With `None` the program sleeps until a key is pressed.
     fn tick_interval(&self) -> Option<Duration> {
         None

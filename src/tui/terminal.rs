@@ -45,7 +45,8 @@ fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
         // Keys that are typed ahead need no frame each.
         if has_changed && !event::poll(Duration::ZERO)? {
             terminal.draw(|frame| app.draw(frame))?;
-            has_changed = false;
+            has_changed = !event::poll(Duration::ZERO)? && app.idle();
+            continue;
         }
         has_changed |= match app.tick_interval() {
             Some(interval) if !event::poll(interval.saturating_sub(ticked.elapsed()))? => {

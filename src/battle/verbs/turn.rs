@@ -1,6 +1,7 @@
 //! `next` and `shuffle`.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::battle::{CARD, END, Tabletop};
 use crate::engine::{
@@ -63,7 +64,8 @@ fn suggest_next<R: Tabletop>(world: &DialogCx<R>, _: &NextArgs, param: ParamName
     } else {
         cards.iter().map(|card| card.id.clone()).collect()
     };
-    let title = |id: &Id| cards.iter().find(|card| card.id == *id).map_or("", |card| &card.title);
+    let titles: FxHashMap<&Id, &str> = cards.iter().rev().map(|card| (&card.id, card.title.as_str())).collect();
+    let title = |id: &Id| titles.get(id).copied().unwrap_or_default();
     Suggestion {
         irrelevant: !world.has_cards(),
         ..Suggestion::among(ids.iter().sorted().dedup().map(|id| Pick::new(id).label(title(id))))

@@ -1,6 +1,7 @@
 //! Checks a line against its verb's declaration, using only what the viewer may know.
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Args, Field, Fields, Line, Param, Place, Procedure, Spec, Story, Verb};
 use crate::engine::{
@@ -197,8 +198,9 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         if earlier_subjects > 0 {
             self.subjects.truncate(earlier_subjects);
         }
-        for (id, neutral) in self.blinds.drain(..) {
-            *text = text.split(',').map(|item| if id.is(item.trim()) { neutral.as_str() } else { item }).join(",");
+        if !self.blinds.is_empty() {
+            let neutral: FxHashMap<Id, Id> = self.blinds.drain(..).collect();
+            *text = text.split(',').map(|item| neutral.get(&Id::new(item.trim())).map_or(item, Id::as_str)).join(",");
         }
         Ok(value)
     }
@@ -246,8 +248,9 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
 
     fn list(&mut self, kind: &Kind, name: &str, text: &str) -> Result<Value, Refusal> {
         let items: Vec<Value> = text.split(',').map(|item| self.item(kind, name, item.trim())).try_collect()?;
-        if let (Kind::Piece(_), Some(place)) =
-            (kind, (0..items.len()).find(|&place| items[..place].contains(&items[place])))
+        let mut named = FxHashSet::default();
+        if matches!(kind, Kind::Piece(_))
+            && let Some(place) = items.iter().position(|item| !named.insert(item))
         {
             return Err(Refusal::new(format!("`{}` is named twice", text.split(',').nth(place).unwrap_or(text))));
         }

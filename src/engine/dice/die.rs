@@ -56,8 +56,16 @@ impl Die {
     pub fn read(self, typed: u32) -> Option<u32> {
         match (self, typed) {
             (Self::D10 | Self::D100, 0) => Some(self.sides()),
-            _ => self.faces().find(|face| *face == typed),
+            _ => Some(typed).filter(|face| (self.lowest()..=self.highest()).contains(face)),
         }
+    }
+
+    fn lowest(self) -> u32 {
+        self.face(0)
+    }
+
+    fn highest(self) -> u32 {
+        self.face(self.sides() - 1)
     }
 }
 
@@ -134,7 +142,12 @@ impl Dice {
 
     /// The highest total.
     pub fn most(self) -> u32 {
-        self.count.saturating_mul(self.scores().max().unwrap_or(0))
+        let (lowest, highest) = (self.die.lowest(), self.die.highest());
+        let best = match self.score {
+            Score::Face => highest,
+            Score::Hits { low, .. } => u32::try_from(low).unwrap_or(0).clamp(lowest, highest),
+        };
+        self.count.saturating_mul(self.score(best).max(self.score(lowest)))
     }
 
     pub(in crate::engine) fn check_count(self) -> Result<(), Refusal> {

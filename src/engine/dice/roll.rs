@@ -78,11 +78,12 @@ pub struct DiceRow<'a> {
     pub(in crate::engine) who: &'a Id,
     pub(super) groups: SmallVec<[Dice; 2]>,
     why: Option<&'a dyn Display>,
+    pub(super) enough: u32,
 }
 
 impl<'a> DiceRow<'a> {
     pub fn new(who: &'a Id, dice: Dice) -> Self {
-        Self { who, groups: smallvec![dice], why: None }
+        Self { who, groups: smallvec![dice], why: None, enough: u32::MAX }
     }
 
     /// More dice, which need something else.
@@ -94,6 +95,12 @@ impl<'a> DiceRow<'a> {
     /// Why these are the dice: usually the [`Modifiers`](super::Modifiers).
     pub fn why(mut self, why: &'a dyn Display) -> Self {
         self.why = Some(why);
+        self
+    }
+
+    /// Says that a total above this does no more than this one does, so odds are quicker.
+    pub fn enough_at(mut self, total: u32) -> Self {
+        self.enough = total;
         self
     }
 

@@ -4,6 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Die;
+use crate::engine::work::Work;
 use crate::engine::{Id, text};
 
 pub struct Stream(ChaCha8Rng);
@@ -11,6 +12,7 @@ pub struct Stream(ChaCha8Rng);
 impl Stream {
     /// The stream of the `repeat`th use of `name` in a game.
     pub(in crate::engine) fn new(seed: u64, name: &str, repeat: u64) -> Self {
+        Work::Heavy.count(1);
         let mut key = [0; 32];
         for (bytes, part) in key.chunks_exact_mut(8).zip([seed, digest(name), repeat]) {
             bytes.copy_from_slice(&part.to_le_bytes());
@@ -28,6 +30,7 @@ impl Stream {
     }
 
     pub fn face(&mut self, die: Die) -> u32 {
+        Work::Die.count(1);
         die.face(self.below(die.sides()))
     }
 }

@@ -8,6 +8,7 @@ use super::{
     Answer, AnswerKey, Answers, AskedRow, DiceOutcome, DiceRow, Die, Given, KeyedAnswer, Pick, Question, Recall, Roll,
     Streams, Totals, Tree,
 };
+use crate::engine::work::Work;
 use crate::engine::{Args, Asking, Id, Line, NotPlayed, Refusal, Typed, Value, text};
 
 /// Where the dice come from that a line does not give.
@@ -85,6 +86,7 @@ impl<'a> Thrower<'a> {
     }
 
     pub fn throw(&mut self, roll: &Roll) -> Result<Totals, NotPlayed> {
+        Work::Edit.count(roll.rows.len());
         for row in &roll.rows {
             Die::D6.times(row.count()).check_count()?;
         }
@@ -96,13 +98,13 @@ impl<'a> Thrower<'a> {
         if let (DiceSource::EveryOutcome(tree), true) = (&mut self.source, self.given.is_empty()) {
             self.counts.extend(roll.count_key.into_iter().cartesian_product(counts.iter().copied()));
             if roll.pooled && counts.iter().all(Option::is_none) {
-                return Ok(roll.share_out(tree.total(roll.rows.iter().flat_map(|row| &row.groups))));
+                return Ok(roll.share_out(tree.total(roll.rows.iter().flat_map(|row| &row.groups), u32::MAX)));
             }
             let totals = roll
                 .rows
                 .iter()
                 .zip(&counts)
-                .map(|(row, count)| count.unwrap_or_else(|| tree.total(row.groups.iter())));
+                .map(|(row, count)| count.unwrap_or_else(|| tree.total(row.groups.iter(), row.enough)));
             return Ok(totals.collect());
         }
         let mut recalled = |row: &DiceRow| self.recall.as_mut().filter(|_| row.count() > 0)?.take(roll, Some(row));

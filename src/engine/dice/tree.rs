@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Dice;
+use crate::engine::work::Work;
 
-/// Past this many steps, the distribution of a row's total is not worth working out.
+/// Past this many steps in one run, the distributions of its totals are not worth working out.
 const MOST_WORK: u64 = 5_000_000;
 
 #[derive(Default)]
@@ -12,7 +13,8 @@ pub struct Tree {
     /// The totals that each row of the present run could have had, and which one it has.
     forks: Vec<Fork>,
     depth: usize,
-    too_wide: bool,
+    /// The steps that the distributions of the present run have taken.
+    work: u64,
 }
 
 struct Fork {
@@ -35,14 +37,26 @@ impl DiceOutcome {
 }
 
 impl Tree {
-    /// The total of these dice in the present run.
-    pub(super) fn total<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone) -> u32 {
-        self.fork(|tree| tree.chances(groups))
+    /// The total of these dice in the present run. The least total that is `enough` stands for all above it.
+    pub(super) fn total<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone, enough: u32) -> u32 {
+        self.fork(|tree| {
+            let mut totals = tree.chances(groups);
+            while let [.., (lower, chance), (_, more)] = totals.as_mut_slice()
+                && *lower >= enough
+            {
+                *chance += *more;
+                totals.pop();
+            }
+            totals
+        })
     }
 
     /// The two totals in the present run, of rows that are thrown again while they tie.
     pub(super) fn untied(&mut self, rows: [&[Dice]; 2]) -> [u32; 2] {
         let pairs = rows.map(|groups| self.chances(groups.iter()));
+        if !self.affords((pairs[0].len() as u64).saturating_mul(pairs[1].len() as u64)) {
+            return [0, 0];
+        }
         let pairs = pairs[0].iter().cartesian_product(&pairs[1]).filter(|(one, other)| one.0 != other.0).collect_vec();
         let untied: f64 = pairs.iter().map(|(one, other)| one.1 * other.1).sum();
         let place = self.fork(|_| (0..).zip(pairs.iter().map(|(one, other)| one.1 * other.1 / untied)).collect());
@@ -50,10 +64,21 @@ impl Tree {
     }
 
     fn chances<'a>(&mut self, groups: impl Iterator<Item = &'a Dice> + Clone) -> Vec<(u32, f64)> {
-        let work =
-            |dice: &Dice| u64::from(dice.count) * u64::from(dice.most()) * u64::from(dice.most() / dice.count.max(1));
-        self.too_wide |= groups.clone().map(work).sum::<u64>() > MOST_WORK;
-        if self.too_wide { Vec::new() } else { distribution(groups) }
+        let count: u64 = groups.clone().map(|dice| u64::from(dice.count)).sum();
+        let most: u64 = groups.clone().map(|dice| u64::from(dice.most())).sum();
+        let sides: u64 = groups.clone().map(|dice| u64::from(dice.die.sides())).sum();
+        // Each die's scores meet every total so far, and all the dice together have about `most` scores.
+        let work = most.saturating_mul(most.max(count)).saturating_add(sides);
+        if self.affords(work) { distribution(groups) } else { Vec::new() }
+    }
+
+    fn affords(&mut self, work: u64) -> bool {
+        self.work = self.work.saturating_add(work);
+        let is_affordable = self.work <= MOST_WORK;
+        if is_affordable {
+            Work::Glance.count(work as usize);
+        }
+        is_affordable
     }
 
     /// The value that the present run has at its next fork.
@@ -81,7 +106,7 @@ impl Tree {
         }
         DiceOutcome {
             chance,
-            breadth: if self.too_wide { usize::MAX } else { breadth },
+            breadth: if std::mem::take(&mut self.work) > MOST_WORK { usize::MAX } else { breadth },
             has_rolled,
             is_last: self.forks.is_empty(),
         }

@@ -1,6 +1,7 @@
 //! The one way in which a line changes a position. Play, amendment, odds and simulation all come through here.
 
 use crate::engine::command::{Binder, Bound};
+use crate::engine::work::Work;
 use crate::engine::{
     Author, Authority, Cx, Id, Line, NotPlayed, Outcome, Param, PlayerDice, Referee, Refusal, Then, Value, World,
     limits,
@@ -28,6 +29,7 @@ pub fn apply<R: Referee>(cx: &mut Cx<R>, line: &Bound<R>) -> Result<(), NotPlaye
 
 /// Carries out one round of a line and, if it is the last, whatever follows from the line.
 pub fn apply_round<R: Referee>(cx: &mut Cx<R>, line: &Bound<R>) -> Outcome {
+    Work::Round.count(1);
     if let Some(player) = cx.held_to_the_rules().filter(|_| cx.first_round) {
         authorise(cx, player, line)?;
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,7 @@ use super::{DiceMode, Game};
 use crate::engine::dice::{DiceSource, Respondent, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
+use crate::engine::world::too_many_pieces;
 use crate::engine::{
     Args, Author, Fault, Id, Line, Move, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Spec, Stream,
     TableLoader, World, from_record, limits, to_record,
@@ -88,8 +90,7 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let mut additions =
         (first_line..).zip(scenario.forces.lines()).filter(|(_, line)| line.trim_start().starts_with("add "));
     if let Some((number, _)) = additions.nth(limits::PIECES) {
-        let cause = format!("a game has at most {} pieces", limits::PIECES);
-        return Err(vec![Fault::new(&source.name, Some(number), cause)]);
+        return Err(vec![Fault::new(&source.name, Some(number), too_many_pieces())]);
     }
     let tables = loader.tables::<R>(&scenario, source)?;
     let setup = Setup::<R>::new(scenario, tables);
@@ -98,22 +99,21 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
 
     let faults = R::scenario_faults(&World::new(&setup, &layout.position)).into_iter().take(limits::FAULTS);
     let mut faults = Vec::from_iter(faults.map(|fault| source.fault_at(fault.path.split('.'), fault.cause)));
-    for (key, value) in &setup.scenario.settings {
-        faults.extend(layout.set(key, value).err().map(|refusal| source.fault_at(["settings", key], refusal)));
-    }
+    let unknown = setup.scenario.settings.iter().filter_map(|(key, value)| {
+        layout.set(key, value).err().map(|refusal| source.fault_at(["settings", key], refusal))
+    });
+    faults.extend(unknown.take(limits::FAULTS));
     for (key, value) in settings {
         faults.extend(
             layout.set(key, value).err().map(|refusal| Fault::new(format!("--set {key}={value}"), None, refusal)),
         );
     }
     let forces = (first_line..).zip(setup.scenario.forces.lines());
-    faults.extend(
-        forces
-            .filter_map(|(number, line)| {
-                layout.play(line).err().map(|refusal| Fault::new(&source.name, Some(number), refusal))
-            })
-            .take(limits::FAULTS),
-    );
+    let refused = forces.filter_map(|(number, line)| Some((number, layout.play(line).err()?)));
+    // Once the game is full, every later line would be at fault for the same reason.
+    let refused = refused.take_while_inclusive(|(_, refusal)| *refusal != too_many_pieces());
+    faults
+        .extend(refused.map(|(number, refusal)| Fault::new(&source.name, Some(number), refusal)).take(limits::FAULTS));
     if !faults.is_empty() {
         return Err(faults);
     }

@@ -288,7 +288,7 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn simulate(&self, mv: &Move, runs: u32) -> Result<Odds, Refusal> {
-        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).sample("simulation", runs)
+        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).simulate(runs)
     }
 
     #[cfg(feature = "harness")]

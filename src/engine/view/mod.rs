@@ -10,6 +10,8 @@ pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
 
+use rustc_hash::FxHashMap;
+
 use super::{Id, Logged, Scenario, Value, Viewer, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -164,6 +166,11 @@ pub struct Battle {
 impl View {
     pub fn piece(&self, id: &Id) -> Option<&PieceView> {
         self.pieces.iter().find(|piece| piece.id == *id)
+    }
+
+    /// For looking up many pieces: [`View::piece`] goes through them all each time.
+    pub fn pieces_by_id(&self) -> FxHashMap<&Id, &PieceView> {
+        self.pieces.iter().map(|piece| (&piece.id, piece)).collect()
     }
 
     pub fn sides(&self) -> impl Iterator<Item = &PieceView> {

@@ -12,7 +12,7 @@ use crate::tui::OpenGame;
 const MOST_VALUES: usize = 4;
 const CERTAIN: f64 = 1.0 - 1e-6;
 
-/// Empty if chance has no say in the line's results.
+/// Empty if chance has no say in the line's results, or if they would take long to find.
 pub fn chances(open_game: &OpenGame, lines: &[Line]) -> String {
     let Ok(odds) = open_game.game().odds(&Move::new(&open_game.author(), lines.to_vec()), Effort::DIALOG) else {
         return String::new();

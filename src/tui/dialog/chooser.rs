@@ -1,6 +1,7 @@
 //! Takes one value: by a key, a typed handle, a number or a text.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::hotkeys::letters;
 use crate::engine::{BLIND, Id, Kind, PIECE, Pick, View};
@@ -214,10 +215,10 @@ fn give_digits(picks: &mut [Pick], view: &View) {
     if picks.iter().any(|pick| pick.key.is_some() || pick.value.starts_with(|c: char| c.is_ascii_digit())) {
         return;
     }
-    let piece_of = |pick: &Pick| view.piece(&Id::new(&pick.value));
+    let (pieces, active) = (view.pieces_by_id(), FxHashSet::from_iter(&view.active));
+    let piece_of = |pick: &Pick| pieces.get(&Id::new(&pick.value));
     let is_active = |pick: &Pick| {
-        piece_of(pick)
-            .is_some_and(|piece| view.active.iter().any(|id| *id == piece.id || Some(id) == piece.parent.as_ref()))
+        piece_of(pick).is_some_and(|piece| [&piece.id].into_iter().chain(&piece.parent).any(|id| active.contains(id)))
     };
     let number = |pick: &Pick| pick.value.chars().rev().take_while(char::is_ascii_digit).exactly_one().ok();
     if picks.iter().all(|pick| number(pick).is_none()) {
@@ -244,6 +245,7 @@ fn give_digits(picks: &mut [Pick], view: &View) {
 fn others(kinds: &[&str], picks: &[Pick], view: &View) -> Vec<Pick> {
     let fits = |kind| kinds.contains(&kind) || (kinds.contains(&PIECE) && kind != BLIND);
     let pieces = view.pieces.iter().filter(|piece| piece.in_play && fits(piece.kind));
-    let pieces = pieces.filter(|piece| !picks.iter().any(|pick| piece.id.is(&pick.value)));
+    let picked: FxHashSet<Id> = picks.iter().map(|pick| Id::new(&pick.value)).collect();
+    let pieces = pieces.filter(|piece| !picked.contains(&piece.id));
     pieces.map(|piece| Pick::new(&piece.id).label(&piece.name)).collect()
 }

@@ -112,8 +112,10 @@ impl MoveDraft {
 
     /// Ticks the rows of one command and no others, if it has any.
     pub fn tick_command(&mut self, id: &str, view: &View) -> bool {
+        let pieces = view.pieces_by_id();
         let is_its = |row: &ActorRow| {
-            view.piece(&Id::new(&row.pick.value))
+            pieces
+                .get(&Id::new(&row.pick.value))
                 .and_then(|piece| piece.parent.as_ref())
                 .is_some_and(|parent| parent.is(id))
         };
@@ -129,10 +131,11 @@ impl MoveDraft {
         let suggest =
             |param: &Param| open_game.game().suggest(open_game.viewer(), &Line::new(self.spec.name), &param.name).picks;
         let picks = self.rows_param().map(suggest).unwrap_or_default();
+        let mut labels: BTreeMap<_, _> = picks.into_iter().map(|pick| (pick.value, pick.label)).collect();
         for row in &mut self.rows {
-            let fresh = picks.iter().find(|pick| pick.value == row.pick.value);
-            row.pick.label = fresh.map(|pick| pick.label.clone()).unwrap_or_default();
-            row.is_ticked &= open_game.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
+            row.pick.label = labels.remove(&row.pick.value).unwrap_or_default();
+            row.is_ticked =
+                row.is_ticked && open_game.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
         }
     }
 

@@ -26,7 +26,8 @@ pub struct Questions {
     dice_input: DiceInput,
     waiting: Waiting,
     log: Vec<Entry>,
-    chances: String,
+    /// `None` until there is time to work them out.
+    chances: Option<String>,
     /// The game as it was when the present question was asked.
     revision: u64,
     interruptions: Vec<(char, &'static str)>,
@@ -50,7 +51,7 @@ impl Questions {
             dice_input: DiceInput::default(),
             waiting: Waiting::Dice,
             log: Vec::new(),
-            chances: String::new(),
+            chances: None,
             revision: 0,
             interruptions: Vec::new(),
             drawer: Drawer::default(),
@@ -62,7 +63,7 @@ impl Questions {
     fn held_up(&mut self, open_game: &OpenGame, answers: Answers, stop: NotPlayed) {
         // Odds are those of the whole line, so they hold only until its first dice.
         let is_first = answers.is_empty() && matches!(stop, NotPlayed::Ask(_));
-        self.chances = if is_first { chances(open_game, &self.mv.lines) } else { String::new() };
+        self.chances = (!is_first).then(String::new);
         (self.revision, self.interruptions) = (open_game.revision(), interruptions(open_game));
         let mut slots = Vec::new();
         self.waiting = match stop {
@@ -123,7 +124,7 @@ impl Questions {
                 page::write_why(page, &self.dice_input);
             }
         }
-        page::write_text(page, &self.chances, Theme::GOOD);
+        page::write_text(page, self.chances.as_deref().unwrap_or_default(), Theme::GOOD);
     }
 }
 
@@ -140,6 +141,12 @@ impl Screen for Questions {
         page.line("");
         page.window(question, usize::from(u16::MAX));
         self.drawer.draw(frame, area, &self.title, &page);
+    }
+
+    fn idle(&mut self, cx: &Context) -> bool {
+        let Some(open_game) = cx.open_game.as_ref().filter(|_| self.chances.is_none()) else { return false };
+        self.chances = Some(chances(open_game, &self.mv.lines));
+        true
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {

@@ -106,7 +106,13 @@ impl Driver {
         self.draw()
     }
 
+    /// The frame that a player sees if he pauses.
     pub fn draw(&mut self) -> &mut Self {
+        self.draw_at_once();
+        if self.app.idle() { self.draw() } else { self }
+    }
+
+    pub fn draw_at_once(&mut self) -> &mut Self {
         self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
         self
     }

@@ -244,14 +244,18 @@ impl Form {
 impl Screen for Form {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let Some(open_game) = &cx.open_game else { return };
-        // Odds are the costly part, so they wait until the dice are all that is wanted.
-        let awaits_dice = matches!(self.focus, Focus::Ready) && !self.dice_input.slots.is_empty();
-        if let Some(line) = self.preview.line_of(self.row).filter(|_| awaits_dice) {
-            self.chances.entry(line.clone()).or_insert_with(|| chances(open_game, std::slice::from_ref(line)));
-        }
         let page = self.page(open_game.view(), drawer_width(area), area.height.saturating_sub(2).into());
         let title = format!("{}  {}", page::title(&self.draft.spec), self.draft.spec.help);
         self.drawer.draw(frame, area, &title, &page);
+    }
+
+    /// Odds are the costly part, so they wait until the dice are all that is wanted.
+    fn idle(&mut self, cx: &Context) -> bool {
+        let awaits_dice = matches!(self.focus, Focus::Ready) && !self.dice_input.slots.is_empty();
+        let line = self.preview.line_of(self.row).filter(|line| awaits_dice && !self.chances.contains_key(line));
+        let Some((line, open_game)) = line.zip(cx.open_game.as_ref()) else { return false };
+        self.chances.insert(line.clone(), chances(open_game, std::slice::from_ref(line)));
+        true
     }
 
     fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
