@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Marker, Seat, Tabletop, kind};
+use super::{Marker, Seat, Tabletop, field_name, kind};
 use crate::engine::{Field, GamePiece, Id, Kind, Refusal, World, is_default, words};
 
 words! {
@@ -260,7 +260,12 @@ pub fn name_and_note<T: DerefMut<Target = Base> + 'static>() -> [Field<T>; 3] {
 /// The fields `strength` and `full`.
 pub fn strength_fields<T: DerefMut<Target = Base> + 'static>(help: &'static str) -> [Field<T>; 2] {
     [
-        Field::new("strength", help, |piece: &T| piece.strength, |piece, strength| piece.set_strength(strength)),
+        Field::new(
+            field_name::STRENGTH,
+            help,
+            |piece: &T| piece.strength,
+            |piece, strength| piece.set_strength(strength),
+        ),
         Field::new("full", "Its strength at the start", |piece: &T| piece.full, |piece, full| piece.full = full)
             .advanced(),
     ]
@@ -269,9 +274,11 @@ pub fn strength_fields<T: DerefMut<Target = Base> + 'static>(help: &'static str)
 /// The field by which a piece belongs: `side=` for `None`, or else `in=` a piece of these kinds.
 pub fn belonging<T: DerefMut<Target = Base> + 'static>(within: Option<&'static [&'static str]>) -> Field<T> {
     let field = match within {
-        None => Field::new("side", "Whose it is", |piece: &T| piece.side.clone(), |piece, side| piece.side = side),
+        None => {
+            Field::new(field_name::SIDE, "Whose it is", |piece: &T| piece.side.clone(), |piece, side| piece.side = side)
+        }
         Some(_) => Field::new(
-            "in",
+            field_name::IN,
             "What it belongs to",
             |piece: &T| piece.parent.clone(),
             |piece, parent| piece.parent = parent,

@@ -102,7 +102,7 @@ impl<R: Tabletop> World<'_, R> {
 
     /// The deck as a viewer may know it: which cards are left, but not their order.
     pub(super) fn deck_known_to(&self, cards: &[Card], viewer: &Viewer) -> Deck {
-        let mut undealt = self.live_among(cards).iter().map(|id| shown_as(id, cards, viewer)).collect_vec();
+        let mut undealt = all_shown_as(&self.live_among(cards), cards, viewer);
         undealt.sort();
         Deck { undealt, ..Deck::default() }
     }
@@ -112,6 +112,11 @@ impl<R: Tabletop> World<'_, R> {
 pub(super) fn shown_as(id: &Id, cards: &[Card], viewer: &Viewer) -> Id {
     let hidden = cards.iter().any(|card| card.id == *id && !card.to.includes(viewer));
     if hidden { Id::new(BLANK) } else { id.clone() }
+}
+
+fn all_shown_as(ids: &[Id], cards: &[Card], viewer: &Viewer) -> Vec<Id> {
+    let hidden: FxHashSet<&Id> = cards.iter().filter(|card| !card.to.includes(viewer)).map(|card| &card.id).collect();
+    ids.iter().map(|id| if hidden.contains(id) { Id::new(BLANK) } else { id.clone() }).collect()
 }
 
 fn every_copy(cards: &[Card]) -> impl Iterator<Item = &Id> {
@@ -171,13 +176,23 @@ impl<R: Tabletop> Cx<'_, R> {
 
     /// Takes the next live card, or the one that a real deck gave. `None` when the deck has run out.
     pub(super) fn draw(&mut self, named: Option<&Id>) -> Result<Option<Card>, Refusal> {
+        let earlier = self.earlier_card();
+        // Looking through the whole deck at each draw would make a turn take quadratic time.
+        let is_wanted = |top: &&Id| named.is_none() && earlier.as_ref().is_none_or(|it| it.as_ref() == Some(*top));
+        let top = self.turn_state().deck.undealt.first().filter(is_wanted);
+        if let Some(card) = top.and_then(|top| R::card(self, top)).filter(|card| card.live) {
+            let id = self.take_through(Some(&card.id));
+            self.record_card(id.as_ref());
+            return Ok(Some(card));
+        }
         let cards = R::cards(self);
         let live = self.live_among(&cards);
         let viewer = self.viewer();
-        let id = match (named, self.earlier_card()) {
+        let id = match (named, earlier) {
             (Some(named), _) => {
-                let id = live.iter().find(|id| shown_as(id, &cards, viewer) == *named).ok_or_else(|| {
-                    let known = live.iter().map(|id| shown_as(id, &cards, viewer).to_string()).sorted().dedup();
+                let shown = all_shown_as(&live, &cards, viewer);
+                let (id, _) = live.iter().zip(&shown).find(|(_, shown)| *shown == named).ok_or_else(|| {
+                    let known = shown.iter().map(Id::as_str).sorted().dedup();
                     Refusal::new(text::unknown("card still to be dealt called", named.as_str(), known))
                 })?;
                 self.take_out(id)
@@ -188,7 +203,7 @@ impl<R: Tabletop> Cx<'_, R> {
             }
             (None, Some(Some(earlier))) if live.first() != Some(&earlier) => self.take_out(&earlier),
             (None, Some(None)) if !live.is_empty() => {
-                let missed = text::listed(live.iter().map(|id| shown_as(id, &cards, &Viewer::Table)).sorted(), "and");
+                let missed = text::listed(all_shown_as(&live, &cards, &Viewer::Table).iter().sorted(), "and");
                 self.caution("", format_args!("The turn ended without dealing {missed}."));
                 self.take_through(None)
             }

@@ -37,6 +37,13 @@ pub use view::view;
 /// The key under which players give the hits that they counted.
 pub const HITS: crate::engine::ParamName = crate::engine::ParamName::new("hits");
 
+/// The names of shared fields, for a system that asks which of them a line gave.
+pub mod field_name {
+    pub const IN: &str = "in";
+    pub const SIDE: &str = "side";
+    pub const STRENGTH: &str = "strength";
+}
+
 /// The kinds of piece that most systems have, for [`Arg::piece`](crate::engine::Arg::piece).
 pub mod kind {
     pub const SIDE: &[&str] = &["side"];

@@ -46,6 +46,21 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
         Vec::new()
     }
 
+    /// One of [`Tabletop::cards`], for a system that can find it without making them all.
+    fn card(world: &World<Self>, id: &Id) -> Option<Card> {
+        Self::cards(world).into_iter().find(|card| card.id == *id)
+    }
+
+    /// Lets go of a dealt card that `return` is about to put back.
+    fn returning(_cx: &mut Cx<Self>, _card: &Id) -> Result<(), NotPlayed> {
+        Ok(())
+    }
+
+    /// Lets go of what a piece had for its go, which `set` has just taken back.
+    fn go_taken_back(_cx: &mut Cx<Self>, _id: &Id) -> Result<(), NotPlayed> {
+        Ok(())
+    }
+
     fn markers(tables: &Self::Tables) -> Vec<MarkerSpec>;
 
     /// The system's part in `next`.

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -9,16 +10,16 @@ use super::lookup::TickBox;
 use super::reading::totals;
 use super::wording::{Amount, EffectKind, Selector};
 use super::{Condition, Effect, Lookup, OwnerKind, Span};
-use crate::engine::{DataFault, Id, text};
+use crate::engine::{DataFault, Id, limits, text};
 
 /// All that a file may refer to.
 #[derive(Default)]
 pub struct Names {
-    pub tracks: Vec<Id>,
-    pub markers: Vec<Id>,
-    pub types: Vec<Id>,
-    pub phases: Vec<Id>,
-    pub tables: Vec<Id>,
+    pub tracks: IndexSet<Id>,
+    pub markers: IndexSet<Id>,
+    pub types: IndexSet<Id>,
+    pub phases: IndexSet<Id>,
+    pub tables: IndexSet<Id>,
 }
 
 /// Where a phrase stands, which decides what it can speak of.
@@ -42,8 +43,15 @@ impl<'n> Checker<'n> {
         Self { names, faults: Vec::new() }
     }
 
+    /// Finding a fault's line means reading the file again, so only so many are listed.
+    fn is_full(&self) -> bool {
+        self.faults.len() >= limits::FAULTS
+    }
+
     pub fn fault(&mut self, path: impl Display, cause: impl Display) {
-        self.faults.push(DataFault::new(path, cause));
+        if !self.is_full() {
+            self.faults.push(DataFault::new(path, cause));
+        }
     }
 
     pub fn fault_if(&mut self, wrong: bool, path: impl Display, cause: impl Display) {
@@ -66,17 +74,21 @@ impl<'n> Checker<'n> {
         }
     }
 
-    pub fn known(&mut self, path: impl Display, what: &str, id: &Id, among: &[Id]) {
-        if !among.contains(id) {
-            let hint = if among.is_empty() { "; none is declared" } else { "" };
-            self.fault(path, text::unknown(what, id.as_str(), among.iter().map(Id::as_str)) + hint);
+    pub fn known(&mut self, path: impl Display, what: &str, id: &Id, among: &IndexSet<Id>) {
+        self.known_in_any(path, what, id, &[among]);
+    }
+
+    fn known_in_any(&mut self, path: impl Display, what: &str, id: &Id, lists: &[&IndexSet<Id>]) {
+        if !self.is_full() && !lists.iter().any(|list| list.contains(id)) {
+            let hint = if lists.iter().all(|list| list.is_empty()) { "; none is declared" } else { "" };
+            self.fault(path, text::unknown(what, id.as_str(), lists.iter().copied().flatten().map(Id::as_str)) + hint);
         }
     }
 
     /// A `when`, which may name a marker, a track or a type.
     pub fn condition(&mut self, path: &str, condition: &Condition, context: PhraseContext) {
         let Names { tracks, markers, types, .. } = self.names;
-        self.known(path, "marker, track or type", &condition.name, &[markers.as_slice(), tracks, types].concat());
+        self.known_in_any(path, "marker, track or type", &condition.name, &[markers, tracks, types]);
         self.selector(path, condition.selector, context);
     }
 
@@ -204,7 +216,7 @@ impl<'n> Checker<'n> {
             self.fault_if(missing.low <= missing.high, format_args!("{path}.rows.{place}"), cause);
         };
         // A modifier can bring any score between the rows, but a natural row can stand for an end.
-        let is_natural = |score: &i64| table.rows.iter().any(|row| row.natural && row.roll.contains(*score));
+        let is_natural = |score: &i64| table.rows.natural_row(*score).is_some();
         let lowest = (natural.low..=natural.high).find(|score| !is_natural(score)).unwrap_or(natural.high);
         let highest = (natural.low..=natural.high).rfind(|score| !is_natural(score)).unwrap_or(natural.low);
         let mut covered: Option<i64> = None;

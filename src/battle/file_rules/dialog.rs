@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::table::TableArgs;
 use super::{FileRules, Lookup, OwnerKind};
-use crate::engine::{Args, GridRow, Offer, Panel, Pick, Suggestion, World};
+use crate::engine::{DialogCx, GridRow, Offer, Panel, ParamName, Pick, Suggestion, World};
 
 pub fn offer<R: FileRules>(world: &World<R>) -> Offer {
     if R::lookups(world.tables()).is_empty() { Offer::Hidden } else { Offer::Timely }
@@ -15,42 +16,44 @@ fn is_timely<R: FileRules>(world: &World<R>, table: &Lookup) -> bool {
         || world.turn_state().due.iter().any(|due| due.verb == line)
 }
 
-pub fn suggest<R: FileRules>(world: &World<R>, args: &Args, param: &str) -> Suggestion {
+pub fn suggest<R: FileRules>(world: &DialogCx<R>, args: &TableArgs, param: ParamName) -> Suggestion {
     let all = R::lookups(world.tables());
-    if param == "table" {
+    if param == TableArgs::table {
         let timely = all.iter().find(|table| is_timely(world, table)).map(|table| &table.id);
         let picks = all.iter().map(|table| Pick::new(&table.id).label(&table.name));
         return Suggestion::among(picks).starting_at(timely);
     }
-    let Ok(table) = args.id("table").and_then(|id| world.lookup(id)) else { return Suggestion::default() };
-    let roller = args.ids("unit").next().and_then(|id| world.piece(id));
+    let Ok(table) = world.lookup(&args.table) else { return Suggestion::default() };
+    let roller = args.unit.as_ref().and_then(|id| world.piece(id));
     match param {
-        "unit" => suggest_roller(world, table),
-        "target" if table.chain(all).any(Lookup::has_target) => {
+        TableArgs::unit => suggest_roller(world, table),
+        TableArgs::target if table.chain(all).any(Lookup::has_target) => {
             let is_enemy = |unit: &&R::Piece| roller.is_none_or(|roller| roller.side != unit.side);
             let enemies = world.present(OwnerKind::Unit).filter(is_enemy).collect_vec();
-            let last = roller.and_then(|roller| R::last_roll(roller)?.target.as_ref());
-            let last = last.filter(|last| enemies.iter().any(|unit| unit.id == **last));
+            let last = roller.and_then(|roller| world.last_where(&roller.id, |it: &TableArgs| it.target.is_some()));
+            let last =
+                last.and_then(|last| last.args.target).filter(|last| enemies.iter().any(|unit| unit.id == *last));
             Suggestion::of_pieces(enemies.into_iter().map(|unit| &**unit)).starting_at(last)
         }
-        "modifiers" => {
+        TableArgs::modifiers => {
             let boxes = table.chain(all).flat_map(|table| &table.modifiers).filter(|tick| !tick.is_automatic());
             let picks = boxes.unique_by(|tick| &tick.id).map(|tick| Pick::new(&tick.id).label(tick.describe(1)));
             let ticks = Suggestion::among(picks);
             Suggestion { irrelevant: ticks.picks.is_empty(), ..ticks }
         }
-        "target" => Suggestion::relevant_if(false),
+        TableArgs::target => Suggestion::relevant_if(false),
         _ => Suggestion::default(),
     }
 }
 
 /// Those for whom the roll is due come first, then those whose go it is, then the rest of their side.
 /// The dialog starts on the first of them that has not yet made this roll in this turn.
-fn suggest_roller<R: FileRules>(world: &World<R>, table: &Lookup) -> Suggestion {
+fn suggest_roller<R: FileRules>(world: &DialogCx<R>, table: &Lookup) -> Suggestion {
     let line = table.line();
     let is_due = |piece: &R::Piece| world.is_due(&line, Some(&piece.id));
     let has_rolled = |piece: &R::Piece| {
-        R::last_roll(piece).is_some_and(|last| last.table == table.id && last.turn == world.turn_state().turn)
+        let last = world.last_where(&piece.id, |it: &TableArgs| it.table == table.id);
+        last.is_some_and(|last| last.turn == world.turn_state().turn)
     };
     let rank = |piece: &&R::Piece| (!is_due(piece), !world.is_acting(piece), piece.side != world.turn_state().side);
     let rollers = world.present(table.owner_kind).sorted_by_key(rank).collect_vec();

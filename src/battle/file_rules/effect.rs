@@ -96,7 +96,7 @@ impl<R: FileRules> Cx<'_, R> {
     }
 
     fn perform(&mut self, effect_kind: &EffectKind, id: &Id, parties: &Parties, why: &str) -> Result<(), NotPlayed> {
-        let spec = |name: &Id| R::markers(self.tables()).into_iter().find(|spec| name.is(&spec.name));
+        let spec = |name: &Id| R::marker(self.tables(), name);
         match effect_kind {
             EffectKind::Win | EffectKind::Defeat if self.turn_state().over.is_some() => {}
             EffectKind::Win => self.finish(Some(id.clone()), why),

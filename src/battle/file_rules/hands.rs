@@ -37,6 +37,16 @@ impl Hands {
         Ok(())
     }
 
+    /// Gives up a copy of a card that goes back into the deck, whether it is still held or has been played.
+    pub fn give_back(&mut self, card: &Id) {
+        for pile in [&mut self.held, &mut self.played] {
+            if let Some(place) = pile.iter().rposition(|out| out == card) {
+                pile.remove(place);
+                return;
+            }
+        }
+    }
+
     pub fn return_played(&mut self) {
         self.played.clear();
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wording::{EffectKind, Selector};
-use super::{Condition, Effect, FileRules, OwnerKind, Span};
+use super::rows::Rows;
+use super::wording::Selector;
+use super::{Condition, FileRules, OwnerKind, Span};
 use crate::engine::{Dice, Id, Refusal, World, text};
 
 #[serde_with::apply(_ => #[serde(default)])]
@@ -34,7 +35,7 @@ pub struct Lookup {
     /// The table on which each hit becomes a die.
     pub hits_go_to: Option<Id>,
     pub modifiers: Vec<TickBox>,
-    pub rows: Vec<ResultRow>,
+    pub rows: Rows,
 }
 
 /// A modifier that players tick, unless `when` or `per` lets the program see it for itself.
@@ -55,20 +56,6 @@ pub struct TickBox {
     pub group: Option<Id>,
 }
 
-#[serde_with::apply(_ => #[serde(default)])]
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ResultRow {
-    #[serde_with(skip_apply)]
-    pub roll: Span,
-    /// It goes by the dice before any modifier, and comes before the other rows.
-    pub natural: bool,
-    #[serde_with(skip_apply)]
-    pub text: String,
-    pub detail: String,
-    pub then: Vec<Effect>,
-}
-
 impl Lookup {
     pub fn title(&self) -> &str {
         if self.name.is_empty() { self.id.as_str() } else { &self.name }
@@ -79,12 +66,6 @@ impl Lookup {
         format!("table {}", self.id)
     }
 
-    /// A score beyond either end of the table reads as that end.
-    pub(super) fn row(&self, natural: i64, score: i64) -> Option<&ResultRow> {
-        let by_dice = self.rows.iter().find(|row| row.natural && row.roll.contains(natural));
-        by_dice.or_else(|| self.rows.iter().filter(|row| !row.natural).min_by_key(|row| row.roll.distance(score)))
-    }
-
     /// This table, and those to which its hits go in turn.
     pub(super) fn chain<'t>(&'t self, all: &'t [Self]) -> impl Iterator<Item = &'t Self> + Clone {
         let following = |table: &&Self| all.iter().find(|next| Some(&next.id) == table.hits_go_to.as_ref());
@@ -92,23 +73,9 @@ impl Lookup {
         std::iter::successors(Some(self), following).take(all.len() + 1)
     }
 
-    pub(super) fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.rows.iter().flat_map(|row| &row.then)
-    }
-
     pub(super) fn has_target(&self) -> bool {
         let conditions = self.modifiers.iter().flat_map(|tick| [&tick.when, &tick.per]).chain([&self.per]).flatten();
-        conditions
-            .map(|condition| condition.selector)
-            .chain(self.effects().map(|effect| effect.selector))
-            .any(|selector| selector == Selector::Target)
-    }
-
-    pub(super) fn can_cost_strength(&self) -> bool {
-        self.effects().any(|effect| match &effect.effect_kind {
-            EffectKind::Change(track, ..) => track.is(super::STRENGTH),
-            effect_kind => *effect_kind == EffectKind::Destroy,
-        })
+        self.rows.has_target() || conditions.map(|condition| condition.selector).any(|it| it == Selector::Target)
     }
 }
 

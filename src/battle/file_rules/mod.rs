@@ -1,17 +1,20 @@
 //! Rules that players write down themselves: look-up tables, what their results do, and hands of cards.
 
+mod authority;
 mod check;
 mod dialog;
 mod effect;
 mod hands;
 mod lookup;
 mod reading;
+mod rows;
 mod span;
 mod table;
 mod wording;
 
 use serde::{Deserialize, Serialize};
 
+pub use authority::Rolls;
 pub use check::{Checker, Names, PhraseContext};
 pub use dialog::panel as tables_panel;
 pub use effect::Parties;
@@ -21,11 +24,14 @@ pub use span::Span;
 pub use table::verb as table_verb;
 pub use wording::{Condition, Effect};
 
-use super::Tabletop;
-use crate::engine::{Audience, Cx, GamePiece, Id, NotPlayed, Refusal, World, is_default};
+use super::{MarkerSpec, Tabletop};
+use crate::engine::{Audience, Cx, GamePiece, Id, NotPlayed, ParamName, Refusal, World};
 
 /// The track that every unit has.
-pub const STRENGTH: &str = "strength";
+pub const STRENGTH: &str = super::field_name::STRENGTH;
+
+/// The key under which players give what their dice add up to.
+pub const TOTAL: ParamName = ParamName::new("total");
 
 /// What a system adds to [`Tabletop`] so that players' own tables can read and change its pieces.
 pub trait FileRules: Tabletop {
@@ -33,6 +39,10 @@ pub trait FileRules: Tabletop {
 
     /// Who keeps this track; `None` if it is not one.
     fn owner_kind(tables: &Self::Tables, track: &Id) -> Option<OwnerKind>;
+
+    fn marker(tables: &Self::Tables, name: &Id) -> Option<MarkerSpec> {
+        Self::markers(tables).into_iter().find(|spec| name.is(&spec.name))
+    }
 
     fn level(world: &World<Self>, piece: &Self::Piece, track: &Id) -> u32;
 
@@ -51,17 +61,11 @@ pub trait FileRules: Tabletop {
         None
     }
 
-    fn last_roll(piece: &Self::Piece) -> Option<&LastRoll>;
-    fn last_roll_mut(piece: &mut Self::Piece) -> Option<&mut LastRoll>;
-}
+    fn rolls(own: &Self::Own) -> &Rolls;
+    fn rolls_mut(own: &mut Self::Own) -> &mut Rolls;
 
-/// What the dialog remembers of a piece's rolls.
-#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct LastRoll {
-    turn: u32,
-    table: Id,
-    pub target: Option<Id>,
+    /// Refuses a player a roll that is not due, unless this is the piece's time for it.
+    fn check_time_to_roll(world: &World<Self>, piece: &Self::Piece, table: &Lookup) -> Result<(), Refusal>;
 }
 
 /// The kind of piece that a track, a table or a card is for.

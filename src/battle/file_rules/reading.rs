@@ -4,9 +4,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::lookup::{ResultRow, TickBox};
-use super::{FileRules, Lookup, Parties, Span};
-use crate::engine::{Cx, Dice, DiceRow, Id, NotPlayed, Refusal, Roll, World};
+use super::lookup::TickBox;
+use super::rows::ResultRow;
+use super::{FileRules, Lookup, Parties, Span, TOTAL};
+use crate::battle::HITS;
+use crate::engine::{Cx, Dice, DiceRow, Id, NotPlayed, Refusal, Roll, Tone, World};
 
 /// The widest total for which the raw scores of each row are listed before the roll.
 const MOST_LISTED: u32 = 1000;
@@ -82,8 +84,9 @@ impl<'t> Reading<'t> {
     /// "2-4 Routs; 5-12 Stands", in the scores that the dice themselves must show.
     fn raw_scores(&self, dice: Dice) -> String {
         let Span { low, high } = totals(dice);
-        let text =
-            |natural: &i64| self.table.row(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text);
+        let text = |natural: &i64| {
+            self.table.rows.read(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text)
+        };
         let runs = (low..=high).chunk_by(text);
         let runs = runs.into_iter().filter_map(|(text, run)| {
             let (low, high) = run.minmax().into_option()?;
@@ -101,13 +104,15 @@ impl<'t> Reading<'t> {
     ) -> Result<(i64, Option<&'t ResultRow>), NotPlayed> {
         let (table, dice) = (self.table, self.dice());
         let is_total = table.hits.is_none();
-        if is_total && table.against.is_none() && cx.explains() && dice.most() <= MOST_LISTED {
-            cx.remind(&table.section, format_args!("On the dice: {}.", self.raw_scores(dice)));
+        if is_total && table.against.is_none() {
+            cx.say_with(Tone::Reminder, &table.section, |_| {
+                (dice.most() <= MOST_LISTED).then(|| format!("On the dice: {}.", self.raw_scores(dice)))
+            });
         }
         let roll = Roll::new(&table.section, table.title()).row(DiceRow::new(who, dice).why(self));
         if !is_total {
-            let hits = cx.roll(&roll.counted_as("hits"))?.iter().sum::<u32>().into();
-            return Ok((hits, table.row(hits, hits)));
+            let hits = cx.roll(&roll.counted_as(HITS))?.iter().sum::<u32>().into();
+            return Ok((hits, table.rows.read(hits, hits)));
         }
         let natural = total(cx, roll, dice)?;
         let opposed = match table.against {
@@ -115,13 +120,13 @@ impl<'t> Reading<'t> {
             None => 0,
         };
         let score = natural.saturating_add(self.modifier()).saturating_sub(opposed);
-        Ok((score, table.row(natural, score)))
+        Ok((score, table.rows.read(natural, score)))
     }
 }
 
 /// The sum of a roll's dice, which players may give as `total=`.
 fn total<R: FileRules>(cx: &mut Cx<R>, roll: Roll, dice: Dice) -> Result<i64, NotPlayed> {
-    let total = cx.roll(&roll.counted_as("total"))?.iter().sum::<u32>().into();
+    let total = cx.roll(&roll.counted_as(TOTAL))?.iter().sum::<u32>().into();
     if !totals(dice).contains(total) {
         return Err(Refusal::new(format!("total={total} is impossible: {dice} score {}", totals(dice))).into());
     }

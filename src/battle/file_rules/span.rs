@@ -24,11 +24,6 @@ impl Span {
         (self.low..=self.high).contains(&score)
     }
 
-    /// How far a score lies outside it.
-    pub fn distance(self, score: i64) -> u64 {
-        score.abs_diff(score.max(self.low).min(self.high))
-    }
-
     /// The scores that are in both, if any.
     pub fn shared(self, other: Self) -> Option<Self> {
         Some(Self::new(self.low.max(other.low), self.high.min(other.high))).filter(|both| both.low <= both.high)

@@ -38,6 +38,7 @@ fn return_card<R: Tabletop>(cx: &mut Cx<R>, args: &ReturnArgs) -> Outcome {
         let known = dealt.iter().map(Id::as_str).sorted().dedup();
         return Err(Refusal::new(text::unknown("dealt card called", args.card.as_str(), known)).into());
     };
+    R::returning(cx, id)?;
     let pieces = activated_by(cx, id)?;
     for piece in &pieces {
         cx.take_back_go(piece)?;

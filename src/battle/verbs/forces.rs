@@ -87,7 +87,10 @@ fn set<R: Tabletop>(cx: &mut Cx<R>, args: &SetArgs) -> Outcome {
     }
     match args.acted {
         Some(true) => cx.base_mut(id)?.acted = true,
-        Some(false) => cx.take_back_go(id)?,
+        Some(false) => {
+            cx.take_back_go(id)?;
+            R::go_taken_back(cx, id)?;
+        }
         None => {}
     }
     let acted = args.acted.map(|acted| format!("it has {}had its go", if acted { "" } else { "not " }));

@@ -167,13 +167,15 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         args: &mut Args,
     ) -> Result<(), Refusal> {
         let keyed = || spec.params.iter().enumerate().filter(|(_, param)| param.place == Place::Key);
-        if let Some((place, param)) = keyed().find(|(_, param)| param.name == key) {
+        // A rules file may give a track the name of one of the verb's own keys.
+        let field = fields.iter().find(|field| field.name == key);
+        if let Some((place, param)) = keyed().find(|(_, param)| param.name == key && field.is_none()) {
             let value = self.value(param, text)?;
             if *param.kind.item() == Kind::Count {
                 args.counts.push(param.name.clone());
             }
             args.values[place].1 = value;
-        } else if let Some(field) = fields.iter().find(|field| field.name == key) {
+        } else if let Some(field) = field {
             args.fields.0.push((field.name.clone(), self.value(field, text)?));
         } else if key == "dice" {
             args.faces = self.item(&Kind::List(Box::new(Kind::Whole)), key, text)?;
@@ -259,7 +261,8 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         if ["none", "draw", "table", "umpire", "_"].iter().any(|reserved| id.is(reserved)) {
             return Err(Refusal::new(format!("`{id}` has a meaning of its own, so it cannot be an id")));
         }
-        if self.world.piece_or_alias(&id).is_some() {
+        // A clash with a hidden id is left to `World::insert`, so that a rule can refuse the line first.
+        if self.find(&id).is_some() {
             return Err(Refusal::new(format!("the id `{id}` is taken")));
         }
         self.names.push(id.clone());

@@ -21,9 +21,6 @@ pub fn clock_name(rules: &RulesFile) -> &str {
 
 /// Brings on the pieces whose turn, or whose count on their side's track of arrivals, has come.
 pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
-    if !cx.explains() {
-        return Ok(());
-    }
     let rules = cx.tables();
     let track = rules.tracks.iter().find(|track| track.arrivals);
     let clock = |piece: &Piece| match (track, piece.side.as_ref().and_then(|side| cx.piece(side))) {
@@ -31,6 +28,15 @@ pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
         _ => cx.turn_state().turn,
     };
     let is_due = |piece: &&Piece| piece.sheet().arrives > 0 && piece.sheet().arrives <= clock(piece);
+    // While no clock has moved, only a piece that this step has edited can have fallen due.
+    let touched = || cx.touched().filter_map(|id| cx.piece(id));
+    let has_clock_moved = match track {
+        Some(_) => touched().any(|piece| matches!(piece, Piece::Side(_))),
+        None => cx.turn_state().turn != cx.before().turn_state().turn,
+    };
+    if !has_clock_moved && !touched().any(|piece| is_due(&piece)) {
+        return Ok(());
+    }
     for piece in cx.pieces().filter(is_due).cloned().collect_vec() {
         cx.piece_mut(&piece.id)?.sheet_mut()?.arrives = 0;
         cx.instruct("", format_args!("{} arrives: bring it on to the table.", piece.title()));

@@ -1,10 +1,12 @@
 //! The deck or bag: which cards this game has, and how each stands.
 
+use itertools::Itertools;
+
 use super::file::{CardRule, Counted};
 use super::pieces::Piece;
 use super::{Custom, activation};
 use crate::battle::file_rules::{FileRules, OwnerKind};
-use crate::battle::{CARD, Card};
+use crate::battle::{CARD, Card, TurnState};
 use crate::engine::{GamePiece, Id, World, limits};
 
 /// A card of this game, with the rule that made it.
@@ -16,21 +18,20 @@ pub struct Printed<'r> {
 }
 
 pub fn deck<'r>(world: &World<'r, Custom>) -> Vec<Printed<'r>> {
-    let mut deck = Vec::new();
-    for rule in world.tables().cards() {
-        let mut add = |card, piece| deck.push(Printed { card: as_it_stands(world, rule, card), rule, piece });
-        if rule.owner_kind == OwnerKind::Nobody {
-            add(Card { copies: rule.copies, ..Card::new(rule.id.clone(), title(rule), None) }, None);
-        }
-        for piece in world.present(rule.owner_kind) {
-            let card = match rule.owner_kind {
-                OwnerKind::Side => side_card(world, rule, piece),
-                _ => own_card(world, rule, piece),
-            };
-            add(card, Some(piece.id.clone()));
-        }
-    }
-    deck
+    let of_rule = |rule: &'r CardRule| {
+        let event = (rule.owner_kind == OwnerKind::Nobody).then_some(None);
+        event.into_iter().chain(world.present(rule.owner_kind).map(Some)).map(move |piece| print(world, rule, piece))
+    };
+    world.tables().cards().iter().flat_map(of_rule).collect()
+}
+
+fn print<'r>(world: &World<Custom>, rule: &'r CardRule, piece: Option<&Piece>) -> Printed<'r> {
+    let card = match piece {
+        None => Card { copies: rule.copies, ..Card::new(rule.id.clone(), title(rule), None) },
+        Some(side @ Piece::Side(_)) => side_card(world, rule, side),
+        Some(piece) => own_card(world, rule, piece),
+    };
+    Printed { card: as_it_stands(world, rule, card), rule, piece: piece.map(|piece| piece.id.clone()) }
 }
 
 fn title(rule: &CardRule) -> &str {
@@ -97,8 +98,32 @@ pub fn is_named_card(world: &World<Custom>, id: &Id) -> bool {
     })
 }
 
+/// Makes only the card that is wanted, whose id starts with its piece's.
 pub fn find<'r>(world: &World<'r, Custom>, id: &Id) -> Option<Printed<'r>> {
-    deck(world).into_iter().find(|printed| printed.card.id == *id)
+    let word = id.as_str();
+    let stems = word.match_indices('-').filter_map(|(at, _)| word.get(..at)).chain([word]);
+    let pieces = stems.filter_map(|stem| world.piece(&Id::new(stem))).filter(|piece| Custom::is_present(world, piece));
+    let pieces = pieces.collect_vec();
+    world.tables().cards().iter().find_map(|rule| match rule.owner_kind {
+        OwnerKind::Nobody => (rule.id == *id).then(|| print(world, rule, None)),
+        owner_kind => {
+            let owners = pieces.iter().filter(|piece| piece.kind() == owner_kind.kind());
+            owners.map(|piece| print(world, rule, Some(piece))).find(|printed| printed.card.id == *id)
+        }
+    })
+}
+
+/// Whether this step has changed anything that decides which pieces are in play, or which cards are to come.
+pub fn may_have_changed(world: &World<Custom>) -> bool {
+    let before = world.before();
+    let turn = |world: &World<Custom>| {
+        let TurnState { turn, phase, card, deck, own, .. } = world.turn_state();
+        (*turn, phase.clone(), card.clone(), deck.undealt.len(), deck.drawn.len(), own.picks.clone(), own.hands.clone())
+    };
+    let standing =
+        |piece: &Piece| (piece.status, piece.acted, piece.sheet().arrives, piece.side.clone(), piece.parent.clone());
+    turn(world) != turn(&before)
+        || world.touched().any(|id| world.piece(id).map(standing) != before.piece(id).map(standing))
 }
 
 /// The card that is up.

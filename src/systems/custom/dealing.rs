@@ -4,10 +4,13 @@ use itertools::Itertools;
 
 use super::cards::{self, Printed};
 use super::file::{Counted, Cue};
-use super::{Custom, activation, reminders, thresholds};
+use super::{Custom, activation, reminders, thresholds, turn};
 use crate::battle::file_rules::{OwnerKind, Parties};
 use crate::battle::{CARD, Card, Due};
-use crate::engine::{Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Pick, Spec, Suggestion, Then, Verb, World};
+use crate::engine::{
+    Arg, Authority, Cx, Id, NotPlayed, Offer, Outcome, Pick, Referee, Refusal, Spec, Suggestion, Then, Verb, World,
+    args,
+};
 
 pub fn on_dealt(cx: &mut Cx<Custom>, card: &Card) -> Result<(), NotPlayed> {
     let Some(printed) = cards::find(cx, &card.id) else { return Ok(()) };
@@ -56,9 +59,9 @@ fn take_effect(cx: &mut Cx<Custom>, printed: &Printed) -> Result<(), NotPlayed> 
     thresholds::follow_up(cx)?;
     if let Some(side) = card.side.as_ref().filter(|_| rule.picks > 0) {
         cx.turn_state_mut().own.picks = Some((side.clone(), rule.picks));
-        if !activation::candidates(cx).is_empty() {
+        if activation::can_pick(cx) {
             let why = format!("{} picks who acts", cx.title_of(side));
-            cx.make_due(Due::new("activate", None, why));
+            cx.make_due(Due::new(activation::ACTIVATE, None, why));
         }
     }
     Ok(())
@@ -69,15 +72,12 @@ pub fn thin_bag(cx: &mut Cx<Custom>) {
     if !cx.in_phase(CARD) || cx.tables().cards().iter().all(|rule| rule.one_per.is_none()) {
         return;
     }
-    for Printed { card, rule, piece } in cards::deck(cx) {
-        let (Some(owner_kind), Some(side)) = (rule.one_per, piece) else { continue };
-        let idle = activation::idle(cx, owner_kind).filter(|piece| piece.is_of(&side)).count();
-        let is_in_use = cx.turn_state().card.as_ref() == Some(&card.id) && cx.turn_state().own.picks.is_some();
+    for printed in cards::deck(cx).iter().filter(|printed| printed.rule.one_per.is_some()) {
+        let card = &printed.card;
         let count = |pile: &[Id]| pile.iter().filter(|id| **id == card.id).count();
         let (undealt, drawn) = (count(&cx.turn_state().deck.undealt), count(&cx.turn_state().deck.drawn));
         let owed = (card.copies as usize).saturating_sub(drawn);
-        let wanted = if rule.copies == 1 && rule.picks > 0 { idle.saturating_sub(is_in_use.into()) } else { owed };
-        let kept = undealt.min(owed).min(wanted);
+        let kept = undealt.min(owed).min(dice_wanted(cx, printed).unwrap_or(owed));
         if kept < undealt {
             let deck = &mut cx.turn_state_mut().deck;
             deck.undealt.retain(|id| *id != card.id);
@@ -90,11 +90,27 @@ pub fn thin_bag(cx: &mut Cx<Custom>) {
     }
 }
 
+/// How many of a side's dice its pieces can still use, if each die gives one of them its go.
+pub fn dice_wanted(world: &World<Custom>, printed: &Printed) -> Option<usize> {
+    let Printed { card, rule, .. } = printed;
+    let (owner_kind, side) = rule.one_per.zip(card.side.as_ref()).filter(|_| rule.copies == 1 && rule.picks > 0)?;
+    let idle = activation::idle(world, owner_kind).filter(|piece| piece.is_of(side)).count();
+    let is_in_use = world.turn_state().card.as_ref() == Some(&card.id) && world.turn_state().own.picks.is_some();
+    Some(idle.saturating_sub(is_in_use.into()))
+}
+
+args! {
+    struct PlayArgs {
+        card: Id = Arg::word("The card"),
+    }
+}
+
 pub fn play_verb() -> Verb<Custom> {
-    let spec = Spec::new("play", "Plays a card from a hand").key('p').param(Param::word::<Id>("card", "The card"));
-    Verb::new(spec, play).offered(offer_play).suggesting(|world, _, _| {
+    let spec = Spec::new("play", "Plays a card from a hand").key('p').by(Authority::Owner);
+    Verb::with_dialog(spec, play, |world, _, _| {
         Suggestion::among(held(world).into_iter().map(|held| Pick::new(&held.card.id).label(&held.card.title)))
     })
+    .offered(offer_play)
 }
 
 /// The cards of which a hand has a copy.
@@ -110,9 +126,29 @@ fn offer_play(world: &World<Custom>) -> Offer {
     }
 }
 
-fn play(cx: &mut Cx<Custom>, args: &Args) -> Outcome {
-    let id = args.id("card")?;
+/// A player plays his own card at any time, unless it would give a go between turns or take away a pick.
+fn check_play(world: &World<Custom>, player: &Id, id: &Id) -> Result<(), Refusal> {
+    let Some(Printed { rule, piece: Some(owner), .. }) = cards::find(world, id) else {
+        return Err(Refusal::new(format!("the owner of {id} has left the table, so the umpire discards it")));
+    };
+    Custom::check_owner(world, player, &owner)?;
+    if (rule.picks > 0 || rule.owner_kind != OwnerKind::Side) && turn::is_between_turns(world) {
+        return Err(Refusal::new(format!("{id} gives a go, so it cannot be played between turns")));
+    }
+    match &world.turn_state().own.picks {
+        Some((side, _)) if rule.picks > 0 && activation::can_pick(world) => {
+            Err(Refusal::new(format!("{} must first pick who acts", world.title_of(side))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn play(cx: &mut Cx<Custom>, args: &PlayArgs) -> Outcome {
+    let id = &args.card;
     cx.turn_state_mut().own.hands.play(id)?;
+    if let Some(player) = cx.held_to_the_rules() {
+        check_play(cx, player, id)?;
+    }
     let Some(printed) = cards::find(cx, id) else {
         cx.explain("", format_args!("{id} is discarded: its owner has left the table."));
         return Ok(Then::Done);

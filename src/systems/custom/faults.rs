@@ -1,6 +1,6 @@
 //! Every mistake that a rules file can hold and still be read, with how to mend it.
 
-use itertools::Itertools;
+use indexmap::IndexSet;
 
 use super::file::{CardRule, Counted, Cue, Deck, Lifted, OrderOfPlay, RulesFile, Threshold, Track};
 use super::pieces::FIELDS;
@@ -13,7 +13,7 @@ const MOST_COPIES: u32 = 100;
 pub fn of(rules: &RulesFile) -> Vec<DataFault> {
     let own_phases = [END].into_iter().chain(rules.deck().map(|_| CARD)).map(Id::new);
     let names = Names {
-        tracks: rules.tracks.iter().map(|track| track.id.clone()).chain([Id::new(STRENGTH)]).unique().collect(),
+        tracks: rules.tracks.iter().map(|track| track.id.clone()).chain([Id::new(STRENGTH)]).collect(),
         markers: rules.markers.iter().map(|marker| marker.id.clone()).collect(),
         types: rules.types.iter().map(|known| known.id.clone()).collect(),
         phases: rules.phases().into_iter().cloned().chain(own_phases).collect(),
@@ -36,7 +36,7 @@ fn sequence(check: &mut Checker, rules: &RulesFile) {
             check.fault_if(list.is_empty(), "sequence.phases", cause);
             phases(check, list.iter().enumerate().map(|(place, id)| (format!("sequence.phases.{place}"), id)));
             if let Some(phase) = rules.unit_by_unit() {
-                check.known("sequence.unit_by_unit", "phase", phase, list);
+                check.known("sequence.unit_by_unit", "phase", phase, &list.iter().cloned().collect());
             }
         }
         OrderOfPlay::Deck(deck) | OrderOfPlay::Bag(deck) => {
@@ -54,7 +54,7 @@ fn sequence(check: &mut Checker, rules: &RulesFile) {
 }
 
 fn phases<'r>(check: &mut Checker, phases: impl Iterator<Item = (String, &'r Id)>) {
-    let mut earlier = Vec::new();
+    let mut earlier = IndexSet::new();
     for (path, phase) in phases {
         if let Err(refusal) = Id::typed(phase.as_str()) {
             check.fault(&path, refusal);
@@ -66,8 +66,7 @@ fn phases<'r>(check: &mut Checker, phases: impl Iterator<Item = (String, &'r Id)
             format_args!("Galloper has a phase `{phase}` of its own; rename or remove yours"),
         );
         let cause = format_args!("the turn would never end: `{phase}` comes round twice; call this one `{phase}-2`");
-        check.fault_if(earlier.contains(&phase), &path, cause);
-        earlier.push(phase);
+        check.fault_if(!earlier.insert(phase), &path, cause);
     }
 }
 
@@ -129,8 +128,8 @@ fn tracks(check: &mut Checker, rules: &RulesFile) {
         check.fault_if(track.owner_kind == OwnerKind::Nobody, format_args!("{path}.for"), cause);
         sign(check, path, track.sign.as_ref());
         limits(check, path, track);
-        let is_second = rules.tracks.iter().take(place).any(|earlier| earlier.arrivals);
-        let is_wrong = track.arrivals && (track.owner_kind != OwnerKind::Side || is_second);
+        let is_second = || rules.tracks.iter().take(place).any(|earlier| earlier.arrivals);
+        let is_wrong = track.arrivals && (track.owner_kind != OwnerKind::Side || is_second());
         check.fault_if(is_wrong, format_args!("{path}.arrivals"), "arrivals go by one track, which needs `for: Side`");
         for (place, entry) in track.thresholds.iter().enumerate() {
             threshold(check, &format!("{path}.thresholds.{place}"), rules, track, entry);
@@ -157,7 +156,7 @@ fn threshold(check: &mut Checker, path: &str, rules: &RulesFile, track: &Track, 
     if let Some(other) = over {
         let kind = track.owner_kind.kind();
         let strength = (track.owner_kind == OwnerKind::Unit).then(|| Id::new(STRENGTH));
-        let siblings = rules.tracks_of(kind).map(|other| other.id.clone()).chain(strength).collect_vec();
+        let siblings = rules.tracks_of(kind).map(|other| other.id.clone()).chain(strength).collect();
         check.known(format_args!("{path}.over"), &format!("{kind}'s track"), other, &siblings);
     }
     let cause = "`percent` is of a unit's starting strength, so it is for a unit's track with no `over`";
@@ -186,13 +185,13 @@ fn has_goes(rules: &RulesFile) -> bool {
 const NO_GOES: &str = "units have no go of their own in this sequence; name a phase instead, or add `unit_by_unit`";
 
 /// The phases that have a beginning: each card has its own.
-fn begun_phases(names: &Names) -> Vec<Id> {
+fn begun_phases(names: &Names) -> IndexSet<Id> {
     names.phases.iter().filter(|phase| !phase.is(CARD)).cloned().collect()
 }
 
 fn markers(check: &mut Checker, rules: &RulesFile) {
-    let names = check.names;
-    check.ids("markers", "markers", &names.markers);
+    let (names, phases) = (check.names, begun_phases(check.names));
+    check.ids("markers", "markers", rules.markers.iter().map(|marker| &marker.id));
     for (place, marker) in rules.markers.iter().enumerate() {
         let (path, id) = (&format!("markers.{place}"), &marker.id);
         check.fault_if(
@@ -201,9 +200,12 @@ fn markers(check: &mut Checker, rules: &RulesFile) {
             format_args!("`{id}` is both a marker and a track; rename one"),
         );
         sign(check, path, marker.sign.as_ref());
+        if let Some(table) = &marker.reaction {
+            check.known(format_args!("{path}.reaction"), "table", table, &names.tables);
+        }
         let ends = format_args!("{path}.ends");
         match &marker.ends {
-            Lifted::Phase(phase) => check.known(ends, "phase", phase, &begun_phases(names)),
+            Lifted::Phase(phase) => check.known(ends, "phase", phase, &phases),
             Lifted::Never | Lifted::EndOfTurn => {}
             _ => check.fault_if(!has_goes(rules), ends, NO_GOES),
         }
@@ -214,8 +216,8 @@ fn markers(check: &mut Checker, rules: &RulesFile) {
 }
 
 fn reminders(check: &mut Checker, rules: &RulesFile) {
-    let phases = [begun_phases(check.names), vec![Id::new(SETUP)]].concat();
-    let cards = rules.cards().iter().map(|rule| rule.id.clone()).collect_vec();
+    let phases = begun_phases(check.names).into_iter().chain([Id::new(SETUP)]).collect();
+    let cards = rules.cards().iter().map(|rule| rule.id.clone()).collect();
     for (place, reminder) in rules.reminders.iter().enumerate() {
         let path = &format!("reminders.{place}");
         let at = format_args!("{path}.at");
@@ -238,8 +240,8 @@ fn reminders(check: &mut Checker, rules: &RulesFile) {
 
 fn types(check: &mut Checker, rules: &RulesFile) {
     let names = check.names;
-    check.ids("types", "types", &names.types);
-    let kept = rules.tracks_of("unit").chain(rules.tracks_of("leader")).map(|track| track.id.clone()).collect_vec();
+    check.ids("types", "types", rules.types.iter().map(|known| &known.id));
+    let kept = rules.tracks_of("unit").chain(rules.tracks_of("leader")).map(|track| track.id.clone()).collect();
     for (place, known) in rules.types.iter().enumerate() {
         let path = &format!("types.{place}");
         let cause = format_args!("`{}` is both a type and a track; rename one", known.id);

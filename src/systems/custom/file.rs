@@ -158,6 +158,8 @@ pub struct MarkerRule {
     pub sign: Option<String>,
     pub ends: Lifted,
     pub adds_up: bool,
+    /// A table on which a player may roll for the marked piece out of its go.
+    pub reaction: Option<Id>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -234,7 +236,12 @@ impl RulesFile {
     }
 
     pub fn marker(&self, id: &Id) -> Option<MarkerSpec> {
-        self.markers.iter().find(|marker| marker.id == *id).map(MarkerRule::spec)
+        self.markers.iter().find(|marker| marker.id == *id).map(|marker| self.spec_of(marker))
+    }
+
+    /// An order or a reaction says what a piece may do, so a player cannot give it one by hand.
+    pub fn spec_of(&self, marker: &MarkerRule) -> MarkerSpec {
+        MarkerSpec { is_umpires: marker.reaction.is_some() || self.orders.contains(&marker.id), ..marker.spec() }
     }
 
     pub fn troop_type(&self, id: Option<&Id>) -> Option<&TroopType> {

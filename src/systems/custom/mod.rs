@@ -3,6 +3,7 @@
 mod activation;
 mod arrivals;
 mod cards;
+mod corrections;
 mod dealing;
 mod faults;
 mod file;
@@ -17,7 +18,7 @@ mod view;
 use self::file::RulesFile;
 use self::pieces::{Piece, Side};
 use self::turn::Own;
-use crate::battle::file_rules::{self, FileRules, LastRoll, Lookup, OwnerKind};
+use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
     Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
@@ -76,8 +77,11 @@ impl Tabletop for Custom {
 
     fn settle(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
         thresholds::follow_up(cx)?;
-        battle::settle(cx)?;
-        dealing::thin_bag(cx);
+        // Odds settle every outcome, and few of them concern the commands or the deck.
+        if cards::may_have_changed(cx) {
+            battle::settle(cx)?;
+            dealing::thin_bag(cx);
+        }
         Ok(())
     }
 
@@ -85,12 +89,28 @@ impl Tabletop for Custom {
         turn::sequence(world)
     }
 
+    fn sides_to_move(world: &World<Self>) -> Vec<Id> {
+        turn::sides_to_move(world)
+    }
+
     fn cards(world: &World<Self>) -> Vec<Card> {
         cards::deck(world).into_iter().map(|dealt| dealt.card).collect()
     }
 
+    fn card(world: &World<Self>, id: &Id) -> Option<Card> {
+        cards::find(world, id).map(|printed| printed.card)
+    }
+
+    fn returning(cx: &mut Cx<Self>, card: &Id) -> Result<(), NotPlayed> {
+        corrections::returning(cx, card)
+    }
+
+    fn go_taken_back(cx: &mut Cx<Self>, id: &Id) -> Result<(), NotPlayed> {
+        corrections::go_taken_back(cx, id)
+    }
+
     fn markers(rules: &RulesFile) -> Vec<MarkerSpec> {
-        rules.markers.iter().map(file::MarkerRule::spec).collect()
+        rules.markers.iter().map(|marker| rules.spec_of(marker)).collect()
     }
 
     fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
@@ -119,6 +139,10 @@ impl FileRules for Custom {
         rules.track(track).map(|track| track.owner_kind).or(track.is(file_rules::STRENGTH).then_some(OwnerKind::Unit))
     }
 
+    fn marker(rules: &RulesFile, name: &Id) -> Option<MarkerSpec> {
+        rules.marker(name)
+    }
+
     fn level(world: &World<Self>, piece: &Piece, track: &Id) -> u32 {
         tracks::level(world.tables(), piece, track)
     }
@@ -139,11 +163,15 @@ impl FileRules for Custom {
         piece.sheet().troop_type.as_ref()
     }
 
-    fn last_roll(piece: &Piece) -> Option<&LastRoll> {
-        Some(&piece.sheet().last_roll)
+    fn rolls(own: &Own) -> &Rolls {
+        &own.rolls
     }
 
-    fn last_roll_mut(piece: &mut Piece) -> Option<&mut LastRoll> {
-        Some(&mut piece.sheet_mut().ok()?.last_roll)
+    fn rolls_mut(own: &mut Own) -> &mut Rolls {
+        &mut own.rolls
+    }
+
+    fn check_time_to_roll(world: &World<Self>, piece: &Piece, table: &Lookup) -> Result<(), Refusal> {
+        activation::check_time_to_roll(world, piece, table)
     }
 }

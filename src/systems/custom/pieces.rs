@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::DerefMut;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
 use super::{Custom, cards, thresholds, tracks};
-use crate::battle::file_rules::{LastRoll, STRENGTH};
-use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
+use crate::battle::file_rules::STRENGTH;
+use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{Cx, Field, GamePiece, GivenFields, Id, NotPlayed, PieceKind, Refusal, Variant, is_default, text};
 
 pieces! {
@@ -26,7 +27,6 @@ pub struct Stats {
     pub reached: BTreeSet<(Id, usize)>,
     /// The turn or the count on which it comes on; 0 once it is there.
     pub arrives: u32,
-    pub last_roll: LastRoll,
 }
 
 trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
@@ -34,9 +34,10 @@ trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
     fn sheet_mut(&mut self) -> &mut Stats;
 }
 
-/// The kinds differ only in the fields that players may give them.
-static NO_STATS: std::sync::LazyLock<Stats> = std::sync::LazyLock::new(Stats::default);
+/// What a player's seat has.
+static NO_STATS: LazyLock<Stats> = LazyLock::new(Stats::default);
 
+/// The kinds differ only in the fields that players may give them.
 macro_rules! with_sheets {
     ($($kind:ident),+) => {
         $(
@@ -77,9 +78,11 @@ macro_rules! with_sheets {
 
 with_sheets!(Side, Command, Unit, Leader);
 
+const TYPE: &str = "type";
+
 /// The fields that pieces have already, which therefore cannot name a track.
 pub const FIELDS: [&str; 12] =
-    ["name", "note", "status", "in", "type", "full", "arrives", "kind", "id", "markers", "dice", "force"];
+    ["name", "note", "status", field_name::IN, TYPE, "full", "arrives", "kind", "id", "markers", "dice", "force"];
 
 pub fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
     let unit = command_or_side().into_iter().chain([troop_type()]).chain(strength_fields("Its figures or points"));
@@ -109,7 +112,7 @@ fn command_or_side<T: HasStats>() -> [Field<T>; 2] {
 
 fn troop_type<T: HasStats>() -> Field<T> {
     let get = |piece: &T| piece.sheet().troop_type.clone();
-    Field::new("type", "A type from the rules file, or any word", get, |piece, id| piece.sheet_mut().troop_type = id)
+    Field::new(TYPE, "A type from the rules file, or any word", get, |piece, id| piece.sheet_mut().troop_type = id)
         .defining()
 }
 
@@ -137,12 +140,11 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
     if is_new && cards::is_named_card(cx, id) {
         return Err(Refusal::new(format!("the id `{id}` is taken by a card")).into());
     }
-    let given = |name: &str| given.get(name);
     let piece = cx.piece_mut(id)?;
-    match (&piece.side, given("side")) {
+    match (&piece.side, given.get(field_name::SIDE)) {
         (None, _) => {
             let reason = format!("a {} needs in=COMMAND or side=SIDE", piece.kind());
-            return Err(Refusal::new(reason).wanting(&["in", "side"]).into());
+            return Err(Refusal::new(reason).wanting(&[field_name::IN, field_name::SIDE]).into());
         }
         (Some(side), Some(asked)) if !side.is(&asked.to_string()) => {
             return Err(Refusal::new(format!("{id} is in a command of {side}'s: move it with in=COMMAND")).into());
@@ -150,7 +152,7 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
         _ => {}
     }
     if is_new {
-        fill_in(rules, piece, given(STRENGTH).is_some())?;
+        fill_in(rules, piece, given.has(STRENGTH))?;
     }
     for track in rules.tracks_of(piece.kind()) {
         let limits = track.limits();
@@ -172,7 +174,7 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(
             None => "give it, or a type that has one".to_owned(),
         };
         let strength = troop_type.and_then(|troop_type| troop_type.strength);
-        let refusal = || Refusal::new(format!("a unit needs strength=N: {cause}")).wanting(&["type", STRENGTH]);
+        let refusal = || Refusal::new(format!("a unit needs strength=N: {cause}")).wanting(&[TYPE, STRENGTH]);
         piece.set_strength(strength.ok_or_else(refusal)?);
     }
     for track in rules.tracks_of(piece.kind()) {

@@ -63,7 +63,7 @@ pub fn follow_up(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
         }
         crossed.iter().try_for_each(|id| cross(cx, id))?;
     }
-    cx.warn("", "The thresholds of the rules file keep setting each other off, so they were stopped.");
+    cx.caution("", "The thresholds of the rules file keep setting each other off, so they were stopped.");
     Ok(())
 }
 

@@ -7,7 +7,8 @@ use super::file::{RulesFile, Track};
 use super::pieces::Piece;
 use crate::battle::file_rules::{FileRules, OwnerKind, STRENGTH};
 use crate::engine::{
-    Args, Cx, GamePiece, Id, Offer, Outcome, PIECE, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, text,
+    Arg, Authority, Cx, DialogCx, GamePiece, Id, Offer, Outcome, PIECE, ParamName, Pick, Referee, Refusal, Spec,
+    Suggestion, Then, Verb, World, args, text,
 };
 
 pub fn level(rules: &RulesFile, piece: &Piece, track: &Id) -> u32 {
@@ -44,25 +45,36 @@ pub fn reset(cx: &mut Cx<Custom>) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn verbs() -> [Verb<Custom>; 2] {
-    let spec = |name, help, key| {
-        Spec::new(name, help)
-            .key(key)
-            .param(Param::piece("id", &[PIECE], "Whose track"))
-            .param(Param::word::<Id>("track", "The track"))
-            .param(Param::word::<u32>("amount", "By how much; 1 if left out").optional())
-    };
-    let raise = |cx: &mut Cx<Custom>, args: &Args| shift(cx, args, u32::saturating_add);
-    let lower = |cx: &mut Cx<Custom>, args: &Args| shift(cx, args, u32::saturating_sub);
-    [
-        Verb::new(spec("raise", "Adds to a track, with all that follows", '+'), raise),
-        Verb::new(spec("lower", "Takes from a track, with all that follows", '-'), lower),
-    ]
-    .map(|verb| verb.offered(offer).suggesting(suggest))
+args! {
+    struct ShiftArgs {
+        id: Id = Arg::piece(&[PIECE], "Whose track"),
+        track: Id = Arg::word("The track"),
+        amount: Option<u32> = Arg::word("By how much; 1 if left out"),
+    }
 }
 
-fn shift(cx: &mut Cx<Custom>, args: &Args, shifted: fn(u32, u32) -> u32) -> Outcome {
-    let (rules, id, track) = (cx.tables(), args.id("id")?, args.id("track")?);
+pub fn verbs() -> [Verb<Custom>; 2] {
+    let spec = |name, help, key| Spec::new(name, help).key(key).by(Authority::Owner);
+    [
+        Verb::with_dialog(spec("raise", "Adds to a track, with all that follows", '+'), raise, suggest),
+        Verb::with_dialog(spec("lower", "Takes from a track, with all that follows", '-'), lower, suggest),
+    ]
+    .map(|verb| verb.offered(offer))
+}
+
+fn raise(cx: &mut Cx<Custom>, args: &ShiftArgs) -> Outcome {
+    if cx.held_to_the_rules().is_some() && args.track.is(STRENGTH) {
+        return Err(Refusal::new("only the umpire gives strength back").into());
+    }
+    shift(cx, args, u32::saturating_add)
+}
+
+fn lower(cx: &mut Cx<Custom>, args: &ShiftArgs) -> Outcome {
+    shift(cx, args, u32::saturating_sub)
+}
+
+fn shift(cx: &mut Cx<Custom>, args: &ShiftArgs, shifted: fn(u32, u32) -> u32) -> Outcome {
+    let (rules, ShiftArgs { id, track, amount }) = (cx.tables(), args);
     let Some(owner_kind) = Custom::owner_kind(rules, track) else {
         let known = rules.tracks.iter().map(|track| track.id.as_str()).chain([STRENGTH]).unique();
         return Err(Refusal::new(text::unknown("track", track.as_str(), known)).into());
@@ -71,10 +83,14 @@ fn shift(cx: &mut Cx<Custom>, args: &Args, shifted: fn(u32, u32) -> u32) -> Outc
     if keepers.is_empty() {
         return Err(Refusal::new(format!("`{track}` is kept by a {}, and {id} has none", owner_kind.kind())).into());
     }
+    // A side's name reaches all its units, and some may be a friend's.
+    if let Some(player) = cx.held_to_the_rules() {
+        keepers.iter().try_for_each(|keeper| Custom::check_owner(cx, player, keeper))?;
+    }
     for id in &keepers {
         let level_of = |cx: &Cx<Custom>| cx.piece(id).map_or(0, |piece| level(rules, piece, track));
         let was = level_of(cx);
-        cx.move_track(id, track, shifted(was, args.get("amount").unwrap_or(1)))?;
+        cx.move_track(id, track, shifted(was, amount.unwrap_or(1)))?;
         if level_of(cx) == was {
             cx.explain("", format_args!("{id}: {track} stays at {was}."));
         }
@@ -87,23 +103,23 @@ fn offer(world: &World<Custom>) -> Offer {
     Offer::timely_if(world.tables().tracks.iter().any(|track| !track.id.is(STRENGTH)))
 }
 
-fn suggest(world: &World<Custom>, args: &Args, param: &str) -> Suggestion {
+fn suggest(world: &DialogCx<Custom>, args: &ShiftArgs, param: ParamName) -> Suggestion {
     let rules = world.tables();
-    let piece = args.id("id").ok().and_then(|id| world.piece(id));
+    let piece = world.piece(&args.id);
     match (param, piece) {
-        ("id", _) => {
+        (ShiftArgs::id, _) => {
             let has_tracks = |piece: &&Piece| piece.full > 0 || rules.tracks_of(piece.kind()).next().is_some();
             let pieces = world.pieces().filter(|piece| piece.is_active()).filter(has_tracks);
             Suggestion::among(pieces.map(|piece| Pick::new(&piece.id).label(piece.label())))
         }
-        ("track", Some(piece)) => {
+        (ShiftArgs::track, Some(piece)) => {
             let tracks = rules.tracks_of(piece.kind()).map(|track| track.id.clone());
             let tracks =
                 tracks.chain((piece.kind() == OwnerKind::Unit.kind()).then(|| Id::new(STRENGTH))).collect_vec();
             let picks = tracks.iter().map(|id| Pick::new(id).label(format_args!("now {}", level(rules, piece, id))));
             Suggestion::among(picks).starting_at(tracks.first())
         }
-        ("amount", _) => Suggestion::default().starting_at(Some(1)),
+        (ShiftArgs::amount, _) => Suggestion::default().starting_at(Some(1)),
         _ => Suggestion::default(),
     }
 }

@@ -7,11 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{Cue, OrderOfPlay, word};
 use super::{Custom, activation, dealing, reminders, thresholds, tracks};
-use crate::battle::file_rules::{Hands, OwnerKind};
+use crate::battle::file_rules::{Hands, OwnerKind, Rolls};
 use crate::battle::{END, Moment, SETUP, Sequence, kind};
-use crate::engine::{
-    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Then, Verb, World, is_default, text,
-};
+use crate::engine::{Arg, Cx, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Then, Verb, World, args, is_default, text};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,6 +23,9 @@ pub struct Own {
     /// Of the cards that wait for an Nth appearance.
     pub appearances: BTreeMap<Id, u32>,
     pub hands: Hands,
+    pub rolls: Rolls,
+    /// The pieces that have been given an order in this go.
+    pub ordered: Vec<Id>,
 }
 
 pub fn sequence(world: &World<Custom>) -> Sequence {
@@ -38,7 +39,19 @@ pub fn sequence(world: &World<Custom>) -> Sequence {
     Sequence::alternate(world, first.as_ref(), phases)
 }
 
-fn is_between_turns(world: &World<Custom>) -> bool {
+/// Both sides share the phase in which they take turns, and a card from a hand brings its side into any go.
+pub fn sides_to_move(world: &World<Custom>) -> Vec<Id> {
+    let (usual, turn_state) = (world.usual_sides_to_move(), world.turn_state());
+    let has_a_part = |side: &&Id| {
+        usual.contains(side)
+            || activation::is_unit_by_unit(world)
+            || turn_state.own.picks.as_ref().is_some_and(|(picker, _)| picker == *side)
+            || turn_state.active.iter().filter_map(|id| world.piece(id)).any(|piece| piece.is_of(side))
+    };
+    world.sides().filter(has_a_part).cloned().collect()
+}
+
+pub fn is_between_turns(world: &World<Custom>) -> bool {
     world.in_phase(SETUP) || world.in_phase(END)
 }
 
@@ -47,6 +60,7 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
         Moment::TurnBegins => {
             let own = &mut cx.turn_state_mut().own;
             own.leading = own.first.clone();
+            own.ordered.clear();
             dealing::begin_turn(cx);
             tracks::reset(cx)?;
         }
@@ -60,9 +74,11 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
             if activation::is_unit_by_unit(cx) {
                 cx.turn_state_mut().side = None;
             }
-            cx.turn_state_mut().own.picks = None;
+            let own = &mut cx.turn_state_mut().own;
+            own.picks = None;
+            own.rolls.clear();
         }
-        Moment::GoEnds(_) => {}
+        Moment::GoEnds(_) => cx.turn_state_mut().own.ordered.clear(),
     }
     thresholds::follow_up(cx)
 }
@@ -87,9 +103,14 @@ fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     Ok(())
 }
 
+args! {
+    struct FirstArgs {
+        side: Id = Arg::piece(kind::SIDE, "The side with the initiative"),
+    }
+}
+
 pub fn first_verb() -> Verb<Custom> {
-    let side = Param::piece("side", kind::SIDE, "The side with the initiative");
-    let spec = Spec::new("first", "Says which side goes first from now on").key('w').param(side);
+    let spec = Spec::new("first", "Says which side goes first from now on").key('w');
     Verb::new(spec, first).offered(|world| match &world.tables().sequence {
         OrderOfPlay::Alternate { .. } => Offer::timely_if(is_between_turns(world)),
         OrderOfPlay::Together { unit_by_unit: Some(_), .. } => Offer::timely_if(!activation::is_unit_by_unit(world)),
@@ -97,11 +118,11 @@ pub fn first_verb() -> Verb<Custom> {
     })
 }
 
-fn first(cx: &mut Cx<Custom>, args: &Args) -> Outcome {
+fn first(cx: &mut Cx<Custom>, args: &FirstArgs) -> Outcome {
     if cx.tables().deck().is_some() {
         return Err(Refusal::new("in these rules the cards decide who goes first").into());
     }
-    let side = args.id("side")?;
+    let side = &args.side;
     cx.turn_state_mut().own.first = Some(side.clone());
     let is_under_way = match cx.tables().sequence {
         OrderOfPlay::Alternate { .. } => !is_between_turns(cx),

@@ -32,7 +32,8 @@ pub fn view(world: &World<Custom>, viewer: &Viewer) -> View {
 
 fn picking(world: &World<Custom>) -> Option<String> {
     let (side, left) = world.turn_state().own.picks.as_ref()?;
-    Some(format!("{} may activate {left} more.", world.title_of(side))).filter(|_| !world.is_due("activate", None))
+    Some(format!("{} may activate {left} more.", world.title_of(side)))
+        .filter(|_| !world.is_due(activation::ACTIVATE, None))
 }
 
 fn hands(world: &World<Custom>) -> Option<String> {

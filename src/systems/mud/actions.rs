@@ -6,30 +6,45 @@ use super::pieces::{Formation, Piece};
 use super::shock::{LOST_BOTTLE, SHOCK};
 use super::{ACCOUNTS, Mud, big_men, measures, turn};
 use crate::battle::END;
+use crate::battle::file_rules::{Rolls, TOTAL};
 use crate::engine::{
-    Args, BLIND, Cx, Dice, DiceRow, GamePiece, Inches, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec,
-    Suggestion, Then, Verb, World, text,
+    Arg, Authority, BLIND, Cx, DialogCx, Dice, DiceRow, GamePiece, Id, Inches, NotPlayed, Offer, Outcome, ParamName,
+    Pick, Refusal, Roll, Spec, Suggestion, Then, Verb, World, args, text,
 };
 
 pub const ACTORS: &[&str] = &["unit", "command", BLIND];
 
+args! {
+    struct ActionArgs {
+        group: Id = Arg::piece(ACTORS, "The Group, Formation or blind"),
+        throw: Option<u32> = Arg::key("How many action dice it spends; 1 if left out"),
+    }
+}
+
 pub fn verbs() -> [Verb<Mud>; 4] {
-    let spec = |name, help, key| {
-        Spec::new(name, help)
-            .section(ACCOUNTS)
-            .key(key)
-            .param(Param::piece("group", ACTORS, "The Group, Formation or blind"))
-            .param(Param::key::<u32>("throw", "How many action dice it spends; 1 if left out"))
-    };
+    // `spend` says whose go it is, since a Group's go after the Snifter begins with its first action.
+    let spec = |name, help, key| Spec::new(name, help).section(ACCOUNTS).key(key).by(Authority::Owner);
     let move_spec = spec("move", "Spends action dice on a move, and works out how far", 'm')
-        .param(Param::count("total", "What the dice add up to"));
+        .count(TOTAL, "What the dice add up to");
     [
-        Verb::new(move_spec, move_group),
-        Verb::new(spec("fire", "Spends action dice on fire, which you resolve from your book", 'f'), fire),
-        Verb::new(spec("spot", "Spends action dice on spotting, which you resolve from your book", 's'), spot),
-        Verb::new(spec("task", "Spends action dice on a task, which you resolve from your book", 'j'), task),
+        Verb::with_dialog(move_spec, move_group, suggest),
+        Verb::with_dialog(
+            spec("fire", "Spends action dice on fire, which you resolve from your book", 'f'),
+            fire,
+            suggest,
+        ),
+        Verb::with_dialog(
+            spec("spot", "Spends action dice on spotting, which you resolve from your book", 's'),
+            spot,
+            suggest,
+        ),
+        Verb::with_dialog(
+            spec("task", "Spends action dice on a task, which you resolve from your book", 'j'),
+            task,
+            suggest,
+        ),
     ]
-    .map(|verb| verb.offered(offer).suggesting(suggest))
+    .map(|verb| verb.offered(offer))
 }
 
 pub fn dice(count: u32) -> String {
@@ -42,8 +57,7 @@ pub fn pick(piece: &Piece) -> Pick {
 }
 
 /// The piece that the line names, if it can act as one.
-pub fn actor(cx: &Cx<Mud>, args: &Args) -> Result<Piece, Refusal> {
-    let id = args.id("group")?;
+pub fn actor(cx: &Cx<Mud>, id: &Id) -> Result<Piece, Refusal> {
     let piece = cx.piece(id).ok_or_else(|| Refusal::new(format!("there is no piece `{id}`")))?;
     cx.require_active(piece)?;
     if let Some(blind) = piece.parent.as_ref().filter(|_| cx.is_hidden(piece)) {
@@ -56,8 +70,8 @@ pub fn actor(cx: &Cx<Mud>, args: &Args) -> Result<Piece, Refusal> {
 }
 
 /// Takes the action dice off the piece or its Groups, and returns how many.
-fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, NotPlayed> {
-    let (throw, most) = (args.get("throw").unwrap_or(1), cx.tables().accounts.action_dice);
+fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &ActionArgs) -> Result<u32, NotPlayed> {
+    let (throw, most) = (args.throw.unwrap_or(1), cx.tables().accounts.action_dice);
     if throw == 0 {
         return Err(Refusal::new("`throw` is at least 1").into());
     }
@@ -81,6 +95,10 @@ fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &Args) -> Result<u32, NotPlayed>
             cx.remind("", format_args!("{} has lost its bottle: see your book for what it may do.", actor.id));
         }
     }
+    // Each action may be resolved on a table.
+    if cx.turn_state().own.rolls != Rolls::default() {
+        actors.iter().chain([piece]).for_each(|actor| cx.turn_state_mut().own.rolls.forget(&actor.id));
+    }
     Ok(throw)
 }
 
@@ -96,12 +114,12 @@ pub fn drag(world: &World<Mud>, piece: &Piece) -> u32 {
     shock.saturating_mul(world.tables().accounts.inches_per_shock)
 }
 
-fn move_group(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let piece = actor(cx, args)?;
+fn move_group(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
+    let piece = actor(cx, &args.group)?;
     let throw = spend(cx, &piece, args)?;
     let (dice, drag) = (move_dice(cx, throw), drag(cx, &piece));
     let why = if drag > 0 { format!("shock -{drag}") } else { String::new() };
-    let roll = Roll::new(ACCOUNTS, "moves").row(DiceRow::new(piece.handle(), dice).why(&why)).counted_as("total");
+    let roll = Roll::new(ACCOUNTS, "moves").row(DiceRow::new(piece.handle(), dice).why(&why)).counted_as(TOTAL);
     let total: u32 = cx.roll(&roll)?.iter().sum();
     if total < dice.count {
         return Err(Refusal::new(format!("total={total} is impossible: {dice} score at least {}", dice.count)).into());
@@ -117,30 +135,30 @@ fn move_group(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn fire(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+fn fire(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
     forbid_blind(cx, args)?;
     by_the_book(cx, args, "fire", "Resolve it from your own book, and record it with `lose` and `shock`.")
 }
 
-fn spot(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+fn spot(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
     by_the_book(cx, args, "spotting", "Resolve it from your own book, and `reveal` any blind that is spotted.")
 }
 
-fn task(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
+fn task(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
     forbid_blind(cx, args)?;
     by_the_book(cx, args, "a task", "Resolve it from your own book.")
 }
 
-fn forbid_blind(cx: &mut Cx<Mud>, args: &Args) -> Result<(), NotPlayed> {
-    match actor(cx, args)?.alias() {
+fn forbid_blind(cx: &mut Cx<Mud>, args: &ActionArgs) -> Result<(), NotPlayed> {
+    match actor(cx, &args.group)?.alias() {
         Some(blind) => cx.forbid(ACCOUNTS, format_args!("{blind} is a blind, which may only move and spot")),
         None => Ok(()),
     }
 }
 
 /// An action for which the program keeps only the count of dice.
-fn by_the_book(cx: &mut Cx<Mud>, args: &Args, action: &str, instruction: &str) -> Outcome {
-    let piece = actor(cx, args)?;
+fn by_the_book(cx: &mut Cx<Mud>, args: &ActionArgs, action: &str, instruction: &str) -> Outcome {
+    let piece = actor(cx, &args.group)?;
     let spent = dice(spend(cx, &piece, args)?);
     cx.explain(ACCOUNTS, format_args!("{} spends {spent} on {action}.", piece.handle()));
     cx.instruct("", instruction);
@@ -165,17 +183,17 @@ fn offer(world: &World<Mud>) -> Offer {
     Offer::timely_if(ready(world).next().is_some())
 }
 
-fn suggest(world: &World<Mud>, args: &Args, param: &str) -> Suggestion {
-    if param == "group" {
+fn suggest(world: &DialogCx<Mud>, args: &ActionArgs, param: ParamName) -> Suggestion {
+    if param == ActionArgs::group {
         let ready = ready(world).collect_vec();
         let first = ready.first().map(|piece| piece.handle().clone());
         let picks = if ready.is_empty() { turn::actors(world).collect() } else { ready };
         return Suggestion::among(picks.into_iter().map(pick)).starting_at(first);
     }
-    let left = args.id("group").ok().and_then(|id| world.piece(id)).map(|piece| dice_left(world, piece));
+    let left = world.piece(&args.group).map(|piece| dice_left(world, piece));
     let most = left.filter(|left| *left > 0).unwrap_or(1).min(world.tables().accounts.action_dice);
     match param {
-        "throw" => {
+        ActionArgs::throw => {
             Suggestion::among((1..=most).map(|count| Pick::new(count).label(dice(count)))).starting_at(Some(most))
         }
         _ => Suggestion::default(),

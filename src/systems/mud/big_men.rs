@@ -9,17 +9,26 @@ use super::tables::STAND_INS;
 use super::{ACCOUNTS, Mud, actions, cards, turn};
 use crate::battle::{Base, END};
 use crate::engine::{
-    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, limits, text,
+    Arg, Authority, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Referee, Refusal, Spec, Suggestion, Then,
+    Verb, World, args, limits, text,
 };
+
+args! {
+    struct ActivateArgs {
+        group: Id = Arg::piece(actions::ACTORS, "Who acts"),
+    }
+}
 
 pub fn verbs() -> [Verb<Mud>; 2] {
     let activate_spec = Spec::new("activate", "Spends an initiative to give a Group or a Formation its go")
         .section(ACCOUNTS)
         .key('a')
-        .param(Param::piece("group", actions::ACTORS, "Who acts"));
-    let play_spec = Spec::new("play", "Spends a Command Initiative card on the Big Man whose card is up").key('p');
+        .by(Authority::Owner);
+    let play_spec = Spec::new("play", "Spends a Command Initiative card on the Big Man whose card is up")
+        .key('p')
+        .by(Authority::Owner);
     [
-        Verb::new(activate_spec, activate).offered(offer_activate).suggesting(suggest_activate),
+        Verb::with_dialog(activate_spec, activate, suggest_activate).offered(offer_activate),
         Verb::new(play_spec, play).offered(offer_play),
     ]
 }
@@ -43,12 +52,18 @@ pub fn take_initiative(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
     Ok(())
 }
 
+/// A player may not use a friend's Big Man, or the enemy's.
+fn check_own(cx: &Cx<Mud>, big_man: &BigMan) -> Result<(), Refusal> {
+    cx.held_to_the_rules().map_or(Ok(()), |player| Mud::check_owner(cx, player, &big_man.id))
+}
+
 /// Takes one initiative for something done to a piece. With none of its side's Big Men up, it only warns.
 pub fn spend(cx: &mut Cx<Mud>, on: &Base) -> Result<(), NotPlayed> {
     let Some(big_man) = up(cx).filter(|big_man| big_man.side == on.side) else {
         cx.warn(ACCOUNTS, format_args!("No Big Man of {on}'s side has his card up."));
         return Ok(());
     };
+    check_own(cx, &big_man)?;
     if big_man.initiative == 0 {
         return cx.forbid(ACCOUNTS, format_args!("{big_man} has no initiative left"));
     }
@@ -67,8 +82,8 @@ pub fn rejoin(cx: &mut Cx<Mud>, from: &Id, to: Option<&Id>) -> Result<(), Refusa
     Ok(())
 }
 
-fn activate(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let piece = actions::actor(cx, args)?;
+fn activate(cx: &mut Cx<Mud>, args: &ActivateArgs) -> Outcome {
+    let piece = actions::actor(cx, &args.group)?;
     let actors = turn::actors_of(cx, &piece);
     let mut fresh = actors.iter().filter(|actor| !actor.acted).collect_vec();
     if fresh.is_empty() {
@@ -110,7 +125,7 @@ fn offer_activate(world: &World<Mud>) -> Offer {
     Offer::timely_if(up(world).is_some_and(|big_man| big_man.initiative > 0))
 }
 
-fn suggest_activate(world: &World<Mud>, _: &Args, _: &str) -> Suggestion {
+fn suggest_activate(world: &DialogCx<Mud>, _: &ActivateArgs, _: ParamName) -> Suggestion {
     Suggestion::among(idle(world).into_iter().map(actions::pick))
 }
 
@@ -129,8 +144,9 @@ fn offer_play(world: &World<Mud>) -> Offer {
     playable(world).map_or_else(Offer::Disabled, |_| Offer::Timely)
 }
 
-fn play(cx: &mut Cx<Mud>, _: &Args) -> Outcome {
+fn play(cx: &mut Cx<Mud>, _: &()) -> Outcome {
     let (big_man, card) = playable(cx).map_err(Refusal::new)?;
+    check_own(cx, &big_man)?;
     let gives = cx.tables().stand_ins.command_card_gives;
     let now = big_man.initiative.saturating_add(gives).min(limits::AMOUNT);
     cx.turn_state_mut().own.hands.play(&card)?;

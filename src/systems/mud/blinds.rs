@@ -2,28 +2,19 @@
 
 use itertools::Itertools;
 
-use super::pieces::{BigMan, Group, Piece};
+use super::pieces::{BigMan, Piece};
 use super::shock::SHOCK;
 use super::{ACCOUNTS, Mud, actions, turn};
 use crate::battle::{self, Ends, Sight, Status};
 use crate::engine::{
-    Args, Audience, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Variant, Verb,
-    Viewer, World, text,
+    Arg, Audience, Authority, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Story, Suggestion, Then,
+    Variant, Verb, World, args, text,
 };
 
 /// A Big Man is as secret as the troops that he is with.
 pub fn audience(world: &World<Mud>, piece: &Piece) -> Audience {
     let with = BigMan::of(piece).and_then(|big_man| world.piece(big_man.with.as_ref()?));
     battle::audience(world, with.unwrap_or(piece))
-}
-
-pub fn forget_hidden_target(world: &World<Mud>, piece: &mut Piece, viewer: &Viewer) {
-    let is_secret = |target: &Id| !world.audience_of(target).includes(viewer);
-    if Group::of(piece).is_some_and(|group| group.last_roll.target.as_ref().is_some_and(is_secret))
-        && let Some(group) = Group::of_mut(piece)
-    {
-        group.last_roll.target = None;
-    }
 }
 
 /// In the order of their neutral ids, which tells nothing.
@@ -46,18 +37,24 @@ pub fn edited(cx: &mut Cx<Mud>, id: &Id, on_blind: Option<bool>) -> Result<(), N
     Ok(())
 }
 
+args! {
+    struct RevealArgs {
+        blind: Id = Arg::piece(&[BLIND], "The blind"),
+    }
+}
+
 pub fn reveal_verb() -> Verb<Mud> {
     let spec = Spec::new("reveal", "Lifts a blind that has been spotted, or that its player deploys")
         .section(ACCOUNTS)
         .key('e')
-        .param(Param::piece("blind", &[BLIND], "The blind"));
-    Verb::new(spec, reveal)
+        .by(Authority::Owner)
+        .story(Story::Effect);
+    Verb::with_dialog(spec, reveal, |world, _, _| Suggestion::among(on_table(world).into_iter().map(actions::pick)))
         .offered(|world| if on_table(world).is_empty() { Offer::Hidden } else { Offer::Timely })
-        .suggesting(|world, _, _| Suggestion::among(on_table(world).into_iter().map(actions::pick)))
 }
 
-fn reveal(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let id = args.id("blind")?;
+fn reveal(cx: &mut Cx<Mud>, args: &RevealArgs) -> Outcome {
+    let id = &args.blind;
     let blind = cx.piece_mut(id)?.clone();
     let label = blind.handle();
     if blind.sight == Sight::Masked {

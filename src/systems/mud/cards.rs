@@ -7,7 +7,7 @@ use crate::battle::Card;
 use crate::engine::{Audience, Cx, Id, Refusal, World};
 
 const SNIFTER: &str = "snifter";
-const WIND: &str = "wind";
+pub const WIND: &str = "wind";
 
 fn blinds_card(side: &Id) -> Id {
     side.suffixed("blinds")

@@ -7,6 +7,7 @@ mod cards;
 mod groups;
 mod measures;
 mod pieces;
+mod players;
 mod shock;
 mod tables;
 mod templates;
@@ -14,10 +15,10 @@ mod turn;
 mod view;
 mod wind;
 
-use self::pieces::{Blank, Group, Piece, Side};
+use self::pieces::{Blank, Piece, Side};
 use self::tables::Tables;
 use self::turn::Own;
-use crate::battle::file_rules::{self, FileRules, LastRoll, Lookup, OwnerKind};
+use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
     Audience, Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
@@ -99,6 +100,14 @@ impl Tabletop for Mud {
         cards::deck(world)
     }
 
+    fn returning(cx: &mut Cx<Self>, card: &Id) -> Result<(), NotPlayed> {
+        turn::returning(cx, card)
+    }
+
+    fn go_taken_back(cx: &mut Cx<Self>, id: &Id) -> Result<(), NotPlayed> {
+        turn::go_taken_back(cx, id)
+    }
+
     fn markers(_: &Tables) -> Vec<MarkerSpec> {
         vec![shock::SHOCK.clone(), shock::LOST_BOTTLE.clone()]
     }
@@ -117,10 +126,6 @@ impl Tabletop for Mud {
 
     fn mask(_: &World<Self>, blind: &Piece) -> Option<Piece> {
         Some(Blank { actions: blind.actions(), ..Blank::default() }.into_piece())
-    }
-
-    fn redact(world: &World<Self>, piece: &mut Piece, viewer: &Viewer) {
-        blinds::forget_hidden_target(world, piece, viewer);
     }
 
     fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {
@@ -153,11 +158,15 @@ impl FileRules for Mud {
         if let Piece::Group(group) = piece { group.troop_type.as_ref() } else { None }
     }
 
-    fn last_roll(piece: &Piece) -> Option<&LastRoll> {
-        Group::of(piece).map(|group| &group.last_roll)
+    fn rolls(own: &Own) -> &Rolls {
+        &own.rolls
     }
 
-    fn last_roll_mut(piece: &mut Piece) -> Option<&mut LastRoll> {
-        Group::of_mut(piece).map(|group| &mut group.last_roll)
+    fn rolls_mut(own: &mut Own) -> &mut Rolls {
+        &mut own.rolls
+    }
+
+    fn check_time_to_roll(world: &World<Self>, piece: &Piece, _: &Lookup) -> Result<(), Refusal> {
+        players::check_time_to_roll(world, piece)
     }
 }

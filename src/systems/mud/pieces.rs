@@ -6,8 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Mud, blinds, cards};
-use crate::battle::file_rules::LastRoll;
-use crate::battle::{Base, belonging, kind, name_and_note, pieces, strength_fields};
+use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
     Cx, Field, GamePiece, GivenFields, Id, Kind, NotPlayed, PieceKind, Refusal, field, is_default, words,
 };
@@ -23,6 +22,9 @@ pieces! {
         BonusCard = "card",
     }
 }
+
+const BLIND: &str = "blind";
+const LEVEL: &str = "level";
 
 /// What a Big Man may be with.
 const TROOPS: &[&str] = &["unit", "command"];
@@ -62,7 +64,6 @@ pub struct Group {
     pub base: Base,
     pub troop_type: Option<Id>,
     pub actions: u32,
-    pub last_roll: LastRoll,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -122,7 +123,7 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
     let [strength, full] = strength_fields("Its men");
     let group = [
         optional(belonging(None)),
-        field!(Group.parent, "in", "Its Formation").of(Kind::Piece(kind::COMMAND)),
+        field!(Group.parent, field_name::IN, "Its Formation").of(Kind::Piece(kind::COMMAND)),
         strength.required(),
         full,
         field!(Group.troop_type, "type", "A word for what it is, such as rifles or bombers").defining(),
@@ -132,11 +133,11 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
     let formation = [belonging(None), blind(), field!(Formation.actions, "actions", actions).advanced()];
     let big_man = [
         belonging(None),
-        field!(BigMan.level, "level", "His status in the book, from 1"),
+        field!(BigMan.level, LEVEL, "His status in the book, from 1"),
         field!(BigMan.with, "with", "The Group or Formation whose blind hides him").of(Kind::Piece(TROOPS)),
         field!(BigMan.initiative, "initiative", "The initiatives that he has left").advanced(),
     ];
-    let is_blind = Field::read_only("blind", "It is on a blind", |blank: &Blank| blank.alias().is_some());
+    let is_blind = Field::read_only(BLIND, "It is on a blind", |blank: &Blank| blank.alias().is_some());
     let blank = [belonging(None), is_blind, field!(Blank.actions, "actions", actions).advanced()];
     let feature = [field!(Feature.feature_type, "type", "What it is").defining()];
     let card = [optional(belonging(None)), field!(BonusCard.bonus, "type", "Which card it is").defining()];
@@ -158,23 +159,24 @@ fn optional<T>(mut field: Field<T>) -> Field<T> {
 
 /// [`edited`] does the hiding, which needs the whole game.
 fn blind<T: DerefMut<Target = Base> + 'static>() -> Field<T> {
-    Field::new("blind", "It is on a blind", |piece: &T| piece.alias().is_some(), |_, _| {})
+    Field::new(BLIND, "It is on a blind", |piece: &T| piece.alias().is_some(), |_, _| {})
 }
 
 pub fn edited(cx: &mut Cx<Mud>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     if is_new {
         cards::require_free(cx, id)?;
     }
-    let given = |name: &str| given.get(name);
     match cx.piece_mut(id)?.clone() {
         Piece::Group(group) if group.side.is_none() => {
-            return Err(Refusal::new("a unit needs side=SIDE, or in=FORMATION").wanting(&["side", "in"]).into());
+            return Err(Refusal::new("a unit needs side=SIDE, or in=FORMATION")
+                .wanting(&[field_name::SIDE, field_name::IN])
+                .into());
         }
-        Piece::BigMan(_) => check_big_man(cx, id, is_new && given("level").is_none())?,
+        Piece::BigMan(_) => check_big_man(cx, id, is_new && !given.has(LEVEL))?,
         Piece::Blank(_) if is_new => cx.hide(id)?,
         _ => {}
     }
-    let on_blind = given("blind").map(|value| *value == true.into());
+    let on_blind = given.get(BLIND).map(|value| *value == true.into());
     blinds::edited(cx, id, on_blind)
 }
 

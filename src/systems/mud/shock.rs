@@ -8,12 +8,15 @@ use super::{ACCOUNTS, Mud, actions, big_men, turn};
 use crate::battle::file_rules::STRENGTH;
 use crate::battle::{Ends, MarkerSpec, kind};
 use crate::engine::{
-    Args, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, limits,
+    Arg, Authority, BLIND, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion,
+    Then, Verb, World, args, limits,
 };
 
-pub static SHOCK: MarkerSpec = MarkerSpec::new("shock", Some('s'), Ends::Never, "slows its moves").adding_up();
+/// A player who could lift it by hand would need no initiative to rally.
+pub static SHOCK: MarkerSpec =
+    MarkerSpec::new("shock", Some('s'), Ends::Never, "slows its moves").adding_up().umpire_only();
 pub static LOST_BOTTLE: MarkerSpec =
-    MarkerSpec::new("lost-bottle", Some('B'), Ends::Never, "see your book for what it must do");
+    MarkerSpec::new("lost-bottle", Some('B'), Ends::Never, "see your book for what it must do").umpire_only();
 
 /// Shock on a blind lies on the table, so a dummy may carry it too.
 const SHOCKABLE: &[&str] = &["unit", BLIND];
@@ -21,19 +24,29 @@ const SHOCKABLE: &[&str] = &["unit", BLIND];
 /// What a look-up table may read and change.
 pub const TRACKS: [&str; 2] = [STRENGTH, "shock"];
 
+args! {
+    struct ShockArgs {
+        group: Id = Arg::piece(SHOCKABLE, "Who takes it"),
+        amount: u32 = Arg::word("How many points"),
+    }
+}
+
+args! {
+    struct RallyArgs {
+        group: Id = Arg::piece(kind::UNIT, "Who is rallied"),
+    }
+}
+
 pub fn verbs() -> [Verb<Mud>; 2] {
-    let shock_spec = Spec::new("shock", "Records shock worked out from your book")
-        .section(ACCOUNTS)
-        .key('k')
-        .param(Param::piece("group", SHOCKABLE, "Who takes it"))
-        .param(Param::word::<u32>("amount", "How many points"));
+    let shock_spec =
+        Spec::new("shock", "Records shock worked out from your book").section(ACCOUNTS).key('k').by(Authority::Owner);
     let rally_spec = Spec::new("rally", "Spends an initiative to take shock off a Group")
         .section(ACCOUNTS)
         .key('r')
-        .param(Param::piece("group", kind::UNIT, "Who is rallied"));
+        .by(Authority::Owner);
     [
-        Verb::new(shock_spec, shock).offered(|_| Offer::Timely).suggesting(suggest_shock),
-        Verb::new(rally_spec, rally).offered(offer_rally).suggesting(|world, _, _| Suggestion::among(shocked(world))),
+        Verb::with_dialog(shock_spec, shock, suggest_shock).offered(|_| Offer::Timely),
+        Verb::with_dialog(rally_spec, rally, |world, _, _| Suggestion::among(shocked(world))).offered(offer_rally),
     ]
 }
 
@@ -47,16 +60,16 @@ pub fn set(cx: &mut Cx<Mud>, id: &Id, level: u32) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn shock(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let group = cx.base(args.id("group")?)?.clone();
+fn shock(cx: &mut Cx<Mud>, args: &ShockArgs) -> Outcome {
+    let group = cx.base(&args.group)?.clone();
     cx.require_active(&group)?;
-    set(cx, &group.id, group.amount(&SHOCK).saturating_add(args.need("amount")?))?;
+    set(cx, &group.id, group.amount(&SHOCK).saturating_add(args.amount))?;
     cx.fact("shock", cx.base(&group.id)?.amount(&SHOCK));
     Ok(Then::Done)
 }
 
-fn rally(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let group = cx.get::<Group>(args.id("group")?)?;
+fn rally(cx: &mut Cx<Mud>, args: &RallyArgs) -> Outcome {
+    let group = cx.get::<Group>(&args.group)?;
     cx.require_active(&group)?;
     if !group.has(&SHOCK) {
         return Err(Refusal::under(ACCOUNTS, format!("{group} has no shock to rally off")).into());
@@ -98,8 +111,8 @@ fn mark_bottle(cx: &mut Cx<Mud>, group: &Id, has_lost_it: bool) -> Result<(), Re
     Ok(())
 }
 
-fn suggest_shock(world: &World<Mud>, _: &Args, param: &str) -> Suggestion {
-    if param != "group" {
+fn suggest_shock(world: &DialogCx<Mud>, _: &ShockArgs, param: ParamName) -> Suggestion {
+    if param != ShockArgs::group {
         return Suggestion::default();
     }
     // Fire falls on the side that is not acting.

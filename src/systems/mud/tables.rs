@@ -99,7 +99,7 @@ impl Tables {
         let Self { book, accounts, stand_ins, forces, lookups } = self;
         let names = Names {
             tracks: shock::TRACKS.map(Id::new).into(),
-            markers: vec![Id::new(&shock::LOST_BOTTLE.name)],
+            markers: [Id::new(&shock::LOST_BOTTLE.name)].into(),
             types: forces.iter().flat_map(|force| &force.groups).map(|(id, _)| id.clone()).collect(),
             phases: [CARD, END].map(Id::new).into(),
             tables: lookups.iter().map(|table| table.id.clone()).collect(),

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::pieces::{BigMan, Group, Piece};
-use super::wind::Point;
+use super::wind::{self, Point};
 use super::{ACCOUNTS, Mud, big_men, blinds, cards};
-use crate::battle::file_rules::Hands;
-use crate::battle::{END, Moment};
+use crate::battle::file_rules::{Hands, Rolls};
+use crate::battle::{CARD, END, Moment};
 use crate::engine::{Cx, Id, NotPlayed, World, is_default, text};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -15,6 +15,7 @@ use crate::engine::{Cx, Id, NotPlayed, World, is_default, text};
 pub struct Own {
     pub wind: Option<Point>,
     pub hands: Hands,
+    pub rolls: Rolls,
 }
 
 pub fn on(cx: &mut Cx<Mud>, moment: Moment) -> Result<(), NotPlayed> {
@@ -28,7 +29,8 @@ pub fn on(cx: &mut Cx<Mud>, moment: Moment) -> Result<(), NotPlayed> {
                 cx.remind(ACCOUNTS, listed);
             }
         }
-        Moment::PhaseBegins | Moment::PhaseEnds => {}
+        Moment::PhaseEnds => cx.turn_state_mut().own.rolls.clear(),
+        Moment::PhaseBegins => {}
     }
     Ok(())
 }
@@ -50,6 +52,25 @@ fn end_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
         None => {}
     }
     Ok(())
+}
+
+/// A card goes back out of any hand. If it is up, or the turn has ended, the go under way ends with it.
+pub fn returning(cx: &mut Cx<Mud>, card: &Id) -> Result<(), NotPlayed> {
+    cx.turn_state_mut().own.hands.give_back(card);
+    if card.is(cards::WIND) {
+        cx.done(wind::VERB, None);
+    }
+    if cx.turn_state().card.as_ref() == Some(card) || !cx.in_phase(CARD) {
+        cx.turn_state().active.clone().iter().try_for_each(|id| end_go(cx, id))?;
+    }
+    Ok(())
+}
+
+pub fn go_taken_back(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
+    // A Formation's Groups are active by their own ids.
+    let freed = cx.members(id).map(|group| group.id.clone()).chain([id.clone()]).collect_vec();
+    cx.turn_state_mut().active.retain(|active| !freed.contains(active));
+    freed.iter().try_for_each(|id| end_go(cx, id))
 }
 
 /// The Groups in plain sight, and then the blinds: all that moves on the table.

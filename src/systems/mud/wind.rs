@@ -7,10 +7,13 @@ use super::pieces::{Feature, FeatureType};
 use super::tables::WindChange;
 use crate::battle::{Due, SETUP, Status};
 use crate::engine::{
-    Args, Cx, Die, Id, NotPlayed, Offer, Outcome, Panel, PanelBody, Param, Spec, Then, Verb, World, text, words,
+    Arg, Authority, Cx, Die, Id, NotPlayed, Offer, Outcome, Panel, PanelBody, Refusal, Spec, Then, Verb, World, args,
+    text, words,
 };
 
+pub const VERB: &str = "wind";
 const SECTION: &str = "2.5";
+const NOT_DUE: &str = "No roll for the wind is due.";
 
 words! {
     /// Clockwise, in the order of a d8's faces.
@@ -32,12 +35,18 @@ impl Point {
     }
 }
 
+args! {
+    struct WindArgs {
+        point: Option<Point> = Arg::key("Sets the direction without a roll").advanced().umpire_only(),
+    }
+}
+
 pub fn verb() -> Verb<Mud> {
-    let spec = Spec::new("wind", "Rolls for the wind's direction, or to see whether it changes")
+    let spec = Spec::new(VERB, "Rolls for the wind's direction, or to see whether it changes")
         .section(SECTION)
         .key('w')
-        .param(Param::key::<Point>("point", "Sets the direction without a roll").advanced());
-    Verb::new(spec, wind).offered(|world| Offer::timely_if(world.is_due("wind", None)))
+        .by(Authority::Anyone);
+    Verb::new(spec, wind).offered(|world| Offer::timely_if(world.is_due(VERB, None)))
 }
 
 fn is_first_roll(world: &World<Mud>) -> bool {
@@ -54,19 +63,22 @@ fn what_to_roll(world: &World<Mud>) -> String {
 }
 
 pub fn call_for_roll(cx: &mut Cx<Mud>) {
-    let due = Due::new("wind", None, what_to_roll(cx));
+    let due = Due::new(VERB, None, what_to_roll(cx));
     cx.make_due(due);
 }
 
-fn wind(cx: &mut Cx<Mud>, args: &Args) -> Outcome {
-    let (was, was_due) = (cx.turn_state().own.wind, cx.done("wind", None));
-    let point = match (args.get::<Point>("point"), was) {
+fn wind(cx: &mut Cx<Mud>, args: &WindArgs) -> Outcome {
+    let (was, was_due) = (cx.turn_state().own.wind, cx.done(VERB, None));
+    let point = match (args.point, was) {
         (Some(point), _) => point,
         (None, Some(point)) if !is_first_roll(cx) => {
             if !was_due {
-                cx.warn(SECTION, "No roll for the wind is due.");
+                cx.warn(SECTION, NOT_DUE);
             }
             shift(cx, point)?
+        }
+        (None, _) if !was_due && cx.held_to_the_rules().is_some() => {
+            return Err(Refusal::under(SECTION, NOT_DUE.trim_end_matches('.')).into());
         }
         (None, _) => roll_direction(cx)?,
     };

@@ -61,6 +61,7 @@ fn a_misspelt_field_or_name_gets_the_nearest() {
         ("closing:", "closng:", 9, "did you mean `closing`?"),
         ("mark: \"down\"", "mark: \"dwon\"", 12, "no marker `dwon`; did you mean `down`?"),
         ("Phase(\"rally\")", "Phase(\"raly\")", 15, "no phase `raly`; did you mean `rally`?"),
+        ("ends: Phase", "reaction: \"tset\", ends: Phase", 15, "no table `tset`; did you mean `test`?"),
         ("[\"down\"]", "[\"dawn\"]", 16, "did you mean `down`?"),
         ("phase: \"melee\"", "phase: \"mele\"", 19, "did you mean `melee`?"),
         ("per: \"pins\"", "per: \"pin\"", 20, "did you mean `pins`?"),

@@ -3,3 +3,4 @@
 mod files;
 mod keys;
 mod mistakes;
+mod sizes;

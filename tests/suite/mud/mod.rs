@@ -44,7 +44,9 @@ fn a_group_a_formation_and_a_dummy_look_alike_through_a_whole_turn() {
             ["next card=blue-blinds", "move X", "shock X 3", "fire X", "move X", "move X", "next to=end", "next"];
         lines.map(|line| (table.attempt(&Viewer::Table, &line.replace('X', &blind)), table.json(&Viewer::Table)))
     });
-    assert_eq!(group.iter().filter(|(outcome, _)| outcome.is_ok()).count(), 6);
+    let reasons: Vec<&str> = group.iter().filter_map(|(outcome, _)| Some(&*outcome.as_ref().err()?.reason)).collect();
+    assert_eq!(reasons.len(), 2, "{reasons:?}");
+    assert!(reasons[0].contains("may only move and spot") && reasons[1].contains("0 action dice left"), "{reasons:?}");
     assert_eq!(group, dummy);
     assert_eq!(formation, dummy);
 }
