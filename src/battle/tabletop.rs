@@ -56,6 +56,16 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
         true
     }
 
+    /// Lets go of a dealt card that `return` is about to put back.
+    fn returning(_cx: &mut Cx<Self>, _card: &Id) -> Result<(), NotPlayed> {
+        Ok(())
+    }
+
+    /// Lets go of what a piece had for its go, which `set` has just taken back.
+    fn go_taken_back(_cx: &mut Cx<Self>, _id: &Id) -> Result<(), NotPlayed> {
+        Ok(())
+    }
+
     fn markers(tables: &Self::Tables) -> Vec<MarkerSpec>;
 
     /// The system's part in `next`.
