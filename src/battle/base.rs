@@ -257,10 +257,13 @@ pub fn name_and_note<T: DerefMut<Target = Base> + 'static>() -> [Field<T>; 3] {
     ]
 }
 
+/// The name of the field for what a piece has left.
+pub const STRENGTH: &str = "strength";
+
 /// The fields `strength` and `full`.
 pub fn strength_fields<T: DerefMut<Target = Base> + 'static>(help: &'static str) -> [Field<T>; 2] {
     [
-        Field::new("strength", help, |piece: &T| piece.strength, |piece, strength| piece.set_strength(strength)),
+        Field::new(STRENGTH, help, |piece: &T| piece.strength, |piece, strength| piece.set_strength(strength)),
         Field::new("full", "Its strength at the start", |piece: &T| piece.full, |piece, full| piece.full = full)
             .advanced(),
     ]

@@ -20,7 +20,7 @@ mod victory;
 mod view;
 
 pub(crate) use base::pieces;
-pub use base::{Base, HasBase, Sight, Status, belonging, name_and_note, strength_fields};
+pub use base::{Base, HasBase, STRENGTH, Sight, Status, belonging, name_and_note, strength_fields};
 pub use blinds::audience;
 pub use deck::{Card, Deck};
 pub use due::{Due, Lasts};

@@ -6,31 +6,37 @@ use itertools::Itertools;
 
 use super::pieces::{Cover, Unit};
 use super::sequence::Phase;
-use super::{STAND_INS, Simon, casualties, fire, movement, standing};
+use super::{STAND_INS, Simon, casualties, movement, shot_dialog, standing};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, DiceRow, Die, Modifiers, NotPlayed, Offer, Outcome, Param, Roll, Spec, Suggestion, Then, Verb, World,
+    Arg, Authority, Cx, DialogCx, DiceRow, Die, Id, Modifiers, NotPlayed, Offer, Outcome, ParamName, Roll, Spec,
+    Suggestion, Then, Verb, args,
 };
 
-pub fn verbs() -> Vec<Verb<Simon>> {
-    let spec = Spec::new("assault", "Fights a close assault")
-        .section("Battle")
-        .key('c')
-        .param(Param::piece("attacker", kind::UNIT, "Who assaults"))
-        .param(Param::piece("target", kind::UNIT, "Who defends"))
-        .param(Param::key::<Cover>("cover", "The defender's cover, which is remembered"));
-    vec![
-        Verb::new(spec, assault).offered(|world| Offer::timely_if(world.is_now(&[Phase::Assault]))).suggesting(suggest),
-    ]
+args! {
+    struct AssaultArgs {
+        attacker: Id = Arg::piece(kind::UNIT, "Who assaults"),
+        target: Id = Arg::piece(kind::UNIT, "Who defends"),
+        cover: Option<Cover> = Arg::key("The defender's cover, which is remembered"),
+    }
 }
 
-fn assault(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    if let Some(cover) = args.get("cover") {
-        cx.edit::<Unit>(args.id("target")?)?.cover = cover;
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let spec = Spec::new("assault", "Fights a close assault").section("Battle").key('c').by(Authority::Owner);
+    vec![Verb::with_dialog(spec, assault, suggest).offered(|world| Offer::timely_if(world.is_now(&[Phase::Assault])))]
+}
+
+fn assault(cx: &mut Cx<Simon>, args: &AssaultArgs) -> Outcome {
+    if let Some(cover) = args.cover {
+        cx.edit::<Unit>(&args.target)?.cover = cover;
     }
-    let (attacker, defender) = (cx.on_table(args.id("attacker")?)?, cx.on_table(args.id("target")?)?);
+    let (attacker, defender) = (cx.on_table(&args.attacker)?, cx.on_table(&args.target)?);
     cx.require_enemies(&attacker, &defender)?;
     cx.warn_unless_in(&[Phase::Assault], None, "assault");
+    if attacker.has_assaulted {
+        cx.warn(cx.section(), format_args!("Out of sequence: {attacker} has already assaulted."));
+    }
+    cx.edit::<Unit>(&attacker.id)?.has_assaulted = true;
     cx.stand_in("in a close assault each adds its strength to a d10; the lower is hit and falls back", STAND_INS);
 
     let (attack, defence) = scores(cx, &attacker, &defender)?;
@@ -69,13 +75,14 @@ fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, 
     Ok((score(attacker), score(defender) + i64::from(cover.total())))
 }
 
-fn suggest(world: &World<Simon>, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Unit>(args, "attacker")) {
-        ("attacker", _) => {
-            let active_side_first = world.units().sorted_by_key(|unit| unit.side != world.turn_state().side);
+fn suggest(dialog: &DialogCx<Simon>, args: &AssaultArgs, param: ParamName) -> Suggestion {
+    match (param, dialog.find::<Unit>(&args.attacker)) {
+        (AssaultArgs::attacker, _) => {
+            let active_side_first = dialog.units().sorted_by_key(|unit| unit.side != dialog.turn_state().side);
             Suggestion::of_pieces(active_side_first.map(|unit| &unit.base))
         }
-        (_, Some(attacker)) => fire::suggest_shot(world, &attacker, args, param),
-        (_, None) => Suggestion::default(),
+        (AssaultArgs::target, Some(attacker)) => shot_dialog::targets(dialog, &attacker),
+        (AssaultArgs::cover, Some(_)) => shot_dialog::cover(dialog, Some(&args.target)),
+        _ => Suggestion::default(),
     }
 }

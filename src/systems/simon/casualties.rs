@@ -3,10 +3,10 @@
 use super::pieces::{CASUALTY, Side, Unit};
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon, movement, standing};
-use crate::battle::{Base, Due, kind};
+use crate::battle::{Base, Due, LoseArgs, kind};
 use crate::engine::{
-    Args, Cx, Dice, DiceRow, Die, Id, NotPlayed, Offer, Outcome, Param, Refusal, Roll, Spec, Suggestion, Then, Verb,
-    World, text, words,
+    Arg, Authority, Cx, DialogCx, Dice, DiceRow, Die, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll, Spec,
+    Suggestion, Then, Verb, World, args, text, words,
 };
 
 const SECTION: &str = "R1";
@@ -16,27 +16,31 @@ words! {
     pub enum Morale { Untested = "none", Passed = "passed", Failed = "failed" }
 }
 
-pub fn verbs() -> Vec<Verb<Simon>> {
-    let damage_spec = Spec::new("damage", "Dices for additional damage to companies with casualty markers")
-        .section(SECTION)
-        .key('d')
-        .param(Param::piece("units", kind::UNIT, "Who has markers").list());
-    let morale_spec = Spec::new("morale", "Takes the morale test for hits that were entered by hand")
-        .section(SECTION)
-        .param(Param::piece("unit", kind::UNIT, "Who tests"))
-        .param(passed_param());
-    vec![
-        Verb::new(damage_spec, additional_damage)
-            .offered(offer_damage)
-            .suggesting(|world, _, _| Suggestion::of_pieces(marked(world)).ticking(marked(world))),
-        Verb::new(morale_spec, morale).offered(|world| Offer::shown_if(world.plays(RuleSet::R1))).suggesting(
-            |world, _, _| Suggestion::of_pieces(world.due_for("morale").filter_map(|id| world.base(id).ok())),
-        ),
-    ]
+pub const PASSED: ParamName = ParamName::new("passed");
+pub const PASSED_HELP: &str = "1 if the players' own morale roll passed, and 0 if it failed";
+
+args! {
+    struct DamageArgs {
+        units: Vec<Id> = Arg::piece(kind::UNIT, "Who has markers"),
+    }
 }
 
-pub fn passed_param() -> Param {
-    Param::count("passed", "1 if the players' own morale roll passed, and 0 if it failed")
+args! {
+    struct MoraleArgs {
+        unit: Id = Arg::piece(kind::UNIT, "Who tests"),
+    }
+}
+
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::OwnerInGo);
+    let damage_spec = spec("damage", "Dices for additional damage to companies with casualty markers").key('d');
+    let morale_spec =
+        spec("morale", "Takes the morale test for hits that were entered by hand").count(PASSED, PASSED_HELP);
+    vec![
+        Verb::with_dialog(damage_spec, additional_damage, suggest_damage).offered(offer_damage),
+        Verb::with_dialog(morale_spec, morale, suggest_morale)
+            .offered(|world| Offer::shown_if(world.plays(RuleSet::R1))),
+    ]
 }
 
 /// Takes strength off a company, and with the last of it whatever the company had. Returns how much came off.
@@ -73,7 +77,7 @@ pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, NotPlayed> {
         format_args!("morale holds on a d100 of {} or less; a failure falls back {inches} inches", side.morale),
         STAND_INS,
     );
-    let roll = Roll::new(SECTION, "for morale").row(DiceRow::new(id, morale_die(&side))).counted_as("passed");
+    let roll = Roll::new(SECTION, "for morale").row(DiceRow::new(id, morale_die(&side))).counted_as(PASSED);
     if !cx.roll(&roll)?.contains(&0) {
         cx.explain(SECTION, format_args!("{id} holds its ground."));
         return Ok(Morale::Passed);
@@ -84,7 +88,7 @@ pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, NotPlayed> {
 }
 
 /// The verb `lose`. In R1 the losses are hits, so they leave markers and call for a morale test.
-pub fn lose(cx: &mut Cx<Simon>, args: &crate::battle::LoseArgs) -> Outcome {
+pub fn lose(cx: &mut Cx<Simon>, args: &LoseArgs) -> Outcome {
     let (id, amount) = (&args.unit, args.amount);
     let lost = amount.min(cx.base(id)?.strength);
     if hit(cx, id, lost)? && lost > 0 && cx.plays(RuleSet::R1) {
@@ -97,9 +101,9 @@ pub fn lose(cx: &mut Cx<Simon>, args: &crate::battle::LoseArgs) -> Outcome {
     Ok(Then::Done)
 }
 
-fn morale(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+fn morale(cx: &mut Cx<Simon>, args: &MoraleArgs) -> Outcome {
     cx.require_r1("morale tests for companies")?;
-    let unit = cx.on_table(args.id("unit")?)?;
+    let unit = cx.on_table(&args.unit)?;
     if !cx.done("morale", Some(&unit.id)) {
         cx.warn(SECTION, format_args!("Out of sequence: {unit} has no test due."));
     }
@@ -119,10 +123,10 @@ fn marker_bonus(unit: &Unit) -> String {
     format!("+{}", text::counted(unit.amount(&CASUALTY), "for its marker", "for its markers"))
 }
 
-fn additional_damage(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+fn additional_damage(cx: &mut Cx<Simon>, args: &DamageArgs) -> Outcome {
     cx.require_r1("additional damage")?;
     let mut units = Vec::new();
-    for id in args.ids("units") {
+    for id in &args.units {
         let unit = cx.get::<Unit>(id)?;
         cx.require_active(&unit)?;
         if !unit.has(&CASUALTY) {
@@ -157,4 +161,12 @@ fn marked<'w>(world: &'w World<Simon>) -> impl Iterator<Item = &'w Base> {
 
 fn offer_damage(world: &World<Simon>) -> Offer {
     world.offer_in_r1(&[Phase::Damage]).provided(marked(world).next().is_some(), "nobody has casualty markers")
+}
+
+fn suggest_damage(dialog: &DialogCx<Simon>, _: &DamageArgs, _: ParamName) -> Suggestion {
+    Suggestion::of_pieces(marked(dialog)).ticking(marked(dialog))
+}
+
+fn suggest_morale(dialog: &DialogCx<Simon>, _: &MoraleArgs, _: ParamName) -> Suggestion {
+    Suggestion::of_pieces(dialog.due_for("morale").filter_map(|id| dialog.base(id).ok()))
 }

@@ -6,36 +6,52 @@ use super::pieces::{Arm, CASUALTY, Side, Unit};
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon};
 use crate::battle::{Base, Due, kind};
-use crate::engine::{Args, Cx, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, text};
+use crate::engine::{
+    Arg, Authority, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, Verb,
+    World, args, text,
+};
 
 const SECTION: &str = "R1";
 const PHASES: [Phase; 1] = [Phase::FieldOrders];
 
+args! {
+    struct SideArgs {
+        side: Id = Arg::piece(kind::SIDE, "The side"),
+    }
+}
+
+args! {
+    struct UnitArgs {
+        unit: Id = Arg::piece(kind::UNIT, "Who"),
+    }
+}
+
+args! {
+    struct TransferArgs {
+        from: Id = Arg::piece(kind::UNIT, "Who has them"),
+        to: Id = Arg::piece(kind::UNIT, "Who takes them").own(),
+    }
+}
+
 pub fn verbs() -> Vec<Verb<Simon>> {
-    let spec = |name, key, help| Spec::new(name, help).section(SECTION).key(key);
-    let (side, unit) = (|| Param::piece("side", kind::SIDE, "The side"), || Param::piece("unit", kind::UNIT, "Who"));
-    let transfer_spec = spec("transfer", 'h', "Spends a field order to hand heavy weapons to other infantry")
-        .param(Param::piece("from", kind::UNIT, "Who has them"))
-        .param(Param::piece("to", kind::UNIT, "Who takes them"));
+    let spec = |name, key, help| Spec::new(name, help).section(SECTION).key(key).by(Authority::OwnerInGo);
+    let roll_spec = spec("field-orders", 'o', "Dices for a side's field orders");
+    let repair_spec = spec("repair", 'p', "Spends a field order to give a company a hit back");
+    let steady_spec = spec("steady", 's', "Spends a field order to lift a casualty marker");
+    let coordinate_spec = spec("coordinate", 'k', "Spends a field order on coordination points");
+    let reserve_spec = spec("reserve", 'e', "Spends a field order to bring on a reserve");
+    let transfer_spec = spec("transfer", 'h', "Spends a field order to hand heavy weapons to other infantry");
     vec![
-        Verb::new(spec("field-orders", 'o', "Dices for a side's field orders").param(side()), roll)
-            .offered(offer_roll)
-            .suggesting(suggest_side),
-        Verb::new(spec("repair", 'p', "Spends a field order to give a company a hit back").param(unit()), repair)
-            .offered(|world| offer(world, is_damaged, "nobody needs repair"))
-            .suggesting(|world, _, _| among(world, is_damaged)),
-        Verb::new(spec("steady", 's', "Spends a field order to lift a casualty marker").param(unit()), steady)
-            .offered(|world| offer(world, is_marked, "nobody has casualty markers"))
-            .suggesting(|world, _, _| among(world, is_marked)),
-        Verb::new(spec("coordinate", 'k', "Spends a field order on coordination points").param(side()), coordinate)
-            .offered(|world| offer(world, |_| true, "there is nobody to coordinate"))
-            .suggesting(suggest_side),
-        Verb::new(spec("reserve", 'e', "Spends a field order to bring on a reserve").param(unit()), bring_on)
-            .offered(offer_reserve)
-            .suggesting(|world, _, _| among(world, is_in_reserve)),
-        Verb::new(transfer_spec, transfer)
-            .offered(|world| offer(world, is_armed, "nobody has heavy weapons"))
-            .suggesting(|world, _, param| among(world, if param == "from" { is_armed } else { can_be_armed })),
+        Verb::with_dialog(roll_spec, roll, suggest_side).offered(offer_roll),
+        Verb::with_dialog(repair_spec, repair, |dialog, _, _| among(dialog, is_damaged))
+            .offered(|world| offer(world, is_damaged, "nobody needs repair")),
+        Verb::with_dialog(steady_spec, steady, |dialog, _, _| among(dialog, is_marked))
+            .offered(|world| offer(world, is_marked, "nobody has casualty markers")),
+        Verb::with_dialog(coordinate_spec, coordinate, suggest_side)
+            .offered(|world| offer(world, |_| true, "there is nobody to coordinate")),
+        Verb::with_dialog(reserve_spec, bring_on, |dialog, _, _| among(dialog, is_in_reserve)).offered(offer_reserve),
+        Verb::with_dialog(transfer_spec, transfer, suggest_transfer)
+            .offered(|world| offer(world, is_armed, "nobody has heavy weapons")),
     ]
 }
 
@@ -49,9 +65,9 @@ pub fn fall_due(cx: &mut Cx<Simon>) {
     cx.make_due(due);
 }
 
-fn roll(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
+fn roll(cx: &mut Cx<Simon>, args: &SideArgs) -> Outcome {
     cx.require_r1("field orders")?;
-    let (side, rule) = (args.id("side")?, &cx.tables().stand_ins.field_orders);
+    let (side, rule) = (&args.side, &cx.tables().stand_ins.field_orders);
     if !cx.done("field-orders", Some(side)) {
         cx.warn(SECTION, format_args!("Out of sequence: {side} dices for field orders once, in its own half."));
     }
@@ -98,37 +114,31 @@ fn can_be_armed(unit: &Unit) -> bool {
     unit.arm == Arm::Infantry && !unit.heavy_weapons
 }
 
-/// The company that a parameter names, if it is `fit` for the order.
-fn named(
-    cx: &Cx<Simon>,
-    args: &Args,
-    param: &str,
-    fit: fn(&Unit) -> bool,
-    otherwise: &str,
-) -> Result<Rc<Unit>, Refusal> {
-    let unit = cx.get::<Unit>(args.id(param)?)?;
+/// The company that a line names, if it is `fit` for the order.
+fn named(cx: &Cx<Simon>, id: &Id, fit: fn(&Unit) -> bool, otherwise: &str) -> Result<Rc<Unit>, Refusal> {
+    let unit = cx.get::<Unit>(id)?;
     cx.require_active(&unit)?;
     if fit(&unit) { Ok(unit) } else { Err(Refusal::under(SECTION, format!("{unit} {otherwise}"))) }
 }
 
-fn repair(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let unit = named(cx, args, "unit", is_damaged, "is at full strength")?;
+fn repair(cx: &mut Cx<Simon>, args: &UnitArgs) -> Outcome {
+    let unit = named(cx, &args.unit, is_damaged, "is at full strength")?;
     spend(cx, &unit)?;
     cx.base_mut(&unit.id)?.strength += 1;
     cx.instruct(SECTION, format_args!("Give {unit} a strength point back: it has {}.", unit.strength + 1));
     Ok(Then::Done)
 }
 
-fn steady(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let unit = named(cx, args, "unit", is_marked, "has no casualty markers")?;
+fn steady(cx: &mut Cx<Simon>, args: &UnitArgs) -> Outcome {
+    let unit = named(cx, &args.unit, is_marked, "has no casualty markers")?;
     spend(cx, &unit)?;
     cx.base_mut(&unit.id)?.lessen(&CASUALTY, 1);
     cx.instruct(SECTION, format_args!("Lift one casualty marker from {unit}."));
     Ok(Then::Done)
 }
 
-fn coordinate(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let (side, table) = (cx.get::<Side>(args.id("side")?)?, &cx.tables().article.r1);
+fn coordinate(cx: &mut Cx<Simon>, args: &SideArgs) -> Outcome {
+    let (side, table) = (cx.get::<Side>(&args.side)?, &cx.tables().article.r1);
     spend(cx, &side)?;
     let points = side.coordination.saturating_add(table.coordination_bought).min(table.coordination_most);
     cx.edit::<Side>(&side.id)?.coordination = points;
@@ -140,8 +150,8 @@ fn coordinate(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 }
 
 /// R2 has no field orders, so its reserves come on for nothing.
-fn bring_on(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let unit = named(cx, args, "unit", is_in_reserve, "is not in reserve")?;
+fn bring_on(cx: &mut Cx<Simon>, args: &UnitArgs) -> Outcome {
+    let unit = named(cx, &args.unit, is_in_reserve, "is not in reserve")?;
     if cx.plays(RuleSet::R1) {
         spend(cx, &unit)?;
     }
@@ -150,9 +160,9 @@ fn bring_on(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn transfer(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let from = named(cx, args, "from", is_armed, "has no heavy weapons")?;
-    let to = named(cx, args, "to", can_be_armed, "is not infantry without heavy weapons")?;
+fn transfer(cx: &mut Cx<Simon>, args: &TransferArgs) -> Outcome {
+    let from = named(cx, &args.from, is_armed, "has no heavy weapons")?;
+    let to = named(cx, &args.to, can_be_armed, "is not infantry without heavy weapons")?;
     if from.side != to.side {
         cx.forbid(SECTION, format_args!("{from} and {to} are enemies"))?;
     }
@@ -190,6 +200,10 @@ fn offer_reserve(world: &World<Simon>) -> Offer {
     }
 }
 
-fn suggest_side(world: &World<Simon>, _: &Args, _: &str) -> Suggestion {
-    Suggestion::of_pieces(world.turn_state().side.iter().filter_map(|side| world.base(side).ok()))
+fn suggest_side(dialog: &DialogCx<Simon>, _: &SideArgs, _: ParamName) -> Suggestion {
+    Suggestion::of_pieces(dialog.turn_state().side.iter().filter_map(|side| dialog.base(side).ok()))
+}
+
+fn suggest_transfer(dialog: &DialogCx<Simon>, _: &TransferArgs, param: ParamName) -> Suggestion {
+    among(dialog, if param == TransferArgs::from { is_armed } else { can_be_armed })
 }

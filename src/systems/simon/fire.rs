@@ -4,39 +4,49 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::casualties::{self, Morale};
+use super::casualties::{self, Morale, PASSED, PASSED_HELP};
 use super::pieces::{Arm, CASUALTY, Cover, FIRED, Side, Unit};
 use super::sequence::Phase;
-use super::{RuleSet, STAND_INS, Simon, opportunity, standing};
-use crate::battle::kind;
+use super::{RuleSet, STAND_INS, Simon, opportunity, shot_dialog, standing};
+use crate::battle::{HITS, kind};
 use crate::engine::{
-    Args, Cx, Dice, DiceRow, Die, Id, Inches, Modifiers, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec,
-    Suggestion, Then, Verb, World,
+    Arg, Authority, Cx, DialogCx, Dice, DiceRow, Die, Id, Inches, Modifiers, NotPlayed, Offer, Outcome, ParamName,
+    PerRow, Refusal, Roll, Spec, Suggestion, Then, Verb, World, args,
 };
 
 const SECTION: &str = "R1";
 const PHASES: [Phase; 2] = [Phase::Fire, Phase::ReturnFire];
 
+args! {
+    pub struct FireArgs {
+        firers: Vec<Id> = Arg::piece(kind::UNIT, "Who fires"),
+        target: Id = Arg::piece(kind::UNIT, "At whom"),
+        coordinated: bool = Arg::key("Two companies fire as one, for a coordination point"),
+        cover: Option<Cover> = cover_arg(),
+        range: PerRow<Inches> = range_arg(),
+    }
+}
+
 pub fn verbs() -> Vec<Verb<Simon>> {
-    let spec = Spec::new("fire", "Fires at a company")
-        .section("Battle")
-        .key('f')
-        .param(Param::piece("firers", kind::UNIT, "Who fires").list())
-        .param(Param::piece("target", kind::UNIT, "At whom"))
-        .param(Param::key::<bool>("coordinated", "Two companies fire as one, for a coordination point"));
-    vec![Verb::new(with_shot_params(spec), fire).offered(offer).suggesting(suggest)]
+    let spec = Spec::new("fire", "Fires at a company").section("Battle").key('f').by(Authority::Owner);
+    vec![Verb::with_dialog(with_shot_counts(spec), fire, suggest).offered(offer)]
 }
 
-/// The keys of any line that takes a shot.
-pub fn with_shot_params(spec: Spec) -> Spec {
-    spec.param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
-        .param(Param::key::<Inches>("range", "The range in inches, to have it checked").per_row().advanced())
-        .param(Param::count("hits", "The hits that players counted"))
-        .param(casualties::passed_param())
+pub fn cover_arg() -> Arg {
+    Arg::key("The target's cover, which is remembered")
 }
 
-fn fire(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let firers = take_aim(cx, args, "firers")?;
+pub fn range_arg() -> Arg {
+    Arg::key("The range in inches, to have it checked").optional().advanced()
+}
+
+/// The counts of any line that takes a shot.
+pub fn with_shot_counts(spec: Spec) -> Spec {
+    spec.count(HITS, "The hits that players counted").count(PASSED, PASSED_HELP)
+}
+
+fn fire(cx: &mut Cx<Simon>, args: &FireArgs) -> Outcome {
+    let firers = take_aim(cx, &args.firers, &args.target, args.cover, &args.range)?;
     for firer in &firers {
         cx.warn_unless_in(&PHASES, firer.side.as_ref(), "fire");
         if firer.has(&FIRED) && cx.plays(RuleSet::R1) {
@@ -44,28 +54,33 @@ fn fire(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
         }
         cx.base_mut(&firer.id)?.mark(&FIRED);
     }
-    let coordinated = args.flag("coordinated");
-    if coordinated {
+    if args.coordinated {
         coordinate(cx, &firers)?;
     }
     match cx.settings().rules {
-        RuleSet::R1 => shoot(cx, &firers, args.id("target")?, coordinated)?,
-        RuleSet::R2 => opportunity::shoot(cx, &firers, args.id("target")?)?,
+        RuleSet::R1 => shoot(cx, &firers, &args.target, args.coordinated)?,
+        RuleSet::R2 => opportunity::shoot(cx, &firers, &args.target)?,
     }
     Ok(Then::Done)
 }
 
-/// Checks and remembers the shot of each company that `param` names, and returns them.
-pub fn take_aim(cx: &mut Cx<Simon>, args: &Args, param: &str) -> Result<Vec<Rc<Unit>>, NotPlayed> {
-    let target = cx.on_table(args.id("target")?)?;
-    if let Some(cover) = args.get("cover") {
+/// Checks the shot of each company that is named, and returns them.
+pub fn take_aim(
+    cx: &mut Cx<Simon>,
+    named: &[Id],
+    target: &Id,
+    cover: Option<Cover>,
+    ranges: &PerRow<Inches>,
+) -> Result<Vec<Rc<Unit>>, NotPlayed> {
+    let target = cx.on_table(target)?;
+    if let Some(cover) = cover {
         cx.edit::<Unit>(&target.id)?.cover = cover;
     }
     let mut firers = Vec::new();
-    for (row, id) in args.ids(param).enumerate() {
+    for (row, id) in named.iter().enumerate() {
         let firer = cx.on_table(id)?;
         cx.require_enemies(&firer, &target)?;
-        if let Some(range) = args.for_row::<Inches>("range", row) {
+        if let Some(&range) = ranges.row(row) {
             let reach = cx.tables().stand_ins.ranges.of(firer.arm);
             cx.stand_in(format_args!("{firer} reaches {reach} inches"), STAND_INS);
             if range > reach {
@@ -75,7 +90,6 @@ pub fn take_aim(cx: &mut Cx<Simon>, args: &Args, param: &str) -> Result<Vec<Rc<U
                 )?;
             }
         }
-        cx.edit::<Unit>(id)?.last_target = Some(target.id.clone());
         firers.push(firer);
     }
     Ok(firers)
@@ -159,7 +173,7 @@ fn volley(cx: &mut Cx<Simon>, firers: &[Rc<Unit>], aims: &[Aim], target: &Id) ->
         cx.stand_in(format_args!("{firer} rolls {dice} for its heavy weapons"), STAND_INS);
     }
     let rows = firers.iter().zip(aims).map(|(firer, aim)| DiceRow::new(&firer.id, aim.dice).why(&aim.modifiers));
-    let scores = cx.roll(&Roll::new(SECTION, "to hit").rows(rows).counted_as("hits"))?;
+    let scores = cx.roll(&Roll::new(SECTION, "to hit").rows(rows).counted_as(HITS))?;
     let hits = scores.iter().sum();
     if hits == 0 || !casualties::hit(cx, target, hits)? {
         return Ok((hits, Morale::Untested));
@@ -184,43 +198,20 @@ fn offer(world: &World<Simon>) -> Offer {
         .provided(world.actors().any(|unit| may_fire(world, unit)), "nobody is left to fire")
 }
 
-fn suggest(world: &World<Simon>, args: &Args, param: &str) -> Suggestion {
-    let firer = world.drafted::<Unit>(args, "firers");
-    match (param, &firer) {
-        ("firers", _) => {
-            let ready = || world.actors().filter(|unit| may_fire(world, unit));
-            let next = ready().min_by_key(|unit| (unit.has(&FIRED), standing_target(world, unit).is_none()));
+fn suggest(dialog: &DialogCx<Simon>, args: &FireArgs, param: ParamName) -> Suggestion {
+    match (param, args.firers.first().and_then(|id| dialog.find::<Unit>(id))) {
+        (FireArgs::firers, _) => {
+            let ready = || dialog.actors().filter(|unit| may_fire(dialog, unit));
+            let next =
+                ready().min_by_key(|unit| (unit.has(&FIRED), shot_dialog::standing_target(dialog, unit).is_none()));
             Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
         }
-        ("coordinated", Some(firer)) => Suggestion::relevant_if(
-            world.plays(RuleSet::R1) && world.side_of(firer).is_ok_and(|side| side.coordination > 0),
+        (FireArgs::target, Some(firer)) => shot_dialog::targets(dialog, &firer),
+        (FireArgs::coordinated, Some(firer)) => Suggestion::relevant_if(
+            dialog.plays(RuleSet::R1) && dialog.side_of(&firer).is_ok_and(|side| side.coordination > 0),
         ),
-        (_, Some(firer)) => suggest_shot(world, firer, args, param),
-        (_, None) => Suggestion::default(),
-    }
-}
-
-/// The target, cover and range of any shot.
-pub fn suggest_shot(world: &World<Simon>, firer: &Unit, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Unit>(args, "target")) {
-        ("target", _) => enemies_of(world, firer).starting_at(standing_target(world, firer)),
-        ("cover", Some(target)) if target.town.is_some() => Suggestion::relevant_if(false),
-        ("cover", target) => {
-            let picks = Cover::ALL.iter().zip(['o', 'c']).map(|(cover, key)| Pick::new(cover).key(key));
-            Suggestion::among(picks).starting_at(target.map(|target| target.cover))
-        }
-        ("range", _) => {
-            let reach = world.tables().stand_ins.ranges.of(firer.arm);
-            Suggestion::among([Pick::new(reach).label(format!("to {reach}\"")).key('e')])
-        }
+        (FireArgs::cover, Some(_)) => shot_dialog::cover(dialog, Some(&args.target)),
+        (FireArgs::range, Some(firer)) => shot_dialog::range(dialog, &firer),
         _ => Suggestion::default(),
     }
-}
-
-fn enemies_of(world: &World<Simon>, unit: &Unit) -> Suggestion {
-    Suggestion::of_pieces(world.units().filter(|other| other.side != unit.side).map(|other| &other.base))
-}
-
-fn standing_target(world: &World<Simon>, firer: &Unit) -> Option<Rc<Unit>> {
-    world.find::<Unit>(firer.last_target.as_ref()?).filter(|target| target.is_active())
 }

@@ -9,6 +9,7 @@ mod opportunity;
 mod pieces;
 mod reaction;
 mod sequence;
+mod shot_dialog;
 mod standing;
 mod tables;
 mod view;
@@ -114,6 +115,10 @@ impl Tabletop for Simon {
     fn sequence(world: &World<Self>) -> Sequence {
         let phases = world.phases().iter().map(|phase| phase.word().into());
         Sequence::alternate(world, world.settings().first.as_ref(), phases)
+    }
+
+    fn sides_to_move(world: &World<Self>) -> Vec<Id> {
+        world.acting_side().map_or_else(|| world.sides().cloned().collect(), |side| vec![side.clone()])
     }
 
     fn markers(_: &Tables) -> Vec<MarkerSpec> {

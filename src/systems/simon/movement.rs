@@ -7,37 +7,41 @@ use super::pieces::{Arm, MOVED, Unit, check_room};
 use super::sequence::Phase;
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World,
+    Arg, Authority, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then,
+    Verb, World, args,
 };
 
 const PHASES: [Phase; 2] = [Phase::Move, Phase::Vehicles];
 
-pub fn verbs() -> Vec<Verb<Simon>> {
-    let spec = Spec::new("move", "Records that companies moved")
-        .section("Battle")
-        .key('m')
-        .param(Param::piece("units", kind::UNIT, "Who moves").list())
-        .param(town_param());
-    vec![Verb::new(spec, move_units).offered(offer).suggesting(suggest)]
+args! {
+    struct MoveArgs {
+        units: Vec<Id> = Arg::piece(kind::UNIT, "Who moves"),
+        town: Option<String> = town_arg(),
+    }
 }
 
-pub fn town_param() -> Param {
-    Param::key::<String>("town", "The town in which the move ends").advanced()
+pub fn verbs() -> Vec<Verb<Simon>> {
+    let spec = Spec::new("move", "Records that companies moved").section("Battle").key('m').by(Authority::Owner);
+    vec![Verb::with_dialog(spec, move_units, suggest).offered(offer)]
+}
+
+pub fn town_arg() -> Arg {
+    Arg::key("The town in which the move ends").advanced()
 }
 
 pub fn may_move(world: &World<Simon>, unit: &Unit) -> bool {
     !unit.has(&MOVED) && (unit.arm == Arm::Tank || !world.is_now(&[Phase::Vehicles]))
 }
 
-fn move_units(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    for id in args.ids("units") {
+fn move_units(cx: &mut Cx<Simon>, args: &MoveArgs) -> Outcome {
+    for id in &args.units {
         let unit = cx.on_table(id)?;
         cx.warn_unless_in(&PHASES, unit.side.as_ref(), "move");
         if !may_move(cx, &unit) {
             cx.warn(cx.section(), format_args!("Out of sequence: {unit} has no move now."));
         }
         cx.base_mut(id)?.mark(&MOVED);
-        make_move(cx, id, args.get("town"))?;
+        make_move(cx, id, args.town.clone())?;
     }
     Ok(Then::Done)
 }
@@ -74,11 +78,11 @@ fn offer(world: &World<Simon>) -> Offer {
         .provided(world.actors().any(|unit| may_move(world, unit)), "nobody is left to move")
 }
 
-fn suggest(world: &World<Simon>, _: &Args, param: &str) -> Suggestion {
-    if param == "town" {
-        return Suggestion::among(world.units().filter_map(|unit| unit.town.as_ref()).unique().map(Pick::new));
+fn suggest(dialog: &DialogCx<Simon>, _: &MoveArgs, param: ParamName) -> Suggestion {
+    if param == MoveArgs::town {
+        return Suggestion::among(dialog.units().filter_map(|unit| unit.town.as_ref()).unique().map(Pick::new));
     }
-    let ready = || world.actors().filter(|unit| may_move(world, unit));
+    let ready = || dialog.actors().filter(|unit| may_move(dialog, unit));
     // A garrison usually stays where it is.
     let in_the_field = ready().filter(|unit| unit.town.is_none());
     Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(in_the_field.map(|unit| &unit.base))

@@ -6,16 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon};
-use crate::battle::{Base, Ends, MarkerSpec, belonging, name_and_note, pieces, strength_fields};
+use crate::battle::{Base, Ends, MarkerSpec, STRENGTH, belonging, name_and_note, pieces, strength_fields};
 use crate::engine::{Cx, Field, GivenFields, Id, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words};
 
 const SECTION: &str = "Battle";
+const TOWN: &str = "town";
 
 /// A half of a bound ends as the next begins, with its moves.
 const THIS_HALF: Ends = Ends::Phase(Word::Borrowed(Phase::Move.word()));
 
 pub static CASUALTY: MarkerSpec =
-    MarkerSpec::new("casualty", Some('C'), Ends::Never, "each adds 1 to its additional damage").adding_up();
+    MarkerSpec::new("casualty", Some('C'), Ends::Never, "each adds 1 to its additional damage")
+        .adding_up()
+        .umpire_only();
 pub static MOVED: MarkerSpec = MarkerSpec::new("moved", None, THIS_HALF, "it has moved in this half");
 pub static FIRED: MarkerSpec = MarkerSpec::new("fired", None, THIS_HALF, "it has fired in this half");
 
@@ -52,7 +55,8 @@ pub struct Unit {
     pub town: Option<String>,
     /// R2's points towards the next level lost.
     pub damage: u32,
-    pub last_target: Option<Id>,
+    /// It has made its one assault of this phase.
+    pub has_assaulted: bool,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -123,7 +127,7 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
         field!(Unit.heavy_weapons, "heavy-weapons", "Whether it carries heavy weapons"),
         field!(Unit.reserve, "reserve", "Whether it waits off the table"),
         field!(Unit.cover, "cover", "Whether it is in cover"),
-        field!(Unit.town, "town", "The town that it is in"),
+        field!(Unit.town, TOWN, "The town that it is in"),
         field!(Unit.damage, "damage", "Its damage points (R2)").advanced(),
     ];
     own.into_iter().chain(strength_fields("Its hits left (R1), or its efficiency levels (R2)")).chain(name_and_note())
@@ -131,7 +135,6 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
 
 /// Gives a new side its points and a new company its strength, and checks the room in a town.
 pub fn complete(cx: &mut Cx<Simon>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
-    let given = |name: &str| given.has(name);
     let ours = &cx.tables().stand_ins;
     if is_new && cx.find::<Side>(id).is_some() {
         let side = cx.edit::<Side>(id)?;
@@ -139,11 +142,11 @@ pub fn complete(cx: &mut Cx<Simon>, id: &Id, given: &GivenFields, is_new: bool) 
             (ours.morale, ours.reaction_at_first, ours.coordination_at_first);
     }
     let Some(unit) = cx.find::<Unit>(id) else { return Ok(()) };
-    if is_new && !given("strength") {
+    if is_new && !given.has(STRENGTH) {
         let strength = usual_strength(cx, &unit);
         cx.edit::<Unit>(id)?.set_strength(strength);
     }
-    if given("town") { check_room(cx, &unit) } else { Ok(()) }
+    if given.has(TOWN) { check_room(cx, &unit) } else { Ok(()) }
 }
 
 fn usual_strength(cx: &mut Cx<Simon>, unit: &Unit) -> u32 {

@@ -1,6 +1,6 @@
 //! The bound: the phases of each half, whose they are, and what falls due in them.
 
-use super::pieces::Side;
+use super::pieces::{Side, Unit};
 use super::{RuleSet, STAND_INS, Simon, casualties, field_orders, reaction, standing};
 use crate::battle::{END, Moment};
 use crate::engine::{Cx, Id, NotPlayed, Offer, World, text, words};
@@ -89,6 +89,8 @@ impl<'a> World<'a, Simon> {
 
 impl Cx<'_, Simon> {
     /// Warns unless this is one of these phases, and open to the side.
+    ///
+    /// A side moves, fires and assaults in its enemy's half too, so this is all that holds a player to his time.
     pub(super) fn warn_unless_in(&mut self, phases: &[Phase], side: Option<&Id>, what: &str) {
         if !self.is_now(phases) || self.acting_side().is_some_and(|acting| Some(acting) != side) {
             let whose = side.map_or("the".to_owned(), |side| format!("{side}'s"));
@@ -132,6 +134,9 @@ fn begin_phase(cx: &mut Cx<Simon>) {
 }
 
 fn end_phase(cx: &mut Cx<Simon>) -> Result<(), NotPlayed> {
+    for unit in cx.all::<Unit>().filter(|unit| unit.has_assaulted).cloned().collect::<Vec<_>>() {
+        cx.edit::<Unit>(&unit.id)?.has_assaulted = false;
+    }
     let orders_lapse = cx.is_now(&[Phase::FieldOrders]);
     for side in cx.all::<Side>().cloned().collect::<Vec<_>>() {
         cx.edit::<Side>(&side.id)?.opportunity = 0;

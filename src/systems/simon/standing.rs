@@ -1,23 +1,30 @@
 //! Whether a battered side stays for another bound.
 
+use super::casualties::{self, PASSED, PASSED_HELP};
 use super::pieces::{Side, Unit};
-use super::{STAND_INS, Simon, casualties};
+use super::{STAND_INS, Simon};
 use crate::battle::{Due, Lasts, kind};
-use crate::engine::{Args, Cx, DiceRow, Id, Offer, Outcome, Param, Roll, Spec, Suggestion, Then, Verb, World, text};
+use crate::engine::{
+    Arg, Authority, Cx, DialogCx, DiceRow, Id, Offer, Outcome, ParamName, Roll, Spec, Suggestion, Then, Verb, World,
+    args, text,
+};
 
 const SECTION: &str = "Battle";
+
+args! {
+    struct StandArgs {
+        side: Id = Arg::piece(kind::SIDE, "Who tests"),
+    }
+}
 
 pub fn verbs() -> Vec<Verb<Simon>> {
     let spec = Spec::new("stand", "Dices whether a battered side stays for another bound")
         .section(SECTION)
-        .param(Param::piece("side", kind::SIDE, "Who tests"))
-        .param(casualties::passed_param());
+        .by(Authority::OwnerInGo)
+        .count(PASSED, PASSED_HELP);
     vec![
-        Verb::new(spec, stand)
-            .offered(|world| Offer::Timely.provided(world.due_for("stand").next().is_some(), "no side has to test"))
-            .suggesting(|world, _, _| {
-                Suggestion::of_pieces(world.due_for("stand").filter_map(|id| world.base(id).ok()))
-            }),
+        Verb::with_dialog(spec, stand, suggest)
+            .offered(|world| Offer::Timely.provided(world.due_for("stand").next().is_some(), "no side has to test")),
     ]
 }
 
@@ -30,7 +37,7 @@ fn losses(world: &World<Simon>, side: &Id) -> (usize, usize) {
 /// After any line that may have destroyed a company: a side with none left has lost, and a battered one must test.
 pub fn review_losses(cx: &mut Cx<Simon>) {
     let destroyed_any = cx.touched().any(|id| cx.piece(id).is_some_and(|piece| !piece.is_active()));
-    if !destroyed_any || !cx.explains() {
+    if !destroyed_any {
         return;
     }
     let is_wiped_out = |side: &Id| matches!(losses(cx, side), (lost @ 1.., had) if lost == had);
@@ -57,14 +64,14 @@ pub fn fall_due(cx: &mut Cx<Simon>) {
     }
 }
 
-fn stand(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
-    let (side, one_in) = (cx.get::<Side>(args.id("side")?)?, cx.tables().stand_ins.battered_at_one_in);
+fn stand(cx: &mut Cx<Simon>, args: &StandArgs) -> Outcome {
+    let (side, one_in) = (cx.get::<Side>(&args.side)?, cx.tables().stand_ins.battered_at_one_in);
     if !cx.done("stand", Some(&side.id)) {
         cx.warn(SECTION, format_args!("Out of sequence: {side} has no test due."));
     }
     cx.stand_in(format_args!("a side that has lost 1 company in {one_in} tests its morale once a bound"), STAND_INS);
     let row = DiceRow::new(&side.id, casualties::morale_die(&side));
-    let stays = !cx.roll(&Roll::new(SECTION, "to stay").row(row).counted_as("passed"))?.contains(&0);
+    let stays = !cx.roll(&Roll::new(SECTION, "to stay").row(row).counted_as(PASSED))?.contains(&0);
     cx.edit::<Side>(&side.id)?.stood_in = Some(cx.turn_state().turn);
     if stays {
         cx.explain(SECTION, format_args!("{side} stays for another bound."));
@@ -78,4 +85,8 @@ fn stand(cx: &mut Cx<Simon>, args: &Args) -> Outcome {
 fn end_battle(cx: &mut Cx<Simon>, winner: Option<Id>, why: String) {
     cx.turn_state_mut().due.clear();
     cx.finish(winner, why);
+}
+
+fn suggest(dialog: &DialogCx<Simon>, _: &StandArgs, _: ParamName) -> Suggestion {
+    Suggestion::of_pieces(dialog.due_for("stand").filter_map(|id| dialog.base(id).ok()))
 }

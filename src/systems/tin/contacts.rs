@@ -39,6 +39,15 @@ pub fn make_due(cx: &mut Cx<Tin>, contact: &Contact) {
     cx.make_due(Due::new("melee", [&contact.attacker, &contact.defender], why));
 }
 
+pub fn is_in_contact(world: &World<Tin>, unit: &Id) -> bool {
+    world.turn_state().own.iter().any(|contact| contact.involves(unit))
+}
+
+pub fn is_due_to_fight(world: &World<Tin>, unit: &Id) -> bool {
+    let mut contacts = world.turn_state().own.iter();
+    contacts.any(|contact| contact.involves(unit) && world.is_due("melee", Some(&contact.attacker)))
+}
+
 pub fn engage(cx: &mut Cx<Tin>, attacker: &Unit, defender: &Unit) -> Result<(), NotPlayed> {
     let contacts = &mut cx.turn_state_mut().own;
     match contacts.iter_mut().find(|contact| contact.joins(&attacker.id, &defender.id)) {

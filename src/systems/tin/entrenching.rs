@@ -7,19 +7,24 @@ use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DUG, ENTRENCHED, Trait, Unit};
 use super::tables::Actions;
 use crate::battle::Due;
-use crate::engine::{Args, Cx, Dice, DiceRow, Id, Outcome, Param, Roll, Spec, Then, Verb};
+use crate::engine::{Arg, Authority, Cx, Dice, DiceRow, Id, Outcome, Roll, Spec, Then, Verb, args};
 
 const SECTION: &str = "Entrenching";
+
+args! {
+    struct EntrenchArgs {
+        units: Vec<Id> = Arg::piece(UNITS_OR_COMMANDS, "Who digs"),
+    }
+}
 
 pub fn verbs() -> Vec<Verb<Tin>> {
     let spec = Spec::new("entrench", "Digs in: the first roll costs an order, and the rest are free")
         .section(SECTION)
         .key('e')
-        .param(Param::piece("units", UNITS_OR_COMMANDS, "Who digs").list());
+        .by(Authority::OwnerInGo);
     vec![
-        Verb::new(spec, entrench)
-            .offered(|world| orders::offer(world, may_dig, "nobody is left to dig"))
-            .suggesting(|world, _, _| orders::suggest_units(world, may_dig)),
+        Verb::with_dialog(spec, entrench, |dialog, _, _| orders::suggest_units(dialog, may_dig))
+            .offered(|world| orders::offer(world, may_dig, "nobody is left to dig")),
     ]
 }
 
@@ -51,18 +56,18 @@ pub fn fall_due(cx: &mut Cx<Tin>, side: &Id) {
     }
 }
 
-fn entrench(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
+fn entrench(cx: &mut Cx<Tin>, args: &EntrenchArgs) -> Outcome {
     let table = &cx.tables().actions;
-    let (units, _) = orders::addressed(cx, args, "units", SECTION, |unit, _| restriction(unit))?;
+    let (units, _) = orders::addressed(cx, &args.units, SECTION, |unit, _| restriction(unit))?;
+    for unit in units.iter().filter(|unit| unit.has(&DUG)) {
+        cx.warn(SECTION, format_args!("Out of sequence: {unit} has already dug in this move."));
+    }
     orders::pay_for(cx, &units.iter().filter(|unit| unit.digging == 0).cloned().collect_vec())?;
     cx.remind(SECTION, format_args!("No enemy may be in sight within {} inches.", table.digging_clear_of));
     let rows = units.iter().map(|unit| DiceRow::new(&unit.id, dice(table, unit)));
     let points = cx.roll(&Roll::new(SECTION, "digging").rows(rows))?;
     let mut all_done = true;
     for (unit, points) in units.iter().zip(points) {
-        if unit.has(&DUG) {
-            cx.warn(SECTION, format_args!("Out of sequence: {unit} has already dug in this move."));
-        }
         cx.done("entrench", Some(&unit.id));
         let (digger, dug) = (cx.edit::<Unit>(&unit.id)?, unit.digging.saturating_add(points));
         digger.digging = dug;

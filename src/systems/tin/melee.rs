@@ -6,34 +6,41 @@ use itertools::Itertools;
 
 use super::charges::SECTION;
 use super::movement::{self, March};
-use super::pieces::{DISORDERED, Unit};
+use super::pieces::{DISORDERED, FIRED, Unit};
 use super::shooting::{self, Shot};
 use super::{Method, Tin, contacts, morale};
-use crate::battle::kind;
+use crate::battle::{HITS, kind};
 use crate::engine::{
-    Args, Cx, Dice, DiceRow, Die, Id, Inches, NotPlayed, Offer, Outcome, Param, Roll, Spec, Suggestion, Then, Verb,
-    World, words,
+    Arg, Authority, Cx, DialogCx, Dice, DiceRow, Die, Id, Inches, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll,
+    Spec, Suggestion, Then, Verb, World, args, text, words,
 };
 
 words! { pub enum Defence { Fight = "fight", Shoot = "shoot" } }
 words! { pub enum Winner { Neither = "none", Attacker = "attacker", Defender = "defender" } }
 
+const FIRE_HITS: ParamName = ParamName::new("fire-hits");
+
+args! {
+    struct MeleeArgs {
+        attacker: Id = Arg::piece(kind::UNIT, "Who charged"),
+        defender: Id = Arg::piece(kind::UNIT, "Who is charged"),
+        defend: Defence = Arg::key("Whether the defender shoots instead of fighting").optional(),
+    }
+}
+
 pub fn verb() -> Verb<Tin> {
     let spec = Spec::new("melee", "Fights a round of melee")
         .section(SECTION)
         .key('c')
-        .param(Param::piece("attacker", kind::UNIT, "Who charged"))
-        .param(Param::piece("defender", kind::UNIT, "Who is charged"))
-        .param(Param::key::<Defence>("defend", "Whether the defender shoots instead of fighting"))
-        .param(Param::count("fire-hits", "The hits that players counted in defensive fire"))
-        .param(Param::count("hits", "The hits that players counted: the attacker's, then the defender's"));
-    Verb::new(spec, melee)
-        .offered(|world| Offer::timely_if(world.due_for("melee").next().is_some()))
-        .suggesting(suggest)
+        // The line may be the defender's to give, so `check_player` decides.
+        .by(Authority::Anyone)
+        .count(FIRE_HITS, "The hits that players counted in defensive fire")
+        .count(HITS, "The hits that players counted: the attacker's, then the defender's");
+    Verb::with_dialog(spec, melee, suggest).offered(|world| Offer::timely_if(world.due_for("melee").next().is_some()))
 }
 
-fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let (attacker, defender) = (cx.get::<Unit>(args.id("attacker")?)?, cx.get::<Unit>(args.id("defender")?)?);
+fn melee(cx: &mut Cx<Tin>, args: &MeleeArgs) -> Outcome {
+    let (attacker, defender) = (cx.get::<Unit>(&args.attacker)?, cx.get::<Unit>(&args.defender)?);
     cx.require_enemies(&attacker, &defender)?;
     let contact = cx.turn_state().own.iter().find(|contact| contact.joins(&attacker.id, &defender.id)).cloned();
     if contact.as_ref().is_some_and(|contact| !contact.engaged && contact.attacker != attacker.id) {
@@ -44,13 +51,14 @@ fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
         cx.warn(SECTION, format_args!("Out of sequence: no melee between {attacker} and {defender} is due."));
     }
     let is_first = !contact.is_some_and(|contact| contact.engaged);
-    let shoots = args.or_default::<Defence>("defend") == Defence::Shoot;
+    check_player(cx, args, is_first && shooting::may_shoot(&defender))?;
+    let shoots = args.defend == Defence::Shoot;
     let shot_down = if shoots { defensive_fire(cx, &defender.id, &attacker, is_first)? } else { 0 };
 
     let attacker = cx.get::<Unit>(&attacker.id)?;
     let rows = [Some(&attacker), (!shoots).then_some(&defender)].into_iter().flatten();
     let rows = rows.map(|unit| DiceRow::new(&unit.id, dice(cx, unit, is_first)));
-    let roll = Roll::new(SECTION, "in melee").rows(rows).counted_as("hits");
+    let roll = Roll::new(SECTION, "in melee").rows(rows).counted_as(HITS);
     let mut hits = cx.roll(&roll)?.into_iter();
     let inflicted = cx.take_off(SECTION, &defender.id, hits.next().unwrap_or(0))?;
     let suffered = shot_down + cx.take_off(SECTION, &attacker.id, hits.next().unwrap_or(0))?;
@@ -62,6 +70,19 @@ fn melee(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
+/// Either unit's player may give the line, but only the defender's while he has a choice to make.
+fn check_player(cx: &Cx<Tin>, args: &MeleeArgs, may_shoot: bool) -> Result<(), Refusal> {
+    let Some(player) = cx.held_to_the_rules() else { return Ok(()) };
+    let owns = |id| cx.piece(id).is_some_and(|piece| cx.is_players_own(player, piece));
+    let MeleeArgs { attacker, defender, .. } = args;
+    let reason = match (owns(attacker), owns(defender)) {
+        (false, false) => format!("neither {attacker} nor {defender} is {}", text::possessive(&cx.title_of(player))),
+        (true, false) if may_shoot => format!("{defender} may fight or shoot, so its own player gives this line"),
+        _ => return Ok(()),
+    };
+    Err(Refusal::under(SECTION, reason))
+}
+
 /// Returns the figures that the attacker loses.
 fn defensive_fire(cx: &mut Cx<Tin>, defender: &Id, attacker: &Unit, is_first: bool) -> Result<u32, NotPlayed> {
     let firer = cx.get::<Unit>(defender)?;
@@ -70,9 +91,13 @@ fn defensive_fire(cx: &mut Cx<Tin>, defender: &Id, attacker: &Unit, is_first: bo
     } else if let Some(why) = shooting::restriction(&firer) {
         cx.forbid(shooting::SECTION, format_args!("{firer} {why}"))?;
     }
+    if firer.has(&FIRED) {
+        cx.warn(SECTION, format_args!("Out of sequence: {firer} has already shot."));
+    }
+    cx.base_mut(defender)?.mark(&FIRED);
     let shots = [Shot { firer, range: Inches::ZERO }];
     let volleys = shooting::volleys(cx, &shots, attacker, false)?;
-    let hits = shooting::roll_hits(cx, "in defensive fire", "fire-hits", &shots, &volleys, true)?;
+    let hits = shooting::roll_hits(cx, "in defensive fire", FIRE_HITS, &shots, &volleys, true)?;
     Ok(cx.take_off(SECTION, &attacker.id, hits.iter().sum())?)
 }
 
@@ -113,20 +138,22 @@ fn full_move(world: &World<Tin>, unit: &Unit) -> Inches {
     March::default().allowance(&world.tables().troops.moves, &rested)
 }
 
-fn suggest(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
-    let contacts = &world.turn_state().own;
-    let among = |ids: Vec<&Id>| Suggestion::of_pieces(ids.into_iter().unique().filter_map(|id| world.base(id).ok()));
-    match (param, world.drafted::<Unit>(args, "attacker")) {
-        ("attacker", _) if contacts.is_empty() => among(world.movers().map(|unit| &unit.id).collect()),
-        ("attacker", _) => {
-            among(world.due_for("melee").chain(contacts.iter().map(|contact| &contact.attacker)).collect())
+fn suggest(dialog: &DialogCx<Tin>, args: &MeleeArgs, param: ParamName) -> Suggestion {
+    let contacts = &dialog.turn_state().own;
+    let among = |ids: Vec<&Id>| Suggestion::of_pieces(ids.into_iter().unique().filter_map(|id| dialog.base(id).ok()));
+    match (param, dialog.find::<Unit>(&args.attacker)) {
+        (MeleeArgs::attacker, _) if contacts.is_empty() => among(dialog.movers().map(|unit| &unit.id).collect()),
+        (MeleeArgs::attacker, _) => {
+            among(dialog.due_for("melee").chain(contacts.iter().map(|contact| &contact.attacker)).collect())
         }
-        ("defender", Some(attacker)) => match contacts.iter().find(|contact| contact.attacker == attacker.id) {
-            Some(contact) => among(vec![&contact.defender]),
-            None => among(world.enemies_of(&attacker).map(|enemy| &enemy.id).collect()),
-        },
-        ("defend", _) => Suggestion::relevant_if(
-            world.drafted::<Unit>(args, "defender").is_none_or(|unit| shooting::restriction(&unit).is_none()),
+        (MeleeArgs::defender, Some(attacker)) => {
+            match contacts.iter().find(|contact| contact.attacker == attacker.id) {
+                Some(contact) => among(vec![&contact.defender]),
+                None => among(dialog.enemies_of(&attacker).map(|enemy| &enemy.id).collect()),
+            }
+        }
+        (MeleeArgs::defend, _) => Suggestion::relevant_if(
+            dialog.find::<Unit>(&args.defender).is_none_or(|unit| shooting::restriction(&unit).is_none()),
         ),
         _ => Suggestion::default(),
     }

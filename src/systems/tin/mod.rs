@@ -3,6 +3,7 @@
 mod charges;
 mod contacts;
 mod entrenching;
+mod fire_dialog;
 mod melee;
 mod morale;
 mod movement;
@@ -112,6 +113,11 @@ impl Tabletop for Tin {
 
     fn sequence(world: &World<Self>) -> Sequence {
         Sequence::alternate(world, world.settings().first.as_ref(), [ORDERS, ACTIONS, MELEE].map(Word::from))
+    }
+
+    /// A melee is both sides' affair, so neither can end its phase before the other has fought.
+    fn sides_to_move(world: &World<Self>) -> Vec<Id> {
+        if world.in_phase(MELEE) { world.sides().cloned().collect() } else { world.usual_sides_to_move() }
     }
 
     fn markers(_: &Tables) -> Vec<MarkerSpec> {

@@ -3,19 +3,24 @@
 use super::Tin;
 use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{DISORDERED, Unit};
-use crate::engine::{Args, Cx, DiceRow, Die, Id, Outcome, Param, Roll, Spec, Then, Verb, World, text};
+use crate::engine::{Arg, Authority, Cx, DiceRow, Die, Id, Outcome, Roll, Spec, Then, Verb, World, args, text};
 
 const SECTION: &str = "Morale";
+
+args! {
+    struct RallyArgs {
+        units: Vec<Id> = Arg::piece(UNITS_OR_COMMANDS, "Who rallies"),
+    }
+}
 
 pub fn verbs() -> Vec<Verb<Tin>> {
     let spec = Spec::new("rally", "Spends an order to try to rally disordered units")
         .section(SECTION)
         .key('r')
-        .param(Param::piece("units", UNITS_OR_COMMANDS, "Who rallies").list());
+        .by(Authority::OwnerInGo);
     vec![
-        Verb::new(spec, rally)
-            .offered(|world| orders::offer(world, |unit| unit.has(&DISORDERED), "nobody is disordered"))
-            .suggesting(|world, _, _| orders::suggest_units(world, |unit| unit.has(&DISORDERED))),
+        Verb::with_dialog(spec, rally, |dialog, _, _| orders::suggest_units(dialog, |unit| unit.has(&DISORDERED)))
+            .offered(|world| orders::offer(world, |unit| unit.has(&DISORDERED), "nobody is disordered")),
     ]
 }
 
@@ -23,8 +28,8 @@ fn restriction(unit: &Unit) -> Restriction {
     (!unit.has(&DISORDERED)).then_some("is not disordered")
 }
 
-fn rally(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let (units, _) = orders::addressed(cx, args, "units", SECTION, |unit, _| restriction(unit))?;
+fn rally(cx: &mut Cx<Tin>, args: &RallyArgs) -> Outcome {
+    let (units, _) = orders::addressed(cx, &args.units, SECTION, |unit, _| restriction(unit))?;
     orders::pay_for(cx, &units)?;
     let die = Die::D6.one().at_least(cx.tables().actions.rally_needs);
     let scores = cx.roll(&Roll::new(SECTION, "to rally").rows(units.iter().map(|unit| DiceRow::new(&unit.id, die))))?;

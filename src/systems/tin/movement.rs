@@ -8,7 +8,8 @@ use super::tables::Moves;
 use super::{Tin, contacts};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Cx, Id, Inches, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, words,
+    Arg, Authority, Cx, DialogCx, Id, Inches, NotPlayed, Offer, Outcome, ParamName, PerRow, Refusal, Spec, Suggestion,
+    Then, Verb, World, args, words,
 };
 
 const SECTION: &str = "Pieces";
@@ -27,16 +28,6 @@ pub struct March {
 }
 
 impl March {
-    fn of_row(args: &Args, row: usize) -> Self {
-        let flag = |name| args.for_row(name, row).unwrap_or(false);
-        Self {
-            going: args.for_row("going", row).unwrap_or_default(),
-            fighting: flag("shooting"),
-            back: flag("back"),
-            short: flag("short"),
-        }
-    }
-
     fn is_half(self, unit: &Unit) -> bool {
         unit.acts_as() == Arm::Infantry && (self.fighting || unit.has(&FIRED))
     }
@@ -66,28 +57,46 @@ impl March {
     }
 }
 
+args! {
+    struct MoveArgs {
+        units: Vec<Id> = Arg::piece(UNITS_OR_COMMANDS, "Who moves"),
+        going: PerRow<Going> = Arg::key("The ground").optional(),
+        shooting: PerRow<bool> = Arg::key("Infantry makes a half move, so as to shoot").optional(),
+        back: PerRow<bool> = Arg::key("It moves away from the enemy").optional(),
+        short: PerRow<bool> = Arg::key("It goes too short a way to shake off a gun").optional(),
+    }
+}
+
+impl MoveArgs {
+    fn march(&self, row: usize) -> March {
+        let is_set = |flags: &PerRow<bool>| flags.row(row) == Some(&true);
+        March {
+            going: self.going.row(row).copied().unwrap_or_default(),
+            fighting: is_set(&self.shooting),
+            back: is_set(&self.back),
+            short: is_set(&self.short),
+        }
+    }
+}
+
+args! {
+    struct SaddleArgs {
+        unit: Id = Arg::piece(kind::UNIT, "Who"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb<Tin>> {
-    let move_spec = Spec::new("move", "Spends an order to move units or a command, and says how far they go")
-        .section(SECTION)
-        .key('m')
-        .param(Param::piece("units", UNITS_OR_COMMANDS, "Who moves").list())
-        .param(Param::key::<Going>("going", "The ground").per_row())
-        .param(Param::key::<bool>("shooting", "Infantry makes a half move, so as to shoot").per_row())
-        .param(Param::key::<bool>("back", "It moves away from the enemy").per_row())
-        .param(Param::key::<bool>("short", "It goes too short a way to shake off a gun").per_row());
-    let horse_spec = |name, help| Spec::new(name, help).section(SECTION).param(Param::piece("unit", kind::UNIT, "Who"));
+    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::OwnerInGo);
+    let move_spec = spec("move", "Spends an order to move units or a command, and says how far they go").key('m');
+    let mount_spec = spec("mount", "Mounts cavalry at the end of its move");
+    let dismount_spec = spec("dismount", "Dismounts cavalry at the end of its move");
     vec![
-        Verb::new(move_spec, move_units)
-            .offered(|world| orders::offer(world, may_move, "nobody is left to move"))
-            .suggesting(suggest_move),
-        Verb::new(horse_spec("mount", "Mounts cavalry at the end of its move"), |cx, args| saddle(cx, args, true))
-            .offered(|world| offer_saddle(world, true))
-            .suggesting(|world, _, _| riders(world, true)),
-        Verb::new(horse_spec("dismount", "Dismounts cavalry at the end of its move"), |cx, args| {
-            saddle(cx, args, false)
-        })
-        .offered(|world| offer_saddle(world, false))
-        .suggesting(|world, _, _| riders(world, false)),
+        Verb::with_dialog(move_spec, move_units, suggest_move)
+            .offered(|world| orders::offer(world, may_move, "nobody is left to move")),
+        Verb::with_dialog(mount_spec, |cx, args| saddle(cx, args, true), |dialog, _, _| riders(dialog, true))
+            .offered(|world| offer_saddle(world, true)),
+        Verb::with_dialog(dismount_spec, |cx, args| saddle(cx, args, false), |dialog, _, _| riders(dialog, false))
+            .offered(|world| offer_saddle(world, false)),
     ]
 }
 
@@ -95,13 +104,12 @@ pub fn may_move(unit: &Unit) -> bool {
     !unit.has_moved() && March { back: true, ..March::default() }.restriction(unit).is_none()
 }
 
-fn move_units(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let (units, rows) =
-        orders::addressed(cx, args, "units", SECTION, |unit, row| March::of_row(args, row).restriction(unit))?;
+fn move_units(cx: &mut Cx<Tin>, args: &MoveArgs) -> Outcome {
+    let (units, rows) = orders::addressed(cx, &args.units, SECTION, |unit, row| args.march(row).restriction(unit))?;
     orders::pay_for(cx, &units)?;
     let mut allowances = Vec::new();
     for (unit, row) in units.iter().zip(rows) {
-        let march = March::of_row(args, row);
+        let march = args.march(row);
         let inches = march.allowance(&cx.tables().troops.moves, unit);
         let way = if march.back { " away from the enemy" } else { "" };
         cx.instruct(SECTION, format_args!("Move {unit} up to {inches} inches{way}."));
@@ -149,20 +157,22 @@ fn guns_laid_on(world: &World<Tin>, target: &Id) -> Vec<Id> {
     world.units().filter(|gun| gun.acquired.as_ref() == Some(target)).map(|gun| gun.id.clone()).collect_vec()
 }
 
-fn suggest_move(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Unit>(args, "units")) {
-        ("units", _) => orders::suggest_units(world, may_move),
-        ("shooting", Some(unit)) => Suggestion::relevant_if(unit.acts_as() == Arm::Infantry && !unit.has(&FIRED)),
-        ("back", Some(unit)) => {
+fn suggest_move(dialog: &DialogCx<Tin>, args: &MoveArgs, param: ParamName) -> Suggestion {
+    match (param, dialog.first_unit(&args.units)) {
+        (MoveArgs::units, _) => orders::suggest_units(dialog, may_move),
+        (MoveArgs::shooting, Some(unit)) => {
+            Suggestion::relevant_if(unit.acts_as() == Arm::Infantry && !unit.has(&FIRED))
+        }
+        (MoveArgs::back, Some(unit)) => {
             Suggestion::relevant_if(unit.has(&DISORDERED)).starting_at(unit.has(&DISORDERED).then_some("yes"))
         }
-        ("short", Some(unit)) => Suggestion::relevant_if(!guns_laid_on(world, &unit.id).is_empty()),
+        (MoveArgs::short, Some(unit)) => Suggestion::relevant_if(!guns_laid_on(dialog, &unit.id).is_empty()),
         _ => Suggestion::default(),
     }
 }
 
-fn saddle(cx: &mut Cx<Tin>, args: &Args, mounting: bool) -> Outcome {
-    let unit = cx.get::<Unit>(args.id("unit")?)?;
+fn saddle(cx: &mut Cx<Tin>, args: &SaddleArgs, mounting: bool) -> Outcome {
+    let unit = cx.get::<Unit>(&args.unit)?;
     cx.require_active(&unit)?;
     let state = if mounting { "mounted" } else { "on foot" };
     if unit.arm != Arm::Cavalry {
@@ -172,8 +182,14 @@ fn saddle(cx: &mut Cx<Tin>, args: &Args, mounting: bool) -> Outcome {
         return Err(Refusal::under(SECTION, format!("{unit} is already {state}")).into());
     }
     orders::warn_unless_acting(cx, &unit);
+    let turn = Some(cx.turn_state().turn);
+    if unit.saddled_in == turn {
+        cx.warn(SECTION, format_args!("Out of sequence: {unit} has already mounted or dismounted in this move."));
+    } else if contacts::is_in_contact(cx, &unit.id) {
+        cx.warn(SECTION, format_args!("Out of sequence: {unit} has a melee to fight first."));
+    }
     let rider = cx.edit::<Unit>(&unit.id)?;
-    rider.dismounted = !mounting;
+    (rider.dismounted, rider.saddled_in) = (!mounting, turn);
     // This ends its move, though a squadron that has not ridden may still shoot on foot.
     if !rider.has_moved() {
         rider.mark(&HALF_MOVED);

@@ -8,7 +8,8 @@ use super::pieces::{Command, Side, Unit};
 use super::{ACTIONS, ORDERS, Tin};
 use crate::battle::{Due, kind};
 use crate::engine::{
-    Args, Cx, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Verb, World, text,
+    Arg, Authority, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, Verb,
+    World, args, text,
 };
 
 pub const SECTION: &str = "Sequence and orders";
@@ -18,13 +19,16 @@ pub const UNITS_OR_COMMANDS: &[&str] = &["unit", "command"];
 /// Why a unit may not do something, as the end of a sentence that starts with its id.
 pub type Restriction = Option<&'static str>;
 
+args! {
+    struct OrdersArgs {
+        side: Id = Arg::piece(kind::SIDE, "Whose orders"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb<Tin>> {
-    let side = Param::piece("side", kind::SIDE, "Whose orders");
-    let spec = Spec::new("orders", "Rolls for a side's new orders").section(SECTION).key('o').param(side);
+    let spec = Spec::new("orders", "Rolls for a side's new orders").section(SECTION).key('o').by(Authority::OwnerInGo);
     let offer = |world: &World<Tin>| Offer::timely_if(world.due_for("orders").next().is_some());
-    vec![Verb::new(spec, roll).offered(offer).suggesting(|world, _, _| {
-        Suggestion::of_pieces(world.turn_state().side.iter().filter_map(|side| world.base(side).ok()))
-    })]
+    vec![Verb::with_dialog(spec, roll, suggest_side).offered(offer)]
 }
 
 pub fn fall_due(cx: &mut Cx<Tin>, side: &Id) {
@@ -32,8 +36,8 @@ pub fn fall_due(cx: &mut Cx<Tin>, side: &Id) {
     cx.make_due(Due::new("orders", [side], why));
 }
 
-fn roll(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let side = args.id("side")?;
+fn roll(cx: &mut Cx<Tin>, args: &OrdersArgs) -> Outcome {
+    let side = &args.side;
     if !cx.done("orders", Some(side)) {
         cx.warn(SECTION, format_args!("Out of sequence: {side} rolls for orders once, in its {ORDERS} phase."));
     }
@@ -81,16 +85,15 @@ pub fn spend(cx: &mut Cx<Tin>, unit: &Unit, cost: u32) -> Result<(), NotPlayed> 
     Ok(())
 }
 
-/// The units that a parameter names, each with its row. A command stands for those of its units that nothing hinders.
+/// The units that a line names, each with its row. A command stands for those of its units that nothing hinders.
 pub fn addressed(
     cx: &mut Cx<Tin>,
-    args: &Args,
-    param: &str,
+    named: &[Id],
     section: &str,
     restriction: impl Fn(&Unit, usize) -> Restriction,
 ) -> Result<(Vec<Rc<Unit>>, Vec<usize>), NotPlayed> {
     let mut units = Vec::new();
-    for (row, id) in args.ids(param).enumerate() {
+    for (row, id) in named.iter().enumerate() {
         if let Some(unit) = cx.find::<Unit>(id) {
             cx.require_active(&unit)?;
             if let Some(why) = restriction(&unit, row) {
@@ -119,6 +122,10 @@ pub fn warn_unless_acting(cx: &mut Cx<Tin>, unit: &Unit) {
     if !cx.in_phase(ACTIONS) || cx.turn_state().side != unit.side {
         cx.warn(SECTION, format_args!("Out of sequence: this is not {unit}'s {ACTIONS} phase."));
     }
+}
+
+fn suggest_side(dialog: &DialogCx<Tin>, _: &OrdersArgs, _: ParamName) -> Suggestion {
+    Suggestion::of_pieces(dialog.turn_state().side.iter().filter_map(|side| dialog.base(side).ok()))
 }
 
 /// How to offer an action that costs an order, if any of the moving side's units is `able`.

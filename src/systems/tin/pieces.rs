@@ -6,19 +6,22 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{ORDERS, Tin};
-use crate::battle::{Base, Ends, MarkerSpec, belonging, kind, name_and_note, pieces, strength_fields};
+use crate::battle::{Base, Ends, MarkerSpec, STRENGTH, belonging, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
-    Cx, Field, GivenFields, Id, Inches, Kind, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words,
+    Cx, Field, GivenFields, Id, Kind, NotPlayed, PieceKind, Refusal, Word, World, field, is_default, words,
 };
+
+const MOUNTED: &str = "mounted";
 
 /// A side's move ends as the next begins, with its orders.
 const THIS_MOVE: Ends = Ends::Phase(Word::Borrowed(ORDERS));
 
 pub static DISORDERED: MarkerSpec =
-    MarkerSpec::new("disordered", Some('D'), Ends::Never, "until rallied it may only fall back");
-pub static ENGAGED: MarkerSpec = MarkerSpec::new("engaged", Some('E'), Ends::Never, "it is locked in melee");
+    MarkerSpec::new("disordered", Some('D'), Ends::Never, "until rallied it may only fall back").umpire_only();
+pub static ENGAGED: MarkerSpec =
+    MarkerSpec::new("engaged", Some('E'), Ends::Never, "it is locked in melee").umpire_only();
 pub static ENTRENCHED: MarkerSpec =
-    MarkerSpec::new("entrenched", Some('T'), Ends::Never, "it is dug in until it moves");
+    MarkerSpec::new("entrenched", Some('T'), Ends::Never, "it is dug in until it moves").umpire_only();
 pub static LIMBERED: MarkerSpec = MarkerSpec::new("limbered", Some('L'), Ends::Never, "it unlimbers by shooting");
 pub static MOVED: MarkerSpec = MarkerSpec::new("moved", None, THIS_MOVE, "it has made a full move");
 pub static HALF_MOVED: MarkerSpec = MarkerSpec::new("half-moved", None, THIS_MOVE, "it has moved, and may still shoot");
@@ -63,8 +66,8 @@ pub struct Unit {
     pub digging: u32,
     /// The target that a gun has found the range of.
     pub acquired: Option<Id>,
-    pub last_target: Option<Id>,
-    pub last_range: Option<Inches>,
+    /// The latest turn in which it mounted or dismounted.
+    pub saddled_in: Option<u32>,
 }
 
 impl Unit {
@@ -101,6 +104,10 @@ impl World<'_, Tin> {
         self.units().filter(|unit| self.turn_state().side.as_ref().is_none_or(|side| unit.is_of(side)))
     }
 
+    pub(super) fn first_unit(&self, named: &[Id]) -> Option<Rc<Unit>> {
+        self.find(named.first()?)
+    }
+
     pub(super) fn enemies_of<'w>(&'w self, unit: &'w Unit) -> impl Iterator<Item = &'w Rc<Unit>> {
         self.units().filter(|other| other.side != unit.side)
     }
@@ -127,7 +134,7 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
         field!(Unit.traits, "traits", "What sets it apart"),
         field!(Unit.cover, "cover", "The cover that it is in"),
         field!(Unit.formation, "formation", "How it is drawn up"),
-        Field::new("mounted", "Whether cavalry is on horseback", Unit::is_mounted, |unit, up| unit.dismounted = !up)
+        Field::new(MOUNTED, "Whether cavalry is on horseback", Unit::is_mounted, |unit, up| unit.dismounted = !up)
             .advanced(),
         field!(Unit.digging, "digging", "Its points towards an entrenchment").advanced(),
         field!(Unit.acquired, "acquired", "The target that a gun has acquired").of(Kind::Piece(kind::UNIT)).advanced(),
@@ -139,14 +146,13 @@ fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
 /// Gives a new unit its arm's usual figures, and refuses fields that its arm cannot have.
 pub fn complete(cx: &mut Cx<Tin>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     let Some(unit) = cx.find::<Unit>(id) else { return Ok(()) };
-    let given = |name: &str| given.get(name);
     if unit.arm != Arm::Gun && (unit.is(Trait::Howitzer) || unit.is(Trait::Shield)) {
         return Err(Refusal::under("Pieces", "only a gun can be a howitzer or have a shield").into());
     }
-    if unit.arm != Arm::Cavalry && given("mounted") == Some(&true.into()) {
+    if unit.arm != Arm::Cavalry && given.get(MOUNTED) == Some(&true.into()) {
         return Err(Refusal::under("Pieces", "only cavalry can be mounted").into());
     }
-    if is_new && given("strength").is_none() {
+    if is_new && !given.has(STRENGTH) {
         let figures = *cx.tables().troops.figures.of(unit.arm);
         cx.edit::<Unit>(id)?.set_strength(figures);
     }

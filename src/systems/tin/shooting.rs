@@ -7,36 +7,47 @@ use itertools::{Itertools, izip};
 use super::orders::{self, Restriction};
 use super::pieces::{Arm, Cover, DISORDERED, ENGAGED, FIRED, Formation, LIMBERED, MOVED, Trait, Unit};
 use super::volley::{Ranging, Volley, reach};
-use super::{ACTIONS, Method, Tin, morale};
-use crate::battle::kind;
+use super::{Method, Tin, fire_dialog, morale};
+use crate::battle::{HITS, kind};
 use crate::engine::{
-    Args, Cx, DiceRow, Id, Inches, Kind, NotPlayed, Offer, Outcome, Param, Pick, Refusal, Roll, Spec, Suggestion, Then,
-    Totals, Verb, World,
+    Arg, Authority, Cx, DiceRow, Id, Inches, Kind, NotPlayed, Offer, Outcome, ParamName, PerRow, Refusal, Roll, Spec,
+    Suggestion, Then, Totals, Verb, World, args,
 };
 
 pub const SECTION: &str = "Shooting";
 
-/// The keys of a gun's ranges, nearest first: one for each face of the acquiring die.
-const RANGE_KEYS: [char; 6] = ['p', 'n', 'e', 'l', 'w', 'z'];
+const BEHIND_HITS: ParamName = ParamName::new("behind-hits");
+
+args! {
+    pub struct FireArgs {
+        firers: Vec<Id> = Arg::piece(kind::UNIT, "Who shoots"),
+        target: Id = Arg::piece(kind::UNIT, "At whom"),
+        range: PerRow<Inches> = Arg::key("The range in inches"),
+        cover: Option<Cover> = Arg::key("The target's cover, which is remembered"),
+        indirect: bool = Arg::key("A gun shoots without a line of sight, for an order"),
+        behind: Option<Id> = Arg::key("The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).advanced(),
+    }
+}
+
+args! {
+    struct LoseSightArgs {
+        gun: Id = Arg::piece(kind::UNIT, "The gun"),
+    }
+}
 
 pub fn verbs() -> Vec<Verb<Tin>> {
     let fire_spec = Spec::new("fire", "Shoots at a unit")
         .section(SECTION)
         .key('f')
-        .param(Param::piece("firers", kind::UNIT, "Who shoots").list())
-        .param(Param::piece("target", kind::UNIT, "At whom"))
-        .param(Param::key::<Inches>("range", "The range in inches").per_row().required())
-        .param(Param::key::<Cover>("cover", "The target's cover, which is remembered"))
-        .param(Param::key::<bool>("indirect", "A gun shoots without a line of sight, for an order"))
-        .param(Param::key::<Id>("behind", "The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).advanced())
-        .param(Param::count("hits", "The hits that players counted"))
-        .param(Param::count("behind-hits", "The hits that players counted in the killing zone"));
+        .by(Authority::OwnerInGo)
+        .count(HITS, "The hits that players counted")
+        .count(BEHIND_HITS, "The hits that players counted in the killing zone");
     let sight_spec = Spec::new("lose-sight", "Records that a gun no longer sees the target that it acquired")
         .section(SECTION)
-        .param(Param::piece("gun", kind::UNIT, "The gun"));
+        .by(Authority::Owner);
     vec![
-        Verb::new(fire_spec, fire).offered(offer_fire).suggesting(suggest_fire),
-        Verb::new(sight_spec, lose_sight).offered(offer_lose_sight).suggesting(|world, _, _| laid_guns(world)),
+        Verb::with_dialog(fire_spec, fire, fire_dialog::suggest).offered(fire_dialog::offer),
+        Verb::with_dialog(sight_spec, lose_sight, |dialog, _, _| laid_guns(dialog)).offered(offer_lose_sight),
     ]
 }
 
@@ -62,21 +73,21 @@ pub struct Shot {
     pub range: Inches,
 }
 
-fn fire(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let (target, indirect) = (args.id("target")?, args.flag("indirect"));
-    if let Some(cover) = args.get("cover") {
+fn fire(cx: &mut Cx<Tin>, args: &FireArgs) -> Outcome {
+    let (target, indirect) = (&args.target, args.indirect);
+    if let Some(cover) = args.cover {
         cx.edit::<Unit>(target)?.cover = cover;
     }
     let target = cx.get::<Unit>(target)?;
     let behind = killing_zone(cx, args)?;
-    let (firers, rows) = orders::addressed(cx, args, "firers", SECTION, |unit, _| restriction(unit))?;
-    let ranges = rows.into_iter().map(|row| args.for_row("range", row).unwrap_or_default());
+    let (firers, rows) = orders::addressed(cx, &args.firers, SECTION, |unit, _| restriction(unit))?;
+    let ranges = rows.into_iter().map(|row| args.range.row(row).copied().unwrap_or_default());
     let shots = firers.into_iter().zip(ranges).map(|(firer, range)| Shot { firer, range }).collect_vec();
     for shot in &shots {
         take_aim(cx, shot, &target, indirect)?;
     }
     let volleys = volleys(cx, &shots, &target, indirect)?;
-    let hits = roll_hits(cx, "to hit", "hits", &shots, &volleys, behind.is_none())?;
+    let hits = roll_hits(cx, "to hit", HITS, &shots, &volleys, behind.is_none())?;
     let lost = cx.take_off(SECTION, &target.id, hits.iter().sum())?;
     cx.fact("dice", volleys.iter().map(|volley| volley.dice.count).sum::<u32>());
     cx.fact("hits", hits.iter().sum::<u32>());
@@ -86,7 +97,7 @@ fn fire(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
             Volley::new(cx, &shot.firer, &behind).with_count(volley.dice.count.saturating_sub(hits))
         });
         let misses = misses.collect_vec();
-        let hits = roll_hits(cx, "in the killing zone", "behind-hits", &shots, &misses, true)?;
+        let hits = roll_hits(cx, "in the killing zone", BEHIND_HITS, &shots, &misses, true)?;
         let lost = cx.take_off(SECTION, &behind.id, hits.iter().sum())?;
         cx.fact("lost-behind", lost);
     }
@@ -94,11 +105,11 @@ fn fire(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn killing_zone(cx: &mut Cx<Tin>, args: &Args) -> Result<Option<Rc<Unit>>, Refusal> {
-    let Some(id) = args.ids("behind").next() else { return Ok(None) };
+fn killing_zone(cx: &mut Cx<Tin>, args: &FireArgs) -> Result<Option<Rc<Unit>>, Refusal> {
+    let Some(id) = &args.behind else { return Ok(None) };
     let behind = cx.get::<Unit>(id)?;
     cx.require_active(&behind)?;
-    if args.ids("firers").chain(args.ids("target")).contains(id) {
+    if args.firers.contains(id) || args.target == *id {
         return Err(Refusal::under(SECTION, format!("{behind} cannot stand behind the target as well")));
     }
     let zone = cx.tables().shooting.killing_zone;
@@ -106,7 +117,7 @@ fn killing_zone(cx: &mut Cx<Tin>, args: &Args) -> Result<Option<Rc<Unit>>, Refus
     Ok(Some(behind))
 }
 
-/// Checks one unit's shot, pays for it, and remembers it.
+/// Checks one unit's shot, pays for it, and marks the unit as having fired.
 fn take_aim(cx: &mut Cx<Tin>, Shot { firer, range }: &Shot, target: &Unit, indirect: bool) -> Result<(), NotPlayed> {
     cx.require_enemies(firer, target)?;
     if let Some(reach) = reach(&cx.tables().shooting, firer).filter(|reach| range > reach) {
@@ -122,9 +133,7 @@ fn take_aim(cx: &mut Cx<Tin>, Shot { firer, range }: &Shot, target: &Unit, indir
         orders::spend(cx, firer, 1)?;
         remind_of_terrain(cx, firer);
     }
-    let firer = cx.edit::<Unit>(&firer.id)?;
-    firer.mark(&FIRED);
-    (firer.last_target, firer.last_range) = (Some(target.id.clone()), Some(*range));
+    cx.base_mut(&firer.id)?.mark(&FIRED);
     Ok(())
 }
 
@@ -188,7 +197,7 @@ fn lay_guns(cx: &mut Cx<Tin>, shots: &[Shot], target: &Unit, indirect: bool) -> 
 pub fn roll_hits(
     cx: &mut Cx<Tin>,
     purpose: &str,
-    count_key: &'static str,
+    count_key: ParamName<'static>,
     shots: &[Shot],
     volleys: &[Volley],
     pooled: bool,
@@ -197,52 +206,8 @@ pub fn roll_hits(
     cx.roll(&Roll::new(SECTION, purpose).rows(rows).counted_as(count_key).pooled(pooled))
 }
 
-fn offer_fire(world: &World<Tin>) -> Offer {
-    Offer::timely_if(world.in_phase(ACTIONS))
-        .provided(world.movers().any(|unit| may_shoot(unit)), "nobody is left to shoot")
-}
-
-fn suggest_fire(world: &World<Tin>, args: &Args, param: &str) -> Suggestion {
-    let target = world.drafted::<Unit>(args, "target");
-    match (param, world.drafted::<Unit>(args, "firers")) {
-        ("firers", _) => {
-            let ready = || world.movers().filter(|unit| may_shoot(unit));
-            let next = ready().find(|unit| standing_target(world, unit).is_some()).or_else(|| ready().next());
-            Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
-        }
-        ("target", Some(firer)) => Suggestion::of_pieces(world.enemies_of(&firer).map(|unit| &unit.base))
-            .starting_at(standing_target(world, &firer)),
-        ("range", Some(firer)) => suggest_range(world, &firer),
-        ("cover", _) => {
-            let picks = Cover::ALL.iter().zip(['o', 'c', 'h']).map(|(cover, key)| Pick::new(cover).key(key));
-            Suggestion::among(picks).starting_at(target.map(|target| target.cover))
-        }
-        ("indirect", Some(firer)) => Suggestion::relevant_if(firer.arm == Arm::Gun),
-        ("behind", Some(firer)) => {
-            let others = world.enemies_of(&firer).filter(|unit| Some(*unit) != target.as_ref());
-            Suggestion::of_pieces(others.map(|unit| &unit.base))
-        }
-        _ => Suggestion::default(),
-    }
-}
-
-fn standing_target(world: &World<Tin>, firer: &Unit) -> Option<Rc<Unit>> {
-    world.find::<Unit>(firer.last_target.as_ref()?).filter(|target| target.is_active())
-}
-
-/// Small arms are in range or not; a gun's range matters by the foot.
-fn suggest_range(world: &World<Tin>, firer: &Unit) -> Suggestion {
-    let table = &world.tables().shooting;
-    let band = |range: Inches, key| Pick::new(range).label(format!("to {range}\"")).key(key);
-    if let Some(reach) = reach(table, firer) {
-        return Suggestion::among([band(reach, 'e')]).starting_at(Some(reach));
-    }
-    let bands = (1..).zip(RANGE_KEYS).map(|(feet, key)| band(table.acquiring_step * feet, key));
-    Suggestion::among(bands).starting_at(firer.last_range)
-}
-
-fn lose_sight(cx: &mut Cx<Tin>, args: &Args) -> Outcome {
-    let gun = args.id("gun")?;
+fn lose_sight(cx: &mut Cx<Tin>, args: &LoseSightArgs) -> Outcome {
+    let gun = &args.gun;
     let target = cx.edit::<Unit>(gun)?.acquired.take();
     let target = target.ok_or_else(|| Refusal::under(SECTION, format!("{gun} has acquired no target")))?;
     cx.explain(SECTION, format_args!("{gun} has lost sight of {target}, and must acquire it afresh."));

@@ -38,6 +38,16 @@ fn the_side_whose_phase_it_is_is_offered_with_its_last_targets() {
 }
 
 #[test]
+fn a_shot_in_reaction_is_remembered_and_a_move_is_not() {
+    let mut table = TestGame::new("kolo-bridge");
+    table.play("next to=fire\nfire R3 G2 hits=0\nnext to=counter-reaction");
+    table.play("react R3 fire G1 through=1 hits=0\nreact R3 move through=1");
+    for draft in ["fire R3", "react R3 fire", "assault R3"] {
+        assert_eq!(suggestion(&table, draft, "target").default.unwrap(), "G1", "`{draft}`");
+    }
+}
+
+#[test]
 fn every_template_builds() {
     assert_eq!(units_in_templates("simon"), 10);
 }

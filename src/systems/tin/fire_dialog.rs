@@ -1,0 +1,56 @@
+//! What the dialog for `fire` offers.
+
+use std::rc::Rc;
+
+use super::pieces::{Arm, Cover, Unit};
+use super::shooting::{FireArgs, may_shoot};
+use super::volley::reach;
+use super::{ACTIONS, Tin};
+use crate::engine::{DialogCx, Inches, Offer, ParamName, Pick, Suggestion, World};
+
+/// The keys of a gun's ranges, nearest first: one for each face of the acquiring die.
+const RANGE_KEYS: [char; 6] = ['p', 'n', 'e', 'l', 'w', 'z'];
+
+pub fn offer(world: &World<Tin>) -> Offer {
+    Offer::timely_if(world.in_phase(ACTIONS))
+        .provided(world.movers().any(|unit| may_shoot(unit)), "nobody is left to shoot")
+}
+
+pub fn suggest(dialog: &DialogCx<Tin>, args: &FireArgs, param: ParamName) -> Suggestion {
+    match (param, dialog.first_unit(&args.firers)) {
+        (FireArgs::firers, _) => {
+            let ready = || dialog.movers().filter(|unit| may_shoot(unit));
+            let next = ready().find(|unit| standing_target(dialog, unit).is_some()).or_else(|| ready().next());
+            Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
+        }
+        (FireArgs::target, Some(firer)) => Suggestion::of_pieces(dialog.enemies_of(&firer).map(|unit| &unit.base))
+            .starting_at(standing_target(dialog, &firer)),
+        (FireArgs::range, Some(firer)) => suggest_range(dialog, &firer),
+        (FireArgs::cover, _) => {
+            let picks = Cover::ALL.iter().zip(['o', 'c', 'h']).map(|(cover, key)| Pick::new(cover).key(key));
+            Suggestion::among(picks).starting_at(dialog.find::<Unit>(&args.target).map(|target| target.cover))
+        }
+        (FireArgs::indirect, Some(firer)) => Suggestion::relevant_if(firer.arm == Arm::Gun),
+        (FireArgs::behind, Some(firer)) => {
+            let others = dialog.enemies_of(&firer).filter(|unit| unit.id != args.target);
+            Suggestion::of_pieces(others.map(|unit| &unit.base))
+        }
+        _ => Suggestion::default(),
+    }
+}
+
+fn standing_target(dialog: &DialogCx<Tin>, firer: &Unit) -> Option<Rc<Unit>> {
+    dialog.find::<Unit>(&dialog.last::<FireArgs>(&firer.id)?.args.target).filter(|target| target.is_active())
+}
+
+/// Small arms are in range or not; a gun's range matters by the foot.
+fn suggest_range(dialog: &DialogCx<Tin>, firer: &Unit) -> Suggestion {
+    let table = &dialog.tables().shooting;
+    let band = |range: Inches, key| Pick::new(range).label(format!("to {range}\"")).key(key);
+    if let Some(reach) = reach(table, firer) {
+        return Suggestion::among([band(reach, 'e')]).starting_at(Some(reach));
+    }
+    let bands = (1..).zip(RANGE_KEYS).map(|(feet, key)| band(table.acquiring_step * feet, key));
+    let last_range = dialog.last::<FireArgs>(&firer.id).and_then(|shot| shot.args.range.row(shot.row).copied());
+    Suggestion::among(bands).starting_at(last_range)
+}
