@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use super::dice::{Stream, Thrower};
 use super::record::Fact;
 use super::{
-    Audience, Author, Dice, DiceRow, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick, Refusal,
+    Audience, Author, Dice, DiceRow, DiceSum, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick, Refusal,
     Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
 };
 
@@ -159,6 +159,16 @@ impl<'a, R: Rules> Cx<'a, R> {
     /// The total of one row of dice.
     pub fn throw(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, NotPlayed> {
         Ok(self.roll(&Roll::new(section, purpose).row(DiceRow::new(who, dice)))?.iter().sum())
+    }
+
+    /// What dice such as `2d6+3` come to.
+    pub fn throw_sum(&mut self, section: &str, purpose: &str, who: &Id, sum: &DiceSum) -> Result<i64, NotPlayed> {
+        let rows = self.roll(&Roll::new(section, purpose).rows(sum.rows(who)))?;
+        let total = sum.total(&rows) + sum.constant;
+        if rows.iter().map(|row| i64::from(*row)).ne([total]) {
+            self.say(Tone::Dice, section, format_args!("{sum} comes to {total}."));
+        }
+        Ok(total)
     }
 
     /// Whether dice that need a score, such as `Die::D6.one().at_least(4)`, make it.

@@ -160,6 +160,8 @@ impl<'n> Checker<'n> {
         self.fault_if(table.every.is_some() && table.per.is_none(), every, "`every` needs `per` to name a track");
         let cause = "`against` compares totals, so it cannot go with `hits`; take one out";
         self.fault_if(table.against.is_some() && table.hits.is_some(), format_args!("{path}.against"), cause);
+        let cause = "dice that each need a score are of one kind, such as \"3d6\"; put the rest in `modifiers`";
+        self.fault_if(table.hits.is_some() && table.dice.alike().is_none(), format_args!("{path}.dice"), cause);
         let cause = "`naturals` is for dice that each need a score; add `hits`, or give a row `natural: true`";
         self.fault_if(table.naturals && table.hits.is_none(), format_args!("{path}.naturals"), cause);
     }
@@ -205,15 +207,18 @@ impl<'n> Checker<'n> {
             return self.fault_if(table.hits_go_to.is_none(), path, cause);
         };
         let natural = match (table.hits, &table.per) {
-            (None, None) => totals(table.dice),
-            (None, Some(_)) => totals(table.dice.die.one()),
-            (Some(_), _) => Span::new(0, table.dice.count),
+            (None, None) => totals(&table.dice),
+            (None, Some(_)) => totals(&table.dice.clone().with_count(1)),
+            (Some(_), _) => Span::new(0, table.dice.first().throws()),
         };
-        let opposed = table.against.map_or(Span::new(0, 0), totals);
+        let opposed = table.against.as_ref().map_or(Span::new(0, 0), totals);
         let natural = Span::new(natural.low - opposed.high, natural.high - opposed.low);
         let mut gap = |place: usize, missing: Span| {
             let cause = format!("the table `{}` has a gap: no row takes {missing}; add one, or widen a row", table.id);
-            self.fault_if(missing.low <= missing.high, format_args!("{path}.rows.{place}"), cause);
+            // A d66 shows nothing between 16 and 21.
+            let is_skipped = |score: i64| natural.contains(score) && !table.dice.can_show(score - table.dice.constant);
+            let is_gap = (missing.low..=missing.high).any(|score| table.hits.is_some() || !is_skipped(score));
+            self.fault_if(missing.low <= missing.high && (is_gap || table.against.is_some()), format_args!("{path}.rows.{place}"), cause);
         };
         // A modifier can bring any score between the rows, but a natural row can stand for an end.
         let is_natural = |score: &i64| table.rows.natural_row(*score).is_some();

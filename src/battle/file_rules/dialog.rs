@@ -71,7 +71,8 @@ pub fn panel<R: FileRules>(world: &World<R>) -> Option<Panel> {
             Some(every) => format!(" per {every} {track}"),
             None => format!(" per {track}"),
         });
-        let needs = table.hits.map(|hits| format!(", {hits}")).or(table.against.map(|dice| format!(" against {dice}")));
+        let against = table.against.as_ref().map(|dice| format!(" against {dice}"));
+        let needs = table.hits.map(|hits| format!(", {hits}")).or(against);
         let needs = needs.unwrap_or_default();
         let onward = table.hits_go_to.iter().map(|next| format!("hits go to {next}"));
         let results = table.rows.iter().map(|row| format!("{} {}", row.roll, row.text)).chain(onward).join("; ");

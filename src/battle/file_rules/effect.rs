@@ -109,7 +109,7 @@ impl<R: FileRules> Cx<'_, R> {
                     Amount::Track(name) => {
                         self.measure(&Condition { selector: Selector::Own, name: name.clone() }, parties)
                     }
-                    Amount::Dice(dice) => self.throw("", track.as_str(), id, *dice)?,
+                    Amount::Dice(dice) => u32::try_from(self.throw_sum("", track.as_str(), id, dice)?).unwrap_or(0),
                 };
                 self.change(id, track, *change, amount)?;
             }

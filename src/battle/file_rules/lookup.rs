@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::rows::Rows;
 use super::wording::Selector;
 use super::{Condition, FileRules, OwnerKind, Span};
-use crate::engine::{Dice, Id, Refusal, World, text};
+use crate::engine::{DiceSum, Id, Refusal, World, text};
 
 #[serde_with::apply(_ => #[serde(default)])]
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,13 +21,13 @@ pub struct Lookup {
     /// The phase in which it is offered first.
     pub phase: Option<Id>,
     #[serde_with(skip_apply)]
-    pub dice: Dice,
+    pub dice: DiceSum,
     /// The dice are thrown once for each point of this track,
     pub per: Option<Condition>,
     /// or for each so many points, rounded down.
     pub every: Option<u32>,
     /// The opponent's dice, whose total is taken off.
-    pub against: Option<Dice>,
+    pub against: Option<DiceSum>,
     /// What each die needs. Without it the dice are added up.
     pub hits: Option<Span>,
     /// The best face always hits, and the worst always misses.

@@ -8,10 +8,10 @@ use super::lookup::TickBox;
 use super::rows::ResultRow;
 use super::{FileRules, Lookup, Parties, Span, TOTAL};
 use crate::battle::HITS;
-use crate::engine::{Cx, Dice, DiceRow, Id, NotPlayed, Refusal, Roll, Tone, World};
+use crate::engine::{Cx, Dice, DiceRow, DiceSum, Id, NotPlayed, Refusal, Roll, Tone, World};
 
 /// The widest total for which the raw scores of each row are listed before the roll.
-const MOST_LISTED: u32 = 1000;
+const MOST_LISTED: i64 = 1000;
 
 pub struct Reading<'t> {
     table: &'t Lookup,
@@ -40,7 +40,7 @@ impl<'t> Reading<'t> {
         let applied = table.modifiers.iter().map(|tick| (tick, times(tick))).filter(|(_, times)| *times > 0);
         let count = count.unwrap_or_else(|| {
             let points = table.per.as_ref().map_or(1, |condition| world.measure(condition, parties));
-            points.saturating_mul(table.dice.count) / table.every.unwrap_or(1).max(1)
+            points.saturating_mul(table.dice.first().throws()) / table.every.unwrap_or(1).max(1)
         });
         Self { table, applied: applied.collect(), extra: 0, count }
     }
@@ -59,16 +59,18 @@ impl<'t> Reading<'t> {
     }
 
     fn modifier(&self) -> i64 {
-        self.sum(|tick| tick.add).saturating_add(self.extra)
+        self.sum(|tick| tick.add).saturating_add(self.extra).saturating_add(self.table.dice.constant)
     }
 
-    /// The dice to pick up, and the raw score that each needs.
-    fn dice(&self) -> Dice {
+    /// The dice to pick up.
+    fn dice(&self) -> DiceSum {
         let count = self.sum(|tick| tick.dice).saturating_add(self.count.into()).max(0);
-        let die = self.table.dice.die;
-        let dice = die.times(u32::try_from(count).unwrap_or(u32::MAX));
-        let Some(hits) = self.table.hits else { return dice };
-        let Span { low: worst, high: best } = totals(die.one());
+        self.table.dice.clone().with_count(u32::try_from(count).unwrap_or(u32::MAX))
+    }
+
+    /// These dice, with the raw score that each needs.
+    fn needing(&self, dice: Dice, hits: Span) -> Dice {
+        let Span { low: worst, high: best } = totals(&dice.die.one().into());
         let raw = |needed: i64| needed.saturating_sub(self.modifier());
         let (low, high) = match (hits.low <= worst, hits.high >= best) {
             (true, false) if self.table.naturals => (worst, raw(hits.high).min(best - 1).max(worst)),
@@ -82,12 +84,12 @@ impl<'t> Reading<'t> {
     }
 
     /// "2-4 Routs; 5-12 Stands", in the scores that the dice themselves must show.
-    fn raw_scores(&self, dice: Dice) -> String {
-        let Span { low, high } = totals(dice);
+    fn raw_scores(&self, dice: &DiceSum) -> String {
+ let (low, high) = dice.range();
         let text = |natural: &i64| {
             self.table.rows.read(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text)
         };
-        let runs = (low..=high).chunk_by(text);
+        let runs = (low..=high).filter(|natural| dice.can_show(*natural)).chunk_by(text);
         let runs = runs.into_iter().filter_map(|(text, run)| {
             let (low, high) = run.minmax().into_option()?;
             Some(format!("{} {}", Span::new(low, high), text?))
@@ -103,20 +105,19 @@ impl<'t> Reading<'t> {
         opponent: &Id,
     ) -> Result<(i64, Option<&'t ResultRow>), NotPlayed> {
         let (table, dice) = (self.table, self.dice());
-        let is_total = table.hits.is_none();
-        if is_total && table.against.is_none() {
-            cx.say_with(Tone::Reminder, &table.section, |_| {
-                (dice.most() <= MOST_LISTED).then(|| format!("On the dice: {}.", self.raw_scores(dice)))
-            });
-        }
-        let roll = Roll::new(&table.section, table.title()).row(DiceRow::new(who, dice).why(self));
-        if !is_total {
-            let hits = cx.roll(&roll.counted_as(HITS))?.iter().sum::<u32>().into();
+        let roll = Roll::new(&table.section, table.title());
+        if let Some((hits, dice)) = table.hits.zip(dice.alike()) {
+            let roll = roll.row(DiceRow::new(who, self.needing(dice, hits)).why(self)).counted_as(HITS);
+            let hits = cx.roll(&roll)?.iter().sum::<u32>().into();
             return Ok((hits, table.rows.read(hits, hits)));
         }
-        let natural = total(cx, roll, dice)?;
-        let opposed = match table.against {
-            Some(dice) => total(cx, Roll::new(&table.section, "against").row(DiceRow::new(opponent, dice)), dice)?,
+        cx.say_with(Tone::Reminder, &table.section, |_| {
+            let is_listed = table.against.is_none() && dice.range().1 - dice.range().0 < MOST_LISTED;
+            is_listed.then(|| format!("On the dice: {}.", self.raw_scores(&dice)))
+        });
+        let natural = total(cx, roll.rows(dice.rows(who).map(|row| row.why(self))), &dice)?;
+        let opposed = match &table.against {
+            Some(dice) => total(cx, Roll::new(&table.section, "against").rows(dice.rows(opponent)), dice)? + dice.constant,
             None => 0,
         };
         let score = natural.saturating_add(self.modifier()).saturating_sub(opposed);
@@ -125,24 +126,25 @@ impl<'t> Reading<'t> {
 }
 
 /// The sum of a roll's dice, which players may give as `total=`.
-fn total<R: FileRules>(cx: &mut Cx<R>, roll: Roll, dice: Dice) -> Result<i64, NotPlayed> {
-    let total = cx.roll(&roll.counted_as(TOTAL))?.iter().sum::<u32>().into();
-    if !totals(dice).contains(total) {
-        return Err(Refusal::new(format!("total={total} is impossible: {dice} score {}", totals(dice))).into());
+fn total<R: FileRules>(cx: &mut Cx<R>, roll: Roll, dice: &DiceSum) -> Result<i64, NotPlayed> {
+    let total = dice.total(&cx.roll(&roll.counted_as(TOTAL))?);
+    if !dice.can_show(total) {
+        let range = Span::new(dice.range().0, dice.range().1);
+        return Err(Refusal::new(format!("total={total} is impossible: {dice} score {range}")).into());
     }
     Ok(total)
 }
 
-/// What these dice can add up to.
-pub fn totals(dice: Dice) -> Span {
-    let (least, most) = dice.die.faces().minmax().into_option().unwrap_or_default();
-    Span::new(i64::from(least) * i64::from(dice.count), i64::from(most) * i64::from(dice.count))
+/// What these dice can come to.
+pub fn totals(dice: &DiceSum) -> Span {
+    Span::new(dice.range().0 + dice.constant, dice.range().1 + dice.constant)
 }
 
 /// The modifiers, for the log and the dialog.
 impl fmt::Display for Reading<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let extra = (self.extra != 0).then(|| format!("other {:+}", self.extra));
+        let extra = self.extra + self.table.dice.constant;
+ let extra = (extra != 0).then(|| format!("other {extra:+}"));
         self.applied.iter().map(|(tick, times)| tick.describe(*times)).chain(extra).format(", ").fmt(f)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Dice, Id, limits, words};
+use crate::engine::{DiceSum, Id, limits, words};
 
 words! {
     /// Whom a phrase is about.
@@ -87,7 +87,7 @@ words! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Amount {
     Fixed(u32),
-    Dice(Dice),
+    Dice(DiceSum),
     /// The hits or the total that the table was read with.
     Score,
     /// The level of a track of the piece concerned.

@@ -3,7 +3,7 @@
 use crate::battle::{END, Tabletop, kind};
 use crate::engine::{
     Arg, Audience, Authority, Cx, DialogCx, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Story,
-    Suggestion, Then, Tone, Verb, Viewer, World, args, text,
+    Suggestion, Then, Tone, Value, Verb, Viewer, World, args, text,
 };
 
 args! {
@@ -15,7 +15,7 @@ args! {
 
 args! {
     struct RollArgs {
-        what: Id = Arg::word("The dice, such as 3d6, 2dav or d100"),
+        what: String = Arg::word("The dice, such as 3d6, 2d6+3, 4d6kh3, d66 or 2dav").of(Kind::Text),
     }
 }
 
@@ -39,7 +39,7 @@ pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
     [
         Verb::with_dialog(hold_spec, hold, suggest_hold).offered(offer_hold),
         Verb::with_dialog(roll_spec, roll, |_, _, _| {
-            Suggestion::among(["d6", "2d6", "3d6", "d10", "d100", "dav"].map(Pick::new))
+            Suggestion::among(["d6", "2d6", "3d6", "d10", "d66", "d100", "dav"].map(Pick::new))
         }),
         Verb::new(note_spec, note),
         Verb::with_dialog(Spec::new("finish", "Ends the game"), finish, |world, _, _| {
@@ -71,8 +71,8 @@ fn suggest_hold<R: Tabletop>(world: &DialogCx<R>, _: &HoldArgs, param: ParamName
 }
 
 fn roll<R: Tabletop>(cx: &mut Cx<R>, args: &RollArgs) -> Outcome {
-    let total = cx.throw("", "Free roll", &Id::default(), args.what.as_str().parse()?)?;
-    cx.fact("total", total);
+    let total = cx.throw_sum("", "Free roll", &Id::default(), &args.what.parse()?)?;
+    cx.fact("total", Value::Whole(total));
     Ok(Then::Done)
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Refusal, limits};
@@ -15,7 +16,7 @@ pub enum Die {
 }
 
 const AVERAGE_FACES: [u32; 6] = [2, 3, 3, 4, 4, 5];
-const MOST_SIDES: u32 = 1000;
+pub(super) const MOST_SIDES: u32 = 1000;
 
 impl Die {
     pub const D6: Self = Self::Sided(6);
@@ -79,8 +80,12 @@ impl fmt::Display for Die {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Score {
+pub(super) enum Score {
     Face,
+    /// Only so many of the highest faces, or of the lowest, are added up.
+    Kept { highest: bool, kept: u32 },
+    /// Each pair of dice is read as tens and units.
+    TensAndUnits,
     /// A face from `low` to `high` scores one; a 1 scores `ones` if that is more.
     Hits {
         low: i32,
@@ -95,7 +100,7 @@ enum Score {
 pub struct Dice {
     pub die: Die,
     pub count: u32,
-    score: Score,
+    pub(super) score: Score,
 }
 
 impl Dice {
@@ -120,10 +125,68 @@ impl Dice {
         self
     }
 
+    pub(super) const fn keeping(self, highest: bool, kept: u32) -> Self {
+        Self { score: Score::Kept { highest, kept }, ..self }
+    }
+
+    /// So many throws of a `d66`.
+    pub(super) const fn tens_and_units(throws: u32) -> Self {
+        Self { die: Die::D6, count: throws.saturating_mul(2), score: Score::TensAndUnits }
+    }
+
+    /// The number that is written before the `d`.
+    pub fn throws(self) -> u32 {
+        if self.score == Score::TensAndUnits { self.count / 2 } else { self.count }
+    }
+
+    pub(super) fn with_throws(self, count: u32) -> Self {
+        if self.score == Score::TensAndUnits { Self::tens_and_units(count) } else { Self { count, ..self } }
+    }
+
+    /// As dice that can each be given a score to reach. For that, a `d66` is one die of 66 sides.
+    pub(super) fn one_by_one(self) -> Option<Self> {
+        match self.score {
+            Score::Kept { .. } => None,
+            Score::TensAndUnits => Some(Die::Sided(66).times(self.throws())),
+            Score::Face | Score::Hits { .. } => Some(self),
+        }
+    }
+
+    /// What these faces, one for each die, come to.
+    pub(super) fn total(self, faces: &[u32]) -> u32 {
+        match self.score {
+            Score::Kept { highest: true, kept } => faces.iter().k_largest(kept as usize).sum(),
+            Score::Kept { highest: false, kept } => faces.iter().k_smallest(kept as usize).sum(),
+            Score::TensAndUnits => faces.iter().zip([10, 1].iter().cycle()).map(|(face, worth)| face * worth).sum(),
+            Score::Face | Score::Hits { .. } => {
+                faces.iter().fold(0, |total, face| total.saturating_add(self.score(*face)))
+            }
+        }
+    }
+
+    /// How many times a face would count if every die showed it.
+    fn weight(self) -> u32 {
+        match self.score {
+            Score::Kept { kept, .. } => kept.min(self.count),
+            Score::TensAndUnits => self.throws().saturating_mul(11),
+            Score::Face | Score::Hits { .. } => self.count,
+        }
+    }
+
+    /// The lowest total of dice that are added up.
+    pub(super) fn least(self) -> u32 {
+        self.weight().saturating_mul(self.die.lowest())
+    }
+
+    pub(super) fn can_total(self, total: u32) -> bool {
+        let is_one_d66 = self.score == Score::TensAndUnits && self.throws() == 1;
+        (self.least()..=self.most()).contains(&total) && (!is_one_d66 || (1..=6).contains(&(total % 10)))
+    }
+
     /// What one die showing `face` adds to the total.
     pub fn score(self, face: u32) -> u32 {
         match self.score {
-            Score::Face => face,
+            Score::Face | Score::Kept { .. } | Score::TensAndUnits => face,
             Score::Hits { low, high, ones } => {
                 let hit = u32::from((i64::from(low)..=i64::from(high)).contains(&face.into()));
                 if face == 1 { hit.max(ones) } else { hit }
@@ -132,7 +195,7 @@ impl Dice {
     }
 
     pub(super) fn counts_hits(self) -> bool {
-        self.score != Score::Face
+        matches!(self.score, Score::Hits { .. })
     }
 
     /// What each side scores.
@@ -144,10 +207,10 @@ impl Dice {
     pub fn most(self) -> u32 {
         let (lowest, highest) = (self.die.lowest(), self.die.highest());
         let best = match self.score {
-            Score::Face => highest,
+            Score::Face | Score::Kept { .. } | Score::TensAndUnits => highest,
             Score::Hits { low, .. } => u32::try_from(low).unwrap_or(0).clamp(lowest, highest),
         };
-        self.count.saturating_mul(self.score(best).max(self.score(lowest)))
+        self.weight().saturating_mul(self.score(best).max(self.score(lowest)))
     }
 
     pub(in crate::engine) fn check_count(self) -> Result<(), Refusal> {
@@ -163,7 +226,14 @@ impl fmt::Display for Dice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { die, count, .. } = *self;
         if !self.counts_hits() {
-            return if count == 1 { die.fmt(f) } else { write!(f, "{count}{die}") };
+            if self.throws() != 1 {
+                self.throws().fmt(f)?;
+            }
+            return match self.score {
+                Score::Kept { highest, kept } => write!(f, "{die}k{}{kept}", if highest { 'h' } else { 'l' }),
+                Score::TensAndUnits => f.write_str("d66"),
+                Score::Face | Score::Hits { .. } => die.fmt(f),
+            };
         }
         match (die, count) {
             (Die::D6, 1) => f.write_str("1 die")?,

@@ -1,5 +1,6 @@
 //! Dice: what a rule asks for, and the ways in which it is answered.
 
+mod chances;
 mod die;
 mod modifier;
 mod question;
@@ -7,6 +8,7 @@ mod recall;
 mod refusals;
 mod roll;
 mod stream;
+mod sum;
 mod thrower;
 mod tree;
 
@@ -16,6 +18,7 @@ pub use question::{Answer, AnswerKey, Answers, AskedRow, Pick, Question};
 pub(super) use recall::{Given, KeyedAnswer, Recall};
 pub use roll::{DiceRow, Roll, Totals};
 pub use stream::Stream;
+pub use sum::DiceSum;
 pub(super) use stream::Streams;
 pub(super) use thrower::{DiceSource, Respondent, Thrower};
 pub(super) use tree::{DiceOutcome, Tree};

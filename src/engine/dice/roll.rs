@@ -122,8 +122,15 @@ impl<'a> DiceRow<'a> {
         self.groups.iter().flat_map(|dice| std::iter::repeat_n(*dice, dice.count as usize))
     }
 
+    /// What one face for each die comes to.
+    pub(super) fn total(&self, mut faces: &[u32]) -> u32 {
+        let totals = self.groups.iter().map(|dice| dice.total(faces.split_off(..dice.count as usize).unwrap_or(&[])));
+        totals.fold(0, u32::saturating_add)
+    }
+
     pub(super) fn what(&self) -> String {
-        self.groups.iter().filter(|dice| dice.count > 0).join("; ")
+        let joint = if self.groups.iter().any(|dice| dice.counts_hits()) { "; " } else { "+" };
+        self.groups.iter().filter(|dice| dice.count > 0).join(joint)
     }
 
     pub(super) fn reasons(&self) -> String {
@@ -155,6 +162,9 @@ impl<'a> DiceRow<'a> {
             }
             Some(faces) if self.counts_hits() => format!("Rolled {}, scoring {total}", faces.iter().format(" ")),
             Some([face]) => format!("Rolled {face}"),
+            Some(faces) if faces.iter().sum::<u32>() != total => {
+                format!("Rolled {}, making {total}", faces.iter().format(" "))
+            }
             Some(faces) => format!("Rolled {} = {total}", faces.iter().format("+")),
         };
         format!("{}: {}{reasons}. {result}.", self.heading(purpose), self.what())

@@ -251,14 +251,14 @@ impl<'a> Thrower<'a> {
     /// Scores each die of a row, whose face is `typed`, in the line, or `kept` from before; or else new.
     fn scored(&mut self, roll: &Roll, row: &DiceRow, typed: &[u32], kept: &[u32]) -> Result<u32, Refusal> {
         self.counts.extend(roll.count_key.map(|key| (key, None)));
-        let (mut total, mut faces) = (0u32, SmallVec::<[u32; 16]>::new());
+        let mut faces = SmallVec::<[u32; 16]>::new();
         for (place, dice) in row.each_die().enumerate() {
             let given = typed.get(place).copied().or_else(|| self.given.split_off_first().and_then(u32::from_value));
             let face = given.or_else(|| self.next_face(roll, row, dice.die, kept.get(place).copied()));
             let face = face.ok_or_else(|| missing_dice(roll, [row].into_iter(), place))?;
             let face =
                 dice.die.read(face).ok_or_else(|| impossible_face(face, dice.die, &row.heading(roll.purpose)))?;
-            total = total.saturating_add(dice.score(face));
+            
             faces.push(face);
         }
         if let Some(rolled) = &mut self.rolled {
@@ -266,7 +266,7 @@ impl<'a> Thrower<'a> {
             rolled.answers.extend(given.map(|given| KeyedAnswer::new(row.who, roll, given)));
             rolled.latest.push(Some(faces.to_vec()));
         }
-        Ok(total)
+        Ok(row.total(&faces))
     }
 
     fn next_face(&mut self, roll: &Roll, row: &DiceRow, die: Die, kept: Option<u32>) -> Option<u32> {

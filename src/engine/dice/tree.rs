@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Dice;
+use super::chances::{self, distribution};
 use crate::engine::work::Work;
 
 /// Past this many steps in one run, the distributions of its totals are not worth working out.
@@ -69,6 +70,7 @@ impl Tree {
         let sides: u64 = groups.clone().map(|dice| u64::from(dice.die.sides())).sum();
         // Each die's scores meet every total so far, and all the dice together have about `most` scores.
         let work = most.saturating_mul(most.max(count)).saturating_add(sides);
+        let work = groups.clone().map(|dice| chances::work_of_keeping(*dice)).fold(work, u64::saturating_add);
         if self.affords(work) { distribution(groups) } else { Vec::new() }
     }
 
@@ -111,24 +113,4 @@ impl Tree {
             is_last: self.forks.is_empty(),
         }
     }
-}
-
-/// Each possible total, with its probability.
-fn distribution<'a>(groups: impl Iterator<Item = &'a Dice>) -> Vec<(u32, f64)> {
-    let mut totals = vec![1.0];
-    for dice in groups.filter(|dice| dice.count > 0) {
-        let mut one_die = vec![0.0; (dice.most() / dice.count) as usize + 1];
-        for score in dice.scores() {
-            one_die[score as usize] += 1.0 / f64::from(dice.die.sides());
-        }
-        totals.reserve(dice.most() as usize);
-        for _ in 0..dice.count {
-            totals.resize(totals.len() + one_die.len() - 1, 0.0);
-            // From the top down, so that each total is read before it is overwritten.
-            for total in (0..totals.len()).rev() {
-                totals[total] = one_die.iter().zip(totals[..=total].iter().rev()).map(|(die, rest)| die * rest).sum();
-            }
-        }
-    }
-    (0..).zip(totals).filter(|(_, chance)| *chance > 0.0).collect()
 }

@@ -241,12 +241,20 @@ fn reminders(check: &mut Checker, rules: &RulesFile) {
 fn types(check: &mut Checker, rules: &RulesFile) {
     let names = check.names;
     check.ids("types", "types", rules.types.iter().map(|known| &known.id));
+    check.ids("weapons", "weapons", rules.weapons.iter().map(|weapon| &weapon.id));
+    check.ids("tags", "tags", &rules.tags);
+    let weapons = rules.weapons.iter().map(|weapon| weapon.id.clone()).collect();
     let kept = rules.tracks_of("unit").chain(rules.tracks_of("leader")).map(|track| track.id.clone()).collect();
     for (place, known) in rules.types.iter().enumerate() {
         let path = &format!("types.{place}");
         let cause = format_args!("`{}` is both a type and a track; rename one", known.id);
         check.fault_if(names.tracks.contains(&known.id), path, cause);
         check.fault_if(known.strength == Some(0), format_args!("{path}.strength"), "a strength is at least 1");
+        check.ids(&format!("{path}.tags"), "tags", &known.tags);
+        check.ids(&format!("{path}.weapons"), "weapons", known.weapons.iter().map(|carried| &carried.weapon));
+        for (place, carried) in known.weapons.iter().enumerate() {
+            check.known(format_args!("{path}.weapons.{place}"), "weapon", &carried.weapon, &weapons);
+        }
         for (id, level) in &known.tracks {
             let path = format_args!("{path}.tracks.{id}");
             check.known(path, "unit's or leader's track", id, &kept);

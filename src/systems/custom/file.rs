@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::profiles::{Carried, Weapon};
 use crate::battle::file_rules::{Condition, Effect, Lookup, OwnerKind, STRENGTH, Span};
 use crate::battle::{Ends, MarkerSpec};
 use crate::engine::{Id, Word, limits};
@@ -24,6 +25,9 @@ pub struct RulesFile {
     pub orders: Vec<Id>,
     pub tables: Vec<Lookup>,
     pub reminders: Vec<Reminder>,
+    pub weapons: Vec<Weapon>,
+    /// Tags that no type has, but that a piece may be given.
+    pub tags: Vec<Id>,
     pub types: Vec<TroopType>,
     pub formations: Vec<FormationRule>,
 }
@@ -205,6 +209,8 @@ pub struct TroopType {
     pub strength: Option<u32>,
     /// Where its tracks start.
     pub tracks: BTreeMap<Id, u32>,
+ pub weapons: Vec<Carried>,
+ pub tags: Vec<Id>,
 }
 
 /// A ready-made command for the force builder.

@@ -8,6 +8,7 @@ mod dealing;
 mod faults;
 mod file;
 mod pieces;
+mod profiles;
 mod reminders;
 mod templates;
 mod thresholds;

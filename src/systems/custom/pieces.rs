@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
+use super::profiles::{self, Carried, TAGS, WEAPONS};
 use super::{Custom, cards, thresholds, tracks};
 use crate::battle::file_rules::STRENGTH;
 use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
@@ -27,6 +28,8 @@ pub struct Stats {
     pub reached: BTreeSet<(Id, usize)>,
     /// The turn or the count on which it comes on; 0 once it is there.
     pub arrives: u32,
+ pub weapons: Vec<Carried>,
+ pub tags: Vec<Id>,
 }
 
 trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
@@ -86,11 +89,11 @@ pub const FIELDS: [&str; 12] =
 
 pub fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
     let unit = command_or_side().into_iter().chain([troop_type()]).chain(strength_fields("Its figures or points"));
-    vec![
-        kind_with::<Side>(rules, "One of the two armies", []).never_added(),
+    let leader = command_or_side().into_iter().chain([troop_type()]).chain(profile(rules));
+ vec![ kind_with::<Side>(rules, "One of the two armies", []).never_added(),
         kind_with::<Command>(rules, "Units that act together", [belonging(None), arrival()]),
-        kind_with::<Unit>(rules, "Troops with a strength", unit.chain([arrival()])),
-        kind_with::<Leader>(rules, "A commander", command_or_side().into_iter().chain([troop_type(), arrival()])),
+        kind_with::<Unit>(rules, "Troops with a strength", unit.chain(profile(rules)).chain([arrival()])),
+        kind_with::<Leader>(rules, "A commander", leader.chain([arrival()])),
     ]
 }
 
@@ -114,6 +117,23 @@ fn troop_type<T: HasStats>() -> Field<T> {
     let get = |piece: &T| piece.sheet().troop_type.clone();
     Field::new(TYPE, "A type from the rules file, or any word", get, |piece, id| piece.sheet_mut().troop_type = id)
         .defining()
+}
+
+/// `weapons=` and `tags=`, unless a track has taken the name.
+fn profile<T: HasStats>(rules: &RulesFile) -> impl Iterator<Item = Field<T>> {
+    let weapons = Field::new(
+        WEAPONS,
+        "Its weapons, if not those of its type; rifle*9 says how many",
+        |piece: &T| piece.sheet().weapons.clone(),
+        |piece, weapons| piece.sheet_mut().weapons = weapons,
+    );
+    let tags = Field::new(
+        TAGS,
+        "Its tags, if not those of its type",
+        |piece: &T| piece.sheet().tags.clone(),
+        |piece, tags| piece.sheet_mut().tags = tags,
+    );
+    [weapons, tags].into_iter().filter(|field| rules.track(&Id::new(&field.param.name)).is_none()).map(Field::advanced)
 }
 
 fn arrival<T: HasStats>() -> Field<T> {
@@ -152,7 +172,10 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
         _ => {}
     }
     if is_new {
-        fill_in(rules, piece, given.has(STRENGTH))?;
+        fill_in(rules, piece, given)?;
+    }
+    if given.has(WEAPONS) || given.has(TAGS) {
+        profiles::check(rules, piece.sheet())?;
     }
     for track in rules.tracks_of(piece.kind()) {
         let limits = track.limits();
@@ -165,10 +188,10 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
 }
 
 /// Gives a new piece whatever its line left to its type or to the rules.
-fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(), Refusal> {
+fn fill_in(rules: &RulesFile, piece: &mut Piece, given: &GivenFields) -> Result<(), Refusal> {
     let named = piece.sheet().troop_type.clone();
     let troop_type = rules.troop_type(named.as_ref());
-    if matches!(piece, Piece::Unit(_)) && !has_strength {
+    if matches!(piece, Piece::Unit(_)) && !given.has(STRENGTH) {
         let cause = match named.filter(|_| troop_type.is_none()) {
             Some(named) => text::unknown("type", named.as_str(), rules.types.iter().map(|known| known.id.as_str())),
             None => "give it, or a type that has one".to_owned(),
@@ -176,6 +199,12 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(
         let strength = troop_type.and_then(|troop_type| troop_type.strength);
         let refusal = || Refusal::new(format!("a unit needs strength=N: {cause}")).wanting(&[TYPE, STRENGTH]);
         piece.set_strength(strength.ok_or_else(refusal)?);
+    }
+    if let Some(known) = troop_type.filter(|_| !given.has(WEAPONS)) {
+        piece.sheet_mut()?.weapons.clone_from(&known.weapons);
+    }
+    if let Some(known) = troop_type.filter(|_| !given.has(TAGS)) {
+        piece.sheet_mut()?.tags.clone_from(&known.tags);
     }
     for track in rules.tracks_of(piece.kind()) {
         let start = tracks::start(rules, piece, track);

@@ -1,10 +1,12 @@
 //! The numbers that pieces keep, and the verbs that move them.
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::Custom;
 use super::file::{RulesFile, Track};
 use super::pieces::Piece;
+use crate::battle::Status;
 use crate::battle::file_rules::{FileRules, OwnerKind, STRENGTH};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, GamePiece, Id, Offer, Outcome, PIECE, ParamName, Pick, Referee, Refusal, Spec,
@@ -47,7 +49,7 @@ pub fn reset(cx: &mut Cx<Custom>) -> Result<(), Refusal> {
 
 args! {
     struct ShiftArgs {
-        id: Id = Arg::piece(&[PIECE], "Whose track"),
+        id: Vec<Id> = Arg::piece(&[PIECE], "Whose track"),
         track: Id = Arg::word("The track"),
         amount: Option<u32> = Arg::word("By how much; 1 if left out"),
     }
@@ -74,14 +76,22 @@ fn lower(cx: &mut Cx<Custom>, args: &ShiftArgs) -> Outcome {
 }
 
 fn shift(cx: &mut Cx<Custom>, args: &ShiftArgs, shifted: fn(u32, u32) -> u32) -> Outcome {
-    let (rules, ShiftArgs { id, track, amount }) = (cx.tables(), args);
+    let (rules, ShiftArgs { id: named, track, amount }) = (cx.tables(), args);
     let Some(owner_kind) = Custom::owner_kind(rules, track) else {
         let known = rules.tracks.iter().map(|track| track.id.as_str()).chain([STRENGTH]).unique();
         return Err(Refusal::new(text::unknown("track", track.as_str(), known)).into());
     };
-    let keepers = cx.reach(id, owner_kind);
-    if keepers.is_empty() {
-        return Err(Refusal::new(format!("`{track}` is kept by a {}, and {id} has none", owner_kind.kind())).into());
+    let mut keepers = IndexSet::new();
+    for id in named {
+        let (reached, status) = (cx.reach(id, owner_kind), cx.base(id)?.status);
+        if reached.is_empty() {
+            return Err(Refusal::new(format!("`{track}` is kept by a {}, and {id} has none", owner_kind.kind())).into());
+        }
+        // Strength that is given back brings a unit back.
+        if status != Status::Active && reached.contains(id) && !track.is(STRENGTH) {
+            cx.forbid("", format_args!("{id} is {status}"))?;
+        }
+        keepers.extend(reached);
     }
     // A side's name reaches all its units, and some may be a friend's.
     if let Some(player) = cx.held_to_the_rules() {
@@ -105,7 +115,7 @@ fn offer(world: &World<Custom>) -> Offer {
 
 fn suggest(world: &DialogCx<Custom>, args: &ShiftArgs, param: ParamName) -> Suggestion {
     let rules = world.tables();
-    let piece = world.piece(&args.id);
+    let piece = args.id.first().and_then(|id| world.piece(id));
     match (param, piece) {
         (ShiftArgs::id, _) => {
             let has_tracks = |piece: &&Piece| piece.full > 0 || rules.tracks_of(piece.kind()).next().is_some();
