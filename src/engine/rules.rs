@@ -101,7 +101,7 @@ pub trait Rules: Sized + 'static {
     }
 
     /// For a campaign, the line that brings back the result of one of [`View::battles`].
-    fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<String, Refusal> {
+    fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<Line, Refusal> {
         Err(Refusal::new("this game is not a campaign"))
     }
 }

@@ -42,8 +42,8 @@ pub fn return_result(save: &Path, fought: &dyn Game, correcting: bool) -> Result
             Refusal::new(format!("the campaign has changed, and this game is no longer its battle {id}")).into()
         );
     }
-    let line = campaign.game().battle_result(&link.battle, &view)? + if correcting { " force=yes" } else { "" };
-    let logged = campaign.play(&Move::read(&Author::UMPIRE, &line)?).map_err(NotPlayed::into_refusal)?;
+    let result = Move::new(&Author::UMPIRE, [campaign.game().battle_result(&link.battle, &view)?]);
+let logged = campaign.play(&if correcting { result.forced() } else { result }).map_err(NotPlayed::into_refusal)?;
     campaign.save()?;
     let public = campaign.game().log(&Viewer::Table).next().filter(|_| logged.is_some());
     Ok((campaign, public.unwrap_or_default()))

@@ -342,7 +342,7 @@ impl<R: Referee> Game for LiveGame<R> {
         R::is_battle(&self.world(), battle, fought)
     }
 
-    fn battle_result(&self, battle: &Id, fought: &View) -> Result<String, Refusal> {
+    fn battle_result(&self, battle: &Id, fought: &View) -> Result<Line, Refusal> {
         R::battle_result(&self.world(), battle, fought)
     }
 }

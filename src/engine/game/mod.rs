@@ -114,5 +114,5 @@ pub trait Game {
     /// For a campaign, whether a game of this scenario is that battle as it now stands.
     fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool;
     /// For a campaign, the line that brings back the result of a battle that was fought as a game of its own.
-    fn battle_result(&self, battle: &Id, fought: &View) -> Result<String, Refusal>;
+    fn battle_result(&self, battle: &Id, fought: &View) -> Result<Line, Refusal>;
 }

@@ -1,5 +1,6 @@
 //! A campaign map, already projected onto a plane.
 
+use crate::engine::Line;
 use crate::engine::Id;
 
 /// Miles east and north of any origin.
@@ -82,5 +83,5 @@ pub struct Route {
     pub through: Vec<Id>,
     pub chance: f64,
     /// The command line that attempts it.
-    pub line: String,
+    pub line: Line,
 }

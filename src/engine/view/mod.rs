@@ -5,6 +5,7 @@ mod lazy;
 mod map;
 mod panel;
 
+use super::Line;
 pub use action::ActionView;
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
@@ -160,7 +161,7 @@ pub struct Battle {
     /// The tabletop game, with its forces ready.
     pub scenario: Scenario,
     /// The start of the line that types a result in by hand, such as `result b1`.
-    pub form: String,
+    pub form: Line,
 }
 
 impl View {

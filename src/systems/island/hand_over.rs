@@ -26,7 +26,7 @@ pub fn offer(world: &World<Island>, battle: &Battle) -> Option<engine::Battle> {
         forces: forces(world, battle).iter().join("\n"),
         ..Scenario::empty(Simon::ID)
     };
-    Some(engine::Battle { id: battle.id.clone(), scenario, form: Line::new("result").word(battle).to_string() })
+    Some(engine::Battle { id: battle.id.clone(), scenario, form: Line::new("result").word(battle) })
 }
 
 fn briefing(world: &World<Island>, battle: &Battle, sector: &Sector) -> String {
@@ -85,7 +85,7 @@ pub fn is_battle(world: &World<Island>, id: &Id, fought: &Scenario) -> bool {
     (&ours.title, &ours.forces, &ours.settings) == (&fought.title, &fought.forces, &fought.settings)
 }
 
-pub fn result_line(world: &World<Island>, id: &Id, fought: &View) -> Result<String, Refusal> {
+pub fn result_line(world: &World<Island>, id: &Id, fought: &View) -> Result<Line, Refusal> {
     let battle = world.get::<Battle>(id)?;
     let over = fought.over.as_ref().ok_or_else(|| Refusal::new("the battle is not over: `finish` ends it"))?;
     let lost = |side, brought| {
@@ -97,5 +97,5 @@ pub fn result_line(world: &World<Island>, id: &Id, fought: &View) -> Result<Stri
         .key("bounds", fought.turn)
         .key("bol-lost", lost(REBELS, world.rebel_force(&battle).len()))
         .key("lg-lost", lost(GOVERNMENT, world.government_force().len()));
-    Ok(line.to_string())
+    Ok(line)
 }

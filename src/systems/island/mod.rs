@@ -83,7 +83,7 @@ impl Rules for Island {
         hand_over::is_battle(world, battle, fought)
     }
 
-    fn battle_result(world: &World<Self>, battle: &Id, fought: &View) -> Result<String, Refusal> {
+    fn battle_result(world: &World<Self>, battle: &Id, fought: &View) -> Result<Line, Refusal> {
         hand_over::result_line(world, battle, fought)
     }
 }

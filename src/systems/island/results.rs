@@ -4,26 +4,29 @@ use super::pieces::{BATTLE, Battle, Verdict};
 use super::{GOVERNMENT, Island, REBELS, SECTION};
 use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, text};
 
+args! {
+    struct ResultArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+        winner: Id = Arg::key("A side, or draw"),
+        bounds: Option<u32> = Arg::key("How many bounds it lasted"),
+        rebels_lost as "bol-lost": Option<u32> = Arg::key("The companies that the rebels lost"),
+        government_lost as "lg-lost": Option<u32> = Arg::key("The companies that the government lost"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb<Island>> {
-    let spec = Spec::new("result", "Records how a battle ended; force=yes replaces an earlier result")
-        .section(SECTION)
-        .key('r')
-        .param(Param::piece("battle", BATTLE, "The battle"))
-        .param(Param::key::<Id>("winner", "A side, or draw").required())
-        .param(Param::key::<u32>("bounds", "How many bounds it lasted"))
-        .param(Param::key::<u32>("bol-lost", "The companies that the rebels lost"))
-        .param(Param::key::<u32>("lg-lost", "The companies that the government lost"));
-    vec![Verb::new(spec, result).offered(offer).suggesting(suggest)]
+    let spec = Spec::new("result", "Records how a battle ended; force=yes replaces an earlier result").section(SECTION).key('r');
+    vec![Verb::with_dialog(spec, result, suggest).offered(offer)]
 }
 
 /// Nothing is added up anywhere, so a corrected result simply takes the old one's place.
-fn result(cx: &mut Cx<Island>, args: &Args) -> Outcome {
-    let battle = cx.get::<Battle>(args.id("battle")?)?;
+fn result(cx: &mut Cx<Island>, args: &ResultArgs) -> Outcome {
+    let battle = cx.get::<Battle>(&args.battle)?;
     let verdict = Verdict {
-        winner: winner(cx, args.id("winner")?)?,
-        bounds: args.get("bounds"),
-        rebels_lost: losses(args, "bol-lost", cx.rebel_force(&battle).len())?,
-        government_lost: losses(args, "lg-lost", cx.government_force().len())?,
+        winner: winner(cx, &args.winner)?,
+        bounds: args.bounds,
+        rebels_lost: losses(args.rebels_lost, ResultArgs::rebels_lost, cx.rebel_force(&battle).len())?,
+        government_lost: losses(args.government_lost, ResultArgs::government_lost, cx.government_force().len())?,
     };
     if let Some(earlier) = &battle.result {
         cx.forbid(SECTION, format_args!("{battle} already has its result (winner: {})", earlier.winner_or_draw()))?;
@@ -48,8 +51,8 @@ fn winner(world: &World<Island>, named: &Id) -> Result<Option<Id>, Refusal> {
     }
 }
 
-fn losses(args: &Args, key: &str, brought: usize) -> Result<Option<u32>, Refusal> {
-    match args.get::<u32>(key) {
+fn losses(lost: Option<u32>, key: ParamName, brought: usize) -> Result<Option<u32>, Refusal> {
+    match lost {
         Some(lost) if lost as usize > brought => {
             Err(Refusal::under(SECTION, format!("{key}={lost} is more than the {brought} companies that it brought")))
         }
@@ -63,10 +66,10 @@ fn offer(world: &World<Island>) -> Offer {
 }
 
 /// With no battle waiting, every battle is offered, for correction.
-fn suggest(world: &World<Island>, _: &Args, param: &str) -> Suggestion {
+fn suggest(world: &DialogCx<Island>, _: &ResultArgs, param: ParamName) -> Suggestion {
     match param {
-        "battle" => Suggestion::of_pieces(world.waiting().map(|battle| &battle.base)),
-        "winner" => {
+        ResultArgs::battle => Suggestion::of_pieces(world.waiting().map(|battle| &battle.base)),
+        ResultArgs::winner => {
             let sides = world.sides().map(|side| Pick::new(side).label(world.title_of(side)));
             Suggestion::among(sides.chain([Pick::new("draw")]))
         }

@@ -1,5 +1,6 @@
 //! Uprisings: where the rebels rise or how they build up, and the road by which the government comes.
 
+use super::GOVERNMENT;
 use super::map::Sector;
 use super::pieces::{BATTLE, Battle, Side, tally};
 use super::tables::{MAP, STAND_INS};
@@ -11,37 +12,51 @@ use crate::engine::{
 };
 use crate::systems::simon::RuleSet;
 
+args! {
+    struct UprisingArgs {
+        rules: Option<RuleSet> = Arg::key("The rule set, if there is a battle"),
+    }
+}
+
+args! {
+    struct RoadArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb<Island>> {
-    let uprising_spec = Spec::new("uprising", "Dices for where the rebels rise, or for their build-up")
-        .section(SECTION)
-        .key('p')
-        .param(Param::key::<RuleSet>("rules", "The rule set, if there is a battle"));
-    let road_spec = Spec::new("road", "Dices for the road by which the government enters")
-        .section(SECTION)
-        .key('o')
-        .param(Param::piece("battle", BATTLE, "The battle"));
+    let spec = |name, key, help| Spec::new(name, help).section(SECTION).key(key).by(Authority::Anyone);
+    let uprising_spec = spec("uprising", 'p', "Dices for where the rebels rise, or for their build-up");
+    let road_spec = spec("road", 'o', "Dices for the road by which the government enters");
     vec![
-        Verb::new(uprising_spec, uprising)
-            .offered(|world| Offer::timely_if(world.is_due("uprising", None)))
-            .suggesting(|world, _, _| Suggestion::default().starting_at(Some(world.settings().rules))),
-        Verb::new(road_spec, road)
-            .offered(|world| Offer::Timely.provided(!roadless(world).picks.is_empty(), "no battle needs a road"))
-            .suggesting(|world, _, _| roadless(world)),
+        Verb::with_dialog(uprising_spec, uprising, |world, _, _| Suggestion::default().starting_at(Some(world.settings().rules)))
+            .offered(|world| Offer::timely_if(world.is_due("uprising", None))),
+        Verb::with_dialog(road_spec, road, |world, _, _| roadless(world))
+            .offered(|world| Offer::Timely.provided(!roadless(world).picks.is_empty(), "no battle needs a road")),
     ]
 }
 
-fn uprising(cx: &mut Cx<Island>, args: &Args) -> Outcome {
+/// Refuses the line of the other side's player.
+pub fn require_side(cx: &Cx<Island>, side: &str) -> Result<(), Refusal> {
+    match cx.held_to_the_rules() {
+        Some(player) if !player.is(side) => Err(Refusal::under(SECTION, format!("that is for {}", cx.title_of(&side.into())))),
+        _ => Ok(()),
+    }
+}
+
+fn uprising(cx: &mut Cx<Island>, args: &UprisingArgs) -> Outcome {
+require_side(cx, REBELS)?;
     if !cx.done("uprising", None) {
         cx.warn(SECTION, "Out of sequence: there is one uprising in a turn, and `next` begins another.");
     }
-    if cx.explains() && cx.waiting().next().is_some() {
+    if cx.waiting().next().is_some() {
         let waiting = text::listed(cx.waiting(), "and");
         cx.remind(SECTION, format_args!("Still to be fought: {waiting}."));
     }
     let roll = cx.throw(SECTION, "Uprising", &Id::default(), Die::D100.one())?;
     let sector = cx.tables().map.sector(roll);
     match sector {
-        Some(sector) => rise(cx, sector, args.get("rules").unwrap_or(cx.settings().rules))?,
+        Some(sector) => rise(cx, sector, args.rules.unwrap_or(cx.settings().rules))?,
         None => build_up(cx)?,
     }
     let banked = cx.get::<Side>(&REBELS.into())?.banked.len() as u32;
@@ -75,10 +90,8 @@ fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), NotP
         extras: std::mem::take(&mut cx.edit::<Side>(&REBELS.into())?.banked),
         ..Battle::default()
     };
-    if cx.explains() {
-        announce(cx, sector, &battle);
-        cx.fact("battle", Value::Id(id.clone()));
-    }
+    announce(cx, sector, &battle);
+cx.fact("battle", id.clone());
     cx.insert(battle.into_piece())?;
     match sector.roads[..] {
         [only] => enter_by(cx, &id, sector, only)?,
@@ -116,8 +129,9 @@ fn announce(cx: &mut Cx<Island>, sector: &Sector, battle: &Battle) {
 }
 
 /// The roads share the faces equally, in the map's order; a face left over is thrown again.
-fn road(cx: &mut Cx<Island>, args: &Args) -> Outcome {
-    let battle = cx.get::<Battle>(args.id("battle")?)?;
+fn road(cx: &mut Cx<Island>, args: &RoadArgs) -> Outcome {
+require_side(cx, GOVERNMENT)?;
+    let battle = cx.get::<Battle>(&args.battle)?;
     let sector = cx.sector_of(&battle)?;
     let faces_each = (Die::D6.sides() as usize / sector.roads.len().max(1)).max(1);
     if cx.is_first_round() {

@@ -11,19 +11,22 @@ use super::supply::{self, SECTION};
 use super::{Cx, Theatre, Verb, offer_if};
 use crate::engine::{Args, Die, NotPlayed, Outcome, Param, Spec, Suggestion, Then};
 
-pub fn verb() -> Verb {
-    let spec = Spec::new("attrition", "Tests a force for attrition: a die for each division")
-        .section(SECTION)
-        .param(Param::piece("force", FORCE, "The force that tests"));
-    Verb::new(spec, attrition)
-        .offered(|world| offer_if(world.forces().any(|force| force.test.is_some()), "no force in this view must test"))
-        .suggesting(|world, _, _| {
-            Suggestion::among(world.forces().filter(|force| force.test.is_some()).map(|force| force_pick(world, force)))
-        })
+args! {
+    struct AttritionArgs {
+        force: Id = Arg::piece(FORCE, "The force that tests"),
+    }
 }
 
-fn attrition(cx: &mut Cx, args: &Args) -> Outcome {
-    let force = cx.get::<Force>(args.id("force")?)?;
+pub fn verb() -> Verb {
+    let spec = Spec::new("attrition", "Tests a force for attrition: a die for each division").section(SECTION).by(Authority::Owner);
+    Verb::with_dialog(spec, attrition, |world, _, _| {
+            Suggestion::among(world.forces().filter(|force| force.test.is_some()).map(|force| force_pick(world, force)))
+        })
+        .offered(|world| offer_if(world.forces().any(|force| force.test.is_some()), "no force in this view must test"))
+}
+
+fn attrition(cx: &mut Cx, args: &AttritionArgs) -> Outcome {
+    let force = cx.get::<Force>(&args.force)?;
     in_private(cx, &staff(cx, &force))?;
     if force.test.is_none() {
         cx.warn(SECTION, format_args!("{force} had no test to take."));

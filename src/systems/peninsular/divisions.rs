@@ -1,5 +1,6 @@
 //! Divisions that lose UI, disband or surrender.
 
+use super::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -12,39 +13,45 @@ use super::secrets::{announce, confide, division_staff, staff};
 use super::{Cx, Theatre, Verb, sieges};
 use crate::engine::{Args, Id, Kind, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then};
 
+args! {
+    struct LoseArgs {
+        division: Id = Arg::piece(DIVISION, "Who takes the loss"),
+        amount: u32 = Arg::word("How many UI"),
+    }
+}
+
+args! {
+    struct DisbandArgs {
+        division: Id = Arg::piece(DIVISION, "The weak division"),
+        to: Id = Arg::key("Who gets its UI, at most one area away").of(Kind::Piece(DIVISION)).own().target(),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
     let lose_spec = Spec::new("lose", "Takes UI off a division for good, towards any losses that its force owes")
-        .key('x')
-        .interrupting()
-        .param(Param::piece("division", DIVISION, "Who takes the loss"))
-        .param(Param::word::<u32>("amount", "How many UI"));
+        .key('x').interrupting().by(Authority::Owner).story(Story::Effect);
     let disband_spec = Spec::new("disband", "Gives a weak division's UI to another, and sends it to a fortress")
-        .section(SECTION)
-        .param(Param::piece("division", DIVISION, "The weak division"))
-        .param(Param::key::<Id>("to", "Who gets its UI, at most one area away").of(Kind::Piece(DIVISION)).required());
+        .section(SECTION).by(Authority::Owner);
     [
-        Verb::new(lose_spec, lose)
-            .offered(|world| Offer::timely_if(world.forces().any(|force| force.owed() > 0)))
-            .suggesting(suggest_lose),
-        Verb::new(disband_spec, disband)
-            .offered(|world| {
-                let why_not = "no division in this view is weak enough, with another near";
-                Offer::Available.provided(could_disband(world).next().is_some(), why_not)
-            })
-            .suggesting(suggest_disband),
+        Verb::with_dialog(lose_spec, lose, suggest_lose)
+            .offered(|world| Offer::timely_if(world.forces().any(|force| force.owed() > 0))),
+        Verb::with_dialog(disband_spec, disband, suggest_disband).offered(|world| {
+            let why_not = "no division in this view is weak enough, with another near";
+            Offer::Available.provided(could_disband(world).next().is_some(), why_not)
+        }),
     ]
 }
 
-fn lose(cx: &mut Cx, args: &Args) -> Outcome {
-    let lost = pay(cx, args.id("division")?, args.need("amount")?)?;
+fn lose(cx: &mut Cx, args: &LoseArgs) -> Outcome {
+    let lost = pay(cx, &args.division, args.amount)?;
     cx.fact("lost", lost);
     Ok(Then::Done)
 }
 
-fn suggest_lose(world: &Theatre, args: &Args, param: &str) -> Suggestion {
+fn suggest_lose(world: &Dialog, args: &LoseArgs, param: ParamName) -> Suggestion {
     let owed = |division: &Division| world.force_of(division).map_or(0, |force| force.owed());
-    if param == "amount" {
-        let division = world.drafted::<Division>(args, "division");
+    if param == LoseArgs::amount {
+        let division = world.find::<Division>(&args.division);
         return Suggestion::default().starting_at(division.map(|it| owed(&it).min(it.strength).max(1)));
     }
     let divisions = world.all::<Division>().filter(|division| division.strength > 0);
@@ -151,8 +158,8 @@ fn could_disband<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Rc<Division
     world.all::<Division>().filter(move |division| division.ready() <= most && !heirs(world, division).is_empty())
 }
 
-fn disband(cx: &mut Cx, args: &Args) -> Outcome {
-    let (division, heir) = (cx.get::<Division>(args.id("division")?)?, cx.get::<Division>(args.id("to")?)?);
+fn disband(cx: &mut Cx, args: &DisbandArgs) -> Outcome {
+    let (division, heir) = (cx.get::<Division>(&args.division)?, cx.get::<Division>(&args.to)?);
     let (Some(force), Some(_), false) = (cx.force_of(&division), &heir.parent, division.id == heir.id) else {
         return Err(Refusal::under(SECTION, "disbanding takes two divisions that are in play").into());
     };
@@ -178,8 +185,8 @@ fn disband(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn suggest_disband(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let divisions = match world.drafted::<Division>(args, "division").filter(|_| param == "to") {
+fn suggest_disband(world: &Dialog, args: &DisbandArgs, param: ParamName) -> Suggestion {
+    let divisions = match world.find::<Division>(&args.division).filter(|_| param == DisbandArgs::to) {
         Some(division) => heirs(world, &division),
         None => could_disband(world).cloned().collect(),
     };

@@ -1,5 +1,6 @@
 //! The event deck.
 
+use super::Dialog;
 use itertools::Itertools;
 
 use super::battles::{self, Battle, River, Stage};
@@ -16,19 +17,22 @@ use crate::engine::{
 
 const SECTION: &str = "Events";
 
+args! {
+    struct PlayArgs {
+        card: Event = Arg::word("The card"),
+        on: Id = Arg::piece(&["force", "battle"], "The force or the battle"),
+        extra: Option<u32> = Arg::key("Forced March: how many more dice"),
+        logistics: bool = Arg::key("Forced March: plays Logistics too, in place of the test"),
+        at: Option<Id> = Arg::key("The area of a depot or supply port to maintain"),
+        by: Option<Id> = Arg::key("Who plays it on a battle").of(Kind::Piece(kind::SIDE)).advanced().umpire_only(),
+    }
+}
+
 pub fn verb() -> Verb {
-    let spec = Spec::new("play", "Plays an event card on a force or a battle")
-        .section(SECTION)
-        .key('p')
-        .param(Param::word::<Event>("card", "The card"))
-        .param(Param::piece("on", &["force", "battle"], "The force or the battle"))
-        .param(Param::key::<u32>("extra", "Forced March: how many more dice"))
-        .param(Param::key::<bool>("logistics", "Forced March: plays Logistics too, in place of the test"))
-        .param(Param::key::<Id>("at", "The area of a depot or supply port to maintain"))
-        .param(Param::key::<Id>("by", "Who plays it on a battle").of(Kind::Piece(kind::SIDE)).advanced());
-    Verb::new(spec, play)
+    // A battle is nobody's piece, so it is the hand that decides who may play a card.
+    let spec = Spec::new("play", "Plays an event card on a force or a battle").section(SECTION).key('p').by(Authority::Anyone);
+    Verb::with_dialog(spec, play, suggest)
         .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
-        .suggesting(suggest)
 }
 
 /// Deals a player one of the cards that are neither held nor discarded.
@@ -62,8 +66,8 @@ fn stock(cx: &Cx) -> Vec<Event> {
     left.collect()
 }
 
-fn play(cx: &mut Cx, args: &Args) -> Outcome {
-    let (card, id) = (args.need::<Event>("card")?, args.id("on")?);
+fn play(cx: &mut Cx, args: &PlayArgs) -> Outcome {
+    let (card, id) = (args.card, &args.on);
     match (cx.piece(id).cloned(), is_for_battles(card)) {
         (Some(Piece::Force(force)), false) => play_on_force(cx, args, card, &force)?,
         (Some(Piece::Battle(battle)), true) => play_on_battle(cx, args, card, &battle)?,
@@ -111,7 +115,7 @@ fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<Strin
     }
 }
 
-fn play_on_force(cx: &mut Cx, args: &Args, card: Event, force: &Force) -> Result<(), NotPlayed> {
+fn play_on_force(cx: &mut Cx, args: &PlayArgs, card: Event, force: &Force) -> Result<(), NotPlayed> {
     discard(cx, &force.player(), card)?;
     if let Some(why) = why_not_on_force(cx, card, force) {
         cx.forbid(SECTION, why)?;
@@ -121,7 +125,7 @@ fn play_on_force(cx: &mut Cx, args: &Args, card: Event, force: &Force) -> Result
         Event::Logistics => cancel_test(cx, force),
         Event::SiegeArtillery => battles::assault(cx, force),
         _ => {
-            let area = cx.map().area(args.ids("at").next().unwrap_or(&force.area))?;
+            let area = cx.map().area(args.at.as_ref().unwrap_or(&force.area))?;
             supply::establish(cx, force, area, card == Event::NavalSupply)
         }
     }
@@ -133,9 +137,9 @@ fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-fn force_march(cx: &mut Cx, args: &Args, force: &Force) -> Result<(), NotPlayed> {
+fn force_march(cx: &mut Cx, args: &PlayArgs, force: &Force) -> Result<(), NotPlayed> {
     let rules = &cx.figures().movement;
-    let extra = args.get("extra").unwrap_or(rules.forced_freely.clamp(1, rules.forced_most));
+    let extra = args.extra.unwrap_or(rules.forced_freely.clamp(1, rules.forced_most));
     if !(1..=rules.forced_most).contains(&extra) {
         return Err(Refusal::under(march::SECTION, format!("Forced March adds 1 to {} dice", rules.forced_most)).into());
     }
@@ -146,7 +150,7 @@ fn force_march(cx: &mut Cx, args: &Args, force: &Force) -> Result<(), NotPlayed>
     if extra <= rules.forced_freely {
         return Ok(());
     }
-    if args.flag("logistics") {
+    if args.logistics {
         discard(cx, &force.player(), Event::Logistics)?;
         return cancel_test(cx, force);
     }
@@ -173,10 +177,10 @@ fn why_not_on_battle(card: Event, battle: &Battle, player: &Player) -> Option<St
     (!is_in_time).then(|| format!("{} is played {when}", card.title()))
 }
 
-fn play_on_battle(cx: &mut Cx, args: &Args, card: Event, battle: &Battle) -> Result<(), NotPlayed> {
+fn play_on_battle(cx: &mut Cx, args: &PlayArgs, card: Event, battle: &Battle) -> Result<(), NotPlayed> {
     let holders = cx.all::<Player>().filter(|player| player.hand.contains(&card));
     let holder = holders.min_by_key(|player| why_not_on_battle(card, battle, player).is_some());
-    let id = match (args.get::<Id>("by"), cx.viewer(), holder) {
+    let id = match (args.by.clone(), cx.viewer(), holder) {
         (Some(id), _, _) => id,
         (None, Viewer::Player(id), _) => id.clone(),
         (None, Viewer::Umpire, Some(holder)) => holder.id.clone(),
@@ -224,29 +228,29 @@ fn sources(world: &Theatre, force: &Force, card: Event) -> Vec<Pick> {
     depots.filter_map(|depot| world.map().find(&depot.area)).map(area_pick).collect()
 }
 
-fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let (card, rules) = (args.get::<Event>("card"), &world.figures().movement);
-    let force = world.drafted::<Force>(args, "on");
+fn suggest(world: &Dialog, args: &PlayArgs, param: ParamName) -> Suggestion {
+    let (card, rules) = (args.card, &world.figures().movement);
+    let force = world.find::<Force>(&args.on);
     match param {
-        "card" => {
+        PlayArgs::card => {
             let cards = playable(world).into_iter().map(|(card, _)| card).unique();
             Suggestion::among(cards.map(|card| Pick::new(card).label(card.effect())))
         }
-        "on" => {
-            let targets = playable(world).into_iter().filter(|(held, _)| Some(*held) == card).map(|(_, pick)| pick);
+        PlayArgs::on => {
+            let targets = playable(world).into_iter().filter(|(held, _)| *held == card).map(|(_, pick)| pick);
             Suggestion::among(targets.unique_by(|pick| pick.value.clone()))
         }
-        "extra" if card == Some(Event::ForcedMarch) => {
+        PlayArgs::extra if card == Event::ForcedMarch => {
             let cost = |extra| if extra <= rules.forced_freely { "freely" } else { "with an attrition test" };
             Suggestion::among((1..=rules.forced_most).map(|extra| Pick::new(extra).label(cost(extra))))
                 .starting_at(Some(rules.forced_freely.clamp(1, rules.forced_most)))
         }
-        "logistics" => {
+        PlayArgs::logistics => {
             let player = force.and_then(|force| world.find::<Player>(&force.player()));
-            let is_tested = args.get::<u32>("extra").is_some_and(|extra| extra > rules.forced_freely);
+            let is_tested = args.extra.is_some_and(|extra| extra > rules.forced_freely);
             Suggestion::relevant_if(is_tested && player.is_some_and(|player| player.hand.contains(&Event::Logistics)))
         }
-        "at" => only_among(force.zip(card).map(|(it, card)| sources(world, &it, card)).unwrap_or_default()),
-        _ => Suggestion::relevant_if(param == "by" && card.is_some_and(is_for_battles)),
+        PlayArgs::at => only_among(force.map(|it| sources(world, &it, card)).unwrap_or_default()),
+        _ => Suggestion::relevant_if(param == PlayArgs::by && is_for_battles(card)),
     }
 }

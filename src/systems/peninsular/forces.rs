@@ -1,5 +1,6 @@
 //! Forces: how they split, merge and lend divisions.
 
+use super::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -15,34 +16,42 @@ use crate::engine::{Args, Id, Kind, Offer, Outcome, Param, Pick, Refusal, Spec, 
 
 pub const SECTION: &str = "Armies";
 
+args! {
+    struct SplitArgs {
+        divisions: Vec<Id> = Arg::piece(DIVISION, "The divisions that leave"),
+        leader: Option<String> = Arg::key("An army or corps commander who goes with them"),
+        id as "as": Option<Id> = Arg::key("The new force's id; its leader's name if left out").of(Kind::NewId).advanced(),
+    }
+}
+
+args! {
+    struct MergeArgs {
+        force: Id = Arg::piece(FORCE, "The force that remains"),
+        other: Id = Arg::piece(FORCE, "The force that joins it"),
+    }
+}
+
+args! {
+    struct LendArgs {
+        divisions: Vec<Id> = Arg::piece(DIVISION, "The divisions that are lent"),
+    }
+}
+
 pub fn verbs() -> [Verb; 3] {
-    let split_spec = Spec::new("split", "Makes a new force of some of a force's divisions")
-        .section(SECTION)
-        .key('s')
-        .param(Param::piece("divisions", DIVISION, "The divisions that leave").list())
-        .param(Param::key::<String>("leader", "An army or corps commander who goes with them"))
-        .param(Param::key::<Id>("as", "The new force's id; its leader's name if left out").of(Kind::NewId).advanced());
-    let merge_spec = Spec::new("merge", "Joins two forces in one area")
-        .section(SECTION)
-        .key('j')
-        .param(Param::piece("force", FORCE, "The force that remains"))
-        .param(Param::piece("other", FORCE, "The force that joins it"));
-    let lend_spec = Spec::new("lend", "Has divisions start the campaign with another army")
-        .section(SECTION)
-        .param(Param::piece("divisions", DIVISION, "The divisions that are lent").list());
+    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
+    let split_spec = spec("split", "Makes a new force of some of a force's divisions").key('s');
+    let merge_spec = spec("merge", "Joins two forces in one area").key('j');
+    let lend_spec = spec("lend", "Has divisions start the campaign with another army");
     [
-        Verb::new(split_spec, split)
-            .offered(|world| offer(world, &could_split(world), "no force in this view can split"))
-            .suggesting(suggest_split),
-        Verb::new(merge_spec, merge)
-            .offered(|world| offer(world, &could_merge(world), "no two forces can merge"))
-            .suggesting(suggest_merge),
-        Verb::new(lend_spec, lend)
+        Verb::with_dialog(split_spec, split, suggest_split)
+            .offered(|world| offer(world, &could_split(world), "no force in this view can split")),
+        Verb::with_dialog(merge_spec, merge, suggest_merge)
+            .offered(|world| offer(world, &could_merge(world), "no two forces can merge")),
+        Verb::with_dialog(lend_spec, lend, |world, _, _| Suggestion::among(could_lend(world).map(|it| division_pick(it))))
             .offered(|world| {
                 let can_lend = world.is_before_the_first_card() && could_lend(world).next().is_some();
                 offer_if(can_lend, "their owner lends divisions before the first card")
-            })
-            .suggesting(|world, _, _| Suggestion::among(could_lend(world).map(|division| division_pick(division)))),
+            }),
     ]
 }
 
@@ -63,7 +72,7 @@ pub fn require_free(world: &Theatre, force: &Force) -> Result<(), Refusal> {
     why_busy(world, force).map_or(Ok(()), |why| Err(Refusal::under(SECTION, why)))
 }
 
-fn warn_if_out_of_turn(cx: &mut Cx, force: &Force) {
+pub fn warn_if_out_of_turn(cx: &mut Cx, force: &Force) {
     if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() {
         cx.warn(SECTION, format_args!("It is not {}'s card.", force.army));
     }
@@ -75,8 +84,8 @@ fn origin<'t>(world: &Theatre<'t>, division: &Division) -> Option<&'t StartingFo
     army.forces.iter().find(|force| force.division_ids().contains(&division.id))
 }
 
-fn split(cx: &mut Cx, args: &Args) -> Outcome {
-    let leaving: Vec<Rc<Division>> = args.ids("divisions").map(|id| cx.get(id)).try_collect()?;
+fn split(cx: &mut Cx, args: &SplitArgs) -> Outcome {
+    let leaving: Vec<Rc<Division>> = args.divisions.iter().map(|id| cx.get(id)).try_collect()?;
     let parent = leaving.iter().map(|division| &division.parent).all_equal_value().ok().and_then(Option::as_ref);
     let from = cx.get::<Force>(parent.ok_or_else(|| Refusal::under(SECTION, "the divisions must be of one force"))?)?;
     require_free(cx, &from)?;
@@ -92,9 +101,9 @@ fn split(cx: &mut Cx, args: &Args) -> Outcome {
     if from.owed() > 0 || from.test.is_some() {
         return Err(Refusal::under(SECTION, format!("{from} must first take its losses and tests")).into());
     }
-    let generals = generals_leaving(cx, &from, &leaving, args.get("leader"))?;
+    let generals = generals_leaving(cx, &from, &leaving, args.leader.clone())?;
     let leader = roster::leader(&generals, &leaving);
-    let id = args.get("as").unwrap_or_else(|| roster::free_id(cx, &leader.name));
+    let id = args.id.clone().unwrap_or_else(|| roster::free_id(cx, &leader.name));
     let army = home.unwrap_or(&from.army).clone();
     let player = cx.tables().armies.army(&army)?.player_in(cx.turn_state().turn);
     let base = Base { markers: from.markers.clone(), acted: from.acted, ..Base::new(id.clone(), player) };
@@ -137,17 +146,17 @@ fn could_split(world: &Theatre) -> Vec<Rc<Force>> {
     forces.into_iter().sorted_by_key(|force| !world.is_acting(force)).collect()
 }
 
-fn suggest_split(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let force = world.drafted::<Division>(args, "divisions").and_then(|division| world.force_of(&division));
+fn suggest_split(world: &Dialog, args: &SplitArgs, param: ParamName) -> Suggestion {
+    let force = args.divisions.first().and_then(|id| world.force_of(&*world.find::<Division>(id)?));
     match (param, force) {
-        ("divisions", _) => {
+        (SplitArgs::divisions, _) => {
             let forces = could_split(world);
             let is_timely = |force: &Force| world.is_acting(force) || world.battle_of(force).is_some();
             let any_timely = forces.iter().any(|force| is_timely(force));
             let shown = forces.iter().filter(|force| !any_timely || is_timely(force));
             Suggestion::among(shown.flat_map(|force| world.divisions_of(&force.id)).map(|it| division_pick(&it)))
         }
-        ("leader", Some(force)) => Suggestion {
+        (SplitArgs::leader, Some(force)) => Suggestion {
             irrelevant: force.generals.is_empty(),
             ..Suggestion::among(force.generals.iter().rev().map(|general| Pick::new(&general.name)))
         },
@@ -176,8 +185,8 @@ fn why_apart(world: &Theatre, force: &Force, other: &Force) -> Option<String> {
     }
 }
 
-fn merge(cx: &mut Cx, args: &Args) -> Outcome {
-    let (mut force, mut other) = (cx.get::<Force>(args.id("force")?)?, cx.get::<Force>(args.id("other")?)?);
+fn merge(cx: &mut Cx, args: &MergeArgs) -> Outcome {
+    let (mut force, mut other) = (cx.get::<Force>(&args.force)?, cx.get::<Force>(&args.other)?);
     if let Some(why) = why_apart(cx, &force, &other) {
         return Err(Refusal::under(SECTION, why).into());
     }
@@ -231,8 +240,8 @@ fn could_merge(world: &Theatre) -> Vec<Rc<Force>> {
     forces.into_iter().sorted_by_key(|force| !world.is_acting(force)).collect()
 }
 
-fn suggest_merge(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let forces = match world.drafted::<Force>(args, "force").filter(|_| param == "other") {
+fn suggest_merge(world: &Dialog, args: &MergeArgs, param: ParamName) -> Suggestion {
+    let forces = match world.find::<Force>(&args.force).filter(|_| param == MergeArgs::other) {
         Some(force) => partners(world, &force),
         None => could_merge(world),
     };
@@ -246,11 +255,11 @@ fn could_lend<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Rc<Division>> 
     })
 }
 
-fn lend(cx: &mut Cx, args: &Args) -> Outcome {
+fn lend(cx: &mut Cx, args: &LendArgs) -> Outcome {
     if !cx.is_before_the_first_card() {
         cx.forbid(SECTION, "divisions are lent only before the first card")?;
     }
-    for id in args.ids("divisions") {
+    for id in &args.divisions {
         let division = could_lend(cx).find(|division| division.id == *id).cloned();
         let division = division.ok_or_else(|| Refusal::under(SECTION, format!("{id} is not one that may be lent")))?;
         let Some(loan) = &cx.tables().armies.army(&division.army)?.lends else { continue };

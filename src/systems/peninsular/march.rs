@@ -1,5 +1,6 @@
 //! Movement.
 
+use super::Dialog;
 use std::fmt::Display;
 
 use super::data::{Area, Feature, Link, LinkFeature};
@@ -13,24 +14,33 @@ use crate::engine::{
 
 pub const SECTION: &str = "Movement";
 
+args! {
+    struct TravelArgs {
+        force: Id = Arg::piece(FORCE, "The force that marches"),
+        area: Id = Arg::word("Where to"),
+        via: Vec<Id> = Arg::key("Every area on the way; the likeliest route if left out").advanced(),
+    }
+}
+
+args! {
+    struct MarchArgs {
+        force: Id = Arg::piece(FORCE, "The force that marches"),
+        area: Id = Arg::word("The adjacent area"),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
-    let spec = |name, help, area| {
-        let force = Param::piece("force", FORCE, "The force that marches");
-        Spec::new(name, help).section(SECTION).param(force).param(Param::word::<Id>("area", area))
-    };
-    let travel_spec = spec("travel", "Rolls a force's dice along a route until it arrives or they run out", "Where to")
-        .key('m')
-        .param(Param::key::<Id>("via", "Every area on the way; the likeliest route if left out").list().advanced());
+    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::OwnerInGo);
+    let travel_spec = spec("travel", "Rolls a force's dice along a route until it arrives or they run out").key('m');
     [
-        Verb::new(travel_spec, travel).offered(|world| offer(world, Offer::Timely)).suggesting(suggest_travel),
-        Verb::new(spec("march", "Rolls one die to enter an adjacent area", "The adjacent area"), march)
-            .offered(|world| offer(world, Offer::Available))
-            .suggesting(suggest_march),
+        Verb::with_dialog(travel_spec, travel, suggest_travel).offered(|world| offer(world, Offer::Timely)),
+        Verb::with_dialog(spec("march", "Rolls one die to enter an adjacent area"), march, suggest_march)
+            .offered(|world| offer(world, Offer::Available)),
     ]
 }
 
-fn march(cx: &mut Cx, args: &Args) -> Outcome {
-    let (id, area) = (args.id("force")?, cx.map().area(args.id("area")?)?);
+fn march(cx: &mut Cx, args: &MarchArgs) -> Outcome {
+    let (id, area) = (&args.force, cx.map().area(&args.area)?);
     let force = cx.get::<Force>(id)?;
     check_route(cx, &force, &[area])?;
     set_out(cx, &force)?;
@@ -40,10 +50,10 @@ fn march(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn travel(cx: &mut Cx, args: &Args) -> Outcome {
-    let (id, goal) = (args.id("force")?, cx.map().area(args.id("area")?)?);
+fn travel(cx: &mut Cx, args: &TravelArgs) -> Outcome {
+    let (id, goal) = (&args.force, cx.map().area(&args.area)?);
     let force = cx.get::<Force>(id)?;
-    let mut route = args.ids("via").map(|id| cx.map().area(id)).collect::<Result<Vec<_>, _>>()?;
+    let mut route = args.via.iter().map(|id| cx.map().area(id)).collect::<Result<Vec<_>, _>>()?;
     route.push(goal);
     if route.len() == 1 && cx.map().link(&force.area, &goal.id).is_none() {
         route = routes::route_to(cx, &force, goal)?;
@@ -256,19 +266,19 @@ fn suggest_force(world: &Theatre) -> Suggestion {
     Suggestion::among(forces.map(|force| force_pick(world, force))).starting_at(marching.filter(|force| force.dice > 0))
 }
 
-fn suggest_march(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "area") else {
-        return if param == "force" { suggest_force(world) } else { Suggestion::default() };
+fn suggest_march(world: &Dialog, args: &MarchArgs, param: ParamName) -> Suggestion {
+    let Some(force) = world.find::<Force>(&args.force).filter(|_| param == MarchArgs::area) else {
+        return if param == MarchArgs::force { suggest_force(world) } else { Suggestion::default() };
     };
     let Some(from) = world.map().find(&force.area) else { return Suggestion::default() };
     let open = world.map().neighbours(&from.id).filter(|(to, link)| routes::is_open(world, &force, from, to, link));
     Suggestion::among(open.map(|(to, link)| area_pick(to).label(format_args!("{to}, {}+", needs(world, to, link)))))
 }
 
-fn suggest_travel(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Force>(args, "force")) {
-        ("force", _) => suggest_force(world),
-        ("area", Some(force)) => {
+fn suggest_travel(world: &Dialog, args: &TravelArgs, param: ParamName) -> Suggestion {
+    match (param, world.find::<Force>(&args.force)) {
+        (TravelArgs::force, _) => suggest_force(world),
+        (TravelArgs::area, Some(force)) => {
             Suggestion::among(routes::likeliest(world, &force, force.dice).iter().filter_map(|way| {
                 let goal = way.path.last()?;
                 Some(area_pick(goal).label(format_args!("{goal}, {:.0}%", way.chance() * 100.0)))

@@ -37,6 +37,7 @@ pub struct Peninsular;
 type Theatre<'a> = World<'a, Peninsular>;
 type Cx<'a> = engine::Cx<'a, Peninsular>;
 type Verb = engine::Verb<Peninsular>;
+type Dialog<'a> = engine::DialogCx<'a, Peninsular>;
 
 /// For a verb that has a use only when the campaign waits for it.
 fn offer_if(is_awaited: bool, why_not: &str) -> Offer {
@@ -96,7 +97,7 @@ impl Rules for Peninsular {
         battles::is_battle(world, battle, fought)
     }
 
-    fn battle_result(world: &Theatre, battle: &Id, fought: &View) -> Result<String, Refusal> {
+    fn battle_result(world: &Theatre, battle: &Id, fought: &View) -> Result<Line, Refusal> {
         battles::result_line(world, battle, fought)
     }
 }

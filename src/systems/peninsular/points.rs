@@ -1,5 +1,6 @@
 //! Victory points.
 
+use super::Dialog;
 use itertools::Itertools;
 
 use super::battles::Battle;
@@ -14,30 +15,40 @@ use crate::engine::{Args, Audience, Die, Id, NotPlayed, Outcome, Param, Pick, Re
 
 pub const SECTION: &str = "Victory points";
 
+args! {
+    struct BonusArgs {
+        player: Id = Arg::piece(kind::SIDE, "The player who rolls"),
+    }
+}
+
+args! {
+    struct HoldArgs {
+        area: Id = Arg::word("A key area, fortress or capital"),
+        side: Alliance = Arg::word("Who holds it"),
+    }
+}
+
+args! {
+    struct FinishArgs {
+        winner: Option<Id> = Arg::key("A player, or draw; whoever has most points if left out").advanced(),
+    }
+}
+
 pub fn verbs() -> [Verb; 3] {
-    let bonus_spec = Spec::new("bonus", "Rolls for each bonus point, to earn another")
-        .section(SECTION)
-        .param(Param::piece("player", kind::SIDE, "The player who rolls"));
-    let hold_spec = Spec::new("hold", "Corrects who holds an area, with no points won or lost")
-        .param(Param::word::<Id>("area", "A key area, fortress or capital"))
-        .param(Param::word::<Alliance>("side", "Who holds it"));
-    let finish_spec = Spec::new("finish", "Ends the campaign")
-        .section(SECTION)
-        .param(Param::key::<Id>("winner", "A player, or draw; whoever has most points if left out").advanced());
+    let bonus_spec = Spec::new("bonus", "Rolls for each bonus point, to earn another").section(SECTION).by(Authority::Owner);
+    let hold_spec = Spec::new("hold", "Corrects who holds an area, with no points won or lost").story(Story::Untold);
     [
-        Verb::new(bonus_spec, bonus)
-            .offered(|world| offer_if(rollers(world).next().is_some(), "nobody has a bonus point to roll for"))
-            .suggesting(|world, _, _| Suggestion::among(rollers(world).map(Pick::new))),
-        Verb::new(hold_spec, hold).suggesting(|world, _, param| {
-            Suggestion::among(
-                world.map().areas.iter().filter(|it| param == "area" && it.can_change_hands()).map(area_pick),
-            )
+        Verb::with_dialog(bonus_spec, bonus, |world, _, _| Suggestion::among(rollers(world).map(Pick::new)))
+            .offered(|world| offer_if(rollers(world).next().is_some(), "nobody has a bonus point to roll for")),
+        Verb::with_dialog(hold_spec, hold, |world, _, param| {
+            let areas = world.map().areas.iter().filter(|it| param == HoldArgs::area && it.can_change_hands());
+            Suggestion::among(areas.map(area_pick))
         }),
-        Verb::new(finish_spec, finish).suggesting(suggest_winner),
+        Verb::with_dialog(Spec::new("finish", "Ends the campaign").section(SECTION), finish, suggest_winner),
     ]
 }
 
-fn suggest_winner(world: &Theatre, _: &Args, _: &str) -> Suggestion {
+fn suggest_winner(world: &Dialog, _: &FinishArgs, _: ParamName) -> Suggestion {
     Suggestion::among(world.sides().map(Pick::new).chain([Pick::new("draw")]))
 }
 
@@ -104,8 +115,8 @@ pub fn rollers<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Id> {
     world.all::<Player>().filter(|player| !player.bonus_rolls.is_empty()).map(|player| &player.id)
 }
 
-fn bonus(cx: &mut Cx, args: &Args) -> Outcome {
-    let id = args.id("player")?;
+fn bonus(cx: &mut Cx, args: &BonusArgs) -> Outcome {
+    let id = &args.player;
     if !rollers(cx).contains(id) {
         return Err(Refusal::under(SECTION, format!("{id} has no bonus point to roll for")).into());
     }
@@ -133,8 +144,8 @@ pub fn roll_outstanding(cx: &mut Cx) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-fn hold(cx: &mut Cx, args: &Args) -> Outcome {
-    let (area, side) = (cx.map().area(args.id("area")?)?, args.need::<Alliance>("side")?);
+fn hold(cx: &mut Cx, args: &HoldArgs) -> Outcome {
+    let (area, side) = (cx.map().area(&args.area)?, args.side);
     if !area.can_change_hands() {
         return Err(Refusal::new(format!("{area} never changes hands")).into());
     }
@@ -146,13 +157,13 @@ fn hold(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn finish(cx: &mut Cx, args: &Args) -> Outcome {
-    match args.get::<Id>("winner") {
+fn finish(cx: &mut Cx, args: &FinishArgs) -> Outcome {
+    match &args.winner {
         None => finish_on_points(cx)?,
         Some(named) if named.is("draw") => cx.finish(None, "so the players agreed"),
         Some(named) => {
             let unknown = || text::unknown("player", named.as_str(), cx.sides().map(Id::as_str).chain(["draw"]));
-            let winner = cx.find::<Player>(&named).ok_or_else(|| Refusal::new(unknown()))?;
+            let winner = cx.find::<Player>(named).ok_or_else(|| Refusal::new(unknown()))?;
             cx.finish(Some(winner.id.clone()), "so the players agreed");
         }
     }

@@ -14,23 +14,30 @@ use super::{Cx, Theatre, Verb, offer_if};
 use crate::battle::kind;
 use crate::engine::{Args, Audience, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then};
 
+args! {
+    struct RecruitArgs {
+        player: Id = Arg::piece(kind::SIDE, "Who gets them"),
+    }
+}
+
+args! {
+    struct AssignArgs {
+        division: Id = Arg::piece(DIVISION, "Who gets them"),
+        amount: Option<u32> = Arg::word("How many; all if left out"),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
-    let recruit_spec = Spec::new("recruit", "Rolls for a player's drafts or reinforcements")
-        .section(SECTION)
-        .param(Param::piece("player", kind::SIDE, "Who gets them"));
-    let assign_spec = Spec::new("assign", "Gives a player's fresh UI to a division")
-        .section(SECTION)
-        .param(Param::piece("division", DIVISION, "Who gets them"))
-        .param(Param::word::<u32>("amount", "How many; all if left out").optional());
+    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
     [
-        Verb::new(recruit_spec, recruit)
-            .offered(|world| offer_if(!world.campaign().recruits_due.is_empty(), "no card has brought recruits"))
-            .suggesting(|world, _, _| Suggestion::among(world.campaign().recruits_due.iter().map(Pick::new))),
-        Verb::new(assign_spec, assign)
-            .offered(|world| offer_if(!takers(world).is_empty(), "no fresh UI in this view can join a division"))
-            .suggesting(|world, _, param| {
-                Suggestion::among(takers(world).iter().filter(|_| param == "division").map(|it| division_pick(it)))
-            }),
+        Verb::with_dialog(spec("recruit", "Rolls for a player's drafts or reinforcements"), recruit, |world, _, _| {
+            Suggestion::among(world.campaign().recruits_due.iter().map(Pick::new))
+        })
+            .offered(|world| offer_if(!world.campaign().recruits_due.is_empty(), "no card has brought recruits")),
+        Verb::with_dialog(spec("assign", "Gives a player's fresh UI to a division"), assign, |world, _, param| {
+            Suggestion::among(takers(world).iter().filter(|_| param == AssignArgs::division).map(|it| division_pick(it)))
+        })
+            .offered(|world| offer_if(!takers(world).is_empty(), "no fresh UI in this view can join a division")),
     ]
 }
 
@@ -39,8 +46,8 @@ pub fn call(cx: &mut Cx, card: &OtherCard) {
     cx.campaign_mut().recruits_due = players.unique().cloned().collect();
 }
 
-fn recruit(cx: &mut Cx, args: &Args) -> Outcome {
-    let player = args.id("player")?;
+fn recruit(cx: &mut Cx, args: &RecruitArgs) -> Outcome {
+    let player = &args.player;
     if !cx.campaign().recruits_due.contains(player) {
         return Err(Refusal::under(SECTION, format!("no card has brought {player} recruits to roll for")).into());
     }
@@ -88,11 +95,11 @@ pub fn takers(world: &Theatre) -> Vec<Rc<Division>> {
     takers.sorted_by_key(|division| division.strength).cloned().collect()
 }
 
-fn assign(cx: &mut Cx, args: &Args) -> Outcome {
-    let division = cx.get::<Division>(args.id("division")?)?;
+fn assign(cx: &mut Cx, args: &AssignArgs) -> Outcome {
+    let division = cx.get::<Division>(&args.division)?;
     let player = cx.get::<Player>(&division.player())?;
     in_private(cx, &Audience::player(&player.id))?;
-    let ui = args.get("amount").unwrap_or(player.recruits);
+    let ui = args.amount.unwrap_or(player.recruits);
     if ui == 0 || ui > player.recruits {
         return Err(Refusal::under(SECTION, format!("{player} has {} fresh UI to give", player.recruits)).into());
     }

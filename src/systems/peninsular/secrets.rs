@@ -2,6 +2,7 @@
 //!
 //! Everyone sees each force, its area and its leader. Only its own player knows its divisions, and only he his cards.
 
+use std::rc::Rc;
 use std::fmt::Display;
 
 use itertools::Itertools;
@@ -41,7 +42,7 @@ pub fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
         Piece::Force(force) if !staff(world, force).includes(viewer) => {
             *piece = Force { test: None, debts: Vec::new(), veiled: true, ..Force::clone(force) }.into_piece();
         }
-        Piece::Battle(battle) if !battle.tolls.is_empty() => std::rc::Rc::make_mut(battle).tolls.clear(),
+        Piece::Battle(battle) if !battle.tolls.is_empty() => Rc::make_mut(battle).tolls.clear(),
         _ => {}
     }
 }
@@ -71,6 +72,17 @@ pub fn require_side(cx: &mut Cx, alliance: Alliance) -> Result<(), NotPlayed> {
     match cx.viewer() {
         Viewer::Player(id) if cx.find::<Player>(id).is_some_and(|player| player.alliance != alliance) => {
             cx.forbid("Battle", format_args!("that is for the {} to decide", alliance.name()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a player's line unless one of these forces is his.
+pub fn require_part(cx: &Cx, forces: &[Rc<Force>]) -> Result<(), Refusal> {
+    match cx.held_to_the_rules() {
+        Some(player) if !forces.iter().any(|force| force.is_of(player)) => {
+            let owners = text::listed(forces.iter().map(|force| cx.title_of(&force.player())).unique(), "or");
+            Err(Refusal::under("Battle", format!("that is for {owners} to decide")))
         }
         _ => Ok(()),
     }

@@ -1,5 +1,7 @@
 //! Fortresses and sieges. Assaults, sallies and reliefs are battles.
 
+use super::Dialog;
+use super::forces;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -13,27 +15,34 @@ use crate::engine::{Args, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, S
 
 pub const SECTION: &str = "Sieges";
 
+args! {
+    struct GarrisonArgs {
+        force: Id = Arg::piece(FORCE, "A force at a friendly fortress"),
+    }
+}
+
+args! {
+    struct SurrenderArgs {
+        force: Id = Arg::piece(FORCE, "Any force of the garrison"),
+        to: Option<Id> = Arg::key("Where the garrison marches out to; it is taken prisoner if left out").umpire_only(),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
-    let garrison_spec = Spec::new("garrison", "Puts a force within the walls of its fortress, or brings it out")
-        .section(SECTION)
-        .param(Param::piece("force", FORCE, "A force at a friendly fortress"));
-    let surrender_spec = Spec::new("surrender", "Gives up a besieged fortress, on terms agreed between the players")
-        .section(SECTION)
-        .param(Param::piece("force", FORCE, "Any force of the garrison"))
-        .param(Param::key::<Id>("to", "Where the garrison marches out to; it is taken prisoner if left out"));
+    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
+    let garrison_spec = spec("garrison", "Puts a force within the walls of its fortress, or brings it out");
+    let surrender_spec = spec("surrender", "Gives up a besieged fortress, on terms agreed between the players");
     [
-        Verb::new(garrison_spec, garrison)
+        Verb::with_dialog(garrison_spec, garrison, |world, _, _| Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it))))
             .offered(|world| {
                 Offer::Available
                     .provided(!could_garrison(world).is_empty(), "no force in this view could go into a fortress")
-            })
-            .suggesting(|world, _, _| Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it)))),
-        Verb::new(surrender_spec, surrender)
+            }),
+        Verb::with_dialog(surrender_spec, surrender, suggest_surrender)
             .offered(|world| {
                 Offer::Available
                     .provided(world.forces().any(|force| world.is_besieged(force)), "no fortress is besieged")
-            })
-            .suggesting(suggest_surrender),
+            }),
     ]
 }
 
@@ -78,16 +87,16 @@ fn could_garrison(world: &Theatre) -> Vec<Rc<Force>> {
     free.into_iter().filter(fits).collect()
 }
 
-fn garrison(cx: &mut Cx, args: &Args) -> Outcome {
-    let force = cx.get::<Force>(args.id("force")?)?;
+fn garrison(cx: &mut Cx, args: &GarrisonArgs) -> Outcome {
+    let force = cx.get::<Force>(&args.force)?;
     let area = cx.map().area(&force.area)?;
     in_private(cx, &staff(cx, &force))?;
     require_command(cx, &force)?;
     if let Some(why) = march::why_held(cx, &force) {
         return Err(Refusal::under(SECTION, why).into());
     }
-    if force.garrison {
-        cx.edit::<Force>(&force.id)?.garrison = false;
+    forces::warn_if_out_of_turn(cx, &force);
+if force.garrison { cx.edit::<Force>(&force.id)?.garrison = false;
         announce(cx, SECTION, format_args!("{force} comes out of the fortress of {area}."));
         return Ok(Then::Done);
     }
@@ -98,8 +107,8 @@ fn garrison(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn surrender(cx: &mut Cx, args: &Args) -> Outcome {
-    let force = cx.get::<Force>(args.id("force")?)?;
+fn surrender(cx: &mut Cx, args: &SurrenderArgs) -> Outcome {
+    let force = cx.get::<Force>(&args.force)?;
     require_command(cx, &force)?;
     if !cx.is_besieged(&force) {
         return Err(Refusal::under(SECTION, format!("{force} is not besieged")).into());
@@ -107,7 +116,7 @@ fn surrender(cx: &mut Cx, args: &Args) -> Outcome {
     if let Some(battle) = cx.battle_of(&force) {
         return Err(Refusal::under(SECTION, format!("the battle {battle} must be settled first")).into());
     }
-    let haven = args.ids("to").next().map(|id| cx.map().area(id)).transpose()?;
+    let haven = args.to.as_ref().map(|id| cx.map().area(id)).transpose()?;
     if let Some(haven) = haven.filter(|haven| !is_haven(cx, haven, force.alliance)) {
         return Err(Refusal::under(SECTION, format!("{haven} is in the enemy's hands, or is being fought for")).into());
     }
@@ -120,9 +129,9 @@ fn is_haven(world: &Theatre, area: &Area, alliance: Alliance) -> bool {
     world.holder(area) != Some(alliance.enemy()) && !world.is_occupied_by(&area.id, alliance.enemy()) && !is_contested
 }
 
-fn suggest_surrender(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "to") else {
-        let besieged = world.forces().filter(|force| param == "force" && world.is_besieged(force));
+fn suggest_surrender(world: &Dialog, args: &SurrenderArgs, param: ParamName) -> Suggestion {
+    let Some(force) = world.find::<Force>(&args.force).filter(|_| param == SurrenderArgs::to) else {
+        let besieged = world.forces().filter(|force| param == SurrenderArgs::force && world.is_besieged(force));
         return Suggestion::among(besieged.map(|force| force_pick(world, force)));
     };
     let near = world.map().paths(&force.area, world.figures().attack.withdrawal_areas, |_, _| true);

@@ -15,7 +15,7 @@ use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text
 pub const SECTION: &str = "The turn";
 
 pub fn verb() -> Verb {
-    Verb::new(Spec::new("weather", "Rolls for the weather card that has been dealt").section(SECTION), weather)
+    Verb::new(Spec::new("weather", "Rolls for the weather card that has been dealt").section(SECTION).by(Authority::Anyone), weather)
         .offered(|world| offer_if(world.campaign().weather_due.is_some(), "no weather card waits for its roll"))
 }
 
@@ -149,7 +149,7 @@ fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
         force.owed_move.take_if(|owed_move| owed_move.duty != Duty::Retreat);
     }
     for battle in cx.open_battles().cloned().collect_vec() {
-        cx.warn(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
+        cx.caution(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
     }
     let campaign = cx.campaign_mut();
     (campaign.marched, campaign.has_attacked) = (Vec::new(), false);
@@ -157,7 +157,7 @@ fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
     roster::settle(cx)
 }
 
-fn weather(cx: &mut Cx, _: &Args) -> Outcome {
+fn weather(cx: &mut Cx, _: &()) -> Outcome {
     if cx.campaign().weather_due.is_none() {
         return Err(Refusal::under(SECTION, "no weather card waits for its roll").into());
     }

@@ -84,8 +84,7 @@ impl Atlas {
     fn confirm(&mut self, open_game: &OpenGame, map: &Map) -> Action {
         if let Some((_, route)) = self.selection.route() {
             // The dialog says what to roll, and takes the players' own dice.
-            let line = Line::split(&route.line).ok().and_then(|lines| lines.into_iter().next());
-            return line.map_or(Action::Stay, Action::Dialog);
+            return Action::Dialog(route.line.clone());
         }
         match self.selection.next_here(map) {
             Some(pin) => self.go_to(open_game, map, &Selectable::Force(pin.piece.clone())),

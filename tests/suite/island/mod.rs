@@ -32,7 +32,7 @@ fn a_battle_goes_to_the_table_and_comes_back_once() {
     let mut campaign = TestGame::new("island");
     campaign.play("uprising dice=42,10\nuprising rules=r2 dice=31\nroad b1-31 dice=1");
     let waiting = campaign.view().battles.remove(0);
-    assert_eq!(waiting.form, "result b1-31");
+    assert_eq!(waiting.form.to_string(), "result b1-31");
     assert!(waiting.scenario.briefing.contains("from Old Smoker (24), to the north"));
     assert!(waiting.scenario.map.contains("*Old Smoker*") && waiting.scenario.map.contains("[Taras] [Bulba]"));
 
@@ -43,7 +43,7 @@ fn a_battle_goes_to_the_table_and_comes_back_once() {
     assert!(campaign.game.battle_result(&waiting.id, &battle.view()).unwrap_err().reason.contains("not over"));
 
     battle.play("next to=end\nnext\nlose R1 4\nlose G1 4\nlose G2 4\nlose G3 4\nlose G4 4\nstand lg dice=81");
-    let line = campaign.game.battle_result(&waiting.id, &battle.view()).unwrap();
+    let line = campaign.game.battle_result(&waiting.id, &battle.view()).unwrap().to_string();
     assert_eq!(line, "result b1-31 winner=bol bounds=2 bol-lost=1 lg-lost=4");
     let after = campaign.play(&line).view();
     assert!(after.battles.is_empty());
@@ -156,7 +156,7 @@ fn fight(campaign: &mut TestGame, waiting: &Battle, luck: &mut ChaCha8Rng, ledge
     } else {
         rebels.iter().take(lost).for_each(|company| _ = battle.play(&format!("lose {company} 7")));
         let fought = battle.play(&format!("finish winner={winner}")).view();
-        campaign.game.battle_result(&waiting.id, &fought).unwrap()
+        campaign.game.battle_result(&waiting.id, &fought).unwrap().to_string()
     };
     let recorded = &campaign.play(&line).json(&Viewer::Umpire)["pieces"][waiting.id.as_str()];
     assert_eq!((&recorded["winner"], &recorded["bol-lost"]), (&json!(winner), &json!(lost)));

@@ -77,7 +77,7 @@ fn the_fought_game_becomes_one_line_that_is_accepted_once() {
     table.play("lose A1 1\nlose A2 4\nmark I1 routed\nlose I2 2\nlose I4 2");
     assert!(campaign.game.battle_result(&id, &table.view()).unwrap_err().reason.contains("not over"));
     table.play("finish winner=france");
-    let line = campaign.game.battle_result(&id, &table.view()).unwrap();
+    let line = campaign.game.battle_result(&id, &table.view()).unwrap().to_string();
     assert_eq!(line, "result zafra-1 winner=france broken=A2,I1,I4 hurt=A1,I2");
 
     campaign.play(&line);
@@ -85,7 +85,7 @@ fn the_fought_game_becomes_one_line_that_is_accepted_once() {
     assert_eq!((&once["soult-1"]["strength"], &once["soult-1"]["hospital"]), (&15.into(), &2.into()));
     assert!(campaign.view().battles.is_empty());
     assert!(campaign.attempt(&Viewer::Umpire, &line).unwrap_err().can_force);
-    assert_eq!(campaign.game.battle_result(&id, &table.view()).unwrap(), line);
+    assert_eq!(campaign.game.battle_result(&id, &table.view()).unwrap().to_string(), line);
     campaign.play(&format!("{line} force=yes"));
     assert_eq!(campaign.json(&Viewer::Umpire)["pieces"], once);
 }

@@ -91,12 +91,12 @@ fn each_route_has_the_chance_that_its_line_gives() {
     table.play("setting skip-set-up=yes\nnext card=wellington");
     let routes = table.game.inspect(&Viewer::Table, &Id::new("wellington")).routes;
     // Santarém needs 2+, so only four 1s keep him away.
-    assert_eq!(routes[0].line, "travel wellington santarem");
+    assert_eq!(routes[0].line.to_string(), "travel wellington santarem");
     assert!((routes[0].chance - 1295.0 / 1296.0).abs() < 1e-9);
     assert!(routes.len() > 10 && routes.is_sorted_by(|one, other| one.chance >= other.chance));
     for route in routes {
         let odds =
-            table.game.odds(&Move::read(&Author::knowing(&Viewer::Table), &route.line).unwrap(), Effort::FULL).unwrap();
+            table.game.odds(&Move::new(&Author::knowing(&Viewer::Table), [route.line.clone()]), Effort::FULL).unwrap();
         assert!((odds.outcomes["result"][&Value::from("arrived")] - route.chance).abs() < 1e-9, "{}", route.line);
     }
 }

@@ -1,5 +1,8 @@
 //! Taking the ground: the winner's advance and pursuit, and supporters who follow up a withdrawal.
 
+use super::BattleArgs;
+use crate::systems::peninsular::secrets::require_part;
+use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -12,25 +15,32 @@ use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, require_command, require_side};
 use crate::systems::peninsular::{Cx, Theatre, Verb, march, offer_if, sieges};
 
+args! {
+    struct PursueArgs {
+        force: Id = Arg::piece(FORCE, "The force"),
+        area: Option<Id> = Arg::word("Where it ends, once the dice are rolled; it stays if left out"),
+    }
+}
+
+args! {
+    struct FollowArgs {
+        force: Id = Arg::piece(FORCE, "The force"),
+    }
+}
+
 pub fn verbs() -> [Verb; 3] {
-    let force = || Param::piece("force", FORCE, "The force");
+    let advance_spec = spec("advance", "Moves the winners into the defending area").section(AFTER);
     let pursue_spec = Spec::new("pursue", "Rolls for a winner's move after the battle; given again, moves it")
-        .section(AFTER)
-        .param(force())
-        .param(Param::word::<Id>("area", "Where it ends, once the dice are rolled; it stays if left out").optional());
+        .section(AFTER).by(Authority::Owner);
     let follow_spec = Spec::new("follow", "Moves a supporter to the area that it named, after a withdrawal")
-        .section(SECTION)
-        .param(force());
+        .section(SECTION).by(Authority::Owner);
     [
-        Verb::new(spec("advance", "Moves the winners into the defending area").section(AFTER), advance)
-            .offered(|world| offer_if(!won(world).is_empty(), "no battle waits for this"))
-            .suggesting(|world, _, _| Suggestion::among(won(world))),
-        Verb::new(pursue_spec, pursue)
-            .offered(|world| offer_if(!with_duty(world, is_pursuit).is_empty(), "no force has just won a battle"))
-            .suggesting(suggest_pursue),
-        Verb::new(follow_spec, follow)
-            .offered(|world| offer_if(!with_duty(world, is_following).is_empty(), "no enemy has just withdrawn"))
-            .suggesting(|world, _, _| Suggestion::among(with_duty(world, is_following))),
+        Verb::with_dialog(advance_spec, advance, |world, _, _| Suggestion::among(won(world)))
+            .offered(|world| offer_if(!won(world).is_empty(), "no battle waits for this")),
+        Verb::with_dialog(pursue_spec, pursue, suggest_pursue)
+            .offered(|world| offer_if(!with_duty(world, is_pursuit).is_empty(), "no force has just won a battle")),
+        Verb::with_dialog(follow_spec, follow, |world, _, _| Suggestion::among(with_duty(world, is_following)))
+            .offered(|world| offer_if(!with_duty(world, is_following).is_empty(), "no enemy has just withdrawn")),
     ]
 }
 
@@ -72,11 +82,12 @@ pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, Not
     Ok(true)
 }
 
-fn advance(cx: &mut Cx, args: &Args) -> Outcome {
-    let battle = at_stage(cx, args, Stage::Decided)?;
+fn advance(cx: &mut Cx, args: &BattleArgs) -> Outcome {
+    let battle = at_stage(cx, &args.battle, Stage::Decided)?;
     let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
     let winner = battle.verdict.and_then(Verdict::winner).ok_or_else(|| Refusal::new("nobody won the battle"))?;
     require_side(cx, winner)?;
+require_part(cx, &forces_of(cx, battle.host(winner)))?;
     if cx.is_retreating_from(&battle) {
         return Err(Refusal::under(AFTER, format!("the {} must `retreat` first", winner.enemy().name())).into());
     }
@@ -108,11 +119,10 @@ fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>>
 /// The force that a line names, with the move that it owes, which it must be free to make.
 fn with_owed_move(
     cx: &mut Cx,
-    args: &Args,
-    wanted: fn(&Duty) -> bool,
+    id: &Id, wanted: fn(&Duty) -> bool,
     lack: &str,
 ) -> Result<(Rc<Force>, OwedMove), NotPlayed> {
-    let force = cx.get::<Force>(args.id("force")?)?;
+    let force = cx.get::<Force>(id)?;
     require_command(cx, &force)?;
     let owed_move = cx.edit::<Force>(&force.id)?.owed_move.take().filter(|owed_move| wanted(&owed_move.duty));
     match (owed_move, march::why_held(cx, &force)) {
@@ -122,14 +132,14 @@ fn with_owed_move(
     }
 }
 
-fn pursue(cx: &mut Cx, args: &Args) -> Outcome {
-    let (force, owed_move) = with_owed_move(cx, args, is_pursuit, "has not just won a battle")?;
+fn pursue(cx: &mut Cx, args: &PursueArgs) -> Outcome {
+    let (force, owed_move) = with_owed_move(cx, &args.force, is_pursuit, "has not just won a battle")?;
     let dice = Die::D6.times(owed_move.dice).at_least(cx.figures().aftermath.needs);
     let areas = owed_move.areas.map_or_else(|| cx.throw(AFTER, "to pursue", &force.id, dice), Ok)?;
     let (paths, reach) = (pursuits(cx, &force, areas), text::counted(areas, "area", "areas"));
     cx.fact("areas", areas);
-    let Some(goal) = args.ids("area").next().filter(|goal| **goal != force.area) else {
-        if owed_move.areas.is_none() && !paths.is_empty() && args.ids("area").next().is_none() {
+    let Some(goal) = args.area.as_ref().filter(|goal| **goal != force.area) else {
+        if owed_move.areas.is_none() && !paths.is_empty() && args.area.is_none() {
             cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove { areas: Some(areas), ..owed_move });
             cx.explain(AFTER, format_args!("{force} may go up to {reach}: `pursue` again to say where."));
         } else {
@@ -149,16 +159,16 @@ fn pursue(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn suggest_pursue(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let Some(force) = world.drafted::<Force>(args, "force").filter(|_| param == "area") else {
+fn suggest_pursue(world: &Dialog, args: &PursueArgs, param: ParamName) -> Suggestion {
+    let Some(force) = world.find::<Force>(&args.force).filter(|_| param == PursueArgs::area) else {
         return Suggestion::among(with_duty(world, is_pursuit));
     };
     let paths = pursuits(world, &force, force.owed_move.as_ref().and_then(|owed_move| owed_move.areas).unwrap_or(0));
     only_among(paths.iter().filter_map(|path| path.last().copied()).map(area_pick).collect())
 }
 
-fn follow(cx: &mut Cx, args: &Args) -> Outcome {
-    let (force, owed_move) = with_owed_move(cx, args, is_following, "has no withdrawal to follow up")?;
+fn follow(cx: &mut Cx, args: &FollowArgs) -> Outcome {
+    let (force, owed_move) = with_owed_move(cx, &args.force, is_following, "has no withdrawal to follow up")?;
     if let Duty::Follow(area) = &owed_move.duty {
         enter(cx, &[force], cx.map().area(area)?)?;
     }

@@ -1,5 +1,8 @@
 //! The defender's answer: he claims the river, stands, or withdraws.
 
+use super::BattleArgs;
+use crate::systems::peninsular::secrets::require_part;
+use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -19,26 +22,40 @@ words! {
     enum Crossing { PressOn = "press-on", CallOff = "call-off" }
 }
 
+args! {
+    struct CrossArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+        choice: Crossing = Arg::word("Whether the attack goes on"),
+    }
+}
+
+args! {
+    struct StandArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+        support: Vec<Id> = concentrate::support_arg(),
+        flank: Vec<Id> = concentrate::flank_arg(),
+    }
+}
+
+args! {
+    struct WithdrawArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+        to: Option<Id> = Arg::key("Where the defenders go, one or two areas away"),
+        garrison: Vec<Id> = Arg::key("Those who go into the fortress instead").of(Kind::Piece(FORCE)),
+    }
+}
+
 pub fn verbs() -> [Verb; 4] {
-    let cross_spec = spec("cross", "The attacker's answer to a held river, if he does not play Bridging")
-        .param(Param::word::<Crossing>("choice", "Whether the attack goes on"));
-    let withdraw_spec = spec("withdraw", "The defender gives up the area without a fight")
-        .key('w')
-        .param(Param::key::<Id>("to", "Where the defenders go, one or two areas away"))
-        .param(Param::key::<Id>("garrison", "Those who go into the fortress instead").of(Kind::Piece(FORCE)).list());
+    let claim_spec = spec("claim", "The defender tries to hold a major river");
+    let cross_spec = spec("cross", "The attacker's answer to a held river, if he does not play Bridging");
+    let withdraw_spec = spec("withdraw", "The defender gives up the area without a fight").key('w');
     [
-        Verb::new(spec("claim", "The defender tries to hold a major river"), claim)
-            .offered(|world| offer_if(!unclaimed(world).is_empty(), "no attack comes over a river"))
-            .suggesting(|world, _, _| Suggestion::among(unclaimed(world))),
-        Verb::new(cross_spec, cross).offered(|world| offer_at(world, Stage::RiverHeld)).suggesting(
-            |world, _, param| {
-                if param == "battle" { suggest_at(world, Stage::RiverHeld) } else { Suggestion::default() }
-            },
-        ),
-        Verb::new(concentrate::with_supporters(spec("stand", "The defender accepts battle").key('d')), stand)
-            .offered(|world| offer_at(world, Stage::Challenged))
-            .suggesting(suggest_stand),
-        Verb::new(withdraw_spec, withdraw).offered(|it| offer_at(it, Stage::Challenged)).suggesting(suggest_withdraw),
+        Verb::with_dialog(claim_spec, claim, |world, _, _| Suggestion::among(unclaimed(world)))
+            .offered(|world| offer_if(!unclaimed(world).is_empty(), "no attack comes over a river")),
+        Verb::with_dialog(cross_spec, cross, suggest_cross).offered(|world| offer_at(world, Stage::RiverHeld)),
+        Verb::with_dialog(spec("stand", "The defender accepts battle").key('d'), stand, suggest_stand)
+            .offered(|world| offer_at(world, Stage::Challenged)),
+        Verb::with_dialog(withdraw_spec, withdraw, suggest_withdraw).offered(|it| offer_at(it, Stage::Challenged)),
     ]
 }
 
@@ -47,9 +64,15 @@ fn unclaimed(world: &Theatre) -> Vec<Pick> {
     battles.map(|battle| battle_pick(battle)).collect()
 }
 
-fn claim(cx: &mut Cx, args: &Args) -> Outcome {
-    let (battle, rules) = (at_stage(cx, args, Stage::Challenged)?, &cx.figures().attack);
+/// Forbids anyone else to answer for the defenders.
+fn require_defender(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
     require_side(cx, battle.defender.alliance)?;
+    Ok(require_part(cx, &defenders(cx, battle))?)
+}
+
+fn claim(cx: &mut Cx, args: &BattleArgs) -> Outcome {
+    let (battle, rules) = (at_stage(cx, &args.battle, Stage::Challenged)?, &cx.figures().attack);
+    require_defender(cx, &battle)?;
     if battle.river != River::Unclaimed {
         return Err(Refusal::under(SECTION, format!("there is no river left to claim at {battle}")).into());
     }
@@ -71,10 +94,11 @@ fn claim(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn cross(cx: &mut Cx, args: &Args) -> Outcome {
-    let battle = at_stage(cx, args, Stage::RiverHeld)?;
+fn cross(cx: &mut Cx, args: &CrossArgs) -> Outcome {
+    let battle = at_stage(cx, &args.battle, Stage::RiverHeld)?;
     require_side(cx, battle.attacker.alliance)?;
-    match args.need("choice")? {
+    require_part(cx, &forces_of(cx, &battle.attacker))?;
+match args.choice {
         Crossing::PressOn => {
             cx.edit::<Battle>(&battle.id)?.stage = Stage::Challenged;
             cx.explain(SECTION, "The attacker presses on, against the bridges.");
@@ -85,6 +109,10 @@ fn cross(cx: &mut Cx, args: &Args) -> Outcome {
         }
     }
     Ok(Then::Done)
+}
+
+fn suggest_cross(world: &Dialog, _: &CrossArgs, param: ParamName) -> Suggestion {
+    if param == CrossArgs::battle { suggest_at(world, Stage::RiverHeld) } else { Suggestion::default() }
 }
 
 /// Everyone in the field in the defending area, under the senior leader.
@@ -99,11 +127,11 @@ fn with_defenders(world: &Theatre, battle: &Battle) -> Battle {
     battle
 }
 
-fn stand(cx: &mut Cx, args: &Args) -> Outcome {
-    let mut battle = with_defenders(cx, &*at_stage(cx, args, Stage::Challenged)?);
+fn stand(cx: &mut Cx, args: &StandArgs) -> Outcome {
+    let mut battle = with_defenders(cx, &*at_stage(cx, &args.battle, Stage::Challenged)?);
     let side = battle.defender.alliance;
-    require_side(cx, side)?;
-    concentrate::name_supporters(cx, args, &mut battle, side)?;
+    require_defender(cx, &battle)?;
+    concentrate::name_supporters(cx, [&args.support, &args.flank], &mut battle, side)?;
     concentrate::find_pins(cx, &mut battle);
     let has_supporters = battle.hosts().iter().flat_map(|host| &host.forces).any(|it| it.role != Role::Leading);
     battle.stage = if has_supporters { Stage::Concentrating } else { Stage::Deploying };
@@ -112,15 +140,14 @@ fn stand(cx: &mut Cx, args: &Args) -> Outcome {
     }
     let (area, forces) = (cx.map().name_of(battle.area()), text::listed(battle.defender.force_ids(), "and"));
     cx.explain(SECTION, format_args!("The {} stand at {area}, with {forces}.", side.name()));
-    *cx.edit::<Battle>(args.id("battle")?)? = battle;
+    *cx.edit::<Battle>(&args.battle)? = battle;
     Ok(Then::Done)
 }
 
-fn suggest_stand(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    match world.drafted::<Battle>(args, "battle") {
-        _ if param == "battle" => suggest_at(world, Stage::Challenged),
+fn suggest_stand(world: &Dialog, args: &StandArgs, param: ParamName) -> Suggestion {
+    match world.find::<Battle>(&args.battle) { _ if param == StandArgs::battle => suggest_at(world, Stage::Challenged),
         Some(it) => {
-            concentrate::suggest_supporters(world, args, param, &with_defenders(world, &it), it.defender.alliance)
+            concentrate::suggest_supporters(world, [&args.support, &args.flank], param, &with_defenders(world, &it), it.defender.alliance)
         }
         None => Suggestion::relevant_if(false),
     }
@@ -136,22 +163,22 @@ fn ways_back<'m>(world: &Theatre<'m>, battle: &Battle, forces: &[Rc<Force>]) -> 
     })
 }
 
-fn withdraw(cx: &mut Cx, args: &Args) -> Outcome {
-    let battle = at_stage(cx, args, Stage::Challenged)?;
+fn withdraw(cx: &mut Cx, args: &WithdrawArgs) -> Outcome {
+    let battle = at_stage(cx, &args.battle, Stage::Challenged)?;
     let area = cx.map().area(battle.area())?;
-    require_side(cx, battle.defender.alliance)?;
+    require_defender(cx, &battle)?;
     if battle.attacker.cards.contains(&Event::SurpriseMove) {
         cx.forbid(SECTION, "after Surprise Move the defender may not withdraw")?;
     }
     let (staying, leaving): (Vec<_>, Vec<_>) =
-        defenders(cx, &battle).into_iter().partition(|force| args.ids("garrison").contains(&force.id));
-    if staying.len() != args.ids("garrison").count() {
+        defenders(cx, &battle).into_iter().partition(|force| args.garrison.contains(&force.id));
+    if staying.len() != args.garrison.len() {
         return Err(
             Refusal::under(SECTION, format!("only those in the field at {area} can become its garrison")).into()
         );
     }
     shut_in(cx, &staying, area)?;
-    let path = way_back(cx, args, &battle, &leaving)?;
+    let path = way_back(cx, args.to.as_ref(), &battle, &leaving)?;
     cx.remove(&battle.id);
     for force in &leaving {
         announce(cx, SECTION, format_args!("{force} withdraws to {}.", path.last().unwrap_or(&area)));
@@ -181,11 +208,11 @@ fn shut_in(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<(), NotPlay
     forces.iter().try_for_each(|force| sieges::go_within(cx, force, area))
 }
 
-fn way_back<'m>(world: &Theatre<'m>, args: &Args, battle: &Battle, forces: &[Rc<Force>]) -> Result<Path<'m>, Refusal> {
+fn way_back<'m>(world: &Theatre<'m>, to: Option<&Id>, battle: &Battle, forces: &[Rc<Force>]) -> Result<Path<'m>, Refusal> {
     if forces.is_empty() {
         return Ok(Vec::new());
     }
-    let goal = args.ids("to").next().map(|id| world.map().area(id)).transpose()?;
+    let goal = to.map(|id| world.map().area(id)).transpose()?;
     let ways = ways_back(world, battle, forces);
     let ends = text::listed(ways.iter().filter_map(|path| path.last()).map(|area| &area.id), "or");
     let why = if ways.is_empty() {
@@ -197,11 +224,11 @@ fn way_back<'m>(world: &Theatre<'m>, args: &Args, battle: &Battle, forces: &[Rc<
     way.ok_or_else(|| Refusal::under(SECTION, why))
 }
 
-fn suggest_withdraw(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let battle = world.drafted::<Battle>(args, "battle").filter(|_| param != "battle");
+fn suggest_withdraw(world: &Dialog, args: &WithdrawArgs, param: ParamName) -> Suggestion {
+    let battle = world.find::<Battle>(&args.battle).filter(|_| param != WithdrawArgs::battle);
     let Some(battle) = battle else { return suggest_at(world, Stage::Challenged) };
     let forces = defenders(world, &battle);
-    if param == "to" {
+    if param == WithdrawArgs::to {
         let ends = ways_back(world, &battle, &forces).into_iter().filter_map(|path| path.last().copied()).collect_vec();
         return only_among(ends.iter().copied().map(area_pick).collect())
             .starting_at(ends.first().map(|area| &area.id));

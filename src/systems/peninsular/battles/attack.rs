@@ -1,5 +1,6 @@
 //! The attempt to bring on a battle, a sally, and the storming of a fortress.
 
+use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -13,15 +14,20 @@ use crate::systems::peninsular::pieces::{FORCE, Force, SiegeRule};
 use crate::systems::peninsular::secrets::{announce, require_command};
 use crate::systems::peninsular::{Cx, Theatre, Verb, march, offer_if, sieges};
 
+args! {
+    struct AttackArgs {
+        forces: Vec<Id> = Arg::piece(FORCE, "The leading forces, all in one area"),
+        area: Id = Arg::word("The enemy's area"),
+        support: Vec<Id> = concentrate::support_arg(),
+        flank: Vec<Id> = concentrate::flank_arg(),
+    }
+}
+
 pub fn verb() -> Verb {
     let spec = Spec::new("attack", "Tries to bring on a battle; a garrison sallies by attacking its own area")
-        .section(SECTION)
-        .key('c')
-        .param(Param::piece("forces", FORCE, "The leading forces, all in one area").list())
-        .param(Param::word::<Id>("area", "The enemy's area"));
-    Verb::new(concentrate::with_supporters(spec), attack)
+        .section(SECTION).key('c').by(Authority::OwnerInGo);
+    Verb::with_dialog(spec, attack, suggest)
         .offered(|world| offer_if(!could_attack(world).is_empty(), "no force can attack now"))
-        .suggesting(suggest)
 }
 
 /// Why the army whose card it is may not make an attempt with this force.
@@ -53,9 +59,10 @@ fn why_not_there(world: &Theatre, force: &Force, area: &Area) -> Option<String> 
     }
 }
 
-fn attack(cx: &mut Cx, args: &Args) -> Outcome {
-    let leading: Vec<Rc<Force>> = args.ids("forces").map(|id| cx.get(id)).try_collect()?;
-    let (main, area) = (cx.get::<Force>(args.id("forces")?)?, cx.map().area(args.id("area")?)?);
+fn attack(cx: &mut Cx, args: &AttackArgs) -> Outcome {
+    let leading: Vec<Rc<Force>> = args.forces.iter().map(|id| cx.get(id)).try_collect()?;
+    let main = leading.first().cloned().ok_or_else(|| Refusal::new("an attack needs a force"))?;
+let area = cx.map().area(&args.area)?;
     require_command(cx, &main)?;
     if let Some(why) = why_not_now(cx, &main) {
         cx.forbid(SECTION, why)?;
@@ -75,7 +82,7 @@ fn attack(cx: &mut Cx, args: &Args) -> Outcome {
         }
     }
     let mut battle = draft(cx, &main, &leading, area);
-    concentrate::name_supporters(cx, args, &mut battle, main.alliance)?;
+    concentrate::name_supporters(cx, [&args.support, &args.flank], &mut battle, main.alliance)?;
     use_attempt(cx)?;
 
     let (rules, mut modifiers) = (&cx.figures().attack, Modifiers::default());
@@ -173,18 +180,17 @@ fn could_attack(world: &Theatre) -> Vec<Rc<Force>> {
     world.forces_where(|force| why_not_now(world, force).is_none() && !targets(world, force).is_empty())
 }
 
-fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    let main = world.drafted::<Force>(args, "forces");
-    let area = args.ids("area").next().and_then(|id| world.map().find(id));
-    match (param, main, area) {
-        ("forces", _, _) => {
+fn suggest(world: &Dialog, args: &AttackArgs, param: ParamName) -> Suggestion {
+    let leading: Vec<Rc<Force>> = args.forces.iter().filter_map(|id| world.find(id)).collect();
+    match (param, leading.first(), world.map().find(&args.area)) {
+        (AttackArgs::forces, _, _) => {
             let forces = could_attack(world);
             Suggestion::among(forces.iter().map(|force| force_pick(world, force))).starting_at(forces.first())
         }
-        ("area", Some(main), _) => Suggestion::among(targets(world, &main).into_iter().map(area_pick)),
+        (AttackArgs::area, Some(main), _) => Suggestion::among(targets(world, main).into_iter().map(area_pick)),
         (_, Some(main), Some(area)) => {
-            let forces = args.ids("forces").filter_map(|id| world.find(id)).collect_vec();
-            concentrate::suggest_supporters(world, args, param, &draft(world, &main, &forces, area), main.alliance)
+            let battle = draft(world, main, &leading, area);
+            concentrate::suggest_supporters(world, [&args.support, &args.flank], param, &battle, main.alliance)
         }
         _ => Suggestion::relevant_if(false),
     }

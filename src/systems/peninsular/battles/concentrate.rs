@@ -1,5 +1,8 @@
 //! Concentration: who may come to a battle, and when each arrives.
 
+use super::combatants;
+use super::BattleArgs;
+use crate::systems::peninsular::secrets::require_part;
 use itertools::Itertools;
 
 use super::{Arrival, Battle, Contingent, Host, Role, SECTION, Stage, at_stage, offer_at, spec, suggest_at};
@@ -11,18 +14,23 @@ use crate::systems::peninsular::ground::{force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force, GREEN_PIN};
 use crate::systems::peninsular::{Cx, Theatre, Verb, march};
 
-const KEYS: [(&str, Role); 2] = [("support", Role::Support), ("flank", Role::Flank)];
+const KEYS: [(ParamName, Role); 2] = [(ParamName::new("support"), Role::Support), (ParamName::new("flank"), Role::Flank)];
+
+/// The forces that a line names under each of [`KEYS`].
+type Supporters<'a> = [&'a Vec<Id>; 2];
 
 pub fn verb() -> Verb {
-    Verb::new(spec("concentrate", "Rolls for each supporting force to arrive, the attacker's first"), concentrate)
+    let spec = spec("concentrate", "Rolls for each supporting force to arrive, the attacker's first");
+    Verb::with_dialog(spec, concentrate, |world, _, _| suggest_at(world, Stage::Concentrating))
         .offered(|world| offer_at(world, Stage::Concentrating))
-        .suggesting(|world, _, _| suggest_at(world, Stage::Concentrating))
 }
 
-pub fn with_supporters(spec: Spec) -> Spec {
-    let forces = |name, help| Param::key::<Id>(name, help).of(Kind::Piece(FORCE)).list();
-    spec.param(forces("support", "Forces that concentrate in their own side's area"))
-        .param(forces("flank", "Forces that concentrate in the other side's area"))
+pub fn support_arg() -> Arg {
+    Arg::key("Forces that concentrate in their own side's area").of(Kind::Piece(FORCE))
+}
+
+pub fn flank_arg() -> Arg {
+    Arg::key("Forces that concentrate in the other side's area").of(Kind::Piece(FORCE))
 }
 
 fn why_not(world: &Theatre, battle: &Battle, alliance: Alliance, force: &Force, role: Role) -> Option<String> {
@@ -43,21 +51,23 @@ fn why_not(world: &Theatre, battle: &Battle, alliance: Alliance, force: &Force, 
 }
 
 /// Adds the forces that a line names to one side of a battle.
-pub fn name_supporters(world: &Theatre, args: &Args, battle: &mut Battle, alliance: Alliance) -> Result<(), Refusal> {
-    for (key, role) in KEYS {
-        for id in args.ids(key) {
-            if let Some(why) = why_not(world, battle, alliance, &*world.get::<Force>(id)?, role) {
+pub fn name_supporters(cx: &Cx, named: Supporters, battle: &mut Battle, alliance: Alliance) -> Result<(), Refusal> {
+    for ((_, role), ids) in KEYS.into_iter().zip(named) {
+        for id in ids {
+            let force = cx.get::<Force>(id)?;
+            if let Some(why) = why_not(cx, battle, alliance, &force, role) {
                 return Err(Refusal::under(SECTION, why));
             }
+            require_part(cx, &[force])?;
             battle.host_mut(alliance).forces.push(Contingent { force: id.clone(), role, ..Contingent::default() });
         }
     }
     Ok(())
 }
 
-pub fn suggest_supporters(world: &Theatre, args: &Args, param: &str, battle: &Battle, side: Alliance) -> Suggestion {
+pub fn suggest_supporters(world: &Theatre, named: Supporters, param: ParamName, battle: &Battle, side: Alliance) -> Suggestion {
     let Some((_, role)) = KEYS.iter().find(|(key, _)| *key == param) else { return Suggestion::default() };
-    let named = KEYS.iter().filter(|(key, _)| *key != param).flat_map(|(key, _)| args.ids(key)).collect_vec();
+    let named = KEYS.iter().zip(named).filter(|((key, _), _)| *key != param).flat_map(|(_, ids)| ids).collect_vec();
     let forces =
         world.forces().filter(|it| !named.contains(&&it.id) && why_not(world, battle, side, it, *role).is_none());
     only_among(forces.map(|force| force_pick(world, force)).collect())
@@ -81,8 +91,9 @@ pub fn find_pins(world: &Theatre, battle: &mut Battle) {
     }
 }
 
-fn concentrate(cx: &mut Cx, args: &Args) -> Outcome {
-    let mut battle = Battle::clone(&*at_stage(cx, args, Stage::Concentrating)?);
+fn concentrate(cx: &mut Cx, args: &BattleArgs) -> Outcome {
+    let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Concentrating)?);
+require_part(cx, &combatants(cx, &battle))?;
     for host in [&mut battle.attacker, &mut battle.defender] {
         let main_army = host.force_ids().find_map(|id| cx.find::<Force>(id)).map(|force| force.army.clone());
         let is_joint = host.cards.contains(&Event::JointCommand);
@@ -93,7 +104,7 @@ fn concentrate(cx: &mut Cx, args: &Args) -> Outcome {
         }
     }
     battle.stage = Stage::Deploying;
-    *cx.edit::<Battle>(args.id("battle")?)? = battle;
+    *cx.edit::<Battle>(&args.battle)? = battle;
     Ok(Then::Done)
 }
 

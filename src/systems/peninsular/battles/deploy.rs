@@ -1,5 +1,8 @@
 //! Commanders, and the roll for the ground.
 
+use super::combatants;
+use super::BattleArgs;
+use crate::systems::peninsular::secrets::require_part;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -11,13 +14,12 @@ use crate::systems::peninsular::{Cx, Theatre, Verb};
 
 pub fn verb() -> Verb {
     let help = "Draws up both orders of battle, then rolls for each commander and for the ground, the attacker first";
-    Verb::new(spec("deploy", help), deploy)
-        .offered(|world| offer_at(world, Stage::Deploying))
-        .suggesting(|world, _, _| suggest_at(world, Stage::Deploying))
+    Verb::with_dialog(spec("deploy", help), deploy, |world, _, _| suggest_at(world, Stage::Deploying)).offered(|world| offer_at(world, Stage::Deploying))
 }
 
-fn deploy(cx: &mut Cx, args: &Args) -> Outcome {
-    let mut battle = Battle::clone(&*at_stage(cx, args, Stage::Deploying)?);
+fn deploy(cx: &mut Cx, args: &BattleArgs) -> Outcome {
+    let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Deploying)?);
+require_part(cx, &combatants(cx, &battle))?;
     let (mut dice, mut formations) = (cx.stream(format_args!("order of battle {battle}")), 0);
     for host in [&mut battle.attacker, &mut battle.defender] {
         let Some(force) = commanding(cx, host) else { continue };
@@ -33,7 +35,7 @@ fn deploy(cx: &mut Cx, args: &Args) -> Outcome {
         cx.instruct(SECTION, sentence);
     }
     battle.stage = Stage::Waiting;
-    *cx.edit::<Battle>(args.id("battle")?)? = battle;
+    *cx.edit::<Battle>(&args.battle)? = battle;
     Ok(Then::Done)
 }
 
@@ -105,15 +107,8 @@ fn roll_for_ground(cx: &mut Cx, battle: &Battle, better: Ordering) -> Result<Vec
 
 /// Whether the attacker wins a plain roll, thrown again on a tie.
 fn roll_off(cx: &mut Cx, battle: &Battle) -> Result<bool, NotPlayed> {
-    if !cx.explains() {
-        // Ties could go on for ever, so the odds take the even chance that it comes to.
-        return cx.test(SECTION, "to roll off", &battle.id, Die::Sided(2).one().at_least(2));
-    }
-    for _ in 0..limits::ROUNDS {
-        let [attack, defence] = opposed(cx, battle, "to roll off", Die::D6, &Default::default())?;
-        if attack != defence {
-            return Ok(attack > defence);
-        }
-    }
-    Err(Refusal::new("the roll-off is still tied").into())
+    let sides = battle.hosts().map(|host| Id::new(host.alliance.word()));
+    let rows = sides.iter().map(|side| DiceRow::new(side, Die::D6.one()));
+    let [attack, defence] = cx.roll_off(&Roll::new(SECTION, "to roll off").rows(rows))?;
+    Ok(attack > defence)
 }

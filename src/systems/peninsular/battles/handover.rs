@@ -24,7 +24,7 @@ pub fn waiting(world: &Theatre) -> Vec<engine::Battle> {
     let ready = |battle: &Battle| engine::Battle {
         id: battle.id.clone(),
         scenario: scenario(world, battle),
-        form: format!("result {battle}"),
+        form: Line::new("result").word(battle),
     };
     battles.map(|battle| ready(battle)).collect()
 }
@@ -123,7 +123,7 @@ pub fn is_battle(world: &Theatre, id: &Id, fought: &Scenario) -> bool {
     battle.is_some_and(|battle| fought.briefing == sheet(world, &battle))
 }
 
-pub fn result_line(world: &Theatre, id: &Id, fought: &View) -> Result<String, Refusal> {
+pub fn result_line(world: &Theatre, id: &Id, fought: &View) -> Result<Line, Refusal> {
     let battle = world.get::<Battle>(id)?;
     let over = fought.over.as_ref().ok_or_else(|| Refusal::new("the battle is not over: `finish` it first"))?;
     let verdict = over.winner.as_ref().map_or(Some(Verdict::Draw), |side| Verdict::from_word(side.as_str()));
@@ -135,7 +135,7 @@ pub fn result_line(world: &Theatre, id: &Id, fought: &View) -> Result<String, Re
     for (key, units) in fates.into_iter().sorted() {
         line.set(key, units.iter().join(","));
     }
-    Ok(line.to_string())
+    Ok(line)
 }
 
 /// The key of `result` under which a unit goes, if any. One that was removed from the game is broken.

@@ -38,14 +38,20 @@ pub fn verbs() -> impl Iterator<Item = Verb> {
     )
 }
 
-/// A verb whose first word is a battle.
+args! {
+    struct BattleArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+    }
+}
+
+/// A battle is nobody's piece, so each of its verbs checks for itself who may give it.
 fn spec(name: &'static str, help: &'static str) -> Spec {
-    Spec::new(name, help).section(SECTION).param(Param::piece("battle", BATTLE, "The battle"))
+    Spec::new(name, help).section(SECTION).by(Authority::Anyone)
 }
 
 /// The battle that a line names, which must be at this stage.
-fn at_stage(world: &Theatre, args: &Args, stage: Stage) -> Result<Rc<Battle>, Refusal> {
-    let battle = world.get::<Battle>(args.id("battle")?)?;
+fn at_stage(world: &Theatre, id: &Id, stage: Stage) -> Result<Rc<Battle>, Refusal> {
+    let battle = world.get::<Battle>(id)?;
     let waits = match battle.stage {
         _ if battle.stage == stage => return Ok(battle),
         Stage::Challenged => "waits for the defender to `stand` or `withdraw`",
@@ -74,6 +80,11 @@ pub fn battle_pick(battle: &Battle) -> Pick {
 /// Those of a side's forces that are still on the map.
 fn forces_of(world: &Theatre, host: &Host) -> Vec<Rc<Force>> {
     host.force_ids().filter_map(|id| world.find(id)).collect()
+}
+
+/// Every force that takes part, on either side.
+fn combatants(world: &Theatre, battle: &Battle) -> Vec<Rc<Force>> {
+    battle.hosts().into_iter().flat_map(|host| forces_of(world, host)).collect()
 }
 
 /// Takes back the moves that a battle has given.

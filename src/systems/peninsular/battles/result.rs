@@ -1,5 +1,7 @@
 //! A battle's result: losses, points and green pins, and the umpire's correction of them.
 
+use super::combatants;
+use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -14,30 +16,34 @@ use crate::systems::peninsular::pieces::{Division, Force, GREEN_PIN, Player};
 use crate::systems::peninsular::secrets::{confide, division_staff};
 use crate::systems::peninsular::{Cx, Theatre, Verb, attrition, divisions, points};
 
-pub fn verb() -> Verb {
-    let units = |name, help| Param::key::<Vec<Id>>(name, help);
-    let spec = spec("result", "Brings back a battle's result; the umpire corrects one with force=yes")
-        .section(AFTER)
-        .param(Param::key::<Verdict>("winner", "Who won").required())
-        .param(units("hurt", "Infantry units that took any loss"))
-        .param(units("broken", "Units routed, destroyed or at 0 UI"))
-        .param(units("spent", "Light cavalry units too weak to pursue"));
-    Verb::new(spec, result).offered(|world| offer_at(world, Stage::Waiting)).suggesting(suggest)
-}
-
-/// The arms that each of the line's lists takes.
-fn takes(key: &str, unit: &Unit) -> bool {
-    match key {
-        "hurt" => unit.arm == Arm::Infantry,
-        "spent" => unit.arm == Arm::LightCavalry,
-        _ => key == "broken",
+args! {
+    struct ResultArgs {
+        battle: Id = Arg::piece(BATTLE, "The battle"),
+        winner: Verdict = Arg::key("Who won"),
+        hurt: Vec<Id> = Arg::key("Infantry units that took any loss").or_none(),
+        broken: Vec<Id> = Arg::key("Units routed, destroyed or at 0 UI").or_none(),
+        spent: Vec<Id> = Arg::key("Light cavalry units too weak to pursue").or_none(),
     }
 }
 
-fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Battle>(args, "battle")) {
-        ("battle", _) => suggest_at(world, Stage::Waiting),
-        ("winner", _) | (_, None) => Suggestion::default(),
+pub fn verb() -> Verb {
+    let spec = Spec::new("result", "Brings back a battle's result; the umpire corrects one with force=yes").section(AFTER);
+    Verb::with_dialog(spec, result, suggest).offered(|world| offer_at(world, Stage::Waiting))
+}
+
+/// The arms that each of the line's lists takes.
+fn takes(key: ParamName, unit: &Unit) -> bool {
+    match key {
+        ResultArgs::hurt => unit.arm == Arm::Infantry,
+        ResultArgs::spent => unit.arm == Arm::LightCavalry,
+        _ => key == ResultArgs::broken,
+    }
+}
+
+fn suggest(world: &Dialog, args: &ResultArgs, param: ParamName) -> Suggestion {
+    match (param, world.find::<Battle>(&args.battle)) {
+        (ResultArgs::battle, _) => suggest_at(world, Stage::Waiting),
+        (ResultArgs::winner, _) | (_, None) => Suggestion::default(),
         (_, Some(battle)) => {
             let picks = battle.hosts().into_iter().flat_map(|host| {
                 let units = host.units().filter(|unit| takes(param, unit));
@@ -48,15 +54,15 @@ fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
     }
 }
 
-fn result(cx: &mut Cx, args: &Args) -> Outcome {
-    let (battle, verdict) = (cx.get::<Battle>(args.id("battle")?)?, args.need::<Verdict>("winner")?);
+fn result(cx: &mut Cx, args: &ResultArgs) -> Outcome {
+    let (battle, verdict) = (cx.get::<Battle>(&args.battle)?, args.winner);
     let units = || battle.hosts().into_iter().flat_map(Host::units).map(|unit| &unit.id);
     if battle.verdict.is_some() {
         take_back(cx, &battle)?;
     } else {
-        at_stage(cx, args, Stage::Waiting)?;
+        at_stage(cx, &args.battle, Stage::Waiting)?;
     }
-    if let Some(id) = ["hurt", "broken", "spent"].iter().flat_map(|key| args.ids(key)).find(|id| !units().contains(id))
+    if let Some(id) = itertools::chain!(&args.hurt, &args.broken, &args.spent).find(|id| !units().contains(id))
     {
         return Err(Refusal::new(text::unknown("unit in this battle", id.as_str(), units().map(Id::as_str))).into());
     }
@@ -94,15 +100,15 @@ fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-fn count_losses(cx: &mut Cx, args: &Args, battle: &Battle, host: &Host, is_beaten: bool) -> Result<(), NotPlayed> {
-    let is_in = |key, unit: &Unit| args.ids(key).contains(&unit.id);
+fn count_losses(cx: &mut Cx, args: &ResultArgs, battle: &Battle, host: &Host, is_beaten: bool) -> Result<(), NotPlayed> {
+    
     // A correction keeps the day of return that the first result gave.
     let until = battle.tolls.iter().map(|toll| toll.until).max().filter(|until| *until > 0);
     let (until, mut cases_so_far) = (until.unwrap_or(attrition::return_turn(cx)), 0);
     for formation in &host.formations {
         let (foot, others): (Vec<_>, Vec<_>) = formation.units.iter().partition(|unit| unit.arm == Arm::Infantry);
-        let broken = |units: &[&Unit]| units.iter().filter(|unit| is_in("broken", unit)).count() as u32;
-        let cases = foot.iter().filter(|unit| is_in("hurt", unit) || is_in("broken", unit)).count() as u32;
+        let broken = |units: &[&Unit]| units.iter().filter(|unit| args.broken.contains(&unit.id)).count() as u32;
+        let cases = foot.iter().filter(|unit| args.hurt.contains(&unit.id) || args.broken.contains(&unit.id)).count() as u32;
         // Every second case of the beaten side is lost for good.
         let left_behind = if is_beaten { (cases_so_far + cases) / 2 - cases_so_far / 2 } else { 0 };
         cases_so_far += cases;
@@ -115,7 +121,7 @@ fn count_losses(cx: &mut Cx, args: &Args, battle: &Battle, host: &Host, is_beate
     }
     if is_beaten {
         let enemies = battle.host(host.alliance.enemy()).units();
-        let fresh = enemies.filter(|it| it.arm == Arm::LightCavalry && !is_in("broken", it) && !is_in("spent", it));
+        let fresh = enemies.filter(|it| it.arm == Arm::LightCavalry && !args.broken.contains(&it.id) && !args.spent.contains(&it.id));
         let ui = fresh.count() as u32 * cx.figures().aftermath.cavalry_takes;
         charge(cx, battle, host, None, ui, "to the enemy's light cavalry")?;
     }
@@ -164,7 +170,7 @@ fn decide(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), NotPlaye
     if let Some(winner) = verdict.winner() {
         points::award_victory(cx, battle, winner, battle.host(winner.enemy()).ui_of(&[Arm::Infantry]))?;
     }
-    let forces = battle.hosts().into_iter().flat_map(|host| forces_of(cx, host)).collect_vec();
+    let forces = combatants(cx, battle);
     let pins = forces.iter().map(|force| (force.id.clone(), force.area.clone())).collect_vec();
     let is_elsewhere = |force: &Rc<Force>| cx.battle_of(force).is_some_and(|other| other.id != battle.id);
     let have_moved = battle.verdict.is_some() && (pins != battle.pins || forces.iter().any(is_elsewhere));
@@ -172,7 +178,7 @@ fn decide(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), NotPlaye
     record.verdict = Some(verdict);
     record.stage = if have_moved || verdict == Verdict::Draw { Stage::Over } else { Stage::Decided };
     if have_moved {
-        cx.warn(
+        cx.caution(
             AFTER,
             "Pins have moved since the first result, and stay where they are: `set` and `hold` correct them.",
         );

@@ -1,5 +1,6 @@
 //! Retreat, break-out and surrender.
 
+use crate::systems::peninsular::Dialog;
 use itertools::Itertools;
 
 use super::{AFTER, Battle, Duty, OwedMove, Verdict, forces_of};
@@ -10,18 +11,18 @@ use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, confide, require_command, staff};
 use crate::systems::peninsular::{Cx, Theatre, Verb, divisions, march, offer_if, sieges};
 
+args! {
+    struct RetreatArgs {
+        force: Id = Arg::piece(FORCE, "The force"),
+        area: Option<Id> = Arg::word("Where it ends, once the dice are rolled; towards supply if left out"),
+        fortress: bool = Arg::key("It goes into the fortress there"),
+    }
+}
+
 pub fn verb() -> Verb {
-    let spec = Spec::new("retreat", "Rolls for a force's retreat; given again, moves it")
-        .section(AFTER)
-        .key('r')
-        .param(Param::piece("force", FORCE, "The force"))
-        .param(
-            Param::word::<Id>("area", "Where it ends, once the dice are rolled; towards supply if left out").optional(),
-        )
-        .param(Param::key::<bool>("fortress", "It goes into the fortress there"));
-    Verb::new(spec, retreat)
+    let spec = Spec::new("retreat", "Rolls for a force's retreat; given again, moves it").section(AFTER).key('r').by(Authority::Owner);
+    Verb::with_dialog(spec, retreat, suggest)
         .offered(|world| offer_if(world.forces().any(|force| errand_of(force).is_some()), "no force is retreating"))
-        .suggesting(suggest)
 }
 
 /// One way in which a retreat could end.
@@ -131,18 +132,18 @@ fn listed(ways: &[Ending]) -> String {
     text::listed(ways.iter().map(name).unique(), "or")
 }
 
-fn retreat(cx: &mut Cx, args: &Args) -> Outcome {
-    let force = cx.get::<Force>(args.id("force")?)?;
+fn retreat(cx: &mut Cx, args: &RetreatArgs) -> Outcome {
+    let force = cx.get::<Force>(&args.force)?;
     require_command(cx, &force)?;
     let ordered = errand_of(&force).ok_or_else(|| Refusal::under(AFTER, format!("{force} has no retreat to make")))?;
     let owed_move = if ordered.areas.is_some() { ordered.clone() } else { roll(cx, &force, ordered)? };
     let mut ways = ways(cx, &force, &owed_move);
-    if let Some(goal) = args.ids("area").next().filter(|_| !ways.is_empty()) {
+    if let Some(goal) = args.area.as_ref().filter(|_| !ways.is_empty()) {
         let goal = cx.map().area(goal)?;
         // Whether it fits into a fortress is a secret, so only its owner is offered one.
         let knows = staff(cx, &force).includes(cx.viewer());
         ways.retain(|way| knows || !way.into_fortress);
-        let chosen = ways.iter().find(|way| way.end.id == goal.id && (way.into_fortress || !args.flag("fortress")));
+        let chosen = ways.iter().find(|way| way.end.id == goal.id && (way.into_fortress || !args.fortress));
         let why = if ways.is_empty() {
             format!("{force} cannot end there; leave the area out")
         } else {
@@ -180,17 +181,17 @@ fn go(cx: &mut Cx, force: &Force, way: &Ending) -> Result<(), NotPlayed> {
     if way.into_fortress { sieges::go_within(cx, force, way.end) } else { Ok(()) }
 }
 
-fn suggest(world: &Theatre, args: &Args, param: &str) -> Suggestion {
-    if param == "force" {
+fn suggest(world: &Dialog, args: &RetreatArgs, param: ParamName) -> Suggestion {
+    if param == RetreatArgs::force {
         let forces = world.forces().filter(|force| errand_of(force).is_some());
         return Suggestion::among(forces.map(|force| force_pick(world, force)));
     }
-    let force = world.drafted::<Force>(args, "force");
+    let force = world.find::<Force>(&args.force);
     let rolled = force.as_ref().and_then(|force| Some((force, errand_of(force).filter(|it| it.areas.is_some())?)));
     let ways = rolled.map(|(force, owed_move)| ways(world, force, owed_move)).unwrap_or_default();
-    if param == "fortress" {
+    if param == RetreatArgs::fortress {
         return Suggestion::relevant_if(
-            ways.iter().any(|way| way.into_fortress && args.ids("area").contains(&way.end.id)),
+            ways.iter().any(|way| way.into_fortress && args.area.as_ref() == Some(&way.end.id)),
         );
     }
     let pick = |way: &Ending| match (way.gap, way.into_fortress) {

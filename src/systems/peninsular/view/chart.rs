@@ -94,7 +94,7 @@ fn inspect_force(world: &Theatre, force: &Force) -> Inspection {
         let (goal, via) = through.split_last()?;
         let line = Line::new("travel").word(&force.id).word(goal);
         let line = if via.is_empty() { line } else { line.key("via", via.iter().join(",")) };
-        Some(Route { line: line.to_string(), through, chance: way.chance() })
+        Some(Route { line, through, chance: way.chance() })
     });
     let supply = traced.iter().flat_map(|path| [&force.area].into_iter().chain(path.iter().map(|area| &area.id)));
     Inspection {
