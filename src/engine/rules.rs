@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, PieceKind, Position, Refusal,
-    Scenario, TableLoader, Verb, View, Viewer, World,
+    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind, Position,
+    Refusal, Scenario, TableLoader, Verb, View, Viewer, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.

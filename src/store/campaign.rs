@@ -43,7 +43,7 @@ pub fn return_result(save: &Path, fought: &dyn Game, correcting: bool) -> Result
         );
     }
     let result = Move::new(&Author::UMPIRE, [campaign.game().battle_result(&link.battle, &view)?]);
-let logged = campaign.play(&if correcting { result.forced() } else { result }).map_err(NotPlayed::into_refusal)?;
+    let logged = campaign.play(&if correcting { result.forced() } else { result }).map_err(NotPlayed::into_refusal)?;
     campaign.save()?;
     let public = campaign.game().log(&Viewer::Table).next().filter(|_| logged.is_some());
     Ok((campaign, public.unwrap_or_default()))

@@ -1,7 +1,7 @@
 //! A campaign map, already projected onto a plane.
 
-use crate::engine::Line;
 use crate::engine::Id;
+use crate::engine::Line;
 
 /// Miles east and north of any origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -15,8 +15,8 @@ use self::tables::Tables;
 use super::simon::RuleSet;
 use crate::battle::{self, Due, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView, Refusal, Rules,
-    Scenario, TableLoader, Variant, Verb, View, Viewer, World, field, is_default,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Line, NotPlayed, Offer, PieceKind, PieceView, Refusal,
+    Rules, Scenario, TableLoader, Variant, Verb, View, Viewer, World, field, is_default,
 };
 
 const SECTION: &str = "Campaign";

@@ -2,7 +2,9 @@
 
 use super::pieces::{BATTLE, Battle, Verdict};
 use super::{GOVERNMENT, Island, REBELS, SECTION};
-use crate::engine::{Args, Cx, Id, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Verb, World, text};
+use crate::engine::{
+    Arg, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Verb, World, args, text,
+};
 
 args! {
     struct ResultArgs {
@@ -15,7 +17,9 @@ args! {
 }
 
 pub fn verbs() -> Vec<Verb<Island>> {
-    let spec = Spec::new("result", "Records how a battle ended; force=yes replaces an earlier result").section(SECTION).key('r');
+    let spec = Spec::new("result", "Records how a battle ended; force=yes replaces an earlier result")
+        .section(SECTION)
+        .key('r');
     vec![Verb::with_dialog(spec, result, suggest).offered(offer)]
 }
 

@@ -1,14 +1,13 @@
 //! Uprisings: where the rebels rise or how they build up, and the road by which the government comes.
 
-use super::GOVERNMENT;
 use super::map::Sector;
 use super::pieces::{BATTLE, Battle, Side, tally};
 use super::tables::{MAP, STAND_INS};
-use super::{Island, REBELS, SECTION};
+use super::{GOVERNMENT, Island, REBELS, SECTION};
 use crate::battle::{Base, Due, Lasts};
 use crate::engine::{
-    Args, Cx, Die, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then, Value, Variant, Verb, World,
-    text,
+    Arg, Authority, Cx, Die, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Suggestion, Then, Variant, Verb, World,
+    args, text,
 };
 use crate::systems::simon::RuleSet;
 
@@ -29,8 +28,10 @@ pub fn verbs() -> Vec<Verb<Island>> {
     let uprising_spec = spec("uprising", 'p', "Dices for where the rebels rise, or for their build-up");
     let road_spec = spec("road", 'o', "Dices for the road by which the government enters");
     vec![
-        Verb::with_dialog(uprising_spec, uprising, |world, _, _| Suggestion::default().starting_at(Some(world.settings().rules)))
-            .offered(|world| Offer::timely_if(world.is_due("uprising", None))),
+        Verb::with_dialog(uprising_spec, uprising, |world, _, _| {
+            Suggestion::default().starting_at(Some(world.settings().rules))
+        })
+        .offered(|world| Offer::timely_if(world.is_due("uprising", None))),
         Verb::with_dialog(road_spec, road, |world, _, _| roadless(world))
             .offered(|world| Offer::Timely.provided(!roadless(world).picks.is_empty(), "no battle needs a road")),
     ]
@@ -39,13 +40,15 @@ pub fn verbs() -> Vec<Verb<Island>> {
 /// Refuses the line of the other side's player.
 pub fn require_side(cx: &Cx<Island>, side: &str) -> Result<(), Refusal> {
     match cx.held_to_the_rules() {
-        Some(player) if !player.is(side) => Err(Refusal::under(SECTION, format!("that is for {}", cx.title_of(&side.into())))),
+        Some(player) if !player.is(side) => {
+            Err(Refusal::under(SECTION, format!("that is for {}", cx.title_of(&side.into()))))
+        }
         _ => Ok(()),
     }
 }
 
 fn uprising(cx: &mut Cx<Island>, args: &UprisingArgs) -> Outcome {
-require_side(cx, REBELS)?;
+    require_side(cx, REBELS)?;
     if !cx.done("uprising", None) {
         cx.warn(SECTION, "Out of sequence: there is one uprising in a turn, and `next` begins another.");
     }
@@ -91,7 +94,7 @@ fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), NotP
         ..Battle::default()
     };
     announce(cx, sector, &battle);
-cx.fact("battle", id.clone());
+    cx.fact("battle", id.clone());
     cx.insert(battle.into_piece())?;
     match sector.roads[..] {
         [only] => enter_by(cx, &id, sector, only)?,
@@ -130,7 +133,7 @@ fn announce(cx: &mut Cx<Island>, sector: &Sector, battle: &Battle) {
 
 /// The roads share the faces equally, in the map's order; a face left over is thrown again.
 fn road(cx: &mut Cx<Island>, args: &RoadArgs) -> Outcome {
-require_side(cx, GOVERNMENT)?;
+    require_side(cx, GOVERNMENT)?;
     let battle = cx.get::<Battle>(&args.battle)?;
     let sector = cx.sector_of(&battle)?;
     let faces_each = (Die::D6.sides() as usize / sector.roads.len().max(1)).max(1);

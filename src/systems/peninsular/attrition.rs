@@ -9,7 +9,7 @@ use super::rolls::Roller;
 use super::secrets::{confide, division_staff, in_private, staff};
 use super::supply::{self, SECTION};
 use super::{Cx, Theatre, Verb, offer_if};
-use crate::engine::{Args, Die, NotPlayed, Outcome, Param, Spec, Suggestion, Then};
+use crate::engine::{Arg, Authority, Die, Id, NotPlayed, Outcome, Spec, Suggestion, Then, args};
 
 args! {
     struct AttritionArgs {
@@ -18,11 +18,13 @@ args! {
 }
 
 pub fn verb() -> Verb {
-    let spec = Spec::new("attrition", "Tests a force for attrition: a die for each division").section(SECTION).by(Authority::Owner);
+    let spec = Spec::new("attrition", "Tests a force for attrition: a die for each division")
+        .section(SECTION)
+        .by(Authority::Owner);
     Verb::with_dialog(spec, attrition, |world, _, _| {
-            Suggestion::among(world.forces().filter(|force| force.test.is_some()).map(|force| force_pick(world, force)))
-        })
-        .offered(|world| offer_if(world.forces().any(|force| force.test.is_some()), "no force in this view must test"))
+        Suggestion::among(world.forces().filter(|force| force.test.is_some()).map(|force| force_pick(world, force)))
+    })
+    .offered(|world| offer_if(world.forces().any(|force| force.test.is_some()), "no force in this view must test"))
 }
 
 fn attrition(cx: &mut Cx, args: &AttritionArgs) -> Outcome {

@@ -1,6 +1,5 @@
 //! Divisions that lose UI, disband or surrender.
 
-use super::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -10,8 +9,10 @@ use super::forces::{self, SECTION};
 use super::ground::division_pick;
 use super::pieces::{DIVISION, Debt, Division, Force, Player};
 use super::secrets::{announce, confide, division_staff, staff};
-use super::{Cx, Theatre, Verb, sieges};
-use crate::engine::{Args, Id, Kind, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then};
+use super::{Cx, Dialog, Theatre, Verb, sieges};
+use crate::engine::{
+    Arg, Authority, Id, Kind, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Story, Suggestion, Then, args,
+};
 
 args! {
     struct LoseArgs {
@@ -29,9 +30,13 @@ args! {
 
 pub fn verbs() -> [Verb; 2] {
     let lose_spec = Spec::new("lose", "Takes UI off a division for good, towards any losses that its force owes")
-        .key('x').interrupting().by(Authority::Owner).story(Story::Effect);
+        .key('x')
+        .interrupting()
+        .by(Authority::Owner)
+        .story(Story::Effect);
     let disband_spec = Spec::new("disband", "Gives a weak division's UI to another, and sends it to a fortress")
-        .section(SECTION).by(Authority::Owner);
+        .section(SECTION)
+        .by(Authority::Owner);
     [
         Verb::with_dialog(lose_spec, lose, suggest_lose)
             .offered(|world| Offer::timely_if(world.forces().any(|force| force.owed() > 0))),

@@ -1,6 +1,5 @@
 //! The event deck.
 
-use super::Dialog;
 use itertools::Itertools;
 
 use super::battles::{self, Battle, River, Stage};
@@ -9,10 +8,11 @@ use super::ground::{area_pick, force_pick, only_among};
 use super::pieces::{Force, Hardship, Piece, Player};
 use super::rolls::Roller;
 use super::secrets::{announce, confide, in_private};
-use super::{Cx, Theatre, Verb, attrition, march, supply};
+use super::{Cx, Dialog, Theatre, Verb, attrition, march, supply};
 use crate::battle::kind;
 use crate::engine::{
-    Args, Audience, Id, Kind, NotPlayed, Outcome, Param, Pick, Refusal, Seen, Spec, Suggestion, Then, Viewer, text,
+    Arg, Audience, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Seen, Spec, Suggestion, Then,
+    Viewer, args, text,
 };
 
 const SECTION: &str = "Events";
@@ -30,7 +30,8 @@ args! {
 
 pub fn verb() -> Verb {
     // A battle is nobody's piece, so it is the hand that decides who may play a card.
-    let spec = Spec::new("play", "Plays an event card on a force or a battle").section(SECTION).key('p').by(Authority::Anyone);
+    let spec =
+        Spec::new("play", "Plays an event card on a force or a battle").section(SECTION).key('p').by(Authority::Anyone);
     Verb::with_dialog(spec, play, suggest)
         .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
 }

@@ -1,6 +1,5 @@
 //! Forces: how they split, merge and lend divisions.
 
-use super::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -10,9 +9,11 @@ use super::data::{General, StartingForce};
 use super::ground::{division_pick, force_pick};
 use super::pieces::{DIVISION, Division, FORCE, Force, GREEN_PIN};
 use super::secrets::{announce, confide, forbid_privately, require_command, staff};
-use super::{Cx, Theatre, Verb, offer_if, roster};
+use super::{Cx, Dialog, Theatre, Verb, offer_if, roster};
 use crate::battle::Base;
-use crate::engine::{Args, Id, Kind, Offer, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, Variant, text};
+use crate::engine::{
+    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant, args, text,
+};
 
 pub const SECTION: &str = "Armies";
 
@@ -47,11 +48,13 @@ pub fn verbs() -> [Verb; 3] {
             .offered(|world| offer(world, &could_split(world), "no force in this view can split")),
         Verb::with_dialog(merge_spec, merge, suggest_merge)
             .offered(|world| offer(world, &could_merge(world), "no two forces can merge")),
-        Verb::with_dialog(lend_spec, lend, |world, _, _| Suggestion::among(could_lend(world).map(|it| division_pick(it))))
-            .offered(|world| {
-                let can_lend = world.is_before_the_first_card() && could_lend(world).next().is_some();
-                offer_if(can_lend, "their owner lends divisions before the first card")
-            }),
+        Verb::with_dialog(lend_spec, lend, |world, _, _| {
+            Suggestion::among(could_lend(world).map(|it| division_pick(it)))
+        })
+        .offered(|world| {
+            let can_lend = world.is_before_the_first_card() && could_lend(world).next().is_some();
+            offer_if(can_lend, "their owner lends divisions before the first card")
+        }),
     ]
 }
 

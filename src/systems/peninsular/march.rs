@@ -1,15 +1,15 @@
 //! Movement.
 
-use super::Dialog;
 use std::fmt::Display;
 
 use super::data::{Area, Feature, Link, LinkFeature};
 use super::ground::{area_pick, force_pick};
 use super::pieces::{FORCE, Force};
 use super::secrets::{announce, forbid_privately, require_command};
-use super::{Cx, Theatre, Verb, points, routes, sieges, supply};
+use super::{Cx, Dialog, Theatre, Verb, points, routes, sieges, supply};
 use crate::engine::{
-    Args, DiceRow, Die, Id, Modifiers, NotPlayed, Offer, Outcome, Param, Refusal, Roll, Spec, Suggestion, Then, text,
+    Arg, Authority, DiceRow, Die, Id, Modifiers, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll, Spec, Suggestion,
+    Then, args, text,
 };
 
 pub const SECTION: &str = "Movement";

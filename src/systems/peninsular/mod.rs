@@ -28,7 +28,7 @@ use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    self, Audience, DataFault, Fault, Field, GivenFields, Id, Inspection, NotPlayed, Offer, PieceKind, PieceView,
+    self, Audience, DataFault, Fault, Field, GivenFields, Id, Inspection, Line, NotPlayed, Offer, PieceKind, PieceView,
     Refusal, Rules, Scenario, TableLoader, Variant, View, Viewer, World,
 };
 

@@ -18,7 +18,8 @@ pub const DIVISION: &[&str] = &["division"];
 pub const BATTLE: &[&str] = &["battle"];
 
 pub static GREEN_PIN: MarkerSpec =
-    MarkerSpec::new("green-pin", Some('g'), Ends::END_OF_NEXT_GO, "fewer dice to march, and slower to concentrate").umpire_only();
+    MarkerSpec::new("green-pin", Some('g'), Ends::END_OF_NEXT_GO, "fewer dice to march, and slower to concentrate")
+        .umpire_only();
 
 /// A sum that cannot overflow.
 pub fn total(amounts: impl IntoIterator<Item = u32>) -> u32 {

@@ -1,6 +1,5 @@
 //! Victory points.
 
-use super::Dialog;
 use itertools::Itertools;
 
 use super::battles::Battle;
@@ -9,9 +8,12 @@ use super::ground::area_pick;
 use super::pieces::{Force, Player};
 use super::rolls::Roller;
 use super::secrets::announce;
-use super::{Cx, Theatre, Verb, offer_if};
+use super::{Cx, Dialog, Theatre, Verb, offer_if};
 use crate::battle::kind;
-use crate::engine::{Args, Audience, Die, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, text};
+use crate::engine::{
+    Arg, Audience, Authority, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion, Then,
+    args, text,
+};
 
 pub const SECTION: &str = "Victory points";
 
@@ -35,7 +37,8 @@ args! {
 }
 
 pub fn verbs() -> [Verb; 3] {
-    let bonus_spec = Spec::new("bonus", "Rolls for each bonus point, to earn another").section(SECTION).by(Authority::Owner);
+    let bonus_spec =
+        Spec::new("bonus", "Rolls for each bonus point, to earn another").section(SECTION).by(Authority::Owner);
     let hold_spec = Spec::new("hold", "Corrects who holds an area, with no points won or lost").story(Story::Untold);
     [
         Verb::with_dialog(bonus_spec, bonus, |world, _, _| Suggestion::among(rollers(world).map(Pick::new)))

@@ -12,7 +12,7 @@ use super::secrets::in_private;
 use super::turn::SECTION;
 use super::{Cx, Theatre, Verb, offer_if};
 use crate::battle::kind;
-use crate::engine::{Args, Audience, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then};
+use crate::engine::{Arg, Audience, Authority, Id, NotPlayed, Outcome, Pick, Refusal, Spec, Suggestion, Then, args};
 
 args! {
     struct RecruitArgs {
@@ -33,11 +33,13 @@ pub fn verbs() -> [Verb; 2] {
         Verb::with_dialog(spec("recruit", "Rolls for a player's drafts or reinforcements"), recruit, |world, _, _| {
             Suggestion::among(world.campaign().recruits_due.iter().map(Pick::new))
         })
-            .offered(|world| offer_if(!world.campaign().recruits_due.is_empty(), "no card has brought recruits")),
+        .offered(|world| offer_if(!world.campaign().recruits_due.is_empty(), "no card has brought recruits")),
         Verb::with_dialog(spec("assign", "Gives a player's fresh UI to a division"), assign, |world, _, param| {
-            Suggestion::among(takers(world).iter().filter(|_| param == AssignArgs::division).map(|it| division_pick(it)))
+            Suggestion::among(
+                takers(world).iter().filter(|_| param == AssignArgs::division).map(|it| division_pick(it)),
+            )
         })
-            .offered(|world| offer_if(!takers(world).is_empty(), "no fresh UI in this view can join a division")),
+        .offered(|world| offer_if(!takers(world).is_empty(), "no fresh UI in this view can join a division")),
     ]
 }
 

@@ -2,15 +2,15 @@
 //!
 //! Everyone sees each force, its area and its leader. Only its own player knows its divisions, and only he his cards.
 
-use std::rc::Rc;
 use std::fmt::Display;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::data::Alliance;
 use super::pieces::{Division, Force, Piece, Player};
 use super::{Cx, Theatre};
-use crate::engine::{Audience, Id, NotPlayed, Refusal, Variant, Viewer};
+use crate::engine::{Audience, Id, NotPlayed, Refusal, Variant, Viewer, text};
 
 /// The players of these armies.
 fn players_of<'i>(world: &Theatre, armies: impl IntoIterator<Item = &'i Id>) -> Audience {

@@ -1,7 +1,5 @@
 //! Fortresses and sieges. Assaults, sallies and reliefs are battles.
 
-use super::Dialog;
-use super::forces;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -10,8 +8,8 @@ use super::data::{Alliance, Area, Feature};
 use super::ground::{area_pick, force_pick};
 use super::pieces::{FORCE, Force};
 use super::secrets::{announce, in_private, require_command, staff};
-use super::{Cx, Theatre, Verb, divisions, march, points};
-use crate::engine::{Args, Id, NotPlayed, Offer, Outcome, Param, Refusal, Spec, Suggestion, Then};
+use super::{Cx, Dialog, Theatre, Verb, divisions, forces, march, points};
+use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args};
 
 pub const SECTION: &str = "Sieges";
 
@@ -33,16 +31,16 @@ pub fn verbs() -> [Verb; 2] {
     let garrison_spec = spec("garrison", "Puts a force within the walls of its fortress, or brings it out");
     let surrender_spec = spec("surrender", "Gives up a besieged fortress, on terms agreed between the players");
     [
-        Verb::with_dialog(garrison_spec, garrison, |world, _, _| Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it))))
-            .offered(|world| {
-                Offer::Available
-                    .provided(!could_garrison(world).is_empty(), "no force in this view could go into a fortress")
-            }),
-        Verb::with_dialog(surrender_spec, surrender, suggest_surrender)
-            .offered(|world| {
-                Offer::Available
-                    .provided(world.forces().any(|force| world.is_besieged(force)), "no fortress is besieged")
-            }),
+        Verb::with_dialog(garrison_spec, garrison, |world, _, _| {
+            Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it)))
+        })
+        .offered(|world| {
+            Offer::Available
+                .provided(!could_garrison(world).is_empty(), "no force in this view could go into a fortress")
+        }),
+        Verb::with_dialog(surrender_spec, surrender, suggest_surrender).offered(|world| {
+            Offer::Available.provided(world.forces().any(|force| world.is_besieged(force)), "no fortress is besieged")
+        }),
     ]
 }
 
@@ -96,7 +94,8 @@ fn garrison(cx: &mut Cx, args: &GarrisonArgs) -> Outcome {
         return Err(Refusal::under(SECTION, why).into());
     }
     forces::warn_if_out_of_turn(cx, &force);
-if force.garrison { cx.edit::<Force>(&force.id)?.garrison = false;
+    if force.garrison {
+        cx.edit::<Force>(&force.id)?.garrison = false;
         announce(cx, SECTION, format_args!("{force} comes out of the fortress of {area}."));
         return Ok(Then::Done);
     }

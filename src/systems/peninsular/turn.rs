@@ -10,13 +10,16 @@ use super::{
     Cx, Theatre, Verb, attrition, divisions, events, march, offer_if, points, recruits, roster, sieges, supply,
 };
 use crate::battle::{Card, END, Moment};
-use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text};
+use crate::engine::{Authority, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text};
 
 pub const SECTION: &str = "The turn";
 
 pub fn verb() -> Verb {
-    Verb::new(Spec::new("weather", "Rolls for the weather card that has been dealt").section(SECTION).by(Authority::Anyone), weather)
-        .offered(|world| offer_if(world.campaign().weather_due.is_some(), "no weather card waits for its roll"))
+    Verb::new(
+        Spec::new("weather", "Rolls for the weather card that has been dealt").section(SECTION).by(Authority::Anyone),
+        weather,
+    )
+    .offered(|world| offer_if(world.campaign().weather_due.is_some(), "no weather card waits for its roll"))
 }
 
 pub fn cards(world: &Theatre) -> Vec<Card> {

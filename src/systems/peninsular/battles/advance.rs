@@ -1,19 +1,20 @@
 //! Taking the ground: the winner's advance and pursuit, and supporters who follow up a withdrawal.
 
-use super::BattleArgs;
-use crate::systems::peninsular::secrets::require_part;
-use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{AFTER, Battle, Duty, OwedMove, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, spec};
-use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Param, Pick, Refusal, Spec, Suggestion, Then, text};
+use super::{
+    AFTER, Battle, BattleArgs, Duty, OwedMove, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, spec,
+};
+use crate::engine::{
+    Arg, Authority, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, args, text,
+};
 use crate::systems::peninsular::data::{Area, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
-use crate::systems::peninsular::secrets::{announce, require_command, require_side};
-use crate::systems::peninsular::{Cx, Theatre, Verb, march, offer_if, sieges};
+use crate::systems::peninsular::secrets::{announce, require_command, require_part, require_side};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
 
 args! {
     struct PursueArgs {
@@ -31,9 +32,11 @@ args! {
 pub fn verbs() -> [Verb; 3] {
     let advance_spec = spec("advance", "Moves the winners into the defending area").section(AFTER);
     let pursue_spec = Spec::new("pursue", "Rolls for a winner's move after the battle; given again, moves it")
-        .section(AFTER).by(Authority::Owner);
+        .section(AFTER)
+        .by(Authority::Owner);
     let follow_spec = Spec::new("follow", "Moves a supporter to the area that it named, after a withdrawal")
-        .section(SECTION).by(Authority::Owner);
+        .section(SECTION)
+        .by(Authority::Owner);
     [
         Verb::with_dialog(advance_spec, advance, |world, _, _| Suggestion::among(won(world)))
             .offered(|world| offer_if(!won(world).is_empty(), "no battle waits for this")),
@@ -87,7 +90,7 @@ fn advance(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
     let winner = battle.verdict.and_then(Verdict::winner).ok_or_else(|| Refusal::new("nobody won the battle"))?;
     require_side(cx, winner)?;
-require_part(cx, &forces_of(cx, battle.host(winner)))?;
+    require_part(cx, &forces_of(cx, battle.host(winner)))?;
     if cx.is_retreating_from(&battle) {
         return Err(Refusal::under(AFTER, format!("the {} must `retreat` first", winner.enemy().name())).into());
     }
@@ -119,7 +122,8 @@ fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>>
 /// The force that a line names, with the move that it owes, which it must be free to make.
 fn with_owed_move(
     cx: &mut Cx,
-    id: &Id, wanted: fn(&Duty) -> bool,
+    id: &Id,
+    wanted: fn(&Duty) -> bool,
     lack: &str,
 ) -> Result<(Rc<Force>, OwedMove), NotPlayed> {
     let force = cx.get::<Force>(id)?;

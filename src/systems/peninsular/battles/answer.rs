@@ -1,22 +1,21 @@
 //! The defender's answer: he claims the river, stands, or withdraws.
 
-use super::BattleArgs;
-use crate::systems::peninsular::secrets::require_part;
-use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::{
-    Battle, Duty, OwedMove, River, Role, SECTION, Stage, advance, at_stage, attack, battle_pick, concentrate, offer_at,
-    retreat, spec, suggest_at,
+    Battle, BattleArgs, Duty, OwedMove, River, Role, SECTION, Stage, advance, at_stage, attack, battle_pick,
+    concentrate, forces_of, offer_at, retreat, spec, suggest_at,
 };
-use crate::engine::{Args, Die, Id, Kind, NotPlayed, Outcome, Param, Pick, Refusal, Suggestion, Then, text, words};
+use crate::engine::{
+    Arg, Die, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Suggestion, Then, args, text, words,
+};
 use crate::systems::peninsular::data::{Area, Event, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
-use crate::systems::peninsular::pieces::{FORCE, Force};
-use crate::systems::peninsular::secrets::{announce, in_private, require_side, staff};
-use crate::systems::peninsular::{Cx, Theatre, Verb, march, offer_if, sieges};
+use crate::systems::peninsular::pieces::{BATTLE, FORCE, Force};
+use crate::systems::peninsular::secrets::{announce, in_private, require_part, require_side, staff};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
 
 words! {
     enum Crossing { PressOn = "press-on", CallOff = "call-off" }
@@ -98,7 +97,7 @@ fn cross(cx: &mut Cx, args: &CrossArgs) -> Outcome {
     let battle = at_stage(cx, &args.battle, Stage::RiverHeld)?;
     require_side(cx, battle.attacker.alliance)?;
     require_part(cx, &forces_of(cx, &battle.attacker))?;
-match args.choice {
+    match args.choice {
         Crossing::PressOn => {
             cx.edit::<Battle>(&battle.id)?.stage = Stage::Challenged;
             cx.explain(SECTION, "The attacker presses on, against the bridges.");
@@ -145,10 +144,15 @@ fn stand(cx: &mut Cx, args: &StandArgs) -> Outcome {
 }
 
 fn suggest_stand(world: &Dialog, args: &StandArgs, param: ParamName) -> Suggestion {
-    match world.find::<Battle>(&args.battle) { _ if param == StandArgs::battle => suggest_at(world, Stage::Challenged),
-        Some(it) => {
-            concentrate::suggest_supporters(world, [&args.support, &args.flank], param, &with_defenders(world, &it), it.defender.alliance)
-        }
+    match world.find::<Battle>(&args.battle) {
+        _ if param == StandArgs::battle => suggest_at(world, Stage::Challenged),
+        Some(it) => concentrate::suggest_supporters(
+            world,
+            [&args.support, &args.flank],
+            param,
+            &with_defenders(world, &it),
+            it.defender.alliance,
+        ),
         None => Suggestion::relevant_if(false),
     }
 }
@@ -208,7 +212,12 @@ fn shut_in(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<(), NotPlay
     forces.iter().try_for_each(|force| sieges::go_within(cx, force, area))
 }
 
-fn way_back<'m>(world: &Theatre<'m>, to: Option<&Id>, battle: &Battle, forces: &[Rc<Force>]) -> Result<Path<'m>, Refusal> {
+fn way_back<'m>(
+    world: &Theatre<'m>,
+    to: Option<&Id>,
+    battle: &Battle,
+    forces: &[Rc<Force>],
+) -> Result<Path<'m>, Refusal> {
     if forces.is_empty() {
         return Ok(Vec::new());
     }

@@ -1,18 +1,19 @@
 //! The attempt to bring on a battle, a sally, and the storming of a fortress.
 
-use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::{Battle, Contingent, Host, River, SECTION, Stage, concentrate};
 use crate::battle::Base;
-use crate::engine::{Args, Id, Modifiers, NotPlayed, Outcome, Param, Refusal, Spec, Suggestion, Then, Variant};
+use crate::engine::{
+    Arg, Authority, Id, Modifiers, NotPlayed, Outcome, ParamName, Refusal, Spec, Suggestion, Then, Variant, args,
+};
 use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Rank};
 use crate::systems::peninsular::ground::{area_pick, force_pick};
 use crate::systems::peninsular::pieces::{FORCE, Force, SiegeRule};
 use crate::systems::peninsular::secrets::{announce, require_command};
-use crate::systems::peninsular::{Cx, Theatre, Verb, march, offer_if, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
 
 args! {
     struct AttackArgs {
@@ -25,7 +26,9 @@ args! {
 
 pub fn verb() -> Verb {
     let spec = Spec::new("attack", "Tries to bring on a battle; a garrison sallies by attacking its own area")
-        .section(SECTION).key('c').by(Authority::OwnerInGo);
+        .section(SECTION)
+        .key('c')
+        .by(Authority::OwnerInGo);
     Verb::with_dialog(spec, attack, suggest)
         .offered(|world| offer_if(!could_attack(world).is_empty(), "no force can attack now"))
 }
@@ -62,7 +65,7 @@ fn why_not_there(world: &Theatre, force: &Force, area: &Area) -> Option<String> 
 fn attack(cx: &mut Cx, args: &AttackArgs) -> Outcome {
     let leading: Vec<Rc<Force>> = args.forces.iter().map(|id| cx.get(id)).try_collect()?;
     let main = leading.first().cloned().ok_or_else(|| Refusal::new("an attack needs a force"))?;
-let area = cx.map().area(&args.area)?;
+    let area = cx.map().area(&args.area)?;
     require_command(cx, &main)?;
     if let Some(why) = why_not_now(cx, &main) {
         cx.forbid(SECTION, why)?;

@@ -1,20 +1,22 @@
 //! Concentration: who may come to a battle, and when each arrives.
 
-use super::combatants;
-use super::BattleArgs;
-use crate::systems::peninsular::secrets::require_part;
 use itertools::Itertools;
 
-use super::{Arrival, Battle, Contingent, Host, Role, SECTION, Stage, at_stage, offer_at, spec, suggest_at};
+use super::{
+    Arrival, Battle, BattleArgs, Contingent, Host, Role, SECTION, Stage, at_stage, combatants, offer_at, spec,
+    suggest_at,
+};
 use crate::engine::{
-    Args, DiceRow, Die, Id, Kind, Modifiers, NotPlayed, Outcome, Param, Refusal, Roll, Spec, Suggestion, Then,
+    Arg, DiceRow, Die, Id, Kind, Modifiers, NotPlayed, Outcome, ParamName, Refusal, Roll, Suggestion, Then,
 };
 use crate::systems::peninsular::data::{Alliance, Event};
 use crate::systems::peninsular::ground::{force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force, GREEN_PIN};
+use crate::systems::peninsular::secrets::require_part;
 use crate::systems::peninsular::{Cx, Theatre, Verb, march};
 
-const KEYS: [(ParamName, Role); 2] = [(ParamName::new("support"), Role::Support), (ParamName::new("flank"), Role::Flank)];
+const KEYS: [(ParamName, Role); 2] =
+    [(ParamName::new("support"), Role::Support), (ParamName::new("flank"), Role::Flank)];
 
 /// The forces that a line names under each of [`KEYS`].
 type Supporters<'a> = [&'a Vec<Id>; 2];
@@ -65,7 +67,13 @@ pub fn name_supporters(cx: &Cx, named: Supporters, battle: &mut Battle, alliance
     Ok(())
 }
 
-pub fn suggest_supporters(world: &Theatre, named: Supporters, param: ParamName, battle: &Battle, side: Alliance) -> Suggestion {
+pub fn suggest_supporters(
+    world: &Theatre,
+    named: Supporters,
+    param: ParamName,
+    battle: &Battle,
+    side: Alliance,
+) -> Suggestion {
     let Some((_, role)) = KEYS.iter().find(|(key, _)| *key == param) else { return Suggestion::default() };
     let named = KEYS.iter().zip(named).filter(|((key, _), _)| *key != param).flat_map(|(_, ids)| ids).collect_vec();
     let forces =
@@ -93,7 +101,7 @@ pub fn find_pins(world: &Theatre, battle: &mut Battle) {
 
 fn concentrate(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Concentrating)?);
-require_part(cx, &combatants(cx, &battle))?;
+    require_part(cx, &combatants(cx, &battle))?;
     for host in [&mut battle.attacker, &mut battle.defender] {
         let main_army = host.force_ids().find_map(|id| cx.find::<Force>(id)).map(|force| force.army.clone());
         let is_joint = host.cards.contains(&Event::JointCommand);

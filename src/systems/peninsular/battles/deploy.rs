@@ -1,25 +1,26 @@
 //! Commanders, and the roll for the ground.
 
-use super::combatants;
-use super::BattleArgs;
-use crate::systems::peninsular::secrets::require_part;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Arm, Arrival, Battle, Host, SECTION, Stage, at_stage, offer_at, order, spec, suggest_at};
-use crate::engine::{Args, DiceRow, Die, Id, Modifiers, NotPlayed, Outcome, Refusal, Roll, Then, limits};
+use super::{
+    Arm, Arrival, Battle, BattleArgs, Host, SECTION, Stage, at_stage, combatants, offer_at, order, spec, suggest_at,
+};
+use crate::engine::{DiceRow, Die, Id, Modifiers, NotPlayed, Outcome, Roll, Then};
 use crate::systems::peninsular::data::{Event, Rank};
 use crate::systems::peninsular::pieces::Force;
+use crate::systems::peninsular::secrets::require_part;
 use crate::systems::peninsular::{Cx, Theatre, Verb};
 
 pub fn verb() -> Verb {
     let help = "Draws up both orders of battle, then rolls for each commander and for the ground, the attacker first";
-    Verb::with_dialog(spec("deploy", help), deploy, |world, _, _| suggest_at(world, Stage::Deploying)).offered(|world| offer_at(world, Stage::Deploying))
+    Verb::with_dialog(spec("deploy", help), deploy, |world, _, _| suggest_at(world, Stage::Deploying))
+        .offered(|world| offer_at(world, Stage::Deploying))
 }
 
 fn deploy(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Deploying)?);
-require_part(cx, &combatants(cx, &battle))?;
+    require_part(cx, &combatants(cx, &battle))?;
     let (mut dice, mut formations) = (cx.stream(format_args!("order of battle {battle}")), 0);
     for host in [&mut battle.attacker, &mut battle.defender] {
         let Some(force) = commanding(cx, host) else { continue };

@@ -18,13 +18,13 @@ mod retreat;
 
 use std::rc::Rc;
 
+use super::pieces::{BATTLE, Force};
+use super::{Cx, Theatre, Verb, offer_if};
+use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Pick, Refusal, Spec, Suggestion, args};
+
 pub use attack::{assault, why_no_assault};
 pub use handover::{is_battle, result_line, waiting};
 pub use record::*;
-
-use super::pieces::{BATTLE, Force};
-use super::{Cx, Theatre, Verb, offer_if};
-use crate::engine::{Args, Id, NotPlayed, Offer, Param, Pick, Refusal, Spec, Suggestion};
 
 const SECTION: &str = "Bringing on a battle";
 const AFTER: &str = "After the battle";

@@ -1,20 +1,20 @@
 //! A battle's result: losses, points and green pins, and the umpire's correction of them.
 
-use super::combatants;
-use crate::systems::peninsular::Dialog;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::{
-    AFTER, Arm, Battle, DeployedFormation, Host, Stage, Toll, Unit, Verdict, at_stage, cancel_errands, forces_of,
+    AFTER, Arm, Battle, DeployedFormation, Host, Stage, Toll, Unit, Verdict, at_stage, cancel_errands, combatants,
     offer_at, retreat, spec, suggest_at,
 };
-use crate::engine::{Args, Id, NotPlayed, Outcome, Param, Pick, Refusal, Suggestion, Then, Viewer, text};
+use crate::engine::{
+    Arg, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Viewer, args, text,
+};
 use crate::systems::peninsular::ground::only_among;
-use crate::systems::peninsular::pieces::{Division, Force, GREEN_PIN, Player};
+use crate::systems::peninsular::pieces::{BATTLE, Division, Force, GREEN_PIN, Player};
 use crate::systems::peninsular::secrets::{confide, division_staff};
-use crate::systems::peninsular::{Cx, Theatre, Verb, attrition, divisions, points};
+use crate::systems::peninsular::{Cx, Dialog, Verb, attrition, divisions, points};
 
 args! {
     struct ResultArgs {
@@ -27,7 +27,8 @@ args! {
 }
 
 pub fn verb() -> Verb {
-    let spec = Spec::new("result", "Brings back a battle's result; the umpire corrects one with force=yes").section(AFTER);
+    let spec =
+        Spec::new("result", "Brings back a battle's result; the umpire corrects one with force=yes").section(AFTER);
     Verb::with_dialog(spec, result, suggest).offered(|world| offer_at(world, Stage::Waiting))
 }
 
@@ -62,8 +63,7 @@ fn result(cx: &mut Cx, args: &ResultArgs) -> Outcome {
     } else {
         at_stage(cx, &args.battle, Stage::Waiting)?;
     }
-    if let Some(id) = itertools::chain!(&args.hurt, &args.broken, &args.spent).find(|id| !units().contains(id))
-    {
+    if let Some(id) = itertools::chain!(&args.hurt, &args.broken, &args.spent).find(|id| !units().contains(id)) {
         return Err(Refusal::new(text::unknown("unit in this battle", id.as_str(), units().map(Id::as_str))).into());
     }
     let outcome = verdict.winner().map_or("drawn".to_owned(), |side| format!("won by the {}", side.name()));
@@ -100,15 +100,21 @@ fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-fn count_losses(cx: &mut Cx, args: &ResultArgs, battle: &Battle, host: &Host, is_beaten: bool) -> Result<(), NotPlayed> {
-    
+fn count_losses(
+    cx: &mut Cx,
+    args: &ResultArgs,
+    battle: &Battle,
+    host: &Host,
+    is_beaten: bool,
+) -> Result<(), NotPlayed> {
     // A correction keeps the day of return that the first result gave.
     let until = battle.tolls.iter().map(|toll| toll.until).max().filter(|until| *until > 0);
     let (until, mut cases_so_far) = (until.unwrap_or(attrition::return_turn(cx)), 0);
     for formation in &host.formations {
         let (foot, others): (Vec<_>, Vec<_>) = formation.units.iter().partition(|unit| unit.arm == Arm::Infantry);
         let broken = |units: &[&Unit]| units.iter().filter(|unit| args.broken.contains(&unit.id)).count() as u32;
-        let cases = foot.iter().filter(|unit| args.hurt.contains(&unit.id) || args.broken.contains(&unit.id)).count() as u32;
+        let cases =
+            foot.iter().filter(|unit| args.hurt.contains(&unit.id) || args.broken.contains(&unit.id)).count() as u32;
         // Every second case of the beaten side is lost for good.
         let left_behind = if is_beaten { (cases_so_far + cases) / 2 - cases_so_far / 2 } else { 0 };
         cases_so_far += cases;
@@ -121,7 +127,8 @@ fn count_losses(cx: &mut Cx, args: &ResultArgs, battle: &Battle, host: &Host, is
     }
     if is_beaten {
         let enemies = battle.host(host.alliance.enemy()).units();
-        let fresh = enemies.filter(|it| it.arm == Arm::LightCavalry && !args.broken.contains(&it.id) && !args.spent.contains(&it.id));
+        let fresh = enemies
+            .filter(|it| it.arm == Arm::LightCavalry && !args.broken.contains(&it.id) && !args.spent.contains(&it.id));
         let ui = fresh.count() as u32 * cx.figures().aftermath.cavalry_takes;
         charge(cx, battle, host, None, ui, "to the enemy's light cavalry")?;
     }

@@ -1,15 +1,16 @@
 //! Retreat, break-out and surrender.
 
-use crate::systems::peninsular::Dialog;
 use itertools::Itertools;
 
 use super::{AFTER, Battle, Duty, OwedMove, Verdict, forces_of};
-use crate::engine::{Args, Die, Id, NotPlayed, Outcome, Param, Refusal, Spec, Suggestion, Then, text};
+use crate::engine::{
+    Arg, Authority, Die, Id, NotPlayed, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args, text,
+};
 use crate::systems::peninsular::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, confide, require_command, staff};
-use crate::systems::peninsular::{Cx, Theatre, Verb, divisions, march, offer_if, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, divisions, march, offer_if, sieges};
 
 args! {
     struct RetreatArgs {
@@ -20,7 +21,10 @@ args! {
 }
 
 pub fn verb() -> Verb {
-    let spec = Spec::new("retreat", "Rolls for a force's retreat; given again, moves it").section(AFTER).key('r').by(Authority::Owner);
+    let spec = Spec::new("retreat", "Rolls for a force's retreat; given again, moves it")
+        .section(AFTER)
+        .key('r')
+        .by(Authority::Owner);
     Verb::with_dialog(spec, retreat, suggest)
         .offered(|world| offer_if(world.forces().any(|force| errand_of(force).is_some()), "no force is retreating"))
 }
