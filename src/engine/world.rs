@@ -103,7 +103,7 @@ impl<'a, R: Rules> World<'a, R> {
     /// These pieces and their groups, in order, and seldom any other.
     pub fn around<'w>(&'w self, ids: &[Id]) -> impl Iterator<Item = &'w R::Piece> {
         let places = |id| self.position.places_in(id).iter().copied().chain(self.position.pieces.get_index_of(id));
-        self.at(|| ids.iter().flat_map(places).sorted_unstable().dedup())
+        self.at(move || ids.iter().flat_map(places).sorted_unstable().dedup())
     }
 
     /// The pieces at these places in the position, or every piece if the edits have made its places unreliable.

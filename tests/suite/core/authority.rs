@@ -56,10 +56,15 @@ fn random_lines_keep_within_a_players_authority() {
             accepted += 1;
             assert!(!UMPIRES_VERBS.contains(&line.verb.as_str()));
             assert!(line.keys.iter().all(|(key, _)| key != "force" && (line.verb != "next" || key == "dice")));
-            // A piece that has come into being since the start is judged by its side.
+            // A piece that has come into being or changed hands since the start is judged by its side.
             let is_his = |id: &Id| {
                 let side = before.piece(id).and_then(|piece| piece.side.clone()).map(Viewer::Player);
-                his.contains(id) || (start.piece(id).is_none() && side.is_none_or(|side| side == by.viewer))
+                let is_new = start.piece(id).map(|it| &it.side) != before.piece(id).map(|it| &it.side);
+                if is_new {
+                    side.is_none_or(|side| side == by.viewer)
+                } else {
+                    his.contains(id) || start.piece(id).is_none()
+                }
             };
             assert_eq!(actors.iter().find(|id| !is_his(id)), None, "it is another's piece");
             if line.verb == "undo" {

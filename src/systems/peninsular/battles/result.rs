@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     AFTER, Arm, Battle, DeployedFormation, Host, Stage, Toll, Unit, Verdict, at_stage, cancel_errands, combatants,
-    offer_at, retreat, spec, suggest_at,
+    offer_at, retreat, suggest_at,
 };
 use crate::engine::{
     Arg, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Viewer, args, text,
