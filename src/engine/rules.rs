@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, NotPlayed, PieceKind, Position, Refusal,
-    Scenario, TableLoader, Verb, View, Viewer, World,
+    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind, Position,
+    Refusal, Scenario, TableLoader, Verb, View, Viewer, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -101,7 +101,7 @@ pub trait Rules: Sized + 'static {
     }
 
     /// For a campaign, the line that brings back the result of one of [`View::battles`].
-    fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<String, Refusal> {
+    fn battle_result(_world: &World<Self>, _battle: &Id, _fought: &View) -> Result<Line, Refusal> {
         Err(Refusal::new("this game is not a campaign"))
     }
 }

@@ -1,6 +1,7 @@
 //! A campaign map, already projected onto a plane.
 
 use crate::engine::Id;
+use crate::engine::Line;
 
 /// Miles east and north of any origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,5 +83,5 @@ pub struct Route {
     pub through: Vec<Id>,
     pub chance: f64,
     /// The command line that attempts it.
-    pub line: String,
+    pub line: Line,
 }

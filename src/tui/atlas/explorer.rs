@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use super::camera::Camera;
 use super::chart::{Chart, MINOR_PLACES, title};
 use super::selection::{Selectable, Selection};
-use super::sidebar;
-use super::{LEGEND_ROWS, hints};
-use crate::engine::{Entry, Id, Line, Map, MapPlace, Point};
+use super::{LEGEND_ROWS, hints, sidebar};
+use crate::engine::{Entry, Id, Map, MapPlace, Point};
 use crate::tui::board::summarise;
 use crate::tui::widgets::{Choice, Picked, Picker, Targets, cells, popup, rule};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, game};
@@ -84,8 +83,7 @@ impl Atlas {
     fn confirm(&mut self, open_game: &OpenGame, map: &Map) -> Action {
         if let Some((_, route)) = self.selection.route() {
             // The dialog says what to roll, and takes the players' own dice.
-            let line = Line::split(&route.line).ok().and_then(|lines| lines.into_iter().next());
-            return line.map_or(Action::Stay, Action::Dialog);
+            return Action::Dialog(route.line.clone());
         }
         match self.selection.next_here(map) {
             Some(pin) => self.go_to(open_game, map, &Selectable::Force(pin.piece.clone())),
