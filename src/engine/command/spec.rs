@@ -14,6 +14,8 @@ pub struct Spec {
     pub key: Option<char>,
     /// Its key works inside the dialog of another verb, which waits for it.
     pub interrupts: bool,
+    /// Its dialog is a list to tick, in which each row has a key.
+    pub is_tick_list: bool,
     pub params: Vec<Param>,
     pub fields: Fields,
     pub authority: Authority,
@@ -69,6 +71,7 @@ impl Spec {
             section: "",
             key: None,
             interrupts: false,
+            is_tick_list: false,
             params: Vec::new(),
             fields: Fields::None,
             authority: Authority::Umpire,
@@ -86,6 +89,10 @@ impl Spec {
 
     pub fn interrupting(self) -> Self {
         Self { interrupts: true, ..self }
+    }
+
+    pub fn ticked(self) -> Self {
+        Self { is_tick_list: true, ..self }
     }
 
     pub fn param(mut self, param: Param) -> Self {

@@ -41,22 +41,32 @@ fn awaits_its_go(command: &Command) -> bool {
     command.is_active() && command.sight == Sight::Seen && !command.acted
 }
 
+/// One card, found without going through the others.
+pub fn one(world: &World, id: &Id) -> Option<Card> {
+    if let Some(side) = world.all::<Side>().take(2).find(|side| is_of_side(id, &side.id)) {
+        return side_cards(world, side).into_iter().find(|card| card.id == *id);
+    }
+    let commands = world.group(id).filter_map(Command::of).collect_vec();
+    (!commands.is_empty()).then(|| command_card(id, &commands))
+}
+
 fn command_cards(world: &World) -> Vec<Card> {
     let mut sharing = indexmap::IndexMap::<&Id, Vec<&Rc<Command>>>::new();
     for command in world.all::<Command>() {
         sharing.entry(command.card_id()).or_default().push(command);
     }
-    let card = |(id, commands): (&Id, Vec<&Rc<Command>>)| {
-        // A shared card must not name a command that is still hidden.
-        let all_hidden = commands.iter().all(|command| command.sight != Sight::Seen);
-        let named = commands.iter().filter(|command| all_hidden || command.sight == Sight::Seen);
-        let title = text::listed(named.map(|command| command.title()), "and");
-        let waiting = commands.iter().filter(|command| awaits_its_go(command)).map(|command| command.id.clone());
-        Card::new(id.clone(), title, commands.first().and_then(|command| command.side.as_ref()))
-            .text("It spots, fires, moves and fights.")
-            .activating(waiting.collect())
-    };
-    sharing.into_iter().map(card).collect()
+    sharing.into_iter().map(|(id, commands)| command_card(id, &commands)).collect()
+}
+
+fn command_card(id: &Id, commands: &[&Rc<Command>]) -> Card {
+    // A shared card must not name a command that is still hidden.
+    let all_hidden = commands.iter().all(|command| command.sight != Sight::Seen);
+    let named = commands.iter().filter(|command| all_hidden || command.sight == Sight::Seen);
+    let title = text::listed(named.map(|command| command.title()), "and");
+    let waiting = commands.iter().filter(|command| awaits_its_go(command)).map(|command| command.id.clone());
+    Card::new(id.clone(), title, commands.first().and_then(|command| command.side.as_ref()))
+        .text("It spots, fires, moves and fights.")
+        .activating(waiting.collect())
 }
 
 fn side_cards(world: &World, side: &Side) -> Vec<Card> {
@@ -87,7 +97,7 @@ fn side_cards(world: &World, side: &Side) -> Vec<Card> {
 
 /// A side's blinds, and any command that was spotted after its own card had been passed over.
 fn on_blinds_card(world: &World, side: &Id) -> Vec<Id> {
-    let passed_over = &world.turn_state().deck.drawn;
+    let passed_over: rustc_hash::FxHashSet<&Id> = world.turn_state().deck.drawn.iter().collect();
     let missed = |piece: &Piece| matches!(piece, Piece::Command(command) if awaits_its_go(command) && passed_over.contains(command.card_id()));
     let waiting = world.pieces().filter(|piece| piece.is_of(side) && piece.is_active() && !piece.acted);
     waiting.filter(|piece| piece.alias().is_some() || missed(piece)).map(|piece| piece.id.clone()).collect()
@@ -148,12 +158,18 @@ pub fn bring_on(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
     Ok(())
 }
 
+args! {
+    struct ActivateArgs {
+        command: Id = Arg::piece(kind::COMMAND, "A command of regulars that has not acted"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("activate", "Gives a command of regulars its go on the regulars' card")
         .section("2.2")
         .key('a')
-        .param(Param::piece("command", kind::COMMAND, "A command of regulars that has not acted"));
-    vec![Verb::new(spec, activate).offered(offer_activate).suggesting(|world, _, _| among(on_the_bonus(world)))]
+        .by(Authority::OwnerInGo);
+    vec![Verb::with_dialog(spec, activate, |world, _, _| among(on_the_bonus(world))).offered(offer_activate)]
 }
 
 fn ready_regulars<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
@@ -173,8 +189,8 @@ fn offer_activate(world: &World) -> Offer {
     offer_for(useful, on_the_bonus(world), "it needs the regulars' card", |_| true)
 }
 
-fn activate(cx: &mut Cx, args: &Args) -> Outcome {
-    let command = named::<Command>(cx, args, "command")?;
+fn activate(cx: &mut Cx, args: &ActivateArgs) -> Outcome {
+    let command = in_play::<Command>(cx, &args.command)?;
     if command.acted || command.sight != Sight::Seen {
         let why = if command.acted { "has had its go in this turn" } else { "is hidden, and goes with the blinds" };
         return refuse("2.2", format_args!("{} {why}", command.id));

@@ -7,42 +7,53 @@ use super::{command, trains, vehicles, works};
 
 words! { enum Cause { Fire = "fire", Melee = "melee", Other = "other", Guns = "guns" } }
 
+args! {
+    struct LoseArgs {
+        units as "unit": Vec<Id> = Arg::piece(&["unit", "feature"], "Who takes the loss"),
+        amount: u32 = Arg::word("Figures or points lost by each"),
+        cause: Cause = Arg::key("Fire suppresses; guns also bring down heavy buildings").optional(),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("lose", "Records losses worked out by hand, with all their consequences")
         .section("5.9")
         .key('x')
         .interrupting()
-        .param(Param::piece("unit", &["unit", "feature"], "Who takes the loss"))
-        .param(Param::word::<u32>("amount", "Figures or points lost"))
-        .param(Param::key::<Cause>("cause", "Fire suppresses; guns also bring down heavy buildings"));
-    vec![Verb::new(spec, lose).offered(|_| Offer::Timely).suggesting(suggest_lose)]
+        .by(Authority::Owner)
+        .story(Story::Effect);
+    vec![Verb::with_dialog(spec, lose, suggest_lose).offered(|_| Offer::Timely)]
 }
 
-fn suggest_lose(world: &World, _: &Args, param: &str) -> Suggestion {
+fn suggest_lose(world: &DialogCx, _: &LoseArgs, param: ParamName) -> Suggestion {
     match param {
-        "unit" => {
+        LoseArgs::units => {
             let mut picks = among(units(world).sorted_by_key(|unit| unit.side == world.turn_state().side));
             picks.picks.extend(among(world.all::<Feature>().filter(|feature| feature.strength > 0)).picks);
             picks
         }
-        "cause" => Suggestion::default().starting_at(Some(Cause::Fire)),
+        LoseArgs::cause => Suggestion::default().starting_at(Some(Cause::Fire)),
         _ => Suggestion::default(),
     }
 }
 
-fn lose(cx: &mut Cx, args: &Args) -> Outcome {
-    let (id, loss) = (args.id("unit")?, args.need::<u32>("amount")?);
-    cx.require_active(cx.base(id)?)?;
-    let lost = match (cx.find::<Unit>(id), args.or_default("cause")) {
+fn lose(cx: &mut Cx, args: &LoseArgs) -> Outcome {
+    args.units.iter().try_for_each(|id| cx.require_active(cx.base(id)?))?;
+    let lost =
+        args.units.iter().map(|id| lose_by_hand(cx, id, args.amount, args.cause)).fold_ok(0, u32::saturating_add)?;
+    cx.fact("lost", lost);
+    Ok(Then::Done)
+}
+
+fn lose_by_hand(cx: &mut Cx, id: &Id, loss: u32, cause: Cause) -> Result<u32, NotPlayed> {
+    Ok(match (cx.find::<Unit>(id), cause) {
         (None, _) => works::damage(cx, id, loss)?,
         (Some(unit), Cause::Fire | Cause::Guns) if unit.arm.is_armour() => vehicles::take_hits(cx, id, loss)?,
         (Some(unit), Cause::Fire | Cause::Guns) if unit.arm.is_on_rails() => trains::lose_points(cx, &unit, loss)?,
         (Some(unit), Cause::Fire) if unit.arm.is_troops() => to_fire(cx, id, loss, 0)?,
         (Some(unit), Cause::Guns) if unit.arm.is_troops() => to_fire(cx, id, loss, loss)?,
         _ => casualties(cx, "", id, loss)?,
-    };
-    cx.fact("lost", lost);
-    Ok(Then::Done)
+    })
 }
 
 /// Takes figures or points off a unit, with no leader test; returns how many came off.
@@ -68,7 +79,7 @@ pub fn casualties(cx: &mut Cx, section: &str, id: &Id, loss: u32) -> Result<u32,
 }
 
 fn take_off(cx: &mut Cx, section: &str, id: &Id, loss: u32) -> Result<u32, Refusal> {
-    if !cx.explains() || cx.get::<Unit>(id)?.arm.is_troops() {
+    if loss == 0 || cx.get::<Unit>(id)?.arm.is_troops() {
         return cx.take_off(section, id, loss);
     }
     let vehicle = cx.base_mut(id)?;

@@ -33,6 +33,9 @@ markers! {
     DISORDERED = shown("disordered", 'D', Ends::EndOfTurn, "half dice in close combat");
     MOVED = kept("moved", Ends::StartOfNextGo, "it has moved");
     FIRED = kept("fired", Ends::StartOfNextGo, "it has fired");
+    FIRED_FLAK = kept("fired-flak", Ends::EndOfTurn, "it has fired at the aircraft that is about to attack");
+    FOUGHT = kept("fought", Ends::END_OF_THIS_GO, "it has charged");
+    TRIED_INITIATIVE = kept("tried-initiative", Ends::EndOfTurn, "its officer has tried to change its order").secret();
     RESERVED = kept("reserved", Ends::StartOfNextGo, "it may interdict");
     EXPOSED = shown("exposed", 'E', Ends::Never, "it is seen when the move ends");
     SILENT = shown("silent", 'Q', Ends::AfterGoes(2), "no fire, call or barrage");

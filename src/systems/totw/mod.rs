@@ -3,6 +3,7 @@
 mod aircraft;
 mod cards;
 mod command;
+mod cover;
 mod fire;
 mod forces;
 mod losses;
@@ -65,6 +66,7 @@ impl Rules for Totw {
             movement::verbs(),
             melee::verbs(),
             spotting::verbs(),
+            cover::verbs(),
             losses::verbs(),
             command::verbs(),
             cards::verbs(),
@@ -79,6 +81,10 @@ impl Rules for Totw {
 
     fn view(known: &World, viewer: &Viewer) -> View {
         view::complete(known, battle::view(known, viewer))
+    }
+
+    fn group_of(piece: &Piece) -> Option<&Id> {
+        if let Piece::Command(command) = piece { Some(command.card_id()) } else { None }
     }
 
     fn templates(known: &World) -> Vec<Template> {
@@ -110,6 +116,14 @@ impl Tabletop for Totw {
 
     fn cards(world: &World) -> Vec<Card> {
         cards::all(world)
+    }
+
+    fn card(world: &World, id: &Id) -> Option<Card> {
+        cards::one(world, id)
+    }
+
+    fn may_change_cards(_: &Piece, is: &Piece) -> bool {
+        !matches!(is, Piece::Unit(_))
     }
 
     fn markers(_: &Tables) -> Vec<MarkerSpec> {

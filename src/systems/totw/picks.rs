@@ -8,7 +8,7 @@ use super::prelude::*;
 pub fn pick(piece: &Base) -> Pick {
     let name = piece.name.as_deref().unwrap_or_default();
     let label = match piece.sight {
-        Sight::Masked => "blind".to_owned(),
+        Sight::Masked => piece.name.as_deref().unwrap_or("blind").to_owned(),
         Sight::Blind(_) => format!("blind: {}", piece.title()),
         _ if piece.full > 0 => format!("{}/{} {name}", piece.strength, piece.full).trim_end().to_owned(),
         _ => name.to_owned(),
@@ -78,4 +78,9 @@ pub fn offer_for<'p, T: 'p>(
         None => Offer::Disabled(why_not.to_owned()),
         Some(_) => Offer::timely_if(ready.any(|piece| timely(piece))),
     }
+}
+
+/// The first of the units that a line names, if it has got that far.
+pub fn first_unit(world: &World, ids: &[Id]) -> Option<Rc<Unit>> {
+    world.find(ids.first()?)
 }

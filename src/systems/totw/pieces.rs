@@ -121,10 +121,7 @@ saved! {
         pub lost_to_fire: u32,
         /// It took the modifier for moving when it fired, so it may still move.
         pub fired_moving: bool,
-        /// Where its next dialog starts from.
-        pub last_target: Option<Id>,
-        pub last_range: Option<Range>,
-        pub last_escort: Option<Id>,
+
     }
 
     pub struct Leader {
@@ -207,7 +204,7 @@ impl Side {
 
 impl Command {
     pub fn units<'w>(&'w self, world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
-        units(world).filter(|unit| unit.is_in(&self.id))
+        world.members(&self.id).filter_map(Unit::of).filter(|unit| unit.is_active())
     }
 
     pub fn living_officer(&self, world: &World) -> Option<Rc<Leader>> {

@@ -11,15 +11,16 @@ pub use super::pieces::*;
 pub use super::sequence::{Phase, check_go, is_time_for};
 pub use super::tables::Tables;
 pub use super::words::*;
-pub use crate::battle::{Base, CARD, Due, END, Ends, Lasts, MarkerSpec, SETUP, Sight, Status, kind};
-pub(crate) use crate::engine::words;
+pub use crate::battle::{Base, CARD, Due, END, Ends, HITS, Lasts, MarkerSpec, SETUP, Sight, Status, kind};
 pub use crate::engine::{
-    Args, Audience, BLIND, Dice, DiceRow, Die, Id, Inches, Kind, Modifiers, NotPlayed, Offer, Outcome, Param, Pick,
-    Refusal, Roll, Spec, Suggestion, Then, Variant, text,
+    Arg, Audience, Authority, BLIND, Dice, DiceRow, Die, Id, Inches, Kind, Modifiers, NotPlayed, Offer, Outcome,
+    ParamName, Pick, Refusal, Roll, Spec, Story, Suggestion, Then, Tone, Variant, text,
 };
+pub(crate) use crate::engine::{args, words};
 
 pub type Cx<'a> = crate::engine::Cx<'a, Totw>;
 pub type World<'a> = crate::engine::World<'a, Totw>;
+pub type DialogCx<'a> = crate::engine::DialogCx<'a, Totw>;
 pub type Verb = crate::engine::Verb<Totw>;
 
 /// A rule that stops a piece from doing something. `why` follows the piece's name: "is suppressed".
@@ -47,14 +48,7 @@ pub fn refuse<T>(section: &str, reason: impl std::fmt::Display) -> Result<T, Not
     Err(Refusal::under(section, reason).into())
 }
 
-/// The piece that a parameter names, which must still be in play.
-pub fn named<T>(cx: &Cx, args: &Args, param: &str) -> Result<Rc<T>, Refusal>
-where
-    T: Variant<Piece> + std::ops::Deref<Target = Base>,
-{
-    in_play(cx, args.id(param)?)
-}
-
+/// The piece that a line names, which must still be in play.
 pub fn in_play<T>(cx: &Cx, id: &Id) -> Result<Rc<T>, Refusal>
 where
     T: Variant<Piece> + std::ops::Deref<Target = Base>,
@@ -109,4 +103,12 @@ pub fn roll_for(
 /// A count or a figure from the tables, as a score that modifiers can move.
 pub fn signed(number: u32) -> i32 {
     i32::try_from(number).unwrap_or(i32::MAX)
+}
+
+/// The pieces that a line may have made due for something: those that it edited, or all if it changed the game's state.
+pub fn affected<T: Variant<Piece>>(world: &World) -> Vec<Rc<T>> {
+    match world.has_changed_only_pieces() {
+        true => world.touched().filter_map(|id| world.find(id)).collect(),
+        false => world.all::<T>().cloned().collect(),
+    }
 }

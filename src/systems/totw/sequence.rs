@@ -76,9 +76,7 @@ pub fn out_of_turn(world: &World, piece: &Base, phases: &[Phase]) -> Option<Stri
 
 /// Warns if the line is out of sequence for this piece.
 pub fn check_go(cx: &mut Cx, piece: &Base, phases: &[Phase]) {
-    if let Some(warning) = cx.explains().then(|| out_of_turn(cx, piece, phases)).flatten() {
-        cx.warn("2", warning);
-    }
+    cx.warn_with("2", |world| out_of_turn(world, piece, phases));
 }
 
 pub fn on(cx: &mut Cx, moment: Moment) -> Result<(), NotPlayed> {
@@ -121,7 +119,7 @@ fn begin_phase(cx: &mut Cx) -> Result<(), NotPlayed> {
 }
 
 fn units_of(world: &World, commands: &[Id]) -> Vec<Rc<Unit>> {
-    units(world).filter(|unit| unit.parent.as_ref().is_some_and(|parent| commands.contains(parent))).cloned().collect()
+    world.with_members(commands).into_iter().filter_map(Unit::of).filter(|unit| unit.is_active()).cloned().collect()
 }
 
 fn begin_go(cx: &mut Cx, pieces: &[Id]) -> Result<(), NotPlayed> {

@@ -25,29 +25,47 @@ impl Terrain {
     }
 }
 
+/// The keys of the chart's columns, from the nearest.
+const RANGE_KEYS: &str = "abcefjkmnp";
+
+args! {
+    struct SpotArgs {
+        blind: Id = Arg::piece(&[BLIND], "The enemy blind"),
+        range: Inches = Arg::key("Inches from the spotter"),
+        terrain: Terrain = Arg::key("What the blind is in or behind").optional(),
+        higher: bool = Arg::key("The spotter is on higher ground"),
+    }
+}
+
+args! {
+    struct RevealArgs {
+        blinds as "blind": Vec<Id> = Arg::piece(&[BLIND], "The blinds"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
-    let spot_spec = Spec::new("spot", "Tries to see what a blind hides")
-        .section("4")
-        .key('s')
-        .param(Param::piece("blind", &[BLIND], "The enemy blind"))
-        .param(Param::key::<Inches>("range", "Inches from the spotter").required())
-        .param(Param::key::<Terrain>("terrain", "What the blind is in or behind"))
-        .param(Param::key::<bool>("higher", "The spotter is on higher ground"));
-    let reveal_spec = Spec::new("reveal", "Takes a blind off, and deploys what it hid")
+    // The piece that `spot` names is the enemy's, so the rule itself checks who is looking.
+    let spot_spec = Spec::new("spot", "Tries to see what a blind hides").section("4").key('s').by(Authority::Anyone);
+    let reveal_spec = Spec::new("reveal", "Takes blinds off, and deploys what they hid")
         .section("4.2")
         .key('r')
-        .param(Param::piece("blind", &[BLIND], "The blind"));
+        .ticked()
+        .by(Authority::Owner)
+        .story(Story::Effect);
     vec![
-        Verb::new(spot_spec, spot).offered(offer_spot).suggesting(suggest_spot),
-        Verb::new(reveal_spec, reveal_verb).offered(offer_reveal).suggesting(suggest_reveal),
+        Verb::with_dialog(spot_spec, spot, suggest_spot).offered(offer_spot),
+        Verb::with_dialog(reveal_spec, reveal_verb, suggest_reveal).offered(offer_reveal),
     ]
 }
 
-fn spot(cx: &mut Cx, args: &Args) -> Outcome {
-    let blind = cx.base(args.id("blind")?)?.clone();
+fn spot(cx: &mut Cx, args: &SpotArgs) -> Outcome {
+    let blind = cx.base(&args.blind)?.clone();
     cx.require_active(&blind)?;
-    let (range, terrain) = (args.need::<Inches>("range")?, args.or_default::<Terrain>("terrain"));
+    let (range, terrain) = (args.range, args.terrain);
     let spotter = blind.side.as_ref().and_then(|side| cx.enemy_of(side)).cloned().unwrap_or_default();
+    if cx.held_to_the_rules().is_some_and(|player| cx.side_played_by(player) != spotter) {
+        return refuse("4", format_args!("{blind} is on your own side: `reveal` takes it off"));
+    }
     if cx.turn_state().side.as_ref() != Some(&spotter) || !is_time_for(cx, &[Phase::Spotting]) {
         cx.warn("2", format!("It is not the time for {} to spot.", cx.title_of(&spotter)));
     }
@@ -55,7 +73,7 @@ fn spot(cx: &mut Cx, args: &Args) -> Outcome {
         let Spotting { within_wood, wood_edge, .. } = &cx.tables().spotting;
         cx.remind("4", format_args!("In a wood troops see {within_wood}\"; from outside, {wood_edge}\" into it."));
     }
-    let sighting = sighting(cx, range, terrain, args.flag("higher"));
+    let sighting = sighting(cx, range, terrain, args.higher);
     let spotted = match sighting {
         Sighting::Never => return refuse("4", format_args!("nothing can be seen at {range}\" in {terrain} terrain")),
         Sighting::Auto => {
@@ -118,10 +136,11 @@ pub fn automatic_distances(world: &World) -> String {
     Terrain::ALL.iter().filter_map(within).join(", ")
 }
 
-fn reveal_verb(cx: &mut Cx, args: &Args) -> Outcome {
-    let id = args.id("blind")?;
-    cx.require_active(cx.base(id)?)?;
-    reveal(cx, id)?;
+fn reveal_verb(cx: &mut Cx, args: &RevealArgs) -> Outcome {
+    for id in &args.blinds {
+        cx.require_active(cx.base(id)?)?;
+        reveal(cx, id)?;
+    }
     Ok(Then::Done)
 }
 
@@ -142,7 +161,8 @@ fn reveal(cx: &mut Cx, id: &Id) -> Result<(), NotPlayed> {
     }
     cx.done("reveal", Some(id));
     cx.unhide(id)?;
-    *edit_blind(cx, id)? = Blind::default();
+    let lifted = edit_blind(cx, id)?;
+    *lifted = Blind { cover: lifted.cover, ..Blind::default() };
     cx.with_audience(Audience::All, |cx| {
         if cx.find::<Blank>(id).is_none() {
             return deploy(cx, &blind);
@@ -193,14 +213,15 @@ fn offer_spot(world: &World) -> Offer {
     }
 }
 
-fn suggest_spot(world: &World, _: &Args, param: &str) -> Suggestion {
+fn suggest_spot(world: &DialogCx, _: &SpotArgs, param: ParamName) -> Suggestion {
     match param {
-        "blind" => Suggestion::among(enemy_blinds(world).map(|blind| pick(blind))),
-        "range" => {
-            let edges = world.tables().spotting.up_to.iter();
-            Suggestion::among(edges.map(|edge| Pick::new(edge).label(format_args!("to {edge}\""))))
+        SpotArgs::blind => Suggestion::among(enemy_blinds(world).map(|blind| pick(blind))),
+        SpotArgs::range => {
+            let mut keys = RANGE_KEYS.chars();
+            let band = |edge: &Inches| Pick { key: keys.next(), ..Pick::new(edge).label(format_args!("to {edge}\"")) };
+            Suggestion::among(world.tables().spotting.up_to.iter().map(band))
         }
-        "terrain" => {
+        SpotArgs::terrain => {
             Suggestion::among(Terrain::ALL.iter().map(|terrain| terrain.pick())).starting_at(Some(Terrain::Open))
         }
         _ => Suggestion::default(),
@@ -214,7 +235,10 @@ fn offer_reveal(world: &World) -> Offer {
     Offer::timely_if(is_time_to_be_seen(world) || blinds(world).any(|blind| world.is_acting(blind)))
 }
 
-fn suggest_reveal(world: &World, _: &Args, _: &str) -> Suggestion {
-    let likeliest = blinds(world).sorted_by_key(|blind| (!blind.has(&marker::EXPOSED), !world.is_acting(blind)));
-    Suggestion::among(likeliest.map(|blind| pick(blind)))
+/// Blinds keep their places in the list, and those that must be seen start ticked.
+fn suggest_reveal(world: &DialogCx, _: &RevealArgs, _: ParamName) -> Suggestion {
+    let due = blinds(world)
+        .filter(|blind| world.is_due("reveal", Some(&blind.id)) || world.is_due("reveal", Some(blind.handle())));
+    let listed = blinds(world).sorted_by_key(|blind| blind.handle());
+    Suggestion::among(listed.map(|blind| pick(blind))).ticking(due.map(|blind| -> &Base { blind }))
 }

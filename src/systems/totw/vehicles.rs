@@ -1,17 +1,24 @@
 //! Section 7: tanks, armoured cars and trucks, and Russia's breakdowns.
 
 use super::losses;
+use super::movement::MoveArgs;
 use super::movement::{Route, hurry_or_hinder};
 use super::prelude::*;
 use super::working::Working;
 
+args! {
+    struct RepairArgs {
+        vehicle: Id = Arg::piece(&["unit", "command"], "The tank or train"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("repair", "Works on a broken-down tank, or on a runaway train's brakes")
         .section("Russia")
-        .param(Param::piece("vehicle", &["unit", "command"], "The tank or train"));
-    let offer = |world: &World| if faulty(world).next().is_some() { Offer::Available } else { Offer::Hidden };
-    let suggest = |world: &World, _: &Args, _: &str| Suggestion::among(faulty(world).map(|piece| pick(piece)));
-    vec![Verb::new(spec, repair).offered(offer).suggesting(suggest)]
+        .by(Authority::OwnerInGo);
+    let repair =
+        Verb::with_dialog(spec, repair, |world, _, _| Suggestion::among(faulty(world).map(|piece| pick(piece))));
+    vec![repair.offered(|world| Offer::shown_if(faulty(world).next().is_some()))]
 }
 
 /// The shots that a vehicle has with the points it has left.
@@ -70,16 +77,16 @@ pub fn move_dice(tables: &Tables, vehicle: &Unit, going: Going) -> u32 {
 }
 
 /// As [`move_dice`], less what its passengers cost.
-pub fn most_dice(tables: &Tables, vehicle: &Unit, args: &Args) -> u32 {
+pub fn most_dice(tables: &Tables, vehicle: &Unit, args: &MoveArgs) -> u32 {
     let dice = &tables.vehicles.dice;
-    let cost = dice.debus * u32::from(args.flag("debus")) + dice.embark * u32::from(args.flag("embark"));
-    move_dice(tables, vehicle, args.or_default("going")).saturating_sub(cost)
+    let cost = dice.debus * u32::from(args.debus) + dice.embark * u32::from(args.embark);
+    move_dice(tables, vehicle, args.going).saturating_sub(cost)
 }
 
 /// Rolls a vehicle's move (6.2). `None` if its crew will not go.
-pub fn drive(cx: &mut Cx, vehicle: &Unit, args: &Args) -> Result<Option<Inches>, NotPlayed> {
+pub fn drive(cx: &mut Cx, vehicle: &Unit, args: &MoveArgs) -> Result<Option<Inches>, NotPlayed> {
     let most = most_dice(cx.tables(), vehicle, args);
-    let dice = args.get("throw").unwrap_or(most);
+    let dice = args.throw.unwrap_or(most);
     if dice > most {
         cx.forbid("6.2", format_args!("{vehicle} has only {} to move with", text::counted(most, "die", "dice")))?;
     }
@@ -132,8 +139,8 @@ fn faulty<'w>(world: &'w World) -> impl Iterator<Item = &'w Piece> {
     world.pieces().filter(|piece| piece.is_active() && fault_of(piece).is_some())
 }
 
-fn repair(cx: &mut Cx, args: &Args) -> Outcome {
-    let vehicle = cx.base(args.id("vehicle")?)?.clone();
+fn repair(cx: &mut Cx, args: &RepairArgs) -> Outcome {
+    let vehicle = cx.base(&args.vehicle)?.clone();
     cx.require_active(&vehicle)?;
     let Some(fault) = fault_of(&vehicle) else {
         return refuse("Russia", format_args!("{vehicle} has no fault that can be repaired"));

@@ -146,6 +146,19 @@ words! {
     pub enum Cover { Open = "open", Soft = "soft", Hard = "hard", Bunker = "bunker", Woods = "woods" }
 }
 
+impl Cover {
+    /// "in soft cover"
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Open => "in the open",
+            Self::Soft => "in soft cover",
+            Self::Hard => "in hard cover",
+            Self::Bunker => "in a bunker",
+            Self::Woods => "in woods",
+        }
+    }
+}
+
 words! { pub enum Formation { Line = "line", Column = "column" } }
 words! { pub enum Calibre { Medium = "medium", Light = "light", Heavy = "heavy", Mg = "mg" } }
 words! { pub enum Armour { Light = "light", Heavy = "heavy" } }

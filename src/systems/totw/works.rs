@@ -4,30 +4,41 @@ use super::fire::{self, Shot, Target, Weapon};
 use super::losses;
 use super::prelude::*;
 
+args! {
+    struct CrossArgs {
+        unit: Id = Arg::piece(kind::UNIT, "Who crosses"),
+        feature: Id = Arg::piece(kind::FEATURE, "The wire or minefield"),
+    }
+}
+
+args! {
+    struct ClearArgs {
+        minefield: Id = Arg::piece(kind::FEATURE, "The minefield"),
+    }
+}
+
+args! {
+    struct SmokeArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The battery"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
     let cross_spec = Spec::new("cross", "Takes a unit over wire or through a minefield")
         .section("9.3")
-        .param(Param::piece("unit", kind::UNIT, "Who crosses"))
-        .param(Param::piece("feature", kind::FEATURE, "The wire or minefield"))
-        .param(Param::count("hits", "The hits of the mine's die, if players counted them"));
-    let clear_spec = Spec::new("clear", "Lets engineers try to lift a minefield").section("9.4").param(Param::piece(
-        "minefield",
-        kind::FEATURE,
-        "The minefield",
-    ));
+        .by(Authority::OwnerInGo)
+        .count(HITS, "The hits of the mine's die, if players counted them");
+    let clear_spec = Spec::new("clear", "Lets engineers try to lift a minefield").section("9.4");
     let smoke_spec = Spec::new("smoke", "Lays smoke with off-table guns, at a point fixed before the game")
         .section("9.6")
-        .param(Param::piece("command", kind::COMMAND, "The battery"));
+        .by(Authority::OwnerInGo);
     vec![
-        Verb::new(cross_spec, cross)
-            .offered(|world| Offer::shown_if(obstacles(world).next().is_some()))
-            .suggesting(suggest_cross),
-        Verb::new(clear_spec, clear)
-            .offered(|world| Offer::shown_if(minefields(world).next().is_some()))
-            .suggesting(|world, _, _| among(minefields(world))),
-        Verb::new(smoke_spec, smoke)
-            .offered(|world| Offer::shown_if(smoke_layers(world).next().is_some()))
-            .suggesting(|world, _, _| likeliest(world, smoke_layers(world))),
+        Verb::with_dialog(cross_spec, cross, suggest_cross)
+            .offered(|world| Offer::shown_if(obstacles(world).next().is_some())),
+        Verb::with_dialog(clear_spec, clear, |world, _, _| among(minefields(world)))
+            .offered(|world| Offer::shown_if(minefields(world).next().is_some())),
+        Verb::with_dialog(smoke_spec, smoke, |world, _, _| likeliest(world, smoke_layers(world)))
+            .offered(|world| Offer::shown_if(smoke_layers(world).next().is_some())),
     ]
 }
 
@@ -52,15 +63,15 @@ fn is_stopped_by(unit: &Unit, feature: &Feature) -> bool {
     feature.work == Work::Wire && feature.state == WorkState::Intact && unit.arm != Arm::Tank
 }
 
-fn suggest_cross(world: &World, args: &Args, param: &str) -> Suggestion {
-    match world.drafted::<Unit>(args, "unit").filter(|_| param == "feature") {
+fn suggest_cross(world: &DialogCx, args: &CrossArgs, param: ParamName) -> Suggestion {
+    match world.find::<Unit>(&args.unit).filter(|_| param == CrossArgs::feature) {
         Some(unit) => among(obstacles(world).sorted_by_key(|feature| is_stopped_by(&unit, feature))),
         None => likeliest(world, units(world).filter(|unit| unit.is_on_the_ground())),
     }
 }
 
-fn cross(cx: &mut Cx, args: &Args) -> Outcome {
-    let (unit, feature) = (named::<Unit>(cx, args, "unit")?, named::<Feature>(cx, args, "feature")?);
+fn cross(cx: &mut Cx, args: &CrossArgs) -> Outcome {
+    let (unit, feature) = (in_play::<Unit>(cx, &args.unit)?, in_play::<Feature>(cx, &args.feature)?);
     if !unit.is_on_the_ground() || feature.work.is_building() {
         return refuse("9", "only units on the ground cross, and only wire or a minefield");
     }
@@ -73,7 +84,7 @@ fn cross(cx: &mut Cx, args: &Args) -> Outcome {
         (_, arm) if arm.is_vehicle() => {
             let dice = Die::D6.one().at_most(signed(cx.tables().weapons.mines.harm_vehicle_up_to));
             let hits =
-                cx.roll(&Roll::new("9.4", "at a vehicle").row(DiceRow::new(&feature.id, dice)).counted_as("hits"))?;
+                cx.roll(&Roll::new("9.4", "at a vehicle").row(DiceRow::new(&feature.id, dice)).counted_as(HITS))?;
             let lost = losses::reduce(cx, "9.4", &unit.id, hits.iter().sum())?;
             cx.fact("lost", lost);
         }
@@ -96,8 +107,8 @@ fn take_away(cx: &mut Cx, section: &str, id: &Id) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn clear(cx: &mut Cx, args: &Args) -> Outcome {
-    let field = named::<Feature>(cx, args, "minefield")?;
+fn clear(cx: &mut Cx, args: &ClearArgs) -> Outcome {
+    let field = in_play::<Feature>(cx, &args.minefield)?;
     if field.work != Work::Minefield {
         return refuse("9.4", format_args!("{field} is not a minefield; record engineers' work on it with `lose`"));
     }
@@ -186,8 +197,8 @@ fn smoke_layers<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
     fire::batteries(world).filter(|battery| smoke_guns(world, battery).next().is_some())
 }
 
-fn smoke(cx: &mut Cx, args: &Args) -> Outcome {
-    let (battery, table) = (named::<Command>(cx, args, "command")?, &cx.tables().weapons.smoke);
+fn smoke(cx: &mut Cx, args: &SmokeArgs) -> Outcome {
+    let (battery, table) = (in_play::<Command>(cx, &args.command)?, &cx.tables().weapons.smoke);
     let guns = smoke_guns(cx, &battery).cloned().collect_vec();
     let count = u32::try_from(guns.len()).unwrap_or(u32::MAX);
     if count < table.fewest_guns {
@@ -195,17 +206,16 @@ fn smoke(cx: &mut Cx, args: &Args) -> Outcome {
     }
     enforce(cx, &battery, fire::silence(&battery))?;
     check_go(cx, &battery, &[Phase::Guns]);
+    if guns.iter().any(|gun| gun.has(&marker::FIRED)) {
+        cx.warn("2", format_args!("{battery} has already used its go."));
+    }
     let radius = table.radius + table.each_further_gun * count.saturating_sub(table.fewest_guns);
     let is_hit = cx.test("9.6", "to land the smoke", &battery.id, Die::D6.one().at_least(signed(table.hit_on)))?;
     let drift = if is_hit { 0 } else { cx.throw("9.6", "for drift", &battery.id, table.drift)? };
-    if cx.explains() {
-        let clock = 1 + cx.stream(format_args!("smoke {} {}", battery.id, cx.turn_state().turn)).below(12);
-        let astray = format!("{drift}\" from the point, the way the arrow shows or else towards {clock} o'clock");
-        let spot = if is_hit { "on the point" } else { &astray };
-        cx.with_audience(Audience::All, |cx| {
-            cx.instruct("9.6", format_args!("Lay smoke of radius {radius}\" {spot}."))
-        });
-    }
+    let clock = 1 + cx.stream(format_args!("smoke {} {}", battery.id, cx.turn_state().turn)).below(12);
+    let astray = format!("{drift}\" from the point, the way the arrow shows or else towards {clock} o'clock");
+    let spot = if is_hit { "on the point" } else { &astray };
+    cx.with_audience(Audience::All, |cx| cx.instruct("9.6", format_args!("Lay smoke of radius {radius}\" {spot}.")));
     for gun in &guns {
         fire::spend_sure_shot(cx, gun)?;
         cx.base_mut(&gun.id)?.mark(&marker::FIRED);

@@ -1,27 +1,39 @@
 //! An officer's initiative (11.3), and the line of communication (11.4).
 
-use super::{give_order, order_pick, place_param};
+use super::{give_order, order_pick, place_arg};
 use crate::systems::totw::prelude::*;
 
 words! { enum Direction { Advance = "advance", Retreat = "retreat" } }
 words! { enum Link { Lost = "lost", Regained = "regained" } }
 
+args! {
+    struct InitiativeArgs {
+        command: Id = Arg::piece(kind::COMMAND, "His command"),
+        direction: Direction = Arg::word("Whether the new order is bolder or more cautious"),
+        order: Order = Arg::key("The order that he wants"),
+        place: String = place_arg(),
+    }
+}
+
+args! {
+    struct CommunicationsArgs {
+        side: Id = Arg::piece(kind::SIDE, "Whose line it is"),
+        event: Link = Arg::word("What has happened to its marker"),
+        except: Option<Id> = Arg::key("The command sent to retake it").of(Kind::Piece(&["command", BLIND])),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
     let initiative_spec = Spec::new("initiative", "Lets an officer try to change his own command's order")
         .section("11.3")
         .key('e')
-        .param(Param::piece("command", kind::COMMAND, "His command"))
-        .param(Param::word::<Direction>("direction", "Whether the new order is bolder or more cautious"))
-        .param(Param::key::<Order>("order", "The order that he wants").required())
-        .param(place_param());
+        .by(Authority::OwnerInGo);
     let communications_spec = Spec::new("communications", "Records that a line of communication is lost or regained")
         .section("11.4")
-        .param(Param::piece("side", kind::SIDE, "Whose line it is"))
-        .param(Param::word::<Link>("event", "What has happened to its marker"))
-        .param(Param::key::<Id>("except", "The command sent to retake it").of(Kind::Piece(&["command", BLIND])));
+        .by(Authority::Owner);
     [
-        Verb::new(initiative_spec, initiative).offered(offer).suggesting(suggest_initiative),
-        Verb::new(communications_spec, communications).suggesting(suggest_communications),
+        Verb::with_dialog(initiative_spec, initiative, suggest_initiative).offered(offer),
+        Verb::with_dialog(communications_spec, communications, suggest_communications),
     ]
 }
 
@@ -35,18 +47,18 @@ fn offer(world: &World) -> Offer {
     })
 }
 
-fn suggest_initiative(world: &World, args: &Args, param: &str) -> Suggestion {
-    let command = world.drafted::<Command>(args, "command");
+fn suggest_initiative(world: &DialogCx, args: &InitiativeArgs, param: ParamName) -> Suggestion {
+    let command = world.find::<Command>(&args.command);
     let class = command.as_ref().and_then(|command| command.class_in(world.tables()));
     match (param, command, class) {
-        ("command", ..) => likeliest(world, led(world)),
-        ("direction", _, Some(class)) => Suggestion::among([
+        (InitiativeArgs::command, ..) => likeliest(world, led(world)),
+        (InitiativeArgs::direction, _, Some(class)) => Suggestion::among([
             Pick::new(Direction::Advance).label(format_args!("needs {}+", class.advance)),
             Pick::new(Direction::Retreat).label(format_args!("needs {}+", class.retreat)),
         ])
         .starting_at(Some(Direction::Advance)),
-        ("order", Some(command), Some(class)) => {
-            let orders: &[Order] = match args.or_default("direction") {
+        (InitiativeArgs::order, Some(command), Some(class)) => {
+            let orders: &[Order] = match args.direction {
                 Direction::Advance => &[Order::Attack, Order::Engage, Order::Consolidate, Order::Hold],
                 Direction::Retreat if class.only_retire => &[Order::Retire],
                 Direction::Retreat => &[Order::Retire, Order::Hold, Order::Consolidate, Order::Engage],
@@ -58,9 +70,9 @@ fn suggest_initiative(world: &World, args: &Args, param: &str) -> Suggestion {
     }
 }
 
-fn initiative(cx: &mut Cx, args: &Args) -> Outcome {
-    let command = named::<Command>(cx, args, "command")?;
-    let (direction, order) = (args.need::<Direction>("direction")?, args.need::<Order>("order")?);
+fn initiative(cx: &mut Cx, args: &InitiativeArgs) -> Outcome {
+    let command = in_play::<Command>(cx, &args.command)?;
+    let (direction, order) = (args.direction, args.order);
     let Some(class) = command.class_in(cx.tables()) else {
         return refuse("11.3", format_args!("{command} has no class; give it one with `set {} class=`", command.id));
     };
@@ -72,11 +84,15 @@ fn initiative(cx: &mut Cx, args: &Args) -> Outcome {
     ]);
     enforce(cx, &command, restriction)?;
     check_go(cx, &command, &[Phase::Command]);
+    if command.has(&marker::TRIED_INITIATIVE) {
+        cx.warn("11.3", format_args!("The officer of {command} has already tried in this turn."));
+    }
+    cx.base_mut(&command.id)?.mark(&marker::TRIED_INITIATIVE);
     let needs = if retreats { class.retreat } else { class.advance };
     let why = format!("{} to {direction}", command.class.as_deref().unwrap_or_default());
     let passed = roll_for(cx, "11.3", "for initiative", &command.id, Die::D6.one().at_least(signed(needs)), &why)? > 0;
     if passed {
-        give_order(cx, "11.3", &command.id, order, args.or_default("place"))?;
+        give_order(cx, "11.3", &command.id, order, args.place.clone())?;
     } else {
         cx.explain("11.3", format_args!("{} keeps its order to {}.", command.title(), command.order));
     }
@@ -85,25 +101,27 @@ fn initiative(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn suggest_communications(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(side) = world.drafted::<Side>(args, "side") else { return Suggestion::default() };
+fn suggest_communications(world: &DialogCx, args: &CommunicationsArgs, param: ParamName) -> Suggestion {
+    let Some(side) = world.find::<Side>(&args.side) else { return Suggestion::default() };
     let is_cut = side.has(&marker::CUT_OFF);
     match param {
-        "event" => Suggestion::default().starting_at(Some(if is_cut { Link::Regained } else { Link::Lost })),
-        "except" if args.get("event") == Some(Link::Regained) => irrelevant(),
-        "except" => among(commands(world).filter(|command| command.is_of(&side.id))),
+        CommunicationsArgs::event => {
+            Suggestion::default().starting_at(Some(if is_cut { Link::Regained } else { Link::Lost }))
+        }
+        CommunicationsArgs::except if args.event == Link::Regained => irrelevant(),
+        CommunicationsArgs::except => among(commands(world).filter(|command| command.is_of(&side.id))),
         _ => Suggestion::default(),
     }
 }
 
-fn communications(cx: &mut Cx, args: &Args) -> Outcome {
-    let side = cx.get::<Side>(args.id("side")?)?;
-    if args.need::<Link>("event")? == Link::Regained {
+fn communications(cx: &mut Cx, args: &CommunicationsArgs) -> Outcome {
+    let side = cx.get::<Side>(&args.side)?;
+    if args.event == Link::Regained {
         cx.base_mut(&side.id)?.unmark(&marker::CUT_OFF);
         cx.explain("11.4", format_args!("{} regained the line of communication. No order changes.", side.title()));
         return Ok(Then::Done);
     }
-    let spared = args.ids("except").next().and_then(|id| cx.piece(id)).cloned();
+    let spared = args.except.as_ref().and_then(|id| cx.piece(id)).cloned();
     if let Some(stranger) = spared.as_ref().filter(|spared| !spared.is_of(&side.id)) {
         return refuse("11.4", format_args!("{} is not on that side", stranger.handle()));
     }

@@ -6,24 +6,30 @@ use crate::systems::totw::prelude::*;
 const MOST_UNITS: usize = 2;
 const STANDARD: &str = "standard";
 
+args! {
+    struct AttachArgs {
+        leader: Id = Arg::piece(kind::LEADER, "The leader"),
+        to: Vec<Id> = Arg::piece(&["unit", "command", "blank"], "Units, a commander-in-chief's blind, or none").or_none(),
+    }
+}
+
+args! {
+    struct RallyArgs {
+        unit: Id = Arg::piece(kind::UNIT, "The unit"),
+        by: Option<Id> = Arg::key("A leader, or standard; its own officer if left out"),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
-    let attach_spec = Spec::new("attach", "Puts a leader with one or two units")
-        .section("11.1")
-        .key('j')
-        .param(Param::piece("leader", kind::LEADER, "The leader"))
-        .param(
-            Param::piece("to", &["unit", "command", "blank"], "Units, a commander-in-chief's blind, or none")
-                .list()
-                .or_none(),
-        );
+    let attach_spec =
+        Spec::new("attach", "Puts a leader with one or two units").section("11.1").key('j').by(Authority::OwnerInGo);
     let rally_spec = Spec::new("rally", "Rallies a beaten unit that a leader has reached")
         .section("11.1")
         .key('y')
-        .param(Param::piece("unit", kind::UNIT, "The unit"))
-        .param(Param::key::<Id>("by", "A leader, or standard; its own officer if left out"));
+        .by(Authority::Owner);
     [
-        Verb::new(attach_spec, attach).suggesting(suggest_attach),
-        Verb::new(rally_spec, rally).offered(offer_rally).suggesting(suggest_rally),
+        Verb::with_dialog(attach_spec, attach, suggest_attach),
+        Verb::with_dialog(rally_spec, rally, suggest_rally).offered(offer_rally),
     ]
 }
 
@@ -31,8 +37,8 @@ fn leaders<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Leader>> {
     world.all::<Leader>().filter(|leader| leader.is_active())
 }
 
-fn suggest_attach(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(leader) = world.drafted::<Leader>(args, "leader").filter(|_| param == "to") else {
+fn suggest_attach(world: &DialogCx, args: &AttachArgs, param: ParamName) -> Suggestion {
+    let Some(leader) = world.find::<Leader>(&args.leader).filter(|_| param == AttachArgs::to) else {
         return likeliest(world, leaders(world).sorted_by_key(|leader| leader.side != world.turn_state().side));
     };
     let own = units(world).filter(|unit| unit.side == leader.side && unit.arm.is_troops());
@@ -52,9 +58,9 @@ pub fn detach(cx: &mut Cx, leader: &Id) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn attach(cx: &mut Cx, args: &Args) -> Outcome {
-    let leader = named::<Leader>(cx, args, "leader")?;
-    let hosts = args.ids("to").cloned().collect_vec();
+fn attach(cx: &mut Cx, args: &AttachArgs) -> Outcome {
+    let leader = in_play::<Leader>(cx, &args.leader)?;
+    let hosts = args.to.clone();
     if hosts.len() > MOST_UNITS {
         cx.forbid("11.1", format_args!("a leader is with {MOST_UNITS} units at most"))?;
     }
@@ -99,8 +105,8 @@ fn offer_rally(world: &World) -> Offer {
     })
 }
 
-fn suggest_rally(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(unit) = world.drafted::<Unit>(args, "unit").filter(|_| param == "by") else {
+fn suggest_rally(world: &DialogCx, args: &RallyArgs, param: ParamName) -> Suggestion {
+    let Some(unit) = world.find::<Unit>(&args.unit).filter(|_| param == RallyArgs::by) else {
         return likeliest(world, beaten(world).sorted_by_key(|unit| unit.side != world.turn_state().side));
     };
     let able = leaders(world).filter(|leader| leader.side == unit.side && can_rally(leader));
@@ -114,9 +120,9 @@ fn suggest_rally(world: &World, args: &Args, param: &str) -> Suggestion {
     Suggestion::among(picks).starting_at(first)
 }
 
-fn rally(cx: &mut Cx, args: &Args) -> Outcome {
-    let unit = named::<Unit>(cx, args, "unit")?;
-    let rallier = rallier(cx, &unit, args.get("by"))?;
+fn rally(cx: &mut Cx, args: &RallyArgs) -> Outcome {
+    let unit = in_play::<Unit>(cx, &args.unit)?;
+    let rallier = rallier(cx, &unit, args.by.clone())?;
     if cx.turn_state().side != unit.side {
         cx.warn("2", format_args!("It is not the time to rally {unit}."));
     }

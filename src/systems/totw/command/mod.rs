@@ -15,8 +15,8 @@ pub fn verbs() -> Vec<Verb> {
     [orders::verb()].into_iter().chain(leaders::verbs()).chain(initiative::verbs()).chain([reform::verb()]).collect()
 }
 
-fn place_param() -> Param {
-    Param::key::<String>("place", "The place that the order names").advanced()
+fn place_arg() -> Arg {
+    Arg::key("The place that the order names").optional().advanced()
 }
 
 fn order_pick(order: Order) -> Pick {

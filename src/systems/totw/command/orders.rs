@@ -1,21 +1,30 @@
 //! Section 11.2: the commander-in-chief changes an order.
 
-use super::{give_order, order_pick, place_param};
+use super::{give_order, order_pick, place_arg};
 use crate::systems::totw::cards::SideCard;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::tables::OnOffer;
+
+const GIVE: ParamName = ParamName::new("give");
+
+args! {
+    struct OrderArgs {
+        side: Id = Arg::piece(kind::SIDE, "Whose commander-in-chief"),
+        place: String = place_arg(),
+    }
+}
 
 pub fn verb() -> Verb {
     let spec = Spec::new("order", "Rolls for the orders that a commander-in-chief may give, and gives one")
         .section("11.2")
         .key('o')
-        .param(Param::piece("side", kind::SIDE, "Whose commander-in-chief"))
-        .param(Param::choice("give", "COMMAND:ORDER, chosen once the die is seen"))
-        .param(place_param());
-    let suggest = |world: &World, _: &Args, param: &str| {
-        if param == "side" { present_side(world) } else { Suggestion::default() }
-    };
-    Verb::new(spec, order).offered(offer).suggesting(suggest)
+        .by(Authority::OwnerInGo)
+        .choice(GIVE, "COMMAND:ORDER, chosen once the die is seen");
+    Verb::with_dialog(spec, order, suggest).offered(offer)
+}
+
+fn suggest(dialog: &DialogCx, _: &OrderArgs, param: ParamName) -> Suggestion {
+    if param == OrderArgs::side { present_side(dialog) } else { Suggestion::default() }
 }
 
 pub fn attempts_left(world: &World, side: &Side) -> u32 {
@@ -40,8 +49,8 @@ fn offer(world: &World) -> Offer {
     offer_for(true, able, "he has no attempt left in this turn", |side| is_time_for_orders(world, &side.id))
 }
 
-fn order(cx: &mut Cx, args: &Args) -> Outcome {
-    let side = cx.get::<Side>(args.id("side")?)?;
+fn order(cx: &mut Cx, args: &OrderArgs) -> Outcome {
+    let side = cx.get::<Side>(&args.side)?;
     let restriction = Restriction::first([
         (side.living_chief(cx).is_none(), "11.2", "has lost its commander-in-chief"),
         (attempts_left(cx, &side) == 0, "11.2", "has no attempt at an order left in this turn"),
@@ -54,7 +63,7 @@ fn order(cx: &mut Cx, args: &Args) -> Outcome {
     let mut offers = cx.with_audience(Audience::All, |cx| roll_offers(cx, &side))?;
     let offered = offers.iter().map(|offer| order_of(*offer)).sorted_by_key(|order| order.word()).dedup().collect_vec();
     cx.fact("offered", offered.clone());
-    let given = args.or_default::<String>("give");
+    let given = cx.given(GIVE).iter().join("");
     let (named, wanted) = given.split_once(':').unwrap_or((&given, ""));
     // A hidden command's name must not reach the others, even in a line that comes to nothing.
     if let Some(hidden) = cx.piece_or_alias(&Id::new(named)).map(|piece| cx.audience_of(&piece.id)) {
@@ -72,9 +81,9 @@ fn order(cx: &mut Cx, args: &Args) -> Outcome {
     }
     cx.explain("11.2", format_args!("On offer: {}.", text::listed(&offered, "or")));
     let picks = takers.iter().map(|(_, pick)| pick.clone()).collect_vec();
-    let chosen = cx.choose("11.2", "give", "Which command takes a new order?", &picks)?;
+    let chosen = cx.choose("11.2", GIVE, "Which command takes a new order?", &picks)?;
     let (taker, _) = takers.get(chosen).ok_or_else(|| Refusal::new("no command was chosen"))?;
-    send(cx, taker, &offers, args.or_default("place"))?;
+    send(cx, taker, &offers, args.place.clone())?;
     cx.fact("result", "given");
     Ok(Then::Done)
 }
@@ -138,7 +147,7 @@ fn send(cx: &mut Cx, taker: &Id, offers: &[OnOffer], place: String) -> Result<()
     let allowed = open_to(cx, taker, offers);
     let orders =
         if viewer_knows(cx, taker) { allowed.clone() } else { offers.iter().copied().map(order_of).unique().collect() };
-    let chosen = cx.choose("11.2", "give", "Which order?", &orders.iter().copied().map(order_pick).collect_vec())?;
+    let chosen = cx.choose("11.2", GIVE, "Which order?", &orders.iter().copied().map(order_pick).collect_vec())?;
     let order = orders.get(chosen).copied().unwrap_or_default();
     let to = cx.audience_of(taker);
     if to != Audience::All {

@@ -3,12 +3,17 @@
 use crate::systems::totw::losses;
 use crate::systems::totw::prelude::*;
 
+args! {
+    struct ReformArgs {
+        units: Vec<Id> = Arg::piece(kind::UNIT, "The unit that is kept, and then those that give figures"),
+        by: Option<Id> = Arg::key("A commissar, who needs no standard or order").of(Kind::Piece(kind::LEADER)),
+    }
+}
+
 pub fn verb() -> Verb {
-    let spec = Spec::new("reform", "Pours the figures of weakened units into the first")
-        .section("11.2")
-        .param(Param::piece("units", kind::UNIT, "The unit that is kept, and then those that give figures").list())
-        .param(Param::key::<Id>("by", "A commissar, who needs no standard or order").of(Kind::Piece(kind::LEADER)));
-    Verb::new(spec, reform).offered(offer).suggesting(suggest)
+    let spec =
+        Spec::new("reform", "Pours the figures of weakened units into the first").section("11.2").by(Authority::Owner);
+    Verb::with_dialog(spec, reform, suggest).offered(offer)
 }
 
 fn commissars<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Leader>> {
@@ -41,8 +46,8 @@ fn offer(world: &World) -> Offer {
     )
 }
 
-fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(unit) = world.drafted::<Unit>(args, "units").filter(|_| param == "by") else {
+fn suggest(world: &DialogCx, args: &ReformArgs, param: ParamName) -> Suggestion {
+    let Some(unit) = first_unit(world, &args.units).filter(|_| param == ReformArgs::by) else {
         return rows_of(&remnants(world).into_iter().sorted_by_key(|unit| !world.is_acting(unit)).collect_vec());
     };
     let own = || commissars(world).filter(|commissar| commissar.side == unit.side);
@@ -50,15 +55,15 @@ fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
     Suggestion { irrelevant: own().next().is_none(), ..among(own()).starting_at(needed.map(|commissar| &commissar.id)) }
 }
 
-fn reform(cx: &mut Cx, args: &Args) -> Outcome {
-    let units: Vec<Rc<Unit>> = args.ids("units").map(|id| in_play(cx, id)).try_collect()?;
+fn reform(cx: &mut Cx, args: &ReformArgs) -> Outcome {
+    let units: Vec<Rc<Unit>> = args.units.iter().map(|id| in_play(cx, id)).try_collect()?;
     let Some((kept, donors)) = units.split_first().filter(|(_, donors)| !donors.is_empty()) else {
         return refuse("11.2", "name at least two units");
     };
     if !kept.arm.has_rifles() || donors.iter().any(|donor| donor.arm != kept.arm || donor.side != kept.side) {
         return refuse("11.2", "only one side's companies, or its squadrons, can be re-formed together");
     }
-    let commissar = args.ids("by").next().map(|id| in_play::<Leader>(cx, id)).transpose()?;
+    let commissar = args.by.as_ref().map(|id| in_play::<Leader>(cx, id)).transpose()?;
     check_means(cx, kept, donors, commissar.as_deref())?;
     let most = cx.tables().command.reform_to;
     let mut room = most.saturating_sub(kept.strength);
@@ -80,7 +85,8 @@ fn reform(cx: &mut Cx, args: &Args) -> Outcome {
 
 fn check_means(cx: &mut Cx, kept: &Unit, donors: &[Rc<Unit>], commissar: Option<&Leader>) -> Result<(), NotPlayed> {
     if let Some(leader) = commissar {
-        if cx.turn_state().card.as_ref() != Some(&leader.id) && !cx.in_phase(Phase::Command.word()) {
+        let is_his_phase = cx.in_phase(Phase::Command.word()) && cx.turn_state().side == leader.side;
+        if cx.turn_state().card.as_ref() != Some(&leader.id) && !is_his_phase {
             cx.warn("2", format_args!("It is not {leader}'s go."));
         }
         let is_theirs = leader.role == Role::Commissar && leader.side == kept.side;

@@ -1,15 +1,22 @@
 //! Section 5.7: the guns' ammunition.
 
+use super::ON_TARGET;
 use super::shot::{Aim, Shot};
 use crate::engine::Value;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::settings::Ammo;
 
+args! {
+    struct SupplyArgs {
+        gun: Id = Arg::piece(kind::UNIT, "The gun or tank"),
+    }
+}
+
 pub fn verb() -> Verb {
     let spec = Spec::new("supply", "Rolls for a gun's ammunition, or refills a tank that has run out")
         .section("5.7")
-        .param(Param::piece("gun", kind::UNIT, "The gun or tank"));
-    Verb::new(spec, supply).offered(offer).suggesting(|world, _, _| likeliest(world, in_need(world)))
+        .by(Authority::Owner);
+    Verb::with_dialog(spec, supply, |world, _, _| likeliest(world, in_need(world))).offered(offer)
 }
 
 fn is_limited(world: &World) -> bool {
@@ -34,15 +41,16 @@ pub fn list_unsupplied_guns(cx: &mut Cx) {
         cx.done("supply", Some(&id));
     }
     if is_limited(cx) && (cx.in_phase(SETUP) || cx.settings().ammo != cx.before().settings().ammo) {
-        let unlisted = units(cx).filter(|unit| is_unsupplied(cx, unit) && !cx.is_due("supply", Some(&unit.id)));
-        for gun in unlisted.cloned().collect_vec() {
+        let needs_it =
+            |unit: &Rc<Unit>| unit.is_active() && is_unsupplied(cx, unit) && !cx.is_due("supply", Some(&unit.id));
+        for gun in affected::<Unit>(cx).into_iter().filter(needs_it).collect_vec() {
             cx.make_due(Due::new("supply", [&gun.id], "roll for its ammunition (5.7)"));
         }
     }
 }
 
-fn supply(cx: &mut Cx, args: &Args) -> Outcome {
-    let gun = named::<Unit>(cx, args, "gun")?;
+fn supply(cx: &mut Cx, args: &SupplyArgs) -> Outcome {
+    let gun = in_play::<Unit>(cx, &args.gun)?;
     let table = &cx.tables().fire.ammo;
     let (shots, sort) = match cx.settings().ammo {
         _ if gun.arm.is_vehicle() && gun.has(&marker::NO_AMMO) => {
@@ -75,9 +83,9 @@ pub fn is_running_out(world: &World, gun: &Unit) -> bool {
     world.settings().ammo == Ammo::Shortage && gun.ammo == Some(0)
 }
 
-pub fn refuse_a_count(args: &Args, shots: &[Shot]) -> Result<(), NotPlayed> {
+pub fn refuse_a_count(cx: &Cx, shots: &[Shot]) -> Result<(), NotPlayed> {
     match shots.iter().find(|shot| shot.aim.as_ref().is_some_and(|aim| aim.may_be_last)) {
-        Some(shot) if *args.value("on-target") != Value::Nothing => {
+        Some(shot) if !cx.given(ON_TARGET).is_empty() => {
             refuse("5.7", format_args!("{} is short of shells, so give the aiming dice's faces", shot.who))
         }
         _ => Ok(()),
@@ -100,7 +108,7 @@ pub fn aim_and_count_shells(cx: &mut Cx, gun: &Id, aim: &Aim) -> Result<u32, Not
 
 pub fn spend_sure_shot(cx: &mut Cx, gun: &Unit) -> Result<(), Refusal> {
     if is_unsupplied(cx, gun) {
-        cx.warn("5.7", format_args!("{gun} has not rolled for its ammunition, so this shot is not counted."));
+        cx.caution("5.7", format_args!("{gun} has not rolled for its ammunition, so this shot is not counted."));
     }
     let Some(left) = gun.ammo.filter(|_| is_limited(cx)).map(|shots| shots.saturating_sub(1)) else { return Ok(()) };
     cx.edit::<Unit>(&gun.id)?.ammo = Some(left);

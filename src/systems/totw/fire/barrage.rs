@@ -1,49 +1,68 @@
 //! Barrages and their observers (5.3, 5.5).
 
+use super::scatter::{self, Sharing};
 use super::target::check_hostile;
-use super::{Shot, Weapon, ammunition, dialog, resolve, target_param, targets};
+use super::volley::resolve_among;
+use super::{ON_TARGET, cover_arg};
+use super::{Shot, Weapon, ammunition, dialog, resolve, target_arg, targets};
 use crate::systems::totw::prelude::*;
 
 words! { enum Fate { Lost = "lost", Moved = "moved" } }
 
+args! {
+    struct CallArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The battery"),
+        targets as "target": Vec<Id> = target_arg("What it will fall on; none, with no place, stops it").or_none(),
+        place: String = Arg::key("The place at which off-table guns fire").optional(),
+    }
+}
+
+args! {
+    struct BarrageArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The battery"),
+        targets as "target": Vec<Id> = target_arg("Who is under it; with several, each die on target is diced for"),
+        range: Inches = Arg::key("Inches from the observer, or else from the guns"),
+        cover: Option<Cover> = cover_arg(),
+        danger_close as "danger-close": bool = Arg::key("Friends are too near the target").advanced(),
+        smoke: bool = Arg::key("The observer looks through smoke").advanced(),
+        together: bool = scatter::together_arg(),
+    }
+}
+
+args! {
+    struct ObserverArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The battery"),
+        fate: Fate = Arg::word("What became of him"),
+    }
+}
+
 pub fn verbs() -> [Verb; 3] {
-    let battery = || Param::piece("command", kind::COMMAND, "The battery");
     let call_spec = Spec::new("call", "Spends a battery's go on calling a barrage for later turns")
         .section("5.3")
         .key('k')
-        .param(battery())
-        .param(target_param("What it will fall on; none, with no place, stops it").list().or_none())
-        .param(Param::key::<String>("place", "The place at which off-table guns fire"));
+        .by(Authority::OwnerInGo);
     let barrage_spec = Spec::new("barrage", "Fires all a battery's guns at what it has called on")
         .section("5.3")
         .key('w')
-        .param(battery())
-        .param(target_param("Who is under it; with several, each die on target is diced for").list())
-        .param(Param::key::<Inches>("range", "Inches from the observer, or else from the guns").required())
-        .param(Param::key::<Cover>("cover", "The target's cover, remembered until it moves"))
-        .param(Param::key::<bool>("danger-close", "Friends are too near the target").advanced())
-        .param(Param::key::<bool>("smoke", "The observer looks through smoke").advanced())
-        .param(Param::count("hits", "Hits that players counted, before any doubling"))
-        .param(Param::count("on-target", "Aiming dice that players counted as on target"));
+        .by(Authority::OwnerInGo)
+        .count(HITS, "Hits that players counted, before any doubling")
+        .count(ON_TARGET, "Aiming dice that players counted as on target")
+        .count(scatter::FALL, scatter::FALL_HELP);
     let observer_spec = Spec::new("observer", "Silences a battery whose observer is lost or has moved")
         .section("5.5")
-        .param(battery())
-        .param(Param::word::<Fate>("fate", "What became of him"));
+        .by(Authority::Owner);
     [
-        Verb::new(call_spec, call)
-            .offered(|world| offer(world, free(world), "no battery can call"))
-            .suggesting(suggest_call),
-        Verb::new(barrage_spec, barrage)
-            .offered(|world| offer(world, ranged_in(world), "it must be called in an earlier turn"))
-            .suggesting(suggest_barrage),
-        Verb::new(observer_spec, observer)
-            .offered(|world| Offer::shown_if(batteries(world).next().is_some()))
-            .suggesting(
-                |world, _, param| {
-                    if param == "command" { likeliest(world, batteries(world)) } else { Suggestion::default() }
-                },
-            ),
+        Verb::with_dialog(call_spec, call, suggest_call)
+            .offered(|world| offer(world, free(world), "no battery can call")),
+        Verb::with_dialog(barrage_spec, barrage, suggest_barrage)
+            .offered(|world| offer(world, ranged_in(world), "it must be called in an earlier turn")),
+        Verb::with_dialog(observer_spec, observer, suggest_observer)
+            .offered(|world| Offer::shown_if(batteries(world).next().is_some())),
     ]
+}
+
+fn suggest_observer(dialog: &DialogCx, _: &ObserverArgs, param: ParamName) -> Suggestion {
+    if param == ObserverArgs::command { likeliest(dialog, batteries(dialog)) } else { Suggestion::default() }
 }
 
 /// The guns of a command that are fit to fire.
@@ -85,43 +104,47 @@ fn is_off_table(world: &World, battery: &Command) -> bool {
 }
 
 fn targets_for(world: &World, battery: &Command) -> Suggestion {
-    able_guns(world, battery).next().map(|gun| dialog::suggest_target(world, gun)).unwrap_or_default()
+    able_guns(world, battery).next().map(|gun| dialog::suggest_target(world, gun, None)).unwrap_or_default()
 }
 
-fn suggest_call(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Command>(args, "command")) {
-        ("command", _) => likeliest(world, free(world)),
-        ("target", Some(battery)) => {
+fn suggest_call(world: &DialogCx, args: &CallArgs, param: ParamName) -> Suggestion {
+    match (param, world.find::<Command>(&args.command)) {
+        (CallArgs::command, _) => likeliest(world, free(world)),
+        (CallArgs::targets, Some(battery)) => {
             let mut targets = targets_for(world, &battery);
             targets.picks.push(Pick::new("none").label("only a place, or stop firing"));
             targets
         }
-        ("place", Some(battery)) => Suggestion::relevant_if(is_off_table(world, &battery)),
+        (CallArgs::place, Some(battery)) => Suggestion::relevant_if(is_off_table(world, &battery)),
         _ => Suggestion::default(),
     }
 }
 
-fn suggest_barrage(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Command>(args, "command")) {
-        ("command", _) => likeliest(world, ranged_in(world)),
-        ("target", Some(battery)) => {
+fn suggest_barrage(world: &DialogCx, args: &BarrageArgs, param: ParamName) -> Suggestion {
+    match (param, world.find::<Command>(&args.command)) {
+        (BarrageArgs::command, _) => likeliest(world, ranged_in(world)),
+        (BarrageArgs::targets, Some(battery)) => {
             let mut picks = targets_for(world, &battery).picks;
             let is_called = |pick: &Pick| {
                 world.piece_or_alias(&Id::new(&pick.value)).is_some_and(|target| is_called_on(&battery, target))
             };
             picks.sort_by_cached_key(|pick| !is_called(pick));
-            let called = picks.first().filter(|pick| is_called(pick)).map(|pick| pick.value.clone());
+            // A call on a blind that has since been seen says nothing of which of its units are under it.
+            let is_named =
+                |pick: &&Pick| battery.call.iter().flat_map(|call| &call.targets).any(|id| id.is(&pick.value));
+            let named =
+                Some(picks.iter().filter(is_named).map(|pick| &pick.value).join(",")).filter(|ids| !ids.is_empty());
+            let called = named.or_else(|| picks.first().filter(|pick| is_called(pick)).map(|pick| pick.value.clone()));
             Suggestion::among(picks).starting_at(called)
         }
-        ("range", Some(battery)) => {
-            let last = able_guns(world, &battery).find_map(|gun| match gun.last_range? {
-                Range::Measured(inches) => Some(inches),
-                Range::Within(_) => None,
-            });
+        (BarrageArgs::range, Some(battery)) => {
+            let last = world.last::<BarrageArgs>(&battery.id).filter(|last| last.args.targets == args.targets);
+            let last = last.map(|last| last.args.range);
             Suggestion::among(dialog::gun_ranges(world.tables(), false))
                 .starting_at(last.or(Some(world.tables().fire.bands.gun.effective)))
         }
-        ("cover", _) => dialog::suggest_cover(world, args),
+        (BarrageArgs::cover, _) => dialog::suggest_cover(world, args.targets.first()),
+        (BarrageArgs::together, _) => scatter::suggest_together(&args.targets),
         _ => Suggestion::default(),
     }
 }
@@ -145,9 +168,9 @@ fn ready_guns(cx: &mut Cx, battery: &Command) -> Result<Vec<Rc<Unit>>, NotPlayed
     Ok(guns)
 }
 
-fn call(cx: &mut Cx, args: &Args) -> Outcome {
-    let battery = named::<Command>(cx, args, "command")?;
-    let (targets, place) = (args.ids("target").cloned().collect_vec(), args.or_default::<String>("place"));
+fn call(cx: &mut Cx, args: &CallArgs) -> Outcome {
+    let battery = in_play::<Command>(cx, &args.command)?;
+    let (targets, place) = (args.targets.clone(), args.place.clone());
     if targets.is_empty() && place.is_empty() {
         cx.edit::<Command>(&battery.id)?.call = None;
         cx.explain("5.3", format_args!("{battery} has no barrage called now."));
@@ -172,50 +195,49 @@ fn call(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn barrage(cx: &mut Cx, args: &Args) -> Outcome {
-    let battery = named::<Command>(cx, args, "command")?;
+fn barrage(cx: &mut Cx, args: &BarrageArgs) -> Outcome {
+    let battery = in_play::<Command>(cx, &args.command)?;
     let guns = ready_guns(cx, &battery)?;
     check_barrage(cx, &battery, &guns, args)?;
-    let range = Range::Measured(args.need("range")?);
+    let range = Range::Measured(args.range);
     let mut shots: Vec<Shot> = guns.iter().map(|gun| Shot::by(cx, gun, Weapon::Barrage, range, false)).try_collect()?;
-    shots.iter_mut().for_each(|shot| shot.own.add_if(args.flag("smoke"), &cx.tables().fire.modifiers.smoke));
-    ammunition::refuse_a_count(args, &shots)?;
+    shots.iter_mut().for_each(|shot| shot.own.add_if(args.smoke, &cx.tables().fire.modifiers.smoke));
+    ammunition::refuse_a_count(cx, &shots)?;
     let table = &cx.tables().fire.barrage;
     let (walk, danger) = (table.walk, table.danger_close);
     cx.remind("5.3", format_args!("The observer must see it, and may walk it {walk}\". No friend within {danger}\"."));
-    let targets = targets(cx, args, &mut shots)?;
-    resolve(cx, &mut shots, &targets)?;
+    let targets = targets(cx, &args.targets, args.cover, &mut shots)?;
+    let sharing = Sharing::of(cx, args.together);
+    resolve_among(cx, &mut shots, &targets, sharing)?;
     for gun in &guns {
         ammunition::spend_sure_shot(cx, gun)?;
-        let gun = cx.edit::<Unit>(&gun.id)?;
-        gun.last_range = Some(range);
-        gun.mark(&marker::FIRED);
+        cx.base_mut(&gun.id)?.mark(&marker::FIRED);
     }
     Ok(Then::Done)
 }
 
-fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &Args) -> Result<(), NotPlayed> {
+fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &BarrageArgs) -> Result<(), NotPlayed> {
     // Only the players know who is at a place, or who stands beside the unit that was called on.
     let names_a_place = battery.call.as_ref().is_some_and(|call| !call.place.is_empty());
     let is_at_a_place = is_off_table(cx, battery) && (names_a_place || cx.settings().period == Period::Spain);
     let is_its_target = |id| cx.base(id).is_ok_and(|target| is_called_on(battery, target));
-    let is_on_call = is_at_a_place || args.ids("target").any(is_its_target);
+    let is_on_call = is_at_a_place || args.targets.iter().any(is_its_target);
     let was_called = battery.call.as_ref().is_some_and(|call| call.turn < cx.turn_state().turn);
     let restriction = Restriction::first([
         (guns.len() < cx.tables().fire.barrage.fewest_guns as usize, "5.3", "has too few guns for a barrage"),
         (!was_called || !is_on_call, "5.3", "did not call a barrage on that target in an earlier turn"),
-        (args.flag("danger-close"), "5.3", "may not shell a target so near to friends"),
+        (args.danger_close, "5.3", "may not shell a target so near to friends"),
         (guns.iter().any(|gun| gun.has(&marker::MOVED)), "5.8", "moves or fires, but not both"),
     ]);
     enforce(cx, battery, restriction)
 }
 
-fn observer(cx: &mut Cx, args: &Args) -> Outcome {
-    let battery = named::<Command>(cx, args, "command")?;
+fn observer(cx: &mut Cx, args: &ObserverArgs) -> Outcome {
+    let battery = in_play::<Command>(cx, &args.command)?;
     if !battery.units(cx).any(|unit| unit.arm == Arm::Gun) {
         return refuse("5.5", format_args!("{battery} has no guns, and so no observer"));
     }
-    cx.explain("5.5", format_args!("{battery}'s observer is {}: any call is forgotten.", args.need::<Fate>("fate")?));
+    cx.explain("5.5", format_args!("{battery}'s observer is {}: any call is forgotten.", args.fate));
     cx.edit::<Command>(&battery.id)?.call = None;
     // On a blind, the marker would say that it hides guns.
     let silent = MarkerSpec { secret: battery.sight != Sight::Seen, ..marker::SILENT.clone() };

@@ -1,12 +1,16 @@
 //! What the fire dialogs offer, and what they remember.
 
+use super::direct::FireArgs;
 use super::direct::{cannot_fire, may_interdict, moves_or_fires, phases_of};
+use super::scatter;
 use super::shot::{Weapon, mortar_span};
 use crate::systems::totw::prelude::*;
 
 /// The keys of the ranges, from the nearest. Rifles and MGs share theirs, so that one key serves a whole battalion.
 const SMALL_ARMS_KEYS: &str = "pnelf";
 const GUN_KEYS: &str = "pnef";
+/// For the distances at which guns stop piercing armour. Each keeps its key, whichever guns are in the game.
+const PIERCING_KEYS: &str = "gjkquy";
 
 fn able<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
     units(world).filter(|unit| Weapon::of(unit).is_some() && cannot_fire(world, unit, false).is_none())
@@ -28,8 +32,8 @@ pub fn offer_interdict(world: &World) -> Offer {
     offer_for(true, interdictors(world), "nobody is holding fire", |_| true)
 }
 
-pub fn suggest_fire(world: &World, args: &Args, param: &str) -> Suggestion {
-    if param != "firer" {
+pub fn suggest_fire(world: &DialogCx, args: &FireArgs, param: ParamName) -> Suggestion {
+    if param != FireArgs::firers {
         return suggest_shot(world, args, param);
     }
     let ready = able(world).filter(|unit| is_its_shot(world, unit)).collect_vec();
@@ -40,27 +44,32 @@ pub fn suggest_fire(world: &World, args: &Args, param: &str) -> Suggestion {
     if acting.is_empty() { among(able(world)) } else { rows_of(&acting) }
 }
 
-pub fn suggest_interdict(world: &World, args: &Args, param: &str) -> Suggestion {
+pub fn suggest_interdict(world: &DialogCx, args: &FireArgs, param: ParamName) -> Suggestion {
     match param {
-        "firer" => among(interdictors(world)).starting_at(interdictors(world).next().map(|unit| &unit.id)),
-        "moving" => irrelevant(),
+        FireArgs::firers => among(interdictors(world)).starting_at(interdictors(world).next().map(|unit| &unit.id)),
+        FireArgs::moving => irrelevant(),
         _ => suggest_shot(world, args, param),
     }
 }
 
-fn suggest_shot(world: &World, args: &Args, param: &str) -> Suggestion {
-    let Some(firer) = world.drafted::<Unit>(args, "firer") else { return Suggestion::default() };
+fn suggest_shot(dialog: &DialogCx, args: &FireArgs, param: ParamName) -> Suggestion {
+    let Some(firer) = first_unit(dialog, &args.firers) else { return Suggestion::default() };
     match param {
-        "target" => suggest_target(world, &firer),
-        "range" => suggest_range(world, &firer, args),
-        "cover" => suggest_cover(world, args),
-        "moving" => Suggestion::relevant_if(!moves_or_fires(&firer) && !firer.has(&marker::MOVED)),
+        FireArgs::targets => suggest_target(dialog, &firer, last_target(dialog, &firer).as_ref()),
+        FireArgs::range => suggest_range(dialog, &firer, args),
+        FireArgs::cover => suggest_cover(dialog, args.targets.first()),
+        FireArgs::moving => Suggestion::relevant_if(!moves_or_fires(&firer) && !firer.has(&marker::MOVED)),
+        FireArgs::together => scatter::suggest_together(&args.targets),
         _ => Suggestion::default(),
     }
 }
 
+pub fn last_target(dialog: &DialogCx, firer: &Unit) -> Option<Id> {
+    dialog.last::<FireArgs>(&firer.id)?.args.targets.into_iter().next()
+}
+
 /// The enemy's units, blinds and trains, and wire for a gun. It starts from the firer's last target.
-pub fn suggest_target(world: &World, firer: &Unit) -> Suggestion {
+pub fn suggest_target(world: &World, firer: &Unit, last: Option<&Id>) -> Suggestion {
     let cuts_wire = firer.arm == Arm::Aircraft || Weapon::of(firer).is_some_and(Weapon::is_gun);
     let is_target = |piece: &&Piece| match piece {
         Piece::Feature(feature) => cuts_wire && feature.work == Work::Wire,
@@ -75,29 +84,27 @@ pub fn suggest_target(world: &World, firer: &Unit) -> Suggestion {
     };
     let targets = world.pieces().filter(|piece| piece.is_active()).filter(is_target);
     let targets = targets.sorted_by_key(|piece| (!world.is_acting(piece), piece.alias().is_some())).collect_vec();
-    let still_there = |id: &&Id| {
-        let is_likely = |target: &Piece| world.is_acting(target) || !may_interdict(world, firer);
-        targets.iter().any(|target| target.handle() == *id && is_likely(target))
-    };
-    let last = firer.last_target.as_ref().filter(still_there);
+    let is_likely =
+        |target: &&&Piece| Some(&target.id) == last && (world.is_acting(target) || !may_interdict(world, firer));
+    let last = targets.iter().find(is_likely).map(|target| target.handle());
     Suggestion::among(targets.iter().map(|target| pick(target))).starting_at(last)
 }
 
-pub fn suggest_cover(world: &World, args: &Args) -> Suggestion {
-    match args.ids("target").next().and_then(|id| world.piece(id)) {
+pub fn suggest_cover(world: &World, target: Option<&Id>) -> Suggestion {
+    match target.and_then(|id| world.piece(id)) {
         Some(Piece::Feature(_)) => irrelevant(),
         Some(Piece::Unit(unit)) => covers(Some(unit.cover)),
         other => covers(other.and_then(Piece::blind).map(|blind| blind.cover)),
     }
 }
 
-fn suggest_range(world: &World, firer: &Unit, args: &Args) -> Suggestion {
+fn suggest_range(world: &DialogCx, firer: &Unit, args: &FireArgs) -> Suggestion {
     let tables = world.tables();
     let (picks, usual) = match Weapon::of(firer) {
         Some(Weapon::Mortar) => one_range(mortar_span(tables, firer).from, mortar_span(tables, firer).to),
         Some(Weapon::Flame) => one_range(Inches::ZERO, tables.weapons.flamethrower.reach),
         Some(weapon) if weapon.is_gun() => {
-            let target = args.ids("target").next().and_then(|id| world.piece(id));
+            let target = args.targets.first().and_then(|id| world.piece(id));
             let is_armoured = target.is_some_and(|target| match target {
                 Piece::Unit(unit) => unit.armour.is_some(),
                 Piece::Command(command) => command.is_train() && command.alias().is_none(),
@@ -107,12 +114,16 @@ fn suggest_range(world: &World, firer: &Unit, args: &Args) -> Suggestion {
         }
         weapon => (small_arms_ranges(tables, weapon.unwrap_or(Weapon::Rifles)), tables.fire.bands.rifles.effective),
     };
-    let last = firer.last_range.map(|range| crate::engine::Value::from(range).to_string());
+    // A range is true only of the target to which it was measured.
+    let last = world.last::<FireArgs>(&firer.id).filter(|shot| shot.args.targets == args.targets);
+    let last = last
+        .and_then(|shot| shot.args.range.row(shot.row).copied())
+        .map(|range| crate::engine::Value::from(range).to_string());
     Suggestion::among(picks).starting_at(last.or(Some(usual.to_string())))
 }
 
 fn one_range(from: Inches, to: Inches) -> (Vec<Pick>, Inches) {
-    (vec![Pick::new(to).label(format_args!("{from} to {to}\""))], to)
+    (vec![Pick::new(to).label(format_args!("{from} to {to}\"")).key('e')], to)
 }
 
 fn up_to(edge: Inches) -> Pick {
@@ -142,7 +153,8 @@ pub(super) fn gun_ranges(tables: &Tables, against_armour: bool) -> Vec<Pick> {
     let usual = usual.into_iter().zip(GUN_KEYS.chars()).map(|((inches, pick), key)| (inches, pick.key(key)));
     let reaches =
         [&harm.light_gun, &harm.medium_gun, &harm.heavy_gun].into_iter().flat_map(|gun| [gun.light, gun.heavy]);
-    let reaches = reaches.filter(|_| against_armour).map(|edge| (edge, up_to(edge)));
+    let reaches =
+        reaches.zip(PIERCING_KEYS.chars()).filter(|_| against_armour).map(|(edge, key)| (edge, up_to(edge).key(key)));
     usual
         .chain(reaches)
         .unique_by(|(inches, _)| *inches)

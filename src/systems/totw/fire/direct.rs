@@ -1,42 +1,65 @@
 //! Direct fire and interdiction: who may shoot, and what it costs them (5, 5.6, 5.8).
 
-use super::{Shot, Weapon, ammunition, dialog, resolve, silence, target_param, targets};
+use super::scatter::{self, Sharing};
+use super::volley::resolve_among;
+use super::{ON_TARGET, Target, cover_arg};
+use super::{Shot, Weapon, ammunition, dialog, resolve, silence, target_arg, targets};
+use crate::engine::PerRow;
 use crate::engine::Typed;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::sequence::out_of_turn;
 use crate::systems::totw::spotting;
 
+args! {
+    pub struct FireArgs {
+        firers as "firer": Vec<Id> = Arg::piece(kind::UNIT, "Who fires"),
+        targets as "target": Vec<Id> = target_arg("A unit, a blind, wire or a train; with several, each die is diced for"),
+        range: PerRow<Range> = Arg::key("Inches, or for rifles and MGs the band"),
+        cover: Option<Cover> = cover_arg(),
+        moving: bool = Arg::key("The firer will move afterwards"),
+        smoke: bool = Arg::key("The fire passes through smoke").advanced(),
+        together: bool = scatter::together_arg(),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
     let spec = |name, help| {
         Spec::new(name, help)
-            .param(Param::piece("firer", kind::UNIT, "Who fires").list())
-            .param(target_param("A unit, a blind, wire or a train; with several, each die is diced for").list())
-            .param(Param::key::<Range>("range", "Inches, or for rifles and MGs the band").required().per_row())
-            .param(Param::key::<Cover>("cover", "The target's cover, remembered until it moves"))
-            .param(Param::key::<bool>("moving", "The firer will move afterwards"))
-            .param(Param::key::<bool>("smoke", "The fire passes through smoke").advanced())
-            .param(Param::count("hits", "Hits that players counted, before any doubling"))
-            .param(Param::count("on-target", "A gun's aiming dice that players counted as on target"))
+            .count(HITS, "Hits that players counted, before any doubling")
+            .count(ON_TARGET, "A gun's aiming dice that players counted as on target")
+            .count(scatter::FALL, scatter::FALL_HELP)
     };
+    let fire_spec =
+        spec("fire", "Fires rifles, MGs, guns and other weapons at a target in sight").section("5").key('f');
+    let interdict_spec = spec("interdict", "Uses reserved fire during the enemy's go").section("5.6").key('i');
     [
-        Verb::new(
-            spec("fire", "Fires rifles, MGs, guns and other weapons at a target in sight").section("5").key('f'),
-            fire,
-        )
-        .offered(dialog::offer_fire)
-        .suggesting(dialog::suggest_fire),
-        Verb::new(
-            spec("interdict", "Uses reserved fire during the enemy's go").section("5.6").key('i').interrupting(),
-            fire,
-        )
-        .offered(dialog::offer_interdict)
-        .suggesting(dialog::suggest_interdict),
+        Verb::with_dialog(fire_spec.by(Authority::OwnerInGo), fire, dialog::suggest_fire).offered(dialog::offer_fire),
+        Verb::with_dialog(interdict_spec.interrupting().by(Authority::Owner), interdict, dialog::suggest_interdict)
+            .offered(dialog::offer_interdict),
     ]
 }
 
-fn fire(cx: &mut Cx, args: &Args) -> Outcome {
-    let firers: Vec<Rc<Unit>> = args.ids("firer").map(|id| in_play(cx, id)).try_collect()?;
-    let moving = args.flag("moving");
+fn fire(cx: &mut Cx, args: &FireArgs) -> Outcome {
+    let firers: Vec<Rc<Unit>> = args.firers.iter().map(|id| in_play(cx, id)).try_collect()?;
+    cx.warn_with("2", |world| out_of_sequence(world, &firers));
+    shoot(cx, &firers, args)
+}
+
+fn interdict(cx: &mut Cx, args: &FireArgs) -> Outcome {
+    let firers: Vec<Rc<Unit>> = args.firers.iter().map(|id| in_play(cx, id)).try_collect()?;
+    if let Some(unit) = firers.iter().find(|unit| !may_interdict(cx, unit)) {
+        let why = if unit.has(&marker::RESERVED) {
+            "keeps its reserved fire for the enemy's go"
+        } else {
+            "has no fire in reserve"
+        };
+        cx.warn("5.6", format_args!("{unit} {why}."));
+    }
+    shoot(cx, &firers, args)
+}
+
+fn shoot(cx: &mut Cx, firers: &[Rc<Unit>], args: &FireArgs) -> Outcome {
+    let moving = args.moving;
     let mut shots = Vec::new();
     for (row, unit) in firers.iter().enumerate() {
         let Some(weapon) = Weapon::of(unit) else {
@@ -45,31 +68,29 @@ fn fire(cx: &mut Cx, args: &Args) -> Outcome {
         };
         spotting::give_away(cx, unit)?;
         enforce(cx, unit, cannot_fire(cx, unit, moving))?;
-        let range = args.for_row("range", row).ok_or_else(|| Refusal::new("`range` is missing"))?;
+        let range = args.range.row(row).copied().ok_or_else(|| Refusal::new("`range` is missing"))?;
         let mut shot = Shot::by(cx, unit, weapon, range, moving)?;
-        shot.own.add_if(args.flag("smoke"), &cx.tables().fire.modifiers.smoke);
+        shot.own.add_if(args.smoke, &cx.tables().fire.modifiers.smoke);
         shots.push(shot);
     }
-    ammunition::refuse_a_count(args, &shots)?;
-    if gives_only_hits(args) {
+    ammunition::refuse_a_count(cx, &shots)?;
+    if gives_only_hits(cx) {
         for shot in &mut shots {
             shot.aim.take_if(|aim| !aim.may_be_last);
         }
     }
-    if cx.explains() {
-        advise(cx, &firers);
+    remind(cx, firers);
+    let targets = targets(cx, &args.targets, args.cover, &mut shots)?;
+    let sharing = Sharing::of(cx, args.together);
+    resolve_among(cx, &mut shots, &targets, sharing)?;
+    if firers.iter().any(|unit| may_interdict(cx, unit)) {
+        halt_movers(cx, &targets)?;
     }
-    let targets = targets(cx, args, &mut shots)?;
-    // Only what everyone knows may be remembered for the next dialog.
-    let known =
-        args.ids("target").next().and_then(|id| cx.piece(id)).filter(|it| it.alias().is_some() || !cx.is_hidden(it));
-    let known = known.map(|target| target.handle().clone());
-    resolve(cx, &mut shots, &targets)?;
-    for (row, firer) in firers.iter().enumerate() {
+    for firer in firers {
         ammunition::spend_sure_shot(cx, firer)?;
         let unit = cx.edit::<Unit>(&firer.id)?;
         unit.fired_moving = (moving || firer.has(&marker::MOVED)) && (firer.fired_moving || !firer.has(&marker::FIRED));
-        (unit.last_target, unit.last_range) = (known.clone(), args.for_row("range", row));
+
         unit.bursts = unit.bursts.saturating_sub(1);
         unit.mark(&marker::FIRED);
         unit.unmark(&marker::RESERVED);
@@ -77,11 +98,23 @@ fn fire(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
+/// A unit that interdiction suppresses stops where it is, and that was its move (5.6).
+fn halt_movers(cx: &mut Cx, targets: &[Target]) -> Result<(), Refusal> {
+    for target in targets.iter().filter(|target| !target.is_suppressed) {
+        let is_halted = |unit: &Rc<Unit>| unit.is_active() && unit.is_suppressed() && cx.is_acting(unit);
+        if let Some(unit) = cx.find::<Unit>(&target.id).filter(is_halted) {
+            cx.base_mut(&unit.id)?.mark(&marker::MOVED);
+            cx.instruct("5.6", format_args!("{unit} halts where it was shot at, and counts as having moved."));
+        }
+    }
+    Ok(())
+}
+
 /// Players who count a gun's hits, and say nothing of its aim, have rolled that too.
-fn gives_only_hits(args: &Args) -> bool {
-    let hits = args.value("hits").items();
+fn gives_only_hits(cx: &Cx) -> bool {
+    let hits = cx.given(HITS);
     let are_counted = !hits.is_empty() && hits.iter().all(|count| u32::from_value(count).is_some());
-    are_counted && args.value("on-target").items().is_empty() && args.faces().is_empty()
+    are_counted && cx.given(ON_TARGET).is_empty() && !cx.gives_faces()
 }
 
 /// Crew-served weapons, and a vehicle's gun, move or fire.
@@ -120,14 +153,14 @@ pub(super) fn may_interdict(world: &World, unit: &Unit) -> bool {
     unit.has(&marker::RESERVED) && world.turn_state().side != unit.side
 }
 
-fn advise(cx: &mut Cx, firers: &[Rc<Unit>]) {
-    let in_turn = || firers.iter().filter(|unit| !may_interdict(cx, unit));
-    let out_of_sequence = in_turn().find_map(|unit| out_of_turn(cx, unit, phases_of(unit)));
+fn out_of_sequence(world: &World, firers: &[Rc<Unit>]) -> Option<String> {
+    let in_turn = || firers.iter().filter(|unit| !may_interdict(world, unit));
     let second_shot =
         || in_turn().find(|unit| unit.has(&marker::FIRED)).map(|unit| format!("{unit} has already fired."));
-    if let Some(warning) = out_of_sequence.or_else(second_shot) {
-        cx.warn("2", warning);
-    }
+    in_turn().find_map(|unit| out_of_turn(world, unit, phases_of(unit))).or_else(second_shot)
+}
+
+fn remind(cx: &mut Cx, firers: &[Rc<Unit>]) {
     let Some(first) = firers.first() else { return };
     let (section, reminder) = match Weapon::of(first) {
         _ if may_interdict(cx, first) => {

@@ -64,19 +64,23 @@ impl Target {
     }
 }
 
-pub fn target_param(help: &'static str) -> Param {
-    Param::piece("target", &["unit", BLIND, "command", "feature"], help)
+pub fn target_arg(help: &'static str) -> Arg {
+    Arg::piece(&["unit", BLIND, "command", "feature"], help)
+}
+
+pub fn cover_arg() -> Arg {
+    Arg::key("The target's cover, remembered until it moves")
 }
 
 /// The line's targets, which remember its `cover`. Shots that can harm none of them are refused.
-pub fn targets(cx: &mut Cx, args: &Args, shots: &mut [Shot]) -> Result<Vec<Target>, NotPlayed> {
+pub fn targets(cx: &mut Cx, ids: &[Id], cover: Option<Cover>, shots: &mut [Shot]) -> Result<Vec<Target>, NotPlayed> {
     let sides = shots.iter().filter_map(|shot| cx.piece(&shot.who)?.side.clone()).dedup().collect_vec();
     let mut targets = Vec::new();
-    for id in args.ids("target") {
+    for id in ids {
         check_hostile(cx, id, &sides, "5", "firer")?;
         targets.push(match cx.find::<Command>(id).filter(|command| command.alias().is_none()) {
-            Some(train) => somewhere_on(cx, &train, args.get("cover"), shots)?,
-            None => chosen(cx, id, args.get("cover"), shots)?,
+            Some(train) => somewhere_on(cx, &train, cover, shots)?,
+            None => chosen(cx, id, cover, shots)?,
         });
     }
     Ok(targets)
@@ -177,10 +181,9 @@ pub fn draw<'i>(
     if count < 2 {
         return Ok(0);
     }
-    let key = if cx.explains() {
-        (1..).zip(names).map(|(face, name)| format!("{face} {name}")).join(", ")
-    } else {
-        String::new()
-    };
+    let faces = || (1..).zip(names.clone());
+    let key = std::fmt::from_fn(|f| {
+        write!(f, "{}", faces().format_with(", ", |(face, name), f| f(&format_args!("{face} {name}"))))
+    });
     Ok(roll_for(cx, section, "for which is hit", who, Die::Sided(count).one(), &key)?.saturating_sub(1) as usize)
 }

@@ -1,6 +1,8 @@
 //! Rolling shots, and what their hits do.
 
+use super::ON_TARGET;
 use super::ammunition;
+use super::scatter::{Sharing, scatter};
 use super::shot::{Attack, Shot, Weapon};
 use super::target::{Nature, Target, draw};
 use crate::systems::totw::prelude::*;
@@ -8,7 +10,7 @@ use crate::systems::totw::{losses, trains, vehicles, works};
 
 /// What has fallen on one target.
 #[derive(Clone, Copy, Default)]
-struct Hits {
+pub(super) struct Hits {
     killing: u32,
     /// Those of `killing` that guns scored.
     by_guns: u32,
@@ -38,7 +40,7 @@ impl Worth {
 }
 
 impl Hits {
-    fn add(&mut self, cx: &mut Cx, shot: &Shot, target: &Target, scored: u32) {
+    pub(super) fn add(&mut self, cx: &mut Cx, shot: &Shot, target: &Target, scored: u32) {
         let worth = Worth::of(cx.tables(), shot, target);
         let hits = scored.saturating_mul(worth.times);
         if hits != scored {
@@ -56,10 +58,15 @@ impl Hits {
 
 /// Rolls the shots together, applies their hits, and reports the facts.
 pub fn resolve<'t>(cx: &mut Cx<'t>, shots: &mut [Shot<'t>], targets: &[Target]) -> Outcome {
+    resolve_among(cx, shots, targets, Sharing::DieByDie)
+}
+
+/// The same, where there may be several targets.
+pub fn resolve_among<'t>(cx: &mut Cx<'t>, shots: &mut [Shot<'t>], targets: &[Target], sharing: Sharing) -> Outcome {
     take_aim(cx, shots)?;
     let fallen = match targets {
-        [target] => vec![roll_at(cx, shots, target)?],
-        _ => scatter(cx, shots, targets)?,
+        [target] => vec![roll_at(cx, shots, target, true)?],
+        _ => scatter(cx, shots, targets, sharing)?,
     };
     let (mut hits, mut lost) = (0u32, 0u32);
     for (target, fallen) in targets.iter().zip(fallen) {
@@ -95,7 +102,7 @@ fn take_aim(cx: &mut Cx, shots: &mut [Shot]) -> Result<(), NotPlayed> {
     } else {
         let alike = guns().map(|(shot, _)| (shot.weapon, shot.inches, &shot.own)).all_equal();
         let rows = guns().map(|(shot, aim)| DiceRow::new(&shot.who, aim.dice).why(&aim.why));
-        cx.roll(&Roll::new("5.3", "to aim").rows(rows).counted_as("on-target").pooled(alike))?
+        cx.roll(&Roll::new("5.3", "to aim").rows(rows).counted_as(ON_TARGET).pooled(alike))?
     };
     cx.fact("on-target", on_target.iter().sum::<u32>());
     for (shot, dice) in shots.iter_mut().filter(|shot| shot.aim.is_some()).zip(on_target) {
@@ -104,16 +111,22 @@ fn take_aim(cx: &mut Cx, shots: &mut [Shot]) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-fn row<'r>(shot: &'r Shot, attack: &'r Attack) -> DiceRow<'r> {
+pub(super) fn row<'r>(shot: &'r Shot, attack: &'r Attack) -> DiceRow<'r> {
     DiceRow::new(&shot.who, attack.full).and(attack.part).why(&attack.why)
 }
 
-fn roll_at<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], target: &Target) -> Result<Hits, NotPlayed> {
+/// With `may_pool`, players may give one total for shots whose hits are worth the same.
+pub(super) fn roll_at<'t>(
+    cx: &mut Cx<'t>,
+    shots: &[Shot<'t>],
+    target: &Target,
+    may_pool: bool,
+) -> Result<Hits, NotPlayed> {
     let attacks = shots.iter().map(|shot| shot.against(cx, target)).collect_vec();
     let alike = shots.iter().map(|shot| Worth::of(cx.tables(), shot, target)).all_equal();
-    let purpose = if cx.explains() { format!("at {}", target.handle) } else { String::new() };
+    let purpose = format!("at {}", target.handle);
     let rows = shots.iter().zip(&attacks).map(|(shot, attack)| row(shot, attack));
-    let scores = cx.roll(&Roll::new("5.1", &purpose).rows(rows).counted_as("hits").pooled(alike))?;
+    let scores = cx.roll(&Roll::new("5.1", &purpose).rows(rows).counted_as(HITS).pooled(alike && may_pool))?;
     let mut hits = Hits::default();
     for (shot, mut scored) in shots.iter().zip(scores) {
         if shot.weapon.is_from_the_air() && target.arm == Arm::Cavalry {
@@ -123,26 +136,6 @@ fn roll_at<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], target: &Target) -> Result<H
         hits.add(cx, shot, target, scored);
     }
     Ok(hits)
-}
-
-/// Dices for the target of each die, and then rolls it with that target's modifiers (5.8).
-fn scatter<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], targets: &[Target]) -> Result<Vec<Hits>, NotPlayed> {
-    let mut fallen = vec![Hits::default(); targets.len()];
-    for shot in shots {
-        if shot.groups > crate::engine::limits::DICE_IN_A_ROLL {
-            return refuse("5.8", format_args!("{} has too many dice to scatter", shot.who));
-        }
-        let dice = (0..shot.groups).map(|_| (1, 0)).chain((shot.odd > 0).then_some((0, shot.odd)));
-        for (groups, odd) in dice {
-            let place = draw(cx, "5.8", &shot.who, targets.iter().map(|target| &target.handle))?;
-            let Some((target, hits)) = targets.iter().zip(&mut fallen).nth(place) else { continue };
-            let die = Shot { who: shot.who.clone(), own: shot.own.clone(), aim: None, groups, odd, ..*shot };
-            let (attack, purpose) = (die.against(cx, target), format!("at {}", target.handle));
-            let scored = cx.roll(&Roll::new("5.1", &purpose).row(row(&die, &attack)))?.iter().sum();
-            hits.add(cx, &die, target, scored);
-        }
-    }
-    Ok(fallen)
 }
 
 /// Returns the figures or points lost.

@@ -1,5 +1,6 @@
 //! What `add`, `set` and `remove` check and complete.
 
+use crate::systems::totw::cover;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{cards, command, movement, periods, works};
 
@@ -47,6 +48,9 @@ fn edit_command(cx: &mut Cx, command: &Command, change: Change) -> Result<(), No
     }
     if let Some(card) = command.card.as_ref().filter(|_| change.gives("card")) {
         check_card(cx, command, card)?;
+    }
+    if change.gives("cover") {
+        cover::put_in(cx, &command.id, command.blind.cover)?;
     }
     if command.arrives == Some(0) {
         return refuse("2.2", "`arrives` counts from 1");
@@ -112,7 +116,8 @@ fn edit_blank(cx: &mut Cx, blank: &Blank, change: Change) -> Result<(), NotPlaye
 
 fn show_or_hide(cx: &mut Cx, id: &Id, base: BlindBase, change: Change) -> Result<(), NotPlayed> {
     if base == BlindBase::None {
-        *edit_blind(cx, id)? = Blind::default();
+        let lifted = edit_blind(cx, id)?;
+        *lifted = Blind { cover: lifted.cover, ..Blind::default() };
         cx.base_mut(id)?.unmark(&marker::EXPOSED);
         cx.done("reveal", Some(id));
         return Ok(cx.unhide(id)?);
@@ -126,6 +131,9 @@ fn show_or_hide(cx: &mut Cx, id: &Id, base: BlindBase, change: Change) -> Result
 
 fn edit_unit(cx: &mut Cx, unit: &Unit, change: Change) -> Result<(), NotPlayed> {
     check_period(cx, unit, change)?;
+    if let Some(command) = unit.command(cx).filter(|_| change.is_new && !change.gives("cover")) {
+        cx.edit::<Unit>(&unit.id)?.cover = command.blind.cover;
+    }
     if change.decides("type") {
         equip(cx, &unit.id, change)?;
     }

@@ -44,6 +44,7 @@ fn command(tables: &Tables) -> Vec<Field<Command>> {
         field!(Command.order, "order", "Its order (11.2)"),
         field!(Command.place, "place", "The place that its order names").advanced(),
         field!(Command.blind.base, "blind", "The base of the blind that hides it (6.1)"),
+        field!(Command.blind.cover, "cover", "The cover in which all its units deploy"),
         field!(Command.class, "class", "Its troops, for initiative (11.3)").of(classes),
         field!(Command.officer, "officer", "Whether it has an officer, and whether he is a hero"),
         field!(Command.standard, "standard", "It has a standard"),
@@ -64,10 +65,11 @@ fn command(tables: &Tables) -> Vec<Field<Command>> {
     ]
 }
 
-fn blank() -> [Field<Blank>; 3] {
+fn blank() -> [Field<Blank>; 4] {
     [
         belonging(None),
         field!(Blank.blind.base, "blind", "Its base; A if left out (6.1)"),
+        field!(Blank.blind.cover, "cover", "The cover that it is in").advanced(),
         Field::new("impetus", IMPETUS, |it: &Blank| it.blind.points(), |it, points| set_points(&mut it.blind, points))
             .advanced(),
     ]

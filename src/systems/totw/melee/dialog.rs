@@ -1,7 +1,9 @@
 //! What the close combat dialog offers.
 
+use super::MeleeArgs;
 use super::cannot_attack;
 use super::dice::ready_dynamiters;
+use crate::systems::totw::fire;
 use crate::systems::totw::prelude::*;
 
 fn attackers<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
@@ -14,35 +16,38 @@ pub fn offer(world: &World) -> Offer {
     })
 }
 
-pub fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
-    if param == "attacker" {
+pub fn suggest(world: &DialogCx, args: &MeleeArgs, param: ParamName) -> Suggestion {
+    if param == MeleeArgs::attackers {
         let acting = attackers(world).filter(|unit| world.is_acting(unit)).collect_vec();
         return if acting.is_empty() { among(attackers(world)) } else { among(acting) };
     }
-    let Some(attacker) = world.drafted::<Unit>(args, "attacker") else { return Suggestion::default() };
-    let defender = world.drafted::<Unit>(args, "defender");
+    let Some(attacker) = first_unit(world, &args.attackers) else { return Suggestion::default() };
+    let defender = first_unit(world, &args.defenders);
     let on_the_table = || units(world).filter(|unit| unit.is_on_the_ground() && !world.is_hidden(unit));
     match param {
-        "defender" => {
+        MeleeArgs::defenders => {
+            let last_target = fire::last_target(world, &attacker);
             let foes = on_the_table().filter(|unit| unit.side != attacker.side);
-            among(foes.sorted_by_key(|foe| attacker.last_target.as_ref() != Some(&foe.id)))
+            among(foes.sorted_by_key(|foe| last_target.as_ref() != Some(&foe.id)))
         }
-        "cover" => covers(defender.map(|unit| unit.cover)),
-        "going" => Suggestion::relevant_if(attacker.arm == Arm::Cavalry),
-        "support" => {
-            let is_idle = |unit: &&Rc<Unit>| !args.ids("attacker").chain(args.ids("defender")).contains(&unit.id);
+        MeleeArgs::cover => covers(defender.map(|unit| unit.cover)),
+        MeleeArgs::going => Suggestion::relevant_if(attacker.arm == Arm::Cavalry),
+        MeleeArgs::support => {
+            let is_idle = |unit: &&Rc<Unit>| !args.names(&unit.id);
             let is_near =
                 |unit: &Unit| unit.parent == attacker.parent || defender.iter().any(|it| it.parent == unit.parent);
             among(
                 on_the_table().filter(is_idle).filter(|unit| !unit.is_helpless()).sorted_by_key(|unit| !is_near(unit)),
             )
         }
-        "armour" => Suggestion::relevant_if(units(world).any(|unit| unit.arm.is_armour() || unit.arm.is_on_rails())),
-        "dynamite" => Suggestion::relevant_if(
+        MeleeArgs::armour => {
+            Suggestion::relevant_if(units(world).any(|unit| unit.arm.is_armour() || unit.arm.is_on_rails()))
+        }
+        MeleeArgs::dynamite => Suggestion::relevant_if(
             [Some(attacker), defender].iter().flatten().any(|it| ready_dynamiters(world, it).is_some()),
         ),
-        "from-building" => Suggestion::default().starting_at(attacker.inside.as_ref().map(|_| "yes")),
-        "capture" => Suggestion::relevant_if(defender.is_some_and(|unit| unit.arm.is_on_rails())),
+        MeleeArgs::from_building => Suggestion::default().starting_at(attacker.inside.as_ref().map(|_| "yes")),
+        MeleeArgs::capture => Suggestion::relevant_if(defender.is_some_and(|unit| unit.arm.is_on_rails())),
         _ => Suggestion::default(),
     }
 }

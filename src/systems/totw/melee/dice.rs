@@ -1,5 +1,6 @@
 //! How many dice a side throws: the book's ten steps, rounding up at each.
 
+use super::MeleeArgs;
 use super::{Armoured, Ground, Party, Stance};
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::working::Working;
@@ -45,15 +46,15 @@ fn is_leaderless(world: &World, party: &Party) -> bool {
     party.command.as_ref().is_none_or(|command| command.living_officer(world).is_none())
 }
 
-fn is_a_charge(args: &Args, us: &Party, them: &Party) -> bool {
+fn is_a_charge(args: &MeleeArgs, us: &Party, them: &Party) -> bool {
     let usual = if them.is_in_cover() || them.lead.aboard.is_some() { Ground::Bad } else { Ground::Open };
-    us.lead.arm == Arm::Cavalry && them.lead.arm == Arm::Infantry && args.get("going").unwrap_or(usual) == Ground::Open
+    us.lead.arm == Arm::Cavalry && them.lead.arm == Arm::Infantry && args.going.unwrap_or(usual) == Ground::Open
 }
 
-pub fn pool(world: &World, args: &Args, us: &Party, them: &Party) -> Working<u32> {
+pub fn pool(world: &World, args: &MeleeArgs, us: &Party, them: &Party) -> Working<u32> {
     let (table, lead) = (&world.tables().melee, &us.lead);
     let attacks = us.stance == Stance::Attacker;
-    let has_armour = match args.or_default("armour") {
+    let has_armour = match args.armour {
         Armoured::None => false,
         Armoured::Attacker => attacks,
         Armoured::Defender => !attacks,
@@ -68,16 +69,16 @@ pub fn pool(world: &World, args: &Args, us: &Party, them: &Party) -> Working<u32
     dice.step_if(attacks && is_a_charge(args, us, them), "charge", |dice| dice.saturating_mul(table.charge_times));
     dice.step("officer", plus(officer(world, us)));
     dice.step_if(is_leaderless(world, them), "enemy leaderless", plus(table.enemy_leaderless));
-    dice.step_if(attacks && (args.flag("flag") || us.has(world, Role::Priest)), "flag", plus(table.flag));
+    dice.step_if(attacks && (args.flag || us.has(world, Role::Priest)), "flag", plus(table.flag));
     dice.step_if(attacks && lead.arm == Arm::Cavalry && lead.is(Trait::Lances), "lances", plus(table.lances));
     dice.step("training", plus(us.training.level().saturating_sub(them.training.level()) * table.training_level));
-    dice.step_if(!attacks && args.flag("flank"), "flanked", halved);
+    dice.step_if(!attacks && args.flank, "flanked", halved);
     if !lead.markers.is_empty() {
         dice.step_if(lead.is_suppressed() || lead.has(&marker::TURNED_OUT), "suppressed", halved);
         dice.step_if(lead.has(&marker::DISORDERED), "disordered", halved);
         dice.step_if(lead.has(&marker::IMMOBILE), "immobile", halved);
     }
-    for support in args.ids("support").filter_map(|id| world.find::<Unit>(id)).filter(|unit| unit.side == lead.side) {
+    for support in args.support.iter().filter_map(|id| world.find::<Unit>(id)).filter(|unit| unit.side == lead.side) {
         dice.step("support", plus(halved(support.strength)));
     }
     dice

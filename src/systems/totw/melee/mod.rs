@@ -12,31 +12,44 @@ use super::prelude::*;
 use super::{losses, movement, spotting};
 
 words! { pub enum Stance { Attacker = "attacker", Defender = "defender" } }
-words! { enum Armoured { None = "none", Attacker = "attacker", Defender = "defender", Both = "both" } }
-words! { enum Ground { Open = "open", Bad = "bad" } }
+words! { pub enum Armoured { None = "none", Attacker = "attacker", Defender = "defender", Both = "both" } }
+words! { pub enum Ground { Open = "open", Bad = "bad" } }
+
+const SIXES: ParamName = ParamName::new("sixes");
+
+args! {
+    pub struct MeleeArgs {
+        attackers as "attacker": Vec<Id> = Arg::piece(kind::UNIT, "Who charges; the first named leads"),
+        defenders as "defender": Vec<Id> = Arg::piece(kind::UNIT, "Who is charged; the first named leads"),
+        cover: Option<Cover> = Arg::key("The defender's cover, remembered until it moves"),
+        going: Option<Ground> = Arg::key("The ground that cavalry charges over; bad if the defender is in cover"),
+        flank: bool = Arg::key("The defender is taken in the flank, or in the rear as well as the front"),
+        flag: bool = Arg::key("A flag leads the attack").advanced(),
+        support: Vec<Id> = Arg::key("Idle units of either side within 3 inches").of(Kind::Piece(kind::UNIT)).advanced(),
+        armour: Armoured = Arg::key("Who has armour within 3 inches").optional().advanced(),
+        dynamite: bool = Arg::key("Dynamiters throw a charge"),
+        from_building as "from-building": bool = Arg::key("The attack is made from a building").advanced(),
+        capture: bool = Arg::key("A carriage that is overcome is taken, not destroyed"),
+    }
+}
+
+impl MeleeArgs {
+    fn side(&self, stance: Stance) -> &[Id] {
+        if stance == Stance::Attacker { &self.attackers } else { &self.defenders }
+    }
+
+    fn names(&self, unit: &Id) -> bool {
+        self.attackers.contains(unit) || self.defenders.contains(unit)
+    }
+}
 
 pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("melee", "Fights a close combat until one side gives way")
         .section("10")
         .key('c')
-        .param(Param::piece("attacker", kind::UNIT, "Who charges; the first named leads").list())
-        .param(Param::piece("defender", kind::UNIT, "Who is charged; the first named leads").list())
-        .param(Param::key::<Cover>("cover", "The defender's cover, remembered until it moves"))
-        .param(Param::key::<Ground>("going", "The ground that cavalry charges over; bad if the defender is in cover"))
-        .param(Param::key::<bool>("flank", "The defender is taken in the flank, or in the rear as well as the front"))
-        .param(Param::key::<bool>("flag", "A flag leads the attack").advanced())
-        .param(
-            Param::key::<Id>("support", "Idle units of either side within 3 inches")
-                .of(Kind::Piece(kind::UNIT))
-                .list()
-                .advanced(),
-        )
-        .param(Param::key::<Armoured>("armour", "Who has armour within 3 inches").advanced())
-        .param(Param::key::<bool>("dynamite", "Dynamiters throw a charge"))
-        .param(Param::key::<bool>("from-building", "The attack is made from a building").advanced())
-        .param(Param::key::<bool>("capture", "A carriage that is overcome is taken, not destroyed"))
-        .param(Param::count("sixes", "The attacker's and the defender's sixes, round by round"));
-    vec![Verb::new(spec, melee).offered(dialog::offer).suggesting(dialog::suggest)]
+        .by(Authority::OwnerInGo)
+        .count(SIXES, "The attacker's and the defender's sixes, round by round");
+    vec![Verb::with_dialog(spec, melee, dialog::suggest).offered(dialog::offer)]
 }
 
 type Units = SmallVec<[Rc<Unit>; 4]>;
@@ -51,12 +64,12 @@ struct Party {
 }
 
 impl Party {
-    fn of(world: &World, args: &Args, stance: Stance) -> Result<Self, Refusal> {
+    fn of(world: &World, args: &MeleeArgs, stance: Stance) -> Result<Self, Refusal> {
         let mut units = Units::new();
-        for unit in args.ids(stance.word()).filter_map(|id| world.find::<Unit>(id)).filter(|unit| unit.is_active()) {
+        for unit in args.side(stance).iter().filter_map(|id| world.find::<Unit>(id)).filter(|unit| unit.is_active()) {
             // A carriage's passengers fight for it.
             if unit.arm == Arm::Carriage && unit.passengers(world).next().is_some() {
-                let unnamed = |rider: &&Rc<Unit>| !args.ids(stance.word()).contains(&rider.id);
+                let unnamed = |rider: &&Rc<Unit>| !args.side(stance).iter().contains(&rider.id);
                 units.extend(unit.passengers(world).filter(unnamed).cloned());
             } else {
                 units.push(unit);
@@ -80,6 +93,10 @@ impl Party {
         }
     }
 
+    fn strength(&self) -> u32 {
+        self.units.iter().fold(0, |strength, unit| strength.saturating_add(unit.strength))
+    }
+
     fn has(&self, world: &World, role: Role) -> bool {
         self.units.iter().any(|unit| unit.is_with(world, role))
     }
@@ -89,7 +106,7 @@ impl Party {
     }
 }
 
-fn melee(cx: &mut Cx, args: &Args) -> Outcome {
+fn melee(cx: &mut Cx, args: &MeleeArgs) -> Outcome {
     if cx.is_first_round() {
         let defenders = engage(cx, args)?;
         if overrun(cx, &defenders)? {
@@ -105,7 +122,7 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
         return result::flight(cx, &defender);
     }
     // Without dynamite every round is alike. Starting afresh lets odds work each out once, and without the checks.
-    if cx.is_first_round() && !args.flag("dynamite") {
+    if cx.is_first_round() && !args.dynamite {
         return Ok(Then::Again);
     }
     let mut pools = [dice::pool(cx, args, &attacker, &defender), dice::pool(cx, args, &defender, &attacker)];
@@ -117,16 +134,31 @@ fn melee(cx: &mut Cx, args: &Args) -> Outcome {
     cx.append_fact("defender-dice", defence.value);
     let kills_on = signed(cx.tables().melee.kills_on);
     let roll = Roll::new("10", "in close combat")
-        .row(DiceRow::new(&attacker.lead.id, Die::D6.times(attack.value).at_least(kills_on)).why(attack))
-        .row(DiceRow::new(&defender.lead.id, Die::D6.times(defence.value).at_least(kills_on)).why(defence));
-    let sixes = cx.roll(&roll.joint().counted_as("sixes"))?;
+        .row(
+            DiceRow::new(&attacker.lead.id, Die::D6.times(attack.value).at_least(kills_on))
+                .why(attack)
+                .enough_at(defender.strength()),
+        )
+        .row(
+            DiceRow::new(&defender.lead.id, Die::D6.times(defence.value).at_least(kills_on))
+                .why(defence)
+                .enough_at(attacker.strength()),
+        );
+    let sixes = cx.roll(&roll.joint().counted_as(SIXES))?;
     let scored_by = |place: usize| sixes.get(place).copied().unwrap_or(0);
     let attackers = suffer(cx, args, &attacker, scored_by(1))?;
     let defenders = suffer(cx, args, &defender, scored_by(0))?;
     for party in [&mut attacker, &mut defender].into_iter().filter(|party| party.units.len() > 1) {
         party.close_ranks(cx);
     }
-    result::decide(cx, args, [(&attacker, attackers), (&defender, defenders)])
+    let then = result::decide(cx, args, [(&attacker, attackers), (&defender, defenders)])?;
+    // Cavalry may ride on and fight again. The umpire is trusted to know who has fought.
+    if then == Then::Done && cx.player().is_some() {
+        for unit in attacker.units.iter().filter(|unit| unit.arm != Arm::Cavalry) {
+            cx.base_mut(&unit.id)?.mark(&marker::FOUGHT);
+        }
+    }
+    Ok(then)
 }
 
 fn is_exposed(unit: &Unit) -> bool {
@@ -140,12 +172,12 @@ struct Toll {
     is_wiped_out: bool,
 }
 
-fn suffer(cx: &mut Cx, args: &Args, party: &Party, sixes: u32) -> Result<Toll, NotPlayed> {
+fn suffer(cx: &mut Cx, args: &MeleeArgs, party: &Party, sixes: u32) -> Result<Toll, NotPlayed> {
     let mut toll = Toll { lost: 0, is_wiped_out: true };
     for (unit, share) in party.units.iter().zip(losses::in_rotation(&party.units, sixes)) {
         toll.lost += share;
         toll.is_wiped_out &= share == unit.strength;
-        if share == unit.strength && unit.arm.is_on_rails() && args.flag("capture") {
+        if share == unit.strength && unit.arm.is_on_rails() && args.capture {
             cx.base_mut(&unit.id)?.strength = 0;
             losses::remove(cx, "Trains", &unit.id, Status::Captured)?;
         } else {
@@ -168,9 +200,9 @@ fn cannot_attack(world: &World, unit: &Unit) -> Option<Restriction> {
 }
 
 /// Checks the line and brings its units into contact. Returns the defenders.
-fn engage(cx: &mut Cx, args: &Args) -> Result<Units, NotPlayed> {
+fn engage(cx: &mut Cx, args: &MeleeArgs) -> Result<Units, NotPlayed> {
     let fighters = |cx: &Cx, stance: Stance| -> Result<Units, Refusal> {
-        args.ids(stance.word()).map(|id| in_play(cx, id)).collect()
+        args.side(stance).iter().map(|id| in_play(cx, id)).collect()
     };
     let (attackers, defenders) = (fighters(cx, Stance::Attacker)?, fighters(cx, Stance::Defender)?);
     let (Some(lead), Some(foe)) = (attackers.first(), defenders.first()) else {
@@ -191,7 +223,8 @@ fn engage(cx: &mut Cx, args: &Args) -> Result<Units, NotPlayed> {
     }
     check_supports(cx, args)?;
     check_go(cx, lead, &[Phase::Melee]);
-    if let Some(cover) = args.get::<Cover>("cover") {
+    attackers.iter().for_each(|unit| check_charge(cx, unit));
+    if let Some(cover) = args.cover {
         for unit in defenders.iter().filter(|unit| unit.cover != cover) {
             cx.edit::<Unit>(&unit.id)?.cover = cover;
         }
@@ -200,6 +233,17 @@ fn engage(cx: &mut Cx, args: &Args) -> Result<Units, NotPlayed> {
         cx.remind("6.2", "Cavalry evades charging armour.");
     }
     Ok(defenders)
+}
+
+/// Only the players can tell a charge from a fight that the enemy has forced, so these are warnings.
+fn check_charge(cx: &mut Cx, unit: &Unit) {
+    if unit.has(&marker::FOUGHT) {
+        cx.warn("10.3", format_args!("{unit} has already fought in this go, and halted."));
+    } else if unit.is_ordered_to(cx, Order::Engage) {
+        cx.warn("11.2.1.2", format_args!("{unit} is ordered to engage, which does not let it charge."));
+    } else if unit.has(&marker::FIRED) && !unit.fired_moving {
+        cx.warn("6.3", format_args!("{unit} has fired at the halt, so it has no move in which to charge."));
+    }
 }
 
 fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), NotPlayed> {
@@ -219,11 +263,11 @@ fn check_match(cx: &mut Cx, unit: &Unit, foe: &Unit) -> Result<(), NotPlayed> {
     enforce(cx, unit, restriction)
 }
 
-fn check_supports(cx: &mut Cx, args: &Args) -> Result<(), NotPlayed> {
+fn check_supports(cx: &mut Cx, args: &MeleeArgs) -> Result<(), NotPlayed> {
     let most = cx.tables().melee.most_supports as usize;
-    let supports: Units = args.ids("support").map(|id| in_play(cx, id)).collect::<Result<_, _>>()?;
+    let supports: Units = args.support.iter().map(|id| in_play(cx, id)).collect::<Result<_, _>>()?;
     for unit in &supports {
-        if args.ids("attacker").chain(args.ids("defender")).contains(&unit.id) {
+        if args.names(&unit.id) {
             return refuse("10", format_args!("{unit} is in the fight, so it cannot also support it"));
         }
         spotting::give_away(cx, unit)?;

@@ -1,5 +1,6 @@
 //! Who has won a round, and what becomes of the loser and the winner (10, 10.3).
 
+use super::MeleeArgs;
 use super::{Party, Stance, Toll};
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{losses, movement, vehicles};
@@ -52,7 +53,7 @@ pub fn decide(cx: &mut Cx, args: &Args, mut sides: [(&Party, Toll); 2]) -> Outco
         cx.explain("10", "The round is drawn: fight again.");
         return Ok(Then::Again);
     }
-    let stays_put = loser.stance == Stance::Attacker && args.flag("from-building");
+    let stays_put = loser.stance == Stance::Attacker && args.from_building;
     let mut inches = None;
     for named in &loser.units {
         if let Some(unit) = cx.find::<Unit>(&named.id).filter(|unit| unit.is_active()) {
@@ -78,20 +79,20 @@ fn level(cx: &mut Cx, winner: &Party, loser: &Party, margin: u32) -> u32 {
     why.add_if(loser.lead.is(Trait::Cossack), &table.cossack_loser);
     let level = margin.min(DESTROYED).saturating_add_signed(why.total()).min(DESTROYED);
     let breaks = loser.lead.is(Trait::Lmf) && (1..ROUTED).contains(&level);
-    if cx.explains() {
+    cx.say_with(Tone::Plain, "10", |_| {
         let why = if why == Modifiers::default() { String::new() } else { format!(" [{why}]") };
         let fibre = if breaks { ", and with no moral fibre it breaks" } else { "" };
-        cx.explain("10", format_args!("{} is beaten by {margin}{why}: level {level}{fibre}.", loser.lead));
-    }
+        format!("{} is beaten by {margin}{why}: level {level}{fibre}.", loser.lead)
+    });
     if breaks { ROUTED } else { level }
 }
 
 /// Applies a defeat to one of the loser's units, and returns how far it goes back.
-fn give_way(cx: &mut Cx, args: &Args, unit: &Unit, level: u32, stays_put: bool) -> Result<Inches, NotPlayed> {
+fn give_way(cx: &mut Cx, args: &MeleeArgs, unit: &Unit, level: u32, stays_put: bool) -> Result<Inches, NotPlayed> {
     let tables = cx.tables();
     let is_backed = unit.cheka(cx).is_some();
     if level == DESTROYED || (is_backed && level == ROUTED) {
-        let is_taken = unit.arm.is_on_rails() && args.flag("capture");
+        let is_taken = unit.arm.is_on_rails() && args.capture;
         losses::remove(cx, "10", &unit.id, if is_taken { Status::Captured } else { Status::Destroyed })?;
         sweep_away_cheka(cx, unit)?;
         return Ok(Inches::ZERO);
@@ -140,13 +141,12 @@ fn follow_up(cx: &mut Cx, winner: &Party, units_fought: usize) -> Result<(), Not
     if is_headlong || cx.settings().period == Period::Russia {
         cx.fact("pursuit", if is_headlong { "headlong" } else { "in-hand" });
     }
-    if cx.explains() {
-        let cost = cx.tables().melee.ride_on_cost * u32::try_from(units_fought).unwrap_or(u32::MAX);
-        let left = (movement::rate(cx, &*cx.get::<Unit>(&lead.id)?, movement::Route::default()).value - cost)
-            .max(Inches::ZERO);
-        let must = if is_headlong { "must" } else { "may" };
-        cx.remind("10.3", format_args!("{lead} has won, and {must} ride on {left}\", less what it has already moved."));
-    }
+    cx.say_with(Tone::Reminder, "10.3", |world| {
+        let cost = world.tables().melee.ride_on_cost * u32::try_from(units_fought).unwrap_or(u32::MAX);
+        let rate = movement::rate(world, &*world.find::<Unit>(&lead.id)?, movement::Route::default());
+        let (left, must) = ((rate.value - cost).max(Inches::ZERO), if is_headlong { "must" } else { "may" });
+        Some(format!("{lead} has won, and {must} ride on {left}\", less what it has already moved."))
+    });
     Ok(())
 }
 

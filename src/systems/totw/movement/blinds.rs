@@ -1,5 +1,6 @@
 //! Section 6.1: blinds and their impetus.
 
+use super::MoveArgs;
 use crate::systems::totw::prelude::*;
 
 pub fn refill_impetus(cx: &mut Cx, id: &Id) -> Result<(), Refusal> {
@@ -31,10 +32,10 @@ fn is_one_step(from: BlindBase, to: BlindBase) -> bool {
     (from as u8).abs_diff(to as u8) == 1
 }
 
-pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, NotPlayed> {
+pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &MoveArgs) -> Result<Inches, NotPlayed> {
     let Some(blind) = piece.blind() else { return refuse("6.1", format_args!("{} is not a blind", piece.handle())) };
-    let (open, bad) = (args.or_default::<u32>("open"), args.or_default::<u32>("bad"));
-    let new_base = args.get::<BlindBase>("base").filter(|base| *base != blind.base);
+    let (open, bad) = (args.open.unwrap_or(0), args.bad.unwrap_or(0));
+    let new_base = args.base.filter(|base| *base != blind.base);
     let cost = open + bad + u32::from(new_base.is_some());
     if cost == 0 {
         return refuse("6.1", format_args!("say how {} spends its impetus: open=, bad= or base=", piece.handle()));
@@ -52,7 +53,7 @@ pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, Not
         impetus: blind.impetus.saturating_sub(cost),
         overspent: blind.overspent.saturating_add(cost.saturating_sub(blind.impetus)),
         changed_base: blind.changed_base || new_base.is_some(),
-        cover: args.get("cover").unwrap_or(if open + bad > 0 { Cover::Open } else { blind.cover }),
+        cover: args.cover.unwrap_or(if open + bad > 0 { Cover::Open } else { blind.cover }),
         travelled,
         ..*blind
     };
@@ -63,13 +64,15 @@ pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &Args) -> Result<Inches, Not
     let cover = after.cover;
     *edit_blind(cx, &piece.id)? = after;
     cx.base_mut(&piece.id)?.mark(&marker::MOVED);
-    let carry = |unit: &mut Unit| {
+    for id in
+        cx.members(&piece.id).filter_map(Unit::of).filter(|it| it.is_active()).map(|it| it.id.clone()).collect_vec()
+    {
+        let unit = cx.edit::<Unit>(&id)?;
         unit.mark(&marker::MOVED);
         if open + bad > 0 {
             (unit.cover, unit.inside) = (cover, None);
         }
-    };
-    edit_units(cx, |unit| unit.is_in(&piece.id) && unit.is_active(), carry)?;
+    }
     Ok(inches)
 }
 

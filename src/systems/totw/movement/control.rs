@@ -3,12 +3,17 @@
 use crate::systems::totw::losses;
 use crate::systems::totw::prelude::*;
 
+args! {
+    struct ControlArgs {
+        unit: Id = Arg::piece(kind::UNIT, "Who tests"),
+        cover: Option<Cover> = Arg::key("Its cover, which keeps it from withdrawing"),
+    }
+}
+
 pub fn verb() -> Verb {
-    let spec = Spec::new("control", "Tests whether a weakened company or squadron stands")
-        .section("6.4")
-        .param(Param::piece("unit", kind::UNIT, "Who tests"))
-        .param(Param::key::<Cover>("cover", "Its cover, which keeps it from withdrawing"));
-    Verb::new(spec, control).offered(offer).suggesting(suggest)
+    let spec =
+        Spec::new("control", "Tests whether a weakened company or squadron stands").section("6.4").by(Authority::Owner);
+    Verb::with_dialog(spec, control, suggest).offered(offer)
 }
 
 /// The highest d6 on which it stands, if it has to test.
@@ -42,15 +47,17 @@ fn offer(world: &World) -> Offer {
     offer_for(true, weakened(world), "no company is weak enough to test", |_| false)
 }
 
-fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
+fn suggest(world: &DialogCx, args: &ControlArgs, param: ParamName) -> Suggestion {
     match param {
-        "unit" => likeliest(world, weakened(world).sorted_by_key(|unit| !world.is_due("control", Some(&unit.id)))),
-        _ => covers(world.drafted::<Unit>(args, "unit").map(|unit| unit.cover)),
+        ControlArgs::unit => {
+            likeliest(world, weakened(world).sorted_by_key(|unit| !world.is_due("control", Some(&unit.id))))
+        }
+        _ => covers(world.find::<Unit>(&args.unit).map(|unit| unit.cover)),
     }
 }
 
-fn control(cx: &mut Cx, args: &Args) -> Outcome {
-    let unit = named::<Unit>(cx, args, "unit")?;
+fn control(cx: &mut Cx, args: &ControlArgs) -> Outcome {
+    let unit = in_play::<Unit>(cx, &args.unit)?;
     let Some(needs) = control_needs(cx, &unit) else {
         let most = cx.tables().movement.control_at;
         return refuse(
@@ -61,7 +68,7 @@ fn control(cx: &mut Cx, args: &Args) -> Outcome {
     if !cx.done("control", Some(&unit.id)) {
         cx.warn("6.4", format_args!("No control test is due for {unit}."));
     }
-    let cover = args.get("cover").unwrap_or(unit.cover);
+    let cover = args.cover.unwrap_or(unit.cover);
     cx.edit::<Unit>(&unit.id)?.cover = cover;
     let face = roll_for(cx, "6.4", "for control", &unit.id, Die::D6.one(), &format_args!("{needs} or less stands"))?;
     let (result, inches) = match face.saturating_sub(needs) {

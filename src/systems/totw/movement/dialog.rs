@@ -1,5 +1,6 @@
 //! What the move dialog offers.
 
+use super::MoveArgs;
 use super::{Route, cannot_move, needs_escort, phases_of, rate};
 use crate::engine::GamePiece;
 use crate::systems::totw::prelude::*;
@@ -14,7 +15,7 @@ fn can_move(world: &World, piece: &Piece) -> bool {
         Piece::Unit(unit) if unit.arm == Arm::Aircraft || unit.arm.is_on_rails() => false,
         Piece::Unit(unit) => {
             cannot_move(unit, Route { back: true, ..Route::default() }).is_none()
-                && (!needs_escort(world, unit) || escorts(world, unit).next().is_some())
+                && (!needs_escort(world, unit) || !escorts(world, unit, None).is_empty())
         }
         _ => false,
     }
@@ -29,37 +30,40 @@ pub fn offer(world: &World) -> Offer {
 }
 
 /// The companies that an MG could go with: last time's first, and then the quickest of its own command.
-fn escorts<'w>(world: &'w World, gunners: &'w Unit) -> impl Iterator<Item = &'w Rc<Unit>> {
+fn escorts<'w>(world: &'w World, gunners: &'w Unit, last: Option<&Id>) -> Vec<&'w Rc<Unit>> {
     let can_lead = |unit: &&Rc<Unit>| {
-        unit.arm == Arm::Infantry && !world.is_hidden(unit) && cannot_move(unit, Route::default()).is_none()
+        let can_move = unit.is_active() && cannot_move(unit, Route::default()).is_none();
+        unit.arm == Arm::Infantry && !world.is_hidden(unit) && can_move
     };
-    let near =
-        units(world).filter(|unit| unit.parent == gunners.parent || gunners.last_escort.as_ref() == Some(&unit.id));
-    near.filter(can_lead).sorted_by_cached_key(|unit| {
-        (gunners.last_escort.as_ref() != Some(&unit.id), std::cmp::Reverse(rate(world, unit, Route::default()).value))
-    })
+    let fellows =
+        gunners.parent.iter().flat_map(|command| world.members(command)).filter_map(Unit::of).filter(can_lead);
+    let fellows = fellows.sorted_by_cached_key(|unit| std::cmp::Reverse(rate(world, unit, Route::default()).value));
+    let last = last.and_then(|id| world.piece(id)).and_then(Unit::of).filter(can_lead);
+    last.into_iter().chain(fellows).unique_by(|unit| &unit.id).collect()
 }
 
-pub fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
-    if param == "who" {
+pub fn suggest(world: &DialogCx, args: &MoveArgs, param: ParamName) -> Suggestion {
+    if param == MoveArgs::who {
         return suggest_movers(world);
     }
-    match args.ids("who").next().and_then(|id| world.piece(id)) {
+    match args.who.first().and_then(|id| world.piece(id)) {
         Some(piece) if piece.alias().is_some() => {
             piece.blind().map(|blind| for_blind(blind, args, param)).unwrap_or_default()
         }
         Some(Piece::Unit(unit)) => for_unit(world, unit, args, param),
         Some(Piece::Command(train)) if train.is_train() => match (param, trains::speeds(world, train)) {
-            ("throw", (least, most)) => counts(least, most).starting_at(Some(train.speed.max(1).max(least).min(most))),
+            (MoveArgs::throw, (least, most)) => {
+                counts(least, most).starting_at(Some(train.speed.max(1).max(least).min(most)))
+            }
             _ => irrelevant(),
         },
-        Some(Piece::Leader(_)) => Suggestion::relevant_if(param == "going"),
-        Some(_) => Suggestion::relevant_if(!["open", "bad", "base"].contains(&param)),
+        Some(Piece::Leader(_)) => Suggestion::relevant_if(param == MoveArgs::going),
+        Some(_) => Suggestion::relevant_if(![MoveArgs::open, MoveArgs::bad, MoveArgs::base].contains(&param)),
         None => Suggestion::default(),
     }
 }
 
-/// One blind starts ticked, or else one command's units.
+/// All the blinds start ticked, or else one command's units.
 fn suggest_movers(world: &World) -> Suggestion {
     let movers = world.pieces().filter(|piece| is_its_move(world, piece)).collect_vec();
     let Some(first) = movers.first() else {
@@ -70,50 +74,53 @@ fn suggest_movers(world: &World) -> Suggestion {
     };
     let goes_along = |piece: &Piece| match piece {
         Piece::Unit(unit) => unit.parent == first.parent && unit.aboard.is_none(),
-        _ => false,
+        _ => piece.alias().is_some() && first.alias().is_some(),
     };
     let ticked = movers.iter().filter(|piece| piece.id == first.id || goes_along(piece));
     Suggestion::among(movers.iter().map(|piece| pick(piece))).ticking(ticked.map(|piece| -> &Base { piece }))
 }
 
-fn for_blind(blind: &Blind, args: &Args, param: &str) -> Suggestion {
-    let changes_base = args.get::<BlindBase>("base").is_some_and(|base| base != blind.base);
+fn for_blind(blind: &Blind, args: &MoveArgs, param: ParamName) -> Suggestion {
+    let changes_base = args.base.is_some_and(|base| base != blind.base);
     let left = blind.points().saturating_sub(u32::from(changes_base));
     match param {
-        "base" if !blind.changed_base => {
+        MoveArgs::base if !blind.changed_base => {
             // A base that is two steps away is offered too, so that its key never means anything else.
             let bases = BlindBase::ALL.iter().filter(|base| **base == blind.base || **base != BlindBase::None);
             let keyed = |base: &BlindBase| Pick { key: base.word().to_lowercase().chars().next(), ..Pick::new(base) };
             Suggestion::among(bases.map(keyed)).starting_at(Some(blind.base))
         }
-        "open" => counts(0, left.saturating_sub(args.or_default("bad"))),
-        "bad" => counts(0, left).starting_at(None::<u32>),
+        MoveArgs::open => counts(0, left.saturating_sub(args.bad.unwrap_or(0))),
+        MoveArgs::bad => counts(0, left).starting_at(None::<u32>),
         _ => irrelevant(),
     }
 }
 
-fn for_unit(world: &World, unit: &Unit, args: &Args, param: &str) -> Suggestion {
+fn for_unit(world: &DialogCx, unit: &Unit, args: &MoveArgs, param: ParamName) -> Suggestion {
     let must_go_back = unit.has(&marker::NO_ADVANCE) || unit.has(&marker::ENGINE_TROUBLE);
     match param {
-        "going" => {
+        MoveArgs::going => {
             let goings = Going::ALL.iter().filter(|going| **going != Going::Road || unit.arm.is_truck());
             Suggestion::among(goings.map(Pick::new)).starting_at(Some(Going::Open))
         }
-        "cover" => covers(None),
-        "with" if needs_escort(world, unit) => {
-            among(escorts(world, unit)).starting_at(escorts(world, unit).next().map(|escort| &escort.id))
+        MoveArgs::cover => covers(None),
+        MoveArgs::with if needs_escort(world, unit) => {
+            let last =
+                world.last_where::<MoveArgs>(&unit.id, |args| args.with.is_some()).and_then(|last| last.args.with);
+            let escorts = escorts(world, unit, last.as_ref());
+            among(escorts.iter().copied()).starting_at(escorts.first().map(|escort| &escort.id))
         }
-        "throw" if unit.arm.is_vehicle() => {
+        MoveArgs::throw if unit.arm.is_vehicle() => {
             counts(0, vehicles::most_dice(world.tables(), unit, args)).starting_at(None::<u32>)
         }
-        "into" if unit.arm.is_troops() => {
+        MoveArgs::into if unit.arm.is_troops() => {
             let mut shelters = among(world.all::<Feature>().filter(|feature| feature.work.is_building())).picks;
             shelters.extend(among(units(world).filter(|it| it.arm == Arm::Carriage && it.side == unit.side)).picks);
             Suggestion { irrelevant: shelters.is_empty(), ..Suggestion::among(shelters) }
         }
-        "debus" | "embark" => Suggestion::relevant_if(unit.arm.is_truck()),
-        "back" if must_go_back => Suggestion::default().starting_at(Some("yes")),
-        "about-face" | "through" => Suggestion::relevant_if(unit.arm == Arm::Cavalry),
+        MoveArgs::debus | MoveArgs::embark => Suggestion::relevant_if(unit.arm.is_truck()),
+        MoveArgs::back if must_go_back => Suggestion::default().starting_at(Some("yes")),
+        MoveArgs::about_face | MoveArgs::through => Suggestion::relevant_if(unit.arm == Arm::Cavalry),
         _ => irrelevant(),
     }
 }

@@ -13,29 +13,31 @@ use super::prelude::*;
 use super::sequence::out_of_turn;
 use super::{trains, vehicles, works};
 
+args! {
+    pub struct MoveArgs {
+        who: Vec<Id> = Arg::piece(&["unit", "command", BLIND, "leader"], "Who moves"),
+        going: Going = Arg::key("The worst going met").optional(),
+        with: Option<Id> = Arg::key("The company that an MG goes with").of(Kind::Piece(kind::UNIT)),
+        cover: Option<Cover> = Arg::key("The cover in which it ends"),
+        base: Option<BlindBase> = Arg::key("A blind's new base, for one point"),
+        open: Option<u32> = Arg::key("A blind's points spent in the open"),
+        bad: Option<u32> = Arg::key("A blind's points spent in bad going"),
+        throw: Option<u32> = Arg::key("How many dice a vehicle or train throws"),
+        into: Option<Id> = Arg::key("The building or carriage that it enters").of(Kind::Piece(&["feature", "unit"])).advanced(),
+        debus: bool = Arg::key("Passengers get out of the truck"),
+        embark: bool = Arg::key("Passengers get into the truck"),
+        back: bool = Arg::key("It moves away from the enemy"),
+        about_face as "about-face": bool = Arg::key("Cavalry turns about").advanced(),
+        through: bool = Arg::key("Cavalry passes through friends").advanced(),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("move", "Moves units, a whole command, a blind, a leader or a train")
         .section("6")
         .key('m')
-        .param(Param::piece("who", &["unit", "command", BLIND, "leader"], "Who moves").list())
-        .param(Param::key::<Going>("going", "The worst going met"))
-        .param(Param::key::<Id>("with", "The company that an MG goes with").of(Kind::Piece(kind::UNIT)))
-        .param(Param::key::<Cover>("cover", "The cover in which it ends"))
-        .param(Param::key::<BlindBase>("base", "A blind's new base, for one point"))
-        .param(Param::key::<u32>("open", "A blind's points spent in the open"))
-        .param(Param::key::<u32>("bad", "A blind's points spent in bad going"))
-        .param(Param::key::<u32>("throw", "How many dice a vehicle or train throws"))
-        .param(
-            Param::key::<Id>("into", "The building or carriage that it enters")
-                .of(Kind::Piece(&["feature", "unit"]))
-                .advanced(),
-        )
-        .param(Param::key::<bool>("debus", "Passengers get out of the truck"))
-        .param(Param::key::<bool>("embark", "Passengers get into the truck"))
-        .param(Param::key::<bool>("back", "It moves away from the enemy"))
-        .param(Param::key::<bool>("about-face", "Cavalry turns about").advanced())
-        .param(Param::key::<bool>("through", "Cavalry passes through friends").advanced());
-    vec![Verb::new(spec, move_verb).offered(dialog::offer).suggesting(dialog::suggest), control::verb()]
+        .by(Authority::OwnerInGo);
+    vec![Verb::with_dialog(spec, move_verb, dialog::suggest).offered(dialog::offer), control::verb()]
 }
 
 fn phases_of(piece: &Piece) -> &'static [Phase] {
@@ -47,14 +49,14 @@ fn phases_of(piece: &Piece) -> &'static [Phase] {
     }
 }
 
-fn move_verb(cx: &mut Cx, args: &Args) -> Outcome {
-    let movers = args.ids("who").filter_map(|id| cx.piece(id).cloned()).collect_vec();
+fn move_verb(cx: &mut Cx, args: &MoveArgs) -> Outcome {
+    let movers = args.who.iter().filter_map(|id| cx.piece(id).cloned()).collect_vec();
     warn_of_sequence(cx, &movers);
     let mut first = None;
     for mover in &movers {
         cx.require_active(mover)?;
-        let spends_impetus = ["open", "bad"].iter().any(|key| args.get::<u32>(key).is_some());
-        if mover.alias().is_none() && (spends_impetus || args.get::<BlindBase>("base").is_some()) {
+        let spends_impetus = args.open.is_some() || args.bad.is_some() || args.base.is_some();
+        if mover.alias().is_none() && spends_impetus {
             return refuse("6.1", format_args!("{} is not a blind, so it has no impetus to spend", mover.id));
         }
         let inches = match mover {
@@ -83,9 +85,9 @@ fn warn_of_sequence(cx: &mut Cx, movers: &[Piece]) {
     }
 }
 
-fn move_leader(cx: &mut Cx, leader: &Base, args: &Args) -> Result<Inches, Refusal> {
+fn move_leader(cx: &mut Cx, leader: &Base, args: &MoveArgs) -> Result<Inches, Refusal> {
     let table = &cx.tables().movement;
-    let is_slow = matches!(args.or_default("going"), Going::Bad | Going::Obstacle);
+    let is_slow = matches!(args.going, Going::Bad | Going::Obstacle);
     let inches = if is_slow { table.leader_in_bad_going } else { table.leader };
     cx.instruct("6.2", format_args!("Move {leader} up to {inches}\"."));
     // Others may move on cards of their own, which start no go and so would not lift the marker.
@@ -96,7 +98,7 @@ fn move_leader(cx: &mut Cx, leader: &Base, args: &Args) -> Result<Inches, Refusa
 }
 
 /// Moves those of its units that can, and says why the others stay.
-fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, NotPlayed> {
+fn move_command(cx: &mut Cx, command: &Command, args: &MoveArgs) -> Result<Inches, NotPlayed> {
     let units = command.units(cx).cloned().collect_vec();
     let any_to_go = units.iter().any(|unit| !unit.has(&marker::MOVED) && left_behind(cx, unit, args).is_none());
     if !any_to_go && units.iter().any(|unit| unit.has(&marker::MOVED)) {
@@ -117,16 +119,16 @@ fn move_command(cx: &mut Cx, command: &Command, args: &Args) -> Result<Inches, N
 }
 
 /// Why a unit cannot go with its command.
-fn left_behind(world: &World, unit: &Unit, args: &Args) -> Option<Restriction> {
+fn left_behind(world: &World, unit: &Unit, args: &MoveArgs) -> Option<Restriction> {
     let restriction = Restriction::first([
         (unit.arm == Arm::Aircraft, "8", "is flying"),
         (unit.aboard.is_some(), "Trains", "is aboard a train"),
-        (needs_escort(world, unit) && args.ids("with").next().is_none(), "6.2", "moves only with a company"),
+        (needs_escort(world, unit) && args.with.is_none(), "6.2", "moves only with a company"),
     ]);
     restriction.or_else(|| cannot_move(unit, Route::of(args)))
 }
 
-fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, NotPlayed> {
+fn move_unit(cx: &mut Cx, unit: &Unit, args: &MoveArgs) -> Result<Inches, NotPlayed> {
     if unit.arm == Arm::Aircraft {
         return refuse("8", format_args!("{unit} flies where it likes: use `strafe` or `bomb`"));
     }
@@ -148,12 +150,12 @@ fn move_unit(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<Inches, NotPlayed>
     Ok(inches)
 }
 
-fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, NotPlayed> {
+fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &MoveArgs) -> Result<Inches, NotPlayed> {
     if unit.aboard.is_some() {
         cx.remind("5.8", format_args!("{unit} leaves the train in column."));
         cx.edit::<Unit>(&unit.id)?.formation = Formation::Column;
     }
-    if let Some(escort) = args.ids("with").next().filter(|_| matches!(unit.arm, Arm::Mg | Arm::Mortar)) {
+    if let Some(escort) = args.with.as_ref().filter(|_| matches!(unit.arm, Arm::Mg | Arm::Mortar)) {
         let escort = in_play::<Unit>(cx, escort)?;
         if escort.arm != Arm::Infantry || escort.side != unit.side {
             cx.forbid("6.2", format_args!("{unit} goes only with its own side's infantry, which {escort} is not"))?;
@@ -163,8 +165,7 @@ fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, 
         }
         let inches = rate(cx, &escort, route).value;
         cx.instruct("6.2", format_args!("Move {unit} {inches}\" with {escort}."));
-        let is_public = !cx.is_hidden(&escort);
-        cx.edit::<Unit>(&unit.id)?.last_escort = is_public.then(|| escort.id.clone());
+
         return Ok(inches);
     }
     if needs_escort(cx, unit) {
@@ -177,15 +178,15 @@ fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &Args) -> Result<Inches, 
 }
 
 /// Leaves the old position behind, and takes up the new.
-fn arrive(cx: &mut Cx, unit: &Unit, args: &Args) -> Result<(), NotPlayed> {
+fn arrive(cx: &mut Cx, unit: &Unit, args: &MoveArgs) -> Result<(), NotPlayed> {
     let moved = cx.edit::<Unit>(&unit.id)?;
-    (moved.cover, moved.inside, moved.aboard) = (args.or_default("cover"), None, None);
+    (moved.cover, moved.inside, moved.aboard) = (args.cover.unwrap_or_default(), None, None);
     moved.mark(&marker::MOVED);
     moved.unmark(&marker::TURNED_OUT);
-    if args.flag("through") && unit.arm == Arm::Cavalry {
+    if args.through && unit.arm == Arm::Cavalry {
         cx.place("6.2", &unit.id, &marker::DISORDERED, 1)?;
     }
-    let Some(shelter) = args.ids("into").next() else { return Ok(()) };
+    let Some(shelter) = args.into.as_ref() else { return Ok(()) };
     match cx.find::<Unit>(shelter) {
         None => works::enter(cx, &unit.id, shelter)?,
         Some(carriage) if carriage.arm == Arm::Carriage && carriage.is_active() && unit.arm.is_troops() => {

@@ -1,5 +1,6 @@
 //! Section 6.2: how far troops move, and what stops any unit from moving.
 
+use super::MoveArgs;
 use crate::systems::totw::fire;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::settings::SpeedCap;
@@ -14,8 +15,8 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn of(args: &Args) -> Self {
-        Self { going: args.or_default("going"), back: args.flag("back"), about_face: args.flag("about-face") }
+    pub fn of(args: &MoveArgs) -> Self {
+        Self { going: args.going, back: args.back, about_face: args.about_face }
     }
 }
 

@@ -3,21 +3,32 @@
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{command, losses};
 
+args! {
+    struct CaughtArgs {
+        unit: Id = Arg::piece(kind::UNIT, "The unit that they catch"),
+    }
+}
+
+args! {
+    struct StiffenArgs {
+        bodyguard: Id = Arg::piece(kind::UNIT, "The bodyguard"),
+        unit: Id = Arg::piece(kind::UNIT, "The unit that takes them"),
+        figures: u32 = Arg::word("How many"),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
     let caught_spec = Spec::new("caught", "Destroys a beaten unit that pursuing Cossacks reach again")
         .section("Russia")
         .key('h')
-        .param(Param::piece("unit", kind::UNIT, "The unit that they catch"));
+        .by(Authority::Owner);
     let stiffen_spec = Spec::new("stiffen", "Hands a bodyguard's figures over to another unit")
         .section("Russia")
-        .param(Param::piece("bodyguard", kind::UNIT, "The bodyguard"))
-        .param(Param::piece("unit", kind::UNIT, "The unit that takes them"))
-        .param(Param::word::<u32>("figures", "How many"));
+        .by(Authority::OwnerInGo);
     [
-        Verb::new(caught_spec, caught).offered(offer_caught).suggesting(|world, _, _| likeliest(world, pursued(world))),
-        Verb::new(stiffen_spec, stiffen)
-            .offered(|world| Offer::shown_if(super::is_russia(world) && bodyguards(world).next().is_some()))
-            .suggesting(suggest_stiffen),
+        Verb::with_dialog(caught_spec, caught, |world, _, _| likeliest(world, pursued(world))).offered(offer_caught),
+        Verb::with_dialog(stiffen_spec, stiffen, suggest_stiffen)
+            .offered(|world| Offer::shown_if(super::is_russia(world) && bodyguards(world).next().is_some())),
     ]
 }
 
@@ -32,9 +43,9 @@ fn offer_caught(world: &World) -> Offer {
     })
 }
 
-fn caught(cx: &mut Cx, args: &Args) -> Outcome {
+fn caught(cx: &mut Cx, args: &CaughtArgs) -> Outcome {
     super::require(cx, &[Period::Russia], "the Cossacks' pursuit")?;
-    let unit = named::<Unit>(cx, args, "unit")?;
+    let unit = in_play::<Unit>(cx, &args.unit)?;
     if !unit.has(&marker::PURSUED) {
         cx.warn("Russia", format_args!("Cossacks have not beaten {unit} in this turn."));
     }
@@ -56,22 +67,22 @@ fn can_stiffen(guard: &Unit, unit: &Unit) -> bool {
     unit.side == guard.side && unit.id != guard.id && unit.arm.has_rifles()
 }
 
-fn suggest_stiffen(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, world.drafted::<Unit>(args, "bodyguard"), world.drafted::<Unit>(args, "unit")) {
-        ("bodyguard", ..) => likeliest(world, bodyguards(world)),
-        ("unit", Some(guard), _) => {
+fn suggest_stiffen(world: &DialogCx, args: &StiffenArgs, param: ParamName) -> Suggestion {
+    match (param, world.find::<Unit>(&args.bodyguard), world.find::<Unit>(&args.unit)) {
+        (StiffenArgs::bodyguard, ..) => likeliest(world, bodyguards(world)),
+        (StiffenArgs::unit, Some(guard), _) => {
             let takers = units(world).filter(|unit| can_stiffen(&guard, unit) && room_in(world, unit) > 0);
             among(takers.sorted_by_key(|unit| unit.strength))
         }
-        ("figures", Some(guard), Some(unit)) => counts(1, guard.strength.min(room_in(world, &unit))),
+        (StiffenArgs::figures, Some(guard), Some(unit)) => counts(1, guard.strength.min(room_in(world, &unit))),
         _ => Suggestion::default(),
     }
 }
 
-fn stiffen(cx: &mut Cx, args: &Args) -> Outcome {
+fn stiffen(cx: &mut Cx, args: &StiffenArgs) -> Outcome {
     super::require(cx, &[Period::Russia], "a bodyguard")?;
-    let (guard, unit) = (named::<Unit>(cx, args, "bodyguard")?, named::<Unit>(cx, args, "unit")?);
-    let figures = args.need::<u32>("figures")?;
+    let (guard, unit) = (in_play::<Unit>(cx, &args.bodyguard)?, in_play::<Unit>(cx, &args.unit)?);
+    let figures = args.figures;
     if !can_stiffen(&guard, &unit) {
         return refuse("Russia", format_args!("{guard} can stiffen only another company or squadron of its side"));
     }

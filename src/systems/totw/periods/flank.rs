@@ -3,12 +3,16 @@
 use crate::systems::totw::cards;
 use crate::systems::totw::prelude::*;
 
+args! {
+    struct FlankArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The command on the march"),
+        quarter: Option<u32> = Arg::key("The quarter of the table's edge, from 1 (nearest home) to 4"),
+    }
+}
+
 pub fn verb() -> Verb {
-    let spec = Spec::new("flank", "Rolls for whether a flank march arrives")
-        .section("Russia")
-        .param(Param::piece("command", kind::COMMAND, "The command on the march"))
-        .param(Param::key::<u32>("quarter", "The quarter of the table's edge, from 1 (nearest home) to 4"));
-    Verb::new(spec, flank).offered(offer).suggesting(suggest)
+    let spec = Spec::new("flank", "Rolls for whether a flank march arrives").section("Russia").by(Authority::Owner);
+    Verb::with_dialog(spec, flank, suggest).offered(offer)
 }
 
 fn marching<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
@@ -24,13 +28,13 @@ fn offer(world: &World) -> Offer {
     offer_for(marching(world).next().is_some(), near, "its turn has not come", |it| world.is_due("flank", Some(&it.id)))
 }
 
-fn suggest(world: &World, args: &Args, param: &str) -> Suggestion {
-    if param == "command" {
+fn suggest(world: &DialogCx, args: &FlankArgs, param: ParamName) -> Suggestion {
+    if param == FlankArgs::command {
         return likeliest(world, marching(world).sorted_by_key(|command| !is_near(world, command)));
     }
     let chances = (1..).zip(&world.tables().periods.russia.flank.chances);
     Suggestion::among(chances.map(|(quarter, chance): (u32, _)| Pick::new(quarter).label(format_args!("{chance}%"))))
-        .starting_at(world.drafted::<Command>(args, "command").and_then(|command| command.quarter))
+        .starting_at(world.find::<Command>(&args.command).and_then(|command| command.quarter))
 }
 
 /// Makes the roll due for the marches of one side, or of both.
@@ -47,10 +51,10 @@ pub fn flank_chance(tables: &Tables, quarter: u32) -> Result<u32, Refusal> {
     chance.copied().ok_or_else(|| Refusal::under("Russia", format!("`quarter` is from 1 to {}", chances.len())))
 }
 
-fn flank(cx: &mut Cx, args: &Args) -> Outcome {
+fn flank(cx: &mut Cx, args: &FlankArgs) -> Outcome {
     super::require(cx, &[Period::Russia], "a flank march")?;
-    let command = named::<Command>(cx, args, "command")?;
-    let Some(quarter) = args.get("quarter").or(command.quarter) else {
+    let command = in_play::<Command>(cx, &args.command)?;
+    let Some(quarter) = args.quarter.or(command.quarter) else {
         return refuse("Russia", "`flank` needs quarter=N: where on the table's edge it comes on");
     };
     let table = &cx.tables().periods.russia.flank;

@@ -3,23 +3,39 @@
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{command, losses};
 
+const PICK: ParamName = ParamName::new("pick");
+
+args! {
+    struct PropagandaArgs {
+        side: Id = Arg::piece(kind::SIDE, "The side that makes it"),
+    }
+}
+
+args! {
+    struct WaverArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The command"),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
+    // It is the umpire's, since the dice say which side makes the choice.
     let propaganda_spec = Spec::new("propaganda", "Rolls for the attacker's propaganda, after deployment")
         .section("Russia")
-        .param(Param::piece("side", kind::SIDE, "The side that makes it"))
-        .param(Param::choice("pick", "The one enemy blind that it reaches"));
+        .choice(PICK, "The one enemy blind that it reaches");
     let waver_spec = Spec::new("waver", "Rolls for the desertions from a command that propaganda reached")
         .section("Russia")
-        .param(Param::piece("command", kind::COMMAND, "The command"))
-        .param(Param::choice("pick", "The company or squadron that goes, if one does"));
+        .by(Authority::Owner)
+        .choice(PICK, "The company or squadron that goes, if one does");
     [
-        Verb::new(propaganda_spec, propaganda)
-            .offered(offer)
-            .suggesting(|world, _, _| likeliest(world, agitators(world))),
-        Verb::new(waver_spec, waver)
-            .offered(|world| Offer::shown_if(wavering(world).next().is_some()))
-            .suggesting(|world, _, _| likeliest(world, wavering(world))),
+        Verb::with_dialog(propaganda_spec, propaganda, |world, _, _| likeliest(world, agitators(world))).offered(offer),
+        Verb::with_dialog(waver_spec, waver, |world, _, _| likeliest(world, wavering(world)))
+            .offered(|world| Offer::shown_if(wavering(world).next().is_some())),
     ]
+}
+
+/// The id that the line gives for its choice, which is empty if it gives none.
+fn picked(cx: &Cx) -> Id {
+    Id::new(&cx.given(PICK).iter().join(""))
 }
 
 /// The attacker or, in a meeting engagement, both sides, while they have an enemy blind to work on.
@@ -37,9 +53,9 @@ fn wavering<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
     commands(world).filter(|command| command.has(&marker::WAVERING) && command.sight == Sight::Seen)
 }
 
-fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
+fn propaganda(cx: &mut Cx, args: &PropagandaArgs) -> Outcome {
     super::require(cx, &[Period::Russia], "propaganda")?;
-    let side = cx.get::<Side>(args.id("side")?)?;
+    let side = cx.get::<Side>(&args.side)?;
     let is_defending = cx.scenario().attacker.as_ref().is_some_and(|attacker| *attacker != side.id);
     enforce(
         cx,
@@ -53,9 +69,7 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     let enemy =
         blinds(cx).filter(|blind| !blind.is_of(&side.id)).sorted_by_key(|blind| blind.handle()).cloned().collect_vec();
     // A line that names a blind's true id is its owner's secret, though the dice are not.
-    if let Some(named) =
-        args.get::<String>("pick").and_then(|name| Some(cx.audience_of(&cx.piece(&Id::new(&name))?.id)))
-    {
+    if let Some(named) = cx.piece(&picked(cx)).map(|piece| cx.audience_of(&piece.id)) {
         cx.keep_secret(&named);
     }
     let table = &cx.tables().periods.russia.propaganda;
@@ -66,7 +80,7 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     let (result, reached, news) = if total >= table.all_from {
         ("all", enemy, "It reaches every enemy blind.")
     } else if total >= table.one_from {
-        ("one", pick_blind(cx, args, &side, &enemy)?.into_iter().collect(), "It reaches one enemy blind.")
+        ("one", pick_blind(cx, &side, &enemy)?.into_iter().collect(), "It reaches one enemy blind.")
     } else {
         ("none", Vec::new(), "It comes to nothing.")
     };
@@ -79,7 +93,7 @@ fn propaganda(cx: &mut Cx, args: &Args) -> Outcome {
     Ok(Then::Done)
 }
 
-fn pick_blind(cx: &mut Cx, args: &Args, side: &Side, enemy: &[Piece]) -> Result<Option<Piece>, NotPlayed> {
+fn pick_blind(cx: &mut Cx, side: &Side, enemy: &[Piece]) -> Result<Option<Piece>, NotPlayed> {
     let most = cx.tables().periods.russia.propaganda.defender_picks_up_to;
     let why = format!("up to {most} the defender picks, otherwise the attacker");
     let by_defender = cx
@@ -89,7 +103,7 @@ fn pick_blind(cx: &mut Cx, args: &Args, side: &Side, enemy: &[Piece]) -> Result<
     if enemy.is_empty() {
         return Ok(None);
     }
-    let typed = Id::new(&args.or_default::<String>("pick"));
+    let typed = picked(cx);
     let name = |blind: &Piece| {
         if blind.id == typed && viewer_knows(cx, &blind.id) { Pick::new(&typed) } else { Pick::new(blind.handle()) }
     };
@@ -99,8 +113,8 @@ fn pick_blind(cx: &mut Cx, args: &Args, side: &Side, enemy: &[Piece]) -> Result<
     } else {
         "The attacker picks any blind."
     };
-    let Some(blind) = enemy.get(cx.choose("Russia", "pick", prompt, &picks)?) else { return Ok(None) };
-    if by_defender && cx.explains() {
+    let Some(blind) = enemy.get(cx.choose("Russia", PICK, prompt, &picks)?) else { return Ok(None) };
+    if by_defender {
         let owner = cx.audience_of(&blind.id);
         cx.keep_secret(&owner);
         let is_infantry =
@@ -112,9 +126,9 @@ fn pick_blind(cx: &mut Cx, args: &Args, side: &Side, enemy: &[Piece]) -> Result<
     Ok(Some(blind.clone()))
 }
 
-fn waver(cx: &mut Cx, args: &Args) -> Outcome {
+fn waver(cx: &mut Cx, args: &WaverArgs) -> Outcome {
     super::require(cx, &[Period::Russia], "wavering")?;
-    let (command, table) = (named::<Command>(cx, args, "command")?, &cx.tables().periods.russia.waver);
+    let (command, table) = (in_play::<Command>(cx, &args.command)?, &cx.tables().periods.russia.waver);
     if !cx.done("waver", Some(&command.id)) {
         cx.warn("Russia", format_args!("No test for wavering is due for {}.", command.id));
     }
@@ -150,7 +164,7 @@ fn waver(cx: &mut Cx, args: &Args) -> Outcome {
 
 fn lose_one(cx: &mut Cx, companies: &[&Rc<Unit>]) -> Result<(), NotPlayed> {
     let picks = companies.iter().map(|unit| pick(unit)).collect_vec();
-    let chosen = if picks.len() > 1 { cx.choose("Russia", "pick", "Which unit deserts?", &picks)? } else { 0 };
+    let chosen = if picks.len() > 1 { cx.choose("Russia", PICK, "Which unit deserts?", &picks)? } else { 0 };
     Ok(companies.get(chosen).map_or(Ok(()), |unit| losses::remove(cx, "Russia", &unit.id, Status::Destroyed))?)
 }
 

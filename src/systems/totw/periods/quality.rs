@@ -3,40 +3,49 @@
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::tables::{Shift, Wing};
 
+args! {
+    struct QualityArgs {
+        command: Id = Arg::piece(kind::COMMAND, "The command"),
+    }
+}
+
 pub fn verb() -> Verb {
-    let spec = Spec::new("quality", "Rolls for how good a command of the left is")
-        .section("Germany")
-        .param(Param::piece("command", kind::COMMAND, "The command"));
+    let spec =
+        Spec::new("quality", "Rolls for how good a command of the left is").section("Germany").by(Authority::Owner);
     let offer =
         |world: &World| offer_for(untested(world).next().is_some(), untested(world), "", |_| world.in_phase(SETUP));
-    Verb::new(spec, quality).offered(offer).suggesting(|world, _, _| likeliest(world, untested(world)))
+    Verb::with_dialog(spec, quality, |world, _, _| likeliest(world, untested(world))).offered(offer)
+}
+
+fn is_time_to_test(world: &World) -> bool {
+    world.settings().period == Period::Germany && world.in_phase(SETUP)
+}
+
+fn is_untested(world: &World, command: &Command) -> bool {
+    let is_left = command.class_in(world.tables()).is_some_and(|class| class.wing == Wing::Left);
+    is_time_to_test(world) && command.is_active() && !command.tested_quality && is_left
 }
 
 fn untested<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
-    let is_now = world.settings().period == Period::Germany && world.in_phase(SETUP);
-    let is_left = |command: &Command| command.class_in(world.tables()).is_some_and(|class| class.wing == Wing::Left);
-    is_now
-        .then(|| commands(world))
-        .into_iter()
-        .flatten()
-        .filter(move |command| !command.tested_quality && is_left(command))
+    commands(world).filter(|command| is_untested(world, command))
 }
 
 pub fn list_untested_commands(cx: &mut Cx) {
-    let untested = untested(cx).map(|command| command.id.clone()).collect_vec();
-    for id in cx.due_for("quality").filter(|id| !untested.contains(id)).cloned().collect_vec() {
-        cx.done("quality", Some(&id));
+    if !is_time_to_test(cx) && cx.due_for("quality").next().is_none() {
+        return;
     }
-    for id in untested {
-        if !cx.is_due("quality", Some(&id)) {
-            cx.make_due(Due::new("quality", [&id], "d6: how good it is on the day"));
+    for command in affected::<Command>(cx) {
+        if !is_untested(cx, &command) {
+            cx.done("quality", Some(&command.id));
+        } else if !cx.is_due("quality", Some(&command.id)) {
+            cx.make_due(Due::new("quality", [&command.id], "d6: how good it is on the day"));
         }
     }
 }
 
-fn quality(cx: &mut Cx, args: &Args) -> Outcome {
+fn quality(cx: &mut Cx, args: &QualityArgs) -> Outcome {
     super::require(cx, &[Period::Germany], "the quality roll")?;
-    let (command, tables) = (named::<Command>(cx, args, "command")?, cx.tables());
+    let (command, tables) = (in_play::<Command>(cx, &args.command)?, cx.tables());
     let class = command.class_in(tables);
     let restriction =
         Restriction::first([(class.is_some_and(|class| class.wing == Wing::Right), "Germany", "is not of the left")]);

@@ -7,23 +7,31 @@ use crate::systems::totw::{losses, vehicles};
 
 words! { enum Obstacle { Barricade = "barricade", Train = "train", Vehicle = "vehicle" } }
 
+args! {
+    struct CrashArgs {
+        train: Id = Arg::piece(kind::COMMAND, "The train"),
+        into: Obstacle = Arg::key("What is on the line"),
+        other: Option<Id> = Arg::key("The other train, or the unit on the line").of(Kind::Piece(&["command", "unit"])).target(),
+    }
+}
+
+args! {
+    struct BlastArgs {
+        unit: Id = Arg::piece(kind::UNIT, "The unit"),
+    }
+}
+
 pub fn verbs() -> [Verb; 2] {
-    let crash_spec = Spec::new("crash", "Runs a train into something, which it never does on purpose")
-        .section("Trains")
-        .param(Param::piece("train", kind::COMMAND, "The train"))
-        .param(Param::key::<Obstacle>("into", "What is on the line").required())
-        .param(
-            Param::key::<Id>("other", "The other train, or the unit on the line").of(Kind::Piece(&["command", "unit"])),
-        );
+    let crash_spec =
+        Spec::new("crash", "Runs a train into something, which it never does on purpose").section("Trains");
     let blast_spec = Spec::new("blast", "Rolls for a unit beside an engine whose boiler has burst")
         .section("Trains")
-        .param(Param::piece("unit", kind::UNIT, "The unit"))
-        .param(Param::count("hits", "The hit, if players counted it"));
+        .by(Authority::Owner)
+        .count(HITS, "The hit, if players counted it");
     [
-        Verb::new(crash_spec, crash)
-            .offered(|world| Offer::shown_if(trains(world).next().is_some()))
-            .suggesting(suggest_crash),
-        Verb::new(blast_spec, blast).offered(offer_blast).suggesting(suggest_blast),
+        Verb::with_dialog(crash_spec, crash, suggest_crash)
+            .offered(|world| Offer::shown_if(trains(world).next().is_some())),
+        Verb::with_dialog(blast_spec, blast, suggest_blast).offered(offer_blast),
     ]
 }
 
@@ -103,13 +111,13 @@ fn offer_blast(world: &World) -> Offer {
     offer_for(engines(world).next().is_some(), engines(world), "", |engine| engine.has(&marker::BOILER_BURST))
 }
 
-fn suggest_blast(world: &World, _: &Args, _: &str) -> Suggestion {
+fn suggest_blast(world: &DialogCx, _: &BlastArgs, _: ParamName) -> Suggestion {
     let exposed = units(world).filter(|unit| unit.is_on_the_ground());
     among(exposed.sorted_by_key(|unit| !unit.arm.is_on_rails() && unit.aboard.is_none()))
 }
 
-fn blast(cx: &mut Cx, args: &Args) -> Outcome {
-    let unit = named::<Unit>(cx, args, "unit")?;
+fn blast(cx: &mut Cx, args: &BlastArgs) -> Outcome {
+    let unit = in_play::<Unit>(cx, &args.unit)?;
     if unit.arm == Arm::Aircraft {
         return refuse("Trains", format_args!("{unit} is out of its reach"));
     }
@@ -120,12 +128,12 @@ fn blast(cx: &mut Cx, args: &Args) -> Outcome {
     fire::resolve(cx, &mut [Shot::plain(&Id::new("boiler"), Weapon::Blast, 1, Some(Band::Effective))], &[target])
 }
 
-fn suggest_crash(world: &World, args: &Args, param: &str) -> Suggestion {
-    match (param, args.or_default("into")) {
-        ("train", _) => likeliest(world, trains(world)),
-        ("other", Obstacle::Barricade) => irrelevant(),
-        ("other", Obstacle::Train) => among(trains(world).filter(|other| !args.ids("train").contains(&other.id))),
-        ("other", Obstacle::Vehicle) => {
+fn suggest_crash(world: &DialogCx, args: &CrashArgs, param: ParamName) -> Suggestion {
+    match (param, args.into) {
+        (CrashArgs::train, _) => likeliest(world, trains(world)),
+        (CrashArgs::other, Obstacle::Barricade) => irrelevant(),
+        (CrashArgs::other, Obstacle::Train) => among(trains(world).filter(|other| other.id != args.train)),
+        (CrashArgs::other, Obstacle::Vehicle) => {
             among(units(world).filter(|unit| unit.arm == Arm::Gun || unit.arm.is_armour() || unit.arm.is_truck()))
         }
         _ => Suggestion::default(),
@@ -137,10 +145,10 @@ fn train_named(cx: &Cx, id: &Id) -> Result<Rc<Command>, NotPlayed> {
     train.map_or_else(|| refuse("Trains", format_args!("{id} is not a train in plain sight")), Ok)
 }
 
-fn crash(cx: &mut Cx, args: &Args) -> Outcome {
-    let train = train_named(cx, args.id("train")?)?;
-    let other = args.ids("other").next().filter(|other| **other != train.id);
-    let result = match args.need("into")? {
+fn crash(cx: &mut Cx, args: &CrashArgs) -> Outcome {
+    let train = train_named(cx, &args.train)?;
+    let other = args.other.as_ref().filter(|other| **other != train.id);
+    let result = match args.into {
         Obstacle::Train => {
             for id in [&train.id].into_iter().chain(other) {
                 train_named(cx, id)?;

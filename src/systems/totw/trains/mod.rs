@@ -2,21 +2,29 @@
 
 mod damage;
 
+use super::movement::MoveArgs;
 pub use damage::{lose_points, take_hits};
 
 use super::prelude::*;
 use super::vehicles;
 
+args! {
+    struct UncoupleArgs {
+        carriage: Id = Arg::piece(kind::UNIT, "The carriage"),
+        under_fire as "under-fire": bool = Arg::key("The work is done under fire"),
+    }
+}
+
 pub fn verbs() -> Vec<Verb> {
     let spec = Spec::new("uncouple", "Parts a carriage from a train that stands for a turn")
         .section("Trains")
-        .param(Param::piece("carriage", kind::UNIT, "The carriage"))
-        .param(Param::key::<bool>("under-fire", "The work is done under fire"));
-    let suggest = |world: &World, _: &Args, param: &str| {
-        if param == "carriage" { likeliest(world, coupled(world)) } else { Suggestion::default() }
-    };
+        .by(Authority::OwnerInGo);
     let offer = |world: &World| Offer::shown_if(coupled(world).next().is_some());
-    [Verb::new(spec, uncouple).offered(offer).suggesting(suggest)].into_iter().chain(damage::verbs()).collect()
+    [Verb::with_dialog(spec, uncouple, suggest_uncouple).offered(offer)].into_iter().chain(damage::verbs()).collect()
+}
+
+fn suggest_uncouple(dialog: &DialogCx, _: &UncoupleArgs, param: ParamName) -> Suggestion {
+    if param == UncoupleArgs::carriage { likeliest(dialog, coupled(dialog)) } else { Suggestion::default() }
 }
 
 fn trains<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
@@ -55,9 +63,9 @@ pub fn cannot_run(world: &World, train: &Command) -> Option<Restriction> {
     ])
 }
 
-pub fn move_train(cx: &mut Cx, train: &Command, args: &Args) -> Result<Inches, NotPlayed> {
+pub fn move_train(cx: &mut Cx, train: &Command, args: &MoveArgs) -> Result<Inches, NotPlayed> {
     let (least, most) = speeds(cx, train);
-    let Some(dice) = args.get::<u32>("throw") else {
+    let Some(dice) = args.throw else {
         return refuse("Trains", format_args!("a train's move needs throw=N: from {least} to {most} dice"));
     };
     let restriction = cannot_run(cx, train);
@@ -113,15 +121,15 @@ pub fn end_go(cx: &mut Cx, train: &Command) -> Result<(), Refusal> {
     about(cx, &train.id, |cx| apply_brakes(cx, train))
 }
 
-fn uncouple(cx: &mut Cx, args: &Args) -> Outcome {
-    let carriage = cx.get::<Unit>(args.id("carriage")?)?;
+fn uncouple(cx: &mut Cx, args: &UncoupleArgs) -> Outcome {
+    let carriage = cx.get::<Unit>(&args.carriage)?;
     let Some(train) = carriage.train(cx).filter(|_| carriage.arm == Arm::Carriage) else {
         return refuse("Trains", format_args!("{carriage} is not a carriage of any train"));
     };
     enforce(cx, &train, Restriction::first([(train.speed > 0, "Trains", "must stand for a turn to uncouple")]))?;
     check_go(cx, &train, &[Phase::Movement, Phase::Guns]);
     let dice = Die::D6.one().at_least(signed(cx.tables().vehicles.trains.uncouples_on));
-    let is_under_fire = args.flag("under-fire") || !args.faces().is_empty();
+    let is_under_fire = args.under_fire || cx.gives_faces();
     let is_free = !is_under_fire || cx.test("Trains", "to uncouple", &carriage.id, dice)?;
     if is_free {
         cx.place("Trains", &carriage.id, &marker::UNCOUPLED, 1)?;
