@@ -122,7 +122,7 @@ impl Case {
         }
         let contains = |text: String| (text.contains(rest), text);
         let (present, found) = match subject {
-            "due" => (view.due.iter().any(|due| due.line == rest), state["due"].to_string()),
+            "due" => (view.due.iter().any(|due| due.line.to_string() == rest), state["due"].to_string()),
             "log" => contains(
                 self.game
                     .log(&self.by.viewer)

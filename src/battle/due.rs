@@ -1,5 +1,6 @@
 //! Tests and rolls that players must not forget.
 
+use crate::engine::Line;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,7 @@ pub enum Lasts {
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Due {
+    /// For a verb that rolls on one of several tables, the table's id follows it after a space.
     pub verb: Word,
     pub pieces: Vec<Id>,
     /// What to roll, and why.
@@ -48,8 +50,10 @@ impl Due {
     }
 
     /// The line that does it.
-    pub fn line(&self) -> String {
-        [self.verb.as_ref()].into_iter().chain(self.pieces.iter().map(Id::as_str)).join(" ")
+    pub fn line(&self) -> Line {
+        let mut words = self.verb.split(' ').chain(self.pieces.iter().map(Id::as_str));
+        let verb = Line::new(words.next().unwrap_or_default());
+        words.fold(verb, Line::word)
     }
 
     fn is(&self, verb: &str, piece: Option<&Id>) -> bool {

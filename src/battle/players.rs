@@ -114,7 +114,7 @@ impl<R: Tabletop> World<'_, R> {
         let (turn_state, side) = (self.turn_state(), self.side_played_by(player));
         let is_sides_go = !self.in_phase(SETUP) && !self.in_phase(END) && R::sides_to_move(self).contains(&side);
         let is_due = |piece: Option<&Id>| {
-            let mut dues = turn_state.due.iter().filter(|due| due.verb.split(' ').next() == Some(verb));
+            let mut dues = turn_state.due.iter().filter(|due| due.line().verb == verb);
             dues.any(|due| piece.map_or(due.pieces.is_empty(), |piece| due.pieces.contains(piece)))
         };
         // On a card that activates nobody, the verb's own rule says who may go.

@@ -123,11 +123,6 @@ impl<'a, R: Rules> Cx<'a, R> {
         self.first_round
     }
 
-    /// False while odds are being worked out: costly text can then be skipped.
-    pub fn explains(&self) -> bool {
-        self.notes.is_some()
-    }
-
     /// Rolls, or asks for, each row of dice, and logs them.
     pub fn roll(&mut self, roll: &Roll) -> Result<Totals, NotPlayed> {
         self.check_breach()?;
@@ -189,12 +184,12 @@ impl<'a, R: Rules> Cx<'a, R> {
     pub fn choose(
         &mut self,
         section: &str,
-        key: impl Into<ParamName<'static>>,
+        key: ParamName<'static>,
         prompt: &str,
         picks: &[Pick],
     ) -> Result<usize, NotPlayed> {
         self.check_breach()?;
-        self.thrower.choose(section, key.into().as_str(), prompt, picks)
+        self.thrower.choose(section, key.as_str(), prompt, picks)
     }
 
     /// Random numbers that no player rolls, such as a shuffle's. The same `name` gives the same numbers.

@@ -7,7 +7,7 @@ use itertools::{Either, Itertools};
 use super::edits::Edits;
 use super::position::group_of;
 use super::work::Work;
-use super::{Args, CommonSettings, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
+use super::{CommonSettings, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
 
 /// The game as a procedure or a view sees it: the state, under any edits made so far.
 pub struct World<'a, R: Rules> {
@@ -139,11 +139,6 @@ impl<'a, R: Rules> World<'a, R> {
     /// As [`World::find`], for a piece that the line needs.
     pub fn get<T: Variant<R::Piece>>(&self, id: &Id) -> Result<Rc<T>, Refusal> {
         self.find(id).ok_or_else(|| missing(T::KIND, id))
-    }
-
-    /// The first piece that a parameter names, if a line in the making has got that far.
-    pub fn drafted<T: Variant<R::Piece>>(&self, args: &Args, param: &str) -> Option<Rc<T>> {
-        self.find(args.ids(param).next()?)
     }
 
     pub fn all<T: Variant<R::Piece>>(&self) -> impl Iterator<Item = &Rc<T>> {

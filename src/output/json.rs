@@ -15,7 +15,7 @@ pub fn view(view: &View) -> Json {
         "card": view.card,
         "active": view.active,
         "deck": { "left": view.deck.as_ref().map_or(0, |deck| deck.left) },
-        "due": view.due.iter().map(|due| &due.line).collect::<Vec<_>>(),
+        "due": view.due.iter().map(|due| due.line.to_string()).collect::<Vec<_>>(),
         "reminders": view.reminders,
         "waiting": view.waiting,
         "over": view.over.as_ref().map(|over| json!({ "winner": over.winner.as_ref().map_or("draw", |side| side.as_str()), "why": over.why })),

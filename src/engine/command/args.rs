@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use super::{Args, Param, Place, Shown};
+use super::{Param, Place, Shown, Values};
 use crate::engine::{Kind, Typed, Value};
 
 /// The arguments of a verb, as [`args!`] declares them.
 pub trait Arguments: 'static {
     fn params() -> Vec<Param>;
     /// What a line leaves out is the type's default, so this reads a line that is half written too.
-    fn read(values: &Args) -> Self;
+    fn read(values: &Values) -> Self;
 }
 
 /// For a verb that takes nothing.
@@ -18,17 +18,7 @@ impl Arguments for () {
         Vec::new()
     }
 
-    fn read(_: &Args) -> Self {}
-}
-
-impl Arguments for Args {
-    fn params() -> Vec<Param> {
-        Vec::new()
-    }
-
-    fn read(values: &Args) -> Self {
-        values.clone()
-    }
+    fn read(_: &Values) -> Self {}
 }
 
 /// Declares a verb's arguments. Each field also gives a [`ParamName`] to match on, such as `FireArgs::range`.
@@ -65,7 +55,7 @@ macro_rules! args {
                 vec![$($crate::engine::Arg::declare::<$type>($arg, Self::$field)),+]
             }
 
-            fn read(values: &$crate::engine::Args) -> Self {
+            fn read(values: &$crate::engine::Values) -> Self {
                 Self { $($field: values.read(Self::$field),)+ }
             }
         }
@@ -84,12 +74,6 @@ impl<'a> ParamName<'a> {
 
     pub const fn as_str(self) -> &'a str {
         self.0
-    }
-}
-
-impl From<&'static str> for ParamName<'static> {
-    fn from(name: &'static str) -> Self {
-        Self(name)
     }
 }
 

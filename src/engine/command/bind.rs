@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Args, Field, Fields, Line, Param, Place, Procedure, Spec, Story, Verb};
+use super::{Field, Fields, Line, Param, Place, Procedure, Spec, Story, Values, Verb};
 use crate::engine::{
     ActionView, BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text,
 };
@@ -11,7 +11,7 @@ use crate::engine::{
 /// A line that is ready to run.
 pub struct Bound<'a, R: Referee> {
     pub verb: &'a Verb<R>,
-    pub args: Args,
+    pub args: Values,
     pub procedure: Procedure<R>,
     /// The pieces that it names, except blinds on which it may be played in public.
     pub names: Vec<Id>,
@@ -52,7 +52,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 
     /// Whatever can be made of a line that is still being written.
-    pub fn draft(mut self, spec: &Spec, line: &Line) -> Args {
+    pub fn draft(mut self, spec: &Spec, line: &Line) -> Values {
         self.read(spec, &mut line.clone()).0
     }
 
@@ -93,11 +93,11 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 
     /// Reads all that it can, and lists the faults. `line` is left with neutral ids.
-    fn read(&mut self, spec: &Spec, line: &mut Line) -> (Args, Vec<Refusal>) {
+    fn read(&mut self, spec: &Spec, line: &mut Line) -> (Values, Vec<Refusal>) {
         let fields = self.fields(spec, line);
-        let mut args = Args {
+        let mut args = Values {
             values: spec.params.iter().map(|param| (param.name.clone(), Value::Nothing)).collect(),
-            ..Args::default()
+            ..Values::default()
         };
         let mut given = Vec::new();
         let mut faults = self.read_words(spec, &mut line.words, &mut args, &mut given);
@@ -130,7 +130,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         &mut self,
         spec: &Spec,
         words: &mut [String],
-        args: &mut Args,
+        args: &mut Values,
         given: &mut Vec<String>,
     ) -> Vec<Refusal> {
         let mut faults = Vec::new();
@@ -165,7 +165,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         fields: &[&Param],
         key: &str,
         text: &mut String,
-        args: &mut Args,
+        args: &mut Values,
     ) -> Result<(), Refusal> {
         let keyed = || spec.params.iter().enumerate().filter(|(_, param)| param.place == Place::Key);
         // A rules file may give a track the name of one of the verb's own keys.
@@ -314,7 +314,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 }
 
-fn check_rows(spec: &Spec, args: &Args) -> Result<(), Refusal> {
+fn check_rows(spec: &Spec, args: &Values) -> Result<(), Refusal> {
     let rows = args.values.first().map_or(0, |(_, value)| value.items().len());
     let misfit = |(param, (_, value)): &(&Param, &(_, Value))| {
         param.per_row && value.items().len() > 1 && value.items().len() != rows

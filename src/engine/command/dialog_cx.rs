@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Args, Arguments, Line, Spec};
+use super::{Arguments, Line, Spec, Values};
 use crate::engine::{Id, Rules, Value, World, text};
 
 /// The latest lines that a viewer knows, latest first with their turns, under each bare word that they hold.
@@ -33,7 +33,7 @@ impl RecentLines {
 pub struct DialogCx<'a, R: Rules> {
     pub(in crate::engine) world: &'a World<'a, R>,
     pub(in crate::engine) recent: &'a dyn Fn() -> Rc<RecentLines>,
-    pub(in crate::engine) read: &'a dyn Fn(&Spec, &Line) -> Args,
+    pub(in crate::engine) read: &'a dyn Fn(&Spec, &Line) -> Values,
 }
 
 /// A move that a piece has made.

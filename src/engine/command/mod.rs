@@ -18,6 +18,6 @@ pub(crate) use field::field;
 pub use field::{Field, KindSpec, PieceKind};
 pub use line::Line;
 pub use spec::{Authority, Fields, Param, Place, Shown, Spec, Story};
-pub use values::{Args, GivenFields};
+pub use values::{GivenFields, Values};
 use verb::Procedure;
 pub use verb::{Offer, Suggestion, Verb};

@@ -95,19 +95,20 @@ impl Spec {
         Self { is_tick_list: true, ..self }
     }
 
-    pub fn param(mut self, param: Param) -> Self {
-        self.params.push(param);
+    fn answered_by(mut self, param: Param) -> Self {
+        self.params.push(Param { shown: Shown::Never, ..param });
         self
     }
 
     /// Lets players give their own counts for a [`Roll`](crate::engine::Roll) under this key.
     pub fn count(self, name: ParamName<'static>, help: &'static str) -> Self {
-        self.param(Param::count(name.as_str(), help))
+        let count = Param::key::<u32>(name.as_str(), help);
+        self.answered_by(Param { kind: Kind::List(Box::new(Kind::Count)), ..count })
     }
 
     /// Lets a line answer [`Cx::choose`](crate::engine::Cx::choose) under this key.
     pub fn choice(self, name: ParamName<'static>, help: &'static str) -> Self {
-        self.param(Param::choice(name.as_str(), help))
+        self.answered_by(Param::key::<String>(name.as_str(), help))
     }
 
     pub fn story(self, story: Story) -> Self {
@@ -192,54 +193,13 @@ impl Param {
         }
     }
 
-    /// A required bare word.
-    pub fn word<T: Typed>(name: &'static str, help: &'static str) -> Self {
-        Self { place: Place::Word, required: true, ..Self::key::<T>(name, help) }
-    }
-
-    /// A required bare word that names a piece of one of these kinds.
-    pub fn piece(name: &'static str, kinds: &'static [&'static str], help: &'static str) -> Self {
-        Self::word::<bool>(name, help).of(Kind::Piece(kinds))
-    }
-
-    /// The key by which players give their own counts for a [`Roll`](crate::engine::Roll).
-    pub fn count(name: &'static str, help: &'static str) -> Self {
-        Self { shown: Shown::Never, ..Self::key::<u32>(name, help).of(Kind::Count).list() }
-    }
-
-    /// The key by which a line answers [`Cx::choose`].
-    pub fn choice(name: &'static str, help: &'static str) -> Self {
-        Self { shown: Shown::Never, ..Self::key::<String>(name, help) }
-    }
-
     /// Changes what one item may be, keeping any list or `none`.
     pub fn of(self, item: Kind) -> Self {
         Self { kind: self.kind.with_item(item), ..self }
     }
 
-    /// Several values with commas. As a verb's first parameter, they are the rows of its dialog.
-    pub fn list(self) -> Self {
-        Self { kind: Kind::List(Box::new(self.kind)), ..self }
-    }
-
-    pub fn or_none(self) -> Self {
-        Self { kind: Kind::OrNone(Box::new(self.kind)), ..self }
-    }
-
-    pub fn rest(self) -> Self {
-        Self { place: Place::Rest, required: false, ..self.list() }
-    }
-
-    pub fn per_row(self) -> Self {
-        Self { per_row: true, ..self.list() }
-    }
-
     pub fn required(self) -> Self {
         Self { required: true, ..self }
-    }
-
-    pub fn optional(self) -> Self {
-        Self { required: false, ..self }
     }
 
     pub fn advanced(self) -> Self {

@@ -4,7 +4,7 @@ use super::{Param, ParamName};
 use crate::engine::{Id, Refusal, Typed, Value, Word};
 
 #[derive(Clone, Debug, Default)]
-pub struct Args {
+pub struct Values {
     /// Every parameter of the verb; one that the line leaves out is `Nothing`.
     pub(super) values: Vec<(Word, Value)>,
     pub(super) fields: GivenFields,
@@ -14,7 +14,7 @@ pub struct Args {
     pub(in crate::engine) forced: bool,
 }
 
-impl Args {
+impl Values {
     pub fn read<T: Typed + Default>(&self, name: ParamName) -> T {
         T::from_value(self.value(name.as_str())).unwrap_or_default()
     }
@@ -23,39 +23,6 @@ impl Args {
         let found = self.values.iter().find(|(declared, _)| declared == name);
         debug_assert!(found.is_some(), "the verb declares no `{name}`");
         found.map_or(&Value::Nothing, |(_, value)| value)
-    }
-
-    pub fn get<T: Typed>(&self, name: &str) -> Option<T> {
-        T::from_value(self.value(name))
-    }
-
-    /// The value, or the type's default: no, 0, or an enum's first word.
-    pub fn or_default<T: Typed + Default>(&self, name: &str) -> T {
-        self.get(name).unwrap_or_default()
-    }
-
-    pub fn need<T: Typed>(&self, name: &str) -> Result<T, Refusal> {
-        self.get(name).ok_or_else(|| Refusal::new(format!("`{name}` is missing")))
-    }
-
-    pub fn flag(&self, name: &str) -> bool {
-        self.or_default(name)
-    }
-
-    /// The pieces that a parameter names, by their true ids.
-    pub fn ids(&self, name: &str) -> impl Iterator<Item = &Id> + Clone + use<'_> {
-        self.value(name).items().iter().filter_map(|item| if let Value::Id(id) = item { Some(id) } else { None })
-    }
-
-    /// The piece that a parameter names, or the first of them.
-    pub fn id(&self, name: &str) -> Result<&Id, Refusal> {
-        self.ids(name).next().ok_or_else(|| Refusal::new(format!("`{name}` is missing")))
-    }
-
-    /// The value of a [per-row](super::Param::per_row) parameter for one row.
-    pub fn for_row<T: Typed>(&self, name: &str, row: usize) -> Option<T> {
-        let items = self.value(name).items();
-        T::from_value(items.get(row).or(items.first())?)
     }
 
     pub fn fields(&self) -> &GivenFields {

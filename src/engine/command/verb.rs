@@ -2,14 +2,14 @@
 
 use std::any::TypeId;
 
-use super::{Args, Arguments, DialogCx, ParamName, Spec};
+use super::{Arguments, DialogCx, ParamName, Spec, Values};
 use crate::engine::{Cx, Outcome, Pick, Rules, World};
 
 /// A verb's procedure, with its arguments.
 pub type Procedure<R> = Box<dyn Fn(&mut Cx<R>) -> Outcome>;
 
-type Prepare<R> = Box<dyn Fn(&Args) -> Procedure<R>>;
-type Suggest<R> = Box<dyn Fn(&DialogCx<R>, &Args, ParamName) -> Suggestion>;
+type Prepare<R> = Box<dyn Fn(&Values) -> Procedure<R>>;
+type Suggest<R> = Box<dyn Fn(&DialogCx<R>, &Values, ParamName) -> Suggestion>;
 
 pub struct Verb<R: Rules> {
     pub spec: Spec,
@@ -46,10 +46,6 @@ impl<R: Rules> Verb<R> {
     /// Says how the screen should offer the verb just now. A typed line is never held to it.
     pub fn offered(self, offer: fn(&World<R>) -> Offer) -> Self {
         Self { offer, ..self }
-    }
-
-    pub fn suggesting(self, suggest: fn(&World<R>, &Args, &str) -> Suggestion) -> Self {
-        Self { suggest: Box::new(move |dialog, values, param| suggest(dialog, values, param.as_str())), ..self }
     }
 }
 

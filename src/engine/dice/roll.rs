@@ -38,8 +38,8 @@ impl<'a> Roll<'a> {
     }
 
     /// Players may give each row's total as `key=`, which the verb declares with [`Spec::count`](crate::engine::Spec::count).
-    pub fn counted_as(mut self, key: impl Into<ParamName<'static>>) -> Self {
-        self.count_key = Some(key.into().as_str());
+    pub fn counted_as(mut self, key: ParamName<'static>) -> Self {
+        self.count_key = Some(key.as_str());
         self
     }
 

@@ -9,7 +9,7 @@ use super::{
     Streams, Totals, Tree,
 };
 use crate::engine::work::Work;
-use crate::engine::{Args, Asking, Id, Line, NotPlayed, Refusal, Typed, Value, text};
+use crate::engine::{Asking, Id, Line, NotPlayed, Refusal, Typed, Value, Values, text};
 
 /// Where the dice come from that a line does not give.
 pub enum DiceSource<'a> {
@@ -34,7 +34,7 @@ pub enum Respondent<'a> {
 }
 
 pub struct Thrower<'a> {
-    args: &'a Args,
+    args: &'a Values,
     source: DiceSource<'a>,
     respondent: Respondent<'a>,
     recall: Option<&'a mut Recall>,
@@ -61,7 +61,7 @@ pub struct Rolled {
 type Counts = SmallVec<[Option<u32>; 8]>;
 
 impl<'a> Thrower<'a> {
-    pub fn new(args: &'a Args, source: DiceSource<'a>, respondent: Respondent<'a>) -> Self {
+    pub fn new(args: &'a Values, source: DiceSource<'a>, respondent: Respondent<'a>) -> Self {
         let (counts, choices) = Default::default();
         let given = args.faces();
         Self { args, source, respondent, recall: None, given, counts, choices, has_read_counts: false, rolled: None }
@@ -81,7 +81,7 @@ impl<'a> Thrower<'a> {
         self.recall.as_ref().is_some_and(|recall| !recall.is_rewritten)
     }
 
-    pub fn args(&self) -> &'a Args {
+    pub fn args(&self) -> &'a Values {
         self.args
     }
 

@@ -15,7 +15,7 @@ use crate::engine::dice::{Given, KeyedAnswer, Recall};
 use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
-    Args, Arguments, Entry, Id, Move, NotPlayed, Position, Referee, Refusal, Seen, Tone, Typed, Viewer, World,
+    Arguments, Entry, Id, Move, NotPlayed, Position, Referee, Refusal, Seen, Tone, Typed, Values, Viewer, World,
 };
 
 /// An amendment as far as it has gone.
@@ -34,7 +34,7 @@ struct Replay<'a, R: Referee> {
 }
 
 impl<R: Referee> LiveGame<R> {
-    pub(super) fn amend(&self, request: &Move, values: &Args) -> Result<SavedLine<EventOf<R>>, Halt> {
+    pub(super) fn amend(&self, request: &Move, values: &Values) -> Result<SavedLine<EventOf<R>>, Halt> {
         let args = AmendArgs::read(values);
         let replacement = replacement(request, &args)?;
         let (position, past) = self.rewind(&request.by.viewer, args.back as usize)?;

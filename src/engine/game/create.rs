@@ -16,8 +16,8 @@ use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
 use crate::engine::world::too_many_pieces;
 use crate::engine::{
-    Args, Author, Fault, Id, Line, Move, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Spec, Stream,
-    TableLoader, World, from_record, limits, to_record,
+    Author, Fault, Id, Line, Move, NotPlayed, Position, Referee, Refusal, Scenario, Setup, Source, Spec, Stream,
+    TableLoader, Values, World, from_record, limits, to_record,
 };
 
 /// The version of the save format that this program writes.
@@ -151,7 +151,8 @@ impl<R: Referee> Layout<'_, R> {
 
     /// A refusal's section names the scenario's field that is at fault.
     fn begin(&mut self) -> Result<(), Refusal> {
-        let (context, args, mut streams) = (self.context(), Args::default(), Stream::new(self.seed, "begin", 0).into());
+        let (context, args, mut streams) =
+            (self.context(), Values::default(), Stream::new(self.seed, "begin", 0).into());
         let mut cx = context.cx(
             context.world(Edits::default()),
             Thrower::new(&args, DiceSource::Program(&mut streams), Respondent::Nobody),

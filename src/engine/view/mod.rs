@@ -101,7 +101,7 @@ pub struct CardView {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DueView {
     /// The line that does it, such as `control a`.
-    pub line: String,
+    pub line: Line,
     pub why: String,
 }
 

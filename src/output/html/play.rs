@@ -20,7 +20,7 @@ pub fn state(view: &View) -> Value {
 }
 
 pub fn due(due: &DueView) -> Value {
-    context! { line => &due.line, why => &due.why }
+    context! { line => due.line.to_string(), why => &due.why }
 }
 
 /// `None` for a panel with nothing in it.

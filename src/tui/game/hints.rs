@@ -22,7 +22,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     let mut hints =
         vec![only_if(view.over.is_none(), key("Space", "next", "deal the next card, or begin the next phase"))];
     hints.extend(campaign::battle_hint(open_game));
-    hints.push(match view.due.first().and_then(|due| due.line.split(' ').next()) {
+    hints.push(match view.due.first().map(|due| &due.line.verb) {
         Some(verb) => key("t", verb, "do the first thing that is due"),
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
     });

@@ -109,8 +109,7 @@ pub fn note() -> Action {
 
 pub fn first_due(open_game: &OpenGame) -> Result<Action, String> {
     let due = open_game.view().due.first().ok_or("Nothing is due.")?;
-    let lines = Line::split(&due.line).map_err(|refusal| refusal.to_string())?;
-    Ok(lines.into_iter().next().map_or(Action::Stay, Action::Dialog))
+    Ok(Action::Dialog(due.line.clone()))
 }
 
 /// Secrets take two keys to show, and one to hide.

@@ -122,7 +122,7 @@ fn thirty_turns_of_random_choices_never_stall() {
             assert_eq!(campaign.play("next").view().turn, turn);
             campaign.play(["uprising rules=r1", "uprising rules=r2"][luck.random_range(0..2)]);
             ledger.raised += usize::from(campaign.json(&Viewer::Umpire)["last"]["sector"].is_null());
-            campaign.view().due.iter().for_each(|due| _ = campaign.play(&due.line));
+            campaign.view().due.iter().for_each(|due| _ = campaign.play(&due.line.to_string()));
             for waiting in campaign.view().battles {
                 if !ledger.ids.contains(&waiting.id) {
                     ledger.ids.push(waiting.id.clone());

@@ -54,7 +54,7 @@ impl Campaigner {
         for _ in 0..PATIENCE {
             let view = self.table.view();
             let Some(due) = view.due.choose(&mut self.rng) else { return view };
-            let line = Line::split(&due.line).unwrap().remove(0);
+            let line = due.line.clone();
             let line = match line.verb.as_str() {
                 "stand" => self.fill(line, &[], &["support", "flank"]),
                 "withdraw" => self.fill(line, &[], &["to", "garrison"]),

@@ -31,7 +31,7 @@ impl RandomPlayer {
         }
         let due = game.view(viewer).due;
         let started = match due.choose(&mut self.rng) {
-            Some(due) if self.rng.random_bool(0.5) => Line::split(&due.line).unwrap().remove(0),
+            Some(due) if self.rng.random_bool(0.5) => due.line.clone(),
             _ if self.rng.random_bool(0.2) => return Line::new("next"),
             _ => Line::new(self.verb(game, viewer)),
         };

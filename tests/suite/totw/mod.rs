@@ -56,8 +56,10 @@ fn in_public_a_move_that_depends_on_a_secret_is_accepted_and_noted_in_private() 
     let (battalion, guns) = (blind_of(&table, "K"), blind_of(&table, "A"));
 
     // The third point is the commander-in-chief's, who is not with it. A fourth is nobody's.
-    assert!(table.attempt(&white, &format!("move {battalion} open=3")).is_err());
-    assert!(table.attempt(&Viewer::Table, &format!("move {battalion} open=4")).is_err());
+    let refusal = table.attempt(&white, &format!("move {battalion} open=3")).unwrap_err();
+    assert!(refusal.reason.contains("has 2 impetus left, and this takes 3"), "{refusal}");
+    let refusal = table.attempt(&Viewer::Table, &format!("move {battalion} open=4")).unwrap_err();
+    assert!(refusal.reason.contains("has 2 impetus left, and this takes 4"), "{refusal}");
     table.attempt(&Viewer::Table, &format!("move {battalion} open=3")).unwrap();
     assert!(!log_of(&table, &Viewer::Table).contains("Against the rules"));
     assert!(log_of(&table, &white).contains("Against the rules"));

@@ -5,27 +5,28 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use crate::battle::END;
-use crate::engine::DueView;
+use crate::engine::{DueView, Line};
 use crate::systems::peninsular::battles::{Battle, Duty, River, Stage};
 use crate::systems::peninsular::data::{Does, Event};
 use crate::systems::peninsular::pieces::{Division, Force, Player};
 use crate::systems::peninsular::{Theatre, divisions, march, points, recruits};
 
-fn due(line: impl Display, why: impl Display) -> DueView {
-    DueView { line: line.to_string(), why: why.to_string() }
+fn due(line: Line, why: impl Display) -> DueView {
+    DueView { line, why: why.to_string() }
 }
 
 pub fn dues(world: &Theatre) -> Vec<DueView> {
     let campaign = world.campaign();
-    let weather = campaign.weather_due.iter().map(|_| due("weather", "roll to see whether the weather strikes"));
-    let recruits = campaign.recruits_due.iter().map(|id| due(format_args!("recruit {id}"), "roll for fresh UI"));
-    let bonuses = points::rollers(world).map(|id| due(format_args!("bonus {id}"), "a die for each bonus point"));
+    let weather =
+        campaign.weather_due.iter().map(|_| due(Line::new("weather"), "roll to see whether the weather strikes"));
+    let recruits = campaign.recruits_due.iter().map(|id| due(Line::new("recruit").word(id), "roll for fresh UI"));
+    let bonuses = points::rollers(world).map(|id| due(Line::new("bonus").word(id), "a die for each bonus point"));
     (world.forces().flat_map(|force| loss(world, force)))
         .chain(world.forces().flat_map(|force| owed_move(world, force)))
         .chain(world.open_battles().flat_map(|battle| battle_dues(world, battle)))
         .chain(weather)
         .chain(recruits)
-        .chain(world.forces().filter_map(|force| Some(due(format_args!("attrition {force}"), force.test?))))
+        .chain(world.forces().filter_map(|force| Some(due(Line::new("attrition").word(force), force.test?))))
         .chain(bonuses)
         .chain(fresh_ui(world))
         .chain(world.all::<Division>().filter_map(|division| weakness(world, division)))
@@ -35,7 +36,7 @@ pub fn dues(world: &Theatre) -> Vec<DueView> {
 fn loss(world: &Theatre, force: &Force) -> Option<DueView> {
     let owed = Some(force.owed()).filter(|owed| *owed > 0)?;
     let strongest = world.divisions_of(&force.id).into_iter().rev().max_by_key(|division| division.strength)?;
-    let line = format!("lose {strongest} {}", owed.min(strongest.strength));
+    let line = Line::new("lose").word(&strongest).word(owed.min(strongest.strength));
     Some(due(line, format_args!("{force} must lose {owed} UI, from any divisions")))
 }
 
@@ -45,18 +46,18 @@ fn owed_move(world: &Theatre, force: &Force) -> Option<DueView> {
         .areas
         .map_or_else(|| format!("roll {} dice", owed_move.dice), |areas| format!("choose where, {areas} away"));
     Some(match &owed_move.duty {
-        Duty::Retreat => due(format_args!("retreat {force}"), format_args!("it was beaten: {how}")),
-        Duty::FallBack => due(format_args!("retreat {force}"), format_args!("if you wish, after the draw: {how}")),
-        Duty::Pursue => due(format_args!("pursue {force}"), format_args!("if you wish: {how}")),
+        Duty::Retreat => due(Line::new("retreat").word(force), format_args!("it was beaten: {how}")),
+        Duty::FallBack => due(Line::new("retreat").word(force), format_args!("if you wish, after the draw: {how}")),
+        Duty::Pursue => due(Line::new("pursue").word(force), format_args!("if you wish: {how}")),
         Duty::Follow(area) => {
-            due(format_args!("follow {force}"), format_args!("if you wish, to {}", world.map().name_of(area)))
+            due(Line::new("follow").word(force), format_args!("if you wish, to {}", world.map().name_of(area)))
         }
     })
 }
 
 fn battle_dues(world: &Theatre, battle: &Battle) -> Vec<DueView> {
     let (attackers, defenders) = (battle.attacker.alliance.name(), battle.defender.alliance.name());
-    let step = |verb: &str, why: &str| due(format_args!("{verb} {battle}"), why);
+    let step = |verb: &str, why: &str| due(Line::new(verb).word(battle), why);
     match battle.stage {
         Stage::Challenged => {
             let claim = (battle.river == River::Unclaimed)
@@ -83,7 +84,7 @@ fn fresh_ui(world: &Theatre) -> Vec<DueView> {
     let weakest = recruits::takers(world).into_iter().unique_by(|division| division.player());
     let dues = weakest.filter_map(|division| {
         let player = world.find::<Player>(&division.player())?;
-        Some(due(format_args!("assign {division}"), format_args!("{player} has {} fresh UI to give", player.recruits)))
+        Some(due(Line::new("assign").word(division), format_args!("{player} has {} fresh UI to give", player.recruits)))
     });
     dues.collect()
 }
@@ -95,8 +96,8 @@ fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
     let why = format!("{division} is too weak: it must make for {fortress}, or disband");
     match divisions::heirs(world, division).first() {
         _ if links == 0 => None,
-        Some(heir) => Some(due(format_args!("disband {division} to={heir}"), why)),
-        None => march::can_march(world, &force).then(|| due(format_args!("travel {force} {}", fortress.id), why)),
+        Some(heir) => Some(due(Line::new("disband").word(division).key("to", heir), why)),
+        None => march::can_march(world, &force).then(|| due(Line::new("travel").word(&force).word(&fortress.id), why)),
     }
 }
 

@@ -71,9 +71,9 @@ fn die_by_die<'t>(cx: &mut Cx<'t>, shots: &[Shot<'t>], targets: &[Target]) -> Re
 
 /// Full groups that need the same scores make one handful. Each part group is a handful by itself.
 fn handfuls<'t>(shots: &[Shot<'t>]) -> Vec<Shot<'t>> {
-    let mut handfuls: Vec<Shot> = Vec::new();
+    let mut handfuls: Vec<Shot<'t>> = Vec::new();
     for shot in shots.iter().filter(|shot| shot.groups > 0) {
-        let is_alike = |it: &&mut Shot| {
+        let is_alike = |it: &&mut Shot<'t>| {
             (it.weapon, it.inches, it.band) == (shot.weapon, shot.inches, shot.band) && it.own == shot.own
         };
         match handfuls.iter_mut().find(is_alike) {

@@ -35,7 +35,7 @@ pub fn walk_over(cx: &mut Cx, winner: &Party, units_fought: usize) -> Outcome {
     Ok(Then::Done)
 }
 
-pub fn decide(cx: &mut Cx, args: &Args, mut sides: [(&Party, Toll); 2]) -> Outcome {
+pub fn decide(cx: &mut Cx, args: &MeleeArgs, mut sides: [(&Party, Toll); 2]) -> Outcome {
     sides.sort_by_key(|(_, toll)| (toll.is_wiped_out, toll.lost));
     let [(winner, lighter), (loser, heavier)] = sides;
     if heavier.is_wiped_out {
