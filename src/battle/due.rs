@@ -1,7 +1,6 @@
 //! Tests and rolls that players must not forget.
 
 use crate::engine::Line;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Base, Tabletop};

@@ -1,7 +1,7 @@
 //! The values that a line gives, once they are checked against its verb.
 
 use super::{Param, ParamName};
-use crate::engine::{Id, Refusal, Typed, Value, Word};
+use crate::engine::{Id, Typed, Value, Word};
 
 #[derive(Clone, Debug, Default)]
 pub struct Values {

@@ -175,13 +175,14 @@ fn deleted_replaced_or_made_read_only_in_mid_game() {
 
 #[test]
 fn a_game_whose_file_has_gone_is_saved_whole_elsewhere() {
-    for (mishap, cause) in MISHAPS { let program = game("note first\nnote second\nundo");
+    for (mishap, cause) in MISHAPS {
+        let program = game("note first\nnote second\nundo");
         let mut session = Session::open(&program.path(SAVE)).unwrap();
         mishap(&program.path(SAVE));
         for line in ["redo", "note third", "note fourth", "undo"] {
             session.play(&Move::read(&Author::UMPIRE, line).unwrap()).unwrap();
             let error = session.save().unwrap_err().to_string();
-assert!(error.contains(cause) && !session.is_saved(), "{error}");
+            assert!(error.contains(cause) && !session.is_saved(), "{error}");
         }
         // A deleted save can go back under its old name.
         let copy = if program.path(SAVE).exists() { "copy.ron" } else { SAVE };

@@ -2,7 +2,6 @@
 
 use super::ON_TARGET;
 use super::shot::{Aim, Shot};
-use crate::engine::Value;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::settings::Ammo;
 

@@ -4,7 +4,7 @@ use super::scatter::{self, Sharing};
 use super::target::check_hostile;
 use super::volley::resolve_among;
 use super::{ON_TARGET, cover_arg};
-use super::{Shot, Weapon, ammunition, dialog, resolve, target_arg, targets};
+use super::{Shot, Weapon, ammunition, dialog, target_arg, targets};
 use crate::systems::totw::prelude::*;
 
 words! { enum Fate { Lost = "lost", Moved = "moved" } }

@@ -3,7 +3,7 @@
 use super::scatter::{self, Sharing};
 use super::volley::resolve_among;
 use super::{ON_TARGET, Target, cover_arg};
-use super::{Shot, Weapon, ammunition, dialog, resolve, silence, target_arg, targets};
+use super::{Shot, Weapon, ammunition, dialog, silence, target_arg, targets};
 use crate::engine::PerRow;
 use crate::engine::Typed;
 use crate::systems::totw::prelude::*;

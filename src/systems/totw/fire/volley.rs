@@ -4,7 +4,7 @@ use super::ON_TARGET;
 use super::ammunition;
 use super::scatter::{Sharing, scatter};
 use super::shot::{Attack, Shot, Weapon};
-use super::target::{Nature, Target, draw};
+use super::target::{Nature, Target};
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{losses, trains, vehicles, works};
 
