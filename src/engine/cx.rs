@@ -6,8 +6,8 @@ use std::ops::{Deref, DerefMut};
 use super::dice::{Stream, Thrower};
 use super::record::Fact;
 use super::{
-    Audience, Author, Dice, DiceRow, DiceSum, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick, Refusal,
-    Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
+    Audience, Author, Dice, DiceRow, DiceSum, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick,
+    Refusal, Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
 };
 
 /// What a line has said so far.

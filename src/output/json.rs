@@ -36,7 +36,11 @@ pub fn view(view: &View) -> Json {
 fn piece(piece: &PieceView) -> Json {
     let markers: Map<_, _> =
         piece.markers.iter().map(|marker| (marker.name.to_string(), marker.amount.into())).collect();
-    let mut json = json!({ "kind": piece.kind, "name": piece.name, "status": piece.status, "acted": piece.has_acted, "markers": markers });
+    let mut json = json!({ "kind": piece.kind, "name": piece.name, "status": piece.status, "markers": markers });
+    // A rules file may have a track of this name.
+    if piece.field("acted").is_none() {
+        json["acted"] = piece.has_acted.into();
+    }
     for (name, id) in [("side", &piece.side), ("label", &piece.alias)] {
         if let Some(id) = id {
             json[name] = id.as_str().into();

@@ -218,7 +218,11 @@ impl<'n> Checker<'n> {
             // A d66 shows nothing between 16 and 21.
             let is_skipped = |score: i64| natural.contains(score) && !table.dice.can_show(score - table.dice.constant);
             let is_gap = (missing.low..=missing.high).any(|score| table.hits.is_some() || !is_skipped(score));
-            self.fault_if(missing.low <= missing.high && (is_gap || table.against.is_some()), format_args!("{path}.rows.{place}"), cause);
+            self.fault_if(
+                missing.low <= missing.high && (is_gap || table.against.is_some()),
+                format_args!("{path}.rows.{place}"),
+                cause,
+            );
         };
         // A modifier can bring any score between the rows, but a natural row can stand for an end.
         let is_natural = |score: &i64| table.rows.natural_row(*score).is_some();

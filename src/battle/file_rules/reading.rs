@@ -85,7 +85,7 @@ impl<'t> Reading<'t> {
 
     /// "2-4 Routs; 5-12 Stands", in the scores that the dice themselves must show.
     fn raw_scores(&self, dice: &DiceSum) -> String {
- let (low, high) = dice.range();
+        let (low, high) = dice.range();
         let text = |natural: &i64| {
             self.table.rows.read(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text)
         };
@@ -117,7 +117,9 @@ impl<'t> Reading<'t> {
         });
         let natural = total(cx, roll.rows(dice.rows(who).map(|row| row.why(self))), &dice)?;
         let opposed = match &table.against {
-            Some(dice) => total(cx, Roll::new(&table.section, "against").rows(dice.rows(opponent)), dice)? + dice.constant,
+            Some(dice) => {
+                total(cx, Roll::new(&table.section, "against").rows(dice.rows(opponent)), dice)? + dice.constant
+            }
             None => 0,
         };
         let score = natural.saturating_add(self.modifier()).saturating_sub(opposed);
@@ -144,7 +146,7 @@ pub fn totals(dice: &DiceSum) -> Span {
 impl fmt::Display for Reading<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let extra = self.extra + self.table.dice.constant;
- let extra = (extra != 0).then(|| format!("other {extra:+}"));
+        let extra = (extra != 0).then(|| format!("other {extra:+}"));
         self.applied.iter().map(|(tick, times)| tick.describe(*times)).chain(extra).format(", ").fmt(f)
     }
 }

@@ -83,7 +83,10 @@ impl fmt::Display for Die {
 pub(super) enum Score {
     Face,
     /// Only so many of the highest faces, or of the lowest, are added up.
-    Kept { highest: bool, kept: u32 },
+    Kept {
+        highest: bool,
+        kept: u32,
+    },
     /// Each pair of dice is read as tens and units.
     TensAndUnits,
     /// A face from `low` to `high` scores one; a 1 scores `ones` if that is more.

@@ -18,7 +18,7 @@ pub use question::{Answer, AnswerKey, Answers, AskedRow, Pick, Question};
 pub(super) use recall::{Given, KeyedAnswer, Recall};
 pub use roll::{DiceRow, Roll, Totals};
 pub use stream::Stream;
-pub use sum::DiceSum;
 pub(super) use stream::Streams;
+pub use sum::DiceSum;
 pub(super) use thrower::{DiceSource, Respondent, Thrower};
 pub(super) use tree::{DiceOutcome, Tree};

@@ -258,7 +258,7 @@ impl<'a> Thrower<'a> {
             let face = face.ok_or_else(|| missing_dice(roll, [row].into_iter(), place))?;
             let face =
                 dice.die.read(face).ok_or_else(|| impossible_face(face, dice.die, &row.heading(roll.purpose)))?;
-            
+
             faces.push(face);
         }
         if let Some(rolled) = &mut self.rolled {

@@ -56,7 +56,9 @@ fn take_effect(cx: &mut Cx<Custom>, printed: &Printed) -> Result<(), NotPlayed> 
     let parties = if piece.is_some() { Parties::of(piece) } else { Parties::of(cx.sides()) };
     cx.carry_out(&rule.then, &parties, &card.title)?;
     reminders::give(cx, &Cue::Card(rule.id.clone()), &parties.own)?;
-    thresholds::follow_up(cx)?;
+    if !rule.then.is_empty() {
+        thresholds::follow_up(cx)?;
+    }
     if let Some(side) = card.side.as_ref().filter(|_| rule.picks > 0) {
         cx.turn_state_mut().own.picks = Some((side.clone(), rule.picks));
         if activation::can_pick(cx) {

@@ -209,8 +209,8 @@ pub struct TroopType {
     pub strength: Option<u32>,
     /// Where its tracks start.
     pub tracks: BTreeMap<Id, u32>,
- pub weapons: Vec<Carried>,
- pub tags: Vec<Id>,
+    pub weapons: Vec<Carried>,
+    pub tags: Vec<Id>,
 }
 
 /// A ready-made command for the force builder.

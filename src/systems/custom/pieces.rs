@@ -28,8 +28,8 @@ pub struct Stats {
     pub reached: BTreeSet<(Id, usize)>,
     /// The turn or the count on which it comes on; 0 once it is there.
     pub arrives: u32,
- pub weapons: Vec<Carried>,
- pub tags: Vec<Id>,
+    pub weapons: Vec<Carried>,
+    pub tags: Vec<Id>,
 }
 
 trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
@@ -90,7 +90,8 @@ pub const FIELDS: [&str; 12] =
 pub fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
     let unit = command_or_side().into_iter().chain([troop_type()]).chain(strength_fields("Its figures or points"));
     let leader = command_or_side().into_iter().chain([troop_type()]).chain(profile(rules));
- vec![ kind_with::<Side>(rules, "One of the two armies", []).never_added(),
+    vec![
+        kind_with::<Side>(rules, "One of the two armies", []).never_added(),
         kind_with::<Command>(rules, "Units that act together", [belonging(None), arrival()]),
         kind_with::<Unit>(rules, "Troops with a strength", unit.chain(profile(rules)).chain([arrival()])),
         kind_with::<Leader>(rules, "A commander", leader.chain([arrival()])),

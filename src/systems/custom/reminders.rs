@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::file::{Cue, Reminder};
-use super::{Custom, activation, cards};
+use super::{Custom, activation, cards, thresholds};
 use crate::battle::file_rules::{OwnerKind, Parties};
 use crate::engine::{Cx, Id, NotPlayed, World};
 
@@ -33,6 +33,7 @@ fn sentence(reminder: &Reminder, pieces: &[Id]) -> Option<String> {
 
 /// Logs the reminders for a cue, and carries out their effects.
 pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), NotPlayed> {
+    let mut has_acted = false;
     for (reminder, pieces) in cued(cx, cue, among) {
         if let Some(sentence) = sentence(reminder, &pieces) {
             cx.remind("", sentence);
@@ -44,8 +45,9 @@ pub fn give(cx: &mut Cx<Custom>, cue: &Cue, among: &[Id]) -> Result<(), NotPlaye
             (None, Cue::Go) => "its go".to_owned(),
         };
         cx.carry_out(&reminder.then, &Parties::of(&pieces), &why)?;
+        has_acted |= !reminder.then.is_empty();
     }
-    Ok(())
+    if has_acted { thresholds::follow_up(cx) } else { Ok(()) }
 }
 
 /// The reminders that stay on the screen during this step.

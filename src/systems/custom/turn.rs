@@ -63,6 +63,7 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
             own.ordered.clear();
             dealing::begin_turn(cx);
             tracks::reset(cx)?;
+            thresholds::follow_up(cx)?;
         }
         Moment::Dealt(card) => dealing::on_dealt(cx, card)?,
         Moment::GoBegins(pieces) => {
@@ -80,7 +81,7 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
         }
         Moment::GoEnds(_) => cx.turn_state_mut().own.ordered.clear(),
     }
-    thresholds::follow_up(cx)
+    Ok(())
 }
 
 fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
