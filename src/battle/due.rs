@@ -23,6 +23,8 @@ pub struct Due {
     /// For a verb that rolls on one of several tables, the table's id follows it after a space.
     pub verb: Word,
     pub pieces: Vec<Id>,
+    /// The opponent, for a verb that takes one as `target=`.
+    pub target: Option<Id>,
     /// What to roll, and why.
     pub why: String,
     pub lasts: Lasts,
@@ -52,7 +54,7 @@ impl Due {
     pub fn line(&self) -> Line {
         let mut words = self.verb.split(' ').chain(self.pieces.iter().map(Id::as_str));
         let verb = Line::new(words.next().unwrap_or_default());
-        words.fold(verb, Line::word)
+        self.target.iter().fold(words.fold(verb, Line::word), |line, target| line.key("target", target))
     }
 
     fn is(&self, verb: &str, piece: Option<&Id>) -> bool {
@@ -69,6 +71,11 @@ impl<R: Tabletop> World<'_, R> {
     /// Whether the verb is due, for this first piece or for none.
     pub fn is_due(&self, verb: &str, piece: Option<&Id>) -> bool {
         self.turn_state().due.iter().any(|due| due.is(verb, piece))
+    }
+
+    /// The opponent in what is due.
+    pub fn due_against(&self, verb: &str, piece: Option<&Id>) -> Option<&Id> {
+        self.turn_state().due.iter().find(|due| due.is(verb, piece))?.target.as_ref()
     }
 
     /// The first pieces of all that is due under a verb.
@@ -95,6 +102,7 @@ impl<R: Tabletop> World<'_, R> {
                 None => {}
             }
         }
+        public.target.take_if(|id| self.piece(id).is_none_or(|piece| R::audience(self, piece) != Audience::All));
         (public, to)
     }
 

@@ -28,7 +28,7 @@ pub use formation::FormationTemplate;
 pub use marker::{Ends, Marker, MarkerSpec};
 pub use players::{PLAYER, Seat};
 pub use referee::{begin, settle};
-pub use sequence::{Moment, Sequence};
+pub use sequence::{Advance, Detour, Moment, Sequence};
 pub use tabletop::Tabletop;
 pub use turn_state::{CARD, END, SETUP, TurnState};
 pub use verbs::{LoseArgs, verbs};

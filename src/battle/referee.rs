@@ -65,7 +65,7 @@ impl<R: Tabletop> Referee for R {
     }
 }
 
-/// Makes the scenario's two sides, each through [`Tabletop::edited`].
+/// Makes the scenario's sides, each through [`Tabletop::edited`].
 pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     let usual = [("red", "Red"), ("blue", "Blue")].map(|(id, name)| ScenarioSide {
         id: id.into(),
@@ -74,8 +74,9 @@ pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     });
     let sides = match cx.scenario().sides.as_slice() {
         [] => &usual,
-        sides @ [_, _] => sides,
-        _ => return Err(Refusal::under("sides", "a battle has two sides").into()),
+        sides if (2..=R::MOST_SIDES).contains(&sides.len()) => sides,
+        _ if R::MOST_SIDES == 2 => return Err(Refusal::under("sides", "a battle has two sides").into()),
+        _ => return Err(Refusal::under("sides", format!("a battle has from 2 to {} sides", R::MOST_SIDES)).into()),
     };
     let blame = |refusal| Refusal::under("sides", refusal);
     for side in sides {

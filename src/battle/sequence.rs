@@ -39,6 +39,27 @@ impl Sequence {
     }
 }
 
+/// What `next` does in place of what the [`Sequence`] says.
+#[derive(Clone, Debug)]
+pub enum Detour {
+    /// This side's alternate move begins.
+    Move(Id),
+    /// This phase begins, for one side or for all.
+    Phase(Word, Option<Id>),
+    /// This card is up, though it comes from no deck.
+    Card(Card),
+    EndOfTurn,
+}
+
+/// How a `next` has been given.
+#[derive(Clone, Copy, Debug)]
+pub struct Advance<'a> {
+    /// The card that a real deck gave.
+    pub card: Option<&'a Id>,
+    /// It is one of many on the way to the end of the turn, so nothing should come round again.
+    pub is_to_end: bool,
+}
+
 /// When a system is called on during `next`. The board already shows the turn, phase, side and card.
 #[derive(Clone, Copy, Debug)]
 pub enum Moment<'a> {
@@ -68,9 +89,9 @@ impl<R: Tabletop> World<'_, R> {
 }
 
 impl<R: Tabletop> Cx<'_, R> {
-    /// Ends this step and starts the next. `card` is the card that a real deck gave.
-    pub(super) fn advance(&mut self, card: Option<&Id>) -> Result<(), NotPlayed> {
-        let sequence = R::sequence(self);
+    /// Ends this step and starts the next.
+    pub(super) fn advance(&mut self, advance: Advance) -> Result<(), NotPlayed> {
+        let (sequence, card) = (R::sequence(self), advance.card);
         if card.is_some() {
             self.require_cards()?;
         }
@@ -83,6 +104,12 @@ impl<R: Tabletop> Cx<'_, R> {
         if new_turn {
             self.begin_turn(&sequence)?;
         }
+        if let Some(detour) = R::detour(self, advance)? {
+            if card.is_some() {
+                return Err(Refusal::new("no card is dealt from a deck now").into());
+            }
+            return self.take_detour(detour, &sequence);
+        }
         match sequence {
             Sequence::Alternate { sides, phases } => self.next_phase(&sides, &phases, new_turn),
             Sequence::Cards { closing } if new_turn || self.in_phase(CARD) => self.deal(card, &closing),
@@ -94,6 +121,19 @@ impl<R: Tabletop> Cx<'_, R> {
                 let next = closing.iter().skip_while(|phase| !self.in_phase(phase)).nth(1).cloned();
                 self.begin_phase(next)
             }
+        }
+    }
+
+    fn take_detour(&mut self, detour: Detour, sequence: &Sequence) -> Result<(), NotPlayed> {
+        self.end_go()?;
+        match detour {
+            Detour::Move(side) => self.begin_move(&side, &sequence.phases().into_iter().next().unwrap_or_default()),
+            Detour::Phase(phase, side) => {
+                self.turn_state_mut().side = side;
+                self.begin_phase(Some(phase))
+            }
+            Detour::Card(card) => self.turn_up(&card),
+            Detour::EndOfTurn => self.begin_phase(None),
         }
     }
 
@@ -120,6 +160,10 @@ impl<R: Tabletop> Cx<'_, R> {
         let mover = self.turn_state().side.as_ref();
         let side = if new_turn { sides.first() } else { sides.iter().skip_while(|side| Some(*side) != mover).nth(1) };
         let (Some(side), Some(phase)) = (side, phases.first()) else { return self.begin_phase(None) };
+        self.begin_move(side, phase)
+    }
+
+    fn begin_move(&mut self, side: &Id, phase: &Word) -> Result<(), NotPlayed> {
         let turn_state = self.turn_state_mut();
         (turn_state.side, turn_state.phase) = (Some(side.clone()), phase.clone());
         self.announce_phase();
@@ -136,22 +180,27 @@ impl<R: Tabletop> Cx<'_, R> {
         let card = self.draw(named)?;
         self.turn_state_mut().card = card.as_ref().map(|card| card.id.clone());
         let Some(card) = card else { return self.begin_phase(closing.first().cloned()) };
-        let turn_state = self.turn_state_mut();
-        (turn_state.phase, turn_state.side) = (CARD.into(), card.side.clone());
-        self.saw(Seen::Cards);
-        if card.to != Audience::All {
-            self.say(Tone::Heading, "", "Card: blank.");
-            // A line that names the card would give it away.
-            named.inspect(|_| self.keep_secret(&card.to));
-        }
-        self.with_audience(card.to.clone(), |cx| cx.say(Tone::Heading, "", format_args!("Card: {}.", card.title)));
-        self.begin_go(card.activates.clone())?;
-        R::on(self, Moment::Dealt(&card))?;
+        // A line that names a secret card would give it away.
+        named.inspect(|_| self.keep_secret(&card.to));
+        self.turn_up(&card)?;
         if card.stops {
             self.end_go()?;
             return self.begin_phase(closing.first().cloned());
         }
         Ok(())
+    }
+
+    /// Makes this the card that is up, and starts the activation that it gives.
+    pub fn turn_up(&mut self, card: &Card) -> Result<(), NotPlayed> {
+        let turn_state = self.turn_state_mut();
+        (turn_state.phase, turn_state.side, turn_state.card) = (CARD.into(), card.side.clone(), Some(card.id.clone()));
+        self.saw(Seen::Cards);
+        if card.to != Audience::All {
+            self.say(Tone::Heading, "", "Card: blank.");
+        }
+        self.with_audience(card.to.clone(), |cx| cx.say(Tone::Heading, "", format_args!("Card: {}.", card.title)));
+        self.begin_go(card.activates.clone())?;
+        R::on(self, Moment::Dealt(card))
     }
 
     /// Begins a phase; `None` is the end of the turn.

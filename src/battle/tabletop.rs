@@ -1,6 +1,6 @@
 //! What a tabletop system adds to [`Rules`] so that it can use the shared verbs, turn and view.
 
-use super::{Card, HasBase, LoseArgs, MarkerSpec, Moment, Sequence, TurnState};
+use super::{Advance, Card, Detour, HasBase, LoseArgs, MarkerSpec, Moment, Sequence, TurnState};
 use crate::engine::{
     Audience, Cx, Data, GamePiece, GivenFields, Id, NotPlayed, Outcome, PieceView, Rules, Then, Viewer, World,
 };
@@ -16,6 +16,8 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
 
     /// Whether people can be seated with `add player`. The sides of a campaign are its players.
     const HAS_SEATS: bool = true;
+
+    const MOST_SIDES: usize = 2;
 
     /// A side with its default fields.
     fn side() -> Self::Piece;
@@ -36,6 +38,11 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
     }
 
     fn sequence(world: &World<Self>) -> Sequence;
+
+    /// Sends `next` another way. It is asked once the old step has ended, and any new turn has begun.
+    fn detour(_cx: &mut Cx<Self>, _advance: Advance) -> Result<Option<Detour>, NotPlayed> {
+        Ok(None)
+    }
 
     /// The sides whose players may act now, and must all say `next`.
     fn sides_to_move(world: &World<Self>) -> Vec<Id> {

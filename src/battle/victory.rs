@@ -96,14 +96,17 @@ impl<R: Tabletop> Cx<'_, R> {
         if let Some(percent) = victory.losses {
             let (beaten, standing): (Vec<Id>, Vec<Id>) =
                 self.sides().cloned().partition(|side| self.has_lost(side, percent));
-            if !beaten.is_empty() {
+            if !beaten.is_empty() && standing.len() < 2 {
                 let beaten = text::listed(beaten.iter().map(|side| self.title_of(side)), "and");
                 return self.finish(standing.first().cloned(), format!("{beaten} lost {percent}% of their strength"));
             }
         }
         if victory.turns.is_some_and(|turns| self.turn_state().turn >= turns) {
-            let best = self.sides().map(|side| self.points_of(side)).max().unwrap_or(0);
-            let leaders: Vec<&Id> = self.sides().filter(|side| self.points_of(side) == best).collect();
+            let is_beaten = |side: &Id| victory.losses.is_some_and(|percent| self.has_lost(side, percent));
+            let standing =
+                || self.sides().filter(|side| self.base(side).is_ok_and(|it| it.is_active()) && !is_beaten(side));
+            let best = standing().map(|side| self.points_of(side)).max().unwrap_or(0);
+            let leaders: Vec<&Id> = standing().filter(|side| self.points_of(side) == best).collect();
             let winner = if let [only] = leaders[..] { Some(only.clone()) } else { victory.on_a_tie.clone() };
             let score = text::listed(
                 self.sides().map(|side| format!("{} {}", self.title_of(side), self.points_of(side))),

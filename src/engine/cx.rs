@@ -3,11 +3,14 @@
 use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
+use itertools::Itertools;
+
 use super::dice::{Stream, Thrower};
 use super::record::Fact;
+use super::work::Work;
 use super::{
-    Audience, Author, Dice, DiceRow, DiceSum, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick,
-    Refusal, Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
+    Audience, Author, Band, Dice, DiceRow, DiceSum, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName,
+    Pick, Refusal, Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
 };
 
 /// What a line has said so far.
@@ -28,6 +31,7 @@ pub struct Cx<'a, R: Rules> {
     by: &'a Author,
     seed: u64,
     pub(super) first_round: bool,
+    pub(super) steps_run: u32,
     pub(super) facts: Vec<Fact>,
     /// `None` while nobody is listening. No rule can tell.
     pub(super) notes: Option<Notes>,
@@ -60,6 +64,7 @@ impl<'a, R: Rules> Cx<'a, R> {
             by,
             seed,
             first_round: true,
+            steps_run: 0,
             facts: Vec::new(),
             notes: None,
             scope: None,
@@ -137,6 +142,38 @@ impl<'a, R: Rules> Cx<'a, R> {
             }
         }
         Ok(totals)
+    }
+
+    /// Counts the faces of one throw that fall in each band.
+    pub fn count_faces(
+        &mut self,
+        section: &str,
+        purpose: &str,
+        who: &Id,
+        dice: Dice,
+        bands: &[Band],
+    ) -> Result<Totals, NotPlayed> {
+        self.check_breach()?;
+        let (counts, faces) = self.thrower.count_faces((section, purpose), who, dice, bands)?;
+        self.thrower.take_latest();
+        if let Some((band, count)) = bands.iter().zip(&counts).next().filter(|_| self.notes.is_some() && dice.count > 0)
+        {
+            let how = faces.map_or("Players counted".to_owned(), |faces| format!("Rolled {}:", faces.iter().join(" ")));
+            let each = bands.iter().zip(&counts).map(|(band, count)| format!("{} {count}", band.name)).join(", ");
+            self.say(Tone::Dice, section, format!("{who} {purpose}: {dice}. {how} {each}.").trim_start());
+            self.note_luck(&DiceRow::new(who, dice.between(band.low, band.high)), *count);
+        }
+        Ok(counts)
+    }
+
+    /// Counts one step of a rules file towards the most that a line may run.
+    pub fn count_step(&mut self) -> Result<(), Refusal> {
+        Work::Edit.count(1);
+        self.steps_run += 1;
+        if self.steps_run > limits::STEPS_IN_A_LINE {
+            return Err(Refusal::new(format!("a line runs at most {} steps", limits::STEPS_IN_A_LINE)));
+        }
+        Ok(())
     }
 
     /// Rolls two rows against each other, again and again while they tie.

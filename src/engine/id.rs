@@ -45,6 +45,11 @@ impl Id {
         self.spelling.as_str()
     }
 
+    /// In lower case, as the key of a line or the name of a fact.
+    pub fn key(&self) -> &'static str {
+        self.folded.as_ref()
+    }
+
     /// Whether this is the id spelt `word`.
     pub fn is(&self, word: &str) -> bool {
         text::same_word(&self.folded, word)

@@ -15,6 +15,9 @@ pub const AMENDED_STEPS: usize = 5_000;
 pub const NESTING: usize = 32;
 /// Rounds of one repeating procedure: a fight that nobody can lose must still end.
 pub const ROUNDS: usize = 1_000;
+pub const FORMULA_CHARACTERS: usize = 2_000;
+/// Steps of a rules file that one line may run.
+pub const STEPS_IN_A_LINE: u32 = 100_000;
 /// Faults listed: enough to mend at one sitting. A file with more is probably of another kind.
 pub const FAULTS: usize = 100;
 /// Units of work that `odds` may spend on sampling, after half as many on an exact answer.

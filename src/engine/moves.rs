@@ -1,5 +1,7 @@
 //! A move as a value: who makes it, what it is, and the answers given for it.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -42,13 +44,15 @@ pub struct Move {
     /// A dialog's answers so far. With them, whatever is missing is asked for;
     /// without them, the game's [`DiceMode`](super::DiceMode) decides.
     pub answers: Option<Answers>,
+    /// For `reload`, the tables of the file that it names. The engine reads no file itself.
+    pub tables: Option<Rc<str>>,
     /// The text that it was read from, which the log keeps as it was typed.
     typed: Option<String>,
 }
 
 impl Move {
     pub fn new(by: &Author, lines: impl IntoIterator<Item = Line>) -> Self {
-        Self { by: by.clone(), lines: lines.into_iter().collect(), answers: None, typed: None }
+        Self { by: by.clone(), lines: lines.into_iter().collect(), answers: None, tables: None, typed: None }
     }
 
     /// The move that a command line writes down. A blank line or a comment gives one with no lines.

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-use super::{CommonSettings, GamePiece, Id, Rules};
+use super::{CommonSettings, GamePiece, Id, Rules, Setup};
 
 type ById<T> = IndexMap<Id, T, FxBuildHasher>;
 
@@ -24,6 +24,14 @@ pub struct Position<R: Rules> {
     pub(super) aliases: Rc<FxHashMap<Id, Id>>,
     /// The places of the pieces in each group. It is worked out when first wanted, and dropped when one moves.
     groups: OnceCell<Rc<FxHashMap<Id, Vec<usize>>>>,
+    /// The tables that have taken the place of those that the game began with.
+    pub(super) reloaded: Option<Rc<Reloaded<R>>>,
+}
+
+pub(super) struct Reloaded<R: Rules> {
+    tables: Rc<str>,
+    /// It is made when first wanted, so that undoing through many reloads reads none of them.
+    setup: OnceCell<Result<Setup<R>, String>>,
 }
 
 pub(super) fn group_of<R: Rules>(piece: &R::Piece) -> Option<&Id> {
@@ -32,7 +40,7 @@ pub(super) fn group_of<R: Rules>(piece: &R::Piece) -> Option<&Id> {
 
 impl<R: Rules> Clone for Position<R> {
     fn clone(&self) -> Self {
-        let Self { settings, common_settings, turn_state, pieces, aliases, groups } = self;
+        let Self { settings, common_settings, turn_state, pieces, aliases, groups, reloaded } = self;
         Self {
             settings: settings.clone(),
             common_settings: *common_settings,
@@ -40,6 +48,7 @@ impl<R: Rules> Clone for Position<R> {
             pieces: pieces.clone(),
             aliases: aliases.clone(),
             groups: groups.clone(),
+            reloaded: reloaded.clone(),
         }
     }
 }
@@ -53,11 +62,18 @@ impl<R: Rules> Position<R> {
             pieces: Rc::default(),
             aliases: Rc::default(),
             groups: OnceCell::new(),
+            reloaded: None,
         };
         for piece in pieces {
             position.apply(Event::Put(piece));
         }
         position
+    }
+
+    /// The setup in force, in a game that began with `first`.
+    pub(super) fn setup<'a>(&'a self, first: &'a Setup<R>) -> Result<&'a Setup<R>, &'a String> {
+        let Some(reloaded) = &self.reloaded else { return Ok(first) };
+        reloaded.setup.get_or_init(|| (first.read)(first.scenario.clone(), &reloaded.tables)).as_ref()
     }
 
     pub fn turn_state_mut(&mut self) -> &mut R::TurnState {
@@ -86,7 +102,7 @@ impl<R: Rules> Position<R> {
         match event {
             Event::Put(piece) => self.pieces.get(piece.id()).and_then(group_of::<R>) != group_of::<R>(piece),
             Event::Remove(_) | Event::Restore(..) => true,
-            Event::Settings(_) | Event::CommonSettings(_) | Event::TurnState(_) => false,
+            Event::Settings(_) | Event::CommonSettings(_) | Event::TurnState(_) | Event::Tables(_) => false,
         }
     }
 
@@ -115,6 +131,10 @@ impl<R: Rules> Position<R> {
             Event::Settings(settings) => Event::Settings(exchange(&mut self.settings, settings)),
             Event::CommonSettings(settings) => Event::CommonSettings(mem::replace(&mut self.common_settings, settings)),
             Event::TurnState(turn_state) => Event::TurnState(exchange(&mut self.turn_state, turn_state)),
+            Event::Tables(tables) => {
+                let reloaded = tables.map(|tables| Reloaded { tables, setup: OnceCell::new() }.into());
+                Event::Tables(mem::replace(&mut self.reloaded, reloaded).map(|earlier| earlier.tables.clone()))
+            }
             Event::Put(piece) => {
                 let id = piece.id().clone();
                 Rc::make_mut(&mut self.pieces).insert(id.clone(), piece).map_or(Event::Remove(id), Event::Put)
@@ -145,6 +165,8 @@ pub(super) enum Event<S, B, P> {
     CommonSettings(CommonSettings),
     #[serde(rename = "Board")]
     TurnState(Box<B>),
+    /// `None` for those that the game began with.
+    Tables(Option<Rc<str>>),
     Put(P),
     Remove(Id),
     /// Undoes a removal, so that the piece regains its row. Never saved.
@@ -161,6 +183,7 @@ impl<S, B, P> Event<S, B, P> {
             Self::TurnState(turn_state) => Event::TurnState(Box::new(turn_state)),
             Self::Put(piece) | Self::Restore(_, piece) => Event::Put(piece),
             Self::Remove(id) => Event::Remove(id.clone()),
+            Self::Tables(tables) => Event::Tables(tables.clone()),
         }
     }
 }

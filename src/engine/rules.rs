@@ -53,7 +53,7 @@ pub trait Rules: Sized + 'static {
     /// Whose rules these are, in a sentence.
     const CREDIT: &'static str;
 
-    /// The figures of the rule book. They are copied into each save, and never change during a game.
+    /// The figures of the rule book. They are copied into each save, and change only by `reload`.
     type Tables: Serialize + DeserializeOwned + 'static;
     /// House rules, which may change during a game.
     type Settings: Data + Default;
@@ -64,6 +64,16 @@ pub trait Rules: Sized + 'static {
 
     /// Everything in the tables that would make the game unplayable.
     fn faults(tables: &Self::Tables) -> Vec<DataFault>;
+
+    /// What is legal in the tables, but probably not meant.
+    fn warnings(_tables: &Self::Tables) -> &[DataFault] {
+        &[]
+    }
+
+    /// For a system that has [`Verb::reload`]: fits the game to its new tables, and says what that has changed.
+    fn reloaded(_world: &mut World<Self>, _earlier: &Self::Tables) -> Result<Vec<String>, Refusal> {
+        Ok(Vec::new())
+    }
 
     fn settings() -> Vec<Field<Self::Settings>> {
         Vec::new()
@@ -141,7 +151,7 @@ pub trait Referee: Rules {
     fn check_go(world: &World<Self>, player: &Id, verb: &str, actors: &[&Id]) -> Result<(), Refusal>;
 }
 
-/// The part of a game that never changes.
+/// The part of a game that no rule changes. Only `reload` gives a game another.
 pub struct Setup<R: Rules> {
     pub scenario: Scenario,
     pub tables: R::Tables,
@@ -149,13 +159,33 @@ pub struct Setup<R: Rules> {
     pub(super) common_settings: Vec<Field<CommonSettings>>,
     pub kinds: Vec<PieceKind<R::Piece>>,
     pub verbs: Vec<Verb<R>>,
+    /// [`Setup::read`], for those who do not know that the rules are a [`Referee`].
+    pub(super) read: fn(Scenario, &str) -> Result<Self, String>,
 }
 
 impl<R: Referee> Setup<R> {
     pub(super) fn new(scenario: Scenario, tables: R::Tables) -> Self {
-        let verbs = R::verbs().into_iter().chain(super::game::own_verbs()).collect();
+        let verbs =
+            R::verbs().into_iter().map(|verb| verb.for_tables(&tables)).chain(super::game::own_verbs()).collect();
         let kinds = R::kinds(&tables).into_iter().chain(R::shared_kinds()).collect();
-        Self { scenario, settings: R::settings(), common_settings: CommonSettings::fields(), kinds, verbs, tables }
+        Self {
+            scenario,
+            settings: R::settings(),
+            common_settings: CommonSettings::fields(),
+            kinds,
+            verbs,
+            tables,
+            read: Self::read,
+        }
+    }
+
+    /// From tables as a save holds them.
+    pub(super) fn read(scenario: Scenario, tables: &str) -> Result<Self, String> {
+        let tables = super::from_record(tables)?;
+        match R::faults(&tables).first() {
+            Some(fault) => Err(format!("{}: {}", fault.path, fault.cause)),
+            None => Ok(Self::new(scenario, tables)),
+        }
     }
 }
 

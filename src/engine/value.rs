@@ -56,6 +56,8 @@ impl fmt::Display for Value {
 pub enum Kind {
     Flag,
     Whole,
+    /// A whole number that may be below 0.
+    Signed,
     Inches,
     /// A distance, or one of these words for a band.
     InchesOr(&'static [&'static str]),
@@ -144,6 +146,7 @@ macro_rules! typed {
 typed!(bool, Flag, |flag| Value::Flag(*flag), Value::Flag(flag) => Some(*flag));
 typed!(u32, Whole, |n| Value::Whole((*n).into()), Value::Whole(n) => (*n).try_into().ok());
 typed!(i32, Whole, |n| Value::Whole((*n).into()), Value::Whole(n) => (*n).try_into().ok());
+typed!(i64, Signed, |n| Value::Whole(*n), Value::Whole(n) => Some(*n));
 typed!(Inches, Inches, |inches| Value::Inches(*inches), Value::Inches(inches) => Some(*inches));
 typed!(Id, Word, |id| Value::Id(id.clone()), Value::Id(id) => Some(id.clone()));
 typed!(String, Name, |text| Value::Word(text.clone().into()), Value::Word(text) => Some(text.to_string()));

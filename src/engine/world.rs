@@ -25,7 +25,7 @@ impl<R: Rules> Clone for World<'_, R> {
 
 impl<'a, R: Rules> World<'a, R> {
     pub fn new(setup: &'a Setup<R>, position: &'a Position<R>) -> Self {
-        Self { setup, position, edits: Edits::default() }
+        Self { setup: position.setup(setup).unwrap_or(setup), position, edits: Edits::default() }
     }
 
     pub(super) fn with(mut self, edits: Edits<R>) -> Self {

@@ -1,5 +1,7 @@
 //! A game that is open for play, and its save.
 
+use super::files::folder_of;
+use super::{Home, Options, ScenarioFile};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -55,7 +57,26 @@ impl Session {
     ///
     /// Even a refusal may leave something to save: see [`Game::play`].
     pub fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
-        self.change(|game| game.play(mv))
+        let Some(file) = mv.file_to_reload() else { return self.change(|game| game.play(mv)) };
+        let mut mv = mv.clone();
+        mv.tables = Some(self.tables_in(&file).map_err(Refusal::new)?.tables().into());
+        self.change(|game| game.play(&mv))
+    }
+
+    /// Checks a rules file or a scenario, which is looked for beside the save first.
+    fn tables_in(&self, name: &str) -> Result<Header, Error> {
+        let (home, folder) = (Home::find(), folder_of(self.path()));
+        let beside = [folder.join(name), folder.join(format!("{name}.ron"))];
+        let file = match beside.iter().find(|path| path.is_file() && !super::is_save(path)) {
+            Some(path) => ScenarioFile::read(path)?,
+            None => ScenarioFile::find(&home, name)?,
+        };
+        let (header, system) = (file.header(&home, &Options::default())?, &self.game.scenario().system);
+        if header.scenario.system != *system {
+            let cause = format!("it is for `{}`, and this is a game of `{system}`", header.scenario.system);
+            return Err(Fault::new(name, None, cause).into());
+        }
+        Ok(header)
     }
 
     /// See [`Game::give_up`].

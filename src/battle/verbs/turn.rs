@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::battle::{CARD, END, Tabletop};
+use crate::battle::{Advance, CARD, END, Tabletop};
 use crate::engine::{
     Arg, Audience, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion,
     Then, Verb, args, text,
@@ -41,14 +41,16 @@ fn next<R: Tabletop>(cx: &mut Cx<R>, args: &NextArgs) -> Outcome {
     {
         return Ok(Then::Done);
     }
-    cx.advance(args.card.as_ref())?;
+    let is_to_end = goal.as_ref().is_some_and(|goal| goal.is(END));
+    cx.advance(Advance { card: args.card.as_ref(), is_to_end })?;
     let mut turns_ended = 0;
     while let Some(goal) = goal.as_ref().filter(|goal| !goal.is(&cx.turn_state().phase)) {
         turns_ended += u32::from(cx.in_phase(END));
         if turns_ended > 1 {
             return Err(Refusal::new(format!("the phase `{goal}` does not come in a whole turn")).into());
         }
-        cx.advance(None)?;
+        cx.count_step()?;
+        cx.advance(Advance { card: None, is_to_end })?;
     }
     Ok(Then::Done)
 }

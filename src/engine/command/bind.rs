@@ -228,6 +228,12 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
             },
             Kind::Count if text == "_" => Ok(Value::Nothing),
             Kind::Whole | Kind::Count => whole(),
+            Kind::Signed => {
+                let number = text.parse().ok().filter(|number: &i64| number.unsigned_abs() <= limits::AMOUNT.into());
+                number
+                    .map(Value::Whole)
+                    .ok_or_else(|| wanted(&format!("a whole number from -{0} to {0}", limits::AMOUNT)))
+            }
             Kind::InchesOr(bands) if text.starts_with(char::is_alphabetic) && text.parse::<f64>().is_err() => {
                 self.item(&Kind::Choice(bands.iter().map(|band| (*band).into()).collect()), name, text)
             }

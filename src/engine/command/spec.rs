@@ -210,7 +210,7 @@ impl Param {
     pub fn values(&self) -> String {
         let item = match self.kind.item() {
             Kind::Flag => "yes|no".to_owned(),
-            Kind::Whole | Kind::Inches | Kind::Count => "N".to_owned(),
+            Kind::Whole | Kind::Signed | Kind::Inches | Kind::Count => "N".to_owned(),
             Kind::InchesOr(bands) => format!("N|{}", bands.join("|")),
             Kind::Choice(words) => words.join("|"),
             _ => self.name.to_uppercase(),

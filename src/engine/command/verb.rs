@@ -17,6 +17,7 @@ pub struct Verb<R: Rules> {
     pub(in crate::engine) prepare: Prepare<R>,
     pub(in crate::engine) suggest: Suggest<R>,
     pub(in crate::engine) args_type: TypeId,
+    extend: fn(Spec, &R::Tables) -> Spec,
 }
 
 impl<R: Rules> Verb<R> {
@@ -40,7 +41,17 @@ impl<R: Rules> Verb<R> {
             }),
             suggest: Box::new(move |dialog, values, param| suggest(dialog, &A::read(values), param)),
             args_type: TypeId::of::<A>(),
+            extend: |spec, _| spec,
         }
+    }
+
+    /// Lets a game's own tables give the verb further keys, which its rule reads with [`Cx::given`].
+    pub fn extended(self, extend: fn(Spec, &R::Tables) -> Spec) -> Self {
+        Self { extend, ..self }
+    }
+
+    pub(in crate::engine) fn for_tables(self, tables: &R::Tables) -> Self {
+        Self { spec: (self.extend)(self.spec, tables), ..self }
     }
 
     /// Says how the screen should offer the verb just now. A typed line is never held to it.
@@ -84,6 +95,8 @@ pub struct Suggestion {
     pub default: Option<String>,
     /// The parameter means nothing with these arguments, so the dialog leaves it out.
     pub irrelevant: bool,
+    /// With these arguments the line cannot do without it, so the dialog asks for it.
+    pub required: bool,
 }
 
 impl Suggestion {

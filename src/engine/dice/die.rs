@@ -61,11 +61,11 @@ impl Die {
         }
     }
 
-    fn lowest(self) -> u32 {
+    pub(super) fn lowest(self) -> u32 {
         self.face(0)
     }
 
-    fn highest(self) -> u32 {
+    pub(super) fn highest(self) -> u32 {
         self.face(self.sides() - 1)
     }
 }

@@ -20,5 +20,6 @@ pub use roll::{DiceRow, Roll, Totals};
 pub use stream::Stream;
 pub(super) use stream::Streams;
 pub use sum::DiceSum;
+pub use thrower::Band;
 pub(super) use thrower::{DiceSource, Respondent, Thrower};
 pub(super) use tree::{DiceOutcome, Tree};

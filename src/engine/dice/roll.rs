@@ -5,7 +5,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::Dice;
+use super::{Dice, Die};
 use crate::engine::{Id, ParamName};
 
 /// One total for each row of a [`Roll`].
@@ -79,11 +79,20 @@ pub struct DiceRow<'a> {
     pub(super) groups: SmallVec<[Dice; 2]>,
     why: Option<&'a dyn Display>,
     pub(super) enough: u32,
+    /// What else is known of the throw leaves no higher total.
+    pub(super) ceiling: u32,
+    /// For a card that is drawn in place of a die, how many of each value are left, from 1 up.
+    pub(super) pack: &'a [u32],
 }
 
 impl<'a> DiceRow<'a> {
     pub fn new(who: &'a Id, dice: Dice) -> Self {
-        Self { who, groups: smallvec![dice], why: None, enough: u32::MAX }
+        Self { who, groups: smallvec![dice], why: None, enough: u32::MAX, ceiling: u32::MAX, pack: &[] }
+    }
+
+    /// One card from a pack that has so many left of each value, from 1 up. It is given as a die's face is.
+    pub fn card(who: &'a Id, pack: &'a [u32]) -> Self {
+        Self { pack, ..Self::new(who, Die::Sided(pack.len() as u32).one()) }
     }
 
     /// More dice, which need something else.
@@ -114,7 +123,7 @@ impl<'a> DiceRow<'a> {
     }
 
     pub(super) fn most(&self) -> u32 {
-        self.groups.iter().fold(0, |most, dice| most.saturating_add(dice.most()))
+        self.groups.iter().fold(0, |most: u32, dice| most.saturating_add(dice.most())).min(self.ceiling)
     }
 
     /// The group of each die, in the order in which faces are given.
@@ -129,6 +138,9 @@ impl<'a> DiceRow<'a> {
     }
 
     pub(super) fn what(&self) -> String {
+        if !self.pack.is_empty() {
+            return format!("a card from {}", self.pack.iter().sum::<u32>());
+        }
         let joint = if self.groups.iter().any(|dice| dice.counts_hits()) { "; " } else { "+" };
         self.groups.iter().filter(|dice| dice.count > 0).join(joint)
     }
@@ -156,6 +168,7 @@ impl<'a> DiceRow<'a> {
         let reasons =
             Some(self.reasons()).filter(|why| !why.is_empty()).map(|why| format!(" [{why}]")).unwrap_or_default();
         let result = match faces {
+            _ if !self.pack.is_empty() => format!("Drew {total}"),
             None => format!("Players counted {total}"),
             Some([face]) if self.counts_hits() && total <= 1 => {
                 format!("Rolled {face}: {}", if total == 1 { "yes" } else { "no" })

@@ -29,6 +29,13 @@ impl Stream {
         self.0.random_range(0..bound.max(1))
     }
 
+    /// The value of a card from a pack that has so many of each, from 1 up.
+    pub(super) fn card(&mut self, pack: &[u32]) -> u32 {
+        let mut place = self.below(pack.iter().sum());
+        let passed = pack.iter().take_while(|copies| place.checked_sub(**copies).map(|rest| place = rest).is_some());
+        passed.count() as u32 + 1
+    }
+
     pub fn face(&mut self, die: Die) -> u32 {
         Work::Die.count(1);
         die.face(self.below(die.sides()))

@@ -1,5 +1,8 @@
 //! Answers a procedure's requests: from what the line gives, then from when it was last played, then from the source.
 
+mod bands;
+
+pub use bands::Band;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -44,6 +47,8 @@ pub struct Thrower<'a> {
     counts: SmallVec<[(&'static str, Option<u32>); 4]>,
     choices: Vec<(&'static str, String)>,
     has_read_counts: bool,
+    /// The faces of the latest row that had any.
+    last_faces: SmallVec<[u32; 16]>,
     /// `None` when nobody will read it.
     rolled: Option<Rolled>,
 }
@@ -64,7 +69,18 @@ impl<'a> Thrower<'a> {
     pub fn new(args: &'a Values, source: DiceSource<'a>, respondent: Respondent<'a>) -> Self {
         let (counts, choices) = Default::default();
         let given = args.faces();
-        Self { args, source, respondent, recall: None, given, counts, choices, has_read_counts: false, rolled: None }
+        Self {
+            args,
+            source,
+            respondent,
+            recall: None,
+            given,
+            counts,
+            choices,
+            has_read_counts: false,
+            last_faces: SmallVec::new(),
+            rolled: None,
+        }
     }
 
     /// Keeps a record of the answers, and takes those that the step had before, if any.
@@ -100,11 +116,7 @@ impl<'a> Thrower<'a> {
             if roll.pooled && counts.iter().all(Option::is_none) {
                 return Ok(roll.share_out(tree.total(roll.rows.iter().flat_map(|row| &row.groups), u32::MAX)));
             }
-            let totals = roll
-                .rows
-                .iter()
-                .zip(&counts)
-                .map(|(row, count)| count.unwrap_or_else(|| tree.total(row.groups.iter(), row.enough)));
+            let totals = roll.rows.iter().zip(&counts).map(|(row, count)| count.unwrap_or_else(|| tree.row(row)));
             return Ok(totals.collect());
         }
         let mut recalled = |row: &DiceRow| self.recall.as_mut().filter(|_| row.count() > 0)?.take(roll, Some(row));
@@ -266,13 +278,17 @@ impl<'a> Thrower<'a> {
             rolled.answers.extend(given.map(|given| KeyedAnswer::new(row.who, roll, given)));
             rolled.latest.push(Some(faces.to_vec()));
         }
-        Ok(row.total(&faces))
+        self.last_faces = faces;
+        Ok(row.total(&self.last_faces))
     }
 
     fn next_face(&mut self, roll: &Roll, row: &DiceRow, die: Die, kept: Option<u32>) -> Option<u32> {
         // A kept die takes its place in the stream, so that a further one is what it would always have been.
         let new = match &mut self.source {
-            DiceSource::Program(streams) => Some(streams.of((!roll.is_joint).then_some(row.who)).face(die)),
+            DiceSource::Program(streams) => {
+                let stream = streams.of((!roll.is_joint).then_some(row.who));
+                Some(if row.pack.is_empty() { stream.face(die) } else { stream.card(row.pack) })
+            }
             DiceSource::Nowhere | DiceSource::EveryOutcome(_) => None,
         };
         let known = kept.or_else(|| self.recall.as_mut()?.spare.pop_front());

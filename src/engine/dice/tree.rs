@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Dice;
 use super::chances::{self, distribution};
+use super::{Dice, DiceRow};
 use crate::engine::work::Work;
 
 /// Past this many steps in one run, the distributions of its totals are not worth working out.
@@ -50,6 +50,16 @@ impl Tree {
             }
             totals
         })
+    }
+
+    /// The total of a row in the present run.
+    pub(super) fn row(&mut self, row: &DiceRow) -> u32 {
+        if row.pack.is_empty() {
+            return self.total(row.groups.iter(), row.enough);
+        }
+        let cards = f64::from(row.pack.iter().sum::<u32>());
+        let values = (1..).zip(row.pack).filter(|(_, copies)| **copies > 0);
+        self.fork(|_| values.map(|(value, copies)| (value, f64::from(*copies) / cards)).collect())
     }
 
     /// The two totals in the present run, of rows that are thrown again while they tie.

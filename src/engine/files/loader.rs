@@ -16,6 +16,8 @@ pub struct DataFault {
     /// Where, as in `fire.bands.0`. The first part is a field of the tables, and may be a file's name too.
     pub path: String,
     pub cause: String,
+    /// In a text, how many characters come before the mistake.
+    pub character: Option<usize>,
 }
 
 impl DataFault {
@@ -26,7 +28,7 @@ impl DataFault {
     }
 
     pub fn new(path: impl ToString, cause: impl ToString) -> Self {
-        Self { path: path.to_string(), cause: cause.to_string() }
+        Self { path: path.to_string(), cause: cause.to_string(), character: None }
     }
 }
 
@@ -44,7 +46,19 @@ pub struct TableLoader<'a> {
 struct Change<'a> {
     path: &'a str,
     value: &'a str,
-    place: Fault,
+    source: &'a Source,
+    /// The field of that file that holds the changes.
+    within: Option<&'a str>,
+}
+
+impl Change<'_> {
+    /// A fault that this change has caused, as near to its place in the new value as can be found.
+    fn place(&self, fault: &DataFault) -> Fault {
+        let inner = fault.path.strip_prefix(self.path).and_then(|rest| rest.strip_prefix('.'));
+        let path = self.within.into_iter().chain([self.path]).chain(inner.into_iter().flat_map(|rest| rest.split('.')));
+        self.source
+            .fault_within(path, &DataFault { cause: format!("{}: {}", fault.path, fault.cause), ..fault.clone() })
+    }
 }
 
 impl<'a> TableLoader<'a> {
@@ -60,14 +74,16 @@ impl<'a> TableLoader<'a> {
         parsed
     }
 
-    /// A system's tables, under the house rules and then the scenario's own changes.
+    /// A system's tables, under the house rules and then the scenario's own changes, with any warnings of them.
     pub(in crate::engine) fn tables<R: Rules>(
         mut self,
         scenario: &Scenario,
         source: &Source,
-    ) -> Result<R::Tables, Vec<Fault>> {
+    ) -> Result<(R::Tables, Vec<Fault>), Vec<Fault>> {
         let tables = R::tables(&mut self, scenario).map_err(|fault| vec![fault])?;
         let mut faults: Vec<Fault> = R::faults(&tables).iter().map(|fault| self.place(fault, source)).collect();
+        let unchanged = R::warnings(&tables).to_vec();
+        let mut warnings: Vec<Fault> = unchanged.iter().map(|warning| self.place(warning, source)).collect();
         let house_rules: BTreeMap<String, Box<RawValue>> =
             self.house_rules.as_ref().map_or(Ok(BTreeMap::new()), Source::parse).map_err(|fault| vec![fault])?;
         let mut changes = Vec::new();
@@ -76,32 +92,29 @@ impl<'a> TableLoader<'a> {
             source,
             Some("tables"),
         )]) {
-            let place = |path| source.fault_at(within.into_iter().chain([path]), "");
-            changes.extend(figures.iter().map(|(path, value)| Change {
-                path,
-                value: value.get_ron(),
-                place: place(path),
-            }));
+            changes.extend(figures.iter().map(|(path, value)| Change { path, value: value.get_ron(), source, within }));
         }
         if !faults.is_empty() || changes.is_empty() {
-            return if faults.is_empty() { Ok(tables) } else { Err(faults) };
+            return if faults.is_empty() { Ok((tables, warnings)) } else { Err(faults) };
         }
         let mut ron = to_record(&tables).map_err(|cause| vec![Fault::new(&source.name, None, cause)])?;
         let mut tables = tables;
         for change in &changes {
             match replace(&ron, change).and_then(|changed| Ok((from_record(&changed)?, changed))) {
                 Ok(changed) => (tables, ron) = changed,
-                Err(cause) => faults.push(Fault { cause: format!("{}: {cause}", change.path), ..change.place.clone() }),
+                Err(cause) => faults.push(change.place(&DataFault::new(change.path, cause))),
             }
         }
-        faults.extend(R::faults(&tables).iter().filter_map(|fault| {
+        let place = |fault: &DataFault| {
             let shared = |change: &&Change| {
                 change.path.split('.').zip(fault.path.split('.')).take_while(|(a, b)| a == b).count()
             };
-            let likeliest = changes.iter().max_by_key(shared)?;
-            Some(Fault { cause: format!("{}: {}", fault.path, fault.cause), ..likeliest.place.clone() })
-        }));
-        if faults.is_empty() { Ok(tables) } else { Err(faults) }
+            Some(changes.iter().max_by_key(shared)?.place(fault))
+        };
+        faults.extend(R::faults(&tables).iter().filter_map(place));
+        let own = R::warnings(&tables).iter().filter(|it| !unchanged.contains(it)).filter_map(place);
+        warnings.extend(own);
+        if faults.is_empty() { Ok((tables, warnings)) } else { Err(faults) }
     }
 
     /// The file and line of a fault.
@@ -110,8 +123,8 @@ impl<'a> TableLoader<'a> {
         let by_name =
             self.read.iter().find(|source| source.name.ends_with(&format!("{first}.ron")) && !source.has(&fault.path));
         match (by_name, self.read.iter().find(|source| source.has(first)).or(self.read.last())) {
-            (Some(source), _) => source.fault_at(rest.split('.'), &fault.cause),
-            (None, Some(source)) => source.fault_at(fault.path.split('.'), &fault.cause),
+            (Some(source), _) => source.fault_within(rest.split('.'), fault),
+            (None, Some(source)) => source.fault_within(fault.path.split('.'), fault),
             (None, None) => Fault::new(&scenario.name, None, &fault.cause),
         }
     }

@@ -8,7 +8,7 @@ use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::outline;
+use super::{DataFault, outline};
 use crate::engine::text;
 
 /// Something wrong in a file.
@@ -16,19 +16,21 @@ use crate::engine::text;
 pub struct Fault {
     pub file: String,
     pub line: Option<usize>,
+    pub column: Option<usize>,
     pub cause: String,
 }
 
 impl Fault {
     pub fn new(file: impl fmt::Display, line: Option<usize>, cause: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line, cause: cause.to_string() }
+        Self { file: file.to_string(), line, column: None, cause: cause.to_string() }
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        f.write_str(&text::sanitise(&format!("{}{line}: {}", self.file, self.cause)))
+        let column = self.column.map(|column| format!(", column {column}")).unwrap_or_default();
+        f.write_str(&text::sanitise(&format!("{}{line}{column}: {}", self.file, self.cause)))
     }
 }
 
@@ -72,6 +74,17 @@ impl Source {
         Fault::new(&self.name, Some(self.line_of(path)), cause)
     }
 
+    /// As [`Source::fault_at`], and so many characters into the value if it is a text.
+    pub(super) fn fault_within<'p>(&self, path: impl IntoIterator<Item = &'p str>, fault: &DataFault) -> Fault {
+        let (value, characters) = match (outline::locate(&self.text, path), fault.character) {
+            (Ok(value), Some(characters)) => (value, characters),
+            (Ok(value) | Err((value, _)), _) => return self.fault_at_offset(value.start, fault.cause.clone()),
+        };
+        let offset = value.start + offset_in_literal(self.text.get(value).unwrap_or_default(), characters);
+        let line = self.text.get(..offset).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+        Fault { column: Some(line.chars().count() + 1), ..self.fault_at_offset(offset, fault.cause.clone()) }
+    }
+
     pub fn line_of<'p>(&self, path: impl IntoIterator<Item = &'p str>) -> usize {
         self.line_at(outline::locate(&self.text, path).unwrap_or_else(|(nearest, _)| nearest).start)
     }
@@ -83,6 +96,17 @@ impl Source {
     fn line_at(&self, offset: usize) -> usize {
         1 + self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
     }
+}
+
+/// Where a string literal, as it is written, has the character that follows so many others.
+fn offset_in_literal(literal: &str, characters: usize) -> usize {
+    let Some((opening, mut rest)) = literal.split_once('"') else { return 0 };
+    for _ in 0..characters {
+        let is_escape = opening.is_empty() && rest.starts_with('\\');
+        let length = if is_escape { read_escape(rest).0.max(2) } else { rest.chars().next().map_or(0, char::len_utf8) };
+        rest = rest.get(length..).unwrap_or(rest);
+    }
+    literal.len() - rest.len()
 }
 
 /// One line of RON.

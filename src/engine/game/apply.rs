@@ -30,6 +30,7 @@ pub fn apply<R: Referee>(cx: &mut Cx<R>, line: &Bound<R>) -> Result<(), NotPlaye
 /// Carries out one round of a line and, if it is the last, whatever follows from the line.
 pub fn apply_round<R: Referee>(cx: &mut Cx<R>, line: &Bound<R>) -> Outcome {
     Work::Round.count(1);
+    cx.steps_run = 0;
     if let Some(player) = cx.held_to_the_rules().filter(|_| cx.first_round) {
         authorise(cx, player, line)?;
     }

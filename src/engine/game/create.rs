@@ -33,6 +33,16 @@ pub struct Header {
     tables: Box<RawValue>,
     /// The events that lay out the forces.
     start: Box<RawValue>,
+    /// What is legal in the tables, but probably not meant.
+    #[serde(skip)]
+    pub warnings: Vec<Fault>,
+}
+
+impl Header {
+    /// Its tables, for [`Move::tables`].
+    pub fn tables(&self) -> &str {
+        self.tables.get_ron()
+    }
 }
 
 pub struct NewGame<'a> {
@@ -67,20 +77,12 @@ fn specs<R: Referee>() -> Vec<Spec> {
 }
 
 fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
-    let tables = from_record(header.tables.get_ron())?;
-    if let Some(fault) = R::faults(&tables).first() {
-        return Err(format!("{}: {}", fault.path, fault.cause));
-    }
+    let setup = Setup::read(header.scenario, header.tables.get_ron())?;
     let mut position = Position::empty();
     for event in from_record::<Vec<EventOf<R>>>(header.start.get_ron())? {
         position.apply(event);
     }
-    Ok(Box::new(LiveGame::<R>::new(
-        Setup::new(header.scenario, tables).into(),
-        History::new(position),
-        header.seed,
-        header.dice,
-    )))
+    Ok(Box::new(LiveGame::<R>::new(setup.into(), History::new(position), header.seed, header.dice)))
 }
 
 fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
@@ -92,7 +94,7 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     if let Some((number, _)) = additions.nth(limits::PIECES) {
         return Err(vec![Fault::new(&source.name, Some(number), too_many_pieces())]);
     }
-    let tables = loader.tables::<R>(&scenario, source)?;
+    let (tables, warnings) = loader.tables::<R>(&scenario, source)?;
     let setup = Setup::<R>::new(scenario, tables);
     let mut layout = Layout { setup: &setup, position: Position::empty(), seed, lines: 0 };
     layout.begin().map_err(|refusal| vec![source.fault_at([refusal.section.as_str()], refusal.reason)])?;
@@ -127,6 +129,7 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
         scenario: Scenario { tables: BTreeMap::new(), ..setup.scenario },
         tables,
         start,
+        warnings,
     })
 }
 

@@ -20,6 +20,7 @@ impl<R: Referee> World<'_, R> {
         }
         let mut known = R::known_to(self, viewer);
         known.common_settings = self.common_settings();
+        known.reloaded.clone_from(&self.position().reloaded);
         known
     }
 }

@@ -107,7 +107,9 @@ impl<R: Referee> LiveGame<R> {
                 let draw = |stream: &Id, nth| self.history.draws().free(stream, nth);
                 let mut dice =
                     DiceSettings { is_deck_known: self.history.is_deck_known(), ..DiceSettings::new(self.dice, &draw) };
-                let played = self.context(self.history.position(), &mv.by).play(mv, &mut dice)?;
+                let context = self.context(self.history.position(), &mv.by);
+                context.check_file_was_read(mv)?;
+                let played = context.play(mv, &mut dice)?;
                 Ok(SavedLine::Step(Box::new(played.record), played.events))
             }
         }
@@ -189,11 +191,12 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn kinds(&self) -> Vec<KindSpec> {
-        self.setup.kinds.iter().map(|kind| kind.spec()).collect()
+        self.world().setup.kinds.iter().map(|kind| kind.spec()).collect()
     }
 
     fn verbs(&self, viewer: &Viewer) -> Vec<(&Spec, Offer)> {
-        self.knowing(viewer, |world| self.setup.verbs.iter().map(|verb| (&verb.spec, (verb.offer)(world))).collect())
+        let verbs = &self.world().setup.verbs;
+        self.knowing(viewer, |world| verbs.iter().map(|verb| (&verb.spec, (verb.offer)(world))).collect())
     }
 
     fn params(&self, viewer: &Viewer, draft: &Line) -> Vec<&Param> {
@@ -318,7 +321,8 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn replay(&mut self, record: &str) -> Result<(), String> {
-        self.history_mut().apply(from_record(record)?)
+        self.history_mut().apply(from_record(record)?)?;
+        self.history.position().setup(&self.setup).map(drop).map_err(String::clone)
     }
 
     #[cfg(feature = "harness")]

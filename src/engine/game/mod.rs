@@ -12,6 +12,7 @@ mod live;
 mod odds;
 mod own_verbs;
 mod past;
+mod reload;
 mod step;
 mod undo;
 

@@ -1,6 +1,7 @@
 //! The game as it stood some steps ago, and what those steps recorded.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -11,6 +12,7 @@ use super::step::DiceSettings;
 use super::undo::take;
 use super::{DiceMode, Reopened};
 use crate::engine::dice::KeyedAnswer;
+use crate::engine::position::Event;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{Author, GamePiece, Id, Line, Move, Position, Referee, Refusal, Shown, Viewer, World, limits};
 
@@ -19,6 +21,8 @@ pub struct PastStep<'a> {
     /// `None` if its record does not say, and that cannot be worked out.
     pub by: Option<Author>,
     pub answers: Cow<'a, [KeyedAnswer]>,
+    /// Those that it took in, if it was a `reload`.
+    pub tables: Option<Rc<str>>,
 }
 
 impl<R: Referee> LiveGame<R> {
@@ -39,11 +43,17 @@ impl<R: Referee> LiveGame<R> {
         }
         let mut position = self.history.position().clone();
         let past = steps.into_iter().map(|step| {
-            step.take_back(&mut position);
+            let tables = step.take_back(&mut position).into_iter().find_map(|event| match event {
+                Event::Tables(tables) => tables,
+                _ => None,
+            });
             match &step.record.by {
-                Some(by) => {
-                    PastStep { record: &step.record, by: Some(by.clone()), answers: (&step.record.answers).into() }
-                }
+                Some(by) => PastStep {
+                    record: &step.record,
+                    by: Some(by.clone()),
+                    answers: (&step.record.answers).into(),
+                    tables,
+                },
                 None => self.work_out(&step.record, &position),
             }
         });
@@ -70,7 +80,7 @@ impl<R: Referee> LiveGame<R> {
             (again.to == record.to && faces.eq(record.faces.iter())).then_some((by, again.answers))
         });
         let (by, answers) = found.unzip();
-        PastStep { record, by, answers: answers.unwrap_or_default().into() }
+        PastStep { record, by, answers: answers.unwrap_or_default().into(), tables: None }
     }
 
     /// Forces are often added in the open and hidden afterwards. The position in between would show them.
@@ -89,8 +99,13 @@ impl<R: Referee> LiveGame<R> {
         let step = past.first().ok_or_else(|| Refusal::new("there is nothing to amend"))?;
         let mut lines = Line::split(step.record.line_for(viewer))?;
         for line in &mut lines {
-            let params =
-                self.setup.verbs.iter().filter(|verb| verb.spec.name == line.verb).flat_map(|verb| &verb.spec.params);
+            let params = self
+                .world()
+                .setup
+                .verbs
+                .iter()
+                .filter(|verb| verb.spec.name == line.verb)
+                .flat_map(|verb| &verb.spec.params);
             let answers = params.filter(|param| param.shown == Shown::Never).map(|param| &param.name).collect_vec();
             line.keys.retain(|(key, _)| key != "dice" && answers.iter().all(|answer| *answer != key));
         }

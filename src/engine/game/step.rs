@@ -92,6 +92,9 @@ impl<'a, R: Referee> StepContext<'a, R> {
     }
 
     pub fn play(&self, mv: &Move, dice: &mut DiceSettings) -> Result<PlayedStep<R>, Halt> {
+        if let Some(tables) = &mv.tables {
+            return Ok(self.reload(mv, tables)?);
+        }
         let world = self.world(Edits::default());
         // A misspelt verb is known before anything is seen.
         mv.lines.iter().try_for_each(|line| Binder::new(&world, &self.by.viewer).verb(&line.verb).map(drop))?;

@@ -32,6 +32,7 @@ pub struct View {
     pub deck: Option<DeckView>,
     pub due: Vec<DueView>,
     pub reminders: Vec<String>,
+    pub shortcuts: Vec<Shortcut>,
     /// What is legal but unwise in the forces, for `check`.
     pub warnings: Vec<String>,
     pub over: Option<Over>,
@@ -51,6 +52,17 @@ pub struct View {
     pub fields: Vec<(Word, Value)>,
     /// The latest line still in force.
     pub last: Option<Logged>,
+}
+
+/// A key that opens a dialog with the start of its line filled in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shortcut {
+    pub key: char,
+    pub label: String,
+    pub help: String,
+    pub line: Line,
+    /// It belongs to this moment of the turn.
+    pub is_timely: bool,
 }
 
 /// What the engine adds to every view.

@@ -213,6 +213,7 @@ impl MoveDraft {
             if suggestion.irrelevant {
                 continue;
             }
+            let param = Param { required: param.required || suggestion.required, ..param };
             let given = row.given.get(param.name.as_ref());
             let only =
                 suggestion.picks.iter().exactly_one().ok().filter(|_| param.required).map(|pick| pick.value.clone());

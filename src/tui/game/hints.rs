@@ -31,7 +31,13 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     hints.extend((view.turn == 0 && view.has_secrets).then(|| view_key.clone()));
     let briefing = key("b", "briefing", "the briefing, the victory rule, and whose rules these are");
     hints.extend((view.turn == 0 || view.over.is_some()).then(|| briefing.clone()));
-    let mut timely = verbs_that(|offer| *offer == Offer::Timely).map(|hint| only_if(view.over.is_none(), hint));
+    let shortcuts = |is_timely: bool| {
+        let alike = view.shortcuts.iter().filter(move |shortcut| shortcut.is_timely == is_timely);
+        alike.map(|shortcut| KeyHint::new(shortcut.key, &shortcut.label).explained(&shortcut.help))
+    };
+    let mut timely = shortcuts(true)
+        .chain(verbs_that(|offer| *offer == Offer::Timely))
+        .map(|hint| only_if(view.over.is_none(), hint));
     hints.extend(timely.by_ref().take(FIRST_VERBS - usize::from(!view.due.is_empty())));
     hints.extend([
         only_if(done > 0, key("u", "undo", "undo the last step").disabled((done == 0).then_some("nothing is done"))),
@@ -39,7 +45,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         only_if(done > 1, key("E", "amend", "put an earlier step right, with all that followed from it")),
         key("/", "more", "find any verb, or any piece"),
     ]);
-    hints.extend(timely.chain(verbs_that(|offer| *offer == Offer::Available)));
+    hints.extend(timely.chain(shortcuts(false)).chain(verbs_that(|offer| *offer == Offer::Available)));
     hints.extend([
         only_if(view.has_secrets, view_key),
         key(":", "line", "type a command line"),

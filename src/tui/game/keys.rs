@@ -41,6 +41,9 @@ pub fn can_add(open_game: &OpenGame) -> bool {
 }
 
 fn open_verb(key: char, open_game: &OpenGame) -> Result<Action, String> {
+    if let Some(shortcut) = open_game.view().shortcuts.iter().find(|shortcut| shortcut.key == key) {
+        return Ok(Action::Dialog(menus::shortcut_draft(open_game, &shortcut.line)));
+    }
     match open_game.verbs().iter().find(|(spec, offer)| spec.key == Some(key) && *offer != Offer::Hidden) {
         None => Ok(Action::Stay),
         Some((spec, Offer::Disabled(why))) => Err(format!("No {} now: {why}. With / you can do it anyway.", spec.name)),

@@ -38,6 +38,16 @@ pub fn draft(open_game: &OpenGame, spec: &Spec) -> Line {
     }
 }
 
+/// A shortcut's line, with the picked piece as its next word if that is among the choices.
+pub fn shortcut_draft(open_game: &OpenGame, line: &Line) -> Line {
+    let (game, viewer) = (open_game.game(), open_game.viewer());
+    let is_offered = |id: &&Id| {
+        let next = game.params(viewer, line).into_iter().nth(line.words.len());
+        next.is_some_and(|param| game.suggest(viewer, line, &param.name).picks.iter().any(|pick| id.is(&pick.value)))
+    };
+    open_game.picked.iter().filter(is_offered).fold(line.clone(), Line::word)
+}
+
 pub fn palette(open_game: &OpenGame) -> Action {
     let rank = |offer: &Offer| match offer {
         Offer::Timely => 0,
