@@ -163,11 +163,21 @@ impl<R: Tabletop> Cx<'_, R> {
         self.turn_state_mut().deck.undealt.insert(place as usize, id.clone());
     }
 
+    /// Shuffles at a player's word, and says so if that may undo what somebody knew.
+    pub(super) fn shuffle_again(&mut self) {
+        if self.is_deck_known() {
+            let warning = "The next card had been seen and taken back, and this shuffle may change it.";
+            self.with_audience(Audience::All, |cx| cx.caution("", warning));
+        }
+        self.shuffle();
+    }
+
     /// Shuffles a card that has been drawn back among those to come.
     pub(super) fn put_back(&mut self, id: &Id) {
         if let Some(place) = self.turn_state().deck.drawn.iter().rposition(|drawn| drawn == id) {
-            self.turn_state_mut().deck.drawn.remove(place);
-            self.shuffle_in(id);
+            let deck = &mut self.turn_state_mut().deck;
+            deck.undealt.push(deck.drawn.remove(place));
+            self.shuffle_again();
         }
     }
 

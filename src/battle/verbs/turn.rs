@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::battle::{Advance, CARD, END, Tabletop};
 use crate::engine::{
-    Arg, Audience, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion,
-    Then, Verb, args, text,
+    Arg, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion, Then, Verb,
+    args, text,
 };
 
 args! {
@@ -76,11 +76,7 @@ fn suggest_next<R: Tabletop>(world: &DialogCx<R>, _: &NextArgs, param: ParamName
 
 fn shuffle<R: Tabletop>(cx: &mut Cx<R>, _: &()) -> Outcome {
     cx.require_cards()?;
-    if cx.is_deck_known() {
-        let warning = "The next card had been seen and taken back, and this shuffle may change it.";
-        cx.with_audience(Audience::All, |cx| cx.caution("", warning));
-    }
-    cx.shuffle();
+    cx.shuffle_again();
     cx.explain("", "The cards not yet dealt are shuffled.");
     Ok(Then::Done)
 }

@@ -57,7 +57,9 @@ fn an_amended_game_is_the_game_that_was_played_rightly_and_undo_restores_the_oth
                 }
                 Ok(_) => {}
                 Err(refusal) => {
-                    assert!(!follows && refusal.reason.contains("no longer fits"), "{refusal}");
+                    // A fresh `next to=end` never misses a card, where an amended one must deal the same ones.
+                    let may_misfit = !follows || refusal.reason.contains("which it dealt");
+                    assert!(may_misfit && refusal.reason.contains("no longer fits"), "{refusal}");
                     table.play(&format!("{amend} force=yes"));
                 }
             }
@@ -130,7 +132,7 @@ fn an_amendment_in_public_shows_no_secret() {
     table.play("next card=white-blinds\nnote early\nlose K1 3");
     let refused = |table: &mut TestGame, line| table.attempt(&Viewer::Table, line).unwrap_err().reason;
     assert!(refused(&mut table, "amend 1 drop=yes").contains("that step is private"));
-    assert!(refused(&mut table, "amend 2 line=\"lose K1 1\"").contains("there is no unit `K1`"));
+    assert!(refused(&mut table, "amend 2 line=\"lose K1 1\"").contains("there is no unit or feature `K1`"));
 
     table.play("amend 1 line=\"lose K1 2\"");
     let public: String = table.game.log(&Viewer::Table).map(|step| text::logged(&step)).collect();

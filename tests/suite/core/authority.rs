@@ -1,6 +1,6 @@
 //! A player's lines never do what only the umpire may.
 
-use galloper::harness::engine::{Author, Id, Line, Logged, Tone, View, Viewer};
+use galloper::harness::engine::{Author, Authority, Id, Line, Logged, Tone, View, Viewer};
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -82,7 +82,8 @@ fn random_lines_keep_within_a_players_authority() {
 fn actors(table: &TestGame, viewer: &Viewer, line: &Line) -> Vec<Id> {
     let verbs = table.game.verbs(viewer);
     let spec = verbs.iter().map(|(spec, _)| spec).find(|spec| spec.name == line.verb).unwrap();
-    let place = spec.actors().and_then(|actors| spec.params.iter().position(|param| param.name == actors.name));
+    let actors = spec.actors().filter(|_| spec.authority != Authority::Anyone);
+    let place = actors.and_then(|actors| spec.params.iter().position(|param| param.name == actors.name));
     let named = place.and_then(|place| line.words.get(place)).into_iter().flat_map(|list| list.split(',')).map(Id::new);
     let truth = table.view();
     named

@@ -299,7 +299,7 @@ fn a_newer_format_is_refused_by_name() {
     let program = game("");
     program.write(
         SAVE,
-        String::from_utf8(program.read(SAVE)).unwrap().replacen("(format:1,", "(format:99,novelty:true,", 1),
+        String::from_utf8(program.read(SAVE)).unwrap().replacen("(format:2,", "(format:99,novelty:true,", 1),
     );
     assert!(program.refused(&["show", SAVE], "").contains("format 99"));
 }

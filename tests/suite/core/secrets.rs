@@ -134,7 +134,7 @@ fn the_fields_of_a_blind_are_not_offered_in_public() {
     let mut table = TestGame::new("totw");
     let label = table.play("add blank x side=blue blind=A").view().piece(&"x".into()).unwrap().alias.clone().unwrap();
     let params = |viewer| table.game.params(&viewer, &Line::new("set").word(&label)).len();
-    assert!(params(Viewer::Table) == 1 && params(Viewer::Umpire) > 1);
+    assert!(params(Viewer::Table) == 2 && params(Viewer::Umpire) > 2);
 }
 
 #[test]
@@ -156,12 +156,12 @@ fn only_the_umpire_sees_the_seed_and_the_order_of_the_deck() {
 #[test]
 fn a_refused_step_is_no_free_look_at_a_blind_a_die_or_a_card() {
     let program = crate::support::Program::new();
-    program.game("kuban", "game.ron", "next card=white-blinds\nreveal K\nreveal G");
+    program.game("kuban", "game.ron", "next card=white-blinds\nreveal K\nreveal R");
     let before = program.json("game.ron");
     let looks = [
         ("reveal r45; next card=x", "Secrets"),
         ("reveal r99; next card=x", "Secrets"),
-        ("melee K1 G3; attach K-officer G1", "Dice"),
+        ("melee K1 R3; attach K-officer R1", "Dice"),
         ("next; next card=x", "Cards"),
     ];
     let reasons = looks.map(|(line, seen)| {

@@ -58,10 +58,10 @@ fn a_blind_moves_and_changes_its_base_in_four() {
 }
 
 #[test]
-fn a_blind_is_revealed_in_three() {
+fn a_blind_is_revealed_by_its_id() {
     let mut screen = Driver::game("kuban");
     screen.lines("next card=white-blinds").shows("w14:");
-    assert!(step(&mut screen, 3, "r2<Enter>").starts_with("reveal"));
+    assert!(step(&mut screen, 5, "rw14<Enter>").starts_with("reveal"));
     screen.lacks("w14:");
 }
 
