@@ -20,6 +20,7 @@ words! {
         Captured = "captured",
         Gone = "gone",
         Lost = "lost",
+Withdrawn = "withdrawn",
     }
 }
 
@@ -68,6 +69,11 @@ impl Base {
 
     pub fn is_active(&self) -> bool {
         self.status == Status::Active
+    }
+
+    /// Whether it is out of play and counts against its side.
+    pub fn is_lost(&self) -> bool {
+        !matches!(self.status, Status::Active | Status::Withdrawn)
     }
 
     pub fn is_of(&self, side: &Id) -> bool {

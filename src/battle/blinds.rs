@@ -61,6 +61,7 @@ fn mask<R: Tabletop>(world: &World<R>, hidden: &R::Piece) -> Option<R::Piece> {
     let mut mask = R::mask(world, hidden)?;
     let markers = hidden.markers.iter().filter(|marker| !marker.secret).cloned().collect();
     *mask = Base {
+        name: world.turn_state().nicknames.get(&id).map(|name| name.as_str().into()),
         status: hidden.status,
         acted: hidden.acted,
         markers,
@@ -116,6 +117,11 @@ impl<R: Tabletop> Cx<'_, R> {
     /// Takes a piece off its blind. The system says what is seen.
     pub fn unhide(&mut self, id: &Id) -> Result<(), Refusal> {
         if matches!(self.base(id)?.sight, Sight::Blind(_) | Sight::Unseen) {
+            if let Some(alias) =
+                self.base(id)?.alias().filter(|it| self.turn_state().nicknames.contains_key(it)).cloned()
+            {
+                self.turn_state_mut().nicknames.remove(&alias);
+            }
             self.base_mut(id)?.sight = Sight::Seen;
             self.saw(Seen::Secrets);
         }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Base, MarkerSpec, Tabletop};
-use crate::engine::{GamePiece, Value, World, text};
+use super::{Base, MarkerSpec, Tabletop, field_name};
+use crate::engine::{GamePiece, Value, Word, World, text};
 
 /// Fields whose changes have sentences of their own.
 const TOLD_APART: [&str; 2] = ["strength", "status"];
@@ -64,13 +64,15 @@ fn marker_changes(was: &Base, is: &Base, known: &[MarkerSpec]) -> Vec<String> {
     changes.collect()
 }
 
-/// "K: order is now hold, not attack."
+/// "K's order is now hold, not attack."
 fn fields<R: Tabletop>(world: &World<R>, was: &R::Piece, is: &R::Piece) -> Option<String> {
     let kind = world.setup.kind(is.kind()).filter(|_| was.kind() == is.kind())?;
     let told = kind.fields.iter().filter(|field| field.can_be_set() && !TOLD_APART.contains(&&*field.param.name));
     let changed = told.map(|field| (&field.param.name, field.get(was), field.get(is))).filter(|(_, was, is)| was != is);
-    let said = changed.map(|(name, was, is): (_, Value, Value)| format!("{name} is now {is}, not {was}")).join("; ");
-    (!said.is_empty()).then(|| format!("{}: {said}.", is.id))
+    let said = changed
+        .map(|(name, was, is): (&Word, Value, Value)| format!("{} is now {is}, not {was}", field_name::in_words(name)))
+        .join("; its ");
+    (!said.is_empty()).then(|| format!("{} {said}.", text::possessive(&is.id)))
 }
 
 fn turn<R: Tabletop>(was: &World<R>, is: &World<R>) -> Vec<String> {

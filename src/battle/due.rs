@@ -92,6 +92,11 @@ impl<R: Tabletop> World<'_, R> {
         was_due
     }
 
+    /// Whether the next `next` would skip it.
+    pub(super) fn lapses(&self, due: &Due) -> bool {
+        due.lasts == Lasts::Step || (due.lasts == Lasts::Go && self.is_last_step_of_go())
+    }
+
     /// The due as those who may know of it see it, and who they are.
     pub(super) fn publish(&self, due: &Due) -> (Due, Audience) {
         let (mut public, mut to) = (due.clone(), Audience::All);

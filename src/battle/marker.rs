@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Base, Tabletop};
+use super::{Base, END, SETUP, Tabletop};
 use crate::engine::{Cx, Id, Refusal, Tone, Word, World, is_default, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -12,6 +12,8 @@ pub enum Ends {
     Never,
     /// As phase `end` begins.
     EndOfTurn,
+    /// At the end of a turn, once this many more have ended.
+    AfterTurns(u32),
     /// As this phase next begins.
     Phase(Word),
     /// As its owner's next activation begins.
@@ -23,6 +25,11 @@ pub enum Ends {
 impl Ends {
     pub const END_OF_THIS_GO: Self = Self::AfterGoes(0);
     pub const END_OF_NEXT_GO: Self = Self::AfterGoes(1);
+
+    /// It lasts so many turns, this one included.
+    pub fn after_turns(turns: u32) -> Self {
+        if turns <= 1 { Self::EndOfTurn } else { Self::AfterTurns(turns - 1) }
+    }
 }
 
 /// A kind of marker. Systems declare theirs as statics.
@@ -135,6 +142,10 @@ impl<R: Tabletop> World<'_, R> {
         match ends {
             Ends::Never => String::new(),
             Ends::EndOfTurn => "until the end of the turn".to_owned(),
+            Ends::AfterTurns(more) => {
+                let coming = u32::from(self.in_phase(SETUP) || self.in_phase(END));
+                format!("until the end of turn {}", self.turn_state().turn.saturating_add(coming).saturating_add(*more))
+            }
             Ends::Phase(phase) => format!("until the {phase} phase"),
             Ends::StartOfNextGo => format!("until {} next go", text::possessive(owner)),
             Ends::AfterGoes(0) => "until the end of this go".to_owned(),
@@ -170,6 +181,19 @@ impl<R: Tabletop> Cx<'_, R> {
         Ok(())
     }
 
+    /// Lifts the markers that end with this turn, and counts it off those that last longer.
+    pub(super) fn end_turn_for_markers(&mut self) -> Result<(), Refusal> {
+        self.expire(None, &Ends::EndOfTurn)?;
+        let counts_turns = |piece: &Base| piece.markers.iter().any(|marker| matches!(marker.ends, Ends::AfterTurns(_)));
+        self.edit_each(counts_turns, |piece| {
+            for marker in &mut piece.markers {
+                if let Ends::AfterTurns(more) = marker.ends {
+                    marker.ends = Ends::after_turns(more);
+                }
+            }
+        })
+    }
+
     /// Lifts the markers whose time has come from these pieces and all that belongs to them, or else from every piece.
     pub(super) fn expire(&mut self, whose: Option<&[Id]>, time: &Ends) -> Result<(), Refusal> {
         let pieces = whose.map_or_else(|| self.pieces().collect(), |ids| self.with_members(ids));
@@ -177,13 +201,13 @@ impl<R: Tabletop> Cx<'_, R> {
         let ending: Vec<R::Piece> = pieces.into_iter().filter(is_ending).cloned().collect();
         let specs = if ending.is_empty() { Vec::new() } else { R::markers(self.tables()) };
         for piece in ending {
-            let on_table = |marker: &&Marker| specs.iter().any(|spec| spec.name == marker.name && spec.sign.is_some());
+            let on_table = |marker: &&Marker| specs.iter().all(|spec| spec.name != marker.name || spec.sign.is_some());
             for marker in
                 piece.markers.iter().filter(|marker| marker.ends == *time && piece.is_active()).filter(on_table)
             {
                 let to = self.audience_of_marker(&piece, marker.secret);
                 self.with_audience(to, |cx| {
-                    cx.instruct("", format_args!("Lift {}'s {} marker.", piece.handle(), marker.name))
+                    cx.instruct("", format_args!("Lift {} {} marker.", text::possessive(piece.handle()), marker.name))
                 });
             }
             self.base_mut(&piece.id)?.markers.retain(|marker| marker.ends != *time);

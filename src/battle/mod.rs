@@ -31,7 +31,7 @@ pub use referee::{begin, settle};
 pub use sequence::{Advance, Detour, Moment, Sequence};
 pub use tabletop::Tabletop;
 pub use turn_state::{CARD, END, SETUP, TurnState};
-pub use verbs::{LoseArgs, verbs};
+pub use verbs::{nickname_verb, verbs};
 pub use view::view;
 
 /// The key under which players give the hits that they counted.
@@ -42,6 +42,11 @@ pub mod field_name {
     pub const IN: &str = "in";
     pub const SIDE: &str = "side";
     pub const STRENGTH: &str = "strength";
+
+    /// What a sentence calls a field.
+    pub(super) fn in_words(name: &str) -> String {
+        if name == IN { "command".to_owned() } else { name.replace('-', " ") }
+    }
 }
 
 /// The kinds of piece that most systems have, for [`Arg::piece`](crate::engine::Arg::piece).

@@ -114,7 +114,7 @@ pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-/// A command is destroyed once it has units and none is active. Returns whether its status has changed.
+/// A command is out of play once it has units and none is active. Returns whether its status has changed.
 fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<bool, Refusal> {
     let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(false) };
     // Adding a unit must not walk every piece, or a large scenario would take quadratic time.
@@ -125,10 +125,12 @@ fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<bool, Refusal>
     let units = || cx.members(id).filter(|piece| piece.kind() == "unit");
     let status = if units().any(|unit| unit.is_active()) || units().next().is_none() {
         Status::Active
-    } else {
+    } else if units().all(|unit| unit.is_lost()) {
         Status::Destroyed
+    } else {
+        Status::Withdrawn
     };
-    let changes = was != status && matches!(was, Status::Active | Status::Destroyed);
+    let changes = was != status && matches!(was, Status::Active | Status::Destroyed | Status::Withdrawn);
     if changes {
         cx.base_mut(id)?.status = status;
         if status == Status::Destroyed {

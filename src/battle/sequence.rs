@@ -82,6 +82,21 @@ impl<R: Tabletop> World<'_, R> {
         self.turn_state().phase == phase
     }
 
+    /// Whether the next `next` ends the activation that is under way.
+    pub(super) fn is_last_step_of_go(&self) -> bool {
+        match R::sequence(self) {
+            Sequence::Alternate { phases, .. } => phases.last().is_none_or(|last| self.in_phase(last)),
+            Sequence::Cards { .. } => true,
+        }
+    }
+
+    /// Whether nothing more can happen in this phase, as far as this state shows.
+    pub(super) fn is_idle(&self) -> bool {
+        R::is_idle(self)
+            && self.turn_state().over.is_none()
+            && !self.turn_state().due.iter().any(|due| self.lapses(due))
+    }
+
     /// Whether it is this piece's activation, or that of what it belongs to.
     pub fn is_acting(&self, piece: &Base) -> bool {
         self.turn_state().active.iter().any(|active| piece.id == *active || piece.is_in(active))
@@ -147,6 +162,7 @@ impl<R: Tabletop> Cx<'_, R> {
         R::on(self, Moment::TurnBegins)?;
         if matches!(sequence, Sequence::Cards { .. }) {
             self.gather_deck();
+            self.explain("", "Every card goes back, and all are shuffled for the new turn.");
         }
         Ok(())
     }
@@ -213,7 +229,7 @@ impl<R: Tabletop> Cx<'_, R> {
         turn_state.phase = phase.unwrap_or(END.into());
         self.announce_phase();
         if is_last {
-            self.expire(None, &Ends::EndOfTurn)?;
+            self.end_turn_for_markers()?;
         }
         self.open_phase()?;
         if is_last {

@@ -1,8 +1,8 @@
 //! What a tabletop system adds to [`Rules`] so that it can use the shared verbs, turn and view.
 
-use super::{Advance, Card, Detour, HasBase, LoseArgs, MarkerSpec, Moment, Sequence, TurnState};
+use super::{Advance, Card, Detour, HasBase, MarkerSpec, Moment, Sequence, TurnState};
 use crate::engine::{
-    Audience, Cx, Data, GamePiece, GivenFields, Id, NotPlayed, Outcome, PieceView, Rules, Then, Viewer, World,
+    Audience, Cx, Data, GamePiece, GivenFields, Id, Losses, NotPlayed, PieceView, Rules, Viewer, World,
 };
 
 pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tabletop>::Own>> {
@@ -17,6 +17,8 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
     /// Whether people can be seated with `add player`. The sides of a campaign are its players.
     const HAS_SEATS: bool = true;
 
+    /// Whether [`Tabletop::is_idle`] can ever hold.
+    const HAS_IDLE_PHASES: bool = false;
     const MOST_SIDES: usize = 2;
 
     /// A side with its default fields.
@@ -48,6 +50,11 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
     fn sides_to_move(world: &World<Self>) -> Vec<Id> {
         world.usual_sides_to_move()
     }
+    /// Whether this phase offers nothing but what may be due in it. It is asked of what everyone knows.
+    fn is_idle(_world: &World<Self>) -> bool {
+        false
+    }
+
     /// Every card of this turn's deck, dealt or not.
     fn cards(_world: &World<Self>) -> Vec<Card> {
         Vec::new()
@@ -81,16 +88,14 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
     /// Checks and completes a piece that `add` or `set` has just given these fields.
     fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed>;
 
-    /// Lets go of a piece that `remove` is about to take out of the game.
+    /// Lets go of a piece that `remove` or `leave` is about to take out of the game.
     fn removing(_cx: &mut Cx<Self>, _id: &Id) -> Result<(), NotPlayed> {
         Ok(())
     }
 
-    /// The verb `lose`.
-    fn lose(cx: &mut Cx<Self>, args: &LoseArgs) -> Outcome {
-        let lost = cx.take_off("", &args.unit, args.amount)?;
-        cx.fact("lost", lost);
-        Ok(Then::Done)
+    /// Takes a loss that was worked out by hand, with its consequences, and returns how much came off.
+    fn lose(cx: &mut Cx<Self>, unit: &Id, amount: u32) -> Result<u32, NotPlayed> {
+        Ok(cx.take_off("", unit, amount)?)
     }
 
     /// Whether a piece activates in its side's alternate move.
@@ -101,6 +106,11 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
     /// Whether its strength counts towards its side's share of losses.
     fn counts_for_victory(piece: &Self::Piece) -> bool {
         piece.kind() == "unit"
+    }
+
+    /// A side's losses against the point at which it breaks, if the rules themselves set one.
+    fn losses(_world: &World<Self>, _side: &Id) -> Option<Losses> {
+        None
     }
 
     /// A piece with only the public fields of a blind. Its [`Base`](super::Base) is filled in afterwards.

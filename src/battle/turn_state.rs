@@ -30,6 +30,8 @@ pub struct TurnState<Own: Default + PartialEq> {
     pub due: Vec<Due>,
     /// Who has taken each objective.
     pub held: BTreeMap<Id, Option<Id>>,
+    /// What players call each blind, by its neutral id.
+    pub nicknames: BTreeMap<Id, String>,
     pub over: Option<Over>,
     pub own: Own,
 }
@@ -47,6 +49,7 @@ impl<Own: Default + PartialEq> Default for TurnState<Own> {
             deck: Deck::default(),
             due: Vec::new(),
             held: BTreeMap::new(),
+            nicknames: BTreeMap::new(),
             over: None,
             own: Own::default(),
         }

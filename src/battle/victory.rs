@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Tabletop;
-use crate::engine::{Audience, Cx, DataFault, Id, Objective, Over, Tone, World, text};
+use super::{Sight, Tabletop};
+use crate::engine::{Audience, Cx, DataFault, Id, Losses, Objective, Over, Standing, Tone, World, text};
 
 impl<R: Tabletop> World<'_, R> {
     pub(super) fn holder_of<'w>(&'w self, objective: &'w Objective) -> Option<&'w Id> {
@@ -16,13 +16,38 @@ impl<R: Tabletop> World<'_, R> {
         held.fold(0, |points, objective| points.saturating_add(objective.points))
     }
 
-    fn has_lost(&self, side: &Id, percent: u32) -> bool {
+    /// A side's losses against a share of its strength.
+    fn losses_of(&self, side: &Id, percent: u32) -> Losses {
         let (mut left, mut full) = (0, 0);
         for piece in self.pieces().filter(|piece| piece.is_of(side) && R::counts_for_victory(piece)) {
-            left += if piece.is_active() { u64::from(piece.strength) } else { 0 };
+            left += if piece.is_lost() { 0 } else { u64::from(piece.strength) };
             full += u64::from(piece.full);
         }
-        full > 0 && full.saturating_sub(left) * 100 >= full * u64::from(percent)
+        Losses {
+            side: side.clone(),
+            lost: full.saturating_sub(left),
+            break_point: (full * u64::from(percent)).div_ceil(100),
+            counted_in: R::STRENGTH.1,
+            has_blinds: self
+                .pieces()
+                .any(|piece| piece.is_of(side) && piece.sight == Sight::Masked && piece.is_active()),
+        }
+    }
+
+    fn has_lost(&self, side: &Id, percent: u32) -> bool {
+        let losses = self.losses_of(side, percent);
+        losses.break_point > 0 && losses.lost >= losses.break_point
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        let victory = &self.scenario().victory;
+        let losses =
+            |side| victory.losses.map(|percent| self.losses_of(side, percent)).or_else(|| R::losses(self, side));
+        Standing {
+            last_turn: victory.turns,
+            objectives: victory.objectives.iter().map(|it| (it.id.clone(), self.holder_of(it).cloned())).collect(),
+            losses: self.sides().filter_map(losses).collect(),
+        }
     }
 
     /// The rule in sentences, with who holds what.

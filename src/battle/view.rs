@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::deck::BLANK;
 use super::{Base, Card, HasBase, MarkerSpec, Sequence, Sight, Tabletop};
 use crate::engine::{
-    About, BLIND, CardView, DeckView, DueView, GamePiece, MarkerView, PieceView, Strength, View, Viewer, World,
+    About, BLIND, CardView, DeckView, DueView, GamePiece, Line, MarkerView, PieceView, Strength, View, Viewer, World,
 };
 
 /// For [`Rules::view`](crate::engine::Rules::view), which then adds its panels and reminders.
@@ -15,6 +15,7 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
     let cards = R::cards(world);
     let dealt = turn_state.card.as_ref().filter(|_| world.in_phase(super::CARD));
     let card = cards.iter().find(|card| Some(&card.id) == dealt);
+    let next = Line::new("next");
     View {
         about: About { victory: world.victory_rule(), ..About::default() },
         turn: turn_state.turn,
@@ -30,7 +31,14 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
         caption: card.map(|card| card.text.clone()).unwrap_or_default(),
         active: turn_state.active.clone(),
         deck: matches!(R::sequence(world), Sequence::Cards { .. }).then(|| deck(world, &cards, viewer)),
-        due: turn_state.due.iter().map(|due| DueView { line: due.line(), why: due.why.clone() }).collect(),
+        due: turn_state
+            .due
+            .iter()
+            .map(|due| DueView { line: due.line(), why: due.why.clone(), lapses: world.lapses(due) })
+            .collect(),
+        next: if R::HAS_IDLE_PHASES && !world.has_cards() { next.key("skip", "yes") } else { next },
+        is_idle: world.is_idle(),
+        standing: world.standing(),
         over: turn_state.over.clone(),
         has_secrets: world.pieces().any(|piece| piece.sight != Sight::Seen && piece.is_active()),
         pieces: world.pieces().map(|piece| piece_view(world, piece, &markers)).collect(),
@@ -65,6 +73,7 @@ fn piece_view<R: Tabletop>(world: &World<R>, piece: &R::Piece, markers: &[Marker
         kind: if piece.sight == Sight::Masked { BLIND } else { piece.kind() },
         name: piece.title().to_owned(),
         alias: Base::alias(piece).cloned(),
+        nickname: Base::alias(piece).and_then(|alias| world.turn_state().nicknames.get(alias)).cloned(),
         side: piece.side.clone(),
         parent: piece.parent.clone(),
         status: piece.status.word(),

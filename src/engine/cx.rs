@@ -134,10 +134,15 @@ impl<'a, R: Rules> Cx<'a, R> {
         let totals = self.thrower.throw(roll)?;
         if self.notes.is_some() {
             let faces = self.thrower.take_latest();
-            for ((row, total), faces) in
-                roll.rows.iter().zip(&totals).zip(faces).filter(|((row, _), _)| row.count() > 0)
+            if faces.is_empty() && roll.rows.iter().any(|row| row.count() > 0) {
+                self.say(Tone::Dice, roll.section, roll.tell_total(totals.iter().sum()));
+            }
+            for (place, (row, total)) in
+                roll.rows.iter().zip(&totals).enumerate().filter(|(_, (row, _))| row.count() > 0)
             {
-                self.say(Tone::Dice, roll.section, row.tell(roll.purpose, faces.as_deref(), *total));
+                if let Some(faces) = faces.get(place) {
+                    self.say(Tone::Dice, roll.section, row.tell(roll.purpose, faces.as_deref(), *total));
+                }
                 self.note_luck(row, *total);
             }
         }

@@ -27,16 +27,31 @@ pub fn same_word(one: &str, other: &str) -> bool {
     if one.is_ascii() && other.is_ascii() { one.eq_ignore_ascii_case(other) } else { folded(one).eq(folded(other)) }
 }
 
-/// The candidate most like `typed`, if any is at all like it.
+/// The candidate most like `typed`, if one is close: a slip of the fingers away, or begun and not finished.
 pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    let typed: String = typed.to_lowercase().chars().take(super::limits::ID_CHARACTERS).collect();
-    let likeness = |candidate: &S| {
+    let typed: String = typed.to_lowercase().chars().take(super::limits::ID_CHARACTERS).map(latin_twin).collect();
+    let distance = |candidate: &S| {
         Work::Heavy.count(1);
-        let candidate = candidate.as_ref().to_lowercase();
-        strsim::jaro_winkler(&typed, &candidate) + strsim::normalized_damerau_levenshtein(&typed, &candidate)
+        let candidate: String = candidate.as_ref().to_lowercase().chars().map(latin_twin).collect();
+        let (short, long) = if typed.len() < candidate.len() { (&typed, &candidate) } else { (&candidate, &typed) };
+        let slips = strsim::damerau_levenshtein(&typed, &candidate);
+        let is_part = short.chars().count() >= 3 && long.contains(short.as_str());
+        let is_close = is_part || (slips <= (long.chars().count() / 3).max(1) && slips < long.chars().count());
+        is_close.then(|| slips as f64 - strsim::jaro_winkler(&typed, &candidate))
     };
-    let scored = candidates.into_iter().map(|candidate| (likeness(&candidate), candidate));
-    scored.filter(|(likeness, _)| *likeness > 0.85).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    let scored = candidates.into_iter().filter_map(|candidate| Some((distance(&candidate)?, candidate)));
+    scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}
+
+/// The Latin letter that a small Cyrillic one, or its capital, looks like.
+fn latin_twin(letter: char) -> char {
+    let mut twins = "авекмнорстух".chars().zip("abekmhopctyx".chars());
+    twins.find(|(cyrillic, _)| *cyrillic == letter).map_or(letter, |(_, latin)| latin)
+}
+
+/// Whether a letter comes from a Cyrillic keyboard layout.
+pub fn is_cyrillic(letter: char) -> bool {
+    ('\u{400}'..='\u{4ff}').contains(&letter)
 }
 
 /// "there is no `what` called `typed`", with the nearest candidate and, if they are few, all of them.
@@ -44,7 +59,9 @@ pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, candidates: impl IntoIter
     const FEW: usize = 12;
     let candidates = candidates.into_iter().collect_vec();
     let names = || candidates.iter().map(AsRef::as_ref);
-    let unknown = format!("there is no {what} `{typed}`");
+    let is_cyrillic = |word: &str| word.chars().any(is_cyrillic);
+    let layout = if is_cyrillic(typed) && !names().any(is_cyrillic) { ", in Cyrillic letters" } else { "" };
+    let unknown = format!("there is no {what} `{typed}`{layout}");
     match nearest(typed, names()) {
         Some(nearest) => format!("{unknown}; did you mean `{nearest}`?"),
         None if (1..=FEW).contains(&candidates.len()) => format!("{unknown}; try {}", listed(names(), "or")),
@@ -58,7 +75,8 @@ pub fn counted(count: u32, one: &str, many: &str) -> String {
 }
 
 /// "Markov's", "Markovs'".
-pub fn possessive(name: &str) -> String {
+pub fn possessive(name: &(impl Display + ?Sized)) -> String {
+    let name = name.to_string();
     format!("{name}{}", if name.ends_with('s') { "'" } else { "'s" })
 }
 

@@ -11,7 +11,7 @@ use super::game::{GameScreen, save_elsewhere};
 use super::home::HomeScreen;
 use super::widgets::{Targets, cells, entry_lines};
 use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, builder, dialog, key_bar};
-use crate::engine::{Entry, Viewer};
+use crate::engine::{Entry, Viewer, limits, text};
 use crate::output::text::name_of;
 use crate::store::Session;
 
@@ -49,6 +49,9 @@ impl App {
 
     pub fn handle(&mut self, input: Input) {
         let input = if let Input::Click(at) = input { self.key_bar.at(at).unwrap_or(input) } else { input };
+        if std::mem::take(&mut self.cx.ignores_enter) && input == Input::Enter {
+            return;
+        }
         let was_warned = std::mem::take(&mut self.is_warned);
         self.cx.notice = None;
         let Some(top) = self.stack.last_mut() else { return };
@@ -78,7 +81,26 @@ impl App {
             self.cx.open_game.as_mut().filter(|_| self.stack.last().is_some_and(|top| !top.is_dialog()))
         {
             open_game.stop_amending();
-            self.refresh();
+            let next = open_game.take_next();
+            self.act(next.map_or(Action::Stay, Action::play));
+        }
+    }
+
+    /// A paste is text where text is being typed, and otherwise nothing: it never presses a key.
+    pub fn paste(&mut self, pasted: &str) {
+        (self.cx.notice, self.cx.ignores_enter) = (None, false);
+        let Some(top) = self.stack.last_mut().filter(|top| top.is_typing()) else {
+            return self.cx.warn("A paste is taken only where text is being typed.");
+        };
+        if pasted.chars().nth(limits::LINE_CHARACTERS).is_some() {
+            return self.cx.warn(format_args!("A paste has at most {} characters.", limits::LINE_CHARACTERS));
+        }
+        let lines = pasted.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let text = lines.collect::<Vec<_>>().join(top.line_break()).replace('\t', " ");
+        for letter in text.chars().filter(|letter| !text::is_unsafe(*letter)) {
+            if !top.is_typing() || !matches!(top.handle(Input::Char(letter), &mut self.cx), Action::Stay) {
+                break;
+            }
         }
     }
 
@@ -101,6 +123,10 @@ impl App {
             }
             Action::Dialog(line) => {
                 let action = dialog::open(&line, &mut self.cx);
+                self.act(action);
+            }
+            Action::Due(line, alike) => {
+                let action = dialog::open_due(&line, &alike, &mut self.cx);
                 self.act(action);
             }
             Action::Amend(back) => {

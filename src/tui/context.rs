@@ -1,7 +1,7 @@
 //! What every screen shares.
 
 use super::builder::ScenarioDraft;
-use super::{Action, OpenGame, Theme};
+use super::{Action, Input, OpenGame, Theme};
 use crate::engine::Tone;
 use crate::engine::text::capitalised;
 use crate::store::Home;
@@ -15,11 +15,13 @@ pub struct Context {
     pub(super) draft: Option<ScenarioDraft>,
     /// Shown above the key bar until the next key.
     pub(super) notice: Option<(Tone, String)>,
+    /// The latest key ended a name or a count by itself, so an Enter after it is only habit.
+    pub(super) ignores_enter: bool,
 }
 
 impl Context {
     pub fn new(home: Home, theme: Theme) -> Self {
-        Self { home, theme, open_game: None, draft: None, notice: None }
+        Self { home, theme, open_game: None, draft: None, notice: None, ignores_enter: false }
     }
 
     pub fn say(&mut self, message: impl ToString) {
@@ -29,6 +31,24 @@ impl Context {
     /// Says why something could not be done.
     pub fn warn(&mut self, message: impl ToString) {
         self.notice = Some((Tone::Warning, capitalised(&message.to_string())));
+    }
+
+    /// Notes that this key has ended an answer. Unless it was Enter, an Enter that follows must not give the next one.
+    pub(super) fn expect_stray_enter(&mut self, input: Input) {
+        self.ignores_enter = matches!(input, Input::Char(key) if key.is_alphanumeric());
+    }
+
+    /// For a key that means nothing. One from another alphabet gets a hint, since no key would work.
+    pub(super) fn unused(&mut self, input: Input) -> Action {
+        if let Input::Char(key) = input
+            && key.is_alphabetic()
+            && !key.is_ascii()
+        {
+            self.warn(format_args!(
+                "The keyboard typed `{key}`. Galloper's keys are Latin letters: switch its layout."
+            ));
+        }
+        Action::Stay
     }
 
     /// The action or, if it was refused, a warning and no action.

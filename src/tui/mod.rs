@@ -14,6 +14,7 @@ mod home;
 mod input;
 mod key_bar;
 mod open_game;
+mod paste;
 mod popups;
 mod screen;
 mod terminal;
@@ -25,6 +26,8 @@ pub use context::Context;
 pub use home::open_save;
 pub use input::Input;
 pub use open_game::OpenGame;
+#[cfg(feature = "harness")]
+pub use paste::burst_text;
 pub use screen::{Action, KeyHint, Screen};
 pub use terminal::{check_terminal, run};
 pub use theme::Theme;

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use crate::engine::{
-    Author, Game, Id, Line, Logged, Move, NotPlayed, Offer, Refusal, Reopened, Seen, Spec, View, Viewer,
+    Author, Game, Id, Line, Logged, Move, NotPlayed, Offer, Refusal, Reopened, Seen, Spec, Tone, View, Viewer,
 };
 use crate::output::serve::Server;
 use crate::store::{Error, Session};
@@ -29,6 +29,8 @@ pub struct OpenGame {
     pub(super) picked: Option<Id>,
     /// The page for phones, while it is being served.
     pub(super) server: Option<Server>,
+    /// How many steps there were when Space turned aside to something that was due.
+    next_waits_from: Option<usize>,
     /// What was typed on the command line, kept apart because it may name secrets.
     typed: FxHashMap<Viewer, Vec<String>>,
 }
@@ -47,6 +49,7 @@ impl OpenGame {
             news: None,
             picked: None,
             server: None,
+            next_waits_from: None,
             typed: FxHashMap::default(),
         };
         open_game.look();
@@ -129,6 +132,19 @@ impl OpenGame {
         self.viewer = if self.is_chosen { viewer } else { Viewer::Umpire };
         self.look();
         self.news = None;
+    }
+
+    /// Remembers that the players meant to go on, while something that is due is done first.
+    pub(super) fn put_off_next(&mut self) {
+        self.next_waits_from = Some(self.game().steps().0);
+    }
+
+    /// The line that was put off, if what was due has been done and has left nothing to do or to read.
+    pub(super) fn take_next(&mut self) -> Option<Line> {
+        let is_done = self.next_waits_from.take()? + 1 == self.game().steps().0;
+        let log = self.view.last.iter().flat_map(|last| &last.log);
+        let is_quiet = log.clone().all(|entry| !matches!(entry.tone, Tone::Do | Tone::Warning));
+        (is_done && is_quiet && self.view.is_idle).then(|| self.view.next.clone())
     }
 
     /// A move by whoever is at the keyboard.

@@ -29,6 +29,11 @@ pub trait Screen {
         false
     }
 
+    /// What stands for a line break in a text that is pasted.
+    fn line_break(&self) -> &'static str {
+        " "
+    }
+
     /// Called before the next key or frame, after the open game or its viewer has changed.
     fn refresh(&mut self, _cx: &Context) {}
 
@@ -74,6 +79,8 @@ pub enum Action {
     Play(Vec<Line>),
     /// Opens the dialog of a verb, with whatever the line already gives filled in.
     Dialog(Line),
+    /// The same for something that is due. If it needs only to be rolled, so are the others of its kind.
+    Due(Line, Vec<Line>),
     /// Reopens the dialog of the step that is so far back, to put it right.
     Amend(usize),
     Quit,

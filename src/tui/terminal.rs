@@ -4,13 +4,19 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
+};
 use crossterm::execute;
 use ratatui::DefaultTerminal;
 
+use super::paste::burst_text;
 use super::{App, Input};
 
 const HANG_UP_CHECK: Duration = Duration::from_secs(2);
+/// How soon the keys of a paste follow one another: at first, and once it has begun.
+const BURST_START: Duration = Duration::from_millis(1);
+const BURST_GAP: Duration = Duration::from_millis(10);
 
 pub fn check_terminal() -> io::Result<()> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
@@ -27,14 +33,17 @@ pub fn run(mut app: App) -> io::Result<()> {
     let mut terminal = ratatui::try_init()?;
     let restore_and_report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        execute!(io::stdout(), DisableMouseCapture).ok();
+        execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste).ok();
         restore_and_report(info);
     }));
     thread::spawn(exit_on_hang_up);
     // A console without a mouse is still good to play on.
     execute!(io::stdout(), EnableMouseCapture).ok();
+    if !cfg!(windows) {
+        execute!(io::stdout(), EnableBracketedPaste).ok();
+    }
     let outcome = follow(&mut app, &mut terminal);
-    execute!(io::stdout(), DisableMouseCapture).ok();
+    execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste).ok();
     outcome.and(ratatui::try_restore())
 }
 
@@ -54,12 +63,34 @@ fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
                 app.tick()
             }
             _ => {
-                let event = event::read()?;
-                Input::from_event(&event).map(|input| app.handle(input)).is_some() || matches!(event, Event::Resize(..))
+                let events = read_burst()?;
+                match burst_text(&events) {
+                    Some(text) => deliver(app, &Event::Paste(text)),
+                    None => events.iter().filter(|event| deliver(app, event)).count() > 0,
+                }
             }
         };
     }
     Ok(())
+}
+
+/// The next event and, on Windows, all that came with it. Elsewhere a paste is one event.
+fn read_burst() -> io::Result<Vec<Event>> {
+    let mut events = vec![event::read()?];
+    while cfg!(windows) && event::poll(if events.len() > 2 { BURST_GAP } else { BURST_START })? {
+        events.push(event::read()?);
+    }
+    Ok(events)
+}
+
+/// Returns whether there is anything new to draw.
+fn deliver(app: &mut App, event: &Event) -> bool {
+    match (event, Input::from_event(event)) {
+        (Event::Paste(text), _) => app.paste(text),
+        (_, Some(input)) => app.handle(input),
+        _ => return matches!(event, Event::Resize(..)),
+    }
+    true
 }
 
 /// Where SIGHUP is ignored, crossterm would read a closed terminal for ever, and the save would stay locked.

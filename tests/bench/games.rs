@@ -16,14 +16,19 @@ pub fn play(session: &mut Session, line: &str) -> bool {
     session.play(&Move::read(&Author::UMPIRE, line).unwrap()).is_ok()
 }
 
-/// Triumph of the Will with 200 units: 40 commands of five companies, dealt by cards.
-pub fn two_hundred_units(home: &Home) -> Session {
-    let lines = (0..COMMANDS).flat_map(|command| {
+/// So many commands of five companies.
+pub fn forces(commands: usize) -> String {
+    let lines = (0..commands).flat_map(|command| {
         let units =
             (1..=5).map(move |unit| format!("add unit c{command}u{unit} in=c{command} type=infantry strength=10\n"));
         [format!("add command c{command} side={}\n", ["red", "blue"][command % 2])].into_iter().chain(units)
     });
-    new(home, &ScenarioFile::of("big", Scenario { forces: lines.collect(), ..Scenario::empty("totw") }).unwrap())
+    lines.collect()
+}
+
+/// Triumph of the Will with 200 units, dealt by cards.
+pub fn two_hundred_units(home: &Home) -> Session {
+    new(home, &ScenarioFile::of("big", Scenario { forces: forces(COMMANDS), ..Scenario::empty("totw") }).unwrap())
 }
 
 /// That game after this many steps. Each command in turn fires or moves, and the umpire makes good the losses.

@@ -1,17 +1,23 @@
-//! `add`, `set`, `remove` and `lose`.
+//! `add`, `set`, `remove`, `lose` and `leave`.
 
 use itertools::Itertools;
 
-use crate::battle::{Base, Seat, Tabletop, kind};
+use crate::battle::{Base, Seat, Status, Tabletop, field_name, kind};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Fields, GamePiece, Id, Kind, NotPlayed, Offer, Outcome, PIECE, ParamName, Pick,
-    Refusal, Spec, Story, Suggestion, Then, Verb, args,
+    Refusal, Spec, Story, Suggestion, Then, Verb, args, text,
 };
 
 args! {
-    pub struct LoseArgs {
-        unit: Id = Arg::piece(kind::UNIT, "Who takes the loss"),
-        amount: u32 = Arg::word("How much is lost"),
+    struct LoseArgs {
+        units as "unit": Vec<Id> = Arg::piece(kind::UNIT, "Who takes the loss"),
+        amount: u32 = Arg::word("How much each loses"),
+    }
+}
+
+args! {
+    struct LeaveArgs {
+        who: Vec<Id> = Arg::piece(&["unit", "command"], "Who leaves the table"),
     }
 }
 
@@ -35,7 +41,7 @@ args! {
     }
 }
 
-pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
+pub fn verbs<R: Tabletop>() -> impl Iterator<Item = Verb<R>> {
     let add_spec =
         Spec::new("add", "Adds a piece, before or during the game").fields(Fields::OfKind).story(Story::Arrival);
     let set_spec = Spec::new("set", "Corrects a piece at once, with no consequences under the rules")
@@ -48,17 +54,56 @@ pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
         .interrupting()
         .by(Authority::Owner)
         .story(Story::Effect);
+    let leave_spec = Spec::new("leave", "Takes troops off the table whole, and as no loss").by(Authority::OwnerInGo);
+    // A campaign has no table to leave.
+    let leave = R::HAS_SEATS.then(|| Verb::with_dialog(leave_spec.story(Story::Logged), leave, suggest_leave));
     [
-        Verb::with_dialog(lose_spec, R::lose, suggest_lose).offered(|_| Offer::Timely),
+        Verb::with_dialog(lose_spec, lose, suggest_lose).offered(|_| Offer::Timely),
         Verb::with_dialog(add_spec, add, suggest_add),
         Verb::with_dialog(set_spec, set, suggest_set),
         Verb::new(remove_spec, remove),
     ]
+    .into_iter()
+    .chain(leave)
+}
+
+fn lose<R: Tabletop>(cx: &mut Cx<R>, args: &LoseArgs) -> Outcome {
+    let mut lost = 0u32;
+    for unit in &args.units {
+        lost = lost.saturating_add(R::lose(cx, unit, args.amount)?);
+    }
+    cx.fact("lost", lost);
+    Ok(Then::Done)
+}
+
+fn units<R: Tabletop>(world: &DialogCx<R>) -> Suggestion {
+    let units = world.pieces().filter(|piece| piece.kind() == "unit" && piece.is_active());
+    Suggestion::among(units.map(|unit| Pick::new(&unit.id).label(unit.label())))
 }
 
 fn suggest_lose<R: Tabletop>(world: &DialogCx<R>, _: &LoseArgs, param: ParamName) -> Suggestion {
-    let units = world.pieces().filter(|piece| param == LoseArgs::unit && piece.kind() == "unit" && piece.is_active());
-    Suggestion::among(units.map(|unit| Pick::new(&unit.id).label(unit.label())))
+    if param == LoseArgs::units { units(world) } else { Suggestion::default() }
+}
+
+fn suggest_leave<R: Tabletop>(world: &DialogCx<R>, _: &LeaveArgs, _: ParamName) -> Suggestion {
+    units(world)
+}
+
+fn leave<R: Tabletop>(cx: &mut Cx<R>, args: &LeaveArgs) -> Outcome {
+    for id in &args.who {
+        let piece = cx.base(id)?.clone();
+        cx.require_active(&piece)?;
+        if cx.is_hidden(&piece) {
+            return Err(Refusal::new(format!("{piece} is hidden: reveal it before it leaves")).into());
+        }
+        let leaving = cx.with_members(std::slice::from_ref(id)).into_iter().filter(|piece| piece.is_active());
+        for id in leaving.map(|piece| piece.id.clone()).collect_vec() {
+            R::removing(cx, &id)?;
+            cx.base_mut(&id)?.status = Status::Withdrawn;
+        }
+        cx.instruct("", format_args!("{piece} leaves the table, and is no loss."));
+    }
+    Ok(Then::Done)
 }
 
 fn add<R: Tabletop>(cx: &mut Cx<R>, args: &AddArgs) -> Outcome {
@@ -93,17 +138,22 @@ fn set<R: Tabletop>(cx: &mut Cx<R>, args: &SetArgs) -> Outcome {
         }
         None => {}
     }
-    let acted = args.acted.map(|acted| format!("it has {}had its go", if acted { "" } else { "not " }));
-    let changes = given.iter().map(|(name, value)| format!("{name} is {value}")).chain(acted).join(", ");
-    cx.explain("", format_args!("{id}: {changes}."));
+    if !given.is_empty() {
+        let changes = given.iter().map(|(name, value)| format!("{} is now {value}", field_name::in_words(name)));
+        cx.explain("", format_args!("{} {}.", text::possessive(id), changes.collect_vec().join(", and its ")));
+    }
+    if let Some(acted) = args.acted {
+        cx.explain("", format_args!("{id} has {}had its go.", if acted { "" } else { "not " }));
+    }
     Ok(Then::Done)
 }
 
 /// Starts each field from its present value.
 fn suggest_set<R: Tabletop>(world: &DialogCx<R>, args: &SetArgs, param: ParamName) -> Suggestion {
-    let piece = world.piece(&args.id);
-    Suggestion::default()
-        .starting_at(piece.and_then(|piece| Some(world.setup.kind(piece.kind())?.field(param.as_str())?.get(piece))))
+    let field = world.piece(&args.id).and_then(|it| Some((it, world.setup.kind(it.kind())?.field(param.as_str())?)));
+    field.map_or_else(Suggestion::default, |(piece, field)| {
+        Suggestion::relevant_if(field.applies_to(piece)).starting_at(Some(field.get(piece)))
+    })
 }
 
 fn give_fields<R: Tabletop>(cx: &mut Cx<R>, id: &Id, is_new: bool) -> Result<(), NotPlayed> {

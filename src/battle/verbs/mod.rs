@@ -3,10 +3,11 @@
 mod corrections;
 mod forces;
 mod markers;
+mod nickname;
 mod record;
 mod turn;
 
-pub use forces::LoseArgs;
+pub use nickname::nickname_verb;
 
 use super::Tabletop;
 use crate::engine::Verb;

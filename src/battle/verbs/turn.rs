@@ -5,14 +5,15 @@ use rustc_hash::FxHashMap;
 
 use crate::battle::{Advance, CARD, END, Tabletop};
 use crate::engine::{
-    Arg, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion, Then, Verb,
-    args, text,
+    Arg, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, Pick, Referee, Refusal, Spec, Story, Suggestion, Then,
+    Verb, Viewer, World, args, text,
 };
 
 args! {
     struct NextArgs {
         card: Option<Id> = Arg::key("The card that a real deck gave").umpire_only(),
         to: Option<Id> = Arg::key("Goes on until this phase begins").umpire_only(),
+        skip: bool = Arg::key("Goes on past each phase in which nothing can happen"),
     }
 }
 
@@ -52,10 +53,23 @@ fn next<R: Tabletop>(cx: &mut Cx<R>, args: &NextArgs) -> Outcome {
         cx.count_step()?;
         cx.advance(Advance { card: None, is_to_end })?;
     }
+    while args.skip && is_idle_in_public(cx) {
+        cx.explain("", "Nothing can happen in this phase, so it passes.");
+        cx.count_step()?;
+        cx.advance(Advance { card: None, is_to_end })?;
+    }
     Ok(Then::Done)
 }
 
+/// The phases that pass must say nothing of what is hidden.
+fn is_idle_in_public<R: Tabletop>(world: &World<R>) -> bool {
+    World::new(world.setup, &R::known_to(world, &Viewer::Table)).is_idle()
+}
+
 fn suggest_next<R: Tabletop>(world: &DialogCx<R>, _: &NextArgs, param: ParamName) -> Suggestion {
+    if param == NextArgs::skip {
+        return Suggestion::default();
+    }
     if param == NextArgs::to {
         return Suggestion::among(R::sequence(world).phases().iter().map(Pick::new));
     }

@@ -150,6 +150,11 @@ impl Arg {
         self.with(|param| param.is_target = true)
     }
 
+    /// The keys that its picks may have in a dialog.
+    pub fn keys(self, keys: &'static str) -> Self {
+        self.with(|param| param.keys = keys)
+    }
+
     fn with(mut self, change: impl FnOnce(&mut Param)) -> Self {
         change(&mut self.param);
         self

@@ -8,6 +8,8 @@ use crate::engine::{
     ActionView, BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text,
 };
 
+const HIDDEN_HINT: &str = " (a hidden piece needs a private view: `v` on screen)";
+
 /// A line that is ready to run.
 pub struct Bound<'a, R: Referee> {
     pub verb: &'a Verb<R>,
@@ -302,7 +304,10 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         let what = || text::listed(kinds, "or");
         let Some(piece) = self.find(&Id::new(text)) else {
             let candidates = self.world.pieces().filter_map(|piece| self.usable(piece, kinds)).map(Id::as_str).sorted();
-            return Err(Refusal::new(text::unknown(&what(), text, candidates)));
+            // Blinds are in plain sight, so this is said whether or not one hides the piece.
+            let has_blinds = self.world.pieces().any(|piece| piece.alias().is_some() && !self.knows(piece));
+            let hint = if has_blinds && *self.viewer == Viewer::Table { HIDDEN_HINT } else { "" };
+            return Err(Refusal::new(text::unknown(&what(), text, candidates) + hint));
         };
         if self.usable(piece, kinds).is_none() {
             return Err(Refusal::new(match self.knows(piece) {

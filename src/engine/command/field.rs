@@ -12,6 +12,8 @@ pub struct Field<T> {
     get: Rc<dyn Fn(&T) -> Value>,
     /// `None` for a field that only the rules change.
     set: Option<Setter<T>>,
+    /// Whether such a thing has this field at all. A line may give it anyway.
+    applies: Rc<dyn Fn(&T) -> bool>,
 }
 
 /// `field!(Unit.training, "training", "How well it is trained")` declares a plain struct field.
@@ -38,7 +40,12 @@ impl<T: 'static> Field<T> {
     }
 
     pub fn read_only<V: Typed>(name: impl Into<Word>, help: impl Into<Word>, get: impl Fn(&T) -> V + 'static) -> Self {
-        Self { param: Param::key::<V>(name, help), get: Rc::new(move |owner| get(owner).to_value()), set: None }
+        Self {
+            param: Param::key::<V>(name, help),
+            get: Rc::new(move |owner| get(owner).to_value()),
+            set: None,
+            applies: Rc::new(|_| true),
+        }
     }
 
     /// Narrows what may be typed, such as an id to [`Kind::Piece`].
@@ -60,6 +67,15 @@ impl<T: 'static> Field<T> {
         Self { param: Param { is_defining: true, ..self.param }, ..self }
     }
 
+    /// Dialogs offer it only for what passes this test.
+    pub fn only_if(self, applies: fn(&T) -> bool) -> Self {
+        Self { applies: Rc::new(applies), ..self }
+    }
+
+    pub fn applies_to(&self, owner: &T) -> bool {
+        (self.applies)(owner)
+    }
+
     pub fn get(&self, owner: &T) -> Value {
         (self.get)(owner)
     }
@@ -76,7 +92,7 @@ impl<T: 'static> Field<T> {
 
     /// The same field, on a whole of which `T` is a part.
     pub fn within<W: 'static>(self, part: fn(&W) -> Option<&T>, part_mut: fn(&mut W) -> Option<&mut T>) -> Field<W> {
-        let Self { param, get, set } = self;
+        let Self { param, get, set, applies } = self;
         let lift = |set: Setter<T>| -> Setter<W> {
             Rc::new(move |whole, value| {
                 if let Some(part) = part_mut(whole) {
@@ -88,6 +104,7 @@ impl<T: 'static> Field<T> {
             param,
             get: Rc::new(move |whole| part(whole).map(|part| get(part)).unwrap_or_default()),
             set: set.map(lift),
+            applies: Rc::new(move |whole| part(whole).is_some_and(|part| applies(part))),
         }
     }
 }

@@ -173,6 +173,8 @@ pub struct Param {
     pub names_own: bool,
     /// It is a key that names what the verb acts on.
     pub is_target: bool,
+    /// The keys that its picks may have in a dialog. No other option takes them, so none ever moves.
+    pub keys: &'static str,
 }
 
 impl Param {
@@ -190,6 +192,7 @@ impl Param {
             is_umpire_only: false,
             names_own: false,
             is_target: false,
+            keys: "",
         }
     }
 

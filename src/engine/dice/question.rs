@@ -13,6 +13,8 @@ pub enum Question {
         /// The word for a row's total, such as `hits`, if players may give just that.
         count: Option<&'static str>,
         rows: Vec<AskedRow>,
+        /// Where only their sum matters, one count may stand for all the rows.
+        total: Option<Box<AskedRow>>,
     },
     Choice {
         key: AnswerKey,

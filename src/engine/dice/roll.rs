@@ -6,7 +6,7 @@ use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Dice, Die};
-use crate::engine::{Id, ParamName};
+use crate::engine::{Id, ParamName, text};
 
 /// One total for each row of a [`Roll`].
 pub type Totals = SmallVec<[u32; 8]>;
@@ -59,6 +59,37 @@ impl<'a> Roll<'a> {
 impl Roll<'_> {
     pub(super) fn most(&self) -> u32 {
         self.rows.iter().fold(0, |most, row| most.saturating_add(row.most()))
+    }
+
+    /// All its dice, with those that need the same score together.
+    pub(super) fn pooled_dice(&self) -> String {
+        let mut pooled: Vec<Dice> = Vec::new();
+        for dice in self.rows.iter().flat_map(|row| &row.groups).filter(|dice| dice.count > 0) {
+            match pooled.iter_mut().find(|other| Dice { count: dice.count, ..**other } == *dice) {
+                Some(other) => other.count = other.count.saturating_add(dice.count),
+                None => pooled.push(*dice),
+            }
+        }
+        pooled.iter().join("; ")
+    }
+
+    /// Why these are the dice, once for the rows that share their reasons.
+    pub(super) fn pooled_reasons(&self) -> String {
+        let mut groups = indexmap::IndexMap::<String, Vec<&Id>>::new();
+        self.rolling().for_each(|row| groups.entry(row.reasons()).or_default().push(row.who));
+        let is_shared = groups.len() == 1;
+        let told = groups.into_iter().filter(|(why, _)| !why.is_empty());
+        told.map(|(why, who)| if is_shared { why } else { format!("{}: {why}", who.iter().join(",")) }).join("; ")
+    }
+
+    fn rolling(&self) -> impl Iterator<Item = &DiceRow<'_>> {
+        self.rows.iter().filter(|row| row.count() > 0)
+    }
+
+    /// The log's sentence for one count that players gave for all the rows.
+    pub(in crate::engine) fn tell_total(&self, total: u32) -> String {
+        let (who, dice) = (text::listed(self.rolling().map(|row| row.who), "and"), self.pooled_dice());
+        format!("{who} {}: {dice}{}. Players counted {total}.", self.purpose, bracketed(&self.pooled_reasons()))
     }
 
     /// Gives each row in turn as much of a pooled total as it could have scored.
@@ -165,10 +196,10 @@ impl<'a> DiceRow<'a> {
 
     /// The log's sentence for this row. There are no faces when players gave a count.
     pub(in crate::engine) fn tell(&self, purpose: &str, faces: Option<&[u32]>, total: u32) -> String {
-        let reasons =
-            Some(self.reasons()).filter(|why| !why.is_empty()).map(|why| format!(" [{why}]")).unwrap_or_default();
+        let reasons = bracketed(&self.reasons());
         let result = match faces {
             _ if !self.pack.is_empty() => format!("Drew {total}"),
+            None if self.most() == 0 => return format!("{}: {}{reasons}.", self.heading(purpose), self.what()),
             None => format!("Players counted {total}"),
             Some([face]) if self.counts_hits() && total <= 1 => {
                 format!("Rolled {face}: {}", if total == 1 { "yes" } else { "no" })
@@ -186,4 +217,8 @@ impl<'a> DiceRow<'a> {
     pub(super) fn heading(&self, purpose: &str) -> String {
         format!("{} {purpose}", self.who).trim().to_owned()
     }
+}
+
+fn bracketed(reasons: &str) -> String {
+    if reasons.is_empty() { String::new() } else { format!(" [{reasons}]") }
 }

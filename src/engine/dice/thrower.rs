@@ -1,11 +1,13 @@
 //! Answers a procedure's requests: from what the line gives, then from when it was last played, then from the source.
 
 mod bands;
+mod pool;
 
 pub use bands::Band;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use self::pool::Pool;
 use super::refusals::{check_count, impossible_face, missing_dice};
 use super::{
     Answer, AnswerKey, Answers, AskedRow, DiceOutcome, DiceRow, Die, Given, KeyedAnswer, Pick, Question, Recall, Roll,
@@ -59,7 +61,7 @@ pub struct Rolled {
     pub answers: Vec<KeyedAnswer>,
     /// The program has rolled a die that nobody had seen.
     pub has_new_dice: bool,
-    /// The faces of each row of the latest roll; `None` where a count was given.
+    /// The faces of each row of the latest roll; `None` where a count was given, and empty after one total.
     latest: Vec<Option<Vec<u32>>>,
 }
 
@@ -106,9 +108,10 @@ impl<'a> Thrower<'a> {
         for row in &roll.rows {
             Die::D6.times(row.count()).check_count()?;
         }
-        if let Some(total) = self.pooled_count(roll)? {
-            return Ok(roll.share_out(total));
-        }
+        let total = match self.pool(roll)? {
+            Pool::Counted(total) => return Ok(roll.share_out(total)),
+            Pool::Open(total) => total,
+        };
         let counts = self.given_counts(roll)?;
         self.has_read_counts |= counts.iter().any(Option::is_some);
         if let (DiceSource::EveryOutcome(tree), true) = (&mut self.source, self.given.is_empty()) {
@@ -121,7 +124,7 @@ impl<'a> Thrower<'a> {
         }
         let mut recalled = |row: &DiceRow| self.recall.as_mut().filter(|_| row.count() > 0)?.take(roll, Some(row));
         let earlier = roll.rows.iter().map(&mut recalled).collect_vec();
-        let answers = self.answers(roll, &counts, &earlier)?;
+        let answers = self.answers(roll, &counts, &earlier, total)?;
         let rows = roll.rows.iter().zip(answers).zip(earlier);
         Ok(rows.map(|((row, answer), earlier)| self.total(roll, row, answer, earlier)).try_collect()?)
     }
@@ -150,31 +153,6 @@ impl<'a> Thrower<'a> {
         self.args.value(key).items().get(used..).filter(|_| !self.ignores_the_line()).unwrap_or_default()
     }
 
-    /// One count that stands for all the rows.
-    fn pooled_count(&mut self, roll: &Roll) -> Result<Option<u32>, Refusal> {
-        let Some(key) = roll.count_key.filter(|_| roll.rows.iter().all(|row| !row.who.is(""))) else { return Ok(None) };
-        let is_pool = roll.pooled && roll.rows.len() > 1;
-        let earlier = self.recall.as_mut().and_then(|recall| recall.take(roll, None));
-        let is_asked_again = !self.ignores_the_line() && matches!(self.respondent, Respondent::Dialog { .. });
-        let total = match (self.counts_left(key), earlier) {
-            ([total], _) if is_pool => u32::from_value(total),
-            ([], Some(Given::Count(total, _))) if self.given.is_empty() && !is_asked_again => Some(total),
-            _ => None,
-        };
-        let Some(total) = total else { return Ok(None) };
-        if !roll.pooled && roll.rows.len() > 1 {
-            return Err(needs_each(key, roll));
-        }
-        check_count(key, total, roll.most(), roll.purpose)?;
-        self.has_read_counts = true;
-        self.counts.push((key, Some(total)));
-        if let Some(rolled) = &mut self.rolled {
-            rolled.answers.push(KeyedAnswer::new(&Id::default(), roll, Given::Count(total, Default::default())));
-            rolled.latest.extend(roll.rows.iter().map(|_| None));
-        }
-        Ok(Some(total))
-    }
-
     /// The count that the line gives for each row, if any.
     fn given_counts(&self, roll: &Roll) -> Result<Counts, Refusal> {
         let rows = roll.rows.len();
@@ -188,7 +166,13 @@ impl<'a> Thrower<'a> {
     }
 
     /// How each row is answered, or the question if a dialog has yet to say.
-    fn answers(&mut self, roll: &Roll, counts: &Counts, earlier: &[Option<Given>]) -> Result<Vec<Answer>, NotPlayed> {
+    fn answers(
+        &mut self,
+        roll: &Roll,
+        counts: &Counts,
+        earlier: &[Option<Given>],
+        total: Option<Box<AskedRow>>,
+    ) -> Result<Vec<Answer>, NotPlayed> {
         let mut answers = counts.iter().map(|count| Some(count.map_or(Answer::Roll, Answer::Count))).collect_vec();
         let is_settled =
             |place: &usize| earlier[*place].as_ref().is_some_and(|given| given.settles(&roll.rows[*place]));
@@ -203,7 +187,9 @@ impl<'a> Thrower<'a> {
             for place in open.into_iter().filter(|place| is_asked_again || !is_settled(place)) {
                 let row = &roll.rows[place];
                 let (key, answer) = self.look_up(row.heading(roll.purpose), &row.what());
-                answers[place] = answer;
+                // Nobody is asked to count dice that cannot score.
+                answers[place] =
+                    if roll.count_key.is_some() && row.most() == 0 { Some(Answer::Count(0)) } else { answer };
                 rows.push(AskedRow {
                     key,
                     who: row.who.clone(),
@@ -218,7 +204,7 @@ impl<'a> Thrower<'a> {
             return Err(missing_dice(roll, open.iter().map(|place| &roll.rows[*place]), self.given.len()).into());
         }
         let (section, purpose) = (roll.section.to_owned(), roll.purpose.to_owned());
-        let question = || Question::Dice { section, purpose, count: roll.count_key, rows };
+        let question = || Question::Dice { section, purpose, count: roll.count_key, rows, total };
         answers.into_iter().collect::<Option<_>>().ok_or_else(|| asking(question()))
     }
 

@@ -4,12 +4,14 @@ mod action;
 mod lazy;
 mod map;
 mod panel;
+mod standing;
 
 use super::Line;
 pub use action::ActionView;
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
+pub use standing::{Losses, Standing};
 
 use rustc_hash::FxHashMap;
 
@@ -31,6 +33,11 @@ pub struct View {
     /// `None` in a game without cards.
     pub deck: Option<DeckView>,
     pub due: Vec<DueView>,
+    /// The line that goes on to the next step in which something can happen.
+    pub next: Line,
+    /// Nothing more can happen in this phase.
+    pub is_idle: bool,
+    pub standing: Standing,
     pub reminders: Vec<String>,
     pub shortcuts: Vec<Shortcut>,
     /// What is legal but unwise in the forces, for `check`.
@@ -115,6 +122,8 @@ pub struct DueView {
     /// The line that does it, such as `control a`.
     pub line: Line,
     pub why: String,
+    /// `next` would skip it for good.
+    pub lapses: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -132,6 +141,8 @@ pub struct PieceView {
     pub name: String,
     /// The neutral id on its blind, while it is hidden.
     pub alias: Option<Id>,
+    /// What the players call that blind.
+    pub nickname: Option<String>,
     pub side: Option<Id>,
     /// The command or force that it belongs to.
     pub parent: Option<Id>,

@@ -55,7 +55,7 @@ impl Rules for Mud {
 
     fn verbs() -> Vec<Verb<Self>> {
         let own = big_men::verbs().into_iter().chain(actions::verbs()).chain(shock::verbs()).chain(groups::verbs());
-        let others = [file_rules::table_verb('d'), blinds::reveal_verb(), wind::verb()];
+        let others = [file_rules::table_verb('d'), blinds::reveal_verb(), wind::verb(), battle::nickname_verb()];
         battle::verbs(own.chain(others).chain(measures::verbs()))
     }
 

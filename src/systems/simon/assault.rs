@@ -17,7 +17,7 @@ args! {
     struct AssaultArgs {
         attacker: Id = Arg::piece(kind::UNIT, "Who assaults"),
         target: Id = Arg::piece(kind::UNIT, "Who defends"),
-        cover: Option<Cover> = Arg::key("The defender's cover, which is remembered"),
+        cover: Option<Cover> = Arg::key("The defender's cover, which is remembered").keys(super::shot_dialog::COVER_KEYS),
     }
 }
 

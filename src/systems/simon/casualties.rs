@@ -3,7 +3,7 @@
 use super::pieces::{CASUALTY, Side, Unit};
 use super::sequence::Phase;
 use super::{RuleSet, STAND_INS, Simon, movement, standing};
-use crate::battle::{Base, Due, LoseArgs, kind};
+use crate::battle::{Base, Due, kind};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Dice, DiceRow, Die, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll, Spec,
     Suggestion, Then, Verb, World, args, text, words,
@@ -51,7 +51,10 @@ pub fn weaken(cx: &mut Cx<Simon>, id: &Id, loss: u32) -> Result<u32, Refusal> {
         unit.unmark(&CASUALTY);
         (unit.town, unit.damage) = (None, 0);
         if std::mem::take(&mut unit.heavy_weapons) {
-            cx.explain("Battle", format_args!("{id}'s heavy weapons are lost with it."));
+            cx.explain(
+                "Battle",
+                format_args!("{whose} heavy weapons are lost with it.", whose = text::possessive(&id)),
+            );
         }
     }
     Ok(lost)
@@ -88,17 +91,15 @@ pub fn test_morale(cx: &mut Cx<Simon>, id: &Id) -> Result<Morale, NotPlayed> {
 }
 
 /// The verb `lose`. In R1 the losses are hits, so they leave markers and call for a morale test.
-pub fn lose(cx: &mut Cx<Simon>, args: &LoseArgs) -> Outcome {
-    let (id, amount) = (&args.unit, args.amount);
+pub fn lose(cx: &mut Cx<Simon>, id: &Id, amount: u32) -> Result<u32, NotPlayed> {
     let lost = amount.min(cx.base(id)?.strength);
     if hit(cx, id, lost)? && lost > 0 && cx.plays(RuleSet::R1) {
         let side = cx.side_of(cx.base(id)?)?;
         let why = format!("it was hit: {} (stand-in)", morale_die(&side));
         cx.make_due(Due::new("morale", [id], why));
     }
-    cx.fact("lost", lost);
     standing::review_losses(cx);
-    Ok(Then::Done)
+    Ok(lost)
 }
 
 fn morale(cx: &mut Cx<Simon>, args: &MoraleArgs) -> Outcome {

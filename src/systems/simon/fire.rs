@@ -33,7 +33,7 @@ pub fn verbs() -> Vec<Verb<Simon>> {
 }
 
 pub fn cover_arg() -> Arg {
-    Arg::key("The target's cover, which is remembered")
+    Arg::key("The target's cover, which is remembered").keys(super::shot_dialog::COVER_KEYS)
 }
 
 pub fn range_arg() -> Arg {

@@ -17,12 +17,12 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::pieces::Arm;
-use self::pieces::{Piece, Side};
+use self::pieces::{Piece, Side, Unit};
 use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules, Scenario,
     TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
 };
 
@@ -106,6 +106,7 @@ impl Rules for Simon {
 impl Tabletop for Simon {
     type Own = ();
 
+    const HAS_IDLE_PHASES: bool = true;
     const STRENGTH: (&'static str, &'static str) = ("strength point", "strength points");
 
     fn side() -> Piece {
@@ -133,8 +134,23 @@ impl Tabletop for Simon {
         pieces::complete(cx, id, given, is_new)
     }
 
-    fn lose(cx: &mut Cx<Self>, args: &battle::LoseArgs) -> Outcome {
-        casualties::lose(cx, args)
+    fn lose(cx: &mut Cx<Self>, unit: &Id, amount: u32) -> Result<u32, NotPlayed> {
+        casualties::lose(cx, unit, amount)
+    }
+
+    fn removing(cx: &mut Cx<Self>, id: &Id) -> Result<(), NotPlayed> {
+        if cx.find::<Unit>(id).is_some() {
+            cx.edit::<Unit>(id)?.town = None;
+        }
+        Ok(())
+    }
+
+    fn losses(world: &World<Self>, side: &Id) -> Option<Losses> {
+        Some(standing::against_testing(world, side))
+    }
+
+    fn is_idle(world: &World<Self>) -> bool {
+        sequence::is_idle(world)
     }
 
     fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {

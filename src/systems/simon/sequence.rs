@@ -1,6 +1,6 @@
 //! The bound: the phases of each half, whose they are, and what falls due in them.
 
-use super::pieces::{Side, Unit};
+use super::pieces::{Arm, Side, Unit};
 use super::{RuleSet, STAND_INS, Simon, casualties, field_orders, reaction, standing};
 use crate::battle::{END, Moment};
 use crate::engine::{Cx, Id, NotPlayed, Offer, World, text, words};
@@ -93,7 +93,7 @@ impl Cx<'_, Simon> {
     /// A side moves, fires and assaults in its enemy's half too, so this is all that holds a player to his time.
     pub(super) fn warn_unless_in(&mut self, phases: &[Phase], side: Option<&Id>, what: &str) {
         if !self.is_now(phases) || self.acting_side().is_some_and(|acting| Some(acting) != side) {
-            let whose = side.map_or("the".to_owned(), |side| format!("{side}'s"));
+            let whose = side.map_or("the".to_owned(), text::possessive);
             self.warn(self.section(), format_args!("Out of sequence: this is not {whose} time to {what}."));
         }
     }
@@ -101,6 +101,17 @@ impl Cx<'_, Simon> {
     /// Refuses what only R1 has.
     pub(super) fn require_r1(&mut self, what: &str) -> Result<(), NotPlayed> {
         if self.plays(RuleSet::R1) { Ok(()) } else { self.forbid("R2", format_args!("R2 has no {what}")) }
+    }
+}
+
+pub fn is_idle(world: &World<Simon>) -> bool {
+    let side = world.acting_side().and_then(|side| world.find::<Side>(side));
+    match world.phase() {
+        Some(Phase::Vehicles) => world.actors().all(|unit| unit.arm != Arm::Tank),
+        Some(Phase::Reaction | Phase::CounterReaction) => side.is_none_or(|side| side.reaction == 0),
+        Some(Phase::FieldOrders) => side.is_none_or(|side| side.field_orders == 0),
+        Some(Phase::Damage | Phase::Refresh) => true,
+        Some(Phase::Move | Phase::Fire | Phase::ReturnFire | Phase::Assault) | None => false,
     }
 }
 

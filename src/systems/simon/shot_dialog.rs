@@ -23,12 +23,14 @@ pub fn standing_target(dialog: &DialogCx<Simon>, firer: &Unit) -> Option<Rc<Unit
     dialog.find::<Unit>(&target).filter(|target| target.is_active())
 }
 
+pub const COVER_KEYS: &str = "oc";
+
 pub fn cover(world: &World<Simon>, target: Option<&Id>) -> Suggestion {
     let target = target.and_then(|id| world.find::<Unit>(id));
     if target.as_ref().is_some_and(|target| target.town.is_some()) {
         return Suggestion::relevant_if(false);
     }
-    let picks = Cover::ALL.iter().zip(['o', 'c']).map(|(cover, key)| Pick::new(cover).key(key));
+    let picks = Cover::ALL.iter().zip(COVER_KEYS.chars()).map(|(cover, key)| Pick::new(cover).key(key));
     Suggestion::among(picks).starting_at(target.map(|target| target.cover))
 }
 

@@ -5,8 +5,8 @@ use super::pieces::{Side, Unit};
 use super::{STAND_INS, Simon};
 use crate::battle::{Due, Lasts, kind};
 use crate::engine::{
-    Arg, Authority, Cx, DialogCx, DiceRow, Id, Offer, Outcome, ParamName, Roll, Spec, Suggestion, Then, Verb, World,
-    args, text,
+    Arg, Authority, Cx, DialogCx, DiceRow, Id, Losses, Offer, Outcome, ParamName, Roll, Spec, Suggestion, Then, Verb,
+    World, args, text,
 };
 
 const SECTION: &str = "Battle";
@@ -31,7 +31,14 @@ pub fn verbs() -> Vec<Verb<Simon>> {
 /// How many companies a side has lost, and how many it had.
 fn losses(world: &World<Simon>, side: &Id) -> (usize, usize) {
     let units = || world.all::<Unit>().filter(|unit| unit.is_of(side));
-    (units().filter(|unit| !unit.is_active()).count(), units().count())
+    (units().filter(|unit| unit.is_lost()).count(), units().count())
+}
+
+/// A side's losses against the point from which it must test.
+pub fn against_testing(world: &World<Simon>, side: &Id) -> Losses {
+    let ((lost, had), one_in) = (losses(world, side), world.tables().stand_ins.battered_at_one_in.max(1));
+    let break_point = (had as u64).div_ceil(one_in.into());
+    Losses { side: side.clone(), lost: lost as u64, break_point, counted_in: "companies", has_blinds: false }
 }
 
 /// After any line that may have destroyed a company: a side with none left has lost, and a battered one must test.

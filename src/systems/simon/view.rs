@@ -18,7 +18,10 @@ pub fn lay_out(world: &World<Simon>, viewer: &Viewer) -> View {
     if let Some(phase) = world.phase() {
         view.headline = format!("{who}: {phase}");
     }
-    view.caption = world.agenda().unwrap_or_default();
+    // The headline names whoever acts, which is not always the side whose half it is.
+    let half = world.turn_state().side.as_ref().filter(|side| world.acting_side() != Some(side));
+    let half = half.map(|side| format!("{} half.", text::possessive(&world.title_of(side))));
+    view.caption = half.into_iter().chain(world.agenda()).join(" ");
     let columns = ["", "left", "move", "fire", "range*", "state"];
     view.panels = vec![
         Panel::grid(format!("{who} (* our stand-in)"), &columns, world.actors().map(|unit| row(world, unit))),

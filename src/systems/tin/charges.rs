@@ -3,12 +3,12 @@
 use super::contacts::{self, Contact};
 use super::movement::{self, Going, March};
 use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
-use super::pieces::{Arm, DISORDERED, ENGAGED, Unit};
+use super::pieces::{Arm, CHARGED, DISORDERED, ENGAGED, FIRED, Unit};
 use super::{ACTIONS, MELEE, Tin, melee};
 use crate::battle::kind;
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Id, Offer, Outcome, ParamName, PerRow, Refusal, Spec, Suggestion, Then, Verb, World,
-    args,
+    args, text,
 };
 
 pub const SECTION: &str = "Charges";
@@ -41,7 +41,11 @@ pub fn verbs() -> Vec<Verb<Tin>> {
 }
 
 fn restriction(unit: &Unit) -> Restriction {
-    if unit.has(&DISORDERED) { Some("is disordered, and may not charge") } else { March::default().restriction(unit) }
+    match unit {
+        _ if unit.has(&DISORDERED) => Some("is disordered, and may not charge"),
+        _ if unit.has(&FIRED) => Some("has shot: a unit shoots or charges in a move, not both"),
+        _ => March::default().restriction(unit),
+    }
 }
 
 fn is_crew(unit: &Unit) -> bool {
@@ -67,6 +71,7 @@ fn charge(cx: &mut Cx<Tin>, args: &ChargeArgs) -> Outcome {
         let inches = march.allowance(&cx.tables().troops.moves, attacker);
         cx.instruct(SECTION, format_args!("Move {attacker} up to {inches} inches, into contact with {defender}."));
         movement::make_move(cx, attacker, march)?;
+        cx.base_mut(&attacker.id)?.mark(&CHARGED);
         let contact = Contact { attacker: attacker.id.clone(), defender: defender.id.clone(), engaged: false };
         if cx.in_phase(MELEE) {
             contacts::make_due(cx, &contact);
@@ -85,7 +90,7 @@ fn withdraw(cx: &mut Cx<Tin>, args: &WithdrawArgs) -> Outcome {
         return Err(Refusal::under(SECTION, format!("{unit} is not engaged")).into());
     }
     if cx.turn_state().side != unit.side {
-        cx.warn(SECTION, format_args!("Out of sequence: this is not {unit}'s move."));
+        cx.warn(SECTION, format_args!("Out of sequence: this is not {whose} move.", whose = text::possessive(&unit)));
     } else if !cx.in_phase(ACTIONS) && !contacts::is_due_to_fight(cx, &unit.id) {
         cx.warn(
             SECTION,

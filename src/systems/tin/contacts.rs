@@ -6,7 +6,7 @@ use super::Tin;
 use super::charges::SECTION;
 use super::pieces::{ENGAGED, Unit};
 use crate::battle::Due;
-use crate::engine::{Cx, Id, NotPlayed, World, is_default};
+use crate::engine::{Cx, Id, NotPlayed, World, is_default, text};
 
 /// Two units that have a melee to fight.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -75,7 +75,7 @@ pub fn end(cx: &mut Cx<Tin>, over: impl Fn(&World<Tin>, &Contact) -> bool) -> Re
         if let Some(unit) = cx.find::<Unit>(id).filter(|unit| unit.has(&ENGAGED) && !is_held) {
             cx.base_mut(id)?.unmark(&ENGAGED);
             if unit.is_active() {
-                cx.instruct(SECTION, format_args!("Lift {unit}'s engaged marker."));
+                cx.instruct(SECTION, format_args!("Lift {whose} engaged marker.", whose = text::possessive(&unit)));
             }
         }
     }

@@ -6,10 +6,11 @@ use super::pieces::{Arm, Cover, Unit};
 use super::shooting::{FireArgs, may_shoot};
 use super::volley::reach;
 use super::{ACTIONS, Tin};
-use crate::engine::{DialogCx, Inches, Offer, ParamName, Pick, Suggestion, World};
+use crate::engine::{DialogCx, Id, Inches, Offer, ParamName, Pick, Suggestion, World};
 
 /// The keys of a gun's ranges, nearest first: one for each face of the acquiring die.
-const RANGE_KEYS: [char; 6] = ['p', 'n', 'e', 'l', 'w', 'z'];
+pub const RANGE_KEYS: &str = "pnelwy";
+pub const COVER_KEYS: &str = "och";
 
 pub fn offer(world: &World<Tin>) -> Offer {
     Offer::timely_if(world.in_phase(ACTIONS))
@@ -25,9 +26,9 @@ pub fn suggest(dialog: &DialogCx<Tin>, args: &FireArgs, param: ParamName) -> Sug
         }
         (FireArgs::target, Some(firer)) => Suggestion::of_pieces(dialog.enemies_of(&firer).map(|unit| &unit.base))
             .starting_at(standing_target(dialog, &firer)),
-        (FireArgs::range, Some(firer)) => suggest_range(dialog, &firer),
+        (FireArgs::range, Some(firer)) => suggest_range(dialog, &firer, &args.target),
         (FireArgs::cover, _) => {
-            let picks = Cover::ALL.iter().zip(['o', 'c', 'h']).map(|(cover, key)| Pick::new(cover).key(key));
+            let picks = Cover::ALL.iter().zip(COVER_KEYS.chars()).map(|(cover, key)| Pick::new(cover).key(key));
             Suggestion::among(picks).starting_at(dialog.find::<Unit>(&args.target).map(|target| target.cover))
         }
         (FireArgs::indirect, Some(firer)) => Suggestion::relevant_if(firer.arm == Arm::Gun),
@@ -44,13 +45,15 @@ fn standing_target(dialog: &DialogCx<Tin>, firer: &Unit) -> Option<Rc<Unit>> {
 }
 
 /// Small arms are in range or not; a gun's range matters by the foot.
-fn suggest_range(dialog: &DialogCx<Tin>, firer: &Unit) -> Suggestion {
+fn suggest_range(dialog: &DialogCx<Tin>, firer: &Unit, target: &Id) -> Suggestion {
     let table = &dialog.tables().shooting;
     let band = |range: Inches, key| Pick::new(range).label(format!("to {range}\"")).key(key);
     if let Some(reach) = reach(table, firer) {
         return Suggestion::among([band(reach, 'e')]).starting_at(Some(reach));
     }
-    let bands = (1..).zip(RANGE_KEYS).map(|(feet, key)| band(table.acquiring_step * feet, key));
-    let last_range = dialog.last::<FireArgs>(&firer.id).and_then(|shot| shot.args.range.row(shot.row).copied());
+    let bands = (1..).zip(RANGE_KEYS.chars()).map(|(feet, key)| band(table.acquiring_step * feet, key));
+    // A range is true only of the target to which it was measured.
+    let last = dialog.last::<FireArgs>(&firer.id).filter(|shot| shot.args.target == *target);
+    let last_range = last.and_then(|shot| shot.args.range.row(shot.row).copied());
     Suggestion::among(bands).starting_at(last_range)
 }

@@ -92,7 +92,7 @@ fn defensive_fire(cx: &mut Cx<Tin>, defender: &Id, attacker: &Unit, is_first: bo
         cx.forbid(shooting::SECTION, format_args!("{firer} {why}"))?;
     }
     if firer.has(&FIRED) {
-        cx.warn(SECTION, format_args!("Out of sequence: {firer} has already shot."));
+        cx.forbid(SECTION, format_args!("{firer} has already shot: it shoots at only one charger in a move"))?;
     }
     cx.base_mut(defender)?.mark(&FIRED);
     let shots = [Shot { firer, range: Inches::ZERO }];
@@ -152,9 +152,9 @@ fn suggest(dialog: &DialogCx<Tin>, args: &MeleeArgs, param: ParamName) -> Sugges
                 None => among(dialog.enemies_of(&attacker).map(|enemy| &enemy.id).collect()),
             }
         }
-        (MeleeArgs::defend, _) => Suggestion::relevant_if(
-            dialog.find::<Unit>(&args.defender).is_none_or(|unit| shooting::restriction(&unit).is_none()),
-        ),
+        (MeleeArgs::defend, _) => {
+            Suggestion::relevant_if(dialog.find::<Unit>(&args.defender).is_none_or(|unit| shooting::may_shoot(&unit)))
+        }
         _ => Suggestion::default(),
     }
 }

@@ -20,8 +20,8 @@ use self::pieces::{Piece, Side};
 use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
-    TableLoader, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules, Scenario,
+    TableLoader, Template, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";
@@ -102,6 +102,8 @@ impl Rules for Tin {
 impl Tabletop for Tin {
     type Own = Vec<contacts::Contact>;
 
+    const HAS_IDLE_PHASES: bool = true;
+
     fn side() -> Piece {
         Side::default().into_piece()
     }
@@ -140,11 +142,18 @@ impl Tabletop for Tin {
         pieces::complete(cx, id, given, is_new)
     }
 
-    fn lose(cx: &mut Cx<Self>, args: &battle::LoseArgs) -> Outcome {
-        let lost = cx.take_off("", &args.unit, args.amount)?;
-        cx.fact("lost", lost);
+    fn lose(cx: &mut Cx<Self>, unit: &Id, amount: u32) -> Result<u32, NotPlayed> {
+        let lost = cx.take_off("", unit, amount)?;
         morale::concede(cx);
-        Ok(Then::Done)
+        Ok(lost)
+    }
+
+    fn losses(world: &World<Self>, side: &Id) -> Option<Losses> {
+        (!world.settings().fight_on).then(|| morale::losses(world, side))
+    }
+
+    fn is_idle(world: &World<Self>) -> bool {
+        world.in_phase(ORDERS) || world.in_phase(MELEE)
     }
 
     fn describe(_: &World<Self>, piece: &Piece, view: &mut PieceView) {

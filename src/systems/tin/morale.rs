@@ -3,7 +3,7 @@
 use super::Tin;
 use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{DISORDERED, Unit};
-use crate::engine::{Arg, Authority, Cx, DiceRow, Die, Id, Outcome, Roll, Spec, Then, Verb, World, args, text};
+use crate::engine::{Arg, Authority, Cx, DiceRow, Die, Id, Losses, Outcome, Roll, Spec, Then, Verb, World, args, text};
 
 const SECTION: &str = "Morale";
 
@@ -45,11 +45,17 @@ fn rally(cx: &mut Cx<Tin>, args: &RallyArgs) -> Outcome {
     Ok(Then::Done)
 }
 
-/// How many more units a side can lose and fight on; `None` if it has lost too many already.
-pub fn units_to_spare(world: &World<Tin>, side: &Id) -> Option<usize> {
+pub fn losses(world: &World<Tin>, side: &Id) -> Losses {
     let units = || world.all::<Unit>().filter(|unit| unit.is_of(side));
-    let bearable = units().count() * world.tables().actions.concede_above_percent as usize / 100;
-    bearable.checked_sub(units().filter(|unit| !unit.is_active()).count())
+    let bearable = units().count() as u64 * u64::from(world.tables().actions.concede_above_percent) / 100;
+    let lost = units().filter(|unit| unit.is_lost()).count() as u64;
+    Losses { side: side.clone(), lost, break_point: bearable + 1, counted_in: "units", has_blinds: false }
+}
+
+/// How many more units a side can lose and fight on; `None` if it has lost too many already.
+pub fn units_to_spare(world: &World<Tin>, side: &Id) -> Option<u64> {
+    let losses = losses(world, side);
+    losses.break_point.checked_sub(losses.lost + 1)
 }
 
 /// Ends the game if this line's losses were too many for a side.

@@ -9,7 +9,7 @@ use super::{Tin, contacts};
 use crate::battle::kind;
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Id, Inches, NotPlayed, Offer, Outcome, ParamName, PerRow, Refusal, Spec, Suggestion,
-    Then, Verb, World, args, words,
+    Then, Verb, World, args, text, words,
 };
 
 const SECTION: &str = "Pieces";
@@ -133,7 +133,7 @@ pub fn make_move(cx: &mut Cx<Tin>, unit: &Unit, march: March) -> Result<(), NotP
 /// What follows from any move of up to `inches`, willing or not.
 pub fn leave_ground(cx: &mut Cx<Tin>, unit: &Unit, inches: Inches) -> Result<(), NotPlayed> {
     if unit.has(&ENTRENCHED) {
-        cx.instruct(SECTION, format_args!("Lift {unit}'s entrenched marker."));
+        cx.instruct(SECTION, format_args!("Lift {whose} entrenched marker.", whose = text::possessive(&unit)));
     } else if unit.digging > 0 {
         cx.explain(SECTION, format_args!("{unit} abandons its digging."));
     }

@@ -120,7 +120,10 @@ pub fn addressed(
 /// Warns unless this is the unit's own actions phase.
 pub fn warn_unless_acting(cx: &mut Cx<Tin>, unit: &Unit) {
     if !cx.in_phase(ACTIONS) || cx.turn_state().side != unit.side {
-        cx.warn(SECTION, format_args!("Out of sequence: this is not {unit}'s {ACTIONS} phase."));
+        cx.warn(
+            SECTION,
+            format_args!("Out of sequence: this is not {whose} {ACTIONS} phase.", whose = text::possessive(&unit)),
+        );
     }
 }
 

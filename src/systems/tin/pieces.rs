@@ -26,10 +26,11 @@ pub static LIMBERED: MarkerSpec = MarkerSpec::new("limbered", Some('L'), Ends::N
 pub static MOVED: MarkerSpec = MarkerSpec::new("moved", None, THIS_MOVE, "it has made a full move");
 pub static HALF_MOVED: MarkerSpec = MarkerSpec::new("half-moved", None, THIS_MOVE, "it has moved, and may still shoot");
 pub static FIRED: MarkerSpec = MarkerSpec::new("fired", None, THIS_MOVE, "it has shot in this move");
+pub static CHARGED: MarkerSpec = MarkerSpec::new("charged", None, THIS_MOVE, "it has charged in this move");
 pub static DUG: MarkerSpec = MarkerSpec::new("dug", None, THIS_MOVE, "it has dug in this move");
 
-pub static MARKERS: [&MarkerSpec; 8] =
-    [&DISORDERED, &ENGAGED, &ENTRENCHED, &LIMBERED, &MOVED, &HALF_MOVED, &FIRED, &DUG];
+pub static MARKERS: [&MarkerSpec; 9] =
+    [&DISORDERED, &ENGAGED, &ENTRENCHED, &LIMBERED, &MOVED, &HALF_MOVED, &FIRED, &CHARGED, &DUG];
 
 words! { pub enum Arm { Infantry = "infantry", Cavalry = "cavalry", Mg = "mg", Gun = "gun" } }
 words! { pub enum Calibre { Medium = "medium", Light = "light", Heavy = "heavy" } }
@@ -130,14 +131,18 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
 
 fn unit_fields() -> impl Iterator<Item = Field<Unit>> {
     let own = [
-        field!(Unit.calibre, "gun", "A gun's weight"),
+        field!(Unit.calibre, "gun", "A gun's weight").only_if(|unit| unit.arm == Arm::Gun),
         field!(Unit.traits, "traits", "What sets it apart"),
         field!(Unit.cover, "cover", "The cover that it is in"),
         field!(Unit.formation, "formation", "How it is drawn up"),
         Field::new(MOUNTED, "Whether cavalry is on horseback", Unit::is_mounted, |unit, up| unit.dismounted = !up)
+            .only_if(|unit| unit.arm == Arm::Cavalry)
             .advanced(),
         field!(Unit.digging, "digging", "Its points towards an entrenchment").advanced(),
-        field!(Unit.acquired, "acquired", "The target that a gun has acquired").of(Kind::Piece(kind::UNIT)).advanced(),
+        field!(Unit.acquired, "acquired", "The target that a gun has acquired")
+            .of(Kind::Piece(kind::UNIT))
+            .only_if(|unit| unit.arm == Arm::Gun)
+            .advanced(),
     ];
     let first = [belonging(Some(kind::COMMAND)), field!(Unit.arm, "type", "Its arm").defining().required()];
     first.into_iter().chain(strength_fields("Its figures")).chain(own).chain(name_and_note())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::{Itertools, izip};
 
 use super::orders::{self, Restriction};
-use super::pieces::{Arm, Cover, DISORDERED, ENGAGED, FIRED, Formation, LIMBERED, MOVED, Trait, Unit};
+use super::pieces::{Arm, CHARGED, Cover, DISORDERED, ENGAGED, FIRED, Formation, LIMBERED, MOVED, Trait, Unit};
 use super::volley::{Ranging, Volley, reach};
 use super::{Method, Tin, fire_dialog, morale};
 use crate::battle::{HITS, kind};
@@ -22,8 +22,8 @@ args! {
     pub struct FireArgs {
         firers: Vec<Id> = Arg::piece(kind::UNIT, "Who shoots"),
         target: Id = Arg::piece(kind::UNIT, "At whom"),
-        range: PerRow<Inches> = Arg::key("The range in inches"),
-        cover: Option<Cover> = Arg::key("The target's cover, which is remembered"),
+        range: PerRow<Inches> = Arg::key("The range in inches").keys(fire_dialog::RANGE_KEYS),
+        cover: Option<Cover> = Arg::key("The target's cover, which is remembered").keys(fire_dialog::COVER_KEYS),
         indirect: bool = Arg::key("A gun shoots without a line of sight, for an order"),
         behind: Option<Id> = Arg::key("The next unit in the killing zone").of(Kind::Piece(kind::UNIT)).advanced(),
     }
@@ -55,6 +55,7 @@ pub fn restriction(unit: &Unit) -> Restriction {
     match unit.acts_as() {
         _ if unit.has(&DISORDERED) => Some("is disordered, and may not shoot"),
         _ if unit.has(&ENGAGED) => Some("is engaged, and may not shoot"),
+        _ if unit.has(&CHARGED) => Some("has charged: a unit shoots or charges in a move, not both"),
         Arm::Cavalry => Some("is mounted, and does not shoot"),
         Arm::Infantry if unit.formation == Formation::Column => Some("is in column, and does not shoot"),
         Arm::Infantry if unit.has(&MOVED) => Some("has made a full move, and may not shoot"),

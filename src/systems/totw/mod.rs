@@ -75,6 +75,7 @@ impl Rules for Totw {
             works::verbs(),
             periods::verbs(),
             trains::verbs(),
+            vec![battle::nickname_verb()],
         ];
         battle::verbs(chapters.into_iter().flatten())
     }
@@ -99,6 +100,8 @@ impl Rules for Totw {
 impl Tabletop for Totw {
     type Own = sequence::ThisTurn;
 
+    const HAS_IDLE_PHASES: bool = true;
+
     fn side() -> Piece {
         Side::default().into_piece()
     }
@@ -112,6 +115,10 @@ impl Tabletop for Totw {
 
     fn sequence(world: &World) -> Sequence {
         sequence::of(world)
+    }
+
+    fn is_idle(world: &World) -> bool {
+        sequence::is_idle(world)
     }
 
     fn cards(world: &World) -> Vec<Card> {

@@ -41,9 +41,12 @@ pub fn irrelevant() -> Suggestion {
     Suggestion::relevant_if(false)
 }
 
+/// Open, soft, hard, bunker and woods.
+pub const COVER_KEYS: &str = "oshuw";
+
 pub fn covers(remembered: Option<Cover>) -> Suggestion {
-    let keyed = |cover: &Cover| Pick { key: cover.word().chars().next(), ..Pick::new(cover) };
-    Suggestion::among(Cover::ALL.iter().map(keyed)).starting_at(remembered)
+    let keyed = |(cover, key)| Pick::new(cover).key(key);
+    Suggestion::among(Cover::ALL.iter().zip(COVER_KEYS.chars()).map(keyed)).starting_at(remembered)
 }
 
 /// Numbers from `most` down to `least`, starting from the first.

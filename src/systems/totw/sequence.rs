@@ -61,12 +61,24 @@ pub fn is_time_for(world: &World, phases: &[Phase]) -> bool {
     world.in_phase(CARD) || phases.iter().any(|phase| world.in_phase(phase.word()))
 }
 
+/// A blind may hide anything, so a side that has one has work in every phase.
+pub fn is_idle(world: &World) -> bool {
+    let Some(side) = &world.turn_state().side else { return false };
+    let has_blinds = |is_own: bool| blinds(world).any(|blind| blind.is_of(side) == is_own);
+    let is_heavy = |unit: &Unit| matches!(unit.arm, Arm::Gun | Arm::Mortar) || !unit.arm.is_troops();
+    match Phase::from_word(&world.turn_state().phase) {
+        Some(Phase::Spotting) => !has_blinds(false),
+        Some(Phase::Guns) => !has_blinds(true) && !units(world).any(|unit| unit.is_of(side) && is_heavy(unit)),
+        _ => false,
+    }
+}
+
 /// Why it is out of sequence for this piece to do the work of these phases.
 pub fn out_of_turn(world: &World, piece: &Base, phases: &[Phase]) -> Option<String> {
     if world.in_phase(SETUP) {
         Some("The first turn has not begun.".to_owned())
     } else if !world.is_acting(piece) {
-        Some(format!("It is not {piece}'s go."))
+        Some(format!("It is not {whose} go.", whose = text::possessive(&piece)))
     } else if !is_time_for(world, phases) {
         Some(format!("{piece} does this in the {} phase.", text::listed(phases, "or")))
     } else {

@@ -31,8 +31,8 @@ const RANGE_KEYS: &str = "abcefjkmnp";
 args! {
     struct SpotArgs {
         blind: Id = Arg::piece(&[BLIND], "The enemy blind"),
-        range: Inches = Arg::key("Inches from the spotter"),
-        terrain: Terrain = Arg::key("What the blind is in or behind").optional(),
+        range: Inches = Arg::key("Inches from the spotter").keys(RANGE_KEYS),
+        terrain: Terrain = Arg::key("What the blind is in or behind").keys("olh").optional(),
         higher: bool = Arg::key("The spotter is on higher ground"),
     }
 }

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use tui_big_text::{BigText, PixelSize};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Scene, side_style};
+use super::{Scene, side_style, standing};
 use crate::engine::text::counted;
 use crate::output::text;
 use crate::tui::Theme;
@@ -16,6 +16,8 @@ use crate::tui::widgets::{cells, fit};
 const BIG_ROWS: u16 = 4;
 /// The height from which big letters are worth their rows.
 const TALL: u16 = 32;
+/// The same in a game of phases, whose tables list a whole side.
+const VERY_TALL: u16 = 52;
 
 /// Draws `text` as large as `area` allows, and returns false if big letters cannot show it.
 pub fn big_headline(frame: &mut Frame, area: Rect, text: &str, style: Style) -> bool {
@@ -28,12 +30,22 @@ pub fn big_headline(frame: &mut Frame, area: Rect, text: &str, style: Style) -> 
     true
 }
 
-/// Returns the rest of `area`. Its own height depends only on the terminal, so that nothing under it jumps.
+/// Returns the rest of `area`. Its own height depends only on the terminal and the game, so that nothing under it jumps.
 pub fn draw(frame: &mut Frame, area: Rect, scene: &Scene) -> Rect {
     let view = scene.view;
-    let big_rows = if area.height >= TALL && !scene.theme.ascii { BIG_ROWS } else { 0 };
-    let rows = [Constraint::Length(1), Constraint::Length(big_rows), Constraint::Length(1), Constraint::Fill(1)];
-    let [bar, big, under, rest] = Layout::vertical(rows).areas(area);
+    let big_rows = if area.height >= if view.deck.is_some() { TALL } else { VERY_TALL } && !scene.theme.ascii {
+        BIG_ROWS
+    } else {
+        0
+    };
+    let [bar, big, under, standing, rest] = Layout::vertical(
+        [1, big_rows, 1, standing::is_shown(view).into()]
+            .map(Constraint::Length)
+            .into_iter()
+            .chain([Constraint::Fill(1)]),
+    )
+    .areas(area);
+    frame.render_widget(standing::line(view, area.width.into()), standing);
 
     let result = text::result(view);
     let (headline, side) = match &view.over {
@@ -62,7 +74,8 @@ fn draw_bar(frame: &mut Frame, area: Rect, scene: &Scene, headline: &str, style:
     let view = scene.view;
     let cards =
         view.deck.as_ref().filter(|_| view.turn > 0).map(|deck| counted(cells(deck.left).into(), "card", "cards"));
-    let turn = format!(" Turn {}{}", view.turn, cards.map(|cards| format!(", {cards} left")).unwrap_or_default());
+    let last = view.standing.last_turn.map(|last| format!(" of {last}")).unwrap_or_default();
+    let turn = format!(" Turn {}{last}{}", view.turn, cards.map(|cards| format!(", {cards} left")).unwrap_or_default());
     let style = style.patch(Theme::SELECTED);
     frame.render_widget(Line::styled(format!("{} ", scene.status), style).right_aligned(), area);
     frame.render_widget(Line::raw(turn.as_str()), area);

@@ -6,6 +6,7 @@ mod header;
 mod log;
 mod panel;
 mod roster;
+mod standing;
 
 use armies::Armies;
 pub use card::card;
@@ -122,14 +123,20 @@ impl Board {
                 let left = Rect { width: left.width - 1, ..left };
                 let (used, targets) = self.armies.draw(frame, left, scene, scene.view.map.is_none());
                 self.targets = targets;
-                atlas::overview(frame, split_off(left, left.height.saturating_sub(used))[1], scene.view, scene.theme);
-                self.draw_action(frame, right, scene);
+                let spare = split_off(left, left.height.saturating_sub(used))[1];
+                atlas::overview(frame, spare, scene.view, scene.theme);
+                // The log takes what the armies leave, so that the tables have the whole of their half.
+                let is_log_left = scene.view.map.is_none() && usize::from(spare.height) >= LEAST_PANEL;
+                if is_log_left {
+                    log::draw(frame, spare, scene.log);
+                }
+                self.draw_action(frame, right, scene, !is_log_left);
             }
             BoardPage::Play => {
                 let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(22)), ..body };
                 let (used, targets) = self.armies.draw(frame, most, scene, false);
                 self.targets = targets;
-                self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene);
+                self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene, true);
             }
         }
     }
@@ -144,11 +151,13 @@ impl Board {
     }
 
     /// The main panel or a piece's card, any other panels that fit, what is due, and the log.
-    fn draw_action(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
+    fn draw_action(&mut self, frame: &mut Frame, area: Rect, scene: &Scene, has_log: bool) {
         let height = usize::from(area.height);
         let latest = scene.log.first().map_or(&[][..], |step| &step.log);
         let left_by = |entries: &[Entry]| {
-            height.saturating_sub(LEAST_LOG.max(summarise(entries, area.width, height).0.len() + 1))
+            height.saturating_sub(
+                usize::from(has_log) * LEAST_LOG.max(summarise(entries, area.width, height).0.len() + 1),
+            )
         };
         // What must be done to the table comes before the panel, and the panel before explanations.
         let to_do = latest.iter().filter(|entry| entry.tone == Tone::Do).cloned().collect::<Vec<_>>();
@@ -160,7 +169,8 @@ impl Board {
         page.lines(picked_card(scene, area.width));
         let mut panels = scene.view.panels.iter().filter(|_| scene.picked.is_none());
         if let Some(main) = panels.next() {
-            let rows = beside_log.saturating_sub(wanted).max(LEAST_PANEL).min(room.saturating_sub(least));
+            let rows =
+                beside_log.saturating_sub(wanted).max(LEAST_PANEL.max(height * 3 / 4)).min(room.saturating_sub(least));
             panel::write_within(&mut page, main, rows);
         }
         let each = scene.view.due.len() + scene.view.reminders.len();
@@ -169,12 +179,14 @@ impl Board {
         for other in panels {
             let mut lines = Flow::new(area.width);
             panel::write(&mut lines, other);
-            if page.height() + lines.height() <= beside_log.min(usize::from(area.height) * 3 / 5) {
+            if page.height() + lines.height() <= beside_log.min(if has_log { height * 3 / 5 } else { height }) {
                 page.window(lines, room);
             }
         }
         self.targets.extend(page.draw(frame, area, 0));
-        log::draw(frame, split_off(area, area.height.saturating_sub(cells(page.height())))[1], scene.log);
+        if has_log {
+            log::draw(frame, split_off(area, area.height.saturating_sub(cells(page.height())))[1], scene.log);
+        }
     }
 }
 

@@ -184,9 +184,13 @@ impl<'a> Roster<'a> {
 
     /// `id:7S` or `id:tag`.
     fn put_piece(&self, flow: &mut Flow<Id>, piece: &PieceView) {
-        let state = if piece.strength.is_some() { strength(piece) } else { piece.tag.clone() } + &signs(piece);
+        // `white-chief` needs no tag to say that he is one.
+        let tag = if piece.id.as_str().ends_with(&format!("-{}", piece.tag)) { "" } else { &piece.tag };
+        let state = if piece.strength.is_some() { strength(piece) } else { tag.to_owned() } + &signs(piece);
+        let nickname = piece.nickname.as_ref().map(|name| format!(",{name}")).unwrap_or_default();
         let id = if piece.kind == "blank" { piece.alias.as_ref().unwrap_or(&piece.id) } else { &piece.id };
-        let text = format!("{}{id}{}{state}", self.mark(piece).trim(), if state.is_empty() { "" } else { ":" });
+        let text =
+            format!("{}{id}{nickname}{}{state}", self.mark(piece).trim(), if state.is_empty() { "" } else { ":" });
         flow.put([self.span(piece, text, self.style(piece)), Span::raw(" ")], Some(piece.id.clone()));
     }
 
@@ -242,7 +246,9 @@ fn is_numbered(command: &PieceView, units: &[&PieceView]) -> bool {
 
 fn shown_name(piece: &PieceView) -> String {
     let name = if piece.id.is(&piece.name) { "" } else { &piece.name };
-    piece.alias.as_ref().map_or(name.to_owned(), |alias| format!("({alias}) {name}"))
+    piece.alias.as_ref().map_or(name.to_owned(), |alias| {
+        format!("({}) {name}", [alias.as_str()].into_iter().chain(piece.nickname.as_deref()).join(","))
+    })
 }
 
 fn strength(piece: &PieceView) -> String {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::engine::text::listed;
 use crate::engine::{Effort, Line, Move, Value};
 use crate::output::text::{assumptions, mean};
 use crate::tui::OpenGame;
@@ -12,41 +13,56 @@ use crate::tui::OpenGame;
 const MOST_VALUES: usize = 4;
 const CERTAIN: f64 = 1.0 - 1e-6;
 
+type Chances = BTreeMap<Value, f64>;
+
 /// Empty if chance has no say in the line's results, or if they would take long to find.
 pub fn chances(open_game: &OpenGame, lines: &[Line]) -> String {
     let Ok(odds) = open_game.game().odds(&Move::new(&open_game.author(), lines.to_vec()), Effort::DIALOG) else {
         return String::new();
     };
     let uncertain = odds.outcomes.iter().filter(|(_, chances)| chances.values().all(|chance| *chance < CERTAIN));
-    let is_average =
-        |chances: &BTreeMap<Value, f64>| chances.values().sum::<f64>() > CERTAIN && mean(chances).is_some();
-    let (numbers, others): (Vec<_>, Vec<_>) = uncertain.partition(|(_, chances)| is_average(chances));
-    let averages =
-        numbers.iter().filter_map(|(fact, chances)| Some(format!("{fact} {:.1}", mean(chances)?))).join(", ");
-    let averages = (!averages.is_empty()).then(|| format!("on average, {averages}"));
-    let facts = others.iter().filter_map(|(fact, chances)| fact_chances(fact, chances)).chain(averages).join("; ");
-    let said = match (facts.is_empty(), odds.exact) {
-        (true, _) => return facts,
-        (false, true) => format!("Chances: {facts}."),
-        (false, false) => format!("Chances, about: {facts}."),
-    };
-    [said].into_iter().chain(assumptions(&odds)).join(" ")
+    let uncertain = uncertain.map(|(fact, chances)| (fact.replace('-', " "), chances)).collect_vec();
+    let outcomes = uncertain.iter().filter_map(|(fact, chances)| outcomes(fact, chances)).join("; ");
+    let numbers = uncertain.iter().filter(|(_, chances)| chances.values().sum::<f64>() > CERTAIN);
+    let means = numbers.filter_map(|(fact, chances)| Some((fact.as_str(), mean(chances)?))).collect_vec();
+    let mut expected = means.iter().filter_map(|(fact, mean)| harm(fact, *mean)).collect_vec();
+    // Other numbers are the rules' own working, and are worth saying only where there is nothing else.
+    if expected.is_empty() && outcomes.is_empty() {
+        expected = means.iter().map(|(fact, mean)| format!("{mean:.1} {fact}")).collect();
+    }
+    let about = if odds.exact { "" } else { ", roughly" };
+    let sentences = [
+        (!expected.is_empty()).then(|| format!("Expect {}.", listed(expected, "and"))),
+        (!outcomes.is_empty()).then(|| format!("Chances{about}: {outcomes}.")),
+    ];
+    let sentences = sentences.into_iter().flatten().collect_vec();
+    if sentences.is_empty() { String::new() } else { sentences.into_iter().chain(assumptions(&odds)).join(" ") }
 }
 
-fn fact_chances(fact: &str, chances: &BTreeMap<Value, f64>) -> Option<String> {
+/// "1.3 hits", "0.8 lost by the attacker".
+fn harm(fact: &str, mean: f64) -> Option<String> {
+    match fact.strip_suffix(" lost") {
+        Some(who) => Some(format!("{mean:.1} lost by the {who}")),
+        None => ["hits", "lost"].contains(&fact).then(|| format!("{mean:.1} {fact}")),
+    }
+}
+
+/// The chances of a fact that is a yes or no, or one of a few words.
+fn outcomes(fact: &str, chances: &Chances) -> Option<String> {
     if let Some(chance) = chances.get(&Value::Flag(true)) {
         return Some(format!("{fact} {}", percent(*chance)));
     }
-    let values = chances.iter().filter(|(value, _)| **value != Value::Flag(false));
-    let listed = match mean(chances) {
-        Some(_) if chances.len() > MOST_VALUES => return None,
-        Some(_) => values.map(|(value, chance)| format!("{value} ({})", percent(*chance))).join(", "),
-        None => {
-            let likeliest = values.sorted_by(|a, b| b.1.total_cmp(a.1)).take(MOST_VALUES);
-            likeliest.map(|(value, chance)| format!("{value} {}", percent(*chance))).join(", ")
-        }
-    };
-    (!listed.is_empty()).then(|| format!("{fact} {listed}"))
+    if !chances.keys().all(|value| matches!(value, Value::Word(_) | Value::Id(_))) {
+        return None;
+    }
+    let likeliest = chances.iter().sorted_by(|a, b| b.1.total_cmp(a.1)).take(MOST_VALUES);
+    let told = likeliest.map(|(value, chance)| match fact {
+        "winner" if value.to_string() == "none" => format!("a tie {}", percent(*chance)),
+        "winner" => format!("{value} wins {}", percent(*chance)),
+        _ => format!("{value} {}", percent(*chance)),
+    });
+    let told = told.collect_vec().join(", ");
+    Some(if ["result", "winner"].contains(&fact) { told } else { format!("{fact} {told}") })
 }
 
 fn percent(chance: f64) -> String {

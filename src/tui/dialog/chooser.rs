@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::hotkeys::letters;
-use crate::engine::{BLIND, Id, Kind, PIECE, Pick, View};
+use crate::engine::{BLIND, Id, Kind, PIECE, Pick, View, text};
+use crate::store::interruption_keys;
 use crate::tui::Input;
 use crate::tui::widgets::TextInput;
 
@@ -41,6 +42,8 @@ pub struct Chooser {
     pub cursor: usize,
     /// How many picks were drawn on a line, which is how far Up and Down go.
     pub per_line: std::cell::Cell<usize>,
+    /// The name of a piece that is not in sight could still be right.
+    may_be_hidden: bool,
 }
 
 impl Chooser {
@@ -63,7 +66,15 @@ impl Chooser {
             InputMode::Number | InputMode::Text => {}
         }
         let others = if let Kind::Piece(kinds) = kind.item() { others(kinds, &picks, view) } else { Vec::new() };
-        Self { input_mode, picks, others, typed: TextInput::default(), cursor: 0, per_line: 1.into() }
+        Self {
+            input_mode,
+            picks,
+            others,
+            typed: TextInput::default(),
+            cursor: 0,
+            per_line: 1.into(),
+            may_be_hidden: view.pieces.iter().any(|piece| piece.kind == BLIND),
+        }
     }
 
     /// For a rule's own question, whose picks may be anything.
@@ -89,6 +100,30 @@ impl Chooser {
     pub fn keyed(mut self, key_of: impl Fn(&Pick) -> Option<char>) -> Self {
         self.picks.iter_mut().for_each(|pick| pick.key = key_of(pick));
         self
+    }
+
+    /// Gives every pick a key, for a list to tick. No key is one with which a name begins.
+    pub fn keyed_throughout(mut self) -> Self {
+        let is_free =
+            |key: &char| !interruption_keys().contains(key) && !self.picks.iter().any(|pick| begins_with(pick, *key));
+        let keys = ('1'..='9').chain('a'..='z').filter(is_free).collect_vec();
+        let mut keys = keys.into_iter();
+        self.picks.iter_mut().for_each(|pick| pick.key = keys.next());
+        self
+    }
+
+    /// What to say under a name that fits nothing.
+    pub fn if_none_match(&self) -> &'static str {
+        match self.input_mode {
+            InputMode::Handle if self.typed.text().chars().any(text::is_cyrillic) => {
+                "Nothing is called that. The keyboard is typing Cyrillic letters."
+            }
+            InputMode::Handle if self.may_be_hidden => {
+                "Nothing in sight is called that. A hidden piece needs a private view: Esc, and then v."
+            }
+            InputMode::Handle => "Nothing is called that.",
+            _ => "",
+        }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -118,14 +153,14 @@ impl Chooser {
         self.matches().get(self.cursor).map(|pick| pick.value.clone())
     }
 
-    /// Whether a key would begin a value here, and so is not free for an option.
+    /// Whether letters spell a name or a text here, and so are not the keys of options.
+    pub fn is_spelling(&self) -> bool {
+        matches!(self.input_mode, InputMode::Text | InputMode::Word | InputMode::Handle)
+    }
+
+    /// Whether a name that is offered begins with this key, or goes on with it.
     pub fn claims(&self, key: char) -> bool {
-        let begins = |pick: &Pick| pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string());
-        match self.input_mode {
-            InputMode::Text | InputMode::Word => true,
-            InputMode::Handle => !self.is_blank() || self.picks.iter().any(begins) || self.by_key(key).is_some(),
-            InputMode::Keys | InputMode::Number => false,
-        }
+        !self.is_blank() || self.picks.iter().any(|pick| begins_with(pick, key))
     }
 
     fn by_key(&self, key: char) -> Option<&Pick> {
@@ -176,15 +211,16 @@ impl Chooser {
             return Step::Chosen(pick.value.clone());
         }
         let longer = format!("{}{key}", self.typed.text());
+        let whole = self.matching(&typed).into_iter().find(|pick| Id::new(&typed).is(&pick.value));
         let fits = match self.input_mode {
             InputMode::Keys => false,
             InputMode::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
-            InputMode::Handle if typed.is_empty() && key == ' ' => false,
-            InputMode::Handle => !self.matching(&longer).is_empty(),
+            InputMode::Handle if typed.is_empty() => key.is_alphanumeric(),
+            // A letter that fits nothing is kept and shown: dropped, it would leave the next key to pick by itself.
+            InputMode::Handle => !self.matching(&longer).is_empty() || (whole.is_none() && key.is_alphanumeric()),
             InputMode::Word | InputMode::Text => key != ',' && key != ' ',
         };
         if !fits {
-            let whole = self.matching(&typed).into_iter().find(|pick| Id::new(&typed).is(&pick.value));
             return match (whole, self.input_mode) {
                 _ if typed.is_empty() => Step::Passed,
                 (_, InputMode::Number) => Step::ChosenBefore(typed),
@@ -205,8 +241,12 @@ impl Chooser {
     }
 }
 
+pub fn begins_with(pick: &Pick, key: char) -> bool {
+    pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string())
+}
+
 fn give_letters(picks: &mut [Pick]) {
-    let keys = letters(picks, &[], &[]);
+    let keys = letters(picks, &[]);
     picks.iter_mut().zip(keys).for_each(|(pick, key)| pick.key = key);
 }
 

@@ -2,42 +2,21 @@
 
 use itertools::Itertools;
 
+use super::slot::Slot;
 use crate::engine::text::counted;
-use crate::engine::{Answer, Answers, AskedRow, Die, Question};
+use crate::engine::{Answer, Answers, DiceMode, Die};
 use crate::tui::{Input, KeyHint};
 
 /// Switches between counts and faces.
 pub const FACES: char = 'd';
 /// Each key gives one row's count, so a count above nine starts with this, once for each ten.
 const TEN: char = '+';
-
-pub struct Slot {
-    pub asked: AskedRow,
-    pub purpose: String,
-    pub section: String,
-    /// The word for its total, if that may be given in place of faces.
-    count: Option<&'static str>,
-    /// The form's row that it belongs to.
-    pub row: usize,
-}
-
-impl Slot {
-    pub fn all_of(question: &Question, row_of: impl Fn(&AskedRow) -> usize) -> Vec<Self> {
-        let Question::Dice { section, purpose, count, rows } = question else { return Vec::new() };
-        let slot = |asked: &AskedRow| Self {
-            asked: asked.clone(),
-            purpose: purpose.clone(),
-            section: section.clone(),
-            count: *count,
-            row: row_of(asked),
-        };
-        rows.iter().map(slot).collect()
-    }
-}
+/// Has the program roll, whoever usually does.
+pub const ROLL: char = '*';
 
 pub enum Typed {
     Pending,
-    /// The only row has its answer, so nothing is left to wait for.
+    /// Every row has its answer, or the program is to roll the rest.
     Finished,
     Wrong(String),
     Passed,
@@ -45,7 +24,11 @@ pub enum Typed {
 
 #[derive(Default)]
 pub struct DiceInput {
+    /// As the rules ask for them.
+    asked: Vec<Slot>,
+    /// As they are shown: faces are typed row by row, even where one total would do.
     pub slots: Vec<Slot>,
+    mode: DiceMode,
     /// One past the last slot when all have their answers.
     pub cursor: usize,
     answers: Answers,
@@ -57,16 +40,39 @@ pub struct DiceInput {
 }
 
 impl DiceInput {
-    pub fn after(answers: Answers) -> Self {
-        Self { answers, ..Self::default() }
+    pub fn new(mode: DiceMode, answers: Answers) -> Self {
+        Self { mode, answers, ..Self::default() }
     }
 
     /// Takes new rows. An answer holds as long as the same dice are asked for.
     pub fn ask(&mut self, slots: Vec<Slot>, from_row: usize) {
-        self.slots = slots;
-        let open = self.slots.iter().positions(|slot| !self.answers.contains_key(&slot.asked.key)).collect_vec();
-        let ahead = open.iter().find(|place| self.slots.get(**place).is_some_and(|slot| slot.row >= from_row));
-        self.move_to(ahead.or(open.first()).copied().unwrap_or(self.slots.len()));
+        self.asked = slots;
+        let shown = self.asked.iter().map(|slot| match slot.is_total() && self.wants_faces {
+            true => slot.parts.as_slice(),
+            false => std::slice::from_ref(slot),
+        });
+        self.slots = shown.flatten().cloned().collect();
+        self.go_to_open(|_, slot| slot.last_row() >= from_row);
+    }
+
+    fn is_open(&self, slot: &Slot) -> bool {
+        slot.takes_an_answer() && !self.answers.contains_key(&slot.asked.key)
+    }
+
+    /// Goes to the first slot that lacks an answer and lies ahead, or else to the first that lacks one.
+    fn go_to_open(&mut self, is_ahead: impl Fn(usize, &Slot) -> bool) {
+        let mut open = self.slots.iter().enumerate().filter(|(_, slot)| self.is_open(slot));
+        let found = open.clone().find(|(place, slot)| is_ahead(*place, slot)).or(open.next());
+        self.move_to(found.map_or(self.slots.len(), |(place, _)| place));
+    }
+
+    pub fn has_total(&self) -> bool {
+        self.slots.iter().any(Slot::is_total)
+    }
+
+    /// Whether going on now would have the program roll a die.
+    pub fn would_roll(&self) -> bool {
+        self.slots.iter().any(|slot| self.is_open(slot) && slot.asked.earlier.is_none())
     }
 
     pub fn move_to(&mut self, place: usize) {
@@ -88,7 +94,8 @@ impl DiceInput {
 
     /// Every answer, with the program rolling whatever is not given.
     pub fn answers(&self) -> Answers {
-        let rolled = self.slots.iter().map(|slot| (slot.asked.key.clone(), Answer::Roll));
+        let all = self.slots.iter().flat_map(|slot| slot.parts.iter().chain([slot]));
+        let rolled = all.map(|slot| (slot.asked.key.clone(), Answer::Roll));
         rolled.chain(self.answers.clone()).collect()
     }
 
@@ -124,14 +131,29 @@ impl DiceInput {
             _ if self.slots.is_empty() => return Typed::Passed,
             Input::Char(key @ '0'..='9') => return self.digit(key.to_digit(10).unwrap_or(0)),
             Input::Char(TEN)
-                if self.slots.len() > 1 && self.current().is_some_and(|slot| self.count_word(slot).is_some()) =>
+                if !self.takes_two_digits() && self.current().is_some_and(|slot| self.count_word(slot).is_some()) =>
             {
                 self.begun = Some(self.begun.map_or(1, |tens| tens.saturating_add(1)));
             }
             Input::Enter | Input::Char(' ') if is_midway => return self.end_face(),
+            Input::Enter if self.mode == DiceMode::Table && self.would_roll() => {
+                return Typed::Wrong(format!(
+                    "Players roll in this game: type your dice, or press {ROLL} to have them rolled."
+                ));
+            }
+            Input::Enter | Input::Char(ROLL) => return Typed::Finished,
             Input::Char(FACES) => {
                 self.wants_faces = !self.wants_faces;
-                self.move_to(self.cursor);
+                // A total and the faces of its rows must not both stand.
+                let totals = self.asked.iter().filter(|slot| slot.is_total());
+                for slot in totals.flat_map(|total| total.parts.iter().chain([total])) {
+                    self.answers.remove(&slot.asked.key);
+                }
+                let (row, cursor, count) = (self.current().map_or(0, |slot| slot.row), self.cursor, self.slots.len());
+                self.ask(self.asked.clone(), row);
+                if self.slots.len() == count {
+                    self.move_to(cursor);
+                }
             }
             Input::Backspace if is_midway => drop(self.begun.take().or_else(|| self.faces.pop())),
             Input::Backspace | Input::Delete => return self.rub_out(),
@@ -160,13 +182,13 @@ impl DiceInput {
         };
         match (self.count_word(slot), self.next_die()) {
             (Some(word), _) if number > slot.asked.most => {
-                let (who, most) = (&slot.asked.who, slot.asked.most);
+                let (who, most) = (if slot.is_total() { "They" } else { slot.asked.who.as_str() }, slot.asked.most);
                 Typed::Wrong(format!(
                     "{who} can score at most {most} ({word}). To type the faces instead, press {FACES}."
                 ))
             }
             // With no next row to take it, a second digit may follow.
-            (Some(_), _) if self.slots.len() == 1 && number > 0 && number.saturating_mul(10) <= slot.asked.most => {
+            (Some(_), _) if self.takes_two_digits() && number > 0 && number.saturating_mul(10) <= slot.asked.most => {
                 self.begun = Some(number);
                 Typed::Pending
             }
@@ -177,6 +199,11 @@ impl DiceInput {
             }
             (None, _) => self.face(number),
         }
+    }
+
+    /// Whether no other row could be meant by a second digit.
+    fn takes_two_digits(&self) -> bool {
+        self.slots.iter().filter(|slot| slot.takes_an_answer()).count() == 1
     }
 
     fn next_die(&self) -> Option<Die> {
@@ -196,7 +223,7 @@ impl DiceInput {
             (None, Some(left)) => {
                 Typed::Wrong(format!("{} still to type.", counted(left as u32, "face is", "faces are")))
             }
-            (Some(number), None) if self.slots.len() == 1 => self.answer(Answer::Count(number)),
+            (Some(number), None) if self.takes_two_digits() => self.answer(Answer::Count(number)),
             (_, None) => Typed::Wrong("Type the count's last digit.".to_owned()),
         }
     }
@@ -212,26 +239,24 @@ impl DiceInput {
 
     fn answer(&mut self, answer: Answer) -> Typed {
         self.answers.extend(self.slots.get(self.cursor).map(|slot| (slot.asked.key.clone(), answer)));
-        self.move_to(self.cursor + 1);
-        if self.slots.len() == 1 { Typed::Finished } else { Typed::Pending }
+        let answered = self.cursor;
+        self.go_to_open(|place, _| place > answered);
+        if self.current().is_none() { Typed::Finished } else { Typed::Pending }
     }
 
     pub fn hints(&self) -> Vec<KeyHint> {
         let Some(slot) = self.current() else {
             return vec![KeyHint::new("Enter", "done"), KeyHint::new("Backspace", "correct")];
         };
-        let roll = KeyHint::new(
-            "Enter",
-            match (&slot.asked.earlier, self.cursor) {
-                (Some(_), _) => "keep the rest",
-                (None, 0) => "roll",
-                (None, _) => "roll the rest",
-            },
-        );
+        let roll = match (&slot.asked.earlier, self.mode) {
+            (Some(_), _) => KeyHint::new("Enter", "keep the rest"),
+            (None, DiceMode::Table) => KeyHint::new(ROLL, "roll for me"),
+            (None, DiceMode::App) => KeyHint::new("Enter", if self.cursor == 0 { "roll" } else { "roll the rest" }),
+        };
         let mut hints = match self.count_word(slot) {
             Some(word) => vec![
                 KeyHint::new(
-                    format!("0-{}", if self.slots.len() == 1 { slot.asked.most } else { slot.asked.most.min(9) }),
+                    format!("0-{}", if self.takes_two_digits() { slot.asked.most } else { slot.asked.most.min(9) }),
                     word,
                 )
                 .explained("how many your own dice scored"),
@@ -241,7 +266,7 @@ impl DiceInput {
             None => vec![KeyHint::new("0-9", "faces").explained("what your own dice show"), roll],
         };
         match (self.count_word(slot), slot.count) {
-            (Some(_), _) if slot.asked.most > 9 && self.slots.len() > 1 => {
+            (Some(_), _) if slot.asked.most > 9 && !self.takes_two_digits() => {
                 hints.push(KeyHint::new(TEN, "ten").explained("adds ten to the next count: +2 is 12"))
             }
             (None, Some(word)) => hints.push(KeyHint::new(FACES, word).explained("type a count instead")),

@@ -23,6 +23,8 @@ pub struct ActorRow {
     pub is_ticked: bool,
     /// It has been ticked, so it keeps its place on the screen.
     pub is_listed: bool,
+    /// The rules offer it as one that can act.
+    is_suggested: bool,
     /// An empty value stands for one that has been cleared.
     given: BTreeMap<String, String>,
     pub fields: Vec<Field>,
@@ -36,10 +38,11 @@ impl ActorRow {
     fn give(&mut self, name: &str, value: &str) {
         let is_another_target =
             |old: &Field| old.names_pieces() && old.param.required && old.value.is_some() && !old.is(value);
-        // What was said of one target is not true of the next, if the system remembers better.
+        // What was said of one target, such as its range or cover, is not true of the next.
         if self.field(name).is_some_and(is_another_target) {
             for Field { param, .. } in &self.fields {
-                if !param.required && param.place == Place::Key && matches!(param.kind.item(), Kind::Choice(_)) {
+                let is_of_target = matches!(param.kind.item(), Kind::Choice(_) | Kind::Inches | Kind::InchesOr(_));
+                if param.place == Place::Key && is_of_target {
                     self.given.remove(param.name.as_ref());
                 }
             }
@@ -102,7 +105,7 @@ impl MoveDraft {
         let only = suggestion.picks.iter().exactly_one().ok().map(|pick| pick.value.clone());
         let likely = suggestion.default.or(only).unwrap_or_default();
         let shared = lines.first().cloned().unwrap_or_default();
-        let row = |pick| ActorRow { pick, given: shared.clone(), ..ActorRow::default() };
+        let row = |pick| ActorRow { pick, is_suggested: true, given: shared.clone(), ..ActorRow::default() };
         self.rows = suggestion.picks.into_iter().map(row).collect();
         let per_row =
             self.spec.params.iter().filter(|param| param.per_row).map(|param| param.name.clone()).collect_vec();
@@ -139,7 +142,7 @@ impl MoveDraft {
         }
     }
 
-    /// Ticks the rows of one command and no others, if it has any.
+    /// Ticks the rows of one command and no others, if it has any and, unlike a train, no row of its own.
     pub fn tick_command(&mut self, id: &str, view: &View) -> bool {
         let pieces = view.pieces_by_id();
         let is_its = |row: &ActorRow| {
@@ -148,7 +151,7 @@ impl MoveDraft {
                 .and_then(|piece| piece.parent.as_ref())
                 .is_some_and(|parent| parent.is(id))
         };
-        let has_rows = self.rows.iter().any(is_its);
+        let has_rows = self.rows.iter().any(is_its) && !self.rows.iter().any(|row| Id::new(id).is(&row.pick.value));
         for row in self.rows.iter_mut().filter(|_| has_rows) {
             (row.is_ticked, row.is_listed) = (is_its(row), is_its(row));
         }
@@ -162,9 +165,12 @@ impl MoveDraft {
         let picks = self.rows_param().map(suggest).unwrap_or_default();
         let mut labels: BTreeMap<_, _> = picks.into_iter().map(|pick| (pick.value, pick.label)).collect();
         for row in &mut self.rows {
-            row.pick.label = labels.remove(&row.pick.value).unwrap_or_default();
-            row.is_ticked =
-                row.is_ticked && open_game.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
+            let label = labels.remove(&row.pick.value);
+            let has_dropped_out = row.is_suggested && label.is_none();
+            (row.is_suggested, row.pick.label) = (label.is_some(), label.unwrap_or_default());
+            row.is_ticked = row.is_ticked
+                && !has_dropped_out
+                && open_game.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Id, Kind, Param, Pick};
+use crate::engine::{Id, Kind, Param, Pick, Place};
 
 pub struct Field {
     pub param: Param,
@@ -23,6 +23,11 @@ impl Field {
 
     pub fn names_pieces(&self) -> bool {
         matches!(self.param.kind.item(), Kind::Piece(_))
+    }
+
+    /// Whether it says what the verb acts on.
+    pub fn is_target(&self) -> bool {
+        self.names_pieces() && (self.param.place != Place::Key || self.param.is_target)
     }
 
     pub fn is_number(&self) -> bool {

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::dice_input::FACES;
+use super::draft::rows_param;
 use super::field::Field;
-use crate::engine::{Kind, Pick, Place, Shown};
+use crate::engine::{Kind, Param, Pick, Shown, Spec};
 use crate::store::interruption_keys;
 
 /// The most picks that stand side by side with a key each.
@@ -19,27 +20,48 @@ pub enum Press {
     Open(String),
 }
 
+impl Press {
+    /// The parameter that it belongs to.
+    pub fn name(&self) -> &str {
+        let (Self::Set(name, _) | Self::Toggle(name) | Self::Open(name)) = self;
+        name
+    }
+}
+
 #[derive(Default)]
 pub struct Hotkeys(Vec<(char, Press)>);
 
 impl Hotkeys {
-    /// Advanced options choose last, so that showing them moves no key.
-    pub fn new<'f>(fields: impl Iterator<Item = &'f Field>, may_spread: bool) -> Self {
-        let mut keys = Self::default();
-        let (usual, advanced): (Vec<_>, Vec<_>) = fields.partition(|field| field.param.shown == Shown::Always);
-        let targets = usual.iter().filter(|field| field.names_pieces() && field.param.place != Place::Key);
-        let initials = targets
-            .flat_map(|field| &field.picks)
-            .filter_map(|pick| pick.value.to_lowercase().chars().next())
-            .collect_vec();
-        for fields in [usual, advanced] {
-            let wants = fields.iter().flat_map(|field| wants(field, may_spread));
-            let (presses, picks): (Vec<_>, Vec<_>) =
-                wants.sorted_by_key(|(press, _)| matches!(press, Press::Open(_))).unzip();
-            let taken = keys.0.iter().map(|(key, _)| *key).chain([FACES]).collect_vec();
-            let found = letters(&picks, &taken, &initials).into_iter().zip(presses);
-            keys.0.extend(found.filter_map(|(key, press)| Some((key?, press))));
+    /// The letters come from the verb's declaration, so that none moves with the side, the piece or the scenario.
+    /// Only what a declaration cannot know, such as a piece's fields, takes the letters that are left.
+    pub fn new<'f>(spec: &Spec, fields: impl Iterator<Item = &'f Field>, may_spread: bool) -> Self {
+        let wanted = fields.flat_map(|field| wants(field, may_spread)).collect_vec();
+        let natural = wanted.iter().filter_map(|(_, pick)| pick.key);
+        let mut taken =
+            spec.params.iter().flat_map(|param| param.keys.chars()).chain(natural).chain([FACES]).collect_vec();
+        let has_natural_keys =
+            |param: &Param| wanted.iter().any(|(press, pick)| press.name() == param.name && pick.key.is_some());
+        let mut fixed = Vec::new();
+        for shown in [Shown::Always, Shown::Advanced] {
+            let params = spec
+                .params
+                .iter()
+                .filter(|param| param.shown == shown && param.keys.is_empty() && !has_natural_keys(param));
+            let params = params.filter(|param| rows_param(spec).is_none_or(|rows| rows.name != param.name));
+            fixed.extend(assign(params.flat_map(|param| declared(param, may_spread)), &mut taken));
         }
+        let mut keys = Self::default();
+        let mut others = Vec::new();
+        for (press, pick) in wanted {
+            let declared = fixed.iter().find(|(_, own)| *own == press).map(|(key, _)| *key);
+            let is_free =
+                |key: &char| *key != FACES && !interruption_keys().contains(key) && keys.press(*key).is_none();
+            match pick.key.filter(is_free).or(declared) {
+                Some(key) => keys.0.push((key, press)),
+                None => others.push((press, Pick { key: None, ..pick })),
+            }
+        }
+        keys.0.extend(assign(others.into_iter(), &mut taken));
         keys
     }
 
@@ -67,6 +89,28 @@ pub fn is_spread(field: &Field, may_spread: bool) -> bool {
     may_spread && has_letters && (1..=MOST_SPREAD).contains(&field.picks.len())
 }
 
+/// Every option that a parameter could have, as far as its declaration says.
+fn declared(param: &Param, may_spread: bool) -> Vec<(Press, Pick)> {
+    let name = param.name.to_string();
+    match param.kind.item() {
+        Kind::Flag => vec![(Press::Toggle(name.clone()), Pick::new(name))],
+        Kind::Choice(words) if may_spread && words.len() <= MOST_SPREAD => {
+            words.iter().map(|word| (Press::Set(name.clone(), word.to_string()), Pick::new(word))).collect()
+        }
+        _ => vec![(Press::Open(name.clone()), Pick::new(name))],
+    }
+}
+
+/// Options that take one key choose before those that only open something.
+fn assign(options: impl Iterator<Item = (Press, Pick)>, taken: &mut Vec<char>) -> Vec<(char, Press)> {
+    let (presses, picks): (Vec<_>, Vec<_>) =
+        options.sorted_by_key(|(press, _)| matches!(press, Press::Open(_))).unzip();
+    let found =
+        letters(&picks, taken).into_iter().zip(presses).filter_map(|(key, press)| Some((key?, press))).collect_vec();
+    taken.extend(found.iter().map(|(key, _)| key));
+    found
+}
+
 fn wants(field: &Field, may_spread: bool) -> Vec<(Press, Pick)> {
     let name = field.name().to_owned();
     if is_spread(field, may_spread) {
@@ -80,8 +124,7 @@ fn wants(field: &Field, may_spread: bool) -> Vec<(Press, Pick)> {
 }
 
 /// A key for each pick: its natural one, or else its initial, another of its letters, or any that is left.
-/// Only a natural key may be one of the `initials`, with which handles are typed.
-pub fn letters(picks: &[Pick], taken: &[char], initials: &[char]) -> Vec<Option<char>> {
+pub fn letters(picks: &[Pick], taken: &[char]) -> Vec<Option<char>> {
     fn own_letters(pick: &Pick) -> Vec<char> {
         format!("{} {}", pick.value, pick.label).to_lowercase().chars().filter(char::is_ascii_lowercase).collect()
     }
@@ -98,7 +141,6 @@ pub fn letters(picks: &[Pick], taken: &[char], initials: &[char]) -> Vec<Option<
             *key = liked(pick).into_iter().find(|letter| !taken.contains(letter));
             taken.extend(*key);
         }
-        taken.extend(initials);
     }
     keys
 }

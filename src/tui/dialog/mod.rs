@@ -12,6 +12,7 @@ mod hotkeys;
 mod page;
 mod preview;
 mod questions;
+mod slot;
 
 use form::Form;
 use itertools::Itertools;
@@ -29,6 +30,21 @@ pub fn open(line: &Line, cx: &mut Context) -> Action {
     match spec_of(open_game, &line.verb) {
         Some(spec) => Action::push(Form::new(open_game, spec, std::slice::from_ref(line))),
         None => play_lines(vec![line.clone()], cx),
+    }
+}
+
+/// The same for something that is due. Where the program rolls and there is nothing to choose, it is simply rolled.
+pub fn open_due(line: &Line, alike: &[Line], cx: &mut Context) -> Action {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    let Some(spec) = spec_of(open_game, &line.verb) else { return play_lines(vec![line.clone()], cx) };
+    let form_of = |line| Form::new(open_game, spec.clone(), std::slice::from_ref(line));
+    let form = form_of(line);
+    match form.only_a_roll().filter(|_| open_game.game().dice_mode() == DiceMode::App) {
+        Some(first) => {
+            let others = alike.iter().filter_map(|line| form_of(line).only_a_roll()).flatten();
+            play_lines(first.into_iter().chain(others).collect(), cx)
+        }
+        None => Action::push(form),
     }
 }
 
@@ -84,9 +100,12 @@ fn interruptions(open_game: &OpenGame) -> Vec<(char, &'static str)> {
     usable.filter_map(|(spec, _)| Some((spec.key.filter(|_| spec.interrupts)?, spec.name))).collect()
 }
 
-fn interrupt(input: Input, verbs: &[(char, &'static str)]) -> Action {
-    let verb = verbs.iter().find(|(key, _)| input == Input::Char(*key));
-    verb.map_or(Action::Stay, |(_, verb)| Action::Dialog(Line::new(verb)))
+/// What becomes of a key that means nothing in the dialog itself.
+fn interrupt(input: Input, verbs: &[(char, &'static str)], cx: &mut Context) -> Action {
+    match verbs.iter().find(|(key, _)| input == Input::Char(*key)) {
+        Some((_, verb)) => Action::Dialog(Line::new(verb)),
+        None => cx.unused(input),
+    }
 }
 
 fn interruption_hints<'v>(verbs: &'v [(char, &'static str)]) -> impl Iterator<Item = KeyHint> + 'v {

@@ -11,6 +11,7 @@ use super::FORCE;
 use super::chooser::{Chooser, InputMode};
 use super::dice_input::DiceInput;
 use super::hotkeys::Press;
+use super::slot::Slot;
 use crate::engine::text::capitalised;
 use crate::engine::{Entry, Pick, Refusal, Spec, Tone};
 use crate::tui::Theme;
@@ -38,10 +39,16 @@ pub struct Drawer {
 }
 
 impl Drawer {
-    pub fn draw(&mut self, frame: &mut Frame, area: Rect, title: &str, page: &Layout) {
+    /// `line` is what the dialog would play, and stands in the foot of the frame.
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, title: &str, page: &Layout, line: &str) {
         self.height = self.height.max(cells(page.height()));
         let inside = drawer(frame, area, fit(title, page.width().into()).trim_end(), self.height);
         self.targets = page.draw(frame, inside, page.scroll_for(inside.height.into()));
+        if !line.is_empty() {
+            let line = format!(" {} ", fit(line, usize::from(inside.width).saturating_sub(2)).trim_end());
+            let foot = Rect { y: inside.bottom(), height: 1, ..inside }.intersection(area);
+            frame.render_widget(Span::styled(line, Theme::FAINT), foot);
+        }
     }
 }
 
@@ -69,8 +76,14 @@ pub fn write_chooser(page: &mut Layout, prompt: &str, chooser: &Chooser, tick: i
     }
     page.focus();
     let picks = chooser.matches();
-    if !picks.is_empty() {
-        page.window(grid(chooser, &picks, page.width(), tick), MOST_PICK_ROWS);
+    if picks.is_empty() {
+        return write_text(page, chooser.if_none_match(), Theme::WARNING);
+    }
+    let grid = grid(chooser, &picks, page.width(), tick);
+    let is_cut = grid.height() > MOST_PICK_ROWS;
+    page.window(grid, MOST_PICK_ROWS);
+    if is_cut {
+        write_text(page, &format!("  … {} in all: type a name, or go on down", picks.len()), Theme::FAINT);
     }
 }
 
@@ -111,12 +124,26 @@ fn grid(chooser: &Chooser, picks: &[&Pick], width: u16, tick: impl Fn(&Pick) -> 
     grid
 }
 
+/// Who rolls a slot's dice.
+pub fn roller(slot: &Slot) -> &str {
+    if slot.is_total() { "In all" } else { slot.asked.who.as_str() }
+}
+
+/// A row of dice with no box of its own, since it is part of a total.
+pub fn write_part(page: &mut Layout, part: &Slot, who: &str, is_here: bool) {
+    page.line("");
+    let text = fit(&format!("{} {who}{}", if is_here { '›' } else { ' ' }, part.asked.what), page.width().into());
+    page.put([Span::raw(text)], Some(Clickable::Row(part.row)));
+}
+
 /// One row of dice: who rolls, what, and the box for the answer.
 pub fn write_slot(page: &mut Layout, dice_input: &DiceInput, place: usize, who: &str, is_live: bool) {
     let Some(slot) = dice_input.slots.get(place) else { return };
     let is_here = is_live && place == dice_input.cursor;
-    let answer = format!("[{}]", dice_input.shown(place));
-    let wanted = format!(" {} ", dice_input.wanted(place));
+    let (wanted, answer) = match slot.takes_an_answer() {
+        true => (format!(" {} ", dice_input.wanted(place)), format!("[{}]", dice_input.shown(place))),
+        false => Default::default(),
+    };
     let room = usize::from(page.width()).saturating_sub(who.width() + 2 + (answer.width() + wanted.width()).max(12));
     let what = format!("{}: {}", slot.purpose, slot.asked.what);
     for (line, text) in textwrap::wrap(&what, room.max(10)).iter().enumerate() {
@@ -144,7 +171,19 @@ pub fn write_why(page: &mut Layout, dice_input: &DiceInput) {
     let slots =
         dice_input.slots.iter().enumerate().filter(|(place, _)| dice_input.slots.len() <= 2 || *place == present);
     for (_, slot) in slots.filter(|(_, slot)| !slot.asked.why.is_empty()) {
-        let who = if dice_input.slots.len() > 1 { format!(", {}", slot.asked.who) } else { String::new() };
+        let who = if dice_input.slots.len() > 1 {
+            format!(
+                ", {}",
+                slot.parts
+                    .iter()
+                    .map(|part| &part.asked.who)
+                    .chain([&slot.asked.who])
+                    .filter(|who| !who.is(""))
+                    .join(",")
+            )
+        } else {
+            String::new()
+        };
         let section = if slot.section.is_empty() { String::new() } else { format!(" ({})", slot.section) };
         write_text(page, &format!("Why{who}: {}{section}", slot.asked.why), Theme::PLAIN);
     }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::dice_input::Slot;
 use super::draft::MoveDraft;
+use super::slot::Slot;
 use crate::engine::{AskedRow, Entry, Line, Move, NotPlayed, Question, Refusal};
 use crate::tui::OpenGame;
 

@@ -6,8 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::chances::chances;
 use super::chooser::{Chooser, Step};
-use super::dice_input::{DiceInput, Slot, Typed};
+use super::dice_input::{DiceInput, Typed};
 use super::page::{self, Clickable, Drawer, Layout};
+use super::slot::Slot;
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
 use crate::engine::{Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen};
 use crate::store::Error;
@@ -80,7 +81,7 @@ impl Questions {
                 }
             }
         };
-        self.dice_input = DiceInput::after(answers);
+        self.dice_input = DiceInput::new(open_game.game().dice_mode(), answers);
         self.dice_input.ask(slots, 0);
     }
 
@@ -118,10 +119,10 @@ impl Questions {
             Waiting::Refused(refusal) => page::write_refusal(page, refusal),
             Waiting::Choice { prompt, chooser, .. } => page::write_chooser(page, prompt, chooser, |_| None),
             Waiting::Dice => {
-                let width =
-                    self.dice_input.slots.iter().map(|slot| slot.asked.who.as_str().width() + 1).max().unwrap_or(0);
-                for (place, slot) in self.dice_input.slots.iter().enumerate() {
-                    page::write_slot(page, &self.dice_input, place, &fit(slot.asked.who.as_str(), width), true);
+                let slots = self.dice_input.slots.iter().enumerate();
+                let width = slots.clone().map(|(_, slot)| page::roller(slot).width() + 1).max().unwrap_or(0);
+                for (place, slot) in slots {
+                    page::write_slot(page, &self.dice_input, place, &fit(page::roller(slot), width), true);
                 }
                 page::write_why(page, &self.dice_input);
             }
@@ -135,14 +136,14 @@ impl Screen for Questions {
         let width = drawer_width(area);
         let (mut page, mut question) = (Layout::new(width), Layout::new(width));
         self.write_question(&mut question);
-        page::write_text(&mut page, &fit(&self.mv.text(), width.into()), Theme::FAINT);
-        let room = usize::from(area.height).saturating_sub(question.height() + 4 + LEFT_IN_SIGHT).max(2);
+
+        let room = usize::from(area.height).saturating_sub(question.height() + 3 + LEFT_IN_SIGHT).max(2);
         // Of a long story, the latest round matters most.
         let latest = self.log.get(self.log.len().saturating_sub(room)..).unwrap_or_default();
         page.lines(summarise(latest, width, room).0);
         page.line("");
         page.window(question, usize::from(u16::MAX));
-        self.drawer.draw(frame, area, &self.title, &page);
+        self.drawer.draw(frame, area, &self.title, &page, &self.mv.text());
     }
 
     fn idle(&mut self, cx: &Context) -> bool {
@@ -162,18 +163,24 @@ impl Screen for Questions {
             (Input::Char(FORCE), Waiting::Refused(refusal)) if refusal.can_force => return self.force(cx),
             (_, Waiting::Refused(_)) => {}
             (_, Waiting::Choice { chooser, .. }) => match chooser.handle(input) {
-                Step::Chosen(value) | Step::ChosenBefore(value) => return self.choose(value, cx),
+                Step::Chosen(value) | Step::ChosenBefore(value) => {
+                    cx.expect_stray_enter(input);
+                    return self.choose(value, cx);
+                }
                 Step::Pending => return Action::Stay,
                 Step::Passed => {}
             },
             (_, Waiting::Dice) => match self.dice_input.handle(input) {
-                Typed::Finished => return self.play(self.dice_input.answers(), cx),
-                Typed::Passed if input == Input::Enter => return self.play(self.dice_input.answers(), cx),
+                Typed::Finished => {
+                    cx.expect_stray_enter(input);
+                    return self.play(self.dice_input.answers(), cx);
+                }
                 Typed::Wrong(why) => cx.warn(why),
-                Typed::Pending | Typed::Passed => {}
+                Typed::Pending => return Action::Stay,
+                Typed::Passed => {}
             },
         }
-        interrupt(input, &self.interruptions)
+        interrupt(input, &self.interruptions, cx)
     }
 
     /// After an interruption the line runs again, since its dice may have changed.

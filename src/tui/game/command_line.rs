@@ -122,6 +122,10 @@ impl Screen for CommandLine {
         true
     }
 
+    fn line_break(&self) -> &'static str {
+        "; "
+    }
+
     fn is_typing(&self) -> bool {
         true
     }

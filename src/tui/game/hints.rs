@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::campaign;
-use super::keys::can_add;
+use super::keys::{SKIP_DUE, can_add};
 use crate::engine::{Offer, Spec};
 use crate::tui::{KeyHint, OpenGame};
 
@@ -19,11 +19,17 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         |wanted: fn(&Offer) -> bool| verbs.iter().filter(move |(_, offer)| wanted(offer)).filter_map(verb_hint);
     let (done, all) = open_game.game().steps();
 
-    let mut hints =
-        vec![only_if(view.over.is_none(), key("Space", "next", "deal the next card, or begin the next phase"))];
+    let next = "deal the next card, or begin the next phase in which something can happen";
+    let mut hints = match view.due.iter().find(|due| due.lapses) {
+        None => vec![only_if(view.over.is_none(), key("Space", "next", next))],
+        Some(due) => vec![
+            key("Space", &due.line.verb, "do what is due, before going on"),
+            KeyHint::new(SKIP_DUE, "skip it").explained("go on without doing what is due"),
+        ],
+    };
     hints.extend(campaign::battle_hint(open_game));
     hints.push(match view.due.first().map(|due| &due.line.verb) {
-        Some(verb) => key("t", verb, "do the first thing that is due"),
+        Some(verb) => only_if(view.due.iter().all(|due| !due.lapses), key("t", verb, "do the first thing that is due")),
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
     });
 

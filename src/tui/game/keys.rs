@@ -7,10 +7,15 @@ use super::{campaign, menus, phones, reading, saving};
 use crate::engine::{Line, Offer};
 use crate::tui::{Action, Context, Input, OpenGame};
 
+/// Goes on without doing what is due.
+pub const SKIP_DUE: char = '>';
+
 pub fn press(input: Input, cx: &mut Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     let opened = match input {
-        Input::Char(' ') => Ok(Action::play(Line::new("next"))),
+        Input::Char(' ') => return go_on(cx),
+        Input::Char(SKIP_DUE) => Ok(Action::play(open_game.view().next.clone())),
+        Input::Char(key) if !key.is_ascii() => return cx.unused(input),
         Input::Char('u') => Ok(Action::play(Line::new("undo"))),
         Input::Char('U') => Ok(Action::play(Line::new("redo"))),
         Input::Char(':') => Ok(Action::push(CommandLine::default())),
@@ -34,6 +39,16 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         cx.warn(why);
         Action::Stay
     })
+}
+
+/// Space does whatever would otherwise be lost, and only then goes on.
+fn go_on(cx: &mut Context) -> Action {
+    let Some(open_game) = &mut cx.open_game else { return Action::Stay };
+    let mut lapsing = open_game.view().due.iter().filter(|due| due.lapses).map(|due| due.line.clone());
+    let Some(first) = lapsing.next() else { return Action::play(open_game.view().next.clone()) };
+    let alike = lapsing.filter(|line| line.verb == first.verb).collect();
+    open_game.put_off_next();
+    Action::Due(first, alike)
 }
 
 pub fn can_add(open_game: &OpenGame) -> bool {

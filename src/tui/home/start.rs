@@ -14,8 +14,8 @@ use crate::tui::{Action, Context, Input, KeyHint, Screen};
 /// The row for [`DiceMode`]. Its space keeps it apart from any house rule's name.
 const WHO_ROLLS: &str = "who rolls";
 const ROLLERS: [&str; 2] = ["either", "players"];
-const WHO_ROLLS_REASON: &str = "Every dialog takes your own dice, or rolls on Enter. With `either` the program rolls \
-    for Space and for typed lines that give no dice; with `players` it asks for those too.";
+const WHO_ROLLS_REASON: &str = "Every dialog takes your own dice. With `either`, Enter and Space have the program \
+    roll. With `players` it rolls only when you press *.";
 
 const WIDEST_TEXT: u16 = 110;
 

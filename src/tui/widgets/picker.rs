@@ -116,6 +116,10 @@ impl<T: Clone> Picker<T> {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect) {
         let [query, list] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
         self.list_area = list;
+        if self.matches.len() > list.height.into() {
+            let count = format!("{} in all ↓", self.matches.len());
+            frame.render_widget(Line::styled(count, Theme::FAINT).right_aligned(), query);
+        }
         self.query.draw(frame, query, "Find: ");
         let widest = self.choices.iter().map(|choice| choice.label.width()).max().unwrap_or(0);
         let has_details = self.choices.iter().any(|choice| !choice.detail.is_empty());

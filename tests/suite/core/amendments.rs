@@ -88,12 +88,19 @@ fn every_step_of_a_released_save_can_be_played_again_to_the_same_end() {
         "island",
     ] {
         let path = format!("{}/saves/{name}.ron", env!("CARGO_MANIFEST_DIR"));
-        let mut table = TestGame { game: Reader::open(path.as_ref()).unwrap().into_game() };
-        let (before, (in_force, _)) = (position(&table), table.game.steps());
+        let [mut table, mut untouched] =
+            [(); 2].map(|()| TestGame { game: Reader::open(path.as_ref()).unwrap().into_game() });
+        let (in_force, _) = table.game.steps();
         let (_, first) = table.game.numbered_steps(&Viewer::Umpire).last().unwrap();
         println!("{name}");
         table.play(&Line::amending(in_force, &Line::split(&first.line).unwrap()).to_string());
-        assert_eq!(text::view(&position(&table)), text::view(&before), "{name}");
+        // That release kept no marker for a charge, and this one keeps it until the next move.
+        if name == "linden-halt" {
+            for table in [&mut table, &mut untouched] {
+                table.play("next to=orders");
+            }
+        }
+        assert_eq!(text::view(&position(&table)), text::view(&position(&untouched)), "{name}");
     }
 }
 

@@ -55,7 +55,11 @@ fn random_lines_keep_within_a_players_authority() {
             };
             accepted += 1;
             assert!(!UMPIRES_VERBS.contains(&line.verb.as_str()));
-            assert!(line.keys.iter().all(|(key, _)| key != "force" && (line.verb != "next" || key == "dice")));
+            assert!(
+                line.keys
+                    .iter()
+                    .all(|(key, _)| key != "force" && (line.verb != "next" || key == "dice" || key == "skip"))
+            );
             // A piece that has come into being or changed hands since the start is judged by its side.
             let is_his = |id: &Id| {
                 let side = before.piece(id).and_then(|piece| piece.side.clone()).map(Viewer::Player);

@@ -53,7 +53,7 @@ fn it_asks_when_a_later_step_needs_another_die_or_no_longer_fits() {
     let mut screen = after("lose K1 5\nfire K1 R1 range=10 dice=6");
     screen.keys(":amend 2 line=\"lose K1 10\"<Enter>").shows("no longer fits: K1 is").keys("!");
     screen.shows("Dropped `fire K1 R1").keys("u");
-    screen.keys("E2<Tab><Tab>1<Enter>").shows("A later step now needs more").keys("2");
+    screen.keys("E2<Tab>1<Enter><Enter>").shows("A later step now needs more").keys("2");
     assert_eq!((left(&screen, "K1"), left(&screen, "R1")), (9, 6));
 }
 

@@ -4,7 +4,7 @@ use galloper::harness::engine::Value;
 
 use super::Driver;
 
-const DEPLOYED: &str =
+pub const DEPLOYED: &str =
     "reveal K; reveal M; reveal P; reveal C; reveal A; reveal R; reveal G; reveal S; reveal H; reveal B";
 
 /// Kuban with every command in view, after the umpire has played these lines. The screen is public.
@@ -36,7 +36,7 @@ fn has(screen: &Driver, piece: &str, marker: &str) -> bool {
 fn next_and_undo_take_one_key_under_either_sequence() {
     for sequence in ["cards", "alternate"] {
         let mut screen = Driver::home();
-        assert_eq!(step(screen.start("kuban", &[("sequence", sequence)]), 1, " "), "next");
+        assert!(step(screen.start("kuban", &[("sequence", sequence)]), 1, " ").starts_with("next"));
         assert_eq!(screen.keys("u").shows("Undid: next").steps(), 0);
     }
 }
@@ -66,6 +66,20 @@ fn a_blind_is_revealed_by_its_id() {
 }
 
 #[test]
+fn all_of_a_sides_blinds_move_in_two() {
+    let mut screen = Driver::game("kuban");
+    let line = step(screen.lines("next card=white-blinds"), 2, "m<Enter>");
+    assert_eq!(line.matches('w').count(), 8, "{line}");
+}
+
+#[test]
+fn five_blinds_are_revealed_in_eight() {
+    let mut screen = Driver::game("kuban");
+    let line = step(screen.lines("next card=white-blinds"), 8, "r12345<Enter>");
+    assert_eq!(line.split(',').count(), 5, "{line}");
+}
+
+#[test]
 fn losses_by_hand_take_five() {
     let mut screen = kuban("next card=K");
     step(&mut screen, 5, "xr23<Enter>");
@@ -90,38 +104,37 @@ fn an_officers_test_takes_one_more() {
 }
 
 #[test]
-fn a_company_fires_in_seven_and_again_in_four() {
-    let mut screen = kuban("next card=K");
-    assert_eq!(step(&mut screen, 7, "f2r1ns2"), "fire K2 R1 range=6 cover=soft hits=2");
+fn a_company_fires_in_six_and_again_in_three() {
+    let mut screen = kuban("cover R soft\nnext card=K");
+    assert_eq!(step(&mut screen, 6, "f2r1n2"), "fire K2 R1 range=6 cover=soft hits=2");
     screen.lines("next to=end\nnext card=K");
-    assert_eq!(step(&mut screen, 4, "f21"), "fire K2 R1 range=6 cover=soft hits=1");
+    assert_eq!(step(&mut screen, 3, "f21"), "fire K2 R1 range=6 cover=soft hits=1");
     assert_eq!(left(&screen, "R1"), 5);
 }
 
 #[test]
-fn a_battalion_fires_in_twelve_even_at_a_new_target() {
-    let mut screen = kuban("next card=K");
-    let line = step(&mut screen, 12, "f<Enter>r1ns10110<Enter>");
-    assert_eq!(line, "fire K1,K2,K3,K4,K5 R1 range=6 cover=soft hits=1,0,1,1,0");
+fn a_battalion_fires_in_six_with_one_total() {
+    let mut screen = kuban("cover R soft\ncover S hard\nnext card=K");
+    assert_eq!(step(&mut screen, 6, "f<Enter>r1n3"), "fire K1,K2,K3,K4,K5 R1 range=6 cover=soft hits=3");
     screen.lines("next to=end\nnext card=K");
-    step(&mut screen, 12, "f<Enter>S2eh01001<Enter>");
+    assert_eq!(step(&mut screen, 6, "f<Enter>S22"), "fire K1,K2,K3,K4,K5 S2 range=12 cover=hard hits=2");
     assert_eq!((left(&screen, "R1"), left(&screen, "S2")), (5, 7));
 }
 
 #[test]
-fn close_combat_takes_ten_and_each_further_round_three() {
+fn close_combat_takes_eight_and_each_further_round_two() {
     let mut screen = kuban("next card=K");
     let pressed = screen.pressed;
-    screen.keys("c2r3sf11<Enter>").shows("fight again");
-    assert!(screen.pressed - pressed <= 10);
-    assert!(step(&mut screen, 3, "20<Enter>").ends_with("sixes=1,1,2,0"));
+    screen.keys("c2r3sf11").shows("fight again");
+    assert!(screen.pressed - pressed <= 8);
+    assert!(step(&mut screen, 2, "20").ends_with("sixes=1,1,2,0"));
     assert_eq!((left(&screen, "K2"), left(&screen, "R3")), (9, 5));
 }
 
 #[test]
-fn an_order_changes_in_five() {
+fn an_order_changes_in_four() {
     let mut screen = kuban("next card=white-chief");
-    step(&mut screen, 5, "o3ke");
+    step(&mut screen, 4, "o3ke");
     assert_eq!(screen.piece("K").field("order"), Some(&Value::from("engage")));
 }
 
@@ -131,14 +144,15 @@ fn interdiction_breaks_into_a_move_and_returns_to_it() {
     screen.keys("m");
     assert!(step(&mut screen, 7, "i<Enter>k21").contains("R1 K2"));
     screen.shows("MOVE").shows("K2 9/10");
-    assert!(step(&mut screen, 1, "<Enter>").starts_with("move K1,K2"));
+    // An Enter straight after a count is taken for habit.
+    assert!(step(&mut screen, 2, "<Enter><Enter>").starts_with("move K1,K2"));
 }
 
 #[test]
 fn under_alternate_moves_a_commands_handle_picks_all_of_it() {
     let mut screen = Driver::home();
     screen.start("kuban", &[("sequence", "alternate")]).keys("v0").lines(DEPLOYED).keys("v  ");
-    let line = step(&mut screen, 12, "fm<Enter>r11010<Enter>");
+    let line = step(&mut screen, 12, "fm<Enter>r12");
     assert!(line.starts_with("fire M1,M2,M3,M4 R1"), "{line}");
 }
 
@@ -146,27 +160,43 @@ fn under_alternate_moves_a_commands_handle_picks_all_of_it() {
 const EVE_OF_BATTLE: &str = "
     add command N side=red name=Miners class=red-guard; add unit N1 in=N strength=8; add unit N2 in=N strength=8
     add unit N3 in=N strength=8; add unit N4 in=N strength=8; add unit N5 in=N type=mg
-    set G1 strength=5; set G2 strength=5; set G3 strength=5; set G4 strength=5
+    cover R,M,K soft
+set G1 strength=5; set G2 strength=5; set G3 strength=5; set G4 strength=5
     next card=A
     call A R3
     next to=end";
 
 #[test]
-fn a_fighting_turn_takes_150() {
+fn the_first_turn_of_kuban_takes_60() {
+    let mut screen = Driver::game("kuban");
+    let mut lines = Vec::new();
+    while screen.keys(" ").truth().phase != "end" {
+        if screen.truth().card.unwrap().as_str().ends_with("-blinds") {
+            lines.extend(["m<Enter>", "s1j1", "s2j1", "r1234<Enter>"].map(|keys| step(&mut screen, 6, keys)));
+        }
+    }
+    let revealed = lines.iter().filter(|line| line.starts_with("reveal")).flat_map(|line| line.split(',')).count();
+    println!("the first turn took {} keys", screen.pressed);
+    assert_eq!((lines.len(), revealed), (8, 8));
+    assert!(screen.pressed <= 60, "{} keys", screen.pressed);
+}
+
+#[test]
+fn a_fighting_turn_takes_100() {
     let mut screen = kuban(EVE_OF_BATTLE);
     let (pressed, mut cards, mut lines) = (screen.pressed, 0, Vec::new());
     while screen.keys(" ").truth().phase != "end" {
         cards += 1;
         let deeds: &[&str] = match screen.truth().card.unwrap().as_str() {
-            "K" => &["f<Enter>r1s10010<Enter>"],
-            "M" => &["m<Enter>", "f<Enter>r2s100<Enter>"],
-            "P" => &["m<Enter>", "f<Enter>s2n010<Enter>"],
-            "C" => &["m<Enter>", "c1h111<Enter>10<Enter>", "c2h200<Enter>10<Enter>"],
-            "A" => &["w11<Enter>10<Enter>"],
-            "R" => &["f<Enter>k2l00011<Enter>"],
-            "G" => &["t1", "t2", "t3", "t4", "f<Enter>k3n01001<Enter>"],
-            "S" => &["f<Enter>m2s1010<Enter>"],
-            "N" => &["f<Enter>k4s10001<Enter>"],
+            "K" => &["f<Enter>r12"],
+            "M" => &["m<Enter>", "f<Enter>r21<Enter>"],
+            "P" => &["m<Enter>", "f<Enter>s2n2"],
+            "C" => &["m<Enter>", "c1h11110", "c2h20010"],
+            "A" => &["w21"],
+            "R" => &["f<Enter>k22"],
+            "G" => &["t1", "t2", "t3", "t4", "f<Enter>k3n2"],
+            "S" => &["f<Enter>m22"],
+            "N" => &["f<Enter>k42"],
             "B" => &["m<Enter>"],
             "white-chief" => &["o3pa"],
             _ => &[],
@@ -179,5 +209,5 @@ fn a_fighting_turn_takes_150() {
     // The turn on paper had 17 cards, so any that this deck lacks are charged too.
     let keys = screen.pressed - pressed + 17usize.saturating_sub(cards);
     println!("a fighting turn took {keys} keys");
-    assert!(keys <= 150, "{keys} keys");
+    assert!(keys <= 100, "{keys} keys");
 }

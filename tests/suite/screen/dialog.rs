@@ -13,7 +13,7 @@ fn in_action() -> Driver {
 
 #[test]
 fn it_says_what_to_roll_why_and_the_chances_before_the_dice() {
-    in_action().keys("f2G1").shows("4 dice need 5-6").shows("target in cover").shows("hits 1.3");
+    in_action().keys("f2G1").shows("4 dice need 5-6").shows("target in cover").shows("Expect 1.3 hits");
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn impossible_dice_are_turned_away() {
 #[test]
 fn a_battalion_splits_its_fire_in_one_step() {
     let mut screen = in_action();
-    screen.keys("f1,2,3,4G2o2<Backspace>1.M1o2").shows("left out").keys("3<Enter>");
+    screen.keys("f1,2,3,4G2o<Down>.M1o").shows("left out").keys("51");
     let left = |id| screen.piece(id).strength.unwrap().left;
     assert_eq!((left("G2"), left("M1")), (7, 1), "{}", screen.last_line());
     assert_eq!(screen.steps(), 4);
@@ -74,7 +74,7 @@ fn one_key_forces_a_refused_line() {
 #[test]
 fn a_loss_interrupts_it_and_its_dice_are_worked_out_again() {
     let mut screen = in_action();
-    screen.keys("f1,2G2o").keys("1xF24<Enter>").shows("F2 (4)").shows("2 dice need").shows("[1]").keys("2<Enter>");
+    screen.keys("f1,2G2o").shows("8 dice need").keys("xF24<Enter>").shows("F2 (4)").shows("6 dice need").keys("3");
     assert_eq!(screen.piece("G2").strength.unwrap().left, 5);
 }
 

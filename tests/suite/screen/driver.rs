@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use galloper::harness::engine::{Id, PieceView, View, Viewer};
+use galloper::harness::engine::{DiceMode, Id, PieceView, View, Viewer};
 use galloper::harness::store::{Home, Options, ScenarioFile, Session};
 use galloper::harness::tui::{Action, App, Context, Input, OpenGame, Screen, Theme};
 use ratatui::Terminal;
@@ -49,10 +49,21 @@ impl Driver {
         driver
     }
 
+    /// The same, where the players roll every die.
+    pub fn with_real_dice(scenario: &str) -> Self {
+        let mut driver = Self::home();
+        driver.start_with(scenario, &[], DiceMode::Table);
+        driver
+    }
+
     pub fn start(&mut self, scenario: &str, settings: &[(&str, &str)]) -> &mut Self {
+        self.start_with(scenario, settings, DiceMode::App)
+    }
+
+    fn start_with(&mut self, scenario: &str, settings: &[(&str, &str)], dice: DiceMode) -> &mut Self {
         let home = self.app.context().home.clone();
         let settings = settings.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
-        let options = Options { seed: Some(1), settings, ..Options::default() };
+        let options = Options { seed: Some(1), settings, dice };
         let file = ScenarioFile::find(&home, scenario).unwrap();
         let header = file.header(&home, &options).unwrap();
         self.act(Action::open(Session::create(&home.new_save(&file.name), &header).unwrap()))
@@ -90,6 +101,11 @@ impl Driver {
     pub fn press(&mut self, input: Input) -> &mut Self {
         self.app.handle(input);
         self.pressed += 1;
+        self.draw()
+    }
+
+    pub fn paste(&mut self, text: &str) -> &mut Self {
+        self.app.paste(text);
         self.draw()
     }
 

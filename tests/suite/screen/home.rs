@@ -69,7 +69,7 @@ fn a_damaged_save_is_copied_up_to_the_damage() {
 fn a_deleted_save_is_reported_and_the_game_goes_on_elsewhere() {
     let mut screen = Driver::game("linden-halt");
     fs::remove_file(screen.keys(" ").table().path()).unwrap();
-    screen.keys(" ").shows("NOT SAVED").shows("deleted").keys(" ").shows("NOT SAVED");
+    screen.keys(">").shows("NOT SAVED").shows("deleted").keys(">").shows("NOT SAVED");
     screen.keys("q").shows("only in memory").keys("<Esc><C-c>");
     assert!(screen.app.is_running());
 

@@ -4,9 +4,12 @@ mod amending;
 mod budgets;
 mod dialog;
 mod driver;
+mod fidelity;
 mod game;
 mod home;
+mod reading;
 mod robustness;
+mod slips;
 mod snapshots;
 mod terminal;
 

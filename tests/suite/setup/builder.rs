@@ -62,8 +62,8 @@ fn count(view: &View, side: &str, kind: &str) -> usize {
 #[test]
 fn two_brigades_with_orders_blinds_and_blanks_take_at_most_80_keys() {
     let mut driver = russia();
-    driver.keys("a<Enter>div<Enter>Markov<Enter><Home>oat<Enter>bd<Enter>");
-    driver.keys("<Tab>ared a<Enter>brig<Enter>Samur<Enter><Home>bd<Enter>p");
+    driver.keys("a<Enter>div<Enter>Markov<Enter><Home>oat<Enter>d<Enter>");
+    driver.keys("<Tab>ared a<Enter>brig<Enter>Samur<Enter><Home>d<Enter>p");
     assert!(driver.pressed <= 80, "{} keys", driver.pressed);
 
     let view = driver.truth();
@@ -71,12 +71,33 @@ fn two_brigades_with_orders_blinds_and_blanks_take_at_most_80_keys() {
     assert_eq!(view.about.title, "Whites v Reds");
     assert_eq!([count(&view, "whites", "command"), count(&view, "whites", "blank")], [4, 6]);
     assert_eq!([count(&view, "reds", "command"), count(&view, "reds", "blank")], [10, 15]);
-    assert_eq!(["name", "order", "blind"].map(|name| field(&view, "Ma", name)), ["Markov 1", "attack", "A"]);
+    assert_eq!(["name", "order", "blind"].map(|name| field(&view, "Ma", name)), ["Markov 1", "attack", "B"]);
     assert_eq!(
         ["strength", "training", "traits"].map(|name| field(&view, "Ma1", name)),
         ["10", "regular", "aggressive"]
     );
     assert_eq!(["strength", "training"].map(|name| field(&view, "Sa1", name)), ["8", "drilled"]);
+}
+
+#[test]
+fn armour_aircraft_and_trains_have_templates_and_only_their_own_fields() {
+    let mut driver = russia();
+    driver.keys(
+        "aarmour<Enter>heavy<Enter>Tanks<Enter>aaircraft<Enter>bomber<Enter>Falcon<Enter>atrains<Enter>Officer<Enter>",
+    );
+    driver
+        .keys("<Home><Down><Space><Down><Enter>")
+        .shows("armour")
+        .shows("turrets")
+        .lacks("bombs")
+        .lacks("mortar")
+        .keys("<Esc>");
+    let (_, view) = saved(&mut driver, "whites-v-reds");
+    assert_eq!(
+        [("T1", "type"), ("F1", "bombs"), ("O1", "type")].map(|(id, name)| field(&view, id, name)),
+        ["tank", "6", "engine"]
+    );
+    assert_eq!(["T", "F", "O"].map(|id| field(&view, id, "blind")), ["B", "none", "none"]);
 }
 
 #[test]
@@ -104,7 +125,7 @@ fn copies_and_removals_can_be_undone() {
     let mut driver = markov();
     driver.keys("bcKornilov<Enter><Up>x").lacks("M Markov").keys("u").shows("Undid removing M").shows("M Markov");
     let (_, view) = saved(&mut driver, "whites-v-reds");
-    assert_eq!([field(&view, "K1", "in"), field(&view, "K", "blind"), field(&view, "M1", "in")], ["K", "A", "M"]);
+    assert_eq!([field(&view, "K1", "in"), field(&view, "K", "blind"), field(&view, "M1", "in")], ["K", "C", "M"]);
 
     let (scenario, view) = saved(driver.keys("U"), "whites-v-reds");
     assert_eq!(count(&view, "whites", "command"), 1);

@@ -36,7 +36,7 @@ fn a_white_battalion_is_four_companies_and_an_mg_with_a_standard() {
     let templates = TestGame::new("totw").game.templates();
     let battalion = templates.iter().find(|it| it.troops == "Guards" && it.organisation == "battalion").unwrap();
     assert_eq!(battalion.summary, "4 companies of 9, 1 MG; regular");
-    assert_eq!(battalion.lines[0], "add command {id} side={side} class=guard-infantry standard=yes");
+    assert_eq!(battalion.lines[0], "add command {id} side={side} class=guard-infantry blind=B standard=yes");
     assert_eq!(battalion.lines[5], "add unit {id}5 in={id} type=mg training=regular");
 }
 

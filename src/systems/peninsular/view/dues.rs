@@ -12,7 +12,7 @@ use crate::systems::peninsular::pieces::{Division, Force, Player};
 use crate::systems::peninsular::{Theatre, divisions, march, points, recruits};
 
 fn due(line: Line, why: impl Display) -> DueView {
-    DueView { line, why: why.to_string() }
+    DueView { line, why: why.to_string(), lapses: false }
 }
 
 pub fn dues(world: &Theatre) -> Vec<DueView> {

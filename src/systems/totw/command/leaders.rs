@@ -69,7 +69,7 @@ fn attach(cx: &mut Cx, args: &AttachArgs) -> Outcome {
         let host = cx.base(id)?.clone();
         cx.require_active(&host)?;
         if host.side != leader.side {
-            return refuse("11.1", format_args!("{id} is not on {leader}'s side"));
+            return refuse("11.1", format_args!("{id} is not on {whose} side", whose = text::possessive(&leader)));
         }
         if cx.is_hidden(&leader) && host.parent != leader.parent {
             return refuse("11.1", format_args!("{leader} is hidden, and stays with his own command"));
@@ -143,7 +143,13 @@ fn rallier(cx: &mut Cx, unit: &Unit, by: Option<Id>) -> Result<String, NotPlayed
     let Some(id) = by else {
         let officer = command.and_then(|command| command.living_officer(cx));
         if officer.is_none() {
-            cx.forbid("11.1", format_args!("{unit}'s command has no living officer; name another leader in by="))?;
+            cx.forbid(
+                "11.1",
+                format_args!(
+                    "{whose} command has no living officer; name another leader in by=",
+                    whose = text::possessive(&unit)
+                ),
+            )?;
         }
         return Ok(officer.map_or("A leader".to_owned(), |officer| officer.title().to_owned()));
     };
@@ -154,7 +160,7 @@ fn rallier(cx: &mut Cx, unit: &Unit, by: Option<Id>) -> Result<String, NotPlayed
         }
         periods::require(cx, &[Period::Russia], "rallying on a standard")?;
         if !command.is_some_and(|command| command.standard) {
-            cx.forbid("Russia", format_args!("{unit}'s command has no standard"))?;
+            cx.forbid("Russia", format_args!("{whose} command has no standard", whose = text::possessive(&unit)))?;
         }
         return Ok("The standard".to_owned());
     };

@@ -87,7 +87,7 @@ fn check_means(cx: &mut Cx, kept: &Unit, donors: &[Rc<Unit>], commissar: Option<
     if let Some(leader) = commissar {
         let is_his_phase = cx.in_phase(Phase::Command.word()) && cx.turn_state().side == leader.side;
         if cx.turn_state().card.as_ref() != Some(&leader.id) && !is_his_phase {
-            cx.warn("2", format_args!("It is not {leader}'s go."));
+            cx.warn("2", format_args!("It is not {whose} go.", whose = text::possessive(&leader)));
         }
         let is_theirs = leader.role == Role::Commissar && leader.side == kept.side;
         return enforce(cx, leader, Restriction::first([(!is_theirs, "Russia", "is not a commissar of their side")]));

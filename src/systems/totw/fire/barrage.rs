@@ -21,7 +21,7 @@ args! {
     struct BarrageArgs {
         command: Id = Arg::piece(kind::COMMAND, "The battery"),
         targets as "target": Vec<Id> = target_arg("Who is under it; with several, each die on target is diced for"),
-        range: Inches = Arg::key("Inches from the observer, or else from the guns"),
+        range: Inches = Arg::key("Inches from the observer, or else from the guns").keys(super::dialog::RANGE_KEYS),
         cover: Option<Cover> = cover_arg(),
         danger_close as "danger-close": bool = Arg::key("Friends are too near the target").advanced(),
         smoke: bool = Arg::key("The observer looks through smoke").advanced(),

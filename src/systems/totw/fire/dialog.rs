@@ -10,7 +10,8 @@ use crate::systems::totw::prelude::*;
 const SMALL_ARMS_KEYS: &str = "pnelf";
 const GUN_KEYS: &str = "pnef";
 /// For the distances at which guns stop piercing armour. Each keeps its key, whichever guns are in the game.
-const PIERCING_KEYS: &str = "gjkquy";
+const PIERCING_KEYS: &str = "gjkqvy";
+pub const RANGE_KEYS: &str = "pnelfgjkqvy";
 
 fn able<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Unit>> {
     units(world).filter(|unit| Weapon::of(unit).is_some() && cannot_fire(world, unit, false).is_none())

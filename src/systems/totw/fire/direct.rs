@@ -14,7 +14,7 @@ args! {
     pub struct FireArgs {
         firers as "firer": Vec<Id> = Arg::piece(kind::UNIT, "Who fires"),
         targets as "target": Vec<Id> = target_arg("A unit, a blind, wire or a train; with several, each die is diced for"),
-        range: PerRow<Range> = Arg::key("Inches, or for rifles and MGs the band"),
+        range: PerRow<Range> = Arg::key("Inches, or for rifles and MGs the band").keys(dialog::RANGE_KEYS),
         cover: Option<Cover> = cover_arg(),
         moving: bool = Arg::key("The firer will move afterwards"),
         smoke: bool = Arg::key("The fire passes through smoke").advanced(),

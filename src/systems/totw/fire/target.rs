@@ -69,7 +69,7 @@ pub fn target_arg(help: &'static str) -> Arg {
 }
 
 pub fn cover_arg() -> Arg {
-    Arg::key("The target's cover, remembered until it moves")
+    Arg::key("The target's cover, remembered until it moves").keys(COVER_KEYS)
 }
 
 /// The line's targets, which remember its `cover`. Shots that can harm none of them are refused.

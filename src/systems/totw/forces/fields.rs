@@ -59,8 +59,10 @@ fn command(tables: &Tables) -> Vec<Field<Command>> {
             |it, points| set_points(&mut it.blind, points),
         )
         .advanced(),
-        field!(Command.speed_dice, "speed-dice", "The most dice that a train can move with").advanced(),
-        field!(Command.speed, "speed", "The dice of a train's latest move").advanced(),
+        field!(Command.speed_dice, "speed-dice", "The most dice that a train can move with")
+            .advanced()
+            .only_if(Command::is_train),
+        field!(Command.speed, "speed", "The dice of a train's latest move").advanced().only_if(Command::is_train),
         Field::read_only("called", "What its barrage has been called on (5.3)", called),
     ]
 }
@@ -86,25 +88,37 @@ fn unit() -> [Field<Unit>; 8] {
         field!(Unit.training, "training", "How well it is trained"),
         field!(Unit.traits, "traits", "What sets it apart"),
         field!(Unit.cover, "cover", "The cover that it is in, until it moves"),
-        field!(Unit.formation, "formation", "A column is quicker, and takes double hits"),
+        field!(Unit.formation, "formation", "A column is quicker, and takes double hits")
+            .only_if(|unit| unit.arm.is_troops()),
     ]
+}
+
+fn is_armoured(unit: &Unit) -> bool {
+    unit.arm.is_armour() || unit.arm.is_on_rails()
 }
 
 fn equipment() -> [Field<Unit>; 13] {
     [
-        field!(Unit.gun, "gun", "A gun's calibre, or a vehicle's weapon"),
-        field!(Unit.ammo, "ammo", "A gun's sure shots (5.7)"),
-        field!(Unit.armour, "armour", "A vehicle's armour (7)"),
-        field!(Unit.turrets, "turrets", "A vehicle's MG turrets (7)"),
-        field!(Unit.speed, "speed", "A tank's speed (6.2)"),
-        field!(Unit.strafes, "strafes", "An aircraft's strafing runs (8)"),
-        field!(Unit.bombs, "bombs", "An aircraft's bomb dice (8)"),
-        field!(Unit.mortar, "mortar", "A mortar's size (9.1)"),
-        field!(Unit.bursts, "bursts", "A flamethrower's bursts (9.2)"),
-        field!(Unit.inside, "inside", "The building that it holds (9.7)").of(Kind::Piece(kind::FEATURE)),
-        field!(Unit.backed_by, "backed-by", "The Cheka detachment behind it").of(Kind::Piece(kind::UNIT)),
-        field!(Unit.open, "open", "A carriage has no roof"),
-        field!(Unit.aboard, "aboard", "The carriage that it rides in").of(Kind::Piece(kind::UNIT)),
+        field!(Unit.gun, "gun", "A gun's calibre, or a vehicle's weapon")
+            .only_if(|unit| unit.arm == Arm::Gun || is_armoured(unit)),
+        field!(Unit.ammo, "ammo", "A gun's sure shots (5.7)").only_if(|unit| unit.arm == Arm::Gun),
+        field!(Unit.armour, "armour", "A vehicle's armour (7)").only_if(is_armoured),
+        field!(Unit.turrets, "turrets", "A vehicle's MG turrets (7)").only_if(is_armoured),
+        field!(Unit.speed, "speed", "A tank's speed (6.2)").only_if(|unit| unit.arm == Arm::Tank),
+        field!(Unit.strafes, "strafes", "An aircraft's strafing runs (8)").only_if(|unit| unit.arm == Arm::Aircraft),
+        field!(Unit.bombs, "bombs", "An aircraft's bomb dice (8)").only_if(|unit| unit.arm == Arm::Aircraft),
+        field!(Unit.mortar, "mortar", "A mortar's size (9.1)").only_if(|unit| unit.arm == Arm::Mortar),
+        field!(Unit.bursts, "bursts", "A flamethrower's bursts (9.2)").only_if(|unit| unit.arm == Arm::Flamethrower),
+        field!(Unit.inside, "inside", "The building that it holds (9.7)")
+            .of(Kind::Piece(kind::FEATURE))
+            .only_if(|unit| unit.arm.is_troops()),
+        field!(Unit.backed_by, "backed-by", "The Cheka detachment behind it")
+            .of(Kind::Piece(kind::UNIT))
+            .only_if(|unit| unit.arm.has_rifles()),
+        field!(Unit.open, "open", "A carriage has no roof").only_if(|unit| unit.arm == Arm::Carriage),
+        field!(Unit.aboard, "aboard", "The carriage that it rides in")
+            .of(Kind::Piece(kind::UNIT))
+            .only_if(|unit| unit.arm.is_troops()),
     ]
 }
 
@@ -112,7 +126,9 @@ fn leader() -> [Field<Leader>; 5] {
     [
         belonging(Some(kind::COMMAND)),
         field!(Leader.role, "role", "What he is").defining(),
-        field!(Leader.charges, "charges", "The dynamiters' charges").advanced(),
+        field!(Leader.charges, "charges", "The dynamiters' charges")
+            .advanced()
+            .only_if(|leader| leader.role == Role::Dynamiters),
         Field::read_only("hero", "He is a hero", |leader: &Leader| leader.hero),
         Field::read_only("with", "Whom he is attached to (11.1)", |leader: &Leader| leader.with.clone()),
     ]

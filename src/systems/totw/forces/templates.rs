@@ -2,7 +2,10 @@
 
 use crate::engine::Template;
 use crate::systems::totw::prelude::*;
-use crate::systems::totw::tables::{Organisation, TroopType};
+use crate::systems::totw::tables::{Machines, Organisation, TroopType};
+
+/// Commands deploy on blinds (6.1).
+const ON_A_BLIND: &str = " blind=B";
 
 pub fn templates(world: &World) -> Vec<Template> {
     let (tables, period) = (world.tables(), world.settings().period);
@@ -21,7 +24,20 @@ pub fn templates(world: &World) -> Vec<Template> {
             templates.extend(organisations.map(|shape| Raising { troops, training: *training, shape }.template()));
         }
     }
-    templates
+    let machines = tables.troops.machines.iter().filter(|machines| machines.periods.contains(&period));
+    templates.into_iter().chain(machines.map(of_machines)).collect()
+}
+
+fn of_machines(machines: &Machines) -> Template {
+    let command = format!("add command {{id}} side={{side}}{}", if machines.in_sight { "" } else { ON_A_BLIND });
+    let units =
+        (1..).zip(&machines.units).map(|(number, fields)| format!("add unit {{id}}{number} in={{id}} {fields}"));
+    Template {
+        troops: machines.group.clone(),
+        organisation: machines.name.clone(),
+        summary: format!("{} (our stand-in)", machines.summary),
+        lines: [command].into_iter().chain(units).collect(),
+    }
 }
 
 /// One kind of troops in one organisation.
@@ -76,7 +92,7 @@ impl Raising<'_> {
     }
 
     fn command(&self, id: &str) -> String {
-        format!("add command {id} side={{side}} class={}", self.troops.class)
+        format!("add command {id} side={{side}} class={}{ON_A_BLIND}", self.troops.class)
     }
 
     fn with_units(&self, command: String, id: &str, units: [(u32, String); 2]) -> Vec<String> {

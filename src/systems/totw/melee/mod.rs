@@ -21,7 +21,7 @@ args! {
     pub struct MeleeArgs {
         attackers as "attacker": Vec<Id> = Arg::piece(kind::UNIT, "Who charges; the first named leads"),
         defenders as "defender": Vec<Id> = Arg::piece(kind::UNIT, "Who is charged; the first named leads"),
-        cover: Option<Cover> = Arg::key("The defender's cover, remembered until it moves"),
+        cover: Option<Cover> = Arg::key("The defender's cover, remembered until it moves").keys(COVER_KEYS),
         going: Option<Ground> = Arg::key("The ground that cavalry charges over; bad if the defender is in cover"),
         flank: bool = Arg::key("The defender is taken in the flank, or in the rear as well as the front"),
         flag: bool = Arg::key("A flag leads the attack").advanced(),

@@ -6,7 +6,7 @@ use crate::systems::totw::prelude::*;
 args! {
     struct ControlArgs {
         unit: Id = Arg::piece(kind::UNIT, "Who tests"),
-        cover: Option<Cover> = Arg::key("Its cover, which keeps it from withdrawing"),
+        cover: Option<Cover> = Arg::key("Its cover, which keeps it from withdrawing").keys(COVER_KEYS),
     }
 }
 

@@ -6,6 +6,9 @@ use crate::engine::GamePiece;
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{trains, vehicles};
 
+/// Plain, bad going, an obstacle and a road. Cover and a blind's base have the initials.
+pub const GOING_KEYS: &str = "pgtr";
+
 fn can_move(world: &World, piece: &Piece) -> bool {
     match piece {
         _ if !piece.is_active() => false,
@@ -100,8 +103,9 @@ fn for_unit(world: &DialogCx, unit: &Unit, args: &MoveArgs, param: ParamName) ->
     let must_go_back = unit.has(&marker::NO_ADVANCE) || unit.has(&marker::ENGINE_TROUBLE);
     match param {
         MoveArgs::going => {
-            let goings = Going::ALL.iter().filter(|going| **going != Going::Road || unit.arm.is_truck());
-            Suggestion::among(goings.map(Pick::new)).starting_at(Some(Going::Open))
+            let goings = Going::ALL.iter().zip(GOING_KEYS.chars());
+            let goings = goings.filter(|(going, _)| **going != Going::Road || unit.arm.is_truck());
+            Suggestion::among(goings.map(|(going, key)| Pick::new(going).key(key))).starting_at(Some(Going::Open))
         }
         MoveArgs::cover => covers(None),
         MoveArgs::with if needs_escort(world, unit) => {

@@ -16,10 +16,10 @@ use super::{trains, vehicles, works};
 args! {
     pub struct MoveArgs {
         who: Vec<Id> = Arg::piece(&["unit", "command", BLIND, "leader"], "Who moves"),
-        going: Going = Arg::key("The worst going met").optional(),
+        going: Going = Arg::key("The worst going met").keys(dialog::GOING_KEYS).optional(),
         with: Option<Id> = Arg::key("The company that an MG goes with").of(Kind::Piece(kind::UNIT)),
-        cover: Option<Cover> = Arg::key("The cover in which it ends"),
-        base: Option<BlindBase> = Arg::key("A blind's new base, for one point"),
+        cover: Option<Cover> = Arg::key("The cover in which it ends").keys(COVER_KEYS),
+        base: Option<BlindBase> = Arg::key("A blind's new base, for one point").keys("nabc"),
         open: Option<u32> = Arg::key("A blind's points spent in the open"),
         bad: Option<u32> = Arg::key("A blind's points spent in bad going"),
         throw: Option<u32> = Arg::key("How many dice a vehicle or train throws"),

@@ -53,7 +53,21 @@ tables! {
         command_from: u32,
     }
 
-    struct Troops { templates: Vec<TroopType>, organisations: Vec<Organisation> }
+    struct Troops {
+        templates: Vec<TroopType>,
+        organisations: Vec<Organisation>,
+        #[serde(default)]
+        machines: Vec<Machines>,
+    }
+    struct Machines {
+        group: String,
+        name: String,
+        summary: String,
+        periods: Vec<Period>,
+        #[serde(default)]
+        in_sight: bool,
+        units: Vec<String>,
+    }
     struct TroopType {
         name: String,
         class: String,

@@ -52,7 +52,11 @@ impl Form {
         let enter = KeyHint::new("Enter", if self.draft.ticked().next().is_some() { all } else { "take it" });
         let one = KeyHint::new("1-9", "just that one")
             .explained("picks one piece, as its handle does. A command's handle and Enter pick all of it");
-        vec![one, enter, KeyHint::new("Space", "tick")]
+        if self.draft.spec.is_tick_list {
+            return vec![KeyHint::new("1-9 a-z", "tick"), enter];
+        }
+        let options = self.draft.ticked().next().map(|_| KeyHint::new("Tab", "options"));
+        [one, enter, KeyHint::new("Space", "tick")].into_iter().chain(options).collect()
     }
 
     fn minor_hints(&self) -> Vec<KeyHint> {
@@ -64,7 +68,7 @@ impl Form {
         );
         hints.extend(self.has_advanced().then(|| KeyHint::new(MORE, "show or hide the advanced options")));
         for field in self.fields() {
-            let is_its = |press: &Press| matches!(press, Press::Set(name, _) | Press::Toggle(name) | Press::Open(name) if name == field.name());
+            let is_its = |press: &Press| press.name() == field.name();
             let keys = self.hotkeys.all().iter().filter(|(_, press)| is_its(press)).map(|(key, _)| key).join(" ");
             hints.push(KeyHint::new(keys, format!("{}: {}", field.name(), field.param.help)));
         }

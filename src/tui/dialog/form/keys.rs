@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Asked, Focus, Form, Mode};
-use crate::engine::{Fields, Kind, Pick, Place};
+use crate::engine::{Fields, Kind, Pick};
 use crate::store::interruption_keys;
-use crate::tui::dialog::chooser::{InputMode, Step};
+use crate::tui::dialog::chooser::{InputMode, Step, begins_with};
 use crate::tui::dialog::dice_input::Typed;
 use crate::tui::dialog::field::Field;
 use crate::tui::dialog::page::Clickable;
@@ -32,14 +32,26 @@ enum Then {
 impl Form {
     pub(super) fn on_input(&mut self, input: Input, cx: &mut Context) -> Action {
         let Some(open_game) = &cx.open_game else { return Action::Close };
+        let (shown, asked, letter) = (self.preview.lines().collect_vec(), self.trail.len(), self.last_letter.take());
         let then = match self.react(input, open_game) {
             Then::Again => self.react(input, open_game),
             then => then,
         };
+        let then = match then {
+            // A key that has changed the line does not play it too: what is played has been seen.
+            Then::Play if input != Input::Char(FORCE) && !self.preview.lines().eq(shown) => Then::Wait,
+            Then::Play => self.doubt(letter, input).map_or(Then::Play, Then::Warn),
+            then => then,
+        };
+        let has_named =
+            self.trail.len() > asked && !(matches!(self.focus, Focus::Ready) && !self.dice_input.would_roll());
+        if has_named || matches!(then, Then::Play) {
+            cx.expect_stray_enter(input);
+        }
         match then {
             Then::Play => return self.play(cx),
             Then::Close => return Action::Close,
-            Then::Unused => return interrupt(input, &self.interruptions),
+            Then::Unused => return interrupt(input, &self.interruptions, cx),
             Then::Warn(why) => cx.warn(why),
             // A choice has keys of its own, so a form with nothing else to set gives way to it.
             Then::Wait if self.preview.asks_choice && self.needs_no_dice() && self.has_nothing_to_set() => {
@@ -48,6 +60,18 @@ impl Form {
             Then::Wait | Then::Again => {}
         }
         Action::Stay
+    }
+
+    /// `s2` may be an option and a count, or a new target, so it waits for Enter.
+    fn doubt(&self, letter: Option<char>, input: Input) -> Option<String> {
+        let (Some(letter), Input::Char(digit @ '0'..='9')) = (letter, input) else { return None };
+        let target = self.target().filter(|field| !self.trail.contains(&Asked::Field(field.name().to_owned())))?;
+        let spelt = format!("{letter}{digit}");
+        let pick = target.picks.iter().find(|pick| pick.value.to_lowercase().starts_with(&spelt))?;
+        Some(format!(
+            "`{spelt}` was taken as an option and a count: Enter plays that. To name {}, begin with a capital.",
+            pick.value
+        ))
     }
 
     fn has_nothing_to_set(&self) -> bool {
@@ -86,10 +110,12 @@ impl Form {
         match input {
             Input::Char(' ') => {
                 let Some(id) = chooser.highlighted() else { return Then::Wait };
-                let was_ticked = self.draft.ticked().any(|(_, row)| row.pick.value == id);
-                self.draft.tick(&id, !was_ticked);
-                self.row = 0;
-                self.update(open_game);
+                self.toggle(&id, open_game);
+                Then::Wait
+            }
+            Input::Tab if has_ticks && chooser.is_blank() => {
+                self.trail.push(Asked::Rows);
+                self.go_on(open_game);
                 Then::Wait
             }
             Input::Enter if has_ticks && chooser.is_blank() && *mode != Mode::Add => {
@@ -110,12 +136,12 @@ impl Form {
 
     fn pick_value(&mut self, input: Input, open_game: &OpenGame) -> Then {
         let Focus::Asking { chooser, what, mode } = &mut self.focus else { return Then::Unused };
-        if let Input::Char(key) = input {
-            let is_elsewhere =
-                self.hotkeys.press(key).is_some() || self.interruptions.iter().any(|(own, _)| *own == key);
-            if is_elsewhere && chooser.is_blank() && !chooser.claims(key) && chooser.input_mode == InputMode::Handle {
-                return Then::Unused;
-            }
+        if let Input::Char(key) = input
+            && chooser.input_mode == InputMode::Handle
+            && !chooser.claims(key)
+            && self.interruptions.iter().any(|(own, _)| *own == key)
+        {
+            return Then::Unused;
         }
         let (step, input_mode, what, mode) = (chooser.handle(input), chooser.input_mode, what.clone(), *mode);
         let typed = chooser.typed.text().to_owned();
@@ -136,12 +162,12 @@ impl Form {
                 self.take(&value, open_game);
                 Then::Again
             }
-            // What a number would do is shown as it is typed.
-            (Step::Pending, Asked::Field(name))
-                if input_mode == InputMode::Number && !typed.is_empty() && !typed.ends_with('.') =>
-            {
-                if mode != Mode::Add && self.draft.ticked().count() == 1 {
-                    self.draft.set(self.row, &name, &typed, false);
+            // What a number or a text would do is shown as it is typed.
+            (Step::Pending, Asked::Field(name)) if is_last_word && !typed.trim().is_empty() => {
+                let is_for_all = mode == Mode::Replace
+                    || self.draft.ticked().all(|(_, row)| row.field(&name).is_none_or(Field::is_missing));
+                if mode != Mode::Add && is_for_all && !(input_mode == InputMode::Number && typed.ends_with('.')) {
+                    self.draft.set(self.row, &name, typed.trim(), false);
                     self.update(open_game);
                     if let Focus::Asking { mode, .. } = &mut self.focus {
                         *mode = Mode::Replace;
@@ -163,11 +189,15 @@ impl Form {
     }
 
     fn take_dice(&mut self, input: Input, open_game: &OpenGame) -> Then {
+        // A total has one box, so the arrows go through its rows instead.
+        if self.dice_input.has_total() && matches!(input, Input::Up | Input::Down) {
+            return Then::Unused;
+        }
         match self.dice_input.handle(input) {
             Typed::Finished => Then::Play,
             Typed::Wrong(why) => Then::Warn(why),
             Typed::Pending => {
-                self.follow_sheet();
+                self.follow_dice();
                 Then::Wait
             }
             Typed::Passed => match (input, self.first_number()) {
@@ -207,6 +237,9 @@ impl Form {
             Input::Up | Input::Down if self.draft.ticked().count() > 1 && matches!(self.focus, Focus::Ready) => {
                 let above = self.draft.ticked().map(|(place, _)| place).filter(|place| *place < self.row).last();
                 self.move_to(if input == Input::Up { above.unwrap_or(0) } else { self.row + 1 });
+                if let Some(place) = self.dice_input.slots.iter().position(|slot| slot.covers(self.row)) {
+                    self.dice_input.move_to(place);
+                }
             }
             Input::Tab | Input::Down | Input::Right => self.step_field(1, open_game),
             Input::BackTab | Input::Up | Input::Left => self.step_field(-1, open_game),
@@ -217,7 +250,7 @@ impl Form {
 
     fn use_letter(&mut self, key: char, open_game: &OpenGame) -> Then {
         // Its capital tells a handle from an option with the same letter.
-        let begins = |pick: &Pick| pick.value.to_lowercase().starts_with(&key.to_lowercase().to_string());
+        let begins = |pick: &Pick| begins_with(pick, key);
         let handle = match self.target() {
             _ if !matches!(self.focus, Focus::Ready) || interruption_keys().contains(&key) => None,
             Some(field) => {
@@ -226,7 +259,10 @@ impl Form {
             None => self.draft.rows.iter().any(|row| begins(&row.pick)).then_some(Asked::Rows),
         };
         match (self.hotkeys.press(key).cloned(), handle) {
-            (Some(press), _) => self.press(&press, open_game),
+            (Some(press), _) => {
+                self.last_letter = Some(key);
+                self.press(&press, open_game);
+            }
             (None, Some(what)) => {
                 self.ask(what, Mode::Replace, open_game);
                 return Then::Again;
@@ -239,11 +275,9 @@ impl Form {
         Then::Wait
     }
 
-    /// The last piece that the line names with a bare word.
+    /// The last piece that the line acts on.
     pub(super) fn target(&self) -> Option<&Field> {
-        self.fields()
-            .filter(|field| field.names_pieces() && field.param.place != Place::Key && field.picks.len() > 1)
-            .last()
+        self.fields().filter(|field| field.is_target() && field.picks.len() > 1).last()
     }
 
     pub(super) fn latest_list(&self) -> Option<Asked> {

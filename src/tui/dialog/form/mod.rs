@@ -19,8 +19,8 @@ use super::interruptions;
 use super::page::{self, Drawer};
 use super::preview::Preview;
 use super::questions::Questions;
-use crate::engine::{Fields, Line, Move, NotPlayed, Place, Shown, Spec};
-use crate::tui::widgets::drawer_width;
+use crate::engine::{Answers, Fields, Id, Line, Move, NotPlayed, Place, Shown, Spec};
+use crate::tui::widgets::{TextInput, drawer_width};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
 
 pub struct Form {
@@ -36,6 +36,8 @@ pub struct Form {
     chances: FxHashMap<Line, String>,
     /// What has been asked and answered, so that Backspace can go back.
     trail: Vec<Asked>,
+    /// The latest key, if it was an option's.
+    last_letter: Option<char>,
     interruptions: Vec<(char, &'static str)>,
     drawer: Drawer,
 }
@@ -62,6 +64,8 @@ enum Mode {
     Replace,
     /// It goes only to the rows that lack one.
     Fill,
+    /// It goes to every row: a target that is typed is the target of all.
+    All,
     /// It joins a list.
     Add,
 }
@@ -75,7 +79,8 @@ impl Form {
             shows_advanced: false,
             hotkeys: Hotkeys::default(),
             preview: Preview::default(),
-            dice_input: DiceInput::default(),
+            dice_input: DiceInput::new(open_game.game().dice_mode(), Answers::default()),
+            last_letter: None,
             chances: FxHashMap::default(),
             trail: Vec::new(),
             interruptions: interruptions(open_game),
@@ -86,7 +91,7 @@ impl Form {
         let is_plain = lone.is_some_and(|(_, row)| {
             form.draft.rows.len() == 1 || open_game.view().active.iter().any(|active| active.is(&row.pick.value))
         });
-        if is_plain || lines.iter().any(|line| !line.words.is_empty()) {
+        if (is_plain && !form.draft.spec.is_tick_list) || lines.iter().any(|line| !line.words.is_empty()) {
             form.go_on(open_game)
         } else {
             form.ask(Asked::Rows, Mode::Replace, open_game)
@@ -126,11 +131,11 @@ impl Form {
     fn move_to(&mut self, row: usize) {
         let mut ticked = self.draft.ticked().map(|(place, _)| place);
         self.row = ticked.clone().find(|place| *place >= row).or(ticked.next()).unwrap_or(0);
-        self.hotkeys = Hotkeys::new(self.fields(), self.may_spread());
+        self.hotkeys = Hotkeys::new(&self.draft.spec, self.fields(), self.may_spread());
     }
 
-    fn follow_sheet(&mut self) {
-        if !self.dice_input.slots.is_empty() {
+    fn follow_dice(&mut self) {
+        if !self.dice_input.slots.is_empty() && !self.dice_input.current().is_some_and(|slot| slot.covers(self.row)) {
             self.move_to(self.dice_input.current().map_or(0, |slot| slot.row));
         }
     }
@@ -138,14 +143,14 @@ impl Form {
     /// Asks for the first thing that is missing, or else waits for the dice.
     fn go_on(&mut self, open_game: &OpenGame) {
         self.focus = Focus::Ready;
-        match self.draft.missing().map(|(row, field)| (row, field.name().to_owned())) {
+        match self.draft.missing().map(|(row, field)| (row, field.name().to_owned(), field.is_target())) {
             _ if self.draft.ticked().next().is_none() => self.ask(Asked::Rows, Mode::Replace, open_game),
-            Some((row, name)) => {
+            Some((row, name, is_target)) => {
                 self.move_to(row);
-                self.ask(Asked::Field(name), Mode::Fill, open_game);
+                self.ask(Asked::Field(name), if is_target { Mode::All } else { Mode::Fill }, open_game);
             }
             None => {
-                self.follow_sheet();
+                self.follow_dice();
                 if let Some(what) = self.unasked_piece() {
                     self.ask(what, Mode::Replace, open_game);
                 }
@@ -165,7 +170,8 @@ impl Form {
         let chooser = match &what {
             Asked::Rows => self.draft.rows_param().map(|param| {
                 let picks = self.draft.rows.iter().map(|row| row.pick.clone()).collect_vec();
-                Chooser::new(&param.kind, &picks, open_game.view())
+                let chooser = Chooser::new(&param.kind, &picks, open_game.view());
+                if self.draft.spec.is_tick_list { chooser.keyed_throughout() } else { chooser }
             }),
             Asked::Field(name) => self.field(name).map(|field| self.chooser_for(field, open_game)),
         };
@@ -185,6 +191,12 @@ impl Form {
 
     /// Takes the answer to what is being asked.
     fn take(&mut self, value: &str, open_game: &OpenGame) {
+        if self.draft.spec.is_tick_list
+            && let Focus::Asking { what: Asked::Rows, chooser, .. } = &mut self.focus
+        {
+            chooser.typed = TextInput::default();
+            return self.toggle(value, open_game);
+        }
         let Focus::Asking { what, mode, .. } = std::mem::replace(&mut self.focus, Focus::Ready) else { return };
         match (&what, mode) {
             (Asked::Rows, Mode::Add) => self.draft.tick(value, true),
@@ -194,14 +206,29 @@ impl Form {
                 let list = old.iter().flat_map(|old| old.split(',')).chain([value]).unique().join(",");
                 self.draft.set(self.row, name, &list, false);
             }
+            (Asked::Field(name), Mode::All) => self.draft.set(0, name, value, false),
             (Asked::Field(name), _) => self.draft.set(self.row, name, value, mode == Mode::Fill),
         }
-        if what == Asked::Rows || mode == Mode::Fill {
+        if what == Asked::Rows || matches!(mode, Mode::Fill | Mode::All) {
             self.row = 0;
         }
         self.trail.push(what);
         self.update(open_game);
         self.go_on(open_game);
+    }
+
+    fn toggle(&mut self, id: &str, open_game: &OpenGame) {
+        let was_ticked = self.draft.ticked().any(|(_, row)| Id::new(id).is(&row.pick.value));
+        self.draft.tick(id, !was_ticked);
+        self.row = 0;
+        self.update(open_game);
+    }
+
+    /// Its lines, if they want dice and nothing else.
+    pub fn only_a_roll(&self) -> Option<Vec<Line>> {
+        let is_ready = matches!(self.focus, Focus::Ready) && self.dice_input.would_roll();
+        let has_choices = self.fields().any(|field| field.value.is_none());
+        (is_ready && !has_choices).then(|| self.preview.lines().collect())
     }
 
     fn press(&mut self, press: &Press, open_game: &OpenGame) {
@@ -248,7 +275,7 @@ impl Screen for Form {
         let Some(open_game) = &cx.open_game else { return };
         let page = self.page(open_game.view(), drawer_width(area), area.height.saturating_sub(2).into());
         let title = format!("{}  {}", page::title(&self.draft.spec), self.draft.spec.help);
-        self.drawer.draw(frame, area, &title, &page);
+        self.drawer.draw(frame, area, &title, &page, &self.preview.lines().join("; "));
     }
 
     /// Odds are the costly part, so they wait until the dice are all that is wanted.

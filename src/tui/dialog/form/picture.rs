@@ -5,7 +5,7 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::keys::MORE;
-use super::{Asked, Focus, Form};
+use super::{Asked, Focus, Form, Mode};
 use crate::engine::text::capitalised;
 use crate::engine::{Id, Kind, Pick, Place, Shown, View};
 use crate::tui::Theme;
@@ -64,10 +64,8 @@ impl Form {
 
     /// Whether an option's key works now, or would be taken as the start of a handle.
     fn option_key(&self, press: &Press) -> Span<'static> {
-        let key = self.hotkeys.key(press);
-        let is_claimed =
-            matches!((&self.focus, key), (Focus::Asking { chooser, .. }, Some(key)) if chooser.claims(key));
-        key_span(key, !is_claimed)
+        let is_spelling = matches!(&self.focus, Focus::Asking { chooser, .. } if chooser.is_spelling());
+        key_span(self.hotkeys.key(press), !is_spelling)
     }
 
     fn write_options(&self, page: &mut Layout, view: &View) {
@@ -143,20 +141,25 @@ impl Form {
             return self.write_who(page);
         }
         let leads = listed.iter().map(|(_, row)| self.lead(row, view)).collect_vec();
-        let others = self.dice_input.slots.iter().map(|slot| piece_lead(slot.asked.who.as_str(), view).width());
+        let others = self.dice_input.slots.iter().map(|slot| piece_lead(page::roller(slot), view).width());
         let width =
             leads.iter().map(|lead| lead.width()).chain(others).max().unwrap_or(0).min(usize::from(page.width()) / 3)
                 + 2;
         for ((place, row), lead) in listed.into_iter().zip(leads) {
-            let slots = self.dice_input.slots.iter().enumerate().filter(|(_, slot)| slot.row == place).collect_vec();
-            if !row.pick.value.is_empty() && !slots.iter().any(|(_, slot)| slot.asked.who.is(&row.pick.value)) {
+            let slots =
+                self.dice_input.slots.iter().enumerate().filter(|(_, slot)| slot.last_row() == place).collect_vec();
+            if let Some(part) = self.dice_input.slots.iter().flat_map(|slot| &slot.parts).find(|part| part.row == place)
+            {
+                let is_past_first = self.draft.ticked().next().is_some_and(|(first, _)| first != place);
+                page::write_part(page, part, &fit(&lead, width), is_live && is_past_first && place == self.row);
+            } else if !row.pick.value.is_empty() && !slots.iter().any(|(_, slot)| slot.asked.who.is(&row.pick.value)) {
                 self.write_bare_row(page, place, row, &fit(&lead, width));
             }
             for (at, slot) in slots {
                 let who = if slot.asked.who.is(&row.pick.value) {
                     lead.clone()
                 } else {
-                    piece_lead(slot.asked.who.as_str(), view)
+                    piece_lead(page::roller(slot), view)
                 };
                 page::write_slot(page, &self.dice_input, at, &fit(&who, width), is_live);
             }
@@ -169,7 +172,8 @@ impl Form {
             return;
         }
         let who = self.draft.ticked().map(|(_, row)| &row.pick.value).join(" ");
-        let is_past_first = self.draft.ticked().next().is_some_and(|(first, _)| first != self.row);
+        let is_for_all = matches!(self.focus, Focus::Asking { mode: Mode::All, .. });
+        let is_past_first = !is_for_all && self.draft.ticked().next().is_some_and(|(first, _)| first != self.row);
         let text = match self.draft.rows.get(self.row) {
             Some(row) if is_past_first => format!("With {who}; now from {} on", row.pick.value),
             _ => format!("With {who}"),
