@@ -3,17 +3,20 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
+use super::import::AnswerFlags;
 use crate::engine::{Game, Viewer, text};
-use crate::store::roster::{self, Roster};
+use crate::store::roster::{self, Importer, Roster};
 use crate::store::{self, Error, Home, Options, Reader, ScenarioFile};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario, rules file, roster or save
+    /// A scenario, rules file, roster, army list or save
     file: String,
-    /// The system that a roster is for [default: the one that fits its columns best]
+    /// The system that a roster is for [default: the one that fits it best]
     #[arg(long, value_name = "S")]
     system: Option<String>,
+    #[command(flatten)]
+    answers: AnswerFlags,
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
@@ -21,7 +24,8 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     if store::is_save(path) {
         return check_save(&args.file);
     }
-    if roster::is_roster(path) || (args.system.is_some() && path.extension().is_none_or(|it| it != "ron")) {
+    let is_for_import = args.system.is_some() || args.answers.are_given() || (path.is_file() && !store::is_ron(path));
+    if roster::is_roster(path) || (is_for_import && path.extension().is_none_or(|it| it != "ron")) {
         return check_roster(home, &args);
     }
     let game = ScenarioFile::find(home, &args.file)?.game(home, &Options::default())?;
@@ -39,17 +43,25 @@ fn check_save(file: &str) -> Result<()> {
 }
 
 fn check_roster(home: &Home, args: &Args) -> Result<()> {
-    let roster = Roster { name: &args.file, bytes: &store::read_bytes(Path::new(&args.file))? };
-    let (system, import) = match &args.system {
-        Some(system) => (system.clone(), roster.import(home, &roster::empty_scenario(home, system)?, 0)?),
+    let (rosters, answers) = ([Roster::open(Path::new(&args.file))?], args.answers.answers(home)?);
+    let importer = Importer { home, rosters: &rosters, answers: &answers };
+    let (system, base) = match &args.system {
+        Some(system) => (system.clone(), roster::empty_scenario(home, system)?),
         None => {
-            let (system, import) = roster.import_by_fit(home)?;
-            let import = import.with_context(|| format!("Read as a roster for `{system}` (--system names another)"))?;
-            (system, import)
+            let best = importer.games_by_fit()?.into_iter().next().context("no system takes a roster")?;
+            (best.0, best.1.scenario().clone())
         }
     };
-    let remarks: String = import.remarks.iter().map(|remark| format!("{}, {remark}\n", args.file)).collect();
-    super::say(&(remarks + &verdict(&args.file, import.game.as_ref(), &format!(" as a roster for `{system}`"))))
+    let attempt = importer.attempt(&base, 0)?;
+    // A file in which nothing was understood is at fault under any rules.
+    let is_guessed = args.system.is_none() && attempt.report.readings().next().is_some();
+    let (import, remarks) = args.answers.finish(attempt).map_err(|faults| match is_guessed {
+        true => faults.context(format!("Read as a roster for `{system}` (--system names another)")),
+        false => faults,
+    })?;
+    let what = rosters[0].builder().map_or("a roster".to_owned(), |builder| format!("a list from {builder}"));
+    let remarks: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
+    super::say(&(remarks + &verdict(&args.file, import.game.as_ref(), &format!(" as {what} for `{system}`"))))
 }
 
 fn verdict(file: &str, game: &dyn Game, taken_as: &str) -> String {

@@ -61,9 +61,9 @@ enum Command {
     Simulate(odds::SimulateArgs),
     /// Lists the scenarios that ship, and your own
     Scenarios,
-    /// Lists every fault in a scenario, rules file, roster or save
+    /// Lists every fault in a scenario, rules file, roster, army list or save
     Check(check::Args),
-    /// Turns a spreadsheet into a scenario
+    /// Turns spreadsheets or army lists into a scenario
     Import(import::Args),
     /// Writes the after-action report
     Report(report::Args),

@@ -90,6 +90,11 @@ pub trait Rules: Sized + 'static {
         Vec::new()
     }
 
+    /// Turns what army lists say of units into their fields, and gives what the tables must gain for them.
+    fn take_profiles(_tables: &Self::Tables, _profiles: &mut [&mut super::Profile]) -> super::TableChanges {
+        super::TableChanges::new()
+    }
+
     /// How many blanks a side may take, if the rules say.
     fn blank_allowance(_world: &World<Self>, _side: &Id) -> Option<Allowance> {
         None

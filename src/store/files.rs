@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::error::{fault, io_fault};
 use crate::engine::{Fault, Source, limits};
@@ -22,19 +23,35 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
 }
 
 pub(super) fn read_source(path: &Path) -> Result<Source, Fault> {
-    Ok(Source::new(path.display(), &decode(&read_bytes(path)?)))
+    Ok(Source::new(path.display(), &file_text(&read_bytes(path)?)))
 }
 
-/// Text in UTF-8, UTF-16 or else Windows-1252, without its byte-order mark.
+/// Text in whatever encoding it has, without its byte-order mark.
 pub fn decode(bytes: &[u8]) -> String {
-    let guess: &Encoding = match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrules the guess.
-    guess.decode(bytes).0.into_owned()
+    // The detector would say the same, but slowly.
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { detect(bytes) };
+    // A byte-order mark overrules it.
+    encoding.decode(bytes).0.into_owned()
+}
+
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // Where a few accents fit several encodings, the domain tips it towards Windows-1252.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+}
+
+/// A whole file as text, with line feeds alone and no NUL.
+pub(super) fn file_text(bytes: &[u8]) -> String {
+    decode(bytes).replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Whether a file opens as a scenario or a rules file does, with a bracket, a comment or `Name(`.
+pub fn is_ron(path: &Path) -> bool {
+    let text = read_bytes(path).map(|bytes| file_text(&bytes)).unwrap_or_default();
+    let start = text.trim_start();
+    ["//", "/*", "#!["].iter().any(|opening| start.starts_with(opening))
+        || start.trim_start_matches(char::is_alphabetic).starts_with('(')
 }
 
 /// Makes a file that does not exist yet, and syncs it.

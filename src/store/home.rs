@@ -27,6 +27,11 @@ pub struct SavedGame {
     pub played: SystemTime,
 }
 
+/// Where a browser puts the files that it fetches.
+pub fn downloads() -> Option<PathBuf> {
+    directories::UserDirs::new()?.download_dir().filter(|folder| folder.is_dir()).map(Path::to_owned)
+}
+
 impl Home {
     /// `GALLOPER_HOME`, or else the platform's folders.
     pub fn find() -> Self {

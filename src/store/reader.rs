@@ -214,7 +214,7 @@ pub fn is_save(path: &Path) -> bool {
     let mut start = Vec::new();
     path.is_file()
         && File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok()
-        && opens_like_a_save(super::decode(&start).as_bytes())
+        && opens_like_a_save(super::files::file_text(&start).as_bytes())
 }
 
 /// One of the played games that ship in the program, by its scenario's id.

@@ -13,13 +13,18 @@ pub struct Context {
     pub open_game: Option<OpenGame>,
     /// The scenario that is open in the force builder.
     pub(super) draft: Option<ScenarioDraft>,
+    /// The import that is being put together.
+    pub(super) import: Option<super::importer::Job>,
+    /// Where files are looked for first.
+    pub folder: std::path::PathBuf,
     /// Shown above the key bar until the next key.
     pub(super) notice: Option<(Tone, String)>,
 }
 
 impl Context {
     pub fn new(home: Home, theme: Theme) -> Self {
-        Self { home, theme, open_game: None, draft: None, notice: None }
+        let folder = std::env::current_dir().unwrap_or_default();
+        Self { home, theme, folder, open_game: None, draft: None, import: None, notice: None }
     }
 
     pub fn say(&mut self, message: impl ToString) {

@@ -11,6 +11,7 @@ mod dialog;
 pub mod display;
 mod game;
 mod home;
+mod importer;
 mod input;
 mod key_bar;
 mod open_game;

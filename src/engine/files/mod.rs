@@ -7,4 +7,4 @@ mod source;
 
 pub use loader::{DataFault, TableLoader};
 pub use scenario::{Campaign, Objective, Scenario, ScenarioSide};
-pub use source::{Fault, Source, from_record, to_record};
+pub use source::{Fault, Source, from_record, to_file, to_record};

@@ -90,7 +90,8 @@ pub fn to_record<T: Serialize>(value: &T) -> Result<String, String> {
     RON.to_string(value).map_err(|error| error.to_string())
 }
 
-pub(super) fn to_file<T: Serialize>(value: &T) -> Result<String, String> {
+/// RON that is laid out for a player to edit.
+pub fn to_file<T: Serialize>(value: &T) -> Result<String, String> {
     let layout = ron::ser::PrettyConfig::new().escape_strings(false).depth_limit(3).new_line("\n");
     RON.to_string_pretty(value, layout).map(|text| text + "\n").map_err(|error| error.to_string())
 }

@@ -212,6 +212,10 @@ impl<R: Referee> Game for LiveGame<R> {
         self.knowing(&Viewer::Table, R::templates)
     }
 
+    fn take_profiles(&self, profiles: &mut [&mut crate::engine::Profile]) -> crate::engine::TableChanges {
+        R::take_profiles(self.world().tables(), profiles)
+    }
+
     fn blank_allowance(&self, side: &Id) -> Option<Allowance> {
         R::blank_allowance(&self.world(), side)
     }

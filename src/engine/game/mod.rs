@@ -51,6 +51,9 @@ pub trait Game {
     fn params(&self, viewer: &Viewer, draft: &Line) -> Vec<&Param>;
     fn suggest(&self, viewer: &Viewer, draft: &Line, param: &str) -> Suggestion;
     fn templates(&self) -> Vec<Template>;
+
+    /// Turns what army lists say of units into their fields, and gives what the tables must gain for them.
+    fn take_profiles(&self, profiles: &mut [&mut super::Profile]) -> super::TableChanges;
     /// How many blanks a side may take, if the rules say. It is worked out from that side's secrets.
     fn blank_allowance(&self, side: &Id) -> Option<Allowance>;
 

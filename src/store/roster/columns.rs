@@ -4,12 +4,27 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::answers::Topic;
+use super::report::{Place, Report};
 use super::schema::{Schema, choices, field};
 use super::sheet::SheetRow;
 use super::words::Key;
 
 /// How many rows are enough to tell what a column holds.
 const SAMPLED_ROWS: usize = 50;
+
+/// The columns that are no field of a piece, as an answer names them.
+const COLUMNS: [(&str, Column); 9] = [
+    ("side", Column::Side),
+    ("command", Column::Command(0)),
+    ("unit", Column::Name),
+    ("type", Column::Type),
+    ("quantity", Column::Quantity),
+    ("id", Column::Id),
+    ("traits", Column::Traits),
+    ("notes", Column::Note),
+    ("none", Column::Unused),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
@@ -20,43 +35,36 @@ pub enum Column {
     Type,
     Quantity,
     Id,
-    /// It numbers the rows.
-    Serial,
     /// Traits, perhaps with notes among them.
     Traits,
     /// Notes, perhaps with traits among them.
     Note,
+    Unused,
     Field(String),
 }
 
 impl Column {
-    fn called(name: &str, rank: usize) -> Self {
+    pub fn strength() -> Self {
+        Self::Field("strength".to_owned())
+    }
+
+    /// The column that an answer or the file of words calls `name`, if these rules have it.
+    fn called(name: &str, rank: usize, schema: &Schema) -> Option<Self> {
         match name {
-            "side" => Self::Side,
-            "command" | "in" => Self::Command(rank),
-            "name" => Self::Name,
-            "type" => Self::Type,
-            "quantity" => Self::Quantity,
-            "id" => Self::Id,
-            "number" => Self::Serial,
-            "traits" => Self::Traits,
-            "note" => Self::Note,
-            _ => Self::Field(name.to_owned()),
+            "command" | "in" => Some(Self::Command(rank)),
+            "name" => Some(Self::Name),
+            "note" => Some(Self::Note),
+            "number" => Some(Self::Unused),
+            _ if let Some((_, column)) = COLUMNS.iter().find(|(word, _)| *word == name) => Some(column.clone()),
+            _ => schema.kinds().any(|kind| field(kind, name).is_some()).then(|| Self::Field(name.to_owned())),
         }
     }
 
     pub fn word(&self) -> &str {
         match self {
-            Self::Side => "side",
-            Self::Command(_) => "command",
-            Self::Name => "unit",
-            Self::Type => "type",
-            Self::Quantity => "quantity",
-            Self::Id => "id",
-            Self::Serial => "row number",
-            Self::Traits => "traits",
-            Self::Note => "notes",
             Self::Field(name) => name,
+            Self::Command(_) => "command",
+            _ => COLUMNS.iter().find(|(_, column)| column == self).map_or("", |(word, _)| word),
         }
     }
 
@@ -64,81 +72,134 @@ impl Column {
         matches!(self, Self::Traits | Self::Note)
     }
 
+    /// All that a column can be said to hold.
+    pub fn words(schema: &Schema) -> Vec<String> {
+        let fields = schema.kinds().flat_map(|kind| &kind.fields).filter_map(|it| Self::called(&it.name, 0, schema));
+        let all = COLUMNS.into_iter().map(|(_, column)| column).chain([Self::strength()]).chain(fields);
+        all.map(|column| column.word().to_owned()).unique().collect()
+    }
+
+    fn answered(title: &str, schema: &Schema) -> Option<Self> {
+        Self::called(schema.answers.columns.get(&Key::of(title))?, 0, schema)
+    }
+
     /// What a title may mean, with or without a part in brackets, likeliest first.
-    pub fn titled<'s>(title: &str, schema: &'s Schema) -> impl Iterator<Item = Self> + use<'s> {
-        let meanings = |key: Key| {
-            let own = schema.kinds().flat_map(|kind| &kind.fields).map(|field| field.name.as_ref());
+    pub fn titled(title: &str, schema: &Schema) -> Vec<Self> {
+        let keys = [Some(title), title.split_once(['(', '[']).map(|(bare, _)| bare)].into_iter().flatten().map(Key::of);
+        let meanings = keys.flat_map(|key| {
             // A roster's "status" is seldom whether a piece is still in play.
-            let mut names = own.filter(|name| *name != "status").chain(schema.words.columns.keys().map(String::as_str));
-            let by_name = names.find(|name| Key::of(name) == key).map(|name| Self::called(name, 0));
-            let by_nickname = schema.words.columns.iter().filter_map(move |(name, titles)| {
-                Some(Self::called(name, 1 + titles.iter().position(|title| *title == key)?))
-            });
-            by_name.into_iter().chain(by_nickname)
-        };
-        let bare = title.split_once(['(', '[']).map(|(bare, _)| Key::of(bare));
-        [Key::of(title)].into_iter().chain(bare).flat_map(meanings).filter(|column| column.is_in(schema))
-    }
-
-    fn is_in(&self, schema: &Schema) -> bool {
-        !matches!(self, Self::Field(name) if schema.kinds().all(|kind| field(kind, name).is_none()))
+            let fields = schema.kinds().flat_map(|kind| &kind.fields).map(|it| &*it.name).filter(|it| *it != "status");
+            let own = fields.chain(schema.words.columns.keys().map(String::as_str)).find(|name| Key::of(name) == key);
+            let nicknames = schema.words.columns.iter();
+            let others =
+                nicknames.filter_map(move |(name, all)| Some((&**name, 1 + all.iter().position(|it| *it == key)?)));
+            own.map(|name| (name, 0)).into_iter().chain(others)
+        });
+        let meanings = meanings.filter_map(|(name, rank)| Self::called(name, rank, schema));
+        Self::answered(title, schema).map_or_else(|| meanings.collect(), |answered| vec![answered])
     }
 }
 
-/// A row of titles.
-#[derive(Default, PartialEq)]
-pub struct Titles {
-    /// By place, each title and what it means to this system.
-    columns: BTreeMap<usize, (String, Option<Column>)>,
-}
+/// A row of titles: by place, each title and what it means to these rules.
+#[derive(Clone, Default)]
+pub struct Titles(BTreeMap<usize, (String, Option<Column>)>);
 
 impl Titles {
+    pub fn of(row: &SheetRow, schema: &Schema) -> Self {
+        let meaning = |title: &str| Column::titled(title, schema).into_iter().next();
+        Self(row.cells.iter().map(|cell| (cell.column, (cell.text.clone(), meaning(&cell.text)))).collect())
+    }
+
     /// The row as titles, if it is such. Once there are some, another row must be more plainly so.
-    pub fn of(row: &SheetRow, schema: &Schema, is_first: bool) -> Option<Self> {
-        let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit());
-        if row.cells.len() < 2 || (!is_first && row.cells.iter().any(|cell| is_number(&cell.text))) {
-            return None;
-        }
-        let columns =
-            row.cells.iter().map(|cell| (cell.column, (cell.text.clone(), Column::titled(&cell.text, schema).next())));
-        let titles = Self { columns: columns.collect() };
-        let known = titles.known().unique().count();
-        let has_troops = titles.has(&Column::Type) || titles.has(&Column::Field("strength".to_owned()));
+    pub fn recognise(row: &SheetRow, schema: &Schema, is_first: bool) -> Option<Self> {
+        let has_numbers = row.cells.iter().any(|cell| cell.text.chars().all(|c| c.is_ascii_digit()));
+        let titles = (row.cells.len() > 1 && (is_first || !has_numbers)).then(|| Self::of(row, schema))?;
+        let (known, has_troops) =
+            (titles.known().unique().count(), titles.has(&Column::Type) || titles.has(&Column::strength()));
         let is_plain = has_troops && known * 2 >= row.cells.len();
         (known >= 2 && (is_plain || (is_first && (has_troops || titles.has(&Column::Name))))).then_some(titles)
     }
 
-    /// A column titled as a field but with none of its choices below takes its other meaning:
-    /// "Formation" may hold line and column, or regiments.
-    pub fn reconsider(&mut self, below: &[SheetRow], schema: &Schema) {
-        for (place, (title, column)) in &mut self.columns {
-            let Some(Column::Field(name)) = column else { continue };
-            let choices = schema.kinds().map(|kind| choices(kind, name)).find(|choices| !choices.is_empty());
-            let mut cells = below.iter().take(SAMPLED_ROWS).flat_map(|row| &row.cells).filter(|it| it.column == *place);
-            let is_misnamed =
-                choices.is_some_and(|choices| !cells.any(|it| schema.words.choose(&it.text, choices).is_some()));
-            if let Some(other) = Column::titled(title, schema).find(|it| is_misnamed && it.word() != name) {
-                *column = Some(other);
+    /// Settles what the titles alone leave open, by what stands under them. The rest is a question.
+    pub fn settle(&mut self, place: Place, below: &[SheetRow], schema: &Schema, report: &mut Report) {
+        let under = |column: usize| below.iter().take(SAMPLED_ROWS).filter_map(move |row| row.get(column));
+        let is_open = |title: &str| Column::answered(title, schema).is_none();
+        let (taken, words) = (self.known().cloned().collect_vec(), Column::words(schema));
+        let is_told = |wanted: &str| {
+            self.0.values().any(|(title, it)| !is_open(title) && it.as_ref().is_some_and(|it| it.word() == wanted))
+        };
+        let told = words.iter().filter(|word| is_told(word)).collect_vec();
+        for (at, (title, column)) in self.0.iter_mut().filter(|(_, (title, _))| is_open(title)) {
+            let numbers = || under(*at).filter_map(|cell| cell.parse::<usize>().ok());
+            let counts_rows =
+                || [0].into_iter().chain(numbers()).tuple_windows().all(|(a, b)| b == 1 || b - b.min(1) == a);
+            *column = match column.take() {
+                None => {
+                    let spare = schema.words.spare_columns.iter().find(|(_, titles)| titles.contains(&Key::of(title)));
+                    spare.and_then(|(name, _)| Column::called(name, 0, schema)).filter(|it| !taken.contains(it))
+                }
+                Some(Column::Unused) if !counts_rows() => {
+                    report.ask(
+                        place,
+                        "a column could hold quantities or strengths",
+                        Topic::Column(title.clone()),
+                        "quantity",
+                        &words,
+                    );
+                    None
+                }
+                Some(it) if !it.is_remarks() && told.iter().any(|word| *word == it.word()) => Some(Column::Note),
+                // "Formation" may hold line and column, or regiments.
+                Some(Column::Field(name))
+                    if let Some(choices) =
+                        schema.kinds().map(|kind| choices(kind, &name)).find(|it| !it.is_empty())
+                        && under(*at).all(|cell| schema.words.choose(cell, choices).is_none())
+                        && let Some(other) = Column::titled(title, schema).into_iter().find(|it| it.word() != name) =>
+                {
+                    Some(other)
+                }
+                settled => settled,
+            };
+        }
+        self.find_units(below, is_open);
+        let twice = self.known().filter(|it| !it.is_remarks() && **it != Column::Unused).duplicates().collect_vec();
+        for (title, column) in self.0.values() {
+            let (topic, word) = (Topic::Column(title.clone()), column.as_ref().map_or("", Column::word));
+            if column.as_ref().is_some_and(|column| twice.contains(&column)) {
+                report.ask(place, &format!("more than one column could be the {word}"), topic, "FIELD", &words);
+            } else {
+                report.understood(topic, word, &words);
             }
+        }
+        report.remark(place, format_args!("the columns are {}", self.summary()), "");
+    }
+
+    /// With no column of units, the smallest formations are the units if each has one row.
+    fn find_units(&mut self, below: &[SheetRow], is_open: impl Fn(&str) -> bool) {
+        let ranks = self
+            .0
+            .iter()
+            .filter_map(|(at, (_, it))| if let Some(Column::Command(rank)) = it { Some((*rank, *at)) } else { None });
+        let Some((rank, at)) = ranks.min().filter(|_| !self.has(&Column::Name)) else { return };
+        let names =
+            below.iter().take(SAMPLED_ROWS).filter(|row| row.cells.len() > 2).map(|row| row.get(at)).collect_vec();
+        if let Some((title, column)) = self.0.get_mut(&at)
+            && rank > 0
+            && is_open(title)
+            && names.len() > 1
+            && names.iter().all(Option::is_some)
+            && names.iter().all_unique()
+        {
+            *column = Some(Column::Name);
         }
     }
 
-    /// How much of what the columns hold a system has a place for.
-    pub fn fit(&self, below: &[SheetRow], schema: &Schema) -> usize {
-        let has_a_place = |column: &&Column| match column {
-            Column::Command(_) => schema.command.is_some(),
-            Column::Type | Column::Traits => field(&schema.unit, column.word()).is_some(),
-            _ => true,
-        };
-        let cells = below.iter().take(SAMPLED_ROWS).flat_map(|row| &row.cells);
-        let types = cells.filter(|cell| self.at(cell.column) == Some(&Column::Type));
-        let (known, unknown): (Vec<_>, Vec<_>) =
-            types.partition(|cell| !schema.mentions(&cell.text, "type").is_empty());
-        self.known().filter(has_a_place).count() + usize::from(known.len() > unknown.len())
+    pub fn known(&self) -> impl Iterator<Item = &Column> {
+        self.0.values().filter_map(|(_, column)| column.as_ref())
     }
 
-    pub fn known(&self) -> impl Iterator<Item = &Column> {
-        self.columns.values().filter_map(|(_, column)| column.as_ref())
+    pub fn unknown(&self) -> impl Iterator<Item = &String> {
+        self.0.values().filter(|(_, column)| column.is_none()).map(|(title, _)| title)
     }
 
     pub fn has(&self, column: &Column) -> bool {
@@ -149,38 +210,31 @@ impl Titles {
         self.known().filter(|column| matches!(column, Column::Command(_))).count()
     }
 
+    pub fn are(&self, row: &SheetRow) -> bool {
+        self.0.iter().map(|(at, (title, _))| (*at, title)).eq(row.cells.iter().map(|cell| (cell.column, &cell.text)))
+    }
+
     pub fn is_leftmost(&self, place: usize) -> bool {
-        self.columns.keys().next().is_none_or(|first| place <= *first)
+        self.0.keys().next().is_none_or(|first| place <= *first)
     }
 
     pub fn is_titled(&self, place: usize) -> bool {
-        self.columns.contains_key(&place)
+        self.0.contains_key(&place)
     }
 
     /// What a cell holds. Remarks typed with commas spill past the last title.
     pub fn at(&self, place: usize) -> Option<&Column> {
-        let (last, (_, column)) = self.columns.range(..=place).next_back()?;
-        let spills = |column: &Column| column.is_remarks() && self.columns.range(place..).next().is_none();
+        let (last, (_, column)) = self.0.range(..=place).next_back()?;
+        let spills = |column: &Column| column.is_remarks() && self.0.range(place..).next().is_none();
         column.as_ref().filter(|column| *last == place || spills(column))
     }
 
-    /// The complaint, if two columns mean the same.
-    pub fn clash(&self) -> Option<String> {
-        let twice = self.known().filter(|column| !column.is_remarks()).duplicates().next()?;
-        let titles = self.columns.values().filter(|(_, column)| column.as_ref() == Some(twice));
-        let titles = titles.map(|(title, _)| format!("`{title}`")).join(" and ");
-        Some(format!("the columns {titles} could each be the {}; give one another title", twice.word()))
-    }
-
-    /// "Army is side, unit, Figs is strength", and the titles that mean nothing.
-    pub fn report(&self) -> String {
-        let (known, unknown): (Vec<_>, Vec<_>) = self.columns.values().partition(|(_, column)| column.is_some());
-        let mut known = known.into_iter().filter_map(|(title, column)| {
-            let word = column.as_ref()?.word();
-            Some(if Key::of(title) == Key::of(word) { word.to_owned() } else { format!("{word} (`{title}`)") })
+    /// "side (`Army`), unit, nothing (`Paint`)"
+    fn summary(&self) -> String {
+        let each = self.0.values().map(|(title, column)| match column.as_ref().filter(|it| **it != Column::Unused) {
+            Some(column) if Key::of(title) == Key::of(column.word()) => column.word().to_owned(),
+            column => format!("{} (`{title}`)", column.map_or("not used", Column::word)),
         });
-        let unknown = unknown.iter().map(|(title, _)| format!("`{title}`")).join(", ");
-        let unused = if unknown.is_empty() { unknown } else { format!("; passed over {unknown}") };
-        format!("the columns are {}{unused}", known.join(", "))
+        each.format(", ").to_string()
     }
 }

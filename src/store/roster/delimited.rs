@@ -1,41 +1,37 @@
-//! CSV and its cousins, with whichever separator makes the best titles.
+//! CSV and its cousins.
 
-use super::sheet::{Budget, Sheet, SheetRow};
-use crate::store::decode;
+use csv_nose::{Quote, Sniffer};
 
-const SEPARATORS: [u8; 8] = *b",;\t|:~^ ";
+use super::sheet::{Budget, Sheet};
 
-/// How far down the titles are looked for when choosing a separator.
-const OPENING_LINES: usize = 100;
+/// How much of a file is enough to tell its separator.
+const SAMPLED_CHARACTERS: usize = 20_000;
 
 /// Room for a spreadsheet's every column, all empty.
 const LONGEST_LINE: usize = 100_000;
 
-/// `titles` counts the cells of a row that are titles of columns.
-pub fn read(bytes: &[u8], titles: impl Fn(&SheetRow) -> usize) -> Result<Sheet, String> {
-    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+pub fn read(text: &str) -> Result<Sheet, String> {
     if let Some(place) = text.lines().position(|line| line.len() > LONGEST_LINE) {
         return Err(format!("row {}: a row has at most {LONGEST_LINE} characters", place + 1));
     }
     // Excel's way of naming the separator. Its line stays, empty, so that rows keep their numbers.
-    if let Some(([b's', b'e', b'p', b'=', separator, b'\n'], rest)) = text.as_bytes().first_chunk().zip(text.get(5..)) {
-        return split(rest, *separator, &mut Sheet::default());
+    match text.as_bytes().first_chunk().zip(text.get(5..)) {
+        Some(([b's', b'e', b'p', b'=', separator, b'\n'], rest)) => split(rest, *separator),
+        _ => split(text, sniff(text)),
     }
-    let opening: String = text.split_inclusive('\n').take(OPENING_LINES).collect();
-    let score = |separator: &u8| {
-        let mut so_far = Sheet::default();
-        let sheet = split(&opening, *separator, &mut so_far).unwrap_or(so_far);
-        sheet.rows.iter().map(&titles).max()
-    };
-    split(&text, SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(b','), &mut Sheet::default())
 }
 
-/// After a fault, `sheet` has the rows before it.
-fn split(text: &str, separator: u8, sheet: &mut Sheet) -> Result<Sheet, String> {
-    let text = close_up_quotes(text, char::from(separator));
+fn sniff(text: &str) -> u8 {
+    // The sniffer's list of separators is fixed, and has some that here are only ever text.
+    let sample: String =
+        text.chars().filter(|c| c.is_ascii() && !" /#&".contains(*c)).take(SAMPLED_CHARACTERS).collect();
+    Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(sample.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
+}
+
+fn split(text: &str, separator: u8) -> Result<Sheet, String> {
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    let (mut budget, mut record) = (Budget::default(), csv::StringRecord::new());
+    let (mut sheet, mut budget, mut record) = (Sheet::default(), Budget::default(), csv::StringRecord::new());
     let (mut start, mut row, mut width) = (0, 1, 0);
     while reader.read_record(&mut record).map_err(|error| error.to_string())? {
         let end = reader.position().byte() as usize;
@@ -46,24 +42,18 @@ fn split(text: &str, separator: u8, sheet: &mut Sheet) -> Result<Sheet, String> 
             return Err(format!("row {row}: a quotation mark is not closed"));
         }
         for (column, cell) in record.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            budget.put(sheet, row, column, cell)?;
+            // After a space, quotation marks are only text, and so cannot hold a cell together.
+            let cell = match cell.strip_prefix(" \"").filter(|rest| !rest.trim().is_empty()) {
+                Some(rest) if !rest.contains('"') => {
+                    return Err(format!("row {row}: take out the space before the quotation mark in `{cell:.40}`"));
+                }
+                quoted => quoted.and_then(|rest| rest.trim_end().strip_suffix('"')).unwrap_or(cell),
+            };
+            budget.put(&mut sheet, row, column, cell)?;
         }
         (start, row, width) = (end, row + own.matches('\n').count(), width.max(record.len()));
     }
-    Ok(std::mem::take(sheet))
-}
-
-/// A quotation mark opens a cell only straight after the separator, but people type a space between.
-fn close_up_quotes(text: &str, separator: char) -> String {
-    let mut closed = String::with_capacity(text.len());
-    for (place, part) in text.split_inclusive('"').enumerate() {
-        let before_quote = part.strip_suffix('"').filter(|_| place % 2 == 0).map(|part| part.trim_end_matches(' '));
-        match before_quote.filter(|part| part.ends_with(separator)) {
-            Some(part) => closed.extend([part, "\""]),
-            None => closed.push_str(part),
-        }
-    }
-    closed
+    Ok(sheet)
 }
 
 /// A stray quotation mark makes one cell of all the rows up to the next.

@@ -1,149 +1,188 @@
-//! Follows which side and command the rows of a sheet belong to.
+//! Follows which side and command each row belongs to.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::answers::Topic;
 use super::columns::Column;
-use super::report::{ImportReport, Place};
-use super::rows::{Block, Heading, TitledRow};
+use super::entry::{Entry, Role};
+use super::report::{Place, Report};
 use super::schema::Schema;
 use super::words::Key;
+
+/// What a row that may be a heading can be said to be.
+pub const LEVELS: [&str; 4] = ["command", "side", "unit", "none"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     Side,
     Command,
+    Neither,
+}
+
+/// What gives a sheet or a list its sides.
+pub enum Sides<'a> {
+    Column,
+    SheetName(&'a str),
+    Headings,
+    /// As in a typed list, where even a heading that stands alone is a side.
+    EveryHeading,
 }
 
 /// Where the present row stands in the order of battle.
 #[derive(Default)]
-pub struct CurrentHeading {
-    pub side: Option<(Place, String)>,
-    /// The names of its formations, smallest first.
+struct Standing {
+    side: Option<String>,
+    /// By rank.
     formations: BTreeMap<usize, String>,
-    /// The row that heads its command. Two headings make two commands, even of one name.
-    pub heading: Option<TitledRow>,
+    heading: Place,
 }
 
-/// What tells one command from another within a side.
-pub type Identity = (Vec<Key>, Option<(usize, usize)>);
-
-impl CurrentHeading {
-    pub fn command(&self) -> Option<&str> {
-        self.formations.values().next().map(String::as_str)
-    }
-
-    pub fn identity(&self) -> Identity {
-        let heading = self.heading.as_ref().map(|heading| (heading.place.sheet, heading.place.row));
-        (self.formations.values().map(|name| Key::of(name)).collect(), heading)
-    }
-
-    pub fn enter_side(&mut self, place: Place, name: &str) {
-        if self.side.as_ref().is_none_or(|(_, side)| Key::of(side) != Key::of(name)) {
-            *self = Self { side: Some((place, name.to_owned())), ..Self::default() };
+/// Gives each entry its side and formations, and turns headings into entries for their commands.
+pub fn follow(entries: Vec<Entry>, sides: &Sides, schema: &Schema, report: &mut Report) -> Vec<Entry> {
+    let side = if let Sides::SheetName(name) = sides { Some((*name).to_owned()) } else { None };
+    let (mut at, mut followed) = (Standing { side, ..Standing::default() }, Vec::<Entry>::new());
+    let runs = entries.split_inclusive(|entry| name_of(entry).is_none()).filter_map(<[_]>::split_last).collect_vec();
+    let are_two_lone = runs.iter().map(|(_, run)| run.len()).filter(|length| *length > 0).eq([1, 1]);
+    let first_run = runs.first().into_iter().flat_map(|(_, run)| *run).filter_map(name_of);
+    let first_run = first_run.map(is_in_capitals).collect_vec();
+    for (entry, run) in runs {
+        if name_of(entry).is_some() {
+            for heading in run.iter().chain([entry]) {
+                report.remark(
+                    heading.place,
+                    "passed over a heading with nothing under it",
+                    name_of(heading).unwrap_or_default(),
+                );
+            }
+            continue;
         }
-    }
-
-    /// Moves on to a block: first its headings, then its own cells, in which a blank means as above.
-    pub fn follow(&mut self, block: &Block, schema: &Schema, report: &mut ImportReport) {
-        let levels = self.levels(block, schema);
-        let record = &block.record;
-        if let Some(side) = record.get(&Column::Side) {
-            self.enter_side(record.place, side);
+        if let Some(side) = entry.get(&Column::Side).filter(|_| entry.role != Role::Total) {
+            at.enter_side(side);
         }
-        for (heading, level) in block.headings.iter().zip(levels) {
-            let name = labelled(&heading.text, schema).map_or(heading.text.as_str(), |(_, name)| name);
-            let name = name.trim_matches([':', '=', '*', '#', '-', ' ']);
+        let names = run.iter().filter_map(name_of).collect_vec();
+        for ((heading, text), level) in run.iter().zip(&names).zip(at.levels(&names, entry, sides, schema)) {
+            let (place, topic) = (heading.place, Topic::Word((*text).to_owned()));
+            let is_bare = stated(text, schema).is_none() && !schema.words.names_a_side(text);
+            let is_like_a_side = are_two_lone || (is_in_capitals(text) && matches!(first_run[..], [true, .., false]));
+            let may_be_side =
+                matches!(sides, Sides::Headings) && level == Level::Command && run.len() == 1 && is_like_a_side;
+            let unit_above = followed.last().and_then(|above| above.get(&Column::Name)).and_then(last_word);
+            if is_bare && may_be_side && !schema.words.names_a_formation(text) {
+                report.ask(place, "a heading could be a side or a command", topic, "side", &LEVELS);
+            } else if is_bare && unit_above.is_some() && unit_above == last_word(text) {
+                report.ask(place, UNIT_OR_HEADING, topic, "unit", &LEVELS);
+            } else {
+                let word = [(Level::Side, "side"), (Level::Command, "command")].into_iter().find(|it| it.0 == level);
+                report.understood(topic, word.map_or("none", |it| it.1), &LEVELS);
+            }
+            let name =
+                labelled(text, schema).map_or(*text, |(_, name)| name).trim_matches([':', '=', '*', '#', '-', ' ']);
             match level {
-                Some(Level::Side) => self.enter_side(heading.record.place, name),
-                Some(Level::Command) => {
-                    self.formations = [(0, name.to_owned())].into();
-                    self.heading = Some(heading.record.clone());
+                Level::Side => at.enter_side(name),
+                Level::Command => {
+                    (at.formations, at.heading) = ([(0, name.to_owned())].into(), place);
+                    followed.push(at.stamp(Entry { role: Role::Command, ..heading.clone() }));
                 }
-                None => report.pass_over(heading.record.place, &heading.text, "neither a side nor a command"),
+                Level::Neither => report.remark(place, "passed over what is neither a side nor a command", text),
             }
         }
-        let ranked = record.cells.iter().filter_map(|(column, name)| match column {
-            Column::Command(rank) => Some((*rank, name)),
-            _ => None,
-        });
-        for (rank, name) in ranked.sorted().rev() {
-            if self.formations.get(&rank).is_none_or(|old| Key::of(old) != Key::of(name)) {
-                self.formations.retain(|larger, _| *larger > rank);
-                self.formations.extend((!schema.words.nothing.contains(&Key::of(name))).then(|| (rank, name.clone())));
-                self.heading = None;
-            }
+        if entry.role != Role::Total {
+            at.enter_formations(entry, schema, report);
+        }
+        followed.push(at.stamp(entry.clone()));
+    }
+    followed
+}
+
+pub const UNIT_OR_HEADING: &str = "a row could be a unit or a heading";
+
+impl Standing {
+    fn stamp(&self, entry: Entry) -> Entry {
+        Entry {
+            side: self.side.clone(),
+            formations: self.formations.values().cloned().collect(),
+            heading: self.heading,
+            ..entry
         }
     }
 
-    /// Of the headings in a row, the last is the command and the first the side, unless their words say otherwise.
-    fn levels(&self, block: &Block, schema: &Schema) -> Vec<Option<Level>> {
-        let (words, record) = (&schema.words, &block.record);
-        let sides_are_formations = self.side.as_ref().is_none_or(|(_, side)| words.names_a_formation(side));
-        let wants_side = !record.titles.has(&Column::Side);
-        let is_named_side = |heading: &Heading| wants_side && words.names_a_side(&heading.text);
-        let has_side = block
-            .headings
-            .iter()
-            .any(|heading| labelled(&heading.text, schema).is_some_and(|(level, _)| level == Level::Side));
-        let last = block.headings.len().saturating_sub(1);
-        let level = |(place, heading): (usize, &Heading)| {
-            let may_be_side = sides_are_formations || !words.names_a_formation(&heading.text);
-            let named_earlier = || block.headings.iter().take(place).any(is_named_side);
-            match labelled(&heading.text, schema) {
-                Some((level, _)) => Some(level),
-                None if !has_side && is_named_side(heading) && !named_earlier() => Some(Level::Side),
-                None if place == last && !record.names_a_command() => Some(Level::Command),
-                None if has_side || block.headings.iter().any(is_named_side) => None,
-                None => (place == 0 && wants_side && may_be_side).then_some(Level::Side),
+    fn enter_side(&mut self, name: &str) {
+        if self.side.as_ref().is_none_or(|side| Key::of(side) != Key::of(name)) {
+            *self = Self { side: Some(name.to_owned()), ..Self::default() };
+        }
+    }
+
+    /// A blank is as above, unless the row names a larger formation: then the unit stands directly under that.
+    fn enter_formations(&mut self, entry: &Entry, schema: &Schema, report: &mut Report) {
+        let ranked = entry
+            .filled()
+            .filter_map(|(it, name)| if let Column::Command(rank) = it { Some((*rank, name)) } else { None });
+        let ranked = ranked.sorted().collect_vec();
+        for (rank, name) in ranked.iter().rev() {
+            if self.formations.get(rank).is_none_or(|old| Key::of(old) != Key::of(name)) {
+                self.formations.retain(|larger, _| larger > rank);
+                self.formations.extend((!schema.words.is_nothing(name)).then(|| (*rank, (*name).clone())));
+                self.heading = Place::default();
             }
+        }
+        if let Some((rank, name)) =
+            ranked.first().filter(|(rank, _)| self.formations.range(1..).any(|(it, _)| it < rank))
+        {
+            self.formations.retain(|larger, _| larger >= rank);
+            report.remark(entry.place, "no smaller formation is named, so it stands directly under", name);
+        }
+    }
+
+    /// Of the headings in a run, the last is the command and the first the side, unless their words say otherwise.
+    fn levels(&self, names: &[&str], entry: &Entry, sides: &Sides, schema: &Schema) -> Vec<Level> {
+        let (words, last) = (&schema.words, names.len().saturating_sub(1));
+        let command = (!entry.names_a_command()).then_some(last);
+        let sides_are_formations = self.side.as_ref().is_none_or(|side| words.names_a_formation(side));
+        let first =
+            names.first().filter(|name| command != Some(0) && (sides_are_formations || !words.names_a_formation(name)));
+        let guessed = match sides {
+            Sides::Column => None,
+            Sides::EveryHeading => Some(last),
+            _ => names.iter().position(|name| words.names_a_side(name)).or(first.map(|_| 0)),
         };
-        block.headings.iter().enumerate().map(level).collect()
+        let side = names.iter().position(|name| stated(name, schema) == Some(Level::Side)).or(guessed);
+        let by_place =
+            |place| [(side, Level::Side), (command, Level::Command)].into_iter().find(|it| it.0 == Some(place));
+        let level = |(place, name): (usize, &&str)| stated(name, schema).or(by_place(place).map(|it| it.1));
+        names.iter().enumerate().map(|it| level(it).unwrap_or(Level::Neither)).collect()
+    }
+}
+
+fn name_of(entry: &Entry) -> Option<&str> {
+    if let Role::Heading(name) = &entry.role { Some(name) } else { None }
+}
+
+fn is_in_capitals(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
+fn last_word(name: &str) -> Option<String> {
+    Key::of(name).words().rfind(|word| word.len() > 2).map(str::to_owned)
+}
+
+/// What an answer or a label says that a heading is.
+fn stated(heading: &str, schema: &Schema) -> Option<Level> {
+    match schema.answers.word(heading) {
+        Some("side") => Some(Level::Side),
+        Some("command") => Some(Level::Command),
+        Some("none") => Some(Level::Neither),
+        _ => labelled(heading, schema).map(|(level, _)| level),
     }
 }
 
 /// `Side: Whites`, `Battalion: Markov`.
 fn labelled<'t>(heading: &'t str, schema: &Schema) -> Option<(Level, &'t str)> {
     let (label, name) = heading.split_once(':').filter(|(_, name)| !name.is_empty())?;
-    match Column::titled(label, schema).next()? {
+    match Column::titled(label, schema).first()? {
         Column::Side => Some((Level::Side, name)),
         Column::Command(_) => Some((Level::Command, name)),
         _ => None,
     }
-}
-
-/// Reports the headings that could be read in two ways. `has_side` if the sheet's name gives one.
-pub fn validate(blocks: &[Block], has_side: bool, schema: &Schema, report: &mut ImportReport) {
-    let words = &schema.words;
-    let is_bare = |heading: &&Heading| labelled(&heading.text, schema).is_none() && !words.names_a_side(&heading.text);
-    let last_word = |name: &str| Key::of(name).words().rfind(|word| word.len() > 2).map(str::to_owned);
-    for (above, block) in blocks.iter().tuple_windows() {
-        let unit = above.record.get(&Column::Name).and_then(last_word);
-        if let Some(heading) =
-            block.headings.first().filter(is_bare).filter(|it| last_word(&it.text) == unit && unit.is_some())
-        {
-            report.fault(heading.record.place, unit_or_heading(&heading.text));
-        }
-    }
-    let Some(first) = blocks.first().filter(|it| !has_side && !it.record.titles.has(&Column::Side)) else { return };
-    let lone = blocks.iter().filter(|block| !block.record.names_a_command());
-    let lone = lone.filter_map(|block| block.headings.iter().exactly_one().ok());
-    let doubtful = lone.filter(is_bare).filter(|heading| !words.names_a_formation(&heading.text)).collect_vec();
-    let is_in_capitals = |text: &str| text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
-    let looks_like_a_side = |heading: &&&Heading| match first.headings.as_slice() {
-        [side, .., command] => {
-            [side, heading].iter().all(|it| is_in_capitals(&it.text)) && !is_in_capitals(&command.text)
-        }
-        [only] => is_bare(&only) && blocks.iter().map(|block| block.headings.len()).sum::<usize>() == 2,
-        [] => false,
-    };
-    for Heading { text, record } in doubtful.iter().filter(looks_like_a_side) {
-        let cause = format!("`{text}` could be a side or a command; write `Side: {text}` or `Command: {text}`");
-        report.fault(record.place, cause);
-    }
-}
-
-pub fn unit_or_heading(name: &str) -> String {
-    format!("`{name}` could be a unit or a heading; fill in the unit's row, or write `Command: {name}` alone")
 }

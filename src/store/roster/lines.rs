@@ -3,94 +3,107 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::answers::Topic;
 use super::handles::Handles;
 use super::muster::{Command, Side};
 use super::piece::{Fields, Piece};
-use super::report::{ImportReport, Place};
+use super::report::{Place, Report};
 use super::schema::{Schema, field};
+use super::sheet::as_name;
 use super::sides::{name_side, spell_out_sides};
 use super::words::Key;
 use crate::engine::{Id, Line, Param, Scenario, View, text};
 
-/// Finds each of the roster's sides a seat in the scenario: that of its name, or else an empty one.
+/// A command line, with the row and the name of what it adds.
+pub struct Written {
+    pub place: Place,
+    pub name: String,
+    pub text: String,
+}
+
+/// Finds each side a seat in the scenario: that of its name, or else an empty one.
 ///
-/// A roster that names no side goes to the seat `preferred`.
-pub fn seat(
-    sides: &[Side],
-    scenario: &mut Scenario,
-    view: &View,
-    preferred: usize,
-    report: &mut ImportReport,
-) -> Vec<Id> {
+/// Whole files take the seats that are left, from the place `first` on, whether or not those are empty.
+pub fn seat(sides: &[Side], scenario: &mut Scenario, view: &View, first: usize, report: &mut Report) -> Vec<Id> {
     spell_out_sides(scenario, view);
-    let by_name = |side: &Side| {
-        let key = Key::of(side.name.as_deref()?);
+    let has_units = |id: &Id| view.pieces.iter().any(|piece| piece.kind == "unit" && piece.side.as_ref() == Some(id));
+    let empty = scenario.sides.iter().map(|seat| !has_units(&seat.id)).collect_vec();
+    let called = |scenario: &Scenario, name: &str| {
+        let key = Key::of(name);
         scenario.sides.iter().position(|seat| Key::of(&seat.name) == key || Key::of(seat.id.as_str()) == key)
     };
+    let by_name = |side: &Side| called(scenario, side.name.as_deref().filter(|_| !side.is_whole_file)?);
     let mut seats = sides.iter().map(by_name).collect_vec();
-    let has_units = |id: &Id| view.pieces.iter().any(|piece| piece.kind == "unit" && piece.side.as_ref() == Some(id));
-    let empty = scenario.sides.iter().positions(|seat| !has_units(&seat.id)).filter(|it| !seats.contains(&Some(*it)));
-    let mut empty = empty.collect_vec().into_iter();
-    for (side, seat) in sides.iter().zip(&mut seats).filter(|(_, seat)| seat.is_none()) {
-        let names = || text::listed(scenario.sides.iter().map(|side| format!("`{}`", side.name)), "and");
-        match (&side.name, scenario.sides.get(preferred)) {
-            (None, Some(own)) if sides.len() == 1 => {
-                report.remark(side.place, format_args!("no side is named, so all of it goes to {}", own.name));
-                *seat = Some(preferred);
+    for (index, side) in sides.iter().enumerate().filter(|(index, _)| seats[*index].is_none()).collect_vec() {
+        let from = if side.is_whole_file { first } else { 0 };
+        let mut free = (0..empty.len()).cycle().skip(from).take(empty.len()).filter(|it| !seats.contains(&Some(*it)));
+        let seat = free.find(|it| side.is_whole_file || empty[*it]);
+        let names = scenario.sides.iter().map(|side| side.name.clone()).collect_vec();
+        let too_many = format!("after {} there is no room for the side", text::listed(&names, "and"));
+        match (&side.name, seat) {
+            (None, _) if !side.is_whole_file => report.fault(side.place, "no side is named at or above this row", ""),
+            (Some(name), None) if !side.is_whole_file => {
+                report.ask(side.place, &too_many, Topic::Word(name.clone()), "SIDE", &names)
             }
-            (None, _) => report.fault(side.place, "no side is named at or above this row"),
-            (Some(name), _) if let Some(place) = empty.next() => {
-                name_side(scenario, view, place, name);
-                *seat = Some(place);
+            (name, None) => report.fault(side.place, too_many, name.as_deref().unwrap_or_default()),
+            (Some(name), Some(seat)) if empty[seat] => {
+                let is_taken = called(scenario, name).is_some_and(|other| other != seat);
+                name_side(scenario, view, seat, &if is_taken { format!("{name} 2") } else { name.clone() });
             }
-            (Some(name), _) => {
-                report.fault(side.place, format_args!("`{name}` would be a third side, after {}", names()))
-            }
+            (_, Some(seat)) => report.remark(side.place, "no side is named, so all of it goes to", &names[seat]),
         }
+        seats[index] = seat;
     }
     let id =
         |seat: Option<usize>| scenario.sides.get(seat.unwrap_or(0)).map(|side| side.id.clone()).unwrap_or_default();
     seats.into_iter().map(id).collect()
 }
 
-pub struct Writer<'a> {
-    schema: &'a Schema,
-    handles: Handles,
-    /// Each with the row that it comes from.
-    pub lines: Vec<(Place, String)>,
+pub fn write(schema: &Schema, mut handles: Handles, sides: &[Side], ids: &[Id]) -> Vec<Written> {
+    for id in sides.iter().flat_map(Side::pieces).filter_map(|piece| piece.id.as_deref()) {
+        handles.reserve(Id::new(id));
+    }
+    let shared = sides.iter().flat_map(|side| side.commands.values()).filter_map(|it| it.names.first()).counts();
+    let mut writer = Writer { schema, handles, lines: Vec::new() };
+    for (side, id) in sides.iter().zip(ids) {
+        // Commands of one name are told apart by the formations above them, or else by number.
+        let in_full = |command: &Command| match command.names.as_slice() {
+            [] => side.name.clone().unwrap_or_else(|| id.to_string()),
+            [name, above, ..] if shared.get(name) > Some(&1) => as_name(&format!("{name}, {above}")),
+            [name, ..] => name.clone(),
+        };
+        let (names, mut numbers) = (side.commands.values().map(in_full).counts(), FxHashMap::default());
+        for command in side.commands.values() {
+            let name = in_full(command);
+            let number = numbers.entry(name.clone()).and_modify(|number| *number += 1).or_insert(1);
+            writer.command(command, &if names.get(&name) > Some(&1) { format!("{name} {number}") } else { name }, id);
+        }
+    }
+    writer.lines
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(schema: &'a Schema, mut handles: Handles, sides: &[Side]) -> Self {
-        let pieces = sides.iter().flat_map(|side| side.commands.values()).flat_map(|command| &command.pieces);
-        for id in pieces.filter_map(|(_, piece)| piece.id.as_deref()) {
-            handles.reserve(Id::new(id));
-        }
-        Self { schema, handles, lines: Vec::new() }
-    }
+struct Writer<'a> {
+    schema: &'a Schema,
+    handles: Handles,
+    lines: Vec<Written>,
+}
 
-    pub fn side(&mut self, side: &Side, id: &Id) {
-        for command in side.commands.values() {
-            let name = command.name.as_deref().or(side.name.as_deref()).unwrap_or(id.as_str());
-            self.command(command, name, id);
-        }
-    }
-
+impl Writer<'_> {
     /// Where a system has no commands, a heading gives its units their letter and stays in their notes.
     fn command(&mut self, command: &Command, name: &str, side: &Id) {
         let stem = self.handles.lettered(name);
-        let joins = |within: &Param| within.required || command.name.is_some() || !command.fields.0.is_empty();
-        let needs_command = command.pieces.iter().any(|(_, piece)| field(piece.kind, "in").is_some_and(joins));
+        let joins = |within: &Param| within.required || !command.names.is_empty() || !command.fields.0.is_empty();
+        let needs_command = command.pieces.iter().any(|piece| field(piece.kind, "in").is_some_and(joins));
         let kind = self.schema.command.as_ref().filter(|_| needs_command);
         if let Some(kind) = kind {
             let line = Line::new("add").word(kind.name).word(&stem).key("side", side).key("name", name);
-            self.write(command.place, line, &command.fields);
+            self.write(command.place, name, line, &command.fields);
         }
         let mut copies: FxHashMap<&str, u32> = FxHashMap::default();
-        for (place, piece) in &command.pieces {
+        for piece in &command.pieces {
             let mut fields = piece.fields.clone();
-            if let Some(group) = command.name.as_deref().filter(|_| self.schema.command.is_none()) {
-                fields.give(piece.kind, "note", group).ok();
+            if self.schema.command.is_none() && !command.names.is_empty() {
+                fields.give(piece.kind, "note", name).ok();
             }
             for _ in 0..piece.copies {
                 let line = Line::new("add").word(piece.kind.name).word(self.id(piece, &stem));
@@ -104,7 +117,7 @@ impl<'a> Writer<'a> {
                     Some(name) => line.set("name", name),
                     None => {}
                 }
-                self.write(*place, line, &fields);
+                self.write(piece.place, piece.name.as_deref().unwrap_or_default(), line, &fields);
             }
         }
     }
@@ -119,9 +132,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Fields go in one order, whatever the order of the columns.
-    fn write(&mut self, place: Place, mut line: Line, fields: &Fields) {
+    fn write(&mut self, place: Place, name: &str, mut line: Line, fields: &Fields) {
         line.keys
             .extend(fields.0.iter().cloned().sorted_by_key(|(name, _)| (name != "type", name == "note", name.clone())));
-        self.lines.push((place, line.to_string()));
+        self.lines.push(Written { place, name: name.to_owned(), text: line.to_string() });
     }
 }

@@ -1,17 +1,21 @@
-//! Orders of battle from spreadsheets, as people keep them.
+//! Forces from the spreadsheets and army lists that players already have.
 //!
-//! A file becomes sheets of text (`delimited`, `workbook`, `ods`). Their rows are sorted by the titles of the
-//! columns (`columns`, `rows`), gathered into sides and commands (`headings`, `piece`, `muster`) and written as
-//! command lines (`lines`), which pass the same validator as any scenario's.
+//! A file's `format` makes it sheets or a list. Sheets (`columns`, `rows`, `headings`) and `lists` both become
+//! entries, which are read as pieces (`piece`), gathered into sides and commands (`muster`) and written as command
+//! lines (`lines`) for the scenario's own validator. Whatever could be read in two ways is a question in the
+//! `report`, and the import is tried again with the player's `answers`.
 
+mod answers;
 mod columns;
 mod delimited;
+mod entry;
+mod format;
 mod games;
 mod handles;
 mod headings;
 mod lines;
+mod lists;
 mod muster;
-mod numbers;
 mod ods;
 mod piece;
 mod report;
@@ -22,182 +26,151 @@ mod sides;
 mod words;
 mod workbook;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::path::Path;
 
 use itertools::Itertools;
 
-use self::columns::{Column, Titles};
+pub use self::answers::{Answers, Topic};
+use self::format::Content;
+pub use self::format::{is_roster, rosters_and_folders};
 pub use self::games::{empty_scenario, tabletop_games};
 pub use self::handles::Handles;
-use self::muster::{Muster, Side};
-use self::report::{ImportReport, Place};
+use self::muster::Muster;
+pub use self::report::{Reading, Report};
 use self::schema::Schema;
 pub use self::sides::{name_side, spell_out_sides};
-
-use self::sheet::Sheet;
 use self::words::Words;
-use super::files::stem_of;
+use super::files::{read_bytes, stem_of};
 use super::{Error, Home, Options, ScenarioFile};
-use crate::engine::{Fault, Game, Scenario, Source, Viewer, limits};
+use crate::engine::{Fault, Game, Id, Scenario, Source, View, Viewer, limits, text};
 
-const EXTENSIONS: [&str; 8] = ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods"];
+/// A file that has been read, but not yet understood by any rules.
+pub struct Roster {
+    /// What messages call it.
+    pub name: String,
+    content: Content,
+}
 
-/// A spreadsheet's bytes, and the name that faults call it by.
+impl Roster {
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Fault> {
+        let content = Content::of(bytes).map_err(|cause| Fault::new(name, None, cause))?;
+        Ok(Self { name: name.to_owned(), content })
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        Self::read(&path.display().to_string(), &read_bytes(path)?)
+    }
+
+    /// The program that exported it, if it is a list builder's.
+    pub fn builder(&self) -> Option<&'static str> {
+        if let Content::List(list) = &self.content { Some(list.builder) } else { None }
+    }
+
+    fn stem(&self) -> String {
+        sheet::as_name(&stem_of(Path::new(&self.name)))
+    }
+}
+
+/// Files to make one scenario of, and what the player has said about them.
 #[derive(Clone, Copy)]
-pub struct Roster<'a> {
-    pub name: &'a str,
-    pub bytes: &'a [u8],
+pub struct Importer<'a> {
+    pub home: &'a Home,
+    pub rosters: &'a [Roster],
+    pub answers: &'a Answers,
+}
+
+pub struct Attempt {
+    pub report: Report,
+    /// `None` if the report has faults or questions.
+    pub import: Option<Import>,
 }
 
 pub struct Import {
     pub file: ScenarioFile,
     pub game: Box<dyn Game>,
-    /// How the columns were read, and each row or cell that was passed over or filled in.
-    pub remarks: Vec<String>,
+    /// The points of each side whose files give any.
+    points: Vec<(Id, f64)>,
 }
 
-/// Whether a file is named as spreadsheets are.
-pub fn is_roster(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+impl Import {
+    /// "3 units, strength 16, 155 points", from the umpire's view of its game.
+    pub fn totals(&self, view: &View, side: &Id) -> String {
+        let units = view.pieces.iter().filter(|it| it.kind == "unit" && it.side.as_ref() == Some(side)).collect_vec();
+        let strength: u64 = units.iter().filter_map(|unit| unit.strength).map(|it| u64::from(it.left)).sum();
+        let points = self.points.iter().find(|(id, _)| id == side).map(|(_, points)| format!(", {points} points"));
+        format!(
+            "{}, strength {strength}{}",
+            text::counted(units.len() as u32, "unit", "units"),
+            points.unwrap_or_default()
+        )
+    }
 }
 
-/// What there is to choose from in a folder: its spreadsheets, and then its folders.
-pub fn rosters_and_folders(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '~']));
-    let paths = shown.map(|entry| entry.path()).filter(|path| is_roster(path) || path.is_dir());
-    paths.sorted_by_key(|path| (!is_roster(path), path.clone())).collect()
+impl Attempt {
+    /// The import and the remarks on it, or the faults with the flags that answer them.
+    pub fn finish(self) -> Result<(Import, Vec<String>), Error> {
+        Ok((self.import.ok_or_else(|| self.report.faults_with_flags())?, self.report.remarks()))
+    }
 }
 
-impl Roster<'_> {
-    /// Adds its forces to a scenario. If it names no side, they join the scenario's side number `side`.
-    pub fn import(self, home: &Home, base: &Scenario, side: usize) -> Result<Import, Error> {
-        let game = games::game_of(home, &base.system, base)?;
-        let schema = self.schema(home, game.as_ref())?;
-        let sheets = self.sheets(&schema)?;
-        let mut report = ImportReport::new(self.name, sheets.iter().map(|sheet| sheet.name.clone()).collect());
-        let (title, sides) = self.muster(&sheets, &schema, &mut report)?;
-
+impl Importer<'_> {
+    /// Adds the forces to a scenario. Those that name no side take its sides from the place `first_side` on.
+    pub fn attempt(self, base: &Scenario, first_side: usize) -> Result<Attempt, Error> {
+        let game = games::game_of(self.home, &base.system, base)?;
+        let schema = self.schema(game.as_ref(), Words::read(self.home)?)?;
+        let mut muster = Muster::of(self.rosters, &schema, game.as_ref());
         let (mut scenario, view) = (base.clone(), game.view(&Viewer::Umpire));
+        scenario.tables.append(&mut muster.tables);
         if scenario.title.is_empty() {
-            let title = title.unwrap_or_else(|| sheet::tidy(&stem_of(Path::new(self.name))));
-            scenario.title = title.chars().take(limits::NAME_CHARACTERS).collect();
+            let title = muster.title.clone().filter(|_| self.rosters.len() == 1);
+            scenario.title =
+                sheet::as_name(&title.unwrap_or_else(|| self.rosters.iter().map(Roster::stem).join(" v ")));
         }
-        let ids = lines::seat(&sides, &mut scenario, &view, side, &mut report);
-        let mut writer = lines::Writer::new(&schema, Handles::beside(&view, &scenario.sides), &sides);
-        for (side, id) in sides.iter().zip(&ids) {
-            writer.side(side, id);
-        }
-        let validated = self.validate(home, scenario, &writer.lines, &mut report);
-        let remarks = report.close()?;
-        validated.map(|(file, game)| Import { file, game, remarks })
+        let (sides, mut report) = muster.finish();
+        let ids = lines::seat(&sides, &mut scenario, &view, first_side, &mut report);
+        let lines = lines::write(&schema, Handles::beside(&view, &scenario.sides), &sides, &ids);
+        let points = ids.into_iter().zip(&sides).filter_map(|(id, side)| Some((id, side.points()?))).collect();
+        let valid = if report.has_faults() { None } else { self.validate(scenario, &lines, &mut report)? };
+        Ok(Attempt { report, import: valid.map(|(file, game)| Import { file, game, points }) })
     }
 
-    /// Imports it under the system that has a use for most of its columns, and gives that system's id.
-    pub fn import_by_fit(self, home: &Home) -> Result<(String, Result<Import, Error>), Error> {
-        let mut fits = Vec::new();
-        for (id, game) in tabletop_games(home) {
-            let schema = self.schema(home, game.as_ref())?;
-            let sheets = self.sheets(&schema)?;
-            let fit = |sheet: &Sheet| {
-                let (place, titles) = rows::find_titles(sheet, &schema)?;
-                Some(titles.fit(sheet.rows.get(place + 1..)?, &schema))
-            };
-            fits.push((sheets.iter().filter_map(fit).max(), id, game.scenario().clone()));
-        }
-        let best = fits.into_iter().max_set_by_key(|(fit, ..)| *fit);
-        let imports = best.into_iter().map(|(_, id, base)| (id, self.import(home, &base, 0)));
-        let faults = |import: &Result<Import, Error>| match import {
-            Ok(_) => 0,
-            Err(Error::Faults(faults)) => faults.len(),
-            Err(_) => usize::MAX,
-        };
-        Ok(imports.min_by_key(|(_, import)| faults(import)).ok_or_else(|| self.fault("no system takes a roster"))?)
+    /// The id and the empty game of each system and rules file, with those that understand most of the files first.
+    pub fn games_by_fit(self) -> Result<Vec<(String, Box<dyn Game>)>, Error> {
+        let (words, mut games) = (Words::read(self.home)?, tabletop_games(self.home));
+        games.sort_by_cached_key(|(_, game)| {
+            let schema = self.schema(game.as_ref(), words.clone()).ok();
+            Reverse(schema.map(|schema| Muster::of(self.rosters, &schema, game.as_ref()).fit()))
+        });
+        Ok(games)
     }
 
-    fn fault(self, cause: impl std::fmt::Display) -> Fault {
-        Fault::new(self.name, None, cause)
+    fn schema(self, game: &dyn Game, words: Words) -> Result<Schema, Fault> {
+        let cause = "it is not a tabletop game, so it takes no roster";
+        Schema::of(game, words, self.answers.clone()).ok_or_else(|| Fault::new(&game.scenario().system, None, cause))
     }
 
-    fn schema(self, home: &Home, game: &dyn Game) -> Result<Schema, Fault> {
-        let system = &game.scenario().system;
-        Schema::of(game, Words::read(home)?)
-            .ok_or_else(|| self.fault(format_args!("`{system}` is not a tabletop game, so it takes no roster")))
-    }
-
-    fn sheets(self, schema: &Schema) -> Result<Vec<Sheet>, Fault> {
-        let titles = |row: &sheet::SheetRow| Titles::of(row, schema, true).map_or(0, |titles| titles.known().count());
-        let sheets = match self.bytes {
-            bytes if bytes.len() as u64 > limits::FILE_BYTES => Err(sheet::too_large()),
-            [b'P', b'K', 3, 4, ..] => workbook::read(self.bytes),
-            [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-                Err("it is an old xls workbook, or has a password; save it as xlsx, ods or CSV".to_owned())
-            }
-            _ => delimited::read(self.bytes, titles).map(|sheet| vec![sheet]),
-        };
-        sheets.map_err(|cause| self.fault(cause))
-    }
-
-    /// The roster's own title, if it has one, and its sides.
-    fn muster<'s>(
-        self,
-        sheets: &[Sheet],
-        schema: &'s Schema,
-        report: &mut ImportReport,
-    ) -> Result<(Option<String>, Vec<Side<'s>>), Fault> {
-        let lists_units = |sheet: &Sheet| {
-            rows::find_titles(sheet, schema).map(|(_, titles)| titles.has(&Column::Name) || titles.has(&Column::Type))
-        };
-        let any_lists_units = sheets.iter().any(|sheet| lists_units(sheet) == Some(true));
-        let mut sorted = Vec::new();
-        for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| !sheet.rows.is_empty()) {
-            let whole = Place { sheet: index, row: 0 };
-            match lists_units(sheet) {
-                _ if sheet.is_hidden => report.remark(whole, "passed over: it is hidden"),
-                None => report.remark(whole, "passed over: no row has titles for its columns"),
-                Some(false) if any_lists_units => report.remark(whole, "passed over: it has no column of units"),
-                Some(_) => sorted.extend(rows::sort(sheet, index, schema, report).map(|rows| (sheet, rows))),
-            }
-        }
-        let is_a_side = |name: &&str| sorted.len() > 1 || schema.words.names_a_side(name);
-        let mut muster = Muster::new(schema, report);
-        for (sheet, rows) in &sorted {
-            muster.sheet(&rows.blocks, sheet.name.as_deref().filter(is_a_side));
-        }
-        let sides = muster.finish();
-        if sides.is_empty() && !report.has_faults() {
-            return Err(self.fault(match sorted.is_empty() {
-                true if sheets.iter().all(|sheet| sheet.rows.is_empty()) => "it is empty",
-                true => "no row has titles for its columns, such as: side, command, unit, type, strength",
-                false => "there is no unit under the titles of its columns",
-            }));
-        }
-        Ok((sorted.into_iter().exactly_one().ok().and_then(|(_, rows)| rows.title), sides))
-    }
-
-    /// Passes the scenario through the validator, and lays each line's fault at the door of its row.
+    /// Passes the scenario through the validator, and reports each line's fault at its row.
     fn validate(
         self,
-        home: &Home,
         mut scenario: Scenario,
-        lines: &[(Place, String)],
-        report: &mut ImportReport,
-    ) -> Result<(ScenarioFile, Box<dyn Game>), Error> {
+        lines: &[lines::Written],
+        report: &mut Report,
+    ) -> Result<Option<(ScenarioFile, Box<dyn Game>)>, Error> {
         let earlier = scenario.forces.lines().count();
-        scenario.forces = scenario.forces.lines().chain(lines.iter().map(|(_, line)| line.as_str())).join("\n");
-        let file = ScenarioFile::of(&stem_of(Path::new(self.name)), scenario)?;
-        let faults = match file.game(home, &Options::default()) {
-            Ok(game) => return Ok((file, game)),
+        scenario.forces = scenario.forces.lines().chain(lines.iter().map(|line| line.text.as_str())).join("\n");
+        let file = ScenarioFile::of(&self.rosters.first().map(Roster::stem).unwrap_or_default(), scenario)?;
+        let faults = match file.game(self.home, &Options::default()) {
+            Ok(game) => return Ok(Some((file, game))),
             Err(Error::Faults(faults)) => faults,
             Err(other) => return Err(other),
         };
-        let first = Source::new(self.name, file.text()).line_of(["forces"]) + earlier;
-        for fault in &faults {
-            if let Some((place, _)) = fault.line.and_then(|line| lines.get(line.checked_sub(first)?)) {
-                report.fault(*place, fault.cause.replace("`add` needs", "the row needs"));
-            }
+        let first = Source::new("", file.text()).line_of(["forces"]) + earlier;
+        for fault in faults.into_iter().take(limits::FAULTS) {
+            let line = fault.line.and_then(|line| lines.get(line.checked_sub(first)?));
+            let (place, name) = line.map(|line| (line.place, line.name.as_str())).unwrap_or_default();
+            report.fault(place, fault.cause, name);
         }
-        Err(faults.iter().map(|fault| self.fault(&fault.cause)).collect_vec().into())
+        Ok(None)
     }
 }

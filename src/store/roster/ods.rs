@@ -2,14 +2,13 @@
 //!
 //! `calamine` spells out every repeat in a dense grid, so that a file of a kilobyte can take gigabytes.
 
-use std::io::BufRead;
-
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
-use super::sheet::{Budget, DATE, ERROR, Sheet, tidy};
+use super::sheet::{Budget, DATE, ERROR, Merge, Sheet, tidy, too_deep};
 use super::workbook::damaged;
+use crate::engine::limits;
 
 /// The most columns that a spreadsheet has.
 const COLUMNS: usize = 16_384;
@@ -25,6 +24,8 @@ struct Stream {
     row: usize,
     column: usize,
     row_repeats: usize,
+    is_row_hidden: bool,
+    merges: Vec<Merge>,
     /// The present row's cells that have text, each with its column.
     cells: Vec<(usize, Run)>,
     cell: Option<Run>,
@@ -38,33 +39,49 @@ struct Run {
     is_settled: bool,
 }
 
-pub fn read(content: impl BufRead) -> Result<Vec<Sheet>, String> {
+pub fn read(content: &[u8]) -> Result<Vec<Sheet>, String> {
     let mut reader = quick_xml::Reader::from_reader(content);
     reader.config_mut().expand_empty_elements = true;
-    let (mut stream, mut buffer) = (Stream::default(), Vec::new());
+    let (mut stream, mut depth) = (Stream::default(), 0);
+    // Comments, drawings and what lies under a merged cell are no part of any cell's text.
+    let is_aside = |tag: &BytesStart| {
+        ["office:annotation", "table:covered-table-cell"].contains(&tag.name().as_ref())
+            || tag.name().as_ref().starts_with("draw:")
+    };
     loop {
-        buffer.clear();
-        match reader.read_event_into(&mut buffer).map_err(damaged)? {
-            Event::Start(tag) if tag.local_name().as_ref() == "annotation" => {
-                reader.read_to_end_into(tag.name(), &mut Vec::new()).map_err(damaged)?;
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(_) if depth == limits::NESTING => return Err(too_deep()),
+            Event::Start(tag) if is_aside(&tag) => {
+                if tag.local_name().as_ref() == "covered-table-cell" {
+                    stream.column = stream.column.saturating_add(count(&tag, "number-columns-repeated"));
+                }
+                reader.read_to_end(tag.name()).map_err(damaged)?;
             }
-            Event::Start(tag) => stream.open(&tag),
-            Event::End(tag) => stream.close(tag.local_name().as_ref())?,
+            Event::Start(tag) => {
+                depth += 1;
+                stream.open(&tag);
+            }
+            Event::End(tag) => {
+                depth -= 1;
+                stream.close(tag.local_name().as_ref())?;
+            }
             Event::Text(text) => stream.write(&text),
             Event::CData(text) => stream.write(&text),
             Event::GeneralRef(entity) => stream.write(&resolve(&entity)),
+            Event::Eof if depth > 0 => return Err(damaged("it ends too soon")),
             Event::Eof => return Ok(stream.sheets),
             _ => {}
         }
     }
 }
 
-fn resolve(entity: &BytesRef) -> String {
+/// Only XML's own entities: those that a file declares are never expanded.
+pub fn resolve(entity: &BytesRef) -> String {
     let character = entity.resolve_char_ref().ok().flatten().map(String::from);
     character.unwrap_or_else(|| resolve_predefined_entity(entity).unwrap_or_default().to_owned())
 }
 
-fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+pub fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     let found =
         tag.attributes().with_checks(false).map_while(Result::ok).find(|it| it.key.local_name().as_ref() == name);
     Some(found?.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
@@ -82,7 +99,7 @@ fn value_of(cell: &BytesStart) -> Option<String> {
     if is_date { Some(DATE.to_owned()) } else { attribute(cell, "value") }
 }
 
-fn repeats(tag: &BytesStart, name: &str) -> usize {
+fn count(tag: &BytesStart, name: &str) -> usize {
     attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(usize::MAX).max(1))
 }
 
@@ -97,13 +114,18 @@ impl Stream {
                 let is_hidden = attribute(tag, "style-name").is_some_and(|style| self.hiding_styles.contains(&style));
                 let name = attribute(tag, "name").map(|name| tidy(&name));
                 self.sheets.pop_if(|sheet| sheet.rows.is_empty());
-                self.sheets.push(Sheet { name, is_hidden, rows: Vec::new() });
+                self.sheets.push(Sheet { name, is_hidden, ..Sheet::default() });
                 self.row = 0;
             }
-            "table-row" => (self.column, self.row_repeats) = (0, repeats(tag, "number-rows-repeated")),
-            "table-cell" | "covered-table-cell" => {
-                let value = value_of(tag);
-                let repeats = repeats(tag, "number-columns-repeated");
+            "table-row" => {
+                (self.column, self.row_repeats) = (0, count(tag, "number-rows-repeated"));
+                self.is_row_hidden = attribute(tag, "visibility").is_some_and(|it| it != "visible");
+            }
+            "table-cell" => {
+                let (rows, top) = (count(tag, "number-rows-spanned"), self.row.saturating_add(1));
+                self.merges
+                    .extend((rows > 1).then(|| (top..=self.row.saturating_add(rows), self.column..=self.column)));
+                let (value, repeats) = (value_of(tag), count(tag, "number-columns-repeated"));
                 self.cell = Some(Run { repeats, is_settled: value.is_some(), text: value.unwrap_or_default() });
             }
             "p" | "s" | "tab" | "line-break" => self.write(" "),
@@ -118,7 +140,7 @@ impl Stream {
     }
 
     fn close(&mut self, tag: &str) -> Result<(), String> {
-        match (tag, self.cell.take_if(|_| tag.ends_with("table-cell"))) {
+        match (tag, self.cell.take_if(|_| tag == "table-cell")) {
             (_, Some(run)) => {
                 let column = self.column;
                 self.column = column.saturating_add(run.repeats);
@@ -132,6 +154,9 @@ impl Stream {
                 Ok(())
             }
             ("table-row", None) => self.close_row(),
+            ("table", None) if let Some(sheet) = self.sheets.last_mut() => {
+                self.merges.drain(..).try_for_each(|merge| self.budget.merge(sheet, merge))
+            }
             _ => Ok(()),
         }
     }
@@ -142,6 +167,7 @@ impl Stream {
         self.row = first.saturating_add(self.row_repeats);
         let Some(sheet) = self.sheets.last_mut().filter(|_| !cells.is_empty()) else { return Ok(()) };
         for row in first..self.row {
+            sheet.hidden_rows.extend(self.is_row_hidden.then_some(row + 1));
             for (start, run) in &cells {
                 for column in *start..start + run.repeats {
                     self.budget.put(sheet, row + 1, column, &run.text)?;

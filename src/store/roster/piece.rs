@@ -1,18 +1,20 @@
-//! Reads the cells of one row as the fields of a piece.
+//! Reads the cells of one entry as the fields of a piece.
 
 use itertools::Itertools;
 
+use super::answers::Topic;
 use super::columns::Column;
-use super::headings::unit_or_heading;
-use super::numbers;
-use super::report::ImportReport;
-use super::rows::TitledRow;
+use super::entry::{Entry, Role};
+use super::headings::{LEVELS, UNIT_OR_HEADING};
+use super::report::{Place, Report};
 use super::schema::{Given, Schema, choices, field, phrases};
-use super::words::Key;
-use crate::engine::{KindSpec, text};
+use super::words::{Key, quantity_in};
+use crate::engine::{Kind, KindSpec, Param, limits};
 
-/// The fields that rows give to one piece.
-#[derive(Clone, Default)]
+const FOOTNOTE_MARKS: [char; 3] = ['*', '†', '‡'];
+
+/// The fields that entries give to one piece.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Fields(pub Vec<Given>);
 
 impl Fields {
@@ -33,245 +35,311 @@ impl Fields {
         }
         Ok(())
     }
-
-    fn give_all(&mut self, kind: &KindSpec, given: &[Given]) -> Result<(), String> {
-        given.iter().try_for_each(|(name, value)| self.give(kind, name, value))
-    }
 }
 
-/// What one row stands for.
-#[derive(Clone)]
+/// What one entry stands for.
 pub struct Piece<'s> {
+    pub place: Place,
     pub kind: &'s KindSpec,
     pub name: Option<String>,
     pub id: Option<String>,
     pub copies: u32,
+    pub points: Option<f64>,
     pub fields: Fields,
 }
 
-/// The unit in the row above.
-pub struct Above {
-    pub fields: Fields,
-    pub is_in_same_command: bool,
-}
-
-pub struct RowReader<'a, 's> {
+pub struct EntryReader<'a, 's> {
     pub schema: &'s Schema,
-    pub record: &'a TitledRow,
-    pub report: &'a mut ImportReport,
+    pub entry: &'a Entry,
+    pub report: &'a mut Report,
+    pub kind: &'s KindSpec,
+    pub fields: Fields,
 }
 
-impl<'s> RowReader<'_, 's> {
-    pub fn piece(&mut self, above: Option<&Above>) -> Result<Piece<'s>, String> {
-        let (schema, record) = (self.schema, self.record);
-        let (named_copies, name) = self.counted(&Column::Name)?;
-        let (typed_copies, troops) = self.counted(&Column::Type)?;
-        let listed = self.cell(&Column::Quantity).map(|cell| cell.trim_matches(['x', 'X', '×', ' ']));
-        let listed = listed.map(|cell| numbers::whole("quantity", cell, &schema.words)).transpose()?;
-        let copies = [named_copies, typed_copies, listed].into_iter().flatten().unique().at_most_one();
-        let copies = copies.map_err(|mut all| format!("the quantity is given as both {}", all.join(" and ")))?;
-
-        let (kind, mut fields) = self.kind(troops.as_deref())?;
-        self.give_columns(kind, &mut fields)?;
-        if kind.name == schema.unit.name {
-            self.give_remarks(&mut fields)?;
-            self.fill_blanks(name.as_deref().unwrap_or_default(), above, &mut fields)?;
-        } else {
-            self.give_notes(kind, &mut fields)?;
+impl<'s> EntryReader<'_, 's> {
+    /// `above` is the fields of the unit above, and whether it is in the same command.
+    pub fn piece(mut self, above: Option<(&Fields, bool)>) -> Piece<'s> {
+        let (schema, entry) = (self.schema, self.entry);
+        let counted = |column| {
+            let cell = entry.get(column).filter(|cell| !schema.words.is_nothing(cell));
+            let split = cell.filter(|_| entry.profile.is_none()).and_then(quantity_in);
+            split.map_or((None, cell), |[digits, rest]| (Some(digits), Some(rest)))
+        };
+        let ((named, name), (typed, troops)) = (counted(&Column::Name), counted(&Column::Type));
+        let listed = counted(&Column::Quantity).1.map(|cell| cell.trim_matches(['x', 'X', '×', ' ']));
+        let quantity = Param::key::<u32>("quantity", "");
+        let copies = [named, typed, listed]
+            .into_iter()
+            .flatten()
+            .filter_map(|it| self.value(&quantity, it))
+            .unique()
+            .collect_vec();
+        if copies.len() > 1 {
+            self.report.fault(entry.place, "the quantity is given twice", &copies.join(" and "));
         }
-        let has_strengths = record.titles.has(&Column::Field("strength".to_owned()));
-        match fields.get("strength") {
-            Some("0") => {
-                return Err("its strength is 0; write the number itself if the cell holds a formula".to_owned());
-            }
-            None if has_strengths && kind.name == schema.unit.name => {
-                self.report.remark(record.place, "no strength is given, so it has the usual one")
-            }
-            _ => {}
+        let told = name.filter(|name| schema.answers.word(name).is_some_and(|it| !LEVELS.contains(&it)));
+        let is_typed = troops.or(told).map(|troops| self.troops(troops));
+        if is_typed.is_none() {
+            self.kind = self.kind_by_columns();
         }
-        let id = record.get(&Column::Id).map(str::to_owned);
-        Ok(Piece { kind, name: name.or(troops), id, copies: copies.unwrap_or(1), fields })
+        self.columns();
+        self.remarks();
+        if self.kind.name == schema.unit.name && is_typed != Some(false) {
+            self.fill_blanks(name.unwrap_or_default(), above);
+        }
+        if self.fields.get("strength") == Some("0") {
+            self.report.fault(
+                entry.place,
+                "its strength is 0; write the number itself if the cell holds a formula",
+                "",
+            );
+        }
+        let (name, id) = (name.or(troops).map(str::to_owned), entry.get(&Column::Id).map(str::to_owned));
+        let copies = copies.first().and_then(|copies| copies.parse().ok()).unwrap_or(1);
+        Piece { place: entry.place, kind: self.kind, name, id, copies, points: entry.points, fields: self.fields }
     }
 
-    /// Gives a command the cells that are its own, not its units'.
-    pub fn command(&mut self, kind: &KindSpec, fields: &mut Fields, is_own_row: bool) -> Result<(), String> {
-        for (column, cell) in &self.record.cells {
-            let is_for_units = !is_own_row && field(&self.schema.unit, column.word()).is_some();
-            if !is_for_units
-                && let Column::Field(name) = column
-                && let Some(param) = field(kind, name)
-                && let Some(value) = self.schema.value(param, cell)?
-            {
-                fields.give(kind, name, &value)?;
+    /// Adds to a command's fields the cells that are its own, not its units'.
+    pub fn command(mut self) -> Fields {
+        let is_own_row = self.entry.role == Role::Command;
+        for (column, cell) in self.entry.filled() {
+            match (column, field(self.kind, column.word())) {
+                (Column::Field(name), Some(param)) if is_own_row || field(&self.schema.unit, name).is_none() => {
+                    self.give_cell(param, cell)
+                }
+                _ if is_own_row && column.is_remarks() && !self.schema.words.is_nothing(cell) => {
+                    self.give("note", cell)
+                }
+                _ => {}
             }
         }
-        if is_own_row { self.give_notes(kind, fields) } else { Ok(()) }
+        self.fields
     }
 
-    fn cell(&self, column: &Column) -> Option<&str> {
-        self.record.get(column).filter(|cell| !self.schema.words.nothing.contains(&Key::of(cell)))
-    }
-
-    /// A cell that may hold a quantity too.
-    fn counted(&self, column: &Column) -> Result<(Option<u32>, Option<String>), String> {
-        let cell = self.cell(column);
-        match cell.and_then(numbers::quantity_in) {
-            Some((digits, rest)) => {
-                Ok((Some(numbers::whole("quantity", digits, &self.schema.words)?), Some(rest.into())))
-            }
-            None => Ok((None, cell.map(str::to_owned))),
+    fn give(&mut self, name: &str, value: &str) {
+        if let Err(cause) = self.fields.give(self.kind, name, value) {
+            self.report.fault(self.entry.place, cause, "");
         }
     }
 
-    /// The kind of piece, and the fields that the type column gives.
-    fn kind(&mut self, troops: Option<&str>) -> Result<(&'s KindSpec, Fields), String> {
-        let (schema, mut fields) = (self.schema, Fields::default());
-        let unit = &schema.unit;
-        let Some(troops) = troops else { return Ok((self.kind_by_columns(), fields)) };
-        let described = schema.describe(troops, "type").filter(|said| said.iter().any(|(field, _)| field == "type"));
-        if let Some(said) = described {
-            fields.give_all(unit, &said)?;
-            return Ok((unit, fields));
+    /// A dash or the like gives nothing, unless it is one of the choices.
+    fn give_cell(&mut self, param: &Param, cell: &str) {
+        let meant = self.schema.answers.word(cell).filter(|_| self.schema.value(param, cell).is_none()).unwrap_or(cell);
+        let is_a_choice = self.schema.words.choose(meant, choices(self.kind, &param.name)).is_some();
+        if (is_a_choice || !self.schema.words.is_nothing(meant))
+            && let Some(value) = self.value(param, cell)
+        {
+            self.give(&param.name, &value);
         }
-        for kind in &schema.others {
-            let role = schema.words.choose(troops, choices(kind, "role"));
-            if role.is_some() || schema.words.choose(troops, &[kind.name]).is_some() {
-                return Ok((
-                    kind,
-                    Fields(role.map(|role| ("role".to_owned(), role.to_string())).into_iter().collect()),
-                ));
+    }
+
+    /// A cell as the value of a field, or else a question.
+    fn value(&mut self, param: &Param, cell: &str) -> Option<String> {
+        let (schema, place, topic) = (self.schema, self.entry.place, Topic::Word(cell.to_owned()));
+        let (bare, choices) = (cell.trim_end_matches(FOOTNOTE_MARKS), choices(self.kind, &param.name));
+        let told = schema.answers.word(cell).filter(|_| !choices.is_empty() || schema.value(param, bare).is_none());
+        let told = told.and_then(|meant| schema.value(param, meant));
+        if let Some(meant) = &told {
+            self.report.remark(place, "as you answered", &format!("{cell}={meant}"));
+        } else if bare != cell && param.kind == Kind::Whole {
+            self.report.remark(place, "passed over the footnote's mark", cell);
+        }
+        let is_told = told.is_some();
+        let value = told.or_else(|| schema.value(param, if param.kind == Kind::Whole { bare } else { cell }));
+        let name = &param.name;
+        match (&value, param.kind.item()) {
+            (Some(value), _) if is_told || !choices.is_empty() => _ = self.report.understood(topic, value, choices),
+            (Some(_), _) => {}
+            (None, Kind::Whole) => {
+                let cause = format!("the {name} is not a whole number from 0 to {}", limits::AMOUNT);
+                self.report.ask(place, &cause, topic, "NUMBER", choices);
+            }
+            (None, Kind::Flag) => {
+                self.report.ask(place, &format!("the {name} is not yes or no"), topic, "yes", &["yes", "no"])
+            }
+            (None, _) => self.ask_which(name, cell, choices),
+        }
+        value
+    }
+
+    fn ask_which(&mut self, what: &str, word: &str, choices: &[impl AsRef<str>]) {
+        let names = || choices.iter().map(AsRef::as_ref);
+        let cause = format!("these rules have no such {what} (they have {})", names().format(", "));
+        let likely = misspelt(word, names()).map_or(what.to_uppercase(), str::to_owned);
+        self.report.ask(self.entry.place, &cause, Topic::Word(word.to_owned()), &likely, choices);
+    }
+
+    /// What the word for a piece's type may be said to mean.
+    fn troop_words(&self) -> Vec<&'s str> {
+        let types = choices(&self.schema.unit, "type").iter().map(AsRef::as_ref);
+        types.chain(self.schema.others.iter().map(|kind| kind.name)).collect()
+    }
+
+    /// Sets the kind of piece, and the fields that its type gives. Returns whether it was understood.
+    fn troops(&mut self, troops: &str) -> bool {
+        let (schema, told) = (self.schema, self.schema.answers.word(troops).filter(|it| !LEVELS.contains(it)));
+        let (meant, words) = (told.unwrap_or(troops), self.troop_words());
+        let described = schema.describe(meant, true);
+        let is_typed = described.troop_type().is_some();
+        let role = |kind| schema.words.choose(meant, choices(kind, "role"));
+        let other = schema
+            .others
+            .iter()
+            .find(|kind| role(kind).is_some() || schema.words.choose(meant, &[kind.name]).is_some());
+        match (other.filter(|_| !(is_typed && described.is_whole)), field(&schema.unit, "type")) {
+            (Some(kind), _) => {
+                self.kind = kind;
+                role(kind).inspect(|role| self.give("role", role));
+            }
+            _ if is_typed => described.said.iter().for_each(|(name, value)| self.give(name, value)),
+            (_, None) => self.give("note", troops),
+            (_, Some(param)) if let Some(word) = schema.value(param, meant) => self.give("type", &word),
+            _ => {
+                self.ask_which("type", troops, &words);
+                return false;
             }
         }
-        match field(unit, "type") {
-            Some(param) => fields.0.extend(schema.value(param, troops)?.map(|value| ("type".to_owned(), value))),
-            None => fields.give(unit, "note", troops)?,
+        let kind = Some(self.kind.name).filter(|kind| *kind != schema.unit.name);
+        let meaning = kind.into_iter().chain(self.fields.0.iter().map(|(_, value)| value.as_str())).join(" ");
+        if told.is_some() || (is_typed && !described.is_whole) {
+            let why = if told.is_some() { "as you answered" } else { "went by the words that Galloper knows" };
+            self.report.remark(self.entry.place, why, &format!("{troops}={meaning}"));
         }
-        Ok((unit, fields))
+        self.report.understood(Topic::Word(troops.to_owned()), &meaning, &words);
+        true
     }
 
     /// With no type, a row is a unit unless it fills a column that only another kind has.
     fn kind_by_columns(&self) -> &'s KindSpec {
-        let owners =
-            self.record.cells.iter().filter(|(column, _)| self.cell(column).is_some()).filter_map(|(column, _)| {
-                self.schema.kinds().find(|kind| matches!(column, Column::Field(name) if field(kind, name).is_some()))
-            });
-        owners.into_iter().find(|kind| !["unit", "command"].contains(&kind.name)).unwrap_or(&self.schema.unit)
+        let filled = self
+            .entry
+            .filled()
+            .filter(|(it, cell)| matches!(it, Column::Field(_)) && !self.schema.words.is_nothing(cell));
+        let mut owners = filled.filter_map(|(it, _)| self.schema.kinds().find(|kind| field(kind, it.word()).is_some()));
+        owners.find(|kind| !["unit", "command"].contains(&kind.name)).unwrap_or(&self.schema.unit)
     }
 
-    fn give_columns(&mut self, kind: &KindSpec, fields: &mut Fields) -> Result<(), String> {
-        for (column, cell) in &self.record.cells {
+    fn columns(&mut self) {
+        for (column, cell) in self.entry.filled() {
             let Column::Field(name) = column else { continue };
             let is_for_command = self.schema.command.as_ref().is_some_and(|command| field(command, name).is_some());
-            match field(kind, name) {
-                Some(param) => {
-                    if let Some(value) = self.schema.value(param, cell)? {
-                        fields.give(kind, name, &value)?;
-                    }
-                }
-                None if is_for_command || self.cell(column).is_none() => {}
-                None => self.report.pass_over(self.record.place, cell, &format!("a {} has no {name}", kind.name)),
+            match field(self.kind, name) {
+                Some(param) => self.give_cell(param, cell),
+                None if is_for_command || self.schema.words.is_nothing(cell) => {}
+                None => self.report.remark(
+                    self.entry.place,
+                    format_args!("passed over, since a {} has no {name}", self.kind.name),
+                    cell,
+                ),
             }
         }
-        Ok(())
     }
 
-    fn remarks(&self) -> Vec<(Column, String)> {
-        let is_said = |cell: &str| !self.schema.words.nothing.contains(&Key::of(cell));
-        self.record.cells.iter().filter(|(column, cell)| column.is_remarks() && is_said(cell)).cloned().collect()
-    }
-
-    fn give_notes(&self, kind: &KindSpec, fields: &mut Fields) -> Result<(), String> {
-        self.remarks().iter().try_for_each(|(_, cell)| fields.give(kind, "note", cell))
-    }
-
-    /// A phrase counts only if all of it is understood, so "not aggressive" is no trait.
-    fn give_remarks(&mut self, fields: &mut Fields) -> Result<(), String> {
-        let unit = &self.schema.unit;
-        for (column, cell) in self.remarks() {
+    /// A phrase is traits only if all of it is understood, so "not aggressive" is none.
+    fn remarks(&mut self) {
+        let (schema, place) = (self.schema, self.entry.place);
+        let traits = choices(self.kind, "traits").iter().map(AsRef::as_ref).chain(["note"]).collect_vec();
+        for (column, cell) in self.entry.filled().filter(|(it, cell)| it.is_remarks() && !schema.words.is_nothing(cell))
+        {
             let mut left = Vec::new();
-            for phrase in phrases(&cell) {
-                let said =
-                    self.schema.describe(phrase, "traits").filter(|said| said.iter().all(|(name, _)| name != "type"));
-                let mut trial = fields.clone();
-                match said.filter(|said| !said.is_empty()).map(|said| trial.give_all(unit, &said)) {
-                    Some(Ok(())) => *fields = trial,
-                    _ if let (Column::Traits, Some(near)) = (&column, self.trait_like(phrase)) => {
-                        return Err(format!("`{phrase}` is no trait; write `{near}`, or move it to a column of notes"));
-                    }
-                    _ => left.push(phrase),
+            for phrase in phrases(cell) {
+                let (described, topic) = (schema.describe(phrase, false), Topic::Word(phrase.to_owned()));
+                let (is_note, mut trial) = (schema.answers.word(phrase) == Some("note"), self.fields.clone());
+                let fits = |(name, value): &Given| name != "type" && trial.give(self.kind, name, value).is_ok();
+                let mentioned =
+                    described.said.iter().find(|(name, _)| name == "traits").map(|(_, value)| value.as_str());
+                if !is_note
+                    && described.is_whole
+                    && self.kind.name == schema.unit.name
+                    && described.said.iter().all(fits)
+                {
+                    self.report.understood(topic, &described.said.iter().map(|(_, value)| value).join(" "), &traits);
+                    self.fields = trial;
+                } else if *column != Column::Traits {
+                    left.push(phrase);
+                } else if let Some(near) = mentioned
+                    .or(misspelt(phrase, choices(self.kind, "traits").iter().map(AsRef::as_ref)))
+                    .filter(|_| !is_note)
+                {
+                    self.report.ask(place, "it could be a trait or a `note`", topic, near, &traits);
+                } else {
+                    self.report.understood(topic, "note", &traits);
+                    left.push(phrase);
                 }
             }
             if !left.is_empty() {
-                let note = if left.len() == phrases(&cell).count() { cell.clone() } else { left.join(", ") };
-                self.report.remark(self.record.place, format_args!("kept `{note}` as a note"));
-                fields.give(unit, "note", &note)?;
+                let note = if left.len() == phrases(cell).count() { cell.clone() } else { left.join(", ") };
+                self.report.remark(place, "kept as a note", &note);
+                self.give("note", &note);
             }
         }
-        Ok(())
     }
 
-    /// The trait that a phrase misspells, or mixes with other words.
-    fn trait_like(&self, phrase: &str) -> Option<&'s str> {
-        let key = Key::of(phrase);
-        let is_near = |choice: &&str| key.words().any(|word| strsim::osa_distance(word, choice) <= choice.len() / 4);
-        let misspelt = || choices(&self.schema.unit, "traits").iter().map(AsRef::as_ref).find(is_near);
-        self.schema.mentions(phrase, "traits").first().copied().or_else(misspelt)
-    }
-
-    fn fill_blanks(&mut self, name: &str, above: Option<&Above>, fields: &mut Fields) -> Result<(), String> {
-        let (schema, record) = (self.schema, self.record);
-        let is_blank =
-            |field: &str| record.titles.known().any(|column| column.word() == field && record.get(column).is_none());
-        let lacks_type = fields.get("type").is_none() && field(&schema.unit, "type").is_some();
-        if lacks_type && is_blank("type") && record.titles.commands() == 0 && schema.words.names_a_formation(name) {
-            return Err(unit_or_heading(name));
+    /// Fills blank cells from the name and the unit above. Strength comes only from a unit of the same type.
+    fn fill_blanks(&mut self, name: &str, above: Option<(&Fields, bool)>) {
+        let (schema, entry, topic) = (self.schema, self.entry, Topic::Word(name.to_owned()));
+        let lacks_type = self.fields.get("type").is_none() && field(self.kind, "type").is_some();
+        let may_head = entry.is_blank("type") && (entry.formations.is_empty() || entry.heading.row > 0);
+        if lacks_type && may_head && schema.words.names_a_formation(name) && schema.answers.word(name).is_none() {
+            return self.report.ask(entry.place, UNIT_OR_HEADING, topic, "command", &LEVELS);
         }
-        let named = schema.mentions(if lacks_type { name } else { "" }, "type").into_iter().exactly_one().ok();
+        let (described, words) = (schema.describe(if lacks_type { name } else { "" }, true), self.troop_words());
         let type_above =
-            above.filter(|above| above.is_in_same_command && is_blank("type")).and_then(|it| it.fields.get("type"));
-        match (named, type_above) {
+            above.filter(|(_, is_same)| *is_same && entry.is_blank("type")).and_then(|(it, _)| it.get("type"));
+        match (described.troop_type(), type_above) {
             (Some(named), Some(above)) if named != above => {
-                return Err(format!("the type is blank: `{name}` suggests {named}, but the row above is {above}"));
+                return self.report.ask(
+                    entry.place,
+                    "the type is blank, and the name differs from the row above",
+                    topic,
+                    named,
+                    &words,
+                );
             }
             (Some(named), None) => {
-                self.report.remark(record.place, format_args!("took the type {named} from the name"));
-                fields.give(&schema.unit, "type", named)?;
+                self.report.remark(entry.place, "took the type from the name", &format!("{name}={named}"));
+                self.report.understood(topic.clone(), named, &words);
+                self.give("type", named);
             }
             _ => {}
         }
-        let blanks = schema.words.repeated.iter().filter(|field| is_blank(field) && fields.get(field).is_none());
-        let blanks = blanks.collect_vec();
-        if let Some(above) = above {
-            self.repeat(&blanks, above, fields)?;
-        }
-        match choices(&schema.unit, "type") {
-            types @ [_, ..] if fields.get("type").is_none() => Err(format!(
-                "it has no type; give one in a column `type`, such as {}",
-                text::listed(types.iter().take(3), "or")
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    /// Fills blank cells from the unit above. Strength comes only from a unit of the same type.
-    fn repeat(&mut self, blanks: &[&String], above: &Above, fields: &mut Fields) -> Result<(), String> {
-        let mut repeated = Vec::new();
-        for (name, value) in blanks.iter().filter_map(|name| Some((name.as_str(), above.fields.get(name)?))) {
-            if name == "strength" && fields.get("type") != above.fields.get("type") {
+        for blank in schema.words.repeated.iter().filter(|field| entry.is_blank(field)) {
+            let Some(((above, is_same), value)) = above.and_then(|it| Some((it, it.0.get(blank)?))) else { continue };
+            if self.fields.get(blank).is_some() || (blank == "strength" && self.fields.get("type") != above.get("type"))
+            {
                 continue;
             }
-            let is_usual = name != "type" && choices(&self.schema.unit, name).first().is_some_and(|it| it == value);
-            if !above.is_in_same_command && !is_usual {
-                return Err(format!(
-                    "the {name} is blank at the start of a command; write `{value}` if it is as above, or `-` for the usual"
-                ));
+            let is_usual = blank != "type" && choices(self.kind, blank).first().is_some_and(|it| it == value);
+            let (subject, ways) = (Topic::Word(format!("blank {blank}")), ["above", "usual"]);
+            let told = schema.answers.get(&subject).filter(|told| ways.contains(told));
+            if let Some(told) = told {
+                self.report.understood(subject.clone(), told, &ways);
             }
-            fields.give(&self.schema.unit, name, value)?;
-            repeated.push(format!("{name} {value}"));
+            if is_same || is_usual || told == Some("above") {
+                self.report.remark(entry.place, "took from the row above", &format!("{blank}={value}"));
+                self.give(blank, value);
+            } else if told.is_none() {
+                return self.report.ask(
+                    entry.place,
+                    "at the start of a command, a blank could be as `above` or the `usual`",
+                    subject,
+                    "above",
+                    &ways,
+                );
+            }
         }
-        if !repeated.is_empty() {
-            self.report.remark(self.record.place, format_args!("took {} from above", text::listed(repeated, "and")));
+        if self.fields.get("type").is_none() && !choices(self.kind, "type").is_empty() {
+            let cause = format!("it has no type (these rules have {})", words.join(", "));
+            match name {
+                "" => self.report.fault(entry.place, cause, ""),
+                _ => self.report.ask(entry.place, &cause, topic, "TYPE", &words),
+            }
         }
-        Ok(())
     }
+}
+
+/// The choice that one of the words misspells.
+fn misspelt<'c>(phrase: &str, mut choices: impl Iterator<Item = &'c str>) -> Option<&'c str> {
+    let key = Key::of(phrase);
+    choices.find(|choice| key.words().any(|word| strsim::osa_distance(word, choice) <= choice.len() / 4))
 }

@@ -1,201 +1,146 @@
 //! Sorts a sheet's rows into titles, totals, headings and the rows that hold something.
 
-use std::rc::Rc;
-
 use super::columns::{Column, Titles};
-use super::report::{ImportReport, Place};
+use super::entry::{Entry, Role};
+use super::report::{Place, Report};
 use super::schema::{Schema, field};
 use super::sheet::{DATE, Sheet, SheetRow};
-use super::words::Key;
-
-/// A row under the titles, with each cell's meaning.
-#[derive(Clone, Default)]
-pub struct TitledRow {
-    pub place: Place,
-    pub titles: Rc<Titles>,
-    pub cells: Vec<(Column, String)>,
-}
-
-impl TitledRow {
-    pub fn get(&self, column: &Column) -> Option<&str> {
-        self.cells.iter().find(|(own, _)| own == column).map(|(_, text)| text.as_str())
-    }
-
-    pub fn names_a_command(&self) -> bool {
-        self.cells.iter().any(|(column, _)| matches!(column, Column::Command(_)))
-    }
-
-    /// Whether it stands for a piece, and does not merely name or describe a command.
-    pub fn is_a_piece(&self, schema: &Schema) -> bool {
-        self.cells.iter().any(|(column, _)| *column == Column::Name || describes_a_piece(column, schema))
-    }
-}
-
-fn describes_a_piece(column: &Column, schema: &Schema) -> bool {
-    match column {
-        Column::Type | Column::Quantity => true,
-        Column::Field(name) => schema.command.as_ref().is_none_or(|command| field(command, name).is_none()),
-        _ => false,
-    }
-}
-
-/// Refuses what a spreadsheet has put in place of what was typed.
-fn check_cell(text: &str, column: &Column) -> Result<(), String> {
-    let word = column.word();
-    if text == DATE {
-        return Err(format!("the spreadsheet has a date or a time as the {word}; type it again, starting with '"));
-    }
-    if text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A") {
-        return Err(format!("the spreadsheet has an error (`{text}`) in place of the {word}"));
-    }
-    Ok(())
-}
-
-/// A name in a row of its own, with whatever the row says of it.
-pub struct Heading {
-    pub text: String,
-    pub record: TitledRow,
-}
-
-/// A record, and the headings between it and the one before.
-pub struct Block {
-    pub headings: Vec<Heading>,
-    pub record: TitledRow,
-}
-
-#[derive(Default)]
-pub struct Sorted {
-    /// The first thing above the titles, which may name the game.
-    pub title: Option<String>,
-    pub blocks: Vec<Block>,
-}
-
-/// `None` if the sheet has no row of titles.
-pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, report: &mut ImportReport) -> Option<Sorted> {
-    let (start, first) = find_titles(sheet, schema)?;
-    let mut sorter = Sorter { schema, report, titles: Rc::default(), headings: Vec::new(), blocks: Vec::new() };
-    let place = |row: &SheetRow| Place { sheet: index, row: row.number };
-    let (above, below) = sheet.rows.split_at_checked(start)?;
-    let (row, mut rest) = below.split_first()?;
-    sorter.retitle(place(row), first, rest);
-    while let Some((row, later)) = rest.split_first() {
-        match Titles::of(row, schema, false) {
-            Some(titles) => sorter.retitle(place(row), titles, later),
-            None => sorter.sort(place(row), row),
-        }
-        rest = later;
-    }
-    let Sorter { report, headings, mut blocks, .. } = sorter;
-    for heading in headings {
-        report.pass_over(heading.record.place, &heading.text, "a heading with nothing under it");
-    }
-    let mut above = above;
-    // The first side's heading may stand above the titles.
-    let deepest = blocks.iter().map(|block| block.headings.len()).max().unwrap_or(0);
-    while let (Some(block), [rest @ .., row]) = (blocks.first_mut().filter(|it| it.headings.len() < deepest), above)
-        && row.cells.len() == 1
-        && !block.record.titles.has(&Column::Side)
-    {
-        let record = TitledRow { place: place(row), ..TitledRow::default() };
-        block.headings.insert(0, Heading { text: row.text(), record });
-        above = rest;
-    }
-    for row in above {
-        report.pass_over(place(row), &row.text(), "above the titles of the columns");
-    }
-    let title = above.first().filter(|row| row.cells.len() == 1).map(SheetRow::text);
-    Some(Sorted { title: title.filter(|title| title.starts_with(char::is_alphanumeric)), blocks })
-}
+use super::words::{Key, quantity_in};
 
 /// The first row of titles, or the next if that has more: groups of columns may have titles too.
 pub fn find_titles(sheet: &Sheet, schema: &Schema) -> Option<(usize, Titles)> {
-    let titles_at = |place: usize, is_first| Some((place, Titles::of(sheet.rows.get(place)?, schema, is_first)?));
+    let titles_at =
+        |place: usize, is_first| Some((place, Titles::recognise(sheet.rows.get(place)?, schema, is_first)?));
     let (place, first) = (0..sheet.rows.len()).find_map(|place| titles_at(place, true))?;
     let better = titles_at(place + 1, false).filter(|(_, next)| next.known().count() > first.known().count());
     better.or(Some((place, first)))
 }
 
-struct Sorter<'a> {
-    schema: &'a Schema,
-    report: &'a mut ImportReport,
-    titles: Rc<Titles>,
-    /// Those that wait for a record.
-    headings: Vec<Heading>,
-    blocks: Vec<Block>,
+/// Where no row is known for titles, the first that is as wide as the next and has no number in it.
+pub fn strange_titles(sheet: &Sheet, schema: &Schema) -> Option<(usize, Titles)> {
+    let is_words = |row: &SheetRow| row.cells.iter().all(|cell| cell.text.starts_with(char::is_alphabetic));
+    let heads = |[row, next]: &[SheetRow; 2]| is_words(row) && (2..=row.cells.len()).contains(&next.cells.len());
+    let place = sheet.rows.array_windows().position(heads)?;
+    Some((place, Titles::of(sheet.rows.get(place)?, schema)))
 }
 
-impl Sorter<'_> {
-    fn retitle(&mut self, place: Place, mut titles: Titles, below: &[SheetRow]) {
-        titles.reconsider(below, self.schema);
-        match titles.clash() {
-            Some(clash) => self.report.fault(place, clash),
-            None if titles == *self.titles => self.report.remark(place, "passed over the titles, given again"),
-            None => self.report.remark(place, titles.report()),
+pub struct Rows<'a> {
+    pub schema: &'a Schema,
+    pub report: &'a mut Report,
+    pub titles: Titles,
+    pub entries: Vec<Entry>,
+}
+
+impl Rows<'_> {
+    /// Reads a sheet whose titles are in the row at `start`. Returns the sheet's own title, if it has one.
+    pub fn read(&mut self, sheet: &Sheet, start: usize, origin: usize) -> Option<String> {
+        let place = |row: &SheetRow| Place { origin, row: row.number };
+        let (mut above, below) = sheet.rows.split_at_checked(start)?;
+        let (row, mut rest) = below.split_first()?;
+        self.titles.settle(place(row), rest, self.schema, self.report);
+        while let Some((row, later)) = rest.split_first() {
+            if sheet.hidden_rows.contains(&row.number) {
+                self.report.remark(place(row), "passed over as hidden", &row.text());
+            } else if self.titles.are(row) {
+                self.report.remark(place(row), "passed over the titles, given again", "");
+            } else if let Some(titles) = Titles::recognise(row, self.schema, false) {
+                self.titles = titles;
+                self.titles.settle(place(row), later, self.schema, self.report);
+            } else if !row.cells.is_empty() {
+                self.sort(place(row), row);
+            }
+            rest = later;
         }
-        self.titles = Rc::new(titles);
+        // The first side's heading may stand above the titles.
+        let runs = self.entries.split(|entry| !matches!(entry.role, Role::Heading(_))).map(<[_]>::len);
+        let (first, deepest) = (runs.clone().next(), runs.rev().skip(1).max());
+        if let [rest @ .., row] = above
+            && row.cells.len() == 1
+            && first < deepest
+            && !self.titles.has(&Column::Side)
+        {
+            self.entries.insert(0, Entry { place: place(row), role: Role::Heading(row.text()), ..Entry::default() });
+            above = rest;
+        }
+        for row in above {
+            self.report.remark(place(row), "passed over what stands above the titles", &row.text());
+        }
+        above
+            .first()
+            .filter(|row| row.cells.len() == 1)
+            .map(SheetRow::text)
+            .filter(|it| it.starts_with(char::is_alphanumeric))
     }
 
     fn sort(&mut self, place: Place, row: &SheetRow) {
-        if let Some(why) = self.why_idle(row) {
-            return self.report.pass_over(place, &row.text(), why);
-        }
-        let record = match self.record(place, row) {
-            Ok(record) => record,
-            Err(cause) => return self.report.fault(place, cause),
-        };
-        if let Some(text) = self.heading(row, &record) {
-            let cells = record.cells.iter().filter(|(_, cell)| *cell != text).cloned().collect();
-            return self.headings.push(Heading { text, record: TitledRow { cells, ..record } });
-        }
-        for cell in
-            row.cells.iter().filter(|it| self.titles.at(it.column).is_none() && !self.titles.is_titled(it.column))
-        {
-            self.report.pass_over(place, &cell.text, "its column has no title");
-        }
-        if record.is_a_piece(self.schema) || record.names_a_command() || record.get(&Column::Side).is_some() {
-            self.blocks.push(Block { headings: std::mem::take(&mut self.headings), record });
-        } else {
-            self.report.pass_over(place, &row.text(), "it names no unit");
-        }
-    }
-
-    fn why_idle(&self, row: &SheetRow) -> Option<&'static str> {
         let all = |is: fn(&str) -> bool| row.cells.iter().all(|cell| is(&cell.text));
-        let is_total = |text: &str| self.schema.words.is_total(text);
-        let holding = |wanted: fn(&Column) -> bool| {
-            row.cells.iter().filter(move |cell| self.titles.at(cell.column).is_some_and(wanted)).map(|cell| &cell.text)
+        let is_ruled = all(|text| text.chars().all(|c| "-=_*:`~ ".contains(c)));
+        let is_gloss =
+            self.entries.is_empty() && all(|text| text.starts_with(['(', '[']) && text.ends_with([')', ']']));
+        let mut entry = Entry { place, ..Entry::default() };
+        if !is_ruled && !is_gloss {
+            entry.cells = self.cells(place, row);
+        }
+        let is_piece = entry.filled().any(|(column, _)| *column == Column::Name || self.describes_a_piece(column));
+        entry.role = match self.heading(row, &entry) {
+            _ if is_ruled || is_gloss => {
+                return self.report.remark(place, "passed over what names no unit", &row.text());
+            }
+            _ if self.is_total(row, &entry) => Role::Total,
+            Some(name) => {
+                entry.cells.retain(|(_, cell)| *cell != name);
+                Role::Heading(name)
+            }
+            None if is_piece => Role::Piece,
+            None if entry.names_a_command() || entry.get(&Column::Side).is_some() => Role::Command,
+            None => return self.report.remark(place, "passed over what names no unit", &row.text()),
         };
-        let has_a_type =
-            holding(|column| *column == Column::Type).any(|text| !is_total(text) && text.contains(char::is_alphabetic));
-        let mut labels = holding(|column| !column.is_remarks()).chain(row.cells.first().map(|cell| &cell.text));
-        if all(|text| text.chars().all(|c| "-=_*:`~ ".contains(c))) {
-            Some("a ruled line")
-        } else if self.blocks.is_empty() && all(|text| text.starts_with(['(', '[']) && text.ends_with([')', ']'])) {
-            Some("a gloss on the titles")
-        } else {
-            (!has_a_type && labels.any(|text| is_total(text))).then_some("a total")
+        let is_stray = |at: usize| self.titles.at(at).is_none() && !self.titles.is_titled(at);
+        for cell in row.cells.iter().filter(|cell| entry.role == Role::Piece && is_stray(cell.column)) {
+            self.report.remark(place, "passed over what has no title", &cell.text);
+        }
+        self.entries.push(entry);
+    }
+
+    fn cells(&mut self, place: Place, row: &SheetRow) -> Vec<(Column, String)> {
+        let (words, mut cells) = (&self.schema.words, Vec::new());
+        for (column, text) in row.cells.iter().filter_map(|cell| Some((self.titles.at(cell.column)?, &cell.text))) {
+            let is_error = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
+            let mut fault =
+                |cause: &str| self.report.fault(place, format_args!("{cause} as the {}", column.word()), "");
+            match self.entries.iter().rfind(|entry| entry.role == Role::Piece) {
+                _ if *column == Column::Unused => {}
+                _ if *column != Column::Note && text == DATE => fault("the spreadsheet has a date or a time"),
+                _ if *column != Column::Note && is_error => fault("the spreadsheet has an error"),
+                _ if !words.ditto.contains(&Key::of(text)) => cells.push((column.clone(), text.clone())),
+                Some(above) => cells.extend(above.get(column).map(|text| (column.clone(), text.to_owned()))),
+                None => fault("the first row has a ditto"),
+            }
+        }
+        let repeated = self.titles.known().filter(|column| words.repeated.iter().any(|it| it == column.word()));
+        let blanks: Vec<_> = repeated.filter(|column| cells.iter().all(|(own, _)| own != *column)).cloned().collect();
+        cells.into_iter().chain(blanks.into_iter().map(|column| (column, String::new()))).collect()
+    }
+
+    fn describes_a_piece(&self, column: &Column) -> bool {
+        match column {
+            Column::Type | Column::Quantity => true,
+            Column::Field(name) => self.schema.command.as_ref().is_none_or(|command| field(command, name).is_none()),
+            _ => false,
         }
     }
 
-    fn record(&self, place: Place, row: &SheetRow) -> Result<TitledRow, String> {
-        let mut cells = Vec::new();
-        for (column, text) in row.cells.iter().filter_map(|cell| Some((self.titles.at(cell.column)?, &cell.text))) {
-            if *column != Column::Note {
-                check_cell(text, column)?;
-            }
-            if self.schema.words.ditto.contains(&Key::of(text)) {
-                let above =
-                    self.blocks.last().ok_or_else(|| format!("`{text}` means as above, but no row is above"))?;
-                cells.extend(above.record.get(column).map(|text| (column.clone(), text.to_owned())));
-            } else {
-                cells.push((column.clone(), text.clone()));
-            }
-        }
-        Ok(TitledRow { place, titles: self.titles.clone(), cells })
+    fn is_total(&self, row: &SheetRow, entry: &Entry) -> bool {
+        let is_total = |text: &String| self.schema.words.is_total(text);
+        let is_type = |(column, text): &(Column, String)| {
+            *column == Column::Type && text.contains(char::is_alphabetic) && !is_total(text)
+        };
+        let labels = entry.filled().filter(|(column, _)| !column.is_remarks()).map(|(_, text)| text);
+        !entry.filled().any(is_type) && labels.chain(row.cells.first().map(|cell| &cell.text)).any(is_total)
     }
 
     /// The name in a row that heads others, where no column says which side or command it is.
-    fn heading(&self, row: &SheetRow, record: &TitledRow) -> Option<String> {
+    fn heading(&self, row: &SheetRow, entry: &Entry) -> Option<String> {
         let (titles, words) = (&self.titles, &self.schema.words);
         let (has_sides, commands) = (titles.has(&Column::Side), titles.commands());
         let lone = row.cells.first().filter(|cell| row.cells.len() == 1 && titles.is_leftmost(cell.column));
@@ -203,16 +148,19 @@ impl Sorter<'_> {
             let is_heading = match titles.at(cell.column) {
                 Some(Column::Side) => commands == 0 && words.names_a_formation(&cell.text),
                 Some(Column::Command(_)) => !has_sides && (commands == 1 || words.names_a_side(&cell.text)),
-                Some(Column::Type) => self.schema.describe(&cell.text, "type").is_none(),
+                Some(Column::Type) => !self.schema.describe(&cell.text, true).is_whole,
                 _ => cell.text.contains(char::is_alphabetic),
             };
             return is_heading.then(|| cell.text.clone());
         }
-        let name = record.get(&Column::Name).filter(|name| super::numbers::quantity_in(name).is_none())?;
-        let says_more = record.cells.iter().any(|(column, _)| {
-            describes_a_piece(column, self.schema) || matches!(column, Column::Side | Column::Command(_))
-        });
-        let is_wanted = commands == 0 || (!has_sides && (self.blocks.is_empty() || words.names_a_side(name)));
-        (is_wanted && !says_more).then(|| name.to_owned())
+        let name = entry.get(&Column::Name).filter(|name| quantity_in(name).is_none())?;
+        let is_named = |column: &Column| matches!(column, Column::Side | Column::Command(_));
+        let says_more = entry.filled().any(|(column, _)| self.describes_a_piece(column) || is_named(column));
+        let is_wanted = commands == 0 || (!has_sides && (self.entries.is_empty() || words.names_a_side(name)));
+        let is_heading = match self.schema.answers.word(name) {
+            Some(told @ ("side" | "command" | "unit")) => told != "unit",
+            _ => is_wanted && !says_more,
+        };
+        is_heading.then(|| name.to_owned())
     }
 }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::answers::Answers;
 use super::games::takes_forces;
-use super::numbers;
 use super::words::{Key, Words};
-use crate::engine::{Game, Kind, KindSpec, Line, Param, Word, text};
+use crate::engine::{Game, Id, Kind, KindSpec, Line, Param, Word, limits};
 
 /// The most words in one term, such as "lack of moral fibre".
 const LONGEST_TERM: usize = 5;
@@ -14,8 +14,22 @@ const LONGEST_TERM: usize = 5;
 /// A field and its value, as a line gives them.
 pub type Given = (String, String);
 
+pub struct Description {
+    pub said: Vec<Given>,
+    /// Every word was understood.
+    pub is_whole: bool,
+}
+
+impl Description {
+    /// The type, if it gives exactly one.
+    pub fn troop_type(&self) -> Option<&str> {
+        self.said.iter().filter(|(field, _)| field == "type").map(|(_, value)| value.as_str()).all_equal_value().ok()
+    }
+}
+
 pub struct Schema {
     pub words: Words,
+    pub answers: Answers,
     pub unit: KindSpec,
     /// `None` where units belong straight to their side.
     pub command: Option<KindSpec>,
@@ -37,13 +51,17 @@ pub fn choices<'k>(kind: &'k KindSpec, name: &str) -> &'k [Word] {
 }
 
 impl Schema {
-    pub fn of(game: &dyn Game, words: Words) -> Option<Self> {
+    pub fn of(game: &dyn Game, words: Words, answers: Answers) -> Option<Self> {
         let belongs = |kind: &KindSpec| field(kind, "side").or(field(kind, "in")).is_some();
         let mut others = game.kinds().into_iter().filter(|kind| kind.can_be_added && belongs(kind)).collect_vec();
         let mut take = |name| others.iter().position(|kind| kind.name == name).map(|place| others.remove(place));
         let unit = take("unit").filter(|_| takes_forces(game))?;
         let command = take("command").filter(|_| field(&unit, "in").is_some());
-        Some(Self { terms: terms(&unit, &words), words, unit, command, others })
+        let mut schema = Self { terms: terms(&unit, &words), words, answers, unit, command, others };
+        let told = schema.answers.words.iter().map(|(word, meaning)| (word.clone(), schema.describe(meaning, true)));
+        let told = told.filter(|(_, meant)| meant.is_whole).map(|(word, meant)| (word, vec![meant.said])).collect_vec();
+        schema.terms.extend(told);
+        Some(schema)
     }
 
     /// Units first, so that a column's title means a unit's field if it can.
@@ -51,55 +69,40 @@ impl Schema {
         [&self.unit].into_iter().chain(&self.command).chain(&self.others)
     }
 
-    /// A cell as the value of a field; `None` for a dash or the like.
-    pub fn value(&self, field: &Param, cell: &str) -> Result<Option<String>, String> {
+    /// A cell as the value of a field, if it can be one.
+    pub fn value(&self, field: &Param, cell: &str) -> Option<String> {
         let key = Key::of(cell);
-        let choose = |cell: &str, choices| self.words.choose(cell, choices).map(ToString::to_string);
-        let value = match field.kind.item() {
-            Kind::Choice(choices) if let Some(choice) = choose(cell, choices) => choice,
-            _ if self.words.nothing.contains(&key) => return Ok(None),
+        let flag =
+            [("yes", &self.words.yes), ("no", &self.words.no)].iter().find(|it| it.1.contains(&key)).map(|it| it.0);
+        match field.kind.item() {
             Kind::Choice(choices) => {
-                let one = |item: &str| choose(item, choices).ok_or_else(|| text::unknown(&field.name, item, choices));
-                let yes_or_no = self
-                    .flag(&key)
-                    .and_then(|flag| choose(flag, choices).or(choose("none", choices).filter(|_| flag == "no")));
-                match yes_or_no {
-                    Some(choice) => choice,
-                    None if field.kind.is_list() => phrases(cell).map(one).process_results(|mut all| all.join(","))?,
-                    None => one(cell)?,
-                }
+                let choose = |cell: &str| self.words.choose(cell, choices).map(ToString::to_string);
+                let each = || phrases(cell).map(choose).collect::<Option<Vec<_>>>().filter(|_| field.kind.is_list());
+                let ticked = || choose(flag?).or(choose("none").filter(|_| flag == Some("no")));
+                choose(cell).or_else(ticked).or_else(|| Some(each()?.join(",")))
             }
-            Kind::Flag => {
-                self.flag(&key).ok_or_else(|| format!("{} takes yes or no, not `{cell}`", field.name))?.into()
-            }
-            Kind::Whole => numbers::whole(&field.name, cell, &self.words)?.to_string(),
-            Kind::Word => cell.replace(' ', "-"),
-            _ => cell.to_owned(),
-        };
-        Ok(Some(value))
-    }
-
-    fn flag(&self, key: &Key) -> Option<&'static str> {
-        [("yes", &self.words.yes), ("no", &self.words.no)].iter().find(|(_, keys)| keys.contains(key)).map(|it| it.0)
-    }
-
-    /// What a phrase says of a unit, if every word of it is understood. `prefer` settles a term with two meanings.
-    pub fn describe(&self, phrase: &str, prefer: &str) -> Option<Vec<Given>> {
-        let mut said = Vec::new();
-        for meanings in self.find_terms(phrase) {
-            let meanings = meanings?;
-            let preferred = meanings.iter().filter(|meaning| meaning.iter().any(|(field, _)| field == prefer));
-            said.extend_from_slice(
-                preferred.min_by_key(|meaning| meaning.len()).or(meanings.iter().exactly_one().ok())?,
-            );
+            Kind::Flag => flag.map(str::to_owned),
+            Kind::Whole => self.words.whole(&field.name, cell).map(|number| number.to_string()),
+            Kind::Word if field.kind.is_list() => Some(phrases(cell).map(one_word).join(",")),
+            Kind::Word => Some(one_word(cell)),
+            _ => Some(cell.to_owned()),
         }
-        Some(said)
     }
 
-    /// The values of a field that any of the words spell, whatever the others are.
-    pub fn mentions(&self, phrase: &str, field: &str) -> Vec<&str> {
-        let said = self.find_terms(phrase).into_iter().flatten().flatten().flatten();
-        said.filter(|(name, _)| name == field).map(|(_, value)| value.as_str()).unique().collect()
+    /// What a phrase says of a unit. Where a type is wanted, the last word that can be one is it: "Cossack MG".
+    pub fn describe(&self, phrase: &str, wants_type: bool) -> Description {
+        let terms = self.find_terms(phrase);
+        let gives = |meaning: &[Given], wanted: &str| meaning.iter().any(|(field, _)| field == wanted);
+        let plain = terms.iter().rposition(|term| term.is_some_and(|all| all.iter().all(|it| gives(it, "type"))));
+        let possible = terms.iter().rposition(|term| term.is_some_and(|all| all.iter().any(|it| gives(it, "type"))));
+        let head = plain.or(possible).filter(|_| wants_type);
+        let meanings = terms.iter().enumerate().map(|(place, term)| {
+            let (all, wanted) = ((*term)?, if Some(place) == head { "type" } else { "traits" });
+            all.iter().filter(|it| gives(it, wanted)).min_by_key(|it| it.len()).or(all.iter().exactly_one().ok())
+        });
+        let meanings = meanings.collect_vec();
+        let is_whole = !meanings.is_empty() && meanings.iter().all(Option::is_some);
+        Description { said: meanings.into_iter().flatten().flatten().cloned().collect(), is_whole }
     }
 
     /// The meanings of each term in turn, longest first; `None` for a word that is in none.
@@ -122,6 +125,12 @@ impl Schema {
 /// The items of a list, however they are divided.
 pub fn phrases(cell: &str) -> impl Iterator<Item = &str> {
     cell.split([',', ';', '/', '+', '&', '|']).map(str::trim).filter(|phrase| !phrase.is_empty())
+}
+
+/// `Air-Guard`, for "Air Guard".
+fn one_word(text: &str) -> String {
+    let words = text.split(|c: char| Id::typed(c.encode_utf8(&mut [0; 4])).is_err()).filter(|word| !word.is_empty());
+    words.format("-").to_string().chars().take(limits::ID_CHARACTERS).collect()
 }
 
 fn terms(unit: &KindSpec, words: &Words) -> FxHashMap<Key, Vec<Vec<Given>>> {

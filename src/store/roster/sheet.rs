@@ -1,12 +1,14 @@
 //! A spreadsheet as rows of tidy text, whatever file it came from.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use std::ops::RangeInclusive;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::{limits, text};
 
 /// Room for a heading or a total beside every piece that a game may have.
-const MOST_ROWS: usize = 3 * limits::PIECES;
+pub const MOST_ROWS: usize = 3 * limits::PIECES;
 const MOST_CELLS: usize = 50 * limits::PIECES;
 
 /// What stands for a cell that a spreadsheet has made into a date or a time, as it does with `1/2`.
@@ -20,7 +22,11 @@ pub struct Sheet {
     pub name: Option<String>,
     pub is_hidden: bool,
     pub rows: Vec<SheetRow>,
+    pub hidden_rows: FxHashSet<usize>,
 }
+
+/// The rows and the columns of a merged cell.
+pub type Merge = (RangeInclusive<usize>, RangeInclusive<usize>);
 
 /// A row with something in it. Empty cells take no room, however far off the next one is.
 pub struct SheetRow {
@@ -35,6 +41,11 @@ pub struct Cell {
 }
 
 impl SheetRow {
+    pub fn get(&self, column: usize) -> Option<&str> {
+        let place = self.cells.binary_search_by_key(&column, |cell| cell.column).ok()?;
+        self.cells.get(place).map(|cell| cell.text.as_str())
+    }
+
     pub fn text(&self) -> String {
         self.cells.iter().map(|cell| &cell.text).join(", ")
     }
@@ -52,15 +63,13 @@ impl Budget {
     /// Puts a cell at the end of a sheet, unless it is blank.
     pub fn put(&mut self, sheet: &mut Sheet, row: usize, column: usize, raw: &str) -> Result<(), String> {
         self.bytes += raw.len();
-        if self.bytes as u64 > limits::FILE_BYTES {
-            return Err(too_large());
-        }
+
         if raw.chars().nth(limits::LINE_CHARACTERS).is_some() {
             return Err(format!("row {row}: a cell has at most {} characters", limits::LINE_CHARACTERS));
         }
         let text = tidy(raw);
         if text.is_empty() {
-            return Ok(());
+            return self.check();
         }
         self.cells += 1;
         match sheet.rows.last_mut().filter(|last| last.number == row) {
@@ -70,14 +79,40 @@ impl Budget {
                 sheet.rows.push(SheetRow { number: row, cells: vec![Cell { column, text }] });
             }
         }
-        if self.rows > MOST_ROWS || self.cells > MOST_CELLS {
-            let most = limits::PIECES;
-            return Err(format!(
-                "a roster has at most {MOST_ROWS} rows and {MOST_CELLS} cells, since a game has at most {most} pieces"
-            ));
+        self.check()
+    }
+
+    /// Gives each row of a merged cell its text, and drops whatever lies hidden under it.
+    pub fn merge(&mut self, sheet: &mut Sheet, (rows, columns): Merge) -> Result<(), String> {
+        let first = sheet.rows.partition_point(|row| row.number < *rows.start());
+        let top = sheet.rows.get(first).filter(|row| row.number == *rows.start());
+        let shown = top.and_then(|row| row.get(*columns.start())).map(str::to_owned);
+        for row in sheet.rows.iter_mut().skip(first).take_while(|row| rows.contains(&row.number)) {
+            self.cells += 1;
+            self.bytes += shown.as_ref().map_or(0, String::len);
+            self.check()?;
+            let from = row.cells.partition_point(|cell| cell.column < *columns.start());
+            let to = row.cells.partition_point(|cell| cell.column <= *columns.end()).max(from);
+            row.cells.splice(from..to, shown.clone().map(|text| Cell { column: *columns.start(), text }));
         }
         Ok(())
     }
+
+    fn check(&self) -> Result<(), String> {
+        if self.rows > MOST_ROWS || self.cells > MOST_CELLS {
+            return Err(too_many());
+        }
+        if self.bytes as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(()) }
+    }
+}
+
+pub fn too_many() -> String {
+    let most = limits::PIECES;
+    format!("a roster has at most {MOST_ROWS} rows and {MOST_CELLS} cells, since a game has at most {most} pieces")
+}
+
+pub fn too_deep() -> String {
+    format!("a roster is nested at most {} deep", limits::NESTING)
 }
 
 pub fn too_large() -> String {
@@ -89,4 +124,9 @@ pub fn tidy(raw: &str) -> String {
     let visible = raw.replace(['\0', '\u{feff}', '\u{200b}'], "");
     let line = text::sanitise(&visible.split_whitespace().join(" "));
     if line.is_ascii() { line } else { line.nfc().collect() }
+}
+
+/// Tidy text, cut to the length of a name.
+pub fn as_name(raw: &str) -> String {
+    tidy(raw).chars().take(limits::NAME_CHARACTERS - 10).collect()
 }

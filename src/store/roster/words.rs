@@ -1,19 +1,22 @@
 //! The words that people write in rosters, from `rosters/words.ron`.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
-use serde::{Deserialize, Deserializer};
+use regex::Regex;
+use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::engine::Fault;
+use crate::engine::{Fault, limits};
 use crate::store::Home;
 
 const FILE: &str = "rosters/words.ron";
 
 /// Text as it is compared: small letters, plain digits, and one space for any punctuation.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(transparent)]
 pub struct Key(String);
 
 impl Key {
@@ -46,10 +49,12 @@ impl<'de> Deserialize<'de> for Key {
 }
 
 /// The file says what each list is for.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
     pub columns: BTreeMap<String, Vec<Key>>,
+    #[serde(default)]
+    pub spare_columns: BTreeMap<String, Vec<Key>>,
     choices: BTreeMap<String, Vec<Key>>,
     pub troops: BTreeMap<Key, String>,
     pub repeated: Vec<String>,
@@ -80,6 +85,22 @@ impl Words {
         })
     }
 
+    pub fn is_nothing(&self, cell: &str) -> bool {
+        cell.is_empty() || self.nothing.contains(&Key::of(cell))
+    }
+
+    /// `8`, `8,0` or `8 figs`, in a column of `what`. `1.000` could be thousands or a fraction, so it is neither.
+    pub fn whole(&self, what: &str, cell: &str) -> Option<u32> {
+        let plain: String = cell.nfkc().collect();
+        let is_noun = |rest: &str| self.columns.get(what).is_some_and(|nouns| nouns.contains(&Key::of(rest)));
+        let noun = plain.find(char::is_alphabetic).and_then(|start| plain.split_at_checked(start));
+        let digits = noun.filter(|(_, rest)| is_noun(rest)).map_or(plain.as_str(), |(digits, _)| digits);
+        let digits = digits.trim().trim_start_matches('\'').replace(',', ".");
+        let is_fit = |number: &f64| (0.0..=f64::from(limits::AMOUNT)).contains(number) && number.fract() == 0.0;
+        let could_be_thousands = digits.split_once('.').is_some_and(|(_, part)| part.len() == 3);
+        digits.parse().ok().filter(|number| is_fit(number) && !could_be_thousands).map(|number| number as u32)
+    }
+
     /// "Total", "Total Whites", "Kornilov subtotal".
     pub fn is_total(&self, text: &str) -> bool {
         let key = Key::of(text);
@@ -96,4 +117,29 @@ impl Words {
         let bare = key.words().filter(|word| !["the", "army", "force", "forces", "side"].contains(word)).join(" ");
         Key(bare).forms().any(|key| self.sides.contains(&key))
     }
+}
+
+/// A pattern that is compiled when it is first wanted. One that did not compile would match nothing.
+pub struct Pattern(pub LazyLock<Option<Regex>>);
+
+macro_rules! pattern {
+    ($regex:literal) => {
+        $crate::store::roster::words::Pattern(std::sync::LazyLock::new(|| regex::Regex::new($regex).ok()))
+    };
+}
+pub(super) use pattern;
+
+impl Pattern {
+    /// The text of each group of the first match, or nothing for a group that took no part.
+    pub fn groups<'t, const N: usize>(&self, text: &'t str) -> Option<[&'t str; N]> {
+        let found = self.0.as_ref()?.captures(text)?;
+        Some(std::array::from_fn(|group| found.get(group + 1).map_or("", |it| it.as_str())))
+    }
+}
+
+/// Divides `3 x Company`, `3x Company`, `Company x3` or `Company (x3)` into the digits and the name.
+pub fn quantity_in(name: &str) -> Option<[&str; 2]> {
+    static LEADING: Pattern = pattern!(r"^([0-9]+) ?(?:× ?|[xX*] )(.+)$");
+    static TRAILING: Pattern = pattern!(r"^(.+?)(?:[ (]*×|[ (]+x) ?([0-9]+)\)?$");
+    LEADING.groups(name).or_else(|| TRAILING.groups(name).map(|[name, digits]| [digits, name]))
 }

@@ -39,7 +39,7 @@ pub fn more_keys(draft: &ScenarioDraft) -> Vec<(&'static str, &'static str, &'st
         ("d", "blanks", "give the side dummy blinds", draft.kinds.iter().any(|kind| kind.name == BLANK)),
         ("g", "game", "the title, the settings and the deck", true),
         ("v", "victory", "the victory rule", true),
-        ("i", "import", "add the forces in a spreadsheet", true),
+        ("i", "import", "add the forces in an army list or a spreadsheet", true),
     ];
     keys.into_iter().filter(|(.., has_a_use)| *has_a_use).map(|(key, label, help, _)| (key, label, help)).collect()
 }
@@ -157,7 +157,7 @@ impl Armies {
         let view = &draft.view;
         let piece = self.selected(view).map(|piece| match piece.kind {
             "side" if !draft.pieces_of(&piece.id).any(|it| it.kind == "unit") => {
-                format!("Press a to add troops to {}, or i to import a spreadsheet. Tab changes side.", piece.name)
+                format!("Press a to add troops to {}, or i to import a list. Tab changes side.", piece.name)
             }
             _ => [&piece.name, &piece.summary].into_iter().filter(|part| !part.is_empty()).join(": "),
         });

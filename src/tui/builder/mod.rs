@@ -10,7 +10,7 @@ mod blinds;
 mod copying;
 mod draft;
 mod form;
-mod importing;
+
 mod lines;
 mod start;
 mod subject;
@@ -62,7 +62,7 @@ impl Builder {
             Input::Char('o') => form::choose_order(draft, &piece),
             Input::Char('b') => blinds::toggle(draft, &piece),
             Input::Char('d') => blinds::blanks(draft, &piece),
-            Input::Char('i') => Ok(importing::browse(std::env::current_dir().unwrap_or_default(), place)),
+            Input::Char('i') => Ok(super::importer::add_to(cx, draft.scenario.clone(), place)),
             Input::Char('x') | Input::Delete => {
                 draft.remove(std::slice::from_ref(&piece.id))?;
                 cx.say(format_args!("Removed {}. u brings it back.", piece.name));
@@ -89,8 +89,7 @@ impl Builder {
 /// The keys that write the scenario; `None` for any other.
 fn keep(input: Input, draft: &mut ScenarioDraft, cx: &mut Context) -> Option<Reply> {
     let done = match input {
-        Input::Char('p') if let Some(why) = why_unplayable(draft) => return Some(Err(why)),
-        Input::Char('p') => play(draft),
+        Input::Char('p') => return Some(play(draft)),
         Input::Char('s') => save(draft, cx).map(|()| Action::Stay),
         Input::Char('q') | Input::Esc => leave(draft, cx),
         _ => return None,
@@ -104,7 +103,12 @@ fn save(draft: &mut ScenarioDraft, cx: &mut Context) -> Result<(), Error> {
     Ok(())
 }
 
-fn play(draft: &mut ScenarioDraft) -> Result<Action, Error> {
+/// Saves the scenario, and starts a game of it.
+pub(super) fn play(draft: &mut ScenarioDraft) -> Reply {
+    why_unplayable(draft).map_or_else(|| start_game(draft).map_err(|error| format!("Not saved: {error}")), Err)
+}
+
+fn start_game(draft: &mut ScenarioDraft) -> Result<Action, Error> {
     let file = draft.save()?;
     let header = file.header(&draft.home, &Options::default())?;
     Ok(Action::open(Session::create(&draft.home.new_save(&file.name), &header)?))

@@ -23,12 +23,12 @@ struct MenuItem {
     key: char,
     label: &'static str,
     help: &'static str,
-    run: fn(&[SavedGame], &Context) -> Action,
+    run: fn(&[SavedGame], &mut Context) -> Action,
 }
 
 /// The place in the menu of the one that needs a saved game.
 const CONTINUE: usize = 0;
-const MENU: [MenuItem; 6] = [
+const MENU: [MenuItem; 7] = [
     MenuItem {
         key: 'c',
         label: "Continue",
@@ -44,8 +44,14 @@ const MENU: [MenuItem; 6] = [
     MenuItem {
         key: 'b',
         label: "Build forces",
-        help: "Make a scenario of your own from templates, or from a spreadsheet.",
+        help: "Make a scenario of your own from templates.",
         run: |_, cx| builder::open(cx),
+    },
+    MenuItem {
+        key: 'i',
+        label: "Import army lists",
+        help: "Play with the lists that you have: from a list builder, a spreadsheet, a blog or a mail.",
+        run: |_, cx| super::importer::open(cx),
     },
     MenuItem {
         key: 'd',

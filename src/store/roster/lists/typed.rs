@@ -1,0 +1,178 @@
+//! Lists as people type them in a blog or a mail: sides as headings, and then `3 units of 8 cavalry`.
+
+use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
+
+use super::check_points;
+use crate::engine::{limits, text};
+use crate::store::roster::columns::Column;
+use crate::store::roster::entry::{Entry, Role};
+use crate::store::roster::headings::{self, Sides};
+use crate::store::roster::report::{Place, Report};
+use crate::store::roster::schema::Schema;
+use crate::store::roster::sheet::{MOST_ROWS, tidy, too_many};
+use crate::store::roster::words::{Key, Pattern, pattern};
+
+const NUMBERS: [&str; 12] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
+/// The words that only join the numbers to the troops.
+const JOINING: [&str; 12] =
+    ["unit", "units", "of", "x", "×", "each", "with", "figure", "figures", "figs", "models", "@"];
+
+/// The most words in a heading that does not end in a colon.
+const HEADING_WORDS: usize = 5;
+
+/// A line without its bullet, its number in a list, or marks of emphasis.
+fn plain(line: &str) -> String {
+    static BULLET: Pattern = pattern!(r"^(?:[-–•·>#+ ]+|[0-9]+[.)] )*(.*)$");
+    let line = tidy(&line.nfkc().filter(|c| !"*`_".contains(*c)).collect::<String>());
+    BULLET.groups(&line).map(|[rest]| rest.to_owned()).unwrap_or_default()
+}
+
+fn number(word: &str) -> Option<String> {
+    static DIGITS: Pattern = pattern!(r"^[xX×]?([0-9]+)[xX×]?$");
+    let spelt = || NUMBERS.iter().position(|it| it.eq_ignore_ascii_case(word)).map(|place| (place + 1).to_string());
+    DIGITS.groups(word).map(|[digits]| digits.to_owned()).or_else(spelt)
+}
+
+/// Whether a text is troops with their number in front.
+fn is_counted(text: &str) -> bool {
+    static TIMES: Pattern = pattern!(r"^[0-9]+[xX×][0-9]+ ");
+    let mut words = text.split_whitespace();
+    let starts_so = words.next().and_then(number).is_some() || TIMES.groups::<0>(text).is_some();
+    starts_so && words.any(|word| word.contains(char::is_alphabetic) && !JOINING.contains(&Key::of(word).as_str()))
+}
+
+/// A line's heading, if it has one, and the rest of it.
+fn divided(line: &str) -> (Option<&str>, &str) {
+    match line.split_once(':') {
+        Some((heading, rest)) if !is_counted(heading) && (rest.is_empty() || is_counted(rest)) => {
+            (Some(heading), rest.trim())
+        }
+        _ => (None, line),
+    }
+}
+
+/// Whether most of its lines with numbers in them are troops. A sheet has its numbers in columns of their own.
+pub fn is_typed(text: &str) -> bool {
+    static CELL: Pattern = pattern!(r"[,;\t|] ?[0-9]+ ?(?:[,;\t|]|$)");
+    let opening = || text.lines().take(MOST_ROWS).filter(|line| line.len() <= limits::LINE_CHARACTERS);
+    let troops = opening().filter(|line| is_counted(divided(&plain(line)).1)).count();
+    troops > opening().filter(|line| CELL.groups::<0>(line).is_some()).count()
+}
+
+pub fn typed(text: &str, whole: Place, schema: &Schema, report: &mut Report) -> Vec<Entry> {
+    if text.lines().nth(MOST_ROWS).is_some() || text.lines().any(|line| line.len() > limits::LINE_CHARACTERS) {
+        report.fault(
+            whole,
+            format_args!("{}; a line has at most {} characters", too_many(), limits::LINE_CHARACTERS),
+            "",
+        );
+        return Vec::new();
+    }
+    let lines =
+        (1..).zip(text.lines().map(plain)).filter(|(_, line)| line.contains(char::is_alphanumeric)).collect_vec();
+    let has_colons = lines.iter().any(|(_, line)| divided(line).0.is_some_and(|it| !schema.words.is_total(it)));
+    let (mut entries, mut points) = (Vec::new(), 0.0);
+    for (row, line) in &lines {
+        let place = Place { row: *row, ..whole };
+        let heading = |name: &str| Entry { place, role: Role::Heading(name.to_owned()), ..Entry::default() };
+        let (label, rest) = divided(line);
+        let told = schema.answers.word(rest);
+        let is_short = !has_colons && rest.split(' ').count() <= HEADING_WORDS && !rest.ends_with(['.', '!', '?', ',']);
+        if schema.words.is_total(label.unwrap_or(line)) || (!is_counted(line) && schema.words.is_total(line)) {
+            check_points(without_points(line).1, std::mem::take(&mut points), place, report);
+            continue;
+        }
+        entries.extend(label.map(heading));
+        if rest.is_empty() {
+            continue;
+        } else if is_counted(rest)
+            || told == Some("unit")
+            || schema
+                .describe(rest, true)
+                .troop_type()
+                .is_some_and(|_| schema.describe(rest, true).is_whole && !schema.words.names_a_side(rest))
+        {
+            let parts = rest
+                .split_inclusive([',', ';', '+', '&'])
+                .flat_map(|part| part.split(" and "))
+                .map(|it| it.trim().to_owned());
+            for item in parts
+                .coalesce(|one, next| if is_counted(&next) { Err((one, next)) } else { Ok(format!("{one} {next}")) })
+            {
+                let entry = troops(&item, place);
+                points += entry.points.unwrap_or(0.0)
+                    * entry.get(&Column::Quantity).and_then(|it| it.parse().ok()).unwrap_or(1.0);
+                entries.push(entry);
+            }
+        } else if is_short
+            || told.is_some()
+            || schema.words.names_a_side(rest)
+            || schema.words.names_a_formation(rest) && !rest.ends_with('.')
+        {
+            entries.push(heading(rest));
+        } else {
+            report.remark(place, "passed over what is neither a heading nor troops with their number", line);
+            report.understood(crate::store::roster::Topic::Word(rest.to_owned()), "none", &headings::LEVELS);
+        }
+    }
+    let is_heading = |entry: &Entry| matches!(entry.role, Role::Heading(_));
+    let runs = entries
+        .split(|entry| !is_heading(entry))
+        .rev()
+        .skip(1)
+        .map(<[_]>::len)
+        .filter(|length| *length > 0)
+        .collect_vec();
+    let sides = if runs.len() <= 2 && runs.contains(&1) { Sides::EveryHeading } else { Sides::Headings };
+    headings::follow(entries, &sides, schema, report)
+}
+
+fn without_points(item: &str) -> (String, Option<f64>) {
+    static POINTS: Pattern = pattern!(r"(?i)^(.*?)([0-9]{1,6}(?:\.[0-9]{1,2})?) ?(?:pts|pt|points?)\b(.*)$");
+    POINTS
+        .groups(item)
+        .map_or((item.to_owned(), None), |[before, points, after]| (format!("{before} {after}"), points.parse().ok()))
+}
+
+/// The first number is how many units, and a second is the figures in each.
+fn troops(item: &str, place: Place) -> Entry {
+    static TIMES: Pattern = pattern!(r"^([0-9]+)[xX×]([0-9]+ .*)$");
+    // In "2 18 pdr guns", the second number is part of the name.
+    static CALIBRE: Pattern = pattern!(r"(?i)^(pdrs?|pounders?|mm|cm|inch|in|lb)$");
+    let (rest, points) = without_points(item);
+    let rest = TIMES.groups(&rest).map_or(rest.clone(), |[count, rest]| format!("{count} {rest}"));
+    let words =
+        rest.split([' ', '(', ')', '[', ']', ',', ';', '&', '+']).map(|it| it.trim_matches(['.', '-', '–', ':', '=']));
+    let words = words.filter(|word| !word.is_empty()).collect_vec();
+    let (mut columns, mut cells, mut name) =
+        ([Column::Quantity, Column::strength()].into_iter(), Vec::new(), Vec::new());
+    for (word, next) in words.iter().zip(words.iter().skip(1).chain(&[""])) {
+        let number = number(word).filter(|_| cells.is_empty() || CALIBRE.groups::<0>(next).is_none());
+        match number.and_then(|number| Some((columns.next()?, number))) {
+            Some(cell) => cells.push(cell),
+            None => name.push(*word),
+        }
+    }
+    let joins = |word: &&&str| JOINING.contains(&word.to_lowercase().as_str());
+    // "Of" stays within a name, as in "Knights of the Marsh".
+    let is_within = |place: usize| place > 0 && name.get(place) == Some(&"of") && name.get(place + 1) == Some(&"the");
+    let name = name
+        .iter()
+        .enumerate()
+        .filter(|(place, word)| !joins(word) || is_within(*place))
+        .map(|(_, word)| word)
+        .join(" ");
+    cells.push((Column::Type, text::capitalised(&name)));
+    let points = points.map(|points| {
+        let copies = cells.first().and_then(|(_, count)| count.parse::<f64>().ok()).unwrap_or(1.0).max(1.0);
+        if item.contains('@') || item.to_lowercase().trim_end_matches([')', '.', ',']).ends_with("each") {
+            points
+        } else {
+            points / copies
+        }
+    });
+    Entry { place, cells, points, ..Entry::default() }
+}
