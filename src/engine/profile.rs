@@ -19,6 +19,8 @@ pub struct Profile {
     pub weapons: Vec<WeaponProfile>,
     /// What the system has made of it: fields for the line that adds the unit.
     pub fields: Vec<(String, String)>,
+    /// The stats that the system has a place for, but whose values do not fit it.
+    pub unread: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::columns::Column;
 use super::report::Place;
-use crate::engine::Profile;
+use super::schema::Given;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Role {
@@ -13,6 +13,8 @@ pub enum Role {
     /// A name in a row of its own. It is gone once `headings` has said what it heads.
     Heading(String),
     Total,
+    /// Numbers alone, where units have names or types. Only a total may be so.
+    Numbers,
 }
 
 #[derive(Clone, Default)]
@@ -22,30 +24,27 @@ pub struct Entry {
     pub side: Option<String>,
     /// The names of its formations, smallest first.
     pub formations: Vec<String>,
-    /// Two headings make two commands, even of one name.
-    pub heading: Place,
-    /// A blank cell is here only if it may repeat the row above.
+    /// The row of its heading: two headings make two commands, even of one name.
+    pub heading: usize,
     pub cells: Vec<(Column, String)>,
+    /// The fields whose cells are blank, and may repeat the row above.
+    pub blanks: Vec<String>,
     pub points: Option<f64>,
-    pub profile: Option<Profile>,
-    /// What a list says of it that is only ever text.
-    pub texts: Vec<String>,
+    /// What a list gives, which needs no reading.
+    pub fields: Vec<Given>,
 }
 
 impl Entry {
     pub fn get(&self, column: &Column) -> Option<&str> {
-        self.cells.iter().find(|(own, text)| own == column && !text.is_empty()).map(|(_, text)| text.as_str())
+        self.cells.iter().find(|(own, _)| own == column).map(|(_, text)| text.as_str())
     }
 
-    pub fn is_blank(&self, field: &str) -> bool {
-        self.cells.iter().any(|(column, text)| column.word() == field && text.is_empty())
+    pub fn heading(&self) -> Option<&str> {
+        if let Role::Heading(name) = &self.role { Some(name) } else { None }
     }
 
-    pub fn filled(&self) -> impl Iterator<Item = &(Column, String)> {
-        self.cells.iter().filter(|(_, text)| !text.is_empty())
-    }
-
-    pub fn names_a_command(&self) -> bool {
-        self.filled().any(|(column, _)| matches!(column, Column::Command(_)))
+    /// The formations that its own cells name, each with its rank.
+    pub fn ranks(&self) -> impl Iterator<Item = (usize, &String)> {
+        self.cells.iter().filter_map(|(column, name)| Some((column.rank()?, name)))
     }
 }

@@ -7,21 +7,17 @@ use itertools::Itertools;
 use super::answers::Topic;
 use super::columns::Column;
 use super::entry::{Entry, Role};
-use super::report::{Place, Report};
+use super::report::Report;
 use super::schema::Schema;
 use super::words::Key;
 
 /// What a row that may be a heading can be said to be.
 pub const LEVELS: [&str; 4] = ["command", "side", "unit", "none"];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Level {
-    Side,
-    Command,
-    Neither,
-}
+pub const UNIT_OR_HEADING: &str = "a row could be a unit or a heading";
 
 /// What gives a sheet or a list its sides.
+#[derive(PartialEq)]
 pub enum Sides<'a> {
     Column,
     SheetName(&'a str),
@@ -36,76 +32,60 @@ struct Standing {
     side: Option<String>,
     /// By rank.
     formations: BTreeMap<usize, String>,
-    heading: Place,
+    heading: usize,
 }
 
 /// Gives each entry its side and formations, and turns headings into entries for their commands.
 pub fn follow(entries: Vec<Entry>, sides: &Sides, schema: &Schema, report: &mut Report) -> Vec<Entry> {
     let side = if let Sides::SheetName(name) = sides { Some((*name).to_owned()) } else { None };
     let (mut at, mut followed) = (Standing { side, ..Standing::default() }, Vec::<Entry>::new());
-    let runs = entries.split_inclusive(|entry| name_of(entry).is_none()).filter_map(<[_]>::split_last).collect_vec();
-    let are_two_lone = runs.iter().map(|(_, run)| run.len()).filter(|length| *length > 0).eq([1, 1]);
-    let first_run = runs.first().into_iter().flat_map(|(_, run)| *run).filter_map(name_of);
-    let first_run = first_run.map(is_in_capitals).collect_vec();
-    for (entry, run) in runs {
-        if name_of(entry).is_some() {
-            for heading in run.iter().chain([entry]) {
-                report.remark(
-                    heading.place,
-                    "passed over a heading with nothing under it",
-                    name_of(heading).unwrap_or_default(),
-                );
-            }
-            continue;
-        }
-        if let Some(side) = entry.get(&Column::Side).filter(|_| entry.role != Role::Total) {
+    let runs = entries.split_inclusive(|entry| entry.heading().is_none()).collect_vec();
+    let are_two_lone = runs.iter().map(|run| run.len() - 1).filter(|headings| *headings > 0).eq([1, 1]);
+    let capitals = entries.iter().map_while(Entry::heading).map(is_in_capitals).collect_vec();
+    for run in runs {
+        let (names, entry) = (run.iter().filter_map(Entry::heading).collect_vec(), run.last());
+        let entry = entry.filter(|entry| entry.heading().is_none());
+        if let Some(side) = entry.filter(|it| it.role != Role::Total).and_then(|it| it.get(&Column::Side)) {
             at.enter_side(side);
         }
-        let names = run.iter().filter_map(name_of).collect_vec();
-        for ((heading, text), level) in run.iter().zip(&names).zip(at.levels(&names, entry, sides, schema)) {
-            let (place, topic) = (heading.place, Topic::Word((*text).to_owned()));
-            let is_bare = stated(text, schema).is_none() && !schema.words.names_a_side(text);
-            let is_like_a_side = are_two_lone || (is_in_capitals(text) && matches!(first_run[..], [true, .., false]));
-            let may_be_side =
-                matches!(sides, Sides::Headings) && level == Level::Command && run.len() == 1 && is_like_a_side;
-            let unit_above = followed.last().and_then(|above| above.get(&Column::Name)).and_then(last_word);
-            if is_bare && may_be_side && !schema.words.names_a_formation(text) {
-                report.ask(place, "a heading could be a side or a command", topic, "side", &LEVELS);
-            } else if is_bare && unit_above.is_some() && unit_above == last_word(text) {
-                report.ask(place, UNIT_OR_HEADING, topic, "unit", &LEVELS);
+        let (side, command) = entry.map_or((None, None), |entry| at.levels(&names, entry, sides, schema));
+        for (place, (heading, text)) in run.iter().zip(names.iter().copied()).enumerate() {
+            let guess =
+                [(side, Column::Side), (command, Column::Command(0))].into_iter().find(|it| it.0 == Some(place));
+            let (stated, name) = stated(text, schema).map_or((None, text), |(level, name)| (Some(level), name));
+            let is_open = stated.is_none() && !schema.words.names_a_side(text);
+            let level = stated.or(guess.map(|(_, level)| level)).unwrap_or(Column::Unused);
+            let is_like_a_side = are_two_lone || (is_in_capitals(text) && matches!(capitals[..], [true, .., false]));
+            let may_be_side = *sides == Sides::Headings && level != Column::Side && run.len() == 2 && is_like_a_side;
+            let unit_above = followed.last().and_then(|above| last_word(above.get(&Column::Name)?));
+            let (topic, name) = (Topic::Word(text.to_owned()), name.trim_matches([':', '=', '*', '#', '-', ' ']));
+            report.at = heading.place;
+            if is_open && may_be_side && !schema.words.names_a_formation(text) {
+                report.ask("a heading could be a side or a command", topic, "side", &LEVELS);
+            } else if is_open && unit_above.is_some() && unit_above == last_word(text) {
+                report.ask(UNIT_OR_HEADING, topic, "unit", &LEVELS);
             } else {
-                let word = [(Level::Side, "side"), (Level::Command, "command")].into_iter().find(|it| it.0 == level);
-                report.understood(topic, word.map_or("none", |it| it.1), &LEVELS);
+                report.understood(topic, level.word(), &LEVELS);
             }
-            let name =
-                labelled(text, schema).map_or(*text, |(_, name)| name).trim_matches([':', '=', '*', '#', '-', ' ']);
             match level {
-                Level::Side => at.enter_side(name),
-                Level::Command => {
-                    (at.formations, at.heading) = ([(0, name.to_owned())].into(), place);
+                Column::Side => at.enter_side(name),
+                Column::Command(_) => {
+                    (at.formations, at.heading) = ([(0, name.to_owned())].into(), heading.place.row);
                     followed.push(at.stamp(Entry { role: Role::Command, ..heading.clone() }));
                 }
-                Level::Neither => report.remark(place, "passed over what is neither a side nor a command", text),
+                _ => report.remark("passed over what heads neither a side nor a command", text),
             }
         }
-        if entry.role != Role::Total {
-            at.enter_formations(entry, schema, report);
-        }
-        followed.push(at.stamp(entry.clone()));
+        entry.filter(|it| it.role != Role::Total).inspect(|entry| at.enter_formations(entry, schema, report));
+        followed.extend(entry.map(|entry| at.stamp(entry.clone())));
     }
     followed
 }
 
-pub const UNIT_OR_HEADING: &str = "a row could be a unit or a heading";
-
 impl Standing {
     fn stamp(&self, entry: Entry) -> Entry {
-        Entry {
-            side: self.side.clone(),
-            formations: self.formations.values().cloned().collect(),
-            heading: self.heading,
-            ..entry
-        }
+        let formations = self.formations.values().cloned().collect();
+        Entry { side: self.side.clone(), formations, heading: self.heading, ..entry }
     }
 
     fn enter_side(&mut self, name: &str) {
@@ -116,47 +96,37 @@ impl Standing {
 
     /// A blank is as above, unless the row names a larger formation: then the unit stands directly under that.
     fn enter_formations(&mut self, entry: &Entry, schema: &Schema, report: &mut Report) {
-        let ranked = entry
-            .filled()
-            .filter_map(|(it, name)| if let Column::Command(rank) = it { Some((*rank, name)) } else { None });
-        let ranked = ranked.sorted().collect_vec();
-        for (rank, name) in ranked.iter().rev() {
-            if self.formations.get(rank).is_none_or(|old| Key::of(old) != Key::of(name)) {
-                self.formations.retain(|larger, _| larger > rank);
-                self.formations.extend((!schema.words.is_nothing(name)).then(|| (*rank, (*name).clone())));
-                self.heading = Place::default();
+        for (rank, name) in entry.ranks().sorted().rev() {
+            if self.formations.get(&rank).is_none_or(|old| Key::of(old) != Key::of(name)) {
+                self.formations.retain(|larger, _| *larger > rank);
+                self.formations.extend((!schema.words.is_nothing(name)).then(|| (rank, name.clone())));
+                self.heading = 0;
             }
         }
-        if let Some((rank, name)) =
-            ranked.first().filter(|(rank, _)| self.formations.range(1..).any(|(it, _)| it < rank))
-        {
-            self.formations.retain(|larger, _| larger >= rank);
-            report.remark(entry.place, "no smaller formation is named, so it stands directly under", name);
+        let has_smaller = |(rank, _): &(usize, _)| self.heading == 0 && self.formations.keys().any(|it| it < rank);
+        if let Some((rank, name)) = entry.ranks().min().filter(has_smaller) {
+            self.formations.retain(|larger, _| *larger >= rank);
+            report.at = entry.place;
+            report.remark("no smaller formation is named, so it stands directly under", name);
         }
     }
 
-    /// Of the headings in a run, the last is the command and the first the side, unless their words say otherwise.
-    fn levels(&self, names: &[&str], entry: &Entry, sides: &Sides, schema: &Schema) -> Vec<Level> {
-        let (words, last) = (&schema.words, names.len().saturating_sub(1));
-        let command = (!entry.names_a_command()).then_some(last);
+    /// The places of the side and the command in a run of headings: the first and the last, unless their words differ.
+    fn levels(&self, names: &[&str], entry: &Entry, sides: &Sides, schema: &Schema) -> (Option<usize>, Option<usize>) {
+        let (words, last) = (&schema.words, names.len().checked_sub(1));
+        let command = last.filter(|_| entry.ranks().next().is_none());
         let sides_are_formations = self.side.as_ref().is_none_or(|side| words.names_a_formation(side));
-        let first =
-            names.first().filter(|name| command != Some(0) && (sides_are_formations || !words.names_a_formation(name)));
+        let may_be_side = |name: &&str| command != Some(0) && (sides_are_formations || !words.names_a_formation(name));
         let guessed = match sides {
             Sides::Column => None,
-            Sides::EveryHeading => Some(last),
-            _ => names.iter().position(|name| words.names_a_side(name)).or(first.map(|_| 0)),
+            Sides::EveryHeading => last,
+            _ => names
+                .iter()
+                .position(|it| words.names_a_side(it))
+                .or(names.first().is_some_and(may_be_side).then_some(0)),
         };
-        let side = names.iter().position(|name| stated(name, schema) == Some(Level::Side)).or(guessed);
-        let by_place =
-            |place| [(side, Level::Side), (command, Level::Command)].into_iter().find(|it| it.0 == Some(place));
-        let level = |(place, name): (usize, &&str)| stated(name, schema).or(by_place(place).map(|it| it.1));
-        names.iter().enumerate().map(|it| level(it).unwrap_or(Level::Neither)).collect()
+        (names.iter().position(|name| stated(name, schema).is_some_and(|it| it.0 == Column::Side)).or(guessed), command)
     }
-}
-
-fn name_of(entry: &Entry) -> Option<&str> {
-    if let Role::Heading(name) = &entry.role { Some(name) } else { None }
 }
 
 fn is_in_capitals(text: &str) -> bool {
@@ -167,22 +137,10 @@ fn last_word(name: &str) -> Option<String> {
     Key::of(name).words().rfind(|word| word.len() > 2).map(str::to_owned)
 }
 
-/// What an answer or a label says that a heading is.
-fn stated(heading: &str, schema: &Schema) -> Option<Level> {
-    match schema.answers.word(heading) {
-        Some("side") => Some(Level::Side),
-        Some("command") => Some(Level::Command),
-        Some("none") => Some(Level::Neither),
-        _ => labelled(heading, schema).map(|(level, _)| level),
-    }
-}
-
-/// `Side: Whites`, `Battalion: Markov`.
-fn labelled<'t>(heading: &'t str, schema: &Schema) -> Option<(Level, &'t str)> {
-    let (label, name) = heading.split_once(':').filter(|(_, name)| !name.is_empty())?;
-    match Column::titled(label, schema).first()? {
-        Column::Side => Some((Level::Side, name)),
-        Column::Command(_) => Some((Level::Command, name)),
-        _ => None,
-    }
+/// What an answer or a label, as in `Side: Whites`, says that a heading is, and its name.
+fn stated<'t>(heading: &'t str, schema: &Schema) -> Option<(Column, &'t str)> {
+    let told = schema.answers.word(heading).and_then(|word| Some((Column::called(word, 0, schema)?, heading)));
+    let labelled = heading.split_once(':').filter(|(_, name)| !name.is_empty());
+    let labelled = labelled.and_then(|(label, name)| Some((schema.titled(label).first()?.clone(), name)));
+    told.or(labelled).filter(|(level, _)| matches!(level, Column::Side | Column::Command(_) | Column::Unused))
 }

@@ -40,23 +40,22 @@ pub fn seat(sides: &[Side], scenario: &mut Scenario, view: &View, first: usize, 
         let seat = free.find(|it| side.is_whole_file || empty[*it]);
         let names = scenario.sides.iter().map(|side| side.name.clone()).collect_vec();
         let too_many = format!("after {} there is no room for the side", text::listed(&names, "and"));
+        report.at = Place { row: if side.is_whole_file { 0 } else { side.place.row }, ..side.place };
         match (&side.name, seat) {
-            (None, _) if !side.is_whole_file => report.fault(side.place, "no side is named at or above this row", ""),
+            (None, _) if !side.is_whole_file => report.fault("no side is named at or above this row", ""),
             (Some(name), None) if !side.is_whole_file => {
-                report.ask(side.place, &too_many, Topic::Word(name.clone()), "SIDE", &names)
+                report.ask(too_many, Topic::Word(name.clone()), "SIDE", &names)
             }
-            (name, None) => report.fault(side.place, too_many, name.as_deref().unwrap_or_default()),
+            (name, None) => report.fault(too_many, name.as_deref().unwrap_or_default()),
             (Some(name), Some(seat)) if empty[seat] => {
                 let is_taken = called(scenario, name).is_some_and(|other| other != seat);
                 name_side(scenario, view, seat, &if is_taken { format!("{name} 2") } else { name.clone() });
             }
-            (_, Some(seat)) => report.remark(side.place, "no side is named, so all of it goes to", &names[seat]),
+            (_, Some(seat)) => report.remark("no side is named, so all of it goes to", &names[seat]),
         }
         seats[index] = seat;
     }
-    let id =
-        |seat: Option<usize>| scenario.sides.get(seat.unwrap_or(0)).map(|side| side.id.clone()).unwrap_or_default();
-    seats.into_iter().map(id).collect()
+    seats.iter().filter_map(|seat| Some(scenario.sides.get(seat.unwrap_or(0))?.id.clone())).collect()
 }
 
 pub fn write(schema: &Schema, mut handles: Handles, sides: &[Side], ids: &[Id]) -> Vec<Written> {

@@ -17,6 +17,7 @@ mod lines;
 mod lists;
 mod muster;
 mod ods;
+mod parts;
 mod piece;
 mod report;
 mod rows;
@@ -25,6 +26,7 @@ mod sheet;
 mod sides;
 mod words;
 mod workbook;
+mod xml;
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -36,14 +38,14 @@ use self::format::Content;
 pub use self::format::{is_roster, rosters_and_folders};
 pub use self::games::{empty_scenario, tabletop_games};
 pub use self::handles::Handles;
-use self::muster::Muster;
+use self::muster::Side;
 pub use self::report::{Reading, Report};
-use self::schema::Schema;
+use self::schema::{Schema, choices};
 pub use self::sides::{name_side, spell_out_sides};
 use self::words::Words;
 use super::files::{read_bytes, stem_of};
 use super::{Error, Home, Options, ScenarioFile};
-use crate::engine::{Fault, Game, Id, Scenario, Source, View, Viewer, limits, text};
+use crate::engine::{Fault, Game, Id, Scenario, Source, View, limits, text};
 
 /// A file that has been read, but not yet understood by any rules.
 pub struct Roster {
@@ -64,7 +66,11 @@ impl Roster {
 
     /// The program that exported it, if it is a list builder's.
     pub fn builder(&self) -> Option<&'static str> {
-        if let Content::List(list) = &self.content { Some(list.builder) } else { None }
+        self.list().map(|list| list.builder)
+    }
+
+    fn list(&self) -> Option<&lists::ArmyList> {
+        if let Content::List(list) = &self.content { Some(list) } else { None }
     }
 
     fn stem(&self) -> String {
@@ -99,11 +105,8 @@ impl Import {
         let units = view.pieces.iter().filter(|it| it.kind == "unit" && it.side.as_ref() == Some(side)).collect_vec();
         let strength: u64 = units.iter().filter_map(|unit| unit.strength).map(|it| u64::from(it.left)).sum();
         let points = self.points.iter().find(|(id, _)| id == side).map(|(_, points)| format!(", {points} points"));
-        format!(
-            "{}, strength {strength}{}",
-            text::counted(units.len() as u32, "unit", "units"),
-            points.unwrap_or_default()
-        )
+        let units = text::counted(units.len() as u32, "unit", "units");
+        format!("{units}, strength {strength}{}", points.unwrap_or_default())
     }
 }
 
@@ -118,36 +121,55 @@ impl Importer<'_> {
     /// Adds the forces to a scenario. Those that name no side take its sides from the place `first_side` on.
     pub fn attempt(self, base: &Scenario, first_side: usize) -> Result<Attempt, Error> {
         let game = games::game_of(self.home, &base.system, base)?;
-        let schema = self.schema(game.as_ref(), Words::read(self.home)?)?;
-        let mut muster = Muster::of(self.rosters, &schema, game.as_ref());
-        let (mut scenario, view) = (base.clone(), game.view(&Viewer::Umpire));
-        scenario.tables.append(&mut muster.tables);
+        let no_forces = || Fault::new(&base.system, None, "it is not a tabletop game, so it takes no roster");
+        let schema = Schema::of(game, Words::read(self.home)?, self.answers.clone()).ok_or_else(no_forces)?;
+        let (mut scenario, mut report) = (base.clone(), Report::default());
+        let (parts, tables) = parts::of(self.rosters, &schema, &mut report);
+        let sides = muster::muster(&parts, &schema, &mut report);
+        scenario.tables.extend(tables);
         if scenario.title.is_empty() {
-            let title = muster.title.clone().filter(|_| self.rosters.len() == 1);
+            let title = report.title.take().filter(|it| parts.len() == 1 && it.starts_with(char::is_alphanumeric));
             scenario.title =
                 sheet::as_name(&title.unwrap_or_else(|| self.rosters.iter().map(Roster::stem).join(" v ")));
         }
-        let (sides, mut report) = muster.finish();
-        let ids = lines::seat(&sides, &mut scenario, &view, first_side, &mut report);
-        let lines = lines::write(&schema, Handles::beside(&view, &scenario.sides), &sides, &ids);
-        let points = ids.into_iter().zip(&sides).filter_map(|(id, side)| Some((id, side.points()?))).collect();
+        let ids = lines::seat(&sides, &mut scenario, &schema.view, first_side, &mut report);
+        let lines = lines::write(&schema, Handles::beside(&schema.view, &scenario.sides), &sides, &ids);
+        let points =
+            ids.into_iter().zip(sides.iter().map(lists::points)).filter_map(|(id, it)| Some((id, it?))).collect();
+        // An answer that was remembered long ago must not change the forces in silence.
+        let told = report.readings().filter_map(|it| Some(it.topic.flag(self.answers.get(&it.topic)?))).collect_vec();
+        report.at = Default::default();
+        told.iter().for_each(|flag| report.remark("went by the answers", flag));
         let valid = if report.has_faults() { None } else { self.validate(scenario, &lines, &mut report)? };
         Ok(Attempt { report, import: valid.map(|(file, game)| Import { file, game, points }) })
     }
 
     /// The id and the empty game of each system and rules file, with those that understand most of the files first.
     pub fn games_by_fit(self) -> Result<Vec<(String, Box<dyn Game>)>, Error> {
-        let (words, mut games) = (Words::read(self.home)?, tabletop_games(self.home));
-        games.sort_by_cached_key(|(_, game)| {
-            let schema = self.schema(game.as_ref(), words.clone()).ok();
-            Reverse(schema.map(|schema| Muster::of(self.rosters, &schema, game.as_ref()).fit()))
-        });
-        Ok(games)
+        let words = Words::read(self.home)?;
+        let games = tabletop_games(self.home).into_iter();
+        let mut schemas = games
+            .filter_map(|(id, game)| Some((id, Schema::of(game, words.clone(), self.answers.clone())?)))
+            .collect_vec();
+        schemas.sort_by_cached_key(|(_, schema)| Reverse(self.fit(schema)));
+        Ok(schemas.into_iter().map(|(id, schema)| (id, schema.game)).collect())
     }
 
-    fn schema(self, game: &dyn Game, words: Words) -> Result<Schema, Fault> {
-        let cause = "it is not a tabletop game, so it takes no roster";
-        Schema::of(game, words, self.answers.clone()).ok_or_else(|| Fault::new(&game.scenario().system, None, cause))
+    /// The more fields that rules fill, and then the fewer faults, the better. A builder's list has no slips of the pen.
+    fn fit(self, schema: &Schema) -> (bool, usize, Reverse<usize>) {
+        let mut report = Report::default();
+        let sides = muster::muster(&parts::of(self.rosters, schema, &mut report).0, schema, &mut report);
+        let fields =
+            sides.iter().flat_map(Side::pieces).flat_map(|it| it.fields.0.iter().map(|(name, _)| (it.kind, name)));
+        let filled =
+            fields.filter(|(_, name)| *name != "note").map(|(kind, name)| 1 + choices(kind, name).len().min(1));
+        let commands = sides.iter().flat_map(|side| side.commands.values()).filter(|it| !it.names.is_empty());
+        let is_refused = report.has_faults() && self.rosters.iter().any(|roster| roster.list().is_some());
+        (
+            !is_refused,
+            filled.chain(schema.command.as_ref().map(|_| commands.count())).sum(),
+            Reverse(report.fault_count),
+        )
     }
 
     /// Passes the scenario through the validator, and reports each line's fault at its row.
@@ -169,7 +191,8 @@ impl Importer<'_> {
         for fault in faults.into_iter().take(limits::FAULTS) {
             let line = fault.line.and_then(|line| lines.get(line.checked_sub(first)?));
             let (place, name) = line.map(|line| (line.place, line.name.as_str())).unwrap_or_default();
-            report.fault(place, fault.cause, name);
+            report.at = place;
+            report.fault(fault.cause, name);
         }
         Ok(None)
     }

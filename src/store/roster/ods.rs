@@ -2,13 +2,12 @@
 //!
 //! `calamine` spells out every repeat in a dense grid, so that a file of a kilobyte can take gigabytes.
 
-use quick_xml::XmlVersion;
-use quick_xml::escape::resolve_predefined_entity;
-use quick_xml::events::{BytesRef, BytesStart, Event};
+use std::ops::Range;
 
-use super::sheet::{Budget, DATE, ERROR, Merge, Sheet, tidy, too_deep};
-use super::workbook::damaged;
-use crate::engine::limits;
+use quick_xml::events::BytesStart;
+
+use super::sheet::{Budget, DATE, ERROR, Merge, Sheet, tidy};
+use super::xml::{self, Xml, attribute};
 
 /// The most columns that a spreadsheet has.
 const COLUMNS: usize = 16_384;
@@ -16,91 +15,51 @@ const COLUMNS: usize = 16_384;
 #[derive(Default)]
 struct Stream {
     sheets: Vec<Sheet>,
+    sheet: Sheet,
     budget: Budget,
     /// The styles that hide a sheet, and the latest style to be declared.
-    hiding_styles: Vec<String>,
+    hiding_styles: rustc_hash::FxHashSet<String>,
     style: String,
-    /// How many rows and columns come before the present cell.
-    row: usize,
-    column: usize,
-    row_repeats: usize,
+    /// The present row and cell, with their repeats. Rows are counted from 0 here.
+    rows: Range<usize>,
+    columns: Range<usize>,
     is_row_hidden: bool,
     merges: Vec<Merge>,
-    /// The present row's cells that have text, each with its column.
-    cells: Vec<(usize, Run)>,
-    cell: Option<Run>,
-}
-
-/// A cell and its repeats.
-struct Run {
-    repeats: usize,
+    /// The present row's cells that have text.
+    cells: Vec<(Range<usize>, String)>,
+    /// What the present cell shows, and what it holds if that is something else.
     text: String,
-    /// Its text came from its value, not from how that is shown.
-    is_settled: bool,
+    value: Option<String>,
+    /// How deep it is in a comment, a drawing or what lies under a merged cell, which are no part of any text.
+    aside: usize,
 }
 
 pub fn read(content: &[u8]) -> Result<Vec<Sheet>, String> {
-    let mut reader = quick_xml::Reader::from_reader(content);
-    reader.config_mut().expand_empty_elements = true;
-    let (mut stream, mut depth) = (Stream::default(), 0);
-    // Comments, drawings and what lies under a merged cell are no part of any cell's text.
-    let is_aside = |tag: &BytesStart| {
-        ["office:annotation", "table:covered-table-cell"].contains(&tag.name().as_ref())
-            || tag.name().as_ref().starts_with("draw:")
-    };
-    loop {
-        match reader.read_event().map_err(damaged)? {
-            Event::Start(_) if depth == limits::NESTING => return Err(too_deep()),
-            Event::Start(tag) if is_aside(&tag) => {
-                if tag.local_name().as_ref() == "covered-table-cell" {
-                    stream.column = stream.column.saturating_add(count(&tag, "number-columns-repeated"));
-                }
-                reader.read_to_end(tag.name()).map_err(damaged)?;
-            }
-            Event::Start(tag) => {
-                depth += 1;
-                stream.open(&tag);
-            }
-            Event::End(tag) => {
-                depth -= 1;
-                stream.close(tag.local_name().as_ref())?;
-            }
-            Event::Text(text) => stream.write(&text),
-            Event::CData(text) => stream.write(&text),
-            Event::GeneralRef(entity) => stream.write(&resolve(&entity)),
-            Event::Eof if depth > 0 => return Err(damaged("it ends too soon")),
-            Event::Eof => return Ok(stream.sheets),
-            _ => {}
+    let mut stream = Stream::default();
+    xml::walk(content, |part| {
+        match (part, stream.aside) {
+            (Xml::Open(tag), 0) => stream.open(tag),
+            (Xml::Close(name), 0) => return stream.close(name),
+            (Xml::Text(text), 0) => stream.text.push_str(text),
+            (Xml::Open(_), _) => stream.aside += 1,
+            (Xml::Close(_), _) => stream.aside -= 1,
+            (Xml::Text(_), _) => {}
         }
-    }
+        Ok(())
+    })?;
+    Ok(stream.sheets)
 }
 
-/// Only XML's own entities: those that a file declares are never expanded.
-pub fn resolve(entity: &BytesRef) -> String {
-    let character = entity.resolve_char_ref().ok().flatten().map(String::from);
-    character.unwrap_or_else(|| resolve_predefined_entity(entity).unwrap_or_default().to_owned())
-}
-
-pub fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let found =
-        tag.attributes().with_checks(false).map_while(Result::ok).find(|it| it.key.local_name().as_ref() == name);
-    Some(found?.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
-}
-
-/// What a cell holds, where that is not the text that it shows.
 fn value_of(cell: &BytesStart) -> Option<String> {
-    let is_error =
-        cell.try_get_attribute("calcext:value-type").ok().flatten().is_some_and(|kind| kind.value == "error");
-    if is_error {
-        // LibreOffice shows some errors as `Err:502`, which could pass for a name.
-        return Some(ERROR.to_owned());
-    }
+    // LibreOffice shows some errors as `Err:502`, which could pass for a name.
+    let is_error = cell.try_get_attribute("calcext:value-type").ok().flatten().is_some_and(|it| it.value == "error");
     let is_date = attribute(cell, "date-value").or_else(|| attribute(cell, "time-value")).is_some();
-    if is_date { Some(DATE.to_owned()) } else { attribute(cell, "value") }
+    is_error.then_some(ERROR).or(is_date.then_some(DATE)).map(str::to_owned).or_else(|| attribute(cell, "value"))
 }
 
-fn count(tag: &BytesStart, name: &str) -> usize {
-    attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(usize::MAX).max(1))
+/// As many places from `start` on as an attribute says.
+fn span(start: usize, tag: &BytesStart, name: &str) -> Range<usize> {
+    start..start.saturating_add(attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(usize::MAX).max(1)))
 }
 
 impl Stream {
@@ -108,71 +67,48 @@ impl Stream {
         match tag.local_name().as_ref() {
             "style" => self.style = attribute(tag, "name").unwrap_or_default(),
             "table-properties" if attribute(tag, "display").is_some_and(|shown| shown == "false") => {
-                self.hiding_styles.push(std::mem::take(&mut self.style));
+                self.hiding_styles.insert(std::mem::take(&mut self.style));
             }
             "table" => {
-                let is_hidden = attribute(tag, "style-name").is_some_and(|style| self.hiding_styles.contains(&style));
-                let name = attribute(tag, "name").map(|name| tidy(&name));
-                self.sheets.pop_if(|sheet| sheet.rows.is_empty());
-                self.sheets.push(Sheet { name, is_hidden, ..Sheet::default() });
-                self.row = 0;
+                self.sheet.is_hidden = attribute(tag, "style-name").is_some_and(|it| self.hiding_styles.contains(&it));
+                (self.sheet.name, self.rows) = (attribute(tag, "name").map(|name| tidy(&name)), 0..0);
             }
             "table-row" => {
-                (self.column, self.row_repeats) = (0, count(tag, "number-rows-repeated"));
+                (self.rows, self.columns) = (span(self.rows.end, tag, "number-rows-repeated"), 0..0);
                 self.is_row_hidden = attribute(tag, "visibility").is_some_and(|it| it != "visible");
             }
-            "table-cell" => {
-                let (rows, top) = (count(tag, "number-rows-spanned"), self.row.saturating_add(1));
-                self.merges
-                    .extend((rows > 1).then(|| (top..=self.row.saturating_add(rows), self.column..=self.column)));
-                let (value, repeats) = (value_of(tag), count(tag, "number-columns-repeated"));
-                self.cell = Some(Run { repeats, is_settled: value.is_some(), text: value.unwrap_or_default() });
+            name @ ("table-cell" | "covered-table-cell") => {
+                self.columns = span(self.columns.end, tag, "number-columns-repeated");
+                (self.text, self.value, self.aside) = (String::new(), value_of(tag), (name != "table-cell").into());
+                let rows = span(self.rows.start.saturating_add(1), tag, "number-rows-spanned");
+                self.merges.extend((rows.len() > 1).then(|| (rows, self.columns.clone())));
             }
-            "p" | "s" | "tab" | "line-break" => self.write(" "),
-            _ => {}
-        }
-    }
-
-    fn write(&mut self, text: &str) {
-        if let Some(cell) = self.cell.as_mut().filter(|cell| !cell.is_settled) {
-            cell.text.push_str(text);
+            "p" | "s" | "tab" | "line-break" => self.text.push(' '),
+            name => self.aside = (name == "annotation" || tag.name().as_ref().starts_with("draw:")).into(),
         }
     }
 
     fn close(&mut self, tag: &str) -> Result<(), String> {
-        match (tag, self.cell.take_if(|_| tag == "table-cell")) {
-            (_, Some(run)) => {
-                let column = self.column;
-                self.column = column.saturating_add(run.repeats);
-                if tidy(&run.text).is_empty() {
-                    return Ok(());
-                }
-                if self.column > COLUMNS {
-                    return Err(format!("row {}: a sheet has at most {COLUMNS} columns", self.row.saturating_add(1)));
-                }
-                self.cells.push((column, run));
-                Ok(())
-            }
-            ("table-row", None) => self.close_row(),
-            ("table", None) if let Some(sheet) = self.sheets.last_mut() => {
-                self.merges.drain(..).try_for_each(|merge| self.budget.merge(sheet, merge))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The budget cuts short any huge repeat of a row that has text.
-    fn close_row(&mut self) -> Result<(), String> {
-        let (cells, first) = (std::mem::take(&mut self.cells), self.row);
-        self.row = first.saturating_add(self.row_repeats);
-        let Some(sheet) = self.sheets.last_mut().filter(|_| !cells.is_empty()) else { return Ok(()) };
-        for row in first..self.row {
-            sheet.hidden_rows.extend(self.is_row_hidden.then_some(row + 1));
-            for (start, run) in &cells {
-                for column in *start..start + run.repeats {
-                    self.budget.put(sheet, row + 1, column, &run.text)?;
+        match tag {
+            "table-cell" => match tidy(self.value.as_ref().unwrap_or(&self.text)) {
+                text if text.is_empty() => {}
+                _ if self.columns.end > COLUMNS => return Err(format!("a sheet has at most {COLUMNS} columns")),
+                text => self.cells.push((self.columns.clone(), text)),
+            },
+            // The budget cuts short any huge repeat of a row that has text.
+            "table-row" if !self.cells.is_empty() => {
+                let cells = std::mem::take(&mut self.cells);
+                for row in self.rows.clone() {
+                    self.sheet.hidden_rows.extend(self.is_row_hidden.then_some(row + 1));
+                    let mut all = cells.iter().flat_map(|(columns, text)| columns.clone().map(move |at| (at, text)));
+                    all.try_for_each(|(column, text)| self.budget.put(&mut self.sheet, row + 1, column, text))?;
                 }
             }
+            "table" => {
+                self.merges.drain(..).try_for_each(|merge| self.budget.merge(&mut self.sheet, merge))?;
+                self.sheets.extend(Some(std::mem::take(&mut self.sheet)).filter(|sheet| !sheet.rows.is_empty()));
+            }
+            _ => {}
         }
         Ok(())
     }

@@ -6,15 +6,13 @@ use super::answers::Topic;
 use super::columns::Column;
 use super::entry::{Entry, Role};
 use super::headings::{LEVELS, UNIT_OR_HEADING};
-use super::report::{Place, Report};
+use super::report::{ANY, Place, Report};
 use super::schema::{Given, Schema, choices, field, phrases};
 use super::words::{Key, quantity_in};
 use crate::engine::{Kind, KindSpec, Param, limits};
 
-const FOOTNOTE_MARKS: [char; 3] = ['*', '†', '‡'];
-
 /// The fields that entries give to one piece.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 pub struct Fields(pub Vec<Given>);
 
 impl Fields {
@@ -57,42 +55,43 @@ pub struct EntryReader<'a, 's> {
 }
 
 impl<'s> EntryReader<'_, 's> {
-    /// `above` is the fields of the unit above, and whether it is in the same command.
-    pub fn piece(mut self, above: Option<(&Fields, bool)>) -> Piece<'s> {
-        let (schema, entry) = (self.schema, self.entry);
-        let counted = |column| {
-            let cell = entry.get(column).filter(|cell| !schema.words.is_nothing(cell));
-            let split = cell.filter(|_| entry.profile.is_none()).and_then(quantity_in);
-            split.map_or((None, cell), |[digits, rest]| (Some(digits), Some(rest)))
+    /// `above` is the fields of the unit above, which may be in the same command.
+    pub fn piece(mut self, above: Option<&Fields>, is_same_command: bool) -> Piece<'s> {
+        let (schema, entry, faults) = (self.schema, self.entry, self.report.fault_count);
+        let cell = |column| entry.get(column).filter(|cell| !schema.words.is_nothing(cell));
+        let counted = |column| match cell(column).filter(|_| entry.fields.is_empty()).and_then(quantity_in) {
+            Some([digits, rest]) => (Some(digits), Some(rest)),
+            None => (None, cell(column)),
         };
         let ((named, name), (typed, troops)) = (counted(&Column::Name), counted(&Column::Type));
-        let listed = counted(&Column::Quantity).1.map(|cell| cell.trim_matches(['x', 'X', '×', ' ']));
-        let quantity = Param::key::<u32>("quantity", "");
-        let copies = [named, typed, listed]
-            .into_iter()
-            .flatten()
-            .filter_map(|it| self.value(&quantity, it))
-            .unique()
-            .collect_vec();
+        let listed = cell(&Column::Quantity).map(|cell| cell.trim_matches(['x', 'X', '×', ' ']));
+        let (quantity, counts) = (Param::key::<u32>("quantity", ""), [named, typed, listed].into_iter().flatten());
+        let copies = counts.filter_map(|it| self.value(&quantity, it)).unique().collect_vec();
         if copies.len() > 1 {
-            self.report.fault(entry.place, "the quantity is given twice", &copies.join(" and "));
+            self.report.fault("the quantity is given twice", &copies.join(" and "));
         }
-        let told = name.filter(|name| schema.answers.word(name).is_some_and(|it| !LEVELS.contains(&it)));
-        let is_typed = troops.or(told).map(|troops| self.troops(troops));
-        if is_typed.is_none() {
-            self.kind = self.kind_by_columns();
+        match troops.or(name.filter(|name| self.told(name).is_some())) {
+            Some(troops) => self.troops(troops),
+            None => self.kind = self.kind_by_columns(),
         }
-        self.columns();
-        self.remarks();
-        if self.kind.name == schema.unit.name && is_typed != Some(false) {
-            self.fill_blanks(name.unwrap_or_default(), above);
+        for (column, cell) in
+            entry.cells.iter().filter(|(column, _)| column.is_remarks() || matches!(column, Column::Field(_)))
+        {
+            let is_for_command = schema.command.as_ref().is_some_and(|kind| field(kind, column.word()).is_some());
+            match field(self.kind, column.word()).filter(|_| !column.is_remarks()) {
+                Some(param) => self.give_cell(param, cell),
+                None if schema.words.is_nothing(cell) => {}
+                None if column.is_remarks() => self.remarks(cell, *column == Column::Traits),
+                None if is_for_command => {}
+                None => self.report.remark(format_args!("a {} has no {}", self.kind.name, column.word()), cell),
+            }
         }
-        if self.fields.get("strength") == Some("0") {
-            self.report.fault(
-                entry.place,
-                "its strength is 0; write the number itself if the cell holds a formula",
-                "",
-            );
+        // Each of these relies on what came before it, so one cause gives one question.
+        if self.kind.name == schema.unit.name && self.report.fault_count == faults {
+            self.fill_blanks(name.unwrap_or_default(), above, is_same_command);
+        }
+        if self.kind.name == schema.unit.name && self.report.fault_count == faults {
+            self.fill_strength(name.or(troops).unwrap_or_default());
         }
         let (name, id) = (name.or(troops).map(str::to_owned), entry.get(&Column::Id).map(str::to_owned));
         let copies = copies.first().and_then(|copies| copies.parse().ok()).unwrap_or(1);
@@ -102,11 +101,10 @@ impl<'s> EntryReader<'_, 's> {
     /// Adds to a command's fields the cells that are its own, not its units'.
     pub fn command(mut self) -> Fields {
         let is_own_row = self.entry.role == Role::Command;
-        for (column, cell) in self.entry.filled() {
+        for (column, cell) in &self.entry.cells {
+            let is_own = is_own_row || field(&self.schema.unit, column.word()).is_none();
             match (column, field(self.kind, column.word())) {
-                (Column::Field(name), Some(param)) if is_own_row || field(&self.schema.unit, name).is_none() => {
-                    self.give_cell(param, cell)
-                }
+                (Column::Field(_), Some(param)) if is_own => self.give_cell(param, cell),
                 _ if is_own_row && column.is_remarks() && !self.schema.words.is_nothing(cell) => {
                     self.give("note", cell)
                 }
@@ -116,230 +114,182 @@ impl<'s> EntryReader<'_, 's> {
         self.fields
     }
 
+    /// What a word for troops has been said to mean.
+    fn told(&self, word: &str) -> Option<&'s str> {
+        self.schema.answers.word(word).filter(|meaning| !LEVELS.contains(meaning))
+    }
+
     fn give(&mut self, name: &str, value: &str) {
-        if let Err(cause) = self.fields.give(self.kind, name, value) {
-            self.report.fault(self.entry.place, cause, "");
-        }
+        self.fields.give(self.kind, name, value).unwrap_or_else(|cause| self.report.fault(cause, ""));
     }
 
-    /// A dash or the like gives nothing, unless it is one of the choices.
     fn give_cell(&mut self, param: &Param, cell: &str) {
-        let meant = self.schema.answers.word(cell).filter(|_| self.schema.value(param, cell).is_none()).unwrap_or(cell);
-        let is_a_choice = self.schema.words.choose(meant, choices(self.kind, &param.name)).is_some();
-        if (is_a_choice || !self.schema.words.is_nothing(meant))
-            && let Some(value) = self.value(param, cell)
-        {
-            self.give(&param.name, &value);
-        }
+        self.value(param, cell).inspect(|value| self.give(&param.name, value));
     }
 
-    /// A cell as the value of a field, or else a question.
+    /// A cell as the value of a field, or else a question. A dash gives nothing, unless it is one of the choices.
     fn value(&mut self, param: &Param, cell: &str) -> Option<String> {
-        let (schema, place, topic) = (self.schema, self.entry.place, Topic::Word(cell.to_owned()));
-        let (bare, choices) = (cell.trim_end_matches(FOOTNOTE_MARKS), choices(self.kind, &param.name));
-        let told = schema.answers.word(cell).filter(|_| !choices.is_empty() || schema.value(param, bare).is_none());
-        let told = told.and_then(|meant| schema.value(param, meant));
-        if let Some(meant) = &told {
-            self.report.remark(place, "as you answered", &format!("{cell}={meant}"));
-        } else if bare != cell && param.kind == Kind::Whole {
-            self.report.remark(place, "passed over the footnote's mark", cell);
+        let (schema, name, topic) = (self.schema, &param.name, Topic::Word(cell.to_owned()));
+        let (choices, own) = (choices(self.kind, name), schema.value(param, cell));
+        let is_plain = choices.is_empty() && own.is_some();
+        let meant = schema.answers.word(cell).filter(|_| !is_plain).unwrap_or(cell);
+        if schema.words.is_nothing(meant) && schema.words.choose(meant, choices).is_none() {
+            return None;
         }
-        let is_told = told.is_some();
-        let value = told.or_else(|| schema.value(param, if param.kind == Kind::Whole { bare } else { cell }));
-        let name = &param.name;
+        let value = schema.value(param, meant).or(own);
+        let no_number = || format!("the {name} is not a whole number from 0 to {}", limits::AMOUNT);
         match (&value, param.kind.item()) {
-            (Some(value), _) if is_told || !choices.is_empty() => _ = self.report.understood(topic, value, choices),
-            (Some(_), _) => {}
-            (None, Kind::Whole) => {
-                let cause = format!("the {name} is not a whole number from 0 to {}", limits::AMOUNT);
-                self.report.ask(place, &cause, topic, "NUMBER", choices);
-            }
-            (None, Kind::Flag) => {
-                self.report.ask(place, &format!("the {name} is not yes or no"), topic, "yes", &["yes", "no"])
-            }
-            (None, _) => self.ask_which(name, cell, choices),
+            (Some(_), _) if is_plain => {}
+            (Some(value), _) => self.report.understood(topic, value, choices),
+            (None, Kind::Whole) => self.report.ask(no_number(), topic, "NUMBER", ANY),
+            (None, Kind::Flag) => self.report.ask(format!("the {name} is not yes or no"), topic, "yes", &["yes", "no"]),
+            (None, _) => self.ask_which(name, cell, &choices.iter().map(AsRef::as_ref).collect_vec()),
         }
         value
     }
 
-    fn ask_which(&mut self, what: &str, word: &str, choices: &[impl AsRef<str>]) {
-        let names = || choices.iter().map(AsRef::as_ref);
-        let cause = format!("these rules have no such {what} (they have {})", names().format(", "));
-        let likely = misspelt(word, names()).map_or(what.to_uppercase(), str::to_owned);
-        self.report.ask(self.entry.place, &cause, Topic::Word(word.to_owned()), &likely, choices);
+    fn ask_which(&mut self, what: &str, word: &str, choices: &[&str]) {
+        let cause = format!("these rules have no such {what} (they have {})", choices.join(", "));
+        let likely = misspelt(word, choices).map_or(what.to_uppercase(), str::to_owned);
+        self.report.ask(cause, Topic::Word(word.to_owned()), &likely, choices);
     }
 
-    /// What the word for a piece's type may be said to mean.
-    fn troop_words(&self) -> Vec<&'s str> {
-        let types = choices(&self.schema.unit, "type").iter().map(AsRef::as_ref);
-        types.chain(self.schema.others.iter().map(|kind| kind.name)).collect()
-    }
-
-    /// Sets the kind of piece, and the fields that its type gives. Returns whether it was understood.
-    fn troops(&mut self, troops: &str) -> bool {
-        let (schema, told) = (self.schema, self.schema.answers.word(troops).filter(|it| !LEVELS.contains(it)));
-        let (meant, words) = (told.unwrap_or(troops), self.troop_words());
+    /// Sets the kind of piece, and the fields that its type gives.
+    fn troops(&mut self, troops: &str) {
+        let (schema, meant) = (self.schema, self.told(troops).unwrap_or(troops));
         let described = schema.describe(meant, true);
         let is_typed = described.troop_type().is_some();
         let role = |kind| schema.words.choose(meant, choices(kind, "role"));
-        let other = schema
-            .others
-            .iter()
-            .find(|kind| role(kind).is_some() || schema.words.choose(meant, &[kind.name]).is_some());
-        match (other.filter(|_| !(is_typed && described.is_whole)), field(&schema.unit, "type")) {
-            (Some(kind), _) => {
+        let is_meant =
+            |kind: &&'s KindSpec| role(*kind).is_some() || schema.words.choose(meant, &[kind.name]).is_some();
+        match (schema.others.iter().find(is_meant), field(&schema.unit, "type")) {
+            (Some(kind), _) if !(is_typed && described.is_whole) => {
                 self.kind = kind;
                 role(kind).inspect(|role| self.give("role", role));
             }
             _ if is_typed => described.said.iter().for_each(|(name, value)| self.give(name, value)),
             (_, None) => self.give("note", troops),
-            (_, Some(param)) if let Some(word) = schema.value(param, meant) => self.give("type", &word),
-            _ => {
-                self.ask_which("type", troops, &words);
-                return false;
+            (_, Some(param)) if let Some(word) = schema.value(param, meant) => {
+                self.fields.0.retain(|(name, _)| name != "type");
+                self.give("type", &word);
             }
+            _ => return self.ask_which("type", troops, &schema.troop_words()),
         }
+        let said = described.said.iter().map(|(_, value)| value.as_str()).join(" ");
         let kind = Some(self.kind.name).filter(|kind| *kind != schema.unit.name);
-        let meaning = kind.into_iter().chain(self.fields.0.iter().map(|(_, value)| value.as_str())).join(" ");
-        if told.is_some() || (is_typed && !described.is_whole) {
-            let why = if told.is_some() { "as you answered" } else { "went by the words that Galloper knows" };
-            self.report.remark(self.entry.place, why, &format!("{troops}={meaning}"));
+        let meaning = kind.or(is_typed.then_some(&said)).unwrap_or(meant);
+        if is_typed && !described.is_whole {
+            self.report.remark("went by the words that Galloper knows", &format!("{troops}={meaning}"));
         }
-        self.report.understood(Topic::Word(troops.to_owned()), &meaning, &words);
-        true
+        self.report.understood(Topic::Word(troops.to_owned()), meaning, &schema.troop_words());
     }
 
     /// With no type, a row is a unit unless it fills a column that only another kind has.
     fn kind_by_columns(&self) -> &'s KindSpec {
-        let filled = self
-            .entry
-            .filled()
-            .filter(|(it, cell)| matches!(it, Column::Field(_)) && !self.schema.words.is_nothing(cell));
-        let mut owners = filled.filter_map(|(it, _)| self.schema.kinds().find(|kind| field(kind, it.word()).is_some()));
-        owners.find(|kind| !["unit", "command"].contains(&kind.name)).unwrap_or(&self.schema.unit)
-    }
-
-    fn columns(&mut self) {
-        for (column, cell) in self.entry.filled() {
-            let Column::Field(name) = column else { continue };
-            let is_for_command = self.schema.command.as_ref().is_some_and(|command| field(command, name).is_some());
-            match field(self.kind, name) {
-                Some(param) => self.give_cell(param, cell),
-                None if is_for_command || self.schema.words.is_nothing(cell) => {}
-                None => self.report.remark(
-                    self.entry.place,
-                    format_args!("passed over, since a {} has no {name}", self.kind.name),
-                    cell,
-                ),
-            }
-        }
+        let (schema, cells) = (self.schema, self.entry.cells.iter());
+        let filled = cells.filter(|(it, cell)| matches!(it, Column::Field(_)) && !schema.words.is_nothing(cell));
+        let mut owners = filled.filter_map(|(it, _)| schema.kinds().find(|kind| field(kind, it.word()).is_some()));
+        owners.find(|kind| !["unit", "command"].contains(&kind.name)).unwrap_or(&schema.unit)
     }
 
     /// A phrase is traits only if all of it is understood, so "not aggressive" is none.
-    fn remarks(&mut self) {
-        let (schema, place) = (self.schema, self.entry.place);
-        let traits = choices(self.kind, "traits").iter().map(AsRef::as_ref).chain(["note"]).collect_vec();
-        for (column, cell) in self.entry.filled().filter(|(it, cell)| it.is_remarks() && !schema.words.is_nothing(cell))
-        {
-            let mut left = Vec::new();
-            for phrase in phrases(cell) {
-                let (described, topic) = (schema.describe(phrase, false), Topic::Word(phrase.to_owned()));
-                let (is_note, mut trial) = (schema.answers.word(phrase) == Some("note"), self.fields.clone());
-                let fits = |(name, value): &Given| name != "type" && trial.give(self.kind, name, value).is_ok();
-                let mentioned =
-                    described.said.iter().find(|(name, _)| name == "traits").map(|(_, value)| value.as_str());
-                if !is_note
-                    && described.is_whole
-                    && self.kind.name == schema.unit.name
-                    && described.said.iter().all(fits)
-                {
-                    self.report.understood(topic, &described.said.iter().map(|(_, value)| value).join(" "), &traits);
-                    self.fields = trial;
-                } else if *column != Column::Traits {
-                    left.push(phrase);
-                } else if let Some(near) = mentioned
-                    .or(misspelt(phrase, choices(self.kind, "traits").iter().map(AsRef::as_ref)))
-                    .filter(|_| !is_note)
-                {
-                    self.report.ask(place, "it could be a trait or a `note`", topic, near, &traits);
-                } else {
-                    self.report.understood(topic, "note", &traits);
-                    left.push(phrase);
-                }
+    fn remarks(&mut self, cell: &str, wants_traits: bool) {
+        let (schema, mut left) = (self.schema, Vec::new());
+        let traits = choices(self.kind, "traits").iter().map(AsRef::as_ref).collect_vec();
+        let ways = [&traits[..], &["note"]].concat();
+        for phrase in phrases(cell) {
+            let (described, topic) = (schema.describe(phrase, false), Topic::Word(phrase.to_owned()));
+            let is_open = schema.answers.word(phrase) != Some("note") && self.kind.name == schema.unit.name;
+            let mut trial = self.fields.clone();
+            let fits = |(name, value): &Given| name != "type" && trial.give(self.kind, name, value).is_ok();
+            let mentioned = described.said.iter().find(|(name, _)| name == "traits").map(|(_, value)| value.as_str());
+            if is_open && described.is_whole && described.said.iter().all(fits) {
+                self.report.understood(topic, &described.said.iter().map(|(_, value)| value).join(" "), &ways);
+                self.fields = trial;
+            } else if let Some(near) = mentioned.or(misspelt(phrase, &traits)).filter(|_| is_open && wants_traits) {
+                self.report.ask("it could be a trait or a `note`", topic, near, &ways);
+            } else {
+                self.report.understood(topic, "note", &ways);
+                left.push(phrase);
             }
-            if !left.is_empty() {
-                let note = if left.len() == phrases(cell).count() { cell.clone() } else { left.join(", ") };
-                self.report.remark(place, "kept as a note", &note);
-                self.give("note", &note);
-            }
+        }
+        if !left.is_empty() {
+            let note = if left.len() == phrases(cell).count() { cell.to_owned() } else { left.join(", ") };
+            self.report.remark("kept as a note", &note);
+            self.give("note", &note);
         }
     }
 
     /// Fills blank cells from the name and the unit above. Strength comes only from a unit of the same type.
-    fn fill_blanks(&mut self, name: &str, above: Option<(&Fields, bool)>) {
+    fn fill_blanks(&mut self, name: &str, above: Option<&Fields>, is_same_command: bool) {
         let (schema, entry, topic) = (self.schema, self.entry, Topic::Word(name.to_owned()));
         let lacks_type = self.fields.get("type").is_none() && field(self.kind, "type").is_some();
-        let may_head = entry.is_blank("type") && (entry.formations.is_empty() || entry.heading.row > 0);
+        let (is_blank, words) = (entry.blanks.iter().any(|it| it == "type"), schema.troop_words());
+        let may_head = is_blank && (entry.formations.is_empty() || entry.heading > 0);
         if lacks_type && may_head && schema.words.names_a_formation(name) && schema.answers.word(name).is_none() {
-            return self.report.ask(entry.place, UNIT_OR_HEADING, topic, "command", &LEVELS);
+            return self.report.ask(UNIT_OR_HEADING, topic, "command", &LEVELS);
         }
-        let (described, words) = (schema.describe(if lacks_type { name } else { "" }, true), self.troop_words());
-        let type_above =
-            above.filter(|(_, is_same)| *is_same && entry.is_blank("type")).and_then(|(it, _)| it.get("type"));
-        match (described.troop_type(), type_above) {
-            (Some(named), Some(above)) if named != above => {
-                return self.report.ask(
-                    entry.place,
-                    "the type is blank, and the name differs from the row above",
-                    topic,
-                    named,
-                    &words,
-                );
-            }
-            (Some(named), None) => {
-                self.report.remark(entry.place, "took the type from the name", &format!("{name}={named}"));
-                self.report.understood(topic.clone(), named, &words);
-                self.give("type", named);
-            }
-            _ => {}
-        }
-        for blank in schema.words.repeated.iter().filter(|field| entry.is_blank(field)) {
-            let Some(((above, is_same), value)) = above.and_then(|it| Some((it, it.0.get(blank)?))) else { continue };
-            if self.fields.get(blank).is_some() || (blank == "strength" && self.fields.get("type") != above.get("type"))
+        if let Some(named) = schema.describe(if lacks_type { name } else { "" }, true).troop_type() {
+            if above.filter(|_| is_same_command && is_blank).and_then(|it| it.get("type")).is_some_and(|it| it != named)
             {
-                continue;
+                return self.report.ask("its type is blank, and its name is not as above", topic, named, &words);
             }
-            let is_usual = blank != "type" && choices(self.kind, blank).first().is_some_and(|it| it == value);
+            self.report.remark("took the type from the name", &format!("{name}={named}"));
+            self.report.understood(topic.clone(), named, &words);
+            self.give("type", named);
+        }
+        for (blank, value) in entry.blanks.iter().filter_map(|blank| Some((blank, above?.get(blank)?))) {
             let (subject, ways) = (Topic::Word(format!("blank {blank}")), ["above", "usual"]);
-            let told = schema.answers.get(&subject).filter(|told| ways.contains(told));
-            if let Some(told) = told {
-                self.report.understood(subject.clone(), told, &ways);
+            let is_usual = blank != "type" && choices(self.kind, blank).first().is_some_and(|it| it == value);
+            let is_other_type = blank == "strength" && self.fields.get("type") != above.and_then(|it| it.get("type"));
+            let way = schema.answers.get(&subject).or((is_same_command || is_usual).then_some("above"));
+            match way {
+                _ if is_other_type || self.fields.get(blank).is_some() => continue,
+                Some("above") => self.give(blank, value),
+                Some(_) => {}
+                None => {
+                    return self.report.ask(
+                        "a command starts with a blank, for `above` or `usual`",
+                        subject,
+                        "above",
+                        &ways,
+                    );
+                }
             }
-            if is_same || is_usual || told == Some("above") {
-                self.report.remark(entry.place, "took from the row above", &format!("{blank}={value}"));
-                self.give(blank, value);
-            } else if told.is_none() {
-                return self.report.ask(
-                    entry.place,
-                    "at the start of a command, a blank could be as `above` or the `usual`",
-                    subject,
-                    "above",
-                    &ways,
-                );
-            }
+            self.report.remark("filled a blank", &format!("{blank}={}", self.fields.get(blank).unwrap_or("usual")));
+            self.report.understood(subject, way.unwrap_or_default(), &ways);
         }
-        if self.fields.get("type").is_none() && !choices(self.kind, "type").is_empty() {
-            let cause = format!("it has no type (these rules have {})", words.join(", "));
-            match name {
-                "" => self.report.fault(entry.place, cause, ""),
-                _ => self.report.ask(entry.place, &cause, topic, "TYPE", &words),
-            }
+        let cause = || format!("it has no type (these rules have {})", words.join(", "));
+        match name {
+            _ if self.fields.get("type").is_some() || choices(self.kind, "type").is_empty() => {}
+            "" => self.report.fault(cause(), ""),
+            _ => self.report.ask(cause(), topic, "TYPE", &words),
         }
+    }
+
+    fn fill_strength(&mut self, name: &str) {
+        if self.fields.get("strength") == Some("0") {
+            self.report.fault("its strength is 0; write the number itself if the cell holds a formula", "");
+        }
+        if self.fields.get("strength").is_some() || field(self.kind, "strength").is_none() {
+            return;
+        }
+        // A dash asks for the usual strength.
+        let (is_needed, is_dash) =
+            (self.schema.needs_strength(&self.fields.0), self.entry.get(&Column::strength()).is_some());
+        let given = self.schema.answers.strength.as_deref().filter(|_| is_needed || !is_dash);
+        if is_needed && given.is_none() {
+            return self.report.ask("no strength is given, and the rules have no usual one", Topic::Strength, "N", ANY);
+        }
+        given.inspect(|strength| self.give("strength", strength));
+        self.report.remark(format_args!("no strength is given, so it has {}", given.unwrap_or("the usual one")), name);
+        self.report.understood(Topic::Strength, given.unwrap_or("the usual"), ANY);
     }
 }
 
 /// The choice that one of the words misspells.
-fn misspelt<'c>(phrase: &str, mut choices: impl Iterator<Item = &'c str>) -> Option<&'c str> {
-    let key = Key::of(phrase);
-    choices.find(|choice| key.words().any(|word| strsim::osa_distance(word, choice) <= choice.len() / 4))
+fn misspelt<'c>(phrase: &str, choices: &[&'c str]) -> Option<&'c str> {
+    let is_near =
+        |choice: &&str| Key::of(phrase).words().any(|it| strsim::osa_distance(it, choice) <= choice.len() / 4);
+    choices.iter().copied().find(is_near)
 }

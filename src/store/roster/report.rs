@@ -13,6 +13,9 @@ use crate::engine::{Fault, limits, text};
 const NAMED: usize = 5;
 const QUOTED_CHARACTERS: usize = 60;
 
+/// The choices of a question whose answer is typed.
+pub const ANY: &[&str] = &[];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     /// The file or sheet, by its place in the report.
@@ -49,41 +52,50 @@ pub struct Report {
     remarks: Messages,
     faults: Messages,
     readings: IndexMap<Topic, Reading>,
+    /// What is being read.
+    pub(super) at: Place,
+    /// The title that stands above the latest sheet.
+    pub(super) title: Option<String>,
     /// Counted before those of one cause are joined.
     pub(super) fault_count: usize,
 }
 
 impl Report {
     /// Starts on a file or a sheet.
-    pub(super) fn open(&mut self, name: String, row: &'static str) -> Place {
+    pub(super) fn open(&mut self, name: String, row: &'static str) {
+        self.at = Place { origin: self.origins.len(), row: 0 };
         self.origins.push((name, row));
-        Place { origin: self.origins.len() - 1, row: 0 }
     }
 
-    pub(super) fn remark(&mut self, place: Place, remark: impl Display, example: &str) {
-        add(&mut self.remarks, place, remark.to_string(), example, None);
+    pub(super) fn go_to(&mut self, row: usize) -> Place {
+        self.at.row = row;
+        self.at
     }
 
-    pub(super) fn fault(&mut self, place: Place, cause: impl Display, example: &str) {
+    pub(super) fn remark(&mut self, remark: impl Display, example: &str) {
+        add(&mut self.remarks, self.at, remark.to_string(), example, None);
+    }
+
+    pub(super) fn fault(&mut self, cause: impl Display, example: &str) {
         self.fault_count += 1;
-        add(&mut self.faults, place, cause.to_string(), example, None);
+        add(&mut self.faults, self.at, cause.to_string(), example, None);
     }
 
     /// Notes how something was read, so that the player can see it and change it.
-    pub(super) fn understood(&mut self, topic: Topic, meaning: &str, choices: &[impl AsRef<str>]) -> &mut Reading {
+    pub(super) fn understood(&mut self, topic: Topic, meaning: &str, choices: &[impl AsRef<str>]) {
         self.readings.entry(topic).or_insert_with_key(|topic| {
             let choices = choices.iter().map(|choice| choice.as_ref().to_owned()).collect();
             Reading { topic: topic.clone(), meaning: meaning.to_owned(), question: None, choices }
-        })
+        });
     }
 
     /// A fault that an answer puts right. Its flag shows `likely`: one of the choices, or a word in capitals.
-    pub(super) fn ask(&mut self, place: Place, cause: &str, topic: Topic, likely: &str, choices: &[impl AsRef<str>]) {
+    pub(super) fn ask(&mut self, cause: impl Display, topic: Topic, likely: &str, choices: &[impl AsRef<str>]) {
         self.fault_count += 1;
-        add(&mut self.faults, place, cause.to_owned(), topic.subject(), Some(topic.flag(likely)));
-        let reading = self.understood(topic, "", choices);
-        reading.question = Some(cause.to_owned());
-        reading.choices.sort_by_key(|choice| choice != likely);
+        add(&mut self.faults, self.at, cause.to_string(), topic.subject(), Some(topic.flag(likely)));
+        let choices = choices.iter().map(|it| it.as_ref().to_owned()).sorted_by_key(|it| it != likely).collect();
+        let (meaning, question) = (String::new(), Some(cause.to_string()));
+        self.readings.insert(topic.clone(), Reading { topic, meaning, question, choices });
     }
 
     pub fn has_faults(&self) -> bool {
@@ -116,16 +128,14 @@ impl Report {
         let sorted = messages.iter().sorted_by_key(|((origin, _), message)| (*origin, message.rows.first()));
         sorted.take(limits::FAULTS).map(|((origin, cause), Message { rows, examples })| {
             let (file, row) = self.origins.get(*origin).cloned().unwrap_or_default();
-            let rows = some_of(rows.iter().filter(|row| **row > 0).map(ToString::to_string).collect());
-            let place = match rows {
-                (0, _) => file,
-                (count, rows) => format!("{file}, {row}{} {rows}", if count > 1 { "s" } else { "" }),
-            };
-            let cause = match some_of(examples.keys().filter(|it| !it.is_empty()).map(|it| quoted(it)).collect()) {
-                (0, _) => cause.clone(),
-                (_, examples) => format!("{cause}: {examples}"),
-            };
-            (Fault::new(place, None, cause), examples.values().flatten().take(NAMED).join(" "))
+            let rows = rows.iter().filter(|row| **row > 0).collect_vec();
+            let place = format!("{file}, {row}{} {}", if rows.len() > 1 { "s" } else { "" }, some_of(rows.iter()));
+            let quoted = some_of(examples.keys().filter(|it| !it.is_empty()).map(|it| quoted(it)));
+            let cause = if quoted.is_empty() { cause.clone() } else { format!("{cause}: {quoted}") };
+            (
+                Fault::new(if rows.is_empty() { file } else { place }, None, cause),
+                examples.values().flatten().take(NAMED).join(" "),
+            )
         })
     }
 }
@@ -136,10 +146,10 @@ fn add(messages: &mut Messages, place: Place, cause: String, example: &str, flag
     message.examples.insert(example.to_owned(), flag);
 }
 
-/// How many there are, and "a, b, c, d, e and 7 more".
-fn some_of(items: Vec<String>) -> (usize, String) {
-    let (count, more) = (items.len(), items.len().saturating_sub(NAMED));
-    (count, text::listed(items.into_iter().take(NAMED).chain((more > 0).then(|| format!("{more} more"))), "and"))
+/// "a, b, c, d, e and 7 more"
+fn some_of(mut items: impl Iterator<Item = impl Display>) -> String {
+    let (named, more) = (items.by_ref().take(NAMED).map(|it| it.to_string()).collect_vec(), items.count());
+    text::listed(named.into_iter().chain((more > 0).then(|| format!("{more} more"))), "and")
 }
 
 fn quoted(text: &str) -> String {

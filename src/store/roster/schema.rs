@@ -4,9 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::answers::Answers;
+use super::columns::{COLUMNS, Column};
 use super::games::takes_forces;
 use super::words::{Key, Words};
-use crate::engine::{Game, Id, Kind, KindSpec, Line, Param, Word, limits};
+use crate::engine::{Author, Game, Id, Kind, KindSpec, Line, Move, NotPlayed, Param, View, Viewer, Word, limits};
 
 /// The most words in one term, such as "lack of moral fibre".
 const LONGEST_TERM: usize = 5;
@@ -28,6 +29,9 @@ impl Description {
 }
 
 pub struct Schema {
+    /// The game that the forces join, and the umpire's view of it.
+    pub game: Box<dyn Game>,
+    pub view: View,
     pub words: Words,
     pub answers: Answers,
     pub unit: KindSpec,
@@ -35,6 +39,8 @@ pub struct Schema {
     pub command: Option<KindSpec>,
     /// Leaders, blanks and whatever else a side may have.
     pub others: Vec<KindSpec>,
+    /// What each title may mean, likeliest first.
+    titles: FxHashMap<Key, Vec<Column>>,
     /// For each term that describes a unit, its possible meanings.
     terms: FxHashMap<Key, Vec<Vec<Given>>>,
 }
@@ -51,13 +57,25 @@ pub fn choices<'k>(kind: &'k KindSpec, name: &str) -> &'k [Word] {
 }
 
 impl Schema {
-    pub fn of(game: &dyn Game, words: Words, answers: Answers) -> Option<Self> {
+    pub fn of(game: Box<dyn Game>, words: Words, answers: Answers) -> Option<Self> {
         let belongs = |kind: &KindSpec| field(kind, "side").or(field(kind, "in")).is_some();
         let mut others = game.kinds().into_iter().filter(|kind| kind.can_be_added && belongs(kind)).collect_vec();
         let mut take = |name| others.iter().position(|kind| kind.name == name).map(|place| others.remove(place));
-        let unit = take("unit").filter(|_| takes_forces(game))?;
+        let unit = take("unit").filter(|_| takes_forces(game.as_ref()))?;
         let command = take("command").filter(|_| field(&unit, "in").is_some());
-        let mut schema = Self { terms: terms(&unit, &words), words, answers, unit, command, others };
+        let (view, terms, titles) = (game.view(&Viewer::Umpire), terms(&unit, &words), FxHashMap::default());
+        let mut schema = Self { game, view, terms, titles, words, answers, unit, command, others };
+        // A roster's "status" is seldom whether a piece is still in play.
+        let fields = schema.kinds().flat_map(|kind| &kind.fields).map(|it| &*it.name).filter(|it| *it != "status");
+        let own = fields.chain(schema.words.columns.keys().map(String::as_str)).map(|name| (Key::of(name), name, 0));
+        let others = schema
+            .words
+            .columns
+            .iter()
+            .flat_map(|(name, all)| (1..).zip(all).map(|(rank, it)| (it.clone(), name.as_str(), rank)));
+        let meanings =
+            own.chain(others).filter_map(|(key, name, rank)| Some((key, Column::called(name, rank, &schema)?)));
+        schema.titles = meanings.into_group_map().into_iter().collect();
         let told = schema.answers.words.iter().map(|(word, meaning)| (word.clone(), schema.describe(meaning, true)));
         let told = told.filter(|(_, meant)| meant.is_whole).map(|(word, meant)| (word, vec![meant.said])).collect_vec();
         schema.terms.extend(told);
@@ -67,6 +85,39 @@ impl Schema {
     /// Units first, so that a column's title means a unit's field if it can.
     pub fn kinds(&self) -> impl Iterator<Item = &KindSpec> {
         [&self.unit].into_iter().chain(&self.command).chain(&self.others)
+    }
+
+    /// What a title may mean, with or without a part in brackets.
+    pub fn titled(&self, title: &str) -> &[Column] {
+        let forms = [Some(title), title.split_once(['(', '[']).map(|(bare, _)| bare)];
+        forms.into_iter().flatten().find_map(|it| self.titles.get(&Key::of(it))).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a column has been said to hold.
+    pub fn told(&self, title: &str) -> Option<Column> {
+        Column::called(self.answers.columns.get(&Key::of(title))?, 0, self)
+    }
+
+    /// All that a column can be said to hold.
+    pub fn column_words(&self) -> Vec<String> {
+        let fields = self.kinds().flat_map(|kind| &kind.fields).map(|it| &*it.name);
+        let all = ["strength"].into_iter().chain(COLUMNS.map(|(word, _)| word)).chain(fields);
+        all.filter_map(|name| Some(Column::called(name, 0, self)?.word().to_owned())).unique().collect()
+    }
+
+    /// All that the word for a piece's type can be said to mean.
+    pub fn troop_words(&self) -> Vec<&str> {
+        choices(&self.unit, "type").iter().map(AsRef::as_ref).chain(self.others.iter().map(|kind| kind.name)).collect()
+    }
+
+    /// Whether a unit with these fields must be given a strength. Only the rules know, so it tries adding one.
+    pub fn needs_strength(&self, fields: &[Given]) -> bool {
+        let side = self.view.sides().next().map(|side| side.id.clone()).unwrap_or_default();
+        let command = self.command.as_ref().map(|_| Line::new("add").word("command").word("trial").key("side", &side));
+        let unit = Line { keys: fields.to_vec(), ..Line::new("add").word("unit").word("trial-unit") };
+        let unit = if command.is_some() { unit.key("in", "trial") } else { unit.key("side", &side) };
+        let tried = self.game.preview(&Move::new(&Author::UMPIRE, command.into_iter().chain([unit])));
+        matches!(tried, Err(NotPlayed::Refused(refusal)) if refusal.wants.contains(&"strength"))
     }
 
     /// A cell as the value of a field, if it can be one.

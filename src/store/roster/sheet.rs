@@ -1,8 +1,9 @@
 //! A spreadsheet as rows of tidy text, whatever file it came from.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use std::ops::RangeInclusive;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::{limits, text};
@@ -26,28 +27,24 @@ pub struct Sheet {
 }
 
 /// The rows and the columns of a merged cell.
-pub type Merge = (RangeInclusive<usize>, RangeInclusive<usize>);
+pub type Merge = (Range<usize>, Range<usize>);
 
 /// A row with something in it. Empty cells take no room, however far off the next one is.
 pub struct SheetRow {
     /// Counted from 1, as the player's editor shows it.
     pub number: usize,
-    pub cells: Vec<Cell>,
-}
-
-pub struct Cell {
-    pub column: usize,
-    pub text: String,
+    /// Each with its column.
+    pub cells: Vec<(usize, String)>,
 }
 
 impl SheetRow {
     pub fn get(&self, column: usize) -> Option<&str> {
-        let place = self.cells.binary_search_by_key(&column, |cell| cell.column).ok()?;
-        self.cells.get(place).map(|cell| cell.text.as_str())
+        let place = self.cells.binary_search_by_key(&column, |(at, _)| *at).ok()?;
+        self.cells.get(place).map(|(_, text)| text.as_str())
     }
 
     pub fn text(&self) -> String {
-        self.cells.iter().map(|cell| &cell.text).join(", ")
+        self.cells.iter().map(|(_, text)| text).join(", ")
     }
 }
 
@@ -63,20 +60,17 @@ impl Budget {
     /// Puts a cell at the end of a sheet, unless it is blank.
     pub fn put(&mut self, sheet: &mut Sheet, row: usize, column: usize, raw: &str) -> Result<(), String> {
         self.bytes += raw.len();
-
         if raw.chars().nth(limits::LINE_CHARACTERS).is_some() {
             return Err(format!("row {row}: a cell has at most {} characters", limits::LINE_CHARACTERS));
         }
         let text = tidy(raw);
-        if text.is_empty() {
-            return self.check();
-        }
-        self.cells += 1;
+        self.cells += usize::from(!text.is_empty());
         match sheet.rows.last_mut().filter(|last| last.number == row) {
-            Some(last) => last.cells.push(Cell { column, text }),
+            _ if text.is_empty() => {}
+            Some(last) => last.cells.push((column, text)),
             None => {
                 self.rows += 1;
-                sheet.rows.push(SheetRow { number: row, cells: vec![Cell { column, text }] });
+                sheet.rows.push(SheetRow { number: row, cells: vec![(column, text)] });
             }
         }
         self.check()
@@ -84,16 +78,16 @@ impl Budget {
 
     /// Gives each row of a merged cell its text, and drops whatever lies hidden under it.
     pub fn merge(&mut self, sheet: &mut Sheet, (rows, columns): Merge) -> Result<(), String> {
-        let first = sheet.rows.partition_point(|row| row.number < *rows.start());
-        let top = sheet.rows.get(first).filter(|row| row.number == *rows.start());
-        let shown = top.and_then(|row| row.get(*columns.start())).map(str::to_owned);
+        let first = sheet.rows.partition_point(|row| row.number < rows.start);
+        let top = sheet.rows.get(first).filter(|row| row.number == rows.start);
+        let shown = top.and_then(|row| row.get(columns.start)).map(str::to_owned);
         for row in sheet.rows.iter_mut().skip(first).take_while(|row| rows.contains(&row.number)) {
             self.cells += 1;
             self.bytes += shown.as_ref().map_or(0, String::len);
             self.check()?;
-            let from = row.cells.partition_point(|cell| cell.column < *columns.start());
-            let to = row.cells.partition_point(|cell| cell.column <= *columns.end()).max(from);
-            row.cells.splice(from..to, shown.clone().map(|text| Cell { column: *columns.start(), text }));
+            let from = row.cells.partition_point(|(at, _)| *at < columns.start);
+            let to = row.cells.partition_point(|(at, _)| *at < columns.end).max(from);
+            row.cells.splice(from..to, shown.clone().map(|text| (columns.start, text)));
         }
         Ok(())
     }

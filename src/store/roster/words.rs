@@ -89,9 +89,9 @@ impl Words {
         cell.is_empty() || self.nothing.contains(&Key::of(cell))
     }
 
-    /// `8`, `8,0` or `8 figs`, in a column of `what`. `1.000` could be thousands or a fraction, so it is neither.
+    /// `8`, `8,0`, `8*` or `8 figs`, in a column of `what`. `1.000` could be thousands or a fraction, so it is neither.
     pub fn whole(&self, what: &str, cell: &str) -> Option<u32> {
-        let plain: String = cell.nfkc().collect();
+        let plain: String = cell.trim_end_matches(['*', '†', '‡']).nfkc().collect();
         let is_noun = |rest: &str| self.columns.get(what).is_some_and(|nouns| nouns.contains(&Key::of(rest)));
         let noun = plain.find(char::is_alphabetic).and_then(|start| plain.split_at_checked(start));
         let digits = noun.filter(|(_, rest)| is_noun(rest)).map_or(plain.as_str(), |(digits, _)| digits);

@@ -26,6 +26,7 @@ pub fn of(rules: &RulesFile) -> Vec<DataFault> {
     check.lookups("tables", &rules.tables);
     reminders(&mut check, rules);
     types(&mut check, rules);
+    super::lists::check(&mut check, rules);
     check.faults
 }
 

@@ -30,6 +30,7 @@ pub struct RulesFile {
     pub tags: Vec<Id>,
     pub types: Vec<TroopType>,
     pub formations: Vec<FormationRule>,
+    pub lists: super::lists::Mapping,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

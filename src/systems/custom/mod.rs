@@ -7,6 +7,7 @@ mod corrections;
 mod dealing;
 mod faults;
 mod file;
+mod lists;
 mod pieces;
 mod profiles;
 mod reminders;
@@ -64,6 +65,10 @@ impl Rules for Custom {
 
     fn templates(known: &World<Self>) -> Vec<Template> {
         templates::of(known.tables())
+    }
+
+    fn take_profiles(rules: &RulesFile, profiles: &mut [&mut crate::engine::Profile]) -> crate::engine::TableChanges {
+        lists::take(rules, profiles)
     }
 }
 

@@ -72,7 +72,7 @@ impl Typed for Carried {
 
 impl RulesFile {
     pub fn weapon(&self, id: &Id) -> Option<&Weapon> {
-        self.weapons.iter().find(|weapon| weapon.id == *id)
+        self.weapons.iter().chain(&self.lists.weapons).find(|weapon| weapon.id == *id)
     }
 
     /// The tags that a piece may have: the file's own, and those of its types.

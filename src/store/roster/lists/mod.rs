@@ -11,16 +11,17 @@ pub use self::typed::{is_typed, typed};
 use super::columns::Column;
 use super::entry::Entry;
 use super::format::unread;
-use super::report::{Place, Report};
-use super::schema::Given;
+use super::muster::{Part, Side};
+use super::report::Report;
+use super::schema::{Given, Schema};
 use super::words::{Pattern, pattern};
-use crate::engine::{Profile, Stat, WeaponProfile, limits};
+use crate::engine::{Profile, Stat, TableChanges, WeaponProfile, limits};
 
 /// What a unit's card keeps. With every character escaped, its line is still within the limit.
 const CARD_CHARACTERS: usize = 4_000;
 
 /// One side, as a list builder exported it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ArmyList {
     pub builder: &'static str,
     pub name: String,
@@ -82,61 +83,82 @@ impl ArmyList {
         }
     }
 
-    pub fn entries(&self, whole: Place, report: &mut Report) -> Vec<Entry> {
-        for (row, remark, example) in &self.remarks {
-            report.remark(Place { row: *row, ..whole }, remark, example);
+    /// Its units, and its name or else that of its file.
+    pub fn part(self, stem: String, report: &mut Report) -> Part {
+        for (line, remark, example) in &self.remarks {
+            report.go_to(*line);
+            report.remark(remark, example);
         }
+        report.go_to(0);
         let ours = self.units.iter().filter_map(|unit| unit.profile.points).sum::<f64>() + self.other_points;
-        check_points(self.total, ours, whole, report);
-        let entry = |unit: &ListedUnit| {
-            let Profile { name, points, .. } = &unit.profile;
-            let is_renamed = !unit.own_name.is_empty() && unit.own_name != *name;
-            Entry {
-                place: Place { row: unit.line, ..whole },
-                formations: unit.formations.clone(),
-                heading: Place { row: unit.force, ..whole },
-                cells: vec![(Column::Name, if is_renamed { &unit.own_name } else { name }.clone())],
-                points: *points,
-                profile: Some(unit.profile.clone()),
-                texts: is_renamed.then(|| format!("Listed as {name}")).into_iter().chain(unit.texts.clone()).collect(),
-                ..Entry::default()
-            }
-        };
-        self.units.iter().map(entry).collect()
+        check_points(self.total, ours, report);
+        let entries = self.units.into_iter().map(|unit| unit.entry(report)).collect();
+        (entries, Some(if self.name.is_empty() { stem } else { self.name }))
     }
 }
 
+impl ListedUnit {
+    fn entry(self, report: &mut Report) -> Entry {
+        let Self { line, own_name, formations, force, profile, texts } = self;
+        let place = report.go_to(line);
+        for stat in &profile.unread {
+            report.remark("warning: the rules file cannot take these as numbers, so they are only on the cards", stat);
+        }
+        let own_name = Some(own_name).filter(|name| !name.is_empty() && *name != profile.name);
+        let card = [
+            points_text(profile.points),
+            own_name.iter().map(|_| format!("Listed as {}", profile.name)).collect(),
+            stats(&profile.stats),
+        ];
+        let card = card
+            .into_iter()
+            .chain(profile.weapons.iter().map(weapon))
+            .chain([profile.keywords.join(", ")])
+            .chain(texts);
+        let (note, mut fields) = (note(card), profile.fields);
+        let figures = profile.figures.filter(|_| fields.iter().all(|(name, _)| name != "strength"));
+        fields.extend(figures.map(|figures| ("strength".to_owned(), figures.to_string())).into_iter().chain(note));
+        let cells = vec![(Column::Name, own_name.unwrap_or(profile.name))];
+        Entry { place, formations, heading: force, cells, points: profile.points, fields, ..Entry::default() }
+    }
+}
+
+/// The lists once the rules have taken what they can from their profiles, and what the tables must gain for that.
+pub fn profiled<'l>(lists: impl Iterator<Item = &'l ArmyList>, schema: &Schema) -> (Vec<ArmyList>, TableChanges) {
+    let mut lists = lists.cloned().collect_vec();
+    let mut profiles = lists.iter_mut().flat_map(|list| &mut list.units).map(|unit| &mut unit.profile).collect_vec();
+    let tables = schema.game.take_profiles(&mut profiles);
+    (lists, tables)
+}
+
+/// `None` if its files give no points.
+pub fn points(side: &Side) -> Option<f64> {
+    side.pieces().filter_map(|piece| Some(piece.points? * f64::from(piece.copies))).sum1().map(rounded)
+}
+
 /// Sums of fractions such as 0.1 are not exact.
-pub fn rounded(points: f64) -> f64 {
+fn rounded(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
 
-fn check_points(stated: Option<f64>, ours: f64, place: Place, report: &mut Report) {
+fn check_points(stated: Option<f64>, ours: f64, report: &mut Report) {
     let remark = match (stated.map(rounded), rounded(ours)) {
         (None, _) => return,
         (Some(stated), ours) if stated == ours => format!("the list says {stated} points, and ours agree"),
         (Some(stated), ours) => format!("warning: the list says {stated} points, but what was read comes to {ours}"),
     };
-    report.remark(place, remark, "");
+    report.remark(remark, "");
 }
 
-/// The fields that the rules took from an entry's profile, and a note of its points and all that they left.
-pub fn fields(entry: &Entry) -> Vec<Given> {
-    let mut parts = Vec::from_iter(entry.points.map(|points| format!("{} points", rounded(points))));
-    let mut fields = Vec::new();
-    if let Some(profile) = &entry.profile {
-        fields.clone_from(&profile.fields);
-        let figures = profile.figures.filter(|_| fields.iter().all(|(name, _)| name != "strength"));
-        fields.extend(figures.map(|figures| ("strength".to_owned(), figures.to_string())));
-        parts.push(stats(&profile.stats));
-        parts.extend(profile.weapons.iter().map(weapon));
-        parts.push(profile.keywords.join(", "));
-    }
-    let note =
-        parts.iter().chain(&entry.texts).filter(|it| !it.is_empty()).map(|it| it.trim_end_matches('.')).join(". ");
+fn points_text(points: Option<f64>) -> String {
+    points.map(|points| format!("{} points", rounded(points))).unwrap_or_default()
+}
+
+/// What stays on a unit's card as text.
+fn note(parts: impl IntoIterator<Item = String>) -> Option<Given> {
+    let note = parts.into_iter().filter(|it| !it.is_empty()).map(|it| it.trim_end_matches('.').to_owned()).join(". ");
     let more = if note.chars().nth(CARD_CHARACTERS).is_some() { "..." } else { "" };
-    fields.extend((!note.is_empty()).then(|| ("note".to_owned(), format!("{note:.CARD_CHARACTERS$}{more}"))));
-    fields
+    (!note.is_empty()).then(|| ("note".to_owned(), format!("{note:.CARD_CHARACTERS$}{more}")))
 }
 
 /// `M 6", Save 4+`

@@ -3,13 +3,13 @@
 //! XML takes the shape of New Recruit's JSON: `<costs><cost/></costs>` is an array `costs`, and text is `$text`.
 
 use quick_xml::XmlVersion;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::BytesStart;
 use serde_json::{Map, Value};
 
 use crate::engine::limits;
 use crate::store::roster::format::unread;
-use crate::store::roster::ods::resolve;
 use crate::store::roster::sheet::{as_name, tidy, too_deep};
+use crate::store::roster::xml::{self, Xml};
 
 /// A list of 1 MB has about 30,000. Each takes memory, however little it has in it.
 const MOST_VALUES: usize = 2_000_000;
@@ -41,55 +41,46 @@ pub fn from_json(text: &str) -> Result<Value, String> {
 }
 
 pub fn from_xml(text: &str) -> Result<Value, String> {
-    let mut reader = quick_xml::Reader::from_str(text.trim_start());
-    reader.config_mut().expand_empty_elements = true;
     // Each element that is open, with its attributes and its children so far.
-    let (mut open, mut values) = (Vec::<(Map<String, Value>, Vec<Value>)>::new(), 0);
-    loop {
-        let line = text.bytes().take(reader.buffer_position() as usize);
-        let fault = |how: String| {
-            format!("its XML is {how} at line {}; export it again", 1 + line.filter(|it| *it == b'\n').count())
-        };
-        let written = match reader.read_event() {
-            Ok(Event::DocType(kind)) if kind.to_lowercase().starts_with("html") => {
-                return Err(unread("a web page (HTML)"));
+    let (mut open, mut values, mut tree) = (Vec::<(Map<String, Value>, Vec<Value>)>::new(), 0, None);
+    xml::walk(text.as_bytes(), |part| {
+        match part {
+            Xml::Open(_) if tree.is_some() => {
+                return Err("a second list follows the first; give each side a file of its own".to_owned());
             }
-            Ok(Event::DocType(_)) => {
-                return Err("its XML has a DOCTYPE, whose entities are never expanded; export it again".into());
+            Xml::Open(tag) if open.is_empty() && tag.local_name().as_ref() != "roster" => {
+                return Err(unread(foreign(tag)));
             }
-            Ok(Event::Start(tag)) if open.is_empty() && tag.local_name().as_ref() != "roster" => {
-                return Err(unread(foreign(&tag)));
-            }
-            Ok(Event::Start(_)) if open.len() == limits::NESTING => return Err(too_deep()),
-            Ok(Event::Start(_)) if values > MOST_VALUES => return Err(too_many()),
-            Ok(Event::Start(tag)) => {
-                let attributes = attributes(&tag).map_err(|error| fault(format!("damaged ({error})")))?;
+            Xml::Open(_) if values > MOST_VALUES => return Err(too_many()),
+            Xml::Open(tag) => {
+                let attributes = attributes(tag).map_err(|_| {
+                    format!(
+                        "a <{:.40}> in its XML is damaged, or has an entity of its own, which is never expanded",
+                        tag.local_name().as_ref()
+                    )
+                })?;
                 values += 1 + attributes.len();
                 open.push((attributes, Vec::new()));
-                continue;
             }
-            Ok(Event::End(tag)) => {
+            Xml::Close(name) => {
                 let (own, children) = open.pop().unwrap_or_default();
-                let name = tag.local_name().as_ref().to_owned();
                 let value = if name.ends_with('s') { Value::Array(children) } else { Value::Object(own) };
                 match open.last_mut() {
-                    None => return Ok(Value::from_iter([(name, value)])),
-                    Some((_, siblings)) if value.is_object() && name != "description" => siblings.push(value),
-                    Some((parent, _)) => _ = parent.insert(name, value),
+                    None => tree = Some(Value::from_iter([(name, value)])),
+                    Some((_, siblings)) if value.is_object() => siblings.push(value),
+                    Some((parent, _)) => _ = parent.insert(name.to_owned(), value),
                 }
-                continue;
             }
-            Ok(Event::Text(text)) => text.to_string(),
-            Ok(Event::CData(text)) => text.to_string(),
-            Ok(Event::GeneralRef(entity)) => resolve(&entity),
-            Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_)) => return Err(fault("cut short".to_owned())),
-            Ok(_) => continue,
-            Err(error) => return Err(fault(format!("damaged ({error})"))),
-        };
-        if let Some(Value::String(text)) = open.last_mut().map(|(own, _)| own.entry(TEXT).or_insert("".into())) {
-            text.push_str(&written);
+            Xml::Text(written) => {
+                if let Some(Value::String(text)) = open.last_mut().map(|(own, _)| own.entry(TEXT).or_insert("".into()))
+                {
+                    text.push_str(written);
+                }
+            }
         }
-    }
+        Ok(())
+    })?;
+    tree.ok_or_else(|| "its XML is cut short; export it again".to_owned())
 }
 
 fn attributes(tag: &BytesStart) -> Result<Map<String, Value>, quick_xml::Error> {

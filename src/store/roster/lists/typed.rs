@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::check_points;
+use super::{check_points, note, points_text};
 use crate::engine::{limits, text};
+use crate::store::roster::answers::Topic;
 use crate::store::roster::columns::Column;
 use crate::store::roster::entry::{Entry, Role};
 use crate::store::roster::headings::{self, Sides};
@@ -62,13 +63,9 @@ pub fn is_typed(text: &str) -> bool {
     troops > opening().filter(|line| CELL.groups::<0>(line).is_some()).count()
 }
 
-pub fn typed(text: &str, whole: Place, schema: &Schema, report: &mut Report) -> Vec<Entry> {
+pub fn typed(text: &str, schema: &Schema, report: &mut Report) -> Vec<Entry> {
     if text.lines().nth(MOST_ROWS).is_some() || text.lines().any(|line| line.len() > limits::LINE_CHARACTERS) {
-        report.fault(
-            whole,
-            format_args!("{}; a line has at most {} characters", too_many(), limits::LINE_CHARACTERS),
-            "",
-        );
+        report.fault(format_args!("{}; a line has at most {} characters", too_many(), limits::LINE_CHARACTERS), "");
         return Vec::new();
     }
     let lines =
@@ -76,13 +73,13 @@ pub fn typed(text: &str, whole: Place, schema: &Schema, report: &mut Report) -> 
     let has_colons = lines.iter().any(|(_, line)| divided(line).0.is_some_and(|it| !schema.words.is_total(it)));
     let (mut entries, mut points) = (Vec::new(), 0.0);
     for (row, line) in &lines {
-        let place = Place { row: *row, ..whole };
+        let place = report.go_to(*row);
         let heading = |name: &str| Entry { place, role: Role::Heading(name.to_owned()), ..Entry::default() };
         let (label, rest) = divided(line);
         let told = schema.answers.word(rest);
         let is_short = !has_colons && rest.split(' ').count() <= HEADING_WORDS && !rest.ends_with(['.', '!', '?', ',']);
         if schema.words.is_total(label.unwrap_or(line)) || (!is_counted(line) && schema.words.is_total(line)) {
-            check_points(without_points(line).1, std::mem::take(&mut points), place, report);
+            check_points(without_points(line).1, std::mem::take(&mut points), report);
             continue;
         }
         entries.extend(label.map(heading));
@@ -114,8 +111,8 @@ pub fn typed(text: &str, whole: Place, schema: &Schema, report: &mut Report) -> 
         {
             entries.push(heading(rest));
         } else {
-            report.remark(place, "passed over what is neither a heading nor troops with their number", line);
-            report.understood(crate::store::roster::Topic::Word(rest.to_owned()), "none", &headings::LEVELS);
+            report.remark("passed over what is neither a heading nor troops with their number", line);
+            report.understood(Topic::Word(rest.to_owned()), "none", &headings::LEVELS);
         }
     }
     let is_heading = |entry: &Entry| matches!(entry.role, Role::Heading(_));
@@ -174,5 +171,5 @@ fn troops(item: &str, place: Place) -> Entry {
             points / copies
         }
     });
-    Entry { place, cells, points, ..Entry::default() }
+    Entry { place, cells, points, fields: Vec::from_iter(note([points_text(points)])), ..Entry::default() }
 }

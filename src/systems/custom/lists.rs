@@ -1,0 +1,224 @@
+//! How the profiles, weapons and keywords of an imported army list fill a rules file's tracks, weapons and tags.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use ron::value::RawValue;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::file::{RulesFile, word};
+use super::profiles::{Carried, TAGS, WEAPONS, Weapon};
+use crate::battle::file_rules::{Checker, STRENGTH};
+use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, to_record};
+
+/// For each name of the file's own, what lists call it. Its own name always counts.
+type Names = BTreeMap<Id, Vec<String>>;
+
+#[serde_with::apply(_ => #[serde(default)])]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mapping {
+    pub tracks: Names,
+    /// The tracks that a list gives for one figure, and a unit keeps for all.
+    pub per_figure: Vec<Id>,
+    /// The numbers of weapons.
+    pub numbers: Names,
+    pub tags: Names,
+    pub types: Names,
+    /// The weapons that lists have brought. An import writes them into its scenario.
+    pub weapons: Vec<Weapon>,
+}
+
+/// The longest id that is made from a weapon's name.
+const WEAPON_ID: usize = 24;
+
+pub fn check(check: &mut Checker, rules: &RulesFile) {
+    let Mapping { tracks, per_figure, tags, types, .. } = &rules.lists;
+    let (kept, all_tags) = (unit_tracks(rules), rules.all_tags().chain(weapon_tags(rules)).cloned().collect());
+    for (field, what, names, known) in [
+        ("tracks", "unit's track", tracks, &kept),
+        ("tags", "tag", tags, &all_tags),
+        ("types", "type", types, &check.names.types),
+    ] {
+        names.keys().for_each(|id| _ = check.known(format_args!("lists.{field}.{id}"), what, id, known));
+    }
+    for (place, id) in per_figure.iter().enumerate() {
+        check.known(format_args!("lists.per_figure.{place}"), "unit's track", id, &kept);
+    }
+}
+
+fn unit_tracks(rules: &RulesFile) -> IndexSet<Id> {
+    rules.tracks_of("unit").map(|track| track.id.clone()).chain([Id::new(STRENGTH)]).collect()
+}
+
+fn weapon_tags(rules: &RulesFile) -> impl Iterator<Item = &Id> {
+    rules.weapons.iter().flat_map(|weapon| &weapon.tags)
+}
+
+/// Moves into each profile's fields whatever the rules have a place for.
+pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
+    let mut armoury = Armoury::of(rules);
+    for profile in profiles {
+        take_tracks(rules, profile);
+        let names = || [&profile.name].into_iter().chain(&profile.keywords);
+        let is_type = |id: &Id, text: &str| spellings(id, &rules.lists.types).any(|name| key(name) == key(text));
+        let troop_type = names().find_map(|text| {
+            rules.types.iter().find(|it| is_type(&it.id, text) || (!it.name.is_empty() && key(&it.name) == key(text)))
+        });
+        let tags = take_tags(rules.all_tags(), &rules.lists.tags, &mut profile.keywords);
+        let own_tags = troop_type.iter().flat_map(|known| &known.tags).filter(|_| !tags.is_empty());
+        let fields = [
+            ("type", troop_type.map(|known| known.id.to_string()).unwrap_or_default()),
+            (TAGS, tags.iter().chain(own_tags).unique().join(",")),
+            (WEAPONS, armoury.take(profile).iter().join(",")),
+        ];
+        let given =
+            fields.into_iter().filter(|(name, value)| !value.is_empty() && rules.track(&Id::new(name)).is_none());
+        profile.fields.extend(given.map(|(name, value)| (name.to_owned(), value)));
+    }
+    let lines = armoury.weapons.iter().flat_map(to_record).map(|weapon| format!("            {weapon},\n")).join("");
+    let weapons = RawValue::from_boxed_ron(format!("[\n{lines}        ]").into()).ok();
+    weapons.filter(|_| !armoury.weapons.is_empty()).map(|it| ("lists.weapons".to_owned(), it)).into_iter().collect()
+}
+
+fn take_tracks(rules: &RulesFile, profile: &mut Profile) {
+    for id in unit_tracks(rules) {
+        // Many books have a Strength that has nothing to do with how many there are.
+        let names = spellings(&id, &rules.lists.tracks).filter(|name| !id.is(STRENGTH) || *name != STRENGTH);
+        let figures = if rules.lists.per_figure.contains(&id) { profile.figures.unwrap_or(1) } else { 1 };
+        let level = |number: i32| {
+            let level = u32::try_from(number).ok()?.checked_mul(figures).filter(|it| *it <= limits::AMOUNT)?;
+            rules.track(&id).is_none_or(|track| track.within_limits(level) == level).then_some(level)
+        };
+        match find(names, &profile.stats, &profile.keywords).map(|found| (found.number.and_then(level), found)) {
+            Some((Some(level), _)) => profile.fields.push((word(&id).to_string(), level.to_string())),
+            Some((None, found)) => profile.unread.push(format!("{}: {}", profile.name, found.text)),
+            None => {}
+        }
+    }
+}
+
+/// The tags that the keywords spell. Those keywords are taken out.
+fn take_tags<'r>(tags: impl Iterator<Item = &'r Id>, names: &Names, keywords: &mut Vec<String>) -> Vec<Id> {
+    let is_spelt = |tag: &&Id| {
+        let spells = |keyword: &mut String| spellings(tag, names).any(|name| key(name) == key(keyword));
+        keywords.extract_if(.., spells).count() > 0
+    };
+    tags.filter(is_spelt).cloned().collect()
+}
+
+/// The weapons that lists bring, each kept once.
+struct Armoury<'r> {
+    rules: &'r RulesFile,
+    numbers: IndexSet<&'r Id>,
+    weapons: Vec<Weapon>,
+    ids: FxHashMap<(String, BTreeMap<Id, i32>, Vec<Id>), Id>,
+    /// How many weapons have been given each stem for their ids.
+    stems: FxHashMap<String, usize>,
+}
+
+impl<'r> Armoury<'r> {
+    fn of(rules: &'r RulesFile) -> Self {
+        let numbers = rules.weapons.iter().flat_map(|it| it.numbers.keys()).chain(rules.lists.numbers.keys()).collect();
+        let weapons = rules.lists.weapons.clone();
+        let ids = weapons.iter().map(|it| ((it.name.clone(), it.numbers.clone(), it.tags.clone()), it.id.clone()));
+        Self { rules, numbers, ids: ids.collect(), weapons, stems: FxHashMap::default() }
+    }
+
+    /// What the unit carries. A weapon of which the rules took everything leaves the profile.
+    fn take(&mut self, profile: &mut Profile) -> Vec<Carried> {
+        let mut counts = indexmap::IndexMap::<Id, u32>::new();
+        profile.weapons.retain_mut(|listed| {
+            let Some(id) = self.weapon(listed, &mut profile.unread) else { return true };
+            let count = counts.entry(id).or_default();
+            *count = count.saturating_add(listed.count).min(limits::AMOUNT);
+            !listed.stats.is_empty() || !listed.keywords.is_empty()
+        });
+        // With no count, a unit has one to each point of strength, and so loses them with its figures.
+        let strength = profile.fields.iter().find(|(name, _)| name == STRENGTH).and_then(|(_, it)| it.parse().ok());
+        let carried = |(weapon, count)| Carried {
+            weapon,
+            count: Some(count).filter(|it| Some(*it) != strength.or(profile.figures)),
+        };
+        counts.into_iter().map(carried).collect()
+    }
+
+    /// A weapon with the list's numbers, or failing any, the file's own of that name.
+    fn weapon(&mut self, listed: &mut WeaponProfile, unread: &mut Vec<String>) -> Option<Id> {
+        let (rules, mut numbers, mut taken) = (self.rules, BTreeMap::new(), Vec::new());
+        for id in &self.numbers {
+            match find(spellings(id, &rules.lists.numbers), &listed.stats, &listed.keywords) {
+                Some(Found { number: Some(number), text }) => {
+                    numbers.insert((*id).clone(), number);
+                    taken.push(text);
+                }
+                Some(Found { text, .. }) => unread.push(format!("{}: {text}", listed.name)),
+                None => {}
+            }
+        }
+        if numbers.is_empty() {
+            let is_named = |it: &&Weapon| [it.id.as_str(), &it.name].iter().any(|name| key(name) == key(&listed.name));
+            return rules.weapons.iter().find(is_named).map(|known| known.id.clone());
+        }
+        listed.stats.retain(|(name, value)| !taken.contains(&format!("{name} {value}")));
+        listed.keywords.retain(|keyword| !taken.contains(keyword));
+        let tags = take_tags(weapon_tags(rules), &rules.lists.tags, &mut listed.keywords);
+        let alike = (listed.name.clone(), numbers, tags);
+        if let Some(id) = self.ids.get(&alike) {
+            return Some(id.clone());
+        }
+        let (id, (name, numbers, tags)) = (self.free_id(&listed.name), alike.clone());
+        self.ids.insert(alike, id.clone());
+        self.weapons.push(Weapon { id: id.clone(), name, numbers, tags });
+        Some(id)
+    }
+
+    /// `long-bow`, and then `long-bow.2`. No stem has a full stop, so two stems never give one id.
+    fn free_id(&mut self, name: &str) -> Id {
+        let stem: String = key(name).replace(' ', "-").chars().take(WEAPON_ID).collect();
+        let stem = if stem.is_empty() { "weapon" } else { stem.trim_end_matches('-') };
+        let number = self.stems.entry(stem.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let id = if *number == 1 { Id::new(stem) } else { Id::new(&format!("{stem}.{number}")) };
+            if self.rules.weapon(&id).is_none() {
+                return id;
+            }
+        }
+    }
+}
+
+fn spellings<'n>(id: &'n Id, names: &'n Names) -> impl Iterator<Item = &'n str> {
+    names.get(id).into_iter().flatten().map(String::as_str).chain([id.as_str()])
+}
+
+/// Text as it is compared: small letters and digits, with one space for anything else.
+fn key(text: &str) -> String {
+    text.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join(" ")
+}
+
+struct Found {
+    /// `None` for a value that is no plain number, such as `D6`.
+    number: Option<i32>,
+    /// As the list has it.
+    text: String,
+}
+
+/// The first stat, or keyword with a rating such as `Tough(3)`, that has one of the names. `-AP` changes the sign.
+fn find<'n>(mut names: impl Iterator<Item = &'n str>, stats: &[Stat], keywords: &[String]) -> Option<Found> {
+    names.find_map(|name| {
+        let (sign, wanted) = (if name.starts_with('-') { -1 } else { 1 }, key(name));
+        let stats = stats.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let stat =
+            stats.filter(|(name, _)| key(name) == wanted).map(|(name, value)| (value, format!("{name} {value}")));
+        let rated = keywords.iter().filter_map(|keyword| {
+            let (name, rating) = keyword.split_once('(').or(keyword.rsplit_once(' '))?;
+            (key(name) == wanted && rating.contains(|c: char| c.is_ascii_digit())).then(|| (rating, keyword.clone()))
+        });
+        let (value, text) = stat.chain(rated).next()?;
+        let number = value.trim_end_matches([')', '+', '"', '”', '″', '\'', '*', ' ']).parse::<i32>().ok();
+        Some(Found { number: number.filter(|it| it.unsigned_abs() <= limits::AMOUNT).map(|it| it * sign), text })
+    })
+}
