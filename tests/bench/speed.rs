@@ -2,14 +2,13 @@
 
 mod games;
 mod idle;
+mod imports;
 mod odds;
 mod opening;
 mod steps;
 mod timing;
 
-use galloper::harness::engine::Scenario;
 use galloper::harness::store::Home;
-use galloper::harness::store::roster::Roster;
 
 /// One group of figures. It is given a scratch home.
 type Part = fn(&Home);
@@ -20,7 +19,7 @@ const PARTS: [(&str, Part); 7] = [
     ("campaign", steps::in_a_campaign),
     ("open", opening::compare),
     ("odds", odds::compare),
-    ("import", import),
+    ("import", imports::sheets_and_lists),
     ("idle", idle::watch),
 ];
 
@@ -36,15 +35,4 @@ fn main() {
     for (_, part) in PARTS.iter().filter(|(name, _)| args.is_empty() || args.iter().any(|arg| arg == name)) {
         part(&Home::at(folder.path()));
     }
-}
-
-fn import(home: &Home) {
-    let rows = (0..5000).map(|row| {
-        format!("{},Battalion {},Company {row},infantry,8,drilled\n", ["Whites", "Reds"][row / 2500], row / 10)
-    });
-    let csv: String = ["side,command,unit,type,strength,training\n".to_owned()].into_iter().chain(rows).collect();
-    let time = timing::median(5, || {
-        Roster { name: "big.csv", bytes: csv.as_bytes() }.import(home, &Scenario::empty("totw"), 0).unwrap()
-    });
-    println!("Importing 5,000 rows: {time:.0} ms");
 }

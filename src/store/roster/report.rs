@@ -116,9 +116,11 @@ impl Report {
     }
 
     pub(super) fn faults_with_flags(&self) -> Vec<Fault> {
+        let or_none =
+            |it: &str| if it.starts_with("--column") { ", or pass a column over with none=TITLE" } else { "" };
         let with_flags = |(fault, flags): (Fault, String)| match flags.as_str() {
             "" => fault,
-            _ => Fault { cause: format!("{}. Answer with {flags}", fault.cause), ..fault },
+            _ => Fault { cause: format!("{}. Answer with {flags}{}", fault.cause, or_none(&flags)), ..fault },
         };
         self.worded(&self.faults).map(with_flags).collect()
     }

@@ -84,6 +84,7 @@ pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
 }
 
 fn take_tracks(rules: &RulesFile, profile: &mut Profile) {
+    let mut taken = Vec::new();
     for id in unit_tracks(rules) {
         // Many books have a Strength that has nothing to do with how many there are.
         let names = spellings(&id, &rules.lists.tracks).filter(|name| !id.is(STRENGTH) || *name != STRENGTH);
@@ -92,12 +93,20 @@ fn take_tracks(rules: &RulesFile, profile: &mut Profile) {
             let level = u32::try_from(number).ok()?.checked_mul(figures).filter(|it| *it <= limits::AMOUNT)?;
             rules.track(&id).is_none_or(|track| track.within_limits(level) == level).then_some(level)
         };
-        match find(names, &profile.stats, &profile.keywords).map(|found| (found.number.and_then(level), found)) {
-            Some((Some(level), _)) => profile.fields.push((word(&id).to_string(), level.to_string())),
-            Some((None, found)) => profile.unread.push(format!("{}: {}", profile.name, found.text)),
-            None => {}
-        }
+        let Some(Found { number, text }) = find(names, &profile.stats, &profile.keywords) else { continue };
+        let Some(level) = number.and_then(level) else {
+            profile.unread.push(format!("{}: {text}", profile.name));
+            continue;
+        };
+        profile.fields.push((word(&id).to_string(), level.to_string()));
+        taken.push(text);
     }
+    take_out(&taken, &mut profile.stats, &mut profile.keywords);
+}
+
+fn take_out(taken: &[String], stats: &mut Vec<Stat>, keywords: &mut Vec<String>) {
+    stats.retain(|(name, value)| !taken.contains(&format!("{name} {value}")));
+    keywords.retain(|keyword| !taken.contains(keyword));
 }
 
 /// The tags that the keywords spell. Those keywords are taken out.
@@ -162,8 +171,7 @@ impl<'r> Armoury<'r> {
             let is_named = |it: &&Weapon| [it.id.as_str(), &it.name].iter().any(|name| key(name) == key(&listed.name));
             return rules.weapons.iter().find(is_named).map(|known| known.id.clone());
         }
-        listed.stats.retain(|(name, value)| !taken.contains(&format!("{name} {value}")));
-        listed.keywords.retain(|keyword| !taken.contains(keyword));
+        take_out(&taken, &mut listed.stats, &mut listed.keywords);
         let tags = take_tags(weapon_tags(rules), &rules.lists.tags, &mut listed.keywords);
         let alike = (listed.name.clone(), numbers, tags);
         if let Some(id) = self.ids.get(&alike) {

@@ -10,7 +10,6 @@ mod blinds;
 mod copying;
 mod draft;
 mod form;
-
 mod lines;
 mod start;
 mod subject;

@@ -156,8 +156,13 @@ fn a_roster_joins_the_forces_already_built() {
     let (good, bad) = (driver.path("club.csv"), driver.path("bad.csv"));
     std::fs::write(&good, EXCEL_WINDOWS).unwrap();
     std::fs::write(&bad, PLAIN.replace(",6,", ",six,")).unwrap();
-    driver.keys(&format!("i{}<Enter>", bad.display())).shows("bad.csv, row 10").keys("<Enter><Esc>");
-    driver.keys(&format!("i{}<Enter>", good.display())).shows("row 15: passed over").keys("<Enter>");
+    driver
+        .keys(&format!("i{}<Enter>", bad.display()))
+        .shows("six")
+        .keys("b")
+        .shows("Not yet: 1 question")
+        .keys("<Esc>");
+    driver.keys(&format!("i{}<Enter>", good.display())).shows("Whites: 10 units").keys("b");
     let (_, view) = saved(&mut driver, "whites-v-reds");
     assert_eq!([count(&view, "whites", "command"), count(&view, "reds", "unit")], [3, 4]);
 }

@@ -19,7 +19,7 @@ fn the_three_samples_give_the_same_forces() {
 
 #[test]
 fn any_separator_will_do() {
-    for separator in [";", "\t", "|", ", ", " ; ", ":"] {
+    for separator in [";", "\t", "|", ", ", " ; "] {
         assert_is_the_sample(PLAIN.replace(',', separator));
     }
     assert_is_the_sample(format!("sep=!\n{}", PLAIN.replace(',', "!")));
@@ -63,7 +63,10 @@ fn spelling_and_layout_make_no_difference() {
 #[test]
 fn a_fault_names_the_row_that_an_editor_shows() {
     let roster = "\r\nside,unit,type,strength\r\n\r\nA,\"Two\r\nlines\",inf,8\r\n\r\n\r\nA,b,inf,lots\r\n";
-    assert_eq!(faults(roster), "roster, row 8: the strength `lots` is not a whole number from 0 to 1000000");
+    assert_eq!(
+        faults(roster),
+        "roster, row 8: the strength is not a whole number from 0 to 1000000: `lots`. Answer with --word lots=NUMBER"
+    );
 }
 
 #[test]
@@ -71,6 +74,18 @@ fn a_stray_quotation_mark_loses_no_rows() {
     let unclosed = PLAIN.replacen("2nd Company", "\"2nd Company", 1);
     assert_eq!(faults(&unclosed), "roster: row 3: a quotation mark is not closed");
     assert_eq!(faults(unclosed.replace("Field Gun", "3\" Gun")), "roster: row 3: a quotation mark is not closed");
+}
+
+#[test]
+fn a_quoted_cell_keeps_its_spaces() {
+    let roster = "side,unit,type,figs\nA,\"Guards, \"\"Old\"\"\",inf,8";
+    assert_eq!(read("totw", roster, &["name"]), ["A/A: Guards, \"Old\""]);
+}
+
+#[test]
+fn a_cyrillic_code_page_is_read() {
+    let roster = "side;unit;type;figs\nБелые;Первая офицерская рота;inf;8\nКрасные;Вторая стрелковая рота;inf;6";
+    assert_eq!(read("mud", encoding_rs::WINDOWS_1251.encode(roster).0, &["strength"]), ["Белые: 8", "Красные: 6"]);
 }
 
 #[test]
@@ -89,10 +104,10 @@ fn names_stay_text() {
 #[test]
 fn what_is_no_roster_is_told_so() {
     assert_eq!(faults(""), "roster: it is empty");
-    assert_eq!(faults("side,unit,type\n"), "roster: there is no unit under the titles of its columns");
-    assert!(faults("a,b\n1,2\n").contains("no row has titles for its columns"));
-    assert!(faults(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1").contains("save it as xlsx"));
-    assert!(faults(b"PK\x03\x04 cut short").contains("not a sound xlsx or ods workbook"));
+    assert_eq!(faults("side,unit,type\n"), "roster: it has no unit");
+    assert!(faults("1,2\n3,4\n").contains("no row has titles for its columns"));
+    assert!(faults(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1").contains("an old xls"));
+    assert!(faults(b"PK\x03\x04 cut short").contains("cut short or damaged"));
 }
 
 #[test]

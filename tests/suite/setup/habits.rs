@@ -26,10 +26,10 @@ fn each_row_that_is_passed_over_is_named() {
     assert_eq!(
         import.remarks,
         [
-            "row 1: passed over `Tuesday club game`: above the titles of the columns",
-            "row 3: the columns are side (`Army`), command (`Battalion`), unit (`Name`), type (`Arm`), \
+            "roster, row 1: passed over what stands above the titles: `Tuesday club game`",
+            "roster, row 3: the columns are side (`Army`), command (`Battalion`), unit (`Name`), type (`Arm`), \
              strength (`Figures`), training (`Quality`), traits (`Special`)",
-            "row 15: passed over `Total, 73`: a total",
+            "roster, row 15: the total agrees with ours: `73`",
         ]
     );
 }
@@ -39,8 +39,8 @@ fn what_is_no_trait_is_kept_as_a_note() {
     assert_eq!(read("totw", HEADINGS, &["note"])[9], "REDS/Rostov Red Guard: painted, needs basing");
     let roster = "side,unit,type,figs,notes\nA,a,inf,8,not aggressive\nA,b,inf,8,\"elite, chipped; lmf\"";
     assert_eq!(read("totw", roster, &["traits", "note"]), ["A/A: none not aggressive", "A/A: lmf,elite chipped"]);
-    assert_fault(&format!("{TITLES}A,K,a,inf,8,,agressive"), 2, "write `aggressive`");
-    assert_fault(&format!("{TITLES}A,K,a,inf,8,,not aggressive"), 2, "is no trait");
+    assert_fault(&format!("{TITLES}A,K,a,inf,8,,agressive"), 2, "--word agressive=aggressive");
+    assert_fault(&format!("{TITLES}A,K,a,inf,8,,not aggressive"), 2, "could be a trait or a `note`");
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn quantities_make_numbered_units() {
     let roster = "side,unit,qty,type,figs\nA,Company,2,inf,8\nA,Company x2,,inf,6\nA,Gun,0,gun,3\nA,4x4 Truck,,truck,1";
     let names = ["Company 1 8", "Company 2 8", "Company 3 6", "Company 4 6", "4x4 Truck 1"];
     assert_eq!(read("totw", roster, &["name", "strength"]), names.map(|name| format!("A/A: {name}")));
-    assert_fault("side,unit,qty,type,figs\nA,3 x Company,2,inf,8", 2, "both 3 and 2");
-    assert_fault("side,no.,unit,type,figs\nA,3,Company,inf,8", 2, "could be a quantity");
+    assert_fault("side,unit,qty,type,figs\nA,3 x Company,2,inf,8", 2, "given twice: `3 and 2`");
+    assert_fault("side,no.,unit,type,figs\nA,3,Company,inf,8", 1, "--column quantity=no.");
     assert_eq!(read("totw", "no.,side,type,figs\n1,A,inf,8\n2,A,cav,6", &["strength"]), ["A/A: 8", "A/A: 6"]);
 }
 
@@ -67,8 +67,8 @@ fn blank_cells_repeat_the_row_above_within_a_command() {
             "A/M: infantry 6 drilled lmf",
         ]
     );
-    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,M,b,inf,8,,"), 3, "blank at the start of a command");
-    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,,MG Platoon,,2,,"), 3, "suggests mg");
+    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,M,b,inf,8,,"), 3, "--word 'blank training=above'");
+    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,,MG Platoon,,2,,"), 3, "--word 'MG Platoon=mg'");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_type_may_say_more_than_one_thing() {
         ["A/A: gun drilled none", "A/A: gun militia horse", "A/A: cavalry drilled lances", "A/A: cavalry drilled none"]
     );
     assert_eq!(read("totw", roster, &["gun"])[0], "A/A: heavy");
-    assert_fault("side,type,figs\nA,infantree,8", 2, "did you mean `infantry`");
+    assert_fault("side,type,figs\nA,infantree,8", 2, "--word infantree=infantry");
 }
 
 #[test]
@@ -99,7 +99,11 @@ fn headings_name_sides_and_commands() {
 
 #[test]
 fn a_heading_that_could_be_two_things_is_a_fault() {
-    assert_fault("unit,type,figs\nNorth\na,inf,8\nSouth\nb,inf,8", 2, "could be a side or a command");
+    assert_eq!(
+        faults("unit,type,figs\nNorth\na,inf,8\nSouth\nb,inf,8"),
+        "roster, rows 2 and 4: a heading could be a side or a command: `North` and `South`. \
+         Answer with --word North=side --word South=side"
+    );
     assert_fault("unit,type,figs\nNORTH\nMarkov\na,inf,8\nSOUTH\nb,inf,8", 5, "could be a side or a command");
     assert_fault("unit,type,figs\nReds\n1st Company,inf,8\n2nd Company\nMG,mg,2", 4, "could be a unit or a heading");
     assert_fault("unit,type,figs\nReds\na,inf,8\nMarkov Regiment,,32\nb,inf,8", 4, "could be a unit or a heading");
@@ -108,7 +112,7 @@ fn a_heading_that_could_be_two_things_is_a_fault() {
 #[test]
 fn commands_of_one_name_stay_apart_under_different_formations() {
     let roster = "side,brigade,battalion,type,figs\nA,1st,I,inf,8\n,2nd,I,inf,8\nB,1st,I,inf,8\nA,1st,I,mg,2";
-    assert_eq!(read("totw", roster, &["in"]), ["A/I: I", "A/I: I", "A/I: C", "B/I: D"]);
+    assert_eq!(read("totw", roster, &["in"]), ["A/I, 1st: I", "A/I, 1st: I", "A/I, 2nd: C", "B/I, 1st: D"]);
 }
 
 #[test]
@@ -154,14 +158,14 @@ fn doubtful_cells_are_faults_of_their_rows() {
         ("-3", "not a whole number"),
         ("NaN", "not a whole number"),
         ("=4+4", "not a whole number"),
-        ("1.000", "thousands or a fraction"),
+        ("1.000", "not a whole number"),
         ("#DIV/0!", "an error"),
         ("0", "its strength is 0"),
     ] {
         assert_fault(&format!("{TITLES}A,K,a,inf,{strength},,"), 2, cause);
     }
-    assert_fault("side,unit,type,figs,men\nA,a,inf,8,120", 1, "`figs` and `men` could each be the strength");
-    assert_fault(&format!("{TITLES}A,K,a,inf,8,,\nB,K,a,inf,8,,\nC,K,a,inf,8,,"), 4, "`C` would be a third side");
+    assert_fault("side,unit,type,figs,men\nA,a,inf,8,120", 1, "could be the strength: `figs` and `men`");
+    assert_fault(&format!("{TITLES}A,K,a,inf,8,,\nB,K,a,inf,8,,\nC,K,a,inf,8,,"), 4, "no room for the side: `C`");
     assert_fault(&format!("{TITLES},K,a,inf,8,,\nB,K,a,inf,8,,"), 2, "no side is named");
 }
 
@@ -176,7 +180,7 @@ fn the_validators_faults_come_back_to_their_rows() {
 #[test]
 fn a_strength_that_is_left_out_is_remarked_on() {
     let remarks = import("tin", "side,type,figs\nA,cav,n/a").remarks;
-    assert_eq!(remarks[1], "row 2: no strength is given, so it has the usual one");
+    assert_eq!(remarks[1], "roster, row 2: no strength is given, so it has the usual one: `cav`");
 }
 
 #[test]
@@ -193,4 +197,67 @@ fn every_tabletop_system_takes_a_roster() {
         "add leader B-leader1 side=a name=\"Sgt Hill\" level=3\nadd unit B1 side=a name=Bombers strength=8"
     );
     assert!(super::attempt("peninsular", PLAIN).err().unwrap().contains("not a tabletop game"));
+}
+
+#[test]
+fn a_total_that_differs_from_ours_is_a_warning() {
+    let remarks = import("totw", "side,unit,type,figs\nA,a,inf,8\nA,b,inf,6\nTotal,,,15").remarks;
+    assert_eq!(remarks[1], "roster, row 4: warning: the total is 15, but ours is 14");
+}
+
+#[test]
+fn a_long_note_does_not_change_the_separator() {
+    assert_eq!(
+        read("custom", include_str!("rosters/note-splits-csv.csv"), &["name", "strength"]),
+        ["Red: Alpha 8", "Red: Beta 6"]
+    );
+}
+
+#[test]
+fn regiments_with_a_row_each_are_the_units() {
+    assert_eq!(
+        read("custom", include_str!("rosters/regiment-is-the-unit.csv"), &["name", "strength"]),
+        ["North/Lake Brigade: 2nd Lakes 12", "North/Lake Brigade: 6th Lakes 14", "South/Pine Brigade: 1st Coast 10"]
+    );
+}
+
+#[test]
+fn a_brigades_own_troops_stand_under_it() {
+    assert_eq!(
+        read("totw", include_str!("rosters/higher-level-units.csv"), &["name"]),
+        [
+            "North/1st Battalion, 1st Brigade: A Company",
+            "North/1st Battalion, 1st Brigade: B Company",
+            "North/1st Brigade: Brigade MG",
+            "North/1st Battalion, 2nd Brigade: A Company",
+            "North/1st Division: Divisional Guns",
+            "South/1st Battalion, 4th Brigade: A Company"
+        ]
+    );
+}
+
+#[test]
+fn countries_and_bases_count_where_nothing_else_gives_the_same() {
+    assert_eq!(
+        read("custom", include_str!("rosters/country-bases.csv"), &["strength"]),
+        ["Northland: 3", "Southland: 4"]
+    );
+    assert_eq!(read("custom", "side,country,unit,bases,figs\nA,Northland,a,3,12", &["strength"]), ["A: 12"]);
+}
+
+#[test]
+fn a_leader_may_be_abbreviated_and_a_number_may_have_a_footnote() {
+    let roster = include_str!("rosters/ldr-footnote.csv");
+    assert_eq!(read("custom", roster, &["name", "strength"]), ["North: Baker 2", "South: Clark 4"]);
+    assert!(import("custom", roster).file.scenario.forces.starts_with("add leader N-leader1 side=north name=Adams"));
+}
+
+#[test]
+fn a_type_is_found_among_other_words_and_that_is_said() {
+    let roster = include_str!("rosters/described-types.csv");
+    assert_eq!(
+        read("totw", roster, &["type", "strength"]),
+        ["Whites/Whites: cavalry 7", "Whites/Whites: cavalry 8", "Reds/Reds: aircraft 1"]
+    );
+    assert!(import("totw", roster).remarks[1].ends_with("`Steppe cavalry=cavalry`"));
 }

@@ -1,29 +1,58 @@
-//! Setting a game up: rosters, and the force builder.
+//! Setting a game up: rosters, army lists, and the force builder.
 
+mod answers;
 mod builder;
 mod files;
 mod habits;
+mod importer;
+mod lists;
+mod mapping;
 mod subcommands;
 mod workbooks;
 
 use std::path::Path;
 
-use galloper::harness::engine::{PieceView, Scenario, View, Viewer};
-use galloper::harness::store::Home;
-use galloper::harness::store::roster::{Import, Roster};
+use galloper::harness::engine::{Game, PieceView, Scenario, View, Viewer};
+use galloper::harness::store::roster::{Answers, Importer, Roster};
+use galloper::harness::store::{Home, ScenarioFile};
 use itertools::Itertools;
 
 const PLAIN: &str = include_str!("rosters/plain.csv");
 const EXCEL_WINDOWS: &[u8] = include_bytes!("rosters/excel-windows.csv");
 const HEADINGS: &str = include_str!("rosters/headings.tsv");
 
-fn attempt(system: &str, bytes: impl AsRef<[u8]>) -> Result<Import, String> {
-    let roster = Roster { name: "roster", bytes: bytes.as_ref() };
-    roster.import(&Home::at(Path::new("no such folder")), &Scenario::empty(system), 0).map_err(|it| it.to_string())
+const ROS: &str = include_str!("rosters/list.ros");
+const FORGE_TEXT: &str = include_str!("rosters/armyforge.txt");
+
+struct Imported {
+    file: ScenarioFile,
+    game: Box<dyn Game>,
+    remarks: Vec<String>,
 }
 
-fn import(system: &str, bytes: impl AsRef<[u8]>) -> Import {
-    attempt(system, bytes).unwrap_or_else(|faults| panic!("{faults}"))
+fn attempt(system: &str, bytes: impl AsRef<[u8]>) -> Result<Imported, String> {
+    let rosters = [Roster::read("roster", bytes.as_ref()).map_err(|fault| fault.to_string())?];
+    let importer =
+        Importer { home: &Home::at(Path::new("no such folder")), rosters: &rosters, answers: &Answers::default() };
+    let attempt = importer.attempt(&Scenario::empty(system), 0).and_then(|attempt| attempt.finish());
+    attempt.map(|(it, remarks)| Imported { file: it.file, game: it.game, remarks }).map_err(|faults| faults.to_string())
+}
+
+#[track_caller]
+fn import(system: &str, bytes: impl AsRef<[u8]>) -> Imported {
+    match attempt(system, bytes) {
+        Ok(imported) => imported,
+        Err(faults) => panic!("{faults}"),
+    }
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 /// The faults of a `totw` roster, which must have some.
@@ -41,6 +70,7 @@ fn units(view: &View, fields: &[&str]) -> Vec<String> {
     view.pieces.iter().filter(|piece| piece.kind == "unit").map(line).collect()
 }
 
+#[track_caller]
 fn read(system: &str, bytes: impl AsRef<[u8]>, fields: &[&str]) -> Vec<String> {
     units(&import(system, bytes).game.view(&Viewer::Umpire), fields)
 }

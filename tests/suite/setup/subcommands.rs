@@ -9,7 +9,7 @@ fn an_import_is_printed_and_becomes_a_game() {
     program.write("club.csv", EXCEL_WINDOWS);
     let printed = program.ok(&["import", "club.csv", "--system", "totw", "--out", "club.ron"], "");
     assert!(printed.contains("Whites (whites): 6 units, strength 48"), "{printed}");
-    assert!(printed.contains("Thälmann Battalion") && printed.contains("row 15: passed over"), "{printed}");
+    assert!(printed.contains("Thälmann Battalion") && printed.contains("row 15: the total agrees"), "{printed}");
 
     program.game("club.ron", "game.ron", "lose K1 2");
     assert_eq!(program.json("game.ron")["pieces"]["K1"]["strength"], 8);
@@ -25,7 +25,7 @@ fn nothing_is_overwritten_and_a_faulty_roster_writes_nothing() {
 
     program.write("bad.csv", PLAIN.replace(",6,", ",six,"));
     let refusal = program.refused(&["import", "bad.csv", "--system", "totw", "--out", "bad.ron"], "");
-    assert!(refusal.starts_with("bad.csv, row 10: the strength `six`") && !program.path("bad.ron").exists());
+    assert!(refusal.starts_with("bad.csv, row 10: the strength is not") && !program.path("bad.ron").exists());
     assert!(program.refused(&["import", "club.csv", "--system", "tow"], "").contains("did you mean `totw`"));
 }
 
@@ -42,11 +42,11 @@ fn check_finds_a_rosters_system_and_lists_every_fault() {
     let program = Program::new();
     program.write("club.CSV", PLAIN);
     assert!(program.ok(&["check", "club.CSV"], "").contains("no faults as a roster for `totw`"));
-    assert!(program.refused(&["check", "club.CSV", "--system", "simon"], "").contains("row 5: there is no type `mg`"));
+    assert!(program.refused(&["check", "club.CSV", "--system", "simon"], "").contains("no such type"));
 
     program.write("bad.csv", PLAIN.replace("cavalry", "cavalery"));
     let faults = program.refused(&["check", "bad.csv"], "");
-    assert!(faults.contains("bad.csv, row 6:") && faults.contains("bad.csv, row 7:"), "{faults}");
+    assert!(faults.contains("bad.csv, rows 6 and 7:") && faults.contains("--word cavalery=cavalry"), "{faults}");
 }
 
 #[test]

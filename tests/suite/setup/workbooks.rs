@@ -1,13 +1,9 @@
 //! Excel and OpenDocument workbooks.
 
-use std::io::{Cursor, Write};
-
 use itertools::Itertools;
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use super::{PLAIN, assert_is_the_sample, faults, import, read};
+use super::{PLAIN, assert_is_the_sample, faults, import, read, zipped};
 
 /// The sample's titles and one side's rows, without the column of sides.
 fn rows_of(side: &str) -> String {
@@ -34,16 +30,9 @@ fn xlsx(csv: &str, edit: impl Fn(&mut Worksheet)) -> Vec<u8> {
     workbook.save_to_buffer().unwrap()
 }
 
-fn zipped(name: &str, contents: &[u8]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file(name, SimpleFileOptions::default()).unwrap();
-    zip.write_all(contents).unwrap();
-    zip.finish().unwrap().into_inner()
-}
-
 fn ods(tables: &str) -> Vec<u8> {
     let body = format!("<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>");
-    zipped("content.xml", format!("<office:document-content>{body}</office:document-content>").as_bytes())
+    zipped(&[("content.xml", format!("<office:document-content>{body}</office:document-content>").as_bytes())])
 }
 
 /// `more` is further rows, in XML.
@@ -87,11 +76,7 @@ fn libreoffices_workbooks_are_read() {
 #[test]
 fn libreoffices_errors_times_and_dates_are_no_names() {
     let faults = faults(include_bytes!("rosters/libreoffice-faults.ods"));
-    for fault in [
-        "row 2: the spreadsheet has an error",
-        "row 3: the spreadsheet has a date",
-        "row 4: the spreadsheet has a date",
-    ] {
+    for fault in ["row 2: the spreadsheet has an error", "rows 3 and 4: the spreadsheet has a date"] {
         assert!(faults.contains(fault), "{faults}");
     }
 }
@@ -131,7 +116,7 @@ fn a_far_off_cell_costs_nothing() {
     );
     let bytes = ods(&table("Sheet1", PLAIN, &far));
     assert_is_the_sample(&bytes);
-    assert!(import("totw", bytes).remarks.join("\n").contains("row 1048012: passed over `x`"));
+    assert!(import("totw", bytes).remarks.join("\n").contains("row 1048012: passed over what names no unit: `x`"));
 }
 
 #[test]
@@ -146,5 +131,45 @@ fn huge_repeats_and_huge_contents_are_refused() {
     assert!(repeated("99999999999999999999999", "1").contains("at most 10000 pieces"));
     assert!(repeated("1000000", "16000").contains("at most 10000 pieces"));
     assert!(repeated("1", "4000000000").contains("at most 16384 columns"));
-    assert_eq!(faults(zipped("content.xml", &vec![b' '; 50_000_001])), "roster: a roster is at most 50 MB, unpacked");
+    assert_eq!(
+        faults(zipped(&[("content.xml", &vec![b' '; 50_000_001])])),
+        "roster: a roster is at most 50 MB, unpacked"
+    );
+}
+
+const THREE: &str = "side,command,unit,type,figs,traits\nA,K,a,inf,8,elite\nA,K,b,inf,8\nA,K,c,inf,8\nA,K,d,inf,8";
+
+#[test]
+fn a_merged_cell_reaches_all_its_rows() {
+    let bytes = xlsx(THREE, |sheet| drop(sheet.merge_range(1, 5, 3, 5, "elite", &Format::new())));
+    assert_eq!(read("totw", bytes, &["traits"]), ["A/K: elite", "A/K: elite", "A/K: elite", "A/K: none"]);
+}
+
+#[test]
+fn what_is_under_a_merged_cell_or_in_a_text_box_is_no_part_of_the_roster() {
+    let merged =
+        |text| format!("<table:table-cell table:number-rows-spanned=\"2\"><text:p>{text}</text:p></table:table-cell>");
+    let covered = "<table:covered-table-cell><text:p>Ghost</text:p></table:covered-table-cell>";
+    let boxed = "<table:table-cell><draw:frame><draw:text-box><text:p>Paint these</text:p></draw:text-box></draw:frame>\
+                 <text:p>b</text:p></table:table-cell>";
+    let rows = [
+        [cells("A"), merged("K"), cells("a,inf,8"), merged("elite")].concat(),
+        [&cells("A"), covered, boxed, &cells("inf,6"), covered].concat(),
+    ];
+    let rows = rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat();
+    let bytes = ods(&table("Sheet1", "side,command,unit,type,figs,traits", &rows));
+    assert_eq!(read("totw", bytes, &["name", "traits"]), ["A/K: a elite", "A/K: b elite"]);
+}
+
+#[test]
+fn hidden_rows_are_passed_over_by_name() {
+    let hidden = format!("<table:table-row table:visibility=\"collapse\">{}</table:table-row>", cells("A,K,e,inf,8"));
+    let with_a_fifth = format!("{THREE}\nA,K,e,inf,8");
+    for bytes in [xlsx(&with_a_fifth, |sheet| drop(sheet.set_row_hidden(5))), ods(&table("Sheet1", THREE, &hidden))] {
+        assert_eq!(read("totw", &bytes, &["name"]).len(), 4);
+        assert_eq!(
+            import("totw", bytes).remarks[1],
+            "roster, sheet Sheet1, row 6: passed over as hidden: `A, K, e, inf, 8`"
+        );
+    }
 }
