@@ -60,10 +60,10 @@ pub fn follow(entries: Vec<Entry>, sides: &Sides, schema: &Schema, report: &mut 
             let unit_above = followed.last().and_then(|above| last_word(above.get(&Column::Name)?));
             let (topic, name) = (Topic::Word(text.to_owned()), name.trim_matches([':', '=', '*', '#', '-', ' ']));
             report.at = heading.place;
-            if is_open && may_be_side && !schema.words.names_a_formation(text) {
-                report.ask("a heading could be a side or a command", topic, "side", &LEVELS);
-            } else if is_open && unit_above.is_some() && unit_above == last_word(text) {
+            if is_open && unit_above.is_some() && unit_above == last_word(text) {
                 report.ask(UNIT_OR_HEADING, topic, "unit", &LEVELS);
+            } else if is_open && may_be_side && !schema.words.names_a_formation(text) {
+                report.ask("a heading could be a side or a command", topic, "side", &LEVELS);
             } else {
                 report.understood(topic, level.word(), &LEVELS);
             }

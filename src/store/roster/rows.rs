@@ -40,7 +40,7 @@ pub fn read(sheet: &Sheet, start: usize, side: Option<&str>, schema: &Schema, re
         rows.report.at.row = row.number;
         let titles = Titles::of(row, schema);
         let has_troops = titles.has(&Column::Type) || titles.has(&Column::strength());
-        let has_numbers = row.cells.iter().any(|(_, text)| text.parse::<f64>().is_ok());
+        let has_numbers = row.cells.iter().any(|(_, text)| text.parse::<u32>().is_ok());
         if place == start
             || (has_troops && !has_numbers && titles.known().unique().count() * 2 > row.cells.len().max(2))
         {

@@ -8,7 +8,7 @@ use ratatui::widgets::Paragraph;
 
 use super::{Job, choosing, on_job};
 use crate::engine::text::{capitalised, counted};
-use crate::engine::{Scenario, View};
+use crate::engine::{PieceView, Scenario, View};
 use crate::store::roster::{Import, Reading, Topic};
 use crate::tui::builder::{self, ScenarioDraft};
 use crate::tui::widgets::{Flow, Targets, fit, framed, wrapped};
@@ -34,6 +34,16 @@ fn readings(job: &Job) -> Vec<&Reading> {
 
 fn import(job: &Job) -> Option<(&Import, &View)> {
     job.outcome.as_ref().and_then(|(attempt, view)| attempt.import.as_ref().zip(view.as_ref()))
+}
+
+/// A piece with its strength first, where a narrow pane will not cut it off. Those that the rules add have no name.
+fn row(piece: &PieceView) -> Option<String> {
+    let details = [&piece.name, &piece.summary].into_iter().filter(|part| !part.is_empty()).join(": ");
+    match piece.strength {
+        _ if piece.kind == "command" => Some(format!("{} {}", piece.id, piece.name)),
+        Some(strength) => Some(format!(" {:<3} {:>3} {details}", piece.id.as_str(), strength.left)),
+        None => (!piece.id.is(&piece.name) && !piece.name.is_empty()).then(|| format!(" {:<7} {details}", piece.kind)),
+    }
 }
 
 /// Why the forces cannot be taken yet.
@@ -101,8 +111,8 @@ impl Review {
         }
         for side in view.sides() {
             lines.extend([Line::default(), Line::styled(side.name.clone(), Theme::TITLE)]);
-            let rows = crate::output::text::roster(view, |it| it.side.as_ref() == Some(&side.id) && it.id != side.id);
-            lines.extend(rows.iter().map(|row| Line::raw(fit(row, width.into()))));
+            let pieces = view.pieces.iter().filter(|it| it.side.as_ref() == Some(&side.id) && it.id != side.id);
+            lines.extend(pieces.filter_map(row).map(|row| Line::raw(fit(&row, width.into()))));
         }
         lines
     }

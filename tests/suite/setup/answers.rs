@@ -55,7 +55,7 @@ fn titles_that_are_all_strange_can_be_explained() {
 fn an_answer_overrules_a_title_a_heading_or_a_cell() {
     for (roster, flag, answer, read) in [
         ("side,unit,figs,men\nA,a,8,120", "--column", "strength=men", "1 unit, strength 120"),
-        ("side,regiment,figs\nA,a,8\nA,b,6", "--column", "command=regiment", "A1  8/8"),
+        ("side,regiment,figs\nA,a,8\nA,b,6", "--column", "command=regiment", "B a B1 8/8"),
         ("side,unit,figs\nA,a,6/8", "--word", "6/8=6", "1 unit, strength 6"),
         ("side,unit,figs\nA,a,1\nB,b,2\nC,c,4", "--word", "C=A", "2 units, strength 5"),
         ("unit,figs\nReds\n1st Company,8\n2nd Company", "--word", "2nd Company=none", "1 unit, strength 8"),

@@ -162,7 +162,7 @@ fn a_roster_joins_the_forces_already_built() {
         .keys("b")
         .shows("Not yet: 1 question")
         .keys("<Esc>");
-    driver.keys(&format!("i{}<Enter>", good.display())).shows("Whites: 10 units").keys("b");
+    driver.keys(&format!("i{}<Enter>", good.display())).shows("Whites: 11 units").keys("b");
     let (_, view) = saved(&mut driver, "whites-v-reds");
     assert_eq!([count(&view, "whites", "command"), count(&view, "reds", "unit")], [3, 4]);
 }

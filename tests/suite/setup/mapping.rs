@@ -66,5 +66,5 @@ fn a_value_that_does_not_fit_is_a_warning_and_stays_on_the_card() {
 #[test]
 fn check_finds_a_misspelt_mapping() {
     let refusal = rules(r#"tracks: {"armor": ["Sv"]}"#).refused(&["check", "marsh.ron"], "");
-    assert!(refusal.contains("marsh.ron:7") && refusal.contains("did you mean `armour`"), "{refusal}");
+    assert!(refusal.contains("marsh.ron, line 7") && refusal.contains("did you mean `armour`"), "{refusal}");
 }

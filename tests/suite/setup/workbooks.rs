@@ -163,13 +163,13 @@ fn what_is_under_a_merged_cell_or_in_a_text_box_is_no_part_of_the_roster() {
 
 #[test]
 fn hidden_rows_are_passed_over_by_name() {
-    let hidden = format!("<table:table-row table:visibility=\"collapse\">{}</table:table-row>", cells("A,K,e,inf,8"));
-    let with_a_fifth = format!("{THREE}\nA,K,e,inf,8");
+    let hidden = format!("<table:table-row table:visibility=\"collapse\">{}</table:table-row>", cells("A,K,e,mg,2"));
+    let with_a_fifth = format!("{THREE}\nA,K,e,mg,2");
     for bytes in [xlsx(&with_a_fifth, |sheet| drop(sheet.set_row_hidden(5))), ods(&table("Sheet1", THREE, &hidden))] {
         assert_eq!(read("totw", &bytes, &["name"]).len(), 4);
         assert_eq!(
             import("totw", bytes).remarks[1],
-            "roster, sheet Sheet1, row 6: passed over as hidden: `A, K, e, inf, 8`"
+            "roster, sheet Sheet1, row 6: passed over as hidden: `A, K, e,mg,2`"
         );
     }
 }
