@@ -22,7 +22,7 @@ fn two_lists_reach_the_first_activation_in_30_keys() {
     let mut driver = among(&[("marsh-folk.txt", FORGE_TEXT), ("notes.txt", "glue"), ("patrol.ros", ROS)]);
     driver.keys("ipat<Enter>").shows("the other side's list").keys("mar<Enter>").shows("For which rules?");
     driver.keys("order d<Enter>").shows("Marsh Patrol: 3 units, strength 16, 155 points").shows("ours agree");
-    driver.keys("p<Enter><Space>a<Enter>");
+    driver.keys("p<Enter><Space>a<Enter><Enter>");
     let view = driver.truth();
     assert_eq!(view.about.title, "Marsh Patrol v Marsh Folk");
     assert!(driver.last_line().starts_with("activate"), "{}", driver.text());

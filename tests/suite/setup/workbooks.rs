@@ -169,7 +169,7 @@ fn hidden_rows_are_passed_over_by_name() {
         assert_eq!(read("totw", &bytes, &["name"]).len(), 4);
         assert_eq!(
             import("totw", bytes).remarks[1],
-            "roster, sheet Sheet1, row 6: passed over as hidden: `A, K, e,mg,2`"
+            "roster, sheet Sheet1, row 6: passed over as hidden: `A, K, e, mg, 2`"
         );
     }
 }
