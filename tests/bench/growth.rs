@@ -24,6 +24,9 @@ pub fn with_size(home: &Home) {
             time
         });
         let enter = timing::percentile(&Vec::from_iter(enters), 50);
-        println!("With {} units: the fire dialog's first Enter {enter:.1} ms, `next to=end` {turn:.1} ms", commands * 5);
+        println!(
+            "With {} units: the fire dialog's first Enter {enter:.1} ms, `next to=end` {turn:.1} ms",
+            commands * 5
+        );
     }
 }

@@ -1,26 +1,29 @@
 //! `cargo bench` prints the figures of `docs/performance.md`. `cargo bench -- WORD` runs only the parts named so.
 
+mod amending;
 mod games;
+mod growth;
 mod idle;
+mod imports;
 mod odds;
 mod opening;
 mod steps;
 mod timing;
 
-use galloper::harness::engine::Scenario;
 use galloper::harness::store::Home;
-use galloper::harness::store::roster::Roster;
 
 /// One group of figures. It is given a scratch home.
 type Part = fn(&Home);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: &[(&str, Part)] = &[
     ("step", steps::in_a_long_game),
     ("pages", steps::with_pages_open),
     ("campaign", steps::in_a_campaign),
+    ("amend", amending::far_back),
+    ("growth", growth::with_size),
     ("open", opening::compare),
     ("odds", odds::compare),
-    ("import", import),
+    ("import", imports::sheets_and_lists),
     ("idle", idle::watch),
 ];
 
@@ -36,15 +39,4 @@ fn main() {
     for (_, part) in PARTS.iter().filter(|(name, _)| args.is_empty() || args.iter().any(|arg| arg == name)) {
         part(&Home::at(folder.path()));
     }
-}
-
-fn import(home: &Home) {
-    let rows = (0..5000).map(|row| {
-        format!("{},Battalion {},Company {row},infantry,8,drilled\n", ["Whites", "Reds"][row / 2500], row / 10)
-    });
-    let csv: String = ["side,command,unit,type,strength,training\n".to_owned()].into_iter().chain(rows).collect();
-    let time = timing::median(5, || {
-        Roster { name: "big.csv", bytes: csv.as_bytes() }.import(home, &Scenario::empty("totw"), 0).unwrap()
-    });
-    println!("Importing 5,000 rows: {time:.0} ms");
 }

@@ -1,15 +1,34 @@
-//! Finds the row of titles, and what each column holds.
+//! What each column holds.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::answers::Topic;
+use super::report::Report;
 use super::schema::{Schema, choices, field};
 use super::sheet::SheetRow;
 use super::words::Key;
 
 /// How many rows are enough to tell what a column holds.
 const SAMPLED_ROWS: usize = 50;
+
+/// The columns that are no field of a piece, as an answer or the file of words names them.
+pub const COLUMNS: [(&str, Column); 13] = [
+    ("side", Column::Side),
+    ("command", Column::Command(0)),
+    ("unit", Column::Name),
+    ("type", Column::Type),
+    ("quantity", Column::Quantity),
+    ("id", Column::Id),
+    ("traits", Column::Traits),
+    ("notes", Column::Note),
+    ("none", Column::Unused),
+    ("in", Column::Command(0)),
+    ("name", Column::Name),
+    ("note", Column::Note),
+    ("number", Column::Unused),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
@@ -20,167 +39,112 @@ pub enum Column {
     Type,
     Quantity,
     Id,
-    /// It numbers the rows.
-    Serial,
     /// Traits, perhaps with notes among them.
     Traits,
     /// Notes, perhaps with traits among them.
     Note,
+    Unused,
     Field(String),
 }
 
 impl Column {
-    fn called(name: &str, rank: usize) -> Self {
-        match name {
-            "side" => Self::Side,
-            "command" | "in" => Self::Command(rank),
-            "name" => Self::Name,
-            "type" => Self::Type,
-            "quantity" => Self::Quantity,
-            "id" => Self::Id,
-            "number" => Self::Serial,
-            "traits" => Self::Traits,
-            "note" => Self::Note,
-            _ => Self::Field(name.to_owned()),
+    pub fn strength() -> Self {
+        Self::Field("strength".to_owned())
+    }
+
+    /// The column of this name, if these rules have it.
+    pub fn called(name: &str, rank: usize, schema: &Schema) -> Option<Self> {
+        match COLUMNS.iter().find(|(word, _)| *word == name) {
+            Some((_, Self::Command(_))) => Some(Self::Command(rank)),
+            Some((_, column)) => Some(column.clone()),
+            None => schema.kinds().any(|kind| field(kind, name).is_some()).then(|| Self::Field(name.to_owned())),
         }
     }
 
     pub fn word(&self) -> &str {
         match self {
-            Self::Side => "side",
-            Self::Command(_) => "command",
-            Self::Name => "unit",
-            Self::Type => "type",
-            Self::Quantity => "quantity",
-            Self::Id => "id",
-            Self::Serial => "row number",
-            Self::Traits => "traits",
-            Self::Note => "notes",
             Self::Field(name) => name,
+            Self::Command(_) => "command",
+            _ => COLUMNS.iter().find(|(_, column)| column == self).map_or("", |(word, _)| word),
         }
+    }
+
+    pub fn rank(&self) -> Option<usize> {
+        if let Self::Command(rank) = self { Some(*rank) } else { None }
     }
 
     pub fn is_remarks(&self) -> bool {
         matches!(self, Self::Traits | Self::Note)
     }
-
-    /// What a title may mean, with or without a part in brackets, likeliest first.
-    pub fn titled<'s>(title: &str, schema: &'s Schema) -> impl Iterator<Item = Self> + use<'s> {
-        let meanings = |key: Key| {
-            let own = schema.kinds().flat_map(|kind| &kind.fields).map(|field| field.name.as_ref());
-            // A roster's "status" is seldom whether a piece is still in play.
-            let mut names = own.filter(|name| *name != "status").chain(schema.words.columns.keys().map(String::as_str));
-            let by_name = names.find(|name| Key::of(name) == key).map(|name| Self::called(name, 0));
-            let by_nickname = schema.words.columns.iter().filter_map(move |(name, titles)| {
-                Some(Self::called(name, 1 + titles.iter().position(|title| *title == key)?))
-            });
-            by_name.into_iter().chain(by_nickname)
-        };
-        let bare = title.split_once(['(', '[']).map(|(bare, _)| Key::of(bare));
-        [Key::of(title)].into_iter().chain(bare).flat_map(meanings).filter(|column| column.is_in(schema))
-    }
-
-    fn is_in(&self, schema: &Schema) -> bool {
-        !matches!(self, Self::Field(name) if schema.kinds().all(|kind| field(kind, name).is_none()))
-    }
 }
 
-/// A row of titles.
-#[derive(Default, PartialEq)]
-pub struct Titles {
-    /// By place, each title and what it means to this system.
-    columns: BTreeMap<usize, (String, Option<Column>)>,
-}
+/// A row of titles: by place, each title and what it means to these rules.
+pub struct Titles(pub BTreeMap<usize, (String, Option<Column>)>);
 
 impl Titles {
-    /// The row as titles, if it is such. Once there are some, another row must be more plainly so.
-    pub fn of(row: &SheetRow, schema: &Schema, is_first: bool) -> Option<Self> {
-        let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit());
-        if row.cells.len() < 2 || (!is_first && row.cells.iter().any(|cell| is_number(&cell.text))) {
-            return None;
-        }
-        let columns =
-            row.cells.iter().map(|cell| (cell.column, (cell.text.clone(), Column::titled(&cell.text, schema).next())));
-        let titles = Self { columns: columns.collect() };
-        let known = titles.known().unique().count();
-        let has_troops = titles.has(&Column::Type) || titles.has(&Column::Field("strength".to_owned()));
-        let is_plain = has_troops && known * 2 >= row.cells.len();
-        (known >= 2 && (is_plain || (is_first && (has_troops || titles.has(&Column::Name))))).then_some(titles)
+    pub fn of(row: &SheetRow, schema: &Schema) -> Self {
+        let meaning = |title: &str| schema.told(title).or_else(|| schema.titled(title).first().cloned());
+        Self(row.cells.iter().map(|(at, title)| (*at, (title.clone(), meaning(title)))).collect())
     }
 
-    /// A column titled as a field but with none of its choices below takes its other meaning:
-    /// "Formation" may hold line and column, or regiments.
-    pub fn reconsider(&mut self, below: &[SheetRow], schema: &Schema) {
-        for (place, (title, column)) in &mut self.columns {
-            let Some(Column::Field(name)) = column else { continue };
-            let choices = schema.kinds().map(|kind| choices(kind, name)).find(|choices| !choices.is_empty());
-            let mut cells = below.iter().take(SAMPLED_ROWS).flat_map(|row| &row.cells).filter(|it| it.column == *place);
-            let is_misnamed =
-                choices.is_some_and(|choices| !cells.any(|it| schema.words.choose(&it.text, choices).is_some()));
-            if let Some(other) = Column::titled(title, schema).find(|it| is_misnamed && it.word() != name) {
-                *column = Some(other);
+    /// Settles what the titles alone leave open, by what stands under them. The rest is a question.
+    pub fn settle(&mut self, below: &[SheetRow], schema: &Schema, report: &mut Report) {
+        let below = below.iter().take(SAMPLED_ROWS).filter(|row| row.cells.len() > 1).collect_vec();
+        let (all, words) = (self.known().cloned().collect_vec(), schema.column_words());
+        let told = self.0.values().filter_map(|(title, _)| schema.told(title)).unique().collect_vec();
+        let smallest = all.iter().filter_map(Column::rank).min().filter(|it| *it > 0 && !all.contains(&Column::Name));
+        for (at, (title, column)) in self.0.iter_mut().filter(|(_, (title, _))| schema.told(title).is_none()) {
+            let cells = below.iter().filter_map(|row| row.get(*at)).collect_vec();
+            let numbers = [0].into_iter().chain(cells.iter().filter_map(|cell| cell.parse::<usize>().ok()));
+            let counts_rows = numbers.tuple_windows().all(|(above, own)| own == 1 || own.saturating_sub(1) == above);
+            let is_each_once = cells.len() == below.len().max(2) && cells.iter().all_unique();
+            // "Formation" may hold line and column, or regiments.
+            let fits = |meaning: &&Column| {
+                let choices = schema.kinds().flat_map(|kind| choices(kind, meaning.word())).collect_vec();
+                choices.is_empty() || cells.iter().any(|cell| schema.words.choose(cell, &choices).is_some())
+            };
+            let spare = schema.words.spare_columns.iter().find(|(_, titles)| titles.contains(&Key::of(title)));
+            *column = match schema.titled(title).iter().find(fits).or(column.as_ref()) {
+                None => spare.and_then(|(name, _)| Column::called(name, 0, schema)).filter(|it| !all.contains(it)),
+                Some(it) if told.contains(it) && !it.is_remarks() => Some(Column::Unused),
+                Some(Column::Command(rank)) if smallest == Some(*rank) && is_each_once => Some(Column::Name),
+                Some(Column::Unused) if !counts_rows => {
+                    let topic = Topic::Column(title.clone());
+                    report.ask("a column could hold quantities or strengths", topic, "quantity", &words);
+                    None
+                }
+                meaning => meaning.cloned(),
+            };
+        }
+        let twice = self.known().filter(|it| !it.is_remarks() && **it != Column::Unused).duplicates().collect_vec();
+        let mut summary = Vec::new();
+        for (title, column) in self.0.values() {
+            let (topic, word) = (Topic::Column(title.clone()), column.as_ref().map_or("none", Column::word));
+            summary.push(if Key::of(title) == Key::of(word) { word.to_owned() } else { format!("{word} (`{title}`)") });
+            match column.as_ref().filter(|column| twice.contains(column)) {
+                Some(_) => report.ask(format!("more than one column could be the {word}"), topic, "FIELD", &words),
+                None => report.understood(topic, word, &words),
             }
         }
-    }
-
-    /// How much of what the columns hold a system has a place for.
-    pub fn fit(&self, below: &[SheetRow], schema: &Schema) -> usize {
-        let has_a_place = |column: &&Column| match column {
-            Column::Command(_) => schema.command.is_some(),
-            Column::Type | Column::Traits => field(&schema.unit, column.word()).is_some(),
-            _ => true,
-        };
-        let cells = below.iter().take(SAMPLED_ROWS).flat_map(|row| &row.cells);
-        let types = cells.filter(|cell| self.at(cell.column) == Some(&Column::Type));
-        let (known, unknown): (Vec<_>, Vec<_>) =
-            types.partition(|cell| !schema.mentions(&cell.text, "type").is_empty());
-        self.known().filter(has_a_place).count() + usize::from(known.len() > unknown.len())
+        report.remark(format_args!("the columns are {}", summary.join(", ")), "");
     }
 
     pub fn known(&self) -> impl Iterator<Item = &Column> {
-        self.columns.values().filter_map(|(_, column)| column.as_ref())
+        self.0.values().filter_map(|(_, column)| column.as_ref())
     }
 
     pub fn has(&self, column: &Column) -> bool {
         self.known().contains(column)
     }
 
-    pub fn commands(&self) -> usize {
-        self.known().filter(|column| matches!(column, Column::Command(_))).count()
-    }
-
-    pub fn is_leftmost(&self, place: usize) -> bool {
-        self.columns.keys().next().is_none_or(|first| place <= *first)
-    }
-
-    pub fn is_titled(&self, place: usize) -> bool {
-        self.columns.contains_key(&place)
+    pub fn name_units(&self) -> bool {
+        self.has(&Column::Name) || self.has(&Column::Type)
     }
 
     /// What a cell holds. Remarks typed with commas spill past the last title.
     pub fn at(&self, place: usize) -> Option<&Column> {
-        let (last, (_, column)) = self.columns.range(..=place).next_back()?;
-        let spills = |column: &Column| column.is_remarks() && self.columns.range(place..).next().is_none();
+        let (last, (_, column)) = self.0.range(..=place).next_back()?;
+        let spills = |column: &Column| column.is_remarks() && self.0.range(place..).next().is_none();
         column.as_ref().filter(|column| *last == place || spills(column))
-    }
-
-    /// The complaint, if two columns mean the same.
-    pub fn clash(&self) -> Option<String> {
-        let twice = self.known().filter(|column| !column.is_remarks()).duplicates().next()?;
-        let titles = self.columns.values().filter(|(_, column)| column.as_ref() == Some(twice));
-        let titles = titles.map(|(title, _)| format!("`{title}`")).join(" and ");
-        Some(format!("the columns {titles} could each be the {}; give one another title", twice.word()))
-    }
-
-    /// "Army is side, unit, Figs is strength", and the titles that mean nothing.
-    pub fn report(&self) -> String {
-        let (known, unknown): (Vec<_>, Vec<_>) = self.columns.values().partition(|(_, column)| column.is_some());
-        let mut known = known.into_iter().filter_map(|(title, column)| {
-            let word = column.as_ref()?.word();
-            Some(if Key::of(title) == Key::of(word) { word.to_owned() } else { format!("{word} (`{title}`)") })
-        });
-        let unknown = unknown.iter().map(|(title, _)| format!("`{title}`")).join(", ");
-        let unused = if unknown.is_empty() { unknown } else { format!("; passed over {unknown}") };
-        format!("the columns are {}{unused}", known.join(", "))
     }
 }

@@ -1,149 +1,146 @@
-//! Follows which side and command the rows of a sheet belong to.
+//! Follows which side and command each row belongs to.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::answers::Topic;
 use super::columns::Column;
-use super::report::{ImportReport, Place};
-use super::rows::{Block, Heading, TitledRow};
+use super::entry::{Entry, Role};
+use super::report::Report;
 use super::schema::Schema;
 use super::words::Key;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Level {
-    Side,
-    Command,
+/// What a row that may be a heading can be said to be.
+pub const LEVELS: [&str; 4] = ["command", "side", "unit", "none"];
+
+pub const UNIT_OR_HEADING: &str = "a row could be a unit or a heading";
+
+/// What gives a sheet or a list its sides.
+#[derive(PartialEq)]
+pub enum Sides<'a> {
+    Column,
+    SheetName(&'a str),
+    Headings,
+    /// As in a typed list, where even a heading that stands alone is a side.
+    EveryHeading,
 }
 
 /// Where the present row stands in the order of battle.
 #[derive(Default)]
-pub struct CurrentHeading {
-    pub side: Option<(Place, String)>,
-    /// The names of its formations, smallest first.
+struct Standing {
+    side: Option<String>,
+    /// By rank.
     formations: BTreeMap<usize, String>,
-    /// The row that heads its command. Two headings make two commands, even of one name.
-    pub heading: Option<TitledRow>,
+    heading: usize,
 }
 
-/// What tells one command from another within a side.
-pub type Identity = (Vec<Key>, Option<(usize, usize)>);
-
-impl CurrentHeading {
-    pub fn command(&self) -> Option<&str> {
-        self.formations.values().next().map(String::as_str)
-    }
-
-    pub fn identity(&self) -> Identity {
-        let heading = self.heading.as_ref().map(|heading| (heading.place.sheet, heading.place.row));
-        (self.formations.values().map(|name| Key::of(name)).collect(), heading)
-    }
-
-    pub fn enter_side(&mut self, place: Place, name: &str) {
-        if self.side.as_ref().is_none_or(|(_, side)| Key::of(side) != Key::of(name)) {
-            *self = Self { side: Some((place, name.to_owned())), ..Self::default() };
+/// Gives each entry its side and formations, and turns headings into entries for their commands.
+pub fn follow(entries: Vec<Entry>, sides: &Sides, schema: &Schema, report: &mut Report) -> Vec<Entry> {
+    let side = if let Sides::SheetName(name) = sides { Some((*name).to_owned()) } else { None };
+    let (mut at, mut followed) = (Standing { side, ..Standing::default() }, Vec::<Entry>::new());
+    let runs = entries.split_inclusive(|entry| entry.heading().is_none()).collect_vec();
+    let are_two_lone = runs.iter().map(|run| run.len() - 1).filter(|headings| *headings > 0).eq([1, 1]);
+    let capitals = entries.iter().map_while(Entry::heading).map(is_in_capitals).collect_vec();
+    for run in runs {
+        let (names, entry) = (run.iter().filter_map(Entry::heading).collect_vec(), run.last());
+        let entry = entry.filter(|entry| entry.heading().is_none());
+        if let Some(side) = entry.filter(|it| it.role != Role::Total).and_then(|it| it.get(&Column::Side)) {
+            at.enter_side(side);
         }
-    }
-
-    /// Moves on to a block: first its headings, then its own cells, in which a blank means as above.
-    pub fn follow(&mut self, block: &Block, schema: &Schema, report: &mut ImportReport) {
-        let levels = self.levels(block, schema);
-        let record = &block.record;
-        if let Some(side) = record.get(&Column::Side) {
-            self.enter_side(record.place, side);
-        }
-        for (heading, level) in block.headings.iter().zip(levels) {
-            let name = labelled(&heading.text, schema).map_or(heading.text.as_str(), |(_, name)| name);
-            let name = name.trim_matches([':', '=', '*', '#', '-', ' ']);
+        let (side, command) = entry.map_or((None, None), |entry| at.levels(&names, entry, sides, schema));
+        for (place, (heading, text)) in run.iter().zip(names.iter().copied()).enumerate() {
+            let guess =
+                [(side, Column::Side), (command, Column::Command(0))].into_iter().find(|it| it.0 == Some(place));
+            let (stated, name) = stated(text, schema).map_or((None, text), |(level, name)| (Some(level), name));
+            let is_open = stated.is_none() && !schema.words.names_a_side(text);
+            let level = stated.or(guess.map(|(_, level)| level)).unwrap_or(Column::Unused);
+            let is_like_a_side = are_two_lone || (is_in_capitals(text) && matches!(capitals[..], [true, .., false]));
+            let may_be_side = *sides == Sides::Headings && level != Column::Side && run.len() == 2 && is_like_a_side;
+            let unit_above = followed.last().and_then(|above| last_word(above.get(&Column::Name)?));
+            let (topic, name) = (Topic::Word(text.to_owned()), name.trim_matches([':', '=', '*', '#', '-', ' ']));
+            report.at = heading.place;
+            if is_open && unit_above.is_some() && unit_above == last_word(text) {
+                report.ask(UNIT_OR_HEADING, topic, "unit", &LEVELS);
+            } else if is_open && may_be_side && !schema.words.names_a_formation(text) {
+                report.ask("a heading could be a side or a command", topic, "side", &LEVELS);
+            } else {
+                report.understood(topic, level.word(), &LEVELS);
+            }
             match level {
-                Some(Level::Side) => self.enter_side(heading.record.place, name),
-                Some(Level::Command) => {
-                    self.formations = [(0, name.to_owned())].into();
-                    self.heading = Some(heading.record.clone());
+                Column::Side => at.enter_side(name),
+                Column::Command(_) => {
+                    (at.formations, at.heading) = ([(0, name.to_owned())].into(), heading.place.row);
+                    followed.push(at.stamp(Entry { role: Role::Command, ..heading.clone() }));
                 }
-                None => report.pass_over(heading.record.place, &heading.text, "neither a side nor a command"),
+                _ => report.remark("passed over what heads neither a side nor a command", text),
             }
         }
-        let ranked = record.cells.iter().filter_map(|(column, name)| match column {
-            Column::Command(rank) => Some((*rank, name)),
-            _ => None,
-        });
-        for (rank, name) in ranked.sorted().rev() {
+        entry.filter(|it| it.role != Role::Total).inspect(|entry| at.enter_formations(entry, schema, report));
+        followed.extend(entry.map(|entry| at.stamp(entry.clone())));
+    }
+    followed
+}
+
+impl Standing {
+    fn stamp(&self, entry: Entry) -> Entry {
+        let formations = self.formations.values().cloned().collect();
+        Entry { side: self.side.clone(), formations, heading: self.heading, ..entry }
+    }
+
+    fn enter_side(&mut self, name: &str) {
+        if self.side.as_ref().is_none_or(|side| Key::of(side) != Key::of(name)) {
+            *self = Self { side: Some(name.to_owned()), ..Self::default() };
+        }
+    }
+
+    /// A blank is as above, unless the row names a larger formation: then the unit stands directly under that.
+    fn enter_formations(&mut self, entry: &Entry, schema: &Schema, report: &mut Report) {
+        for (rank, name) in entry.ranks().sorted().rev() {
             if self.formations.get(&rank).is_none_or(|old| Key::of(old) != Key::of(name)) {
                 self.formations.retain(|larger, _| *larger > rank);
-                self.formations.extend((!schema.words.nothing.contains(&Key::of(name))).then(|| (rank, name.clone())));
-                self.heading = None;
+                self.formations.extend((!schema.words.is_nothing(name)).then(|| (rank, name.clone())));
+                self.heading = 0;
             }
+        }
+        let has_smaller = |(rank, _): &(usize, _)| self.heading == 0 && self.formations.keys().any(|it| it < rank);
+        if let Some((rank, name)) = entry.ranks().min().filter(has_smaller) {
+            self.formations.retain(|larger, _| *larger >= rank);
+            report.at = entry.place;
+            report.remark("no smaller formation is named, so it stands directly under", name);
         }
     }
 
-    /// Of the headings in a row, the last is the command and the first the side, unless their words say otherwise.
-    fn levels(&self, block: &Block, schema: &Schema) -> Vec<Option<Level>> {
-        let (words, record) = (&schema.words, &block.record);
-        let sides_are_formations = self.side.as_ref().is_none_or(|(_, side)| words.names_a_formation(side));
-        let wants_side = !record.titles.has(&Column::Side);
-        let is_named_side = |heading: &Heading| wants_side && words.names_a_side(&heading.text);
-        let has_side = block
-            .headings
-            .iter()
-            .any(|heading| labelled(&heading.text, schema).is_some_and(|(level, _)| level == Level::Side));
-        let last = block.headings.len().saturating_sub(1);
-        let level = |(place, heading): (usize, &Heading)| {
-            let may_be_side = sides_are_formations || !words.names_a_formation(&heading.text);
-            let named_earlier = || block.headings.iter().take(place).any(is_named_side);
-            match labelled(&heading.text, schema) {
-                Some((level, _)) => Some(level),
-                None if !has_side && is_named_side(heading) && !named_earlier() => Some(Level::Side),
-                None if place == last && !record.names_a_command() => Some(Level::Command),
-                None if has_side || block.headings.iter().any(is_named_side) => None,
-                None => (place == 0 && wants_side && may_be_side).then_some(Level::Side),
-            }
+    /// The places of the side and the command in a run of headings: the first and the last, unless their words differ.
+    fn levels(&self, names: &[&str], entry: &Entry, sides: &Sides, schema: &Schema) -> (Option<usize>, Option<usize>) {
+        let (words, last) = (&schema.words, names.len().checked_sub(1));
+        let command = last.filter(|_| entry.ranks().next().is_none());
+        let sides_are_formations = self.side.as_ref().is_none_or(|side| words.names_a_formation(side));
+        let may_be_side = |name: &&str| command != Some(0) && (sides_are_formations || !words.names_a_formation(name));
+        let guessed = match sides {
+            Sides::Column => None,
+            Sides::EveryHeading => last,
+            _ => names
+                .iter()
+                .position(|it| words.names_a_side(it))
+                .or(names.first().is_some_and(may_be_side).then_some(0)),
         };
-        block.headings.iter().enumerate().map(level).collect()
+        (names.iter().position(|name| stated(name, schema).is_some_and(|it| it.0 == Column::Side)).or(guessed), command)
     }
 }
 
-/// `Side: Whites`, `Battalion: Markov`.
-fn labelled<'t>(heading: &'t str, schema: &Schema) -> Option<(Level, &'t str)> {
-    let (label, name) = heading.split_once(':').filter(|(_, name)| !name.is_empty())?;
-    match Column::titled(label, schema).next()? {
-        Column::Side => Some((Level::Side, name)),
-        Column::Command(_) => Some((Level::Command, name)),
-        _ => None,
-    }
+fn is_in_capitals(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
 }
 
-/// Reports the headings that could be read in two ways. `has_side` if the sheet's name gives one.
-pub fn validate(blocks: &[Block], has_side: bool, schema: &Schema, report: &mut ImportReport) {
-    let words = &schema.words;
-    let is_bare = |heading: &&Heading| labelled(&heading.text, schema).is_none() && !words.names_a_side(&heading.text);
-    let last_word = |name: &str| Key::of(name).words().rfind(|word| word.len() > 2).map(str::to_owned);
-    for (above, block) in blocks.iter().tuple_windows() {
-        let unit = above.record.get(&Column::Name).and_then(last_word);
-        if let Some(heading) =
-            block.headings.first().filter(is_bare).filter(|it| last_word(&it.text) == unit && unit.is_some())
-        {
-            report.fault(heading.record.place, unit_or_heading(&heading.text));
-        }
-    }
-    let Some(first) = blocks.first().filter(|it| !has_side && !it.record.titles.has(&Column::Side)) else { return };
-    let lone = blocks.iter().filter(|block| !block.record.names_a_command());
-    let lone = lone.filter_map(|block| block.headings.iter().exactly_one().ok());
-    let doubtful = lone.filter(is_bare).filter(|heading| !words.names_a_formation(&heading.text)).collect_vec();
-    let is_in_capitals = |text: &str| text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
-    let looks_like_a_side = |heading: &&&Heading| match first.headings.as_slice() {
-        [side, .., command] => {
-            [side, heading].iter().all(|it| is_in_capitals(&it.text)) && !is_in_capitals(&command.text)
-        }
-        [only] => is_bare(&only) && blocks.iter().map(|block| block.headings.len()).sum::<usize>() == 2,
-        [] => false,
-    };
-    for Heading { text, record } in doubtful.iter().filter(looks_like_a_side) {
-        let cause = format!("`{text}` could be a side or a command; write `Side: {text}` or `Command: {text}`");
-        report.fault(record.place, cause);
-    }
+fn last_word(name: &str) -> Option<String> {
+    Key::of(name).words().rfind(|word| word.len() > 2).map(str::to_owned)
 }
 
-pub fn unit_or_heading(name: &str) -> String {
-    format!("`{name}` could be a unit or a heading; fill in the unit's row, or write `Command: {name}` alone")
+/// What an answer or a label, as in `Side: Whites`, says that a heading is, and its name.
+fn stated<'t>(heading: &'t str, schema: &Schema) -> Option<(Column, &'t str)> {
+    let told = schema.answers.word(heading).and_then(|word| Some((Column::called(word, 0, schema)?, heading)));
+    let labelled = heading.split_once(':').filter(|(_, name)| !name.is_empty());
+    let labelled = labelled.and_then(|(label, name)| Some((schema.titled(label).first()?.clone(), name)));
+    told.or(labelled).filter(|(level, _)| matches!(level, Column::Side | Column::Command(_) | Column::Unused))
 }

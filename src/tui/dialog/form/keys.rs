@@ -43,9 +43,8 @@ impl Form {
             Then::Play => self.doubt(letter, input).map_or(Then::Play, Then::Warn),
             then => then,
         };
-        let has_named =
-            self.trail.len() > asked && !(matches!(self.focus, Focus::Ready) && !self.dice_input.would_roll());
-        if has_named || matches!(then, Then::Play) {
+        let asks_more = !matches!(self.focus, Focus::Ready) || self.dice_input.would_roll() || self.preview.asks_choice;
+        if (self.trail.len() > asked && asks_more) || matches!(then, Then::Play) {
             cx.expect_stray_enter(input);
         }
         match then {
