@@ -33,7 +33,7 @@ pub struct Hotkeys(Vec<(char, Press)>);
 
 impl Hotkeys {
     /// The letters come from the verb's declaration, so that none moves with the side, the piece or the scenario.
-    /// Only what a declaration cannot know, such as a piece's fields, takes the letters that are left.
+    /// A piece's fields take the letters that are left.
     pub fn new<'f>(spec: &Spec, fields: impl Iterator<Item = &'f Field>, may_spread: bool) -> Self {
         let wanted = fields.flat_map(|field| wants(field, may_spread)).collect_vec();
         let natural = wanted.iter().filter_map(|(_, pick)| pick.key);
@@ -41,7 +41,14 @@ impl Hotkeys {
             spec.params.iter().flat_map(|param| param.keys.chars()).chain(natural).chain([FACES]).collect_vec();
         let has_natural_keys =
             |param: &Param| wanted.iter().any(|(press, pick)| press.name() == param.name && pick.key.is_some());
-        let mut fixed = Vec::new();
+        // A table's own words, which no declaration lists, are pressed most.
+        let is_word = |param: &Param| matches!(param.kind.item(), Kind::Word | Kind::Name);
+        let words = wanted.iter().filter(|(press, pick)| {
+            matches!(press, Press::Set(..))
+                && pick.key.is_none()
+                && spec.params.iter().any(|it| it.name == press.name() && is_word(it))
+        });
+        let mut fixed = assign(words.cloned(), &mut taken);
         for shown in [Shown::Always, Shown::Advanced] {
             let params = spec
                 .params

@@ -86,7 +86,7 @@ fn armour_aircraft_and_trains_have_templates_and_only_their_own_fields() {
         "aarmour<Enter>heavy<Enter>Tanks<Enter>aaircraft<Enter>bomber<Enter>Falcon<Enter>atrains<Enter>Officer<Enter>",
     );
     driver
-        .keys("<Home><Down><Space><Down><Enter>")
+        .keys("<Home><Down><Down><Space><Down><Enter>")
         .shows("armour")
         .shows("turrets")
         .lacks("bombs")
