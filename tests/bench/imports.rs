@@ -29,8 +29,12 @@ pub fn sheets_and_lists(home: &Home) {
         (r#"{"name":"Host","units":["#, ",", "]}"),
         ("++ Host ++\n", "\n", ""),
     ];
-    let builders: [(&str, fn(usize) -> String); 4] =
-        [("BattleScribe", xml), ("New Recruit", json), ("Army Forge as JSON", forge), ("Army Forge as text", text)];
+    let builders = [
+        ("BattleScribe", xml as fn(usize) -> String),
+        ("New Recruit", json),
+        ("Army Forge as JSON", forge),
+        ("Army Forge as text", text),
+    ];
     for ((builder, unit), (start, between, end)) in builders.into_iter().zip(around) {
         let units = Vec::from_iter((0..=MEGABYTE / unit(1000).len()).map(unit));
         let time = time(home, rules.to_str().unwrap(), &[start, &units.join(between), end].concat());

@@ -8,6 +8,9 @@ use crate::engine::{Fault, Game, Scenario, Viewer};
 use crate::store::{Error, Home, ListingKind, Options, ScenarioFile};
 use crate::systems;
 
+/// A system or a rules file for which forces can be built: its id, and an empty game.
+pub type EmptyGame = (String, Box<dyn Game>);
+
 /// Whether a game has forces that players put together, as a campaign has not.
 pub fn takes_forces(game: &dyn Game) -> bool {
     game.kinds().iter().any(|kind| kind.name == "unit" && kind.can_be_added) && game.view(&Viewer::Table).map.is_none()
@@ -28,8 +31,7 @@ pub fn empty_scenario(home: &Home, system: &str) -> Result<Scenario, Fault> {
     Ok(Scenario { rules, ..Scenario::empty(&found.system) })
 }
 
-/// Each system and rules file for which forces can be built: its id, and an empty game.
-pub fn tabletop_games(home: &Home) -> Vec<(String, Box<dyn Game>)> {
+pub fn tabletop_games(home: &Home) -> Vec<EmptyGame> {
     let rules = home.listings().into_iter().filter(|listing| listing.kind == ListingKind::Rules).map(|it| it.id);
     let games = systems::SYSTEMS.iter().map(|system| system.id.to_owned()).chain(rules).unique().filter_map(|id| {
         let game = game_of(home, &id, &empty_scenario(home, &id).ok()?).ok()?;

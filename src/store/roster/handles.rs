@@ -16,7 +16,7 @@ pub struct Handles {
 impl Handles {
     /// Those that are free beside the pieces of the umpire's view, and these sides.
     pub fn beside(view: &View, sides: &[ScenarioSide]) -> Self {
-        let sides = || sides.iter().map(|side| &side.id).chain(view.sides().map(|side| &side.id));
+        let sides = || sides.iter().map(|side| &side.id).chain(view.sides().map(|side| &side.id).skip(sides.len()));
         let initials = sides().map(|id| Id::new(&id.as_str().chars().take(1).collect::<String>())).collect();
         let ids = view.pieces.iter().flat_map(|piece| [Some(&piece.id), piece.alias.as_ref()]).flatten();
         Self {

@@ -117,13 +117,11 @@ impl Standing {
         let command = last.filter(|_| entry.ranks().next().is_none());
         let sides_are_formations = self.side.as_ref().is_none_or(|side| words.names_a_formation(side));
         let may_be_side = |name: &&str| command != Some(0) && (sides_are_formations || !words.names_a_formation(name));
+        let first = names.first().is_some_and(may_be_side).then_some(0);
         let guessed = match sides {
             Sides::Column => None,
             Sides::EveryHeading => last,
-            _ => names
-                .iter()
-                .position(|it| words.names_a_side(it))
-                .or(names.first().is_some_and(may_be_side).then_some(0)),
+            _ => names.iter().position(|it| words.names_a_side(it)).or(first),
         };
         (names.iter().position(|name| stated(name, schema).is_some_and(|it| it.0 == Column::Side)).or(guessed), command)
     }

@@ -141,16 +141,15 @@ impl Importer<'_> {
         report.at = Default::default();
         told.iter().for_each(|flag| report.remark("went by the answers", flag));
         let valid = if report.has_faults() { None } else { self.validate(scenario, &lines, &mut report)? };
-        Ok(Attempt { report, import: valid.map(|(file, game)| Import { file, game, points }) })
+        Ok(Attempt { report, import: valid.map(|import| Import { points, ..import }) })
     }
 
-    /// The id and the empty game of each system and rules file, with those that understand most of the files first.
-    pub fn games_by_fit(self) -> Result<Vec<(String, Box<dyn Game>)>, Error> {
+    /// Every system and rules file, with those that understand most of the files first.
+    pub fn games_by_fit(self) -> Result<Vec<games::EmptyGame>, Error> {
         let words = Words::read(self.home)?;
         let games = tabletop_games(self.home).into_iter();
-        let mut schemas = games
-            .filter_map(|(id, game)| Some((id, Schema::of(game, words.clone(), self.answers.clone())?)))
-            .collect_vec();
+        let schema = |game| Schema::of(game, words.clone(), self.answers.clone());
+        let mut schemas = games.filter_map(|(id, game)| Some((id, schema(game)?))).collect_vec();
         schemas.sort_by_cached_key(|(_, schema)| Reverse(self.fit(schema)));
         Ok(schemas.into_iter().map(|(id, schema)| (id, schema.game)).collect())
     }
@@ -159,17 +158,13 @@ impl Importer<'_> {
     fn fit(self, schema: &Schema) -> (bool, usize, Reverse<usize>) {
         let mut report = Report::default();
         let sides = muster::muster(&parts::of(self.rosters, schema, &mut report).0, schema, &mut report);
+        let score = |kind, name: &str| usize::from(name != "note") + choices(kind, name).len().min(1);
         let fields =
-            sides.iter().flat_map(Side::pieces).flat_map(|it| it.fields.0.iter().map(|(name, _)| (it.kind, name)));
-        let filled =
-            fields.filter(|(_, name)| *name != "note").map(|(kind, name)| 1 + choices(kind, name).len().min(1));
+            sides.iter().flat_map(Side::pieces).flat_map(|it| it.fields.0.iter().map(|(name, _)| score(it.kind, name)));
         let commands = sides.iter().flat_map(|side| side.commands.values()).filter(|it| !it.names.is_empty());
+        let filled = fields.chain(schema.command.as_ref().map(|_| commands.count())).sum();
         let is_refused = report.has_faults() && self.rosters.iter().any(|roster| roster.list().is_some());
-        (
-            !is_refused,
-            filled.chain(schema.command.as_ref().map(|_| commands.count())).sum(),
-            Reverse(report.fault_count),
-        )
+        (!is_refused, filled, Reverse(report.fault_count))
     }
 
     /// Passes the scenario through the validator, and reports each line's fault at its row.
@@ -178,12 +173,12 @@ impl Importer<'_> {
         mut scenario: Scenario,
         lines: &[lines::Written],
         report: &mut Report,
-    ) -> Result<Option<(ScenarioFile, Box<dyn Game>)>, Error> {
+    ) -> Result<Option<Import>, Error> {
         let earlier = scenario.forces.lines().count();
         scenario.forces = scenario.forces.lines().chain(lines.iter().map(|line| line.text.as_str())).join("\n");
         let file = ScenarioFile::of(&self.rosters.first().map(Roster::stem).unwrap_or_default(), scenario)?;
         let faults = match file.game(self.home, &Options::default()) {
-            Ok(game) => return Ok(Some((file, game))),
+            Ok(game) => return Ok(Some(Import { file, game, points: Vec::new() })),
             Err(Error::Faults(faults)) => faults,
             Err(other) => return Err(other),
         };

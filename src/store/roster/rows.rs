@@ -57,8 +57,8 @@ pub fn read(sheet: &Sheet, start: usize, side: Option<&str>, schema: &Schema, re
     let runs = entries.split(|entry| entry.heading().is_none()).map(<[_]>::len).collect_vec();
     let lacks_a_heading = runs.first() < runs.iter().rev().skip(1).max() && !titles.has(&Column::Side);
     if let Some(row) = above.pop_if(|row| row.cells.len() == 1 && lacks_a_heading) {
-        entries
-            .insert(0, Entry { place: report.go_to(row.number), role: Role::Heading(row.text()), ..Entry::default() });
+        let (place, role) = (report.go_to(row.number), Role::Heading(row.text()));
+        entries.insert(0, Entry { place, role, ..Entry::default() });
     }
     for row in &above {
         report.go_to(row.number);
@@ -68,6 +68,15 @@ pub fn read(sheet: &Sheet, start: usize, side: Option<&str>, schema: &Schema, re
     let has_sides = entries.iter().any(|entry| entry.get(&Column::Side).is_some());
     let sides = if has_sides { Sides::Column } else { side.map_or(Sides::Headings, Sides::SheetName) };
     let entries = headings::follow(entries, &sides, schema, report);
+    report.go_to(sheet.rows.get(start).map_or(0, |row| row.number));
+    ask_for_missing(&titles, &entries, schema, report);
+    // Rows under columns that are in doubt would only give more faults for the same cause.
+    let is_in_doubt = report.readings().any(|it| it.question.is_some() && matches!(it.topic, Topic::Column(_)));
+    if is_in_doubt && report.fault_count > faults { Vec::new() } else { entries }
+}
+
+/// What a sheet lacks may be in a column that was not understood.
+fn ask_for_missing(titles: &Titles, entries: &[Entry], schema: &Schema, report: &mut Report) {
     let wanted = [
         ("unit", titles.name_units() || titles.has(&Column::strength())),
         ("side", entries.iter().any(|entry| entry.side.is_some())),
@@ -75,15 +84,11 @@ pub fn read(sheet: &Sheet, start: usize, side: Option<&str>, schema: &Schema, re
     ];
     let missing = wanted.iter().filter(|(_, is_given)| !is_given).map(|(word, _)| *word).collect_vec();
     let unknown = titles.0.values().filter(|(_, column)| column.is_none() && !missing.is_empty()).collect_vec();
-    report.go_to(sheet.rows.get(start).map_or(0, |row| row.number));
     for (title, _) in &unknown {
         let cause = format!("no column is known to give the {}, and one is not understood", missing.join(" or the "));
         let likely = if let ([only], [_]) = (&missing[..], &unknown[..]) { only } else { "FIELD" };
         report.ask(cause, Topic::Column(title.clone()), likely, &schema.column_words());
     }
-    // Rows under columns that are in doubt would only give more faults for the same cause.
-    let is_in_doubt = report.readings().any(|it| it.question.is_some() && matches!(it.topic, Topic::Column(_)));
-    if is_in_doubt && report.fault_count > faults { Vec::new() } else { entries }
 }
 
 impl Rows<'_> {

@@ -10,7 +10,7 @@ use crate::engine::{limits, text};
 
 /// Room for a heading or a total beside every piece that a game may have.
 pub const MOST_ROWS: usize = 3 * limits::PIECES;
-const MOST_CELLS: usize = 50 * limits::PIECES;
+pub const MOST_CELLS: usize = 50 * limits::PIECES;
 
 /// What stands for a cell that a spreadsheet has made into a date or a time, as it does with `1/2`.
 pub const DATE: &str = "#DATE!";
@@ -115,9 +115,11 @@ pub fn too_large() -> String {
 
 /// One line of safe text, with single spaces and with accents joined to their letters.
 pub fn tidy(raw: &str) -> String {
+    if raw.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') && !raw.contains("  ") {
+        return raw.trim().to_owned();
+    }
     let visible = raw.replace(['\0', '\u{feff}', '\u{200b}'], "");
-    let line = text::sanitise(&visible.split_whitespace().join(" "));
-    if line.is_ascii() { line } else { line.nfc().collect() }
+    text::sanitise(&visible.split_whitespace().join(" ")).nfc().collect()
 }
 
 /// Tidy text, cut to the length of a name.

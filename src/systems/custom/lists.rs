@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::file::{RulesFile, word};
 use super::profiles::{Carried, TAGS, WEAPONS, Weapon};
 use crate::battle::file_rules::{Checker, STRENGTH};
-use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, to_record};
+use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, text, to_record};
 
 /// For each name of the file's own, what lists call it. Its own name always counts.
 type Names = BTreeMap<Id, Vec<String>>;
@@ -42,7 +42,7 @@ pub fn check(check: &mut Checker, rules: &RulesFile) {
         ("tags", "tag", tags, &all_tags),
         ("types", "type", types, &check.names.types),
     ] {
-        names.keys().for_each(|id| _ = check.known(format_args!("lists.{field}.{id}"), what, id, known));
+        names.keys().for_each(|id| check.known(format_args!("lists.{field}.{id}"), what, id, known));
     }
     for (place, id) in per_figure.iter().enumerate() {
         check.known(format_args!("lists.per_figure.{place}"), "unit's track", id, &kept);
@@ -63,9 +63,9 @@ pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
     for profile in profiles {
         take_tracks(rules, profile);
         let names = || [&profile.name].into_iter().chain(&profile.keywords);
-        let is_type = |id: &Id, text: &str| spellings(id, &rules.lists.types).any(|name| key(name) == key(text));
+        let is_type = |id: &Id, text: &str| spellings(id, &rules.lists.types).any(|name| is_alike(name, text));
         let troop_type = names().find_map(|text| {
-            rules.types.iter().find(|it| is_type(&it.id, text) || (!it.name.is_empty() && key(&it.name) == key(text)))
+            rules.types.iter().find(|it| is_type(&it.id, text) || (!it.name.is_empty() && is_alike(&it.name, text)))
         });
         let tags = take_tags(rules.all_tags(), &rules.lists.tags, &mut profile.keywords);
         let own_tags = troop_type.iter().flat_map(|known| &known.tags).filter(|_| !tags.is_empty());
@@ -112,18 +112,21 @@ fn take_out(taken: &[String], stats: &mut Vec<Stat>, keywords: &mut Vec<String>)
 /// The tags that the keywords spell. Those keywords are taken out.
 fn take_tags<'r>(tags: impl Iterator<Item = &'r Id>, names: &Names, keywords: &mut Vec<String>) -> Vec<Id> {
     let is_spelt = |tag: &&Id| {
-        let spells = |keyword: &mut String| spellings(tag, names).any(|name| key(name) == key(keyword));
+        let spells = |keyword: &mut String| spellings(tag, names).any(|name| is_alike(name, keyword));
         keywords.extract_if(.., spells).count() > 0
     };
     tags.filter(is_spelt).cloned().collect()
 }
+
+/// A weapon's name, numbers and tags.
+type Likeness = (String, BTreeMap<Id, i32>, Vec<Id>);
 
 /// The weapons that lists bring, each kept once.
 struct Armoury<'r> {
     rules: &'r RulesFile,
     numbers: IndexSet<&'r Id>,
     weapons: Vec<Weapon>,
-    ids: FxHashMap<(String, BTreeMap<Id, i32>, Vec<Id>), Id>,
+    ids: FxHashMap<Likeness, Id>,
     /// How many weapons have been given each stem for their ids.
     stems: FxHashMap<String, usize>,
 }
@@ -168,7 +171,7 @@ impl<'r> Armoury<'r> {
             }
         }
         if numbers.is_empty() {
-            let is_named = |it: &&Weapon| [it.id.as_str(), &it.name].iter().any(|name| key(name) == key(&listed.name));
+            let is_named = |it: &&Weapon| [it.id.as_str(), &it.name].iter().any(|name| is_alike(name, &listed.name));
             return rules.weapons.iter().find(is_named).map(|known| known.id.clone());
         }
         take_out(&taken, &mut listed.stats, &mut listed.keywords);
@@ -185,7 +188,7 @@ impl<'r> Armoury<'r> {
 
     /// `long-bow`, and then `long-bow.2`. No stem has a full stop, so two stems never give one id.
     fn free_id(&mut self, name: &str) -> Id {
-        let stem: String = key(name).replace(' ', "-").chars().take(WEAPON_ID).collect();
+        let stem: String = words(name).join("-").to_lowercase().chars().take(WEAPON_ID).collect();
         let stem = if stem.is_empty() { "weapon" } else { stem.trim_end_matches('-') };
         let number = self.stems.entry(stem.to_owned()).or_default();
         loop {
@@ -202,9 +205,13 @@ fn spellings<'n>(id: &'n Id, names: &'n Names) -> impl Iterator<Item = &'n str> 
     names.get(id).into_iter().flatten().map(String::as_str).chain([id.as_str()])
 }
 
-/// Text as it is compared: small letters and digits, with one space for anything else.
-fn key(text: &str) -> String {
-    text.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join(" ")
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether two names are the same, but for letter case and punctuation.
+fn is_alike(one: &str, other: &str) -> bool {
+    words(one).zip_longest(words(other)).all(|pair| pair.both().is_some_and(|(one, other)| text::same_word(one, other)))
 }
 
 struct Found {
@@ -217,13 +224,13 @@ struct Found {
 /// The first stat, or keyword with a rating such as `Tough(3)`, that has one of the names. `-AP` changes the sign.
 fn find<'n>(mut names: impl Iterator<Item = &'n str>, stats: &[Stat], keywords: &[String]) -> Option<Found> {
     names.find_map(|name| {
-        let (sign, wanted) = (if name.starts_with('-') { -1 } else { 1 }, key(name));
+        let (sign, wanted) = (if name.starts_with('-') { -1 } else { 1 }, name);
         let stats = stats.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let stat =
-            stats.filter(|(name, _)| key(name) == wanted).map(|(name, value)| (value, format!("{name} {value}")));
+            stats.filter(|(name, _)| is_alike(name, wanted)).map(|(name, value)| (value, format!("{name} {value}")));
         let rated = keywords.iter().filter_map(|keyword| {
             let (name, rating) = keyword.split_once('(').or(keyword.rsplit_once(' '))?;
-            (key(name) == wanted && rating.contains(|c: char| c.is_ascii_digit())).then(|| (rating, keyword.clone()))
+            (is_alike(name, wanted) && rating.contains(|c: char| c.is_ascii_digit())).then(|| (rating, keyword.clone()))
         });
         let (value, text) = stat.chain(rated).next()?;
         let number = value.trim_end_matches([')', '+', '"', '”', '″', '\'', '*', ' ']).parse::<i32>().ok();

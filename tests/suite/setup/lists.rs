@@ -126,6 +126,25 @@ fn a_typed_list_has_both_sides() {
 }
 
 #[test]
+fn a_typed_list_keeps_its_commands_and_checks_its_points() {
+    let list = "Whites:\nMarkov:\n2 units of 8 infantry (100 pts)\n2 MG @ 15 pts\nTotal: 130 pts\nReds:\nSamur:\n1 unit of 6 cavalry";
+    assert_eq!(read("totw", list, &["note"])[1..3], ["Whites/Markov: 50 points", "Whites/Markov: 15 points"]);
+    assert!(
+        import("totw", list).remarks.contains(&"roster, line 5: the list says 130 points, and ours agree".to_owned())
+    );
+}
+
+#[test]
+fn a_typed_line_with_a_stray_number_is_a_question() {
+    let program = Program::new();
+    program.write("list.txt", BLOG.replace("1 field gun", "Cavalry (6)\nWe start at 7"));
+    let import = ["import", "list.txt", "--system", "totw"];
+    assert!(program.refused(&import, "").starts_with("list.txt, lines 4 and 5: a line with a number in it could be"));
+    let answers = ["--word", "Cavalry (6)=unit", "--word", "We start at 7=none"];
+    assert!(program.ok(&[import, answers].concat(), "").contains("Whites (whites): 6 units, strength 48"));
+}
+
+#[test]
 fn two_files_make_the_two_sides() {
     let program = Program::new();
     program.write("a.rosz", ROSZ);
@@ -173,6 +192,7 @@ fn a_cut_or_foreign_file_gets_one_line() {
         &FORGE_TEXT[..FORGE_TEXT.find(" D5+").unwrap()],
         "line 6: `2x Reedmen [10] Q5+` is not a whole unit",
     );
+    assert_one_line(format!("// ours\n{FORGE_JSON}"), "its JSON is damaged");
     assert_one_line(ROS.repeat(2), "a second list");
     assert_one_line(r#"{"units":[{"id":"u1","selectionId":"s1"}]}"#, "share the list as text");
     assert_one_line(r#"{"name":"a package"}"#, "JSON from neither New Recruit nor Army Forge");
@@ -201,6 +221,7 @@ fn the_limits_hold_for_xml_json_and_zip() {
     assert_one_line(format!("{{\"roster\":{}", "[".repeat(10_000)), "nested at most 32 deep");
     assert_one_line(ros(&"<selection type='model'/>".repeat(10_001)), "at most 10000 pieces");
     assert_one_line(FORGE_TEXT.replace("2x", "999999999x"), "at most 10000 pieces");
+    assert_one_line(format!("9000x R [1] Q5+ D5+\n{}", "a (A1), ".repeat(1000)), "500000 cells");
     assert_one_line(BLOG.replace("3 units", "30000 units"), "at most 10000 pieces");
     assert_one_line(ROS.replace("number=\"9\"", "number=\"1e9\""), "is not a number up to 1000000");
 }

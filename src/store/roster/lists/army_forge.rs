@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::tree::Node;
-use super::{ArmyList, ListedUnit, items, together};
+use super::{ArmyList, ListedUnit, items, together, unmarked};
 use crate::engine::{Profile, Stat, WeaponProfile, limits};
-use crate::store::roster::sheet::{MOST_ROWS, as_name, tidy, too_many};
+use crate::store::roster::sheet::{MOST_CELLS, MOST_ROWS, as_name, too_many};
 use crate::store::roster::words::{Key, Pattern, pattern};
 
 const BUILDER: &str = "Army Forge";
@@ -82,10 +82,12 @@ fn read_json(root: &Value) -> Result<ArmyList, String> {
 }
 
 fn json_profile(unit: &Value) -> Result<Profile, String> {
+    let id = unit.text("id");
     // An upgrade lists its cost for every unit that may take it.
+
     let upgrade = |upgrade: &Value| {
         let option = upgrade.child("option");
-        option.all("costs").iter().find(|cost| cost.text("unitId") == unit.text("id")).unwrap_or(option).number("cost")
+        option.all("costs").iter().find(|cost| cost.text("unitId") == id).unwrap_or(option).number("cost")
     };
     let costs = [unit.number("cost")].into_iter().chain(unit.all("selectedUpgrades").iter().map(upgrade));
     let roll = |key| unit.count(key).map(|score| score.map(|score| format!("{score}+")).unwrap_or_default());
@@ -129,17 +131,17 @@ fn json_loadout(loadout: &[Value], holders: u32, profile: &mut Profile) -> Resul
 /// `None` if no line is one of Army Forge's units.
 pub fn from_text(text: &str) -> Option<Result<ArmyList, String>> {
     let lines = || {
-        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(|(number, line)| (number, plain(line)))
+        (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| !line.trim().is_empty())
+            .map(|(number, line)| (number, unmarked(line.trim_start_matches(['#', '>', '-', ' ']), &['*', '`'])))
     };
     lines().take(limits::FAULTS).find(|(_, line)| UNIT.groups::<0>(line).is_some())?;
-    Some(if lines().nth(MOST_ROWS).is_some() { Err(too_many()) } else { read_text(lines()) })
-}
-
-/// A line without the marks and the wide or curly characters that a chat or an editor gives it.
-fn plain(line: &str) -> String {
-    let line: String =
-        unicode_normalization::UnicodeNormalization::nfkc(line.replace(['“', '”', '″'], "\"").as_str()).collect();
-    tidy(&line.replace(['*', '`'], "")).trim_start_matches(['#', '>', '-', ' ']).to_owned()
+    Some(if text.lines().filter(|line| !line.is_empty()).nth(MOST_ROWS).is_some() {
+        Err(too_many())
+    } else {
+        read_text(lines())
+    })
 }
 
 fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, String> {
@@ -148,7 +150,13 @@ fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, S
     let mut list = ArmyList { builder: BUILDER, ..ArmyList::default() };
     // The units of the latest line start here, and the hero who joins the next is there.
     let (mut latest, mut joining): (usize, Option<usize>) = (0, None);
+    let mut cells = 0;
     for (number, line) in lines {
+        // Copies let a short line ask for a great deal.
+        let mut spend = |copies: usize| {
+            cells += copies * (1 + line.matches(',').count() + line.len() / 100);
+            if cells > MOST_CELLS { Err(too_many()) } else { Ok(()) }
+        };
         if line.chars().nth(limits::LINE_CHARACTERS).is_some() {
             return Err(format!("line {number}: a line has at most {} characters", limits::LINE_CHARACTERS));
         } else if let Some([name, total]) = HEADER.groups(&line) {
@@ -171,12 +179,14 @@ fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, S
                 ..Profile::default()
             };
             latest = list.units.len();
-            (0..copies.parse().unwrap_or(1)).try_for_each(|_| list.add(listed(&list, number, profile.clone())))?;
+            (0..copies.parse().unwrap_or(1))
+                .try_for_each(|_| spend(1).and_then(|()| list.add(listed(&list, number, profile.clone()))))?;
         } else if Key::of(&line).as_str() == "joined to" {
             joining = Some(latest);
         } else if let Some(weapons) =
             items(&line).map(text_weapon).collect::<Option<Vec<_>>>().filter(|_| !list.units.is_empty())
         {
+            spend(list.units.len() - latest)?;
             list.units.iter_mut().skip(latest).for_each(|unit| unit.profile.weapons.extend(weapons.clone()));
         } else if CUT_SHORT.groups::<0>(&line).is_some() {
             return Err(format!(

@@ -6,6 +6,7 @@ mod tree;
 mod typed;
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 pub use self::typed::{is_typed, typed};
 use super::columns::Column;
@@ -14,6 +15,7 @@ use super::format::unread;
 use super::muster::{Part, Side};
 use super::report::Report;
 use super::schema::{Given, Schema};
+use super::sheet::tidy;
 use super::words::{Pattern, pattern};
 use crate::engine::{Profile, Stat, TableChanges, WeaponProfile, limits};
 
@@ -52,7 +54,7 @@ struct ListedUnit {
 /// `None` if the text is not from a list builder, nor in any format that one uses.
 pub fn exported(text: &str) -> Option<Result<ArmyList, String>> {
     static OPENING: Pattern =
-        pattern!(r#"^\s*(?:```\w*\s*)?(?:(<[?!A-Za-z][^,;\t\n>]*[>\n])|(\{\s*(?:["}]|$)|\[\s*[{\["]))"#);
+        pattern!(r#"^\s*(?:(?:```|//|#).*\s*)*(?:(<[?!A-Za-z][^,;\t\n>]*[>\n])|(\{\s*(?:["}]|$)|\[\s*[{\["]))"#);
     // A list may be pasted with the fence that a chat put round it.
     let bare = || text.trim().trim_start_matches("```").trim_start_matches(char::is_alphabetic).trim_end_matches("```");
     let list = match OPENING.groups(text) {
@@ -181,6 +183,12 @@ fn together(weapons: Vec<WeaponProfile>) -> Vec<WeaponProfile> {
         *count = count.saturating_add(weapon.count);
     }
     counts.into_iter().map(|(weapon, count)| WeaponProfile { count, ..weapon }).collect()
+}
+
+/// A line with plain letters for the wide ones, and none of the `marks` of emphasis that a chat or an editor gives it.
+fn unmarked(line: &str, marks: &[char]) -> String {
+    let line = line.replace(marks, "");
+    tidy(&if line.is_ascii() { line } else { line.replace(['“', '”', '″'], "\"").nfkc().collect() })
 }
 
 /// The items of a list, which commas divide except within brackets.

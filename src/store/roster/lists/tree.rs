@@ -112,7 +112,9 @@ pub trait Node {
 
     fn text(&self, key: &str) -> String {
         match self.child(key) {
-            Value::String(text) => tidy(text),
+            Value::String(text) => {
+                tidy(text.get(..text.floor_char_boundary(limits::LINE_CHARACTERS)).unwrap_or_default())
+            }
             Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
             Value::Bool(flag) => flag.to_string(),
             inner @ Value::Object(_) => inner.text(TEXT),

@@ -1,17 +1,16 @@
 //! Lists as people type them in a blog or a mail: sides as headings, and then `3 units of 8 cavalry`.
 
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
-use super::{check_points, note, points_text};
+use super::{check_points, note, points_text, unmarked};
 use crate::engine::{limits, text};
 use crate::store::roster::answers::Topic;
 use crate::store::roster::columns::Column;
 use crate::store::roster::entry::{Entry, Role};
-use crate::store::roster::headings::{self, Sides};
+use crate::store::roster::headings::{self, LEVELS, Sides};
 use crate::store::roster::report::{Place, Report};
 use crate::store::roster::schema::Schema;
-use crate::store::roster::sheet::{MOST_ROWS, tidy, too_many};
+use crate::store::roster::sheet::{MOST_ROWS, too_many};
 use crate::store::roster::words::{Key, Pattern, pattern};
 
 const NUMBERS: [&str; 12] =
@@ -27,7 +26,7 @@ const HEADING_WORDS: usize = 5;
 /// A line without its bullet, its number in a list, or marks of emphasis.
 fn plain(line: &str) -> String {
     static BULLET: Pattern = pattern!(r"^(?:[-–•·>#+ ]+|[0-9]+[.)] )*(.*)$");
-    let line = tidy(&line.nfkc().filter(|c| !"*`_".contains(*c)).collect::<String>());
+    let line = unmarked(line, &['*', '`', '_']);
     BULLET.groups(&line).map(|[rest]| rest.to_owned()).unwrap_or_default()
 }
 
@@ -64,65 +63,94 @@ pub fn is_typed(text: &str) -> bool {
 }
 
 pub fn typed(text: &str, schema: &Schema, report: &mut Report) -> Vec<Entry> {
-    if text.lines().nth(MOST_ROWS).is_some() || text.lines().any(|line| line.len() > limits::LINE_CHARACTERS) {
-        report.fault(format_args!("{}; a line has at most {} characters", too_many(), limits::LINE_CHARACTERS), "");
-        return Vec::new();
+    if text.lines().nth(MOST_ROWS).is_some() {
+        report.fault(too_many(), "");
+    } else if let Some(place) = text.lines().position(|line| line.len() > limits::LINE_CHARACTERS) {
+        report.go_to(place + 1);
+        report.fault(format_args!("a line has at most {} characters", limits::LINE_CHARACTERS), "");
+    } else {
+        let entries = entries(text, schema, report);
+        return with_sides(entries, schema, report);
     }
+    Vec::new()
+}
+
+fn entries(text: &str, schema: &Schema, report: &mut Report) -> Vec<Entry> {
     let lines =
         (1..).zip(text.lines().map(plain)).filter(|(_, line)| line.contains(char::is_alphanumeric)).collect_vec();
     let has_colons = lines.iter().any(|(_, line)| divided(line).0.is_some_and(|it| !schema.words.is_total(it)));
     let (mut entries, mut points) = (Vec::new(), 0.0);
     for (row, line) in &lines {
-        let place = report.go_to(*row);
-        let heading = |name: &str| Entry { place, role: Role::Heading(name.to_owned()), ..Entry::default() };
-        let (label, rest) = divided(line);
-        let told = schema.answers.word(rest);
-        let is_short = !has_colons && rest.split(' ').count() <= HEADING_WORDS && !rest.ends_with(['.', '!', '?', ',']);
-        if schema.words.is_total(label.unwrap_or(line)) || (!is_counted(line) && schema.words.is_total(line)) {
+        let (place, (label, rest)) = (report.go_to(*row), divided(line));
+        if schema.words.is_total(label.unwrap_or(line)) && !is_counted(line) {
             check_points(without_points(line).1, std::mem::take(&mut points), report);
             continue;
         }
+        let heading = |name: &str| Entry { place, role: Role::Heading(name.to_owned()), ..Entry::default() };
         entries.extend(label.map(heading));
-        if rest.is_empty() {
-            continue;
-        } else if is_counted(rest)
-            || told == Some("unit")
-            || schema
-                .describe(rest, true)
-                .troop_type()
-                .is_some_and(|_| schema.describe(rest, true).is_whole && !schema.words.names_a_side(rest))
-        {
-            let parts = rest
-                .split_inclusive([',', ';', '+', '&'])
-                .flat_map(|part| part.split(" and "))
-                .map(|it| it.trim().to_owned());
-            for item in parts
-                .coalesce(|one, next| if is_counted(&next) { Err((one, next)) } else { Ok(format!("{one} {next}")) })
-            {
-                let entry = troops(&item, place);
-                points += entry.points.unwrap_or(0.0)
-                    * entry.get(&Column::Quantity).and_then(|it| it.parse().ok()).unwrap_or(1.0);
-                entries.push(entry);
+        let topic = Topic::Word(rest.to_owned());
+        match reading(rest, has_colons, schema) {
+            _ if rest.is_empty() => {}
+            Some(Reading::Troops) => {
+                for (entry, cost) in counted_items(rest).map(|item| troops(&item, place)) {
+                    points += cost;
+                    entries.push(entry);
+                }
             }
-        } else if is_short
-            || told.is_some()
-            || schema.words.names_a_side(rest)
-            || schema.words.names_a_formation(rest) && !rest.ends_with('.')
-        {
-            entries.push(heading(rest));
-        } else {
-            report.remark("passed over what is neither a heading nor troops with their number", line);
-            report.understood(Topic::Word(rest.to_owned()), "none", &headings::LEVELS);
+            Some(Reading::Heading) => entries.push(heading(rest)),
+            Some(Reading::Chat) => {
+                report.remark("passed over what is neither a heading nor troops with their number", line);
+                report.understood(topic, "none", &LEVELS);
+            }
+            None => {
+                report.ask("a line with a number in it could be troops, a heading or `none`", topic, "unit", &LEVELS)
+            }
         }
     }
-    let is_heading = |entry: &Entry| matches!(entry.role, Role::Heading(_));
-    let runs = entries
-        .split(|entry| !is_heading(entry))
-        .rev()
-        .skip(1)
-        .map(<[_]>::len)
-        .filter(|length| *length > 0)
-        .collect_vec();
+    entries
+}
+
+enum Reading {
+    Troops,
+    Heading,
+    Chat,
+}
+
+/// `None` if it is a question.
+fn reading(line: &str, has_colons: bool, schema: &Schema) -> Option<Reading> {
+    let (words, described) = (&schema.words, schema.describe(line, true));
+    let has_number = || {
+        without_points(line)
+            .0
+            .split([' ', '(', ')', '[', ']', ','])
+            .any(|word| word.contains(|c: char| c.is_ascii_digit()) && number(word).is_some())
+    };
+    let is_short = !has_colons && line.split(' ').count() <= HEADING_WORDS && !line.ends_with(['.', '!', '?', ',']);
+    Some(match schema.answers.word(line) {
+        Some("none") => Reading::Chat,
+        Some("side" | "command") => Reading::Heading,
+        Some(_) => Reading::Troops,
+        None if is_counted(line) => Reading::Troops,
+        None if has_number() => return None,
+        None if words.names_a_side(line) => Reading::Heading,
+        None if described.is_whole && described.troop_type().is_some() => Reading::Troops,
+        None if is_short || (words.names_a_formation(line) && !line.ends_with('.')) => Reading::Heading,
+        None => Reading::Chat,
+    })
+}
+
+/// A line divided before each item that has its own number.
+fn counted_items(line: &str) -> impl Iterator<Item = String> {
+    let parts = line.split_inclusive([',', ';', '+', '&']).flat_map(|part| part.split(" and "));
+    parts
+        .map(|it| it.trim().to_owned())
+        .coalesce(|one, next| if is_counted(&next) { Err((one, next)) } else { Ok(format!("{one} {next}")) })
+}
+
+/// With at most two runs of headings, one that stands alone is a side.
+fn with_sides(entries: Vec<Entry>, schema: &Schema, report: &mut Report) -> Vec<Entry> {
+    let runs = entries.split(|entry| entry.heading().is_none()).rev().skip(1).map(<[_]>::len);
+    let runs = runs.filter(|length| *length > 0).collect_vec();
     let sides = if runs.len() <= 2 && runs.contains(&1) { Sides::EveryHeading } else { Sides::Headings };
     headings::follow(entries, &sides, schema, report)
 }
@@ -134,8 +162,8 @@ fn without_points(item: &str) -> (String, Option<f64>) {
         .map_or((item.to_owned(), None), |[before, points, after]| (format!("{before} {after}"), points.parse().ok()))
 }
 
-/// The first number is how many units, and a second is the figures in each.
-fn troops(item: &str, place: Place) -> Entry {
+/// An item, and the points of all of it. The first number is how many units, and a second is the figures in each.
+fn troops(item: &str, place: Place) -> (Entry, f64) {
     static TIMES: Pattern = pattern!(r"^([0-9]+)[xX×]([0-9]+ .*)$");
     // In "2 18 pdr guns", the second number is part of the name.
     static CALIBRE: Pattern = pattern!(r"(?i)^(pdrs?|pounders?|mm|cm|inch|in|lb)$");
@@ -153,6 +181,12 @@ fn troops(item: &str, place: Place) -> Entry {
             None => name.push(*word),
         }
     }
+    // In "Knights (6)", the one number is the figures.
+    if let [(column, count)] = cells.as_mut_slice()
+        && [format!("({count})"), format!("[{count}]")].iter().any(|it| rest.contains(it))
+    {
+        *column = Column::strength();
+    }
     let joins = |word: &&&str| JOINING.contains(&word.to_lowercase().as_str());
     // "Of" stays within a name, as in "Knights of the Marsh".
     let is_within = |place: usize| place > 0 && name.get(place) == Some(&"of") && name.get(place + 1) == Some(&"the");
@@ -163,13 +197,10 @@ fn troops(item: &str, place: Place) -> Entry {
         .map(|(_, word)| word)
         .join(" ");
     cells.push((Column::Type, text::capitalised(&name)));
-    let points = points.map(|points| {
-        let copies = cells.first().and_then(|(_, count)| count.parse::<f64>().ok()).unwrap_or(1.0).max(1.0);
-        if item.contains('@') || item.to_lowercase().trim_end_matches([')', '.', ',']).ends_with("each") {
-            points
-        } else {
-            points / copies
-        }
-    });
-    Entry { place, cells, points, fields: Vec::from_iter(note([points_text(points)])), ..Entry::default() }
+    let copies = cells.iter().find(|(column, _)| *column == Column::Quantity).and_then(|(_, it)| it.parse().ok());
+    let (copies, is_for_each) =
+        (copies.unwrap_or(1.0_f64), item.contains('@') || Key::of(item).words().next_back() == Some("each"));
+    let points = points.map(|points| if is_for_each { points } else { points / copies.max(1.0) });
+    let fields = Vec::from_iter(note([points_text(points)]));
+    (Entry { place, cells, points, fields, ..Entry::default() }, points.unwrap_or(0.0) * copies)
 }
