@@ -93,6 +93,9 @@ impl Titles {
         let (all, words) = (self.known().cloned().collect_vec(), schema.column_words());
         let told = self.0.values().filter_map(|(title, _)| schema.told(title)).unique().collect_vec();
         let smallest = all.iter().filter_map(Column::rank).min().filter(|it| *it > 0 && !all.contains(&Column::Name));
+        let spares = &schema.words.spare_columns;
+        let spare = |title: &str| Column::called(spares.iter().find(|it| it.1.contains(&Key::of(title)))?.0, 0, schema);
+        let has_no_rival = self.0.values().all(|(title, column)| column.is_some() || spare(title).is_some());
         for (at, (title, column)) in self.0.iter_mut().filter(|(_, (title, _))| schema.told(title).is_none()) {
             let cells = below.iter().filter_map(|row| row.get(*at)).collect_vec();
             let numbers = [0].into_iter().chain(cells.iter().filter_map(|cell| cell.parse::<usize>().ok()));
@@ -103,9 +106,9 @@ impl Titles {
                 let choices = schema.kinds().flat_map(|kind| choices(kind, meaning.word())).collect_vec();
                 choices.is_empty() || cells.iter().any(|cell| schema.words.choose(cell, &choices).is_some())
             };
-            let spare = schema.words.spare_columns.iter().find(|(_, titles)| titles.contains(&Key::of(title)));
+
             *column = match schema.titled(title).iter().find(fits).or(column.as_ref()) {
-                None => spare.and_then(|(name, _)| Column::called(name, 0, schema)).filter(|it| !all.contains(it)),
+                None => spare(title).filter(|it| has_no_rival && !all.contains(it)),
                 Some(it) if told.contains(it) && !it.is_remarks() => Some(Column::Unused),
                 Some(Column::Command(rank)) if smallest == Some(*rank) && is_each_once => Some(Column::Name),
                 Some(Column::Unused) if !counts_rows => {

@@ -74,6 +74,8 @@ impl<'s> EntryReader<'_, 's> {
             Some(troops) => self.troops(troops),
             None => self.kind = self.kind_by_columns(),
         }
+        // A list's hero may have been called a leader, who has no strength.
+        self.fields.0.retain(|(name, _)| field(self.kind, name).is_some());
         for (column, cell) in
             entry.cells.iter().filter(|(column, _)| column.is_remarks() || matches!(column, Column::Field(_)))
         {
@@ -224,12 +226,13 @@ impl<'s> EntryReader<'_, 's> {
     fn fill_blanks(&mut self, name: &str, above: Option<&Fields>, is_same_command: bool) {
         let (schema, entry, topic) = (self.schema, self.entry, Topic::Word(name.to_owned()));
         let lacks_type = self.fields.get("type").is_none() && field(self.kind, "type").is_some();
+        let has_types = !choices(self.kind, "type").is_empty();
         let (is_blank, words) = (entry.blanks.iter().any(|it| it == "type"), schema.troop_words());
         let may_head = is_blank && (entry.formations.is_empty() || entry.heading > 0);
         if lacks_type && may_head && schema.words.names_a_formation(name) && schema.answers.word(name).is_none() {
             return self.report.ask(UNIT_OR_HEADING, topic, "command", &LEVELS);
         }
-        if let Some(named) = schema.describe(if lacks_type { name } else { "" }, true).troop_type() {
+        if let Some(named) = schema.describe(if lacks_type && has_types { name } else { "" }, true).troop_type() {
             if above.filter(|_| is_same_command && is_blank).and_then(|it| it.get("type")).is_some_and(|it| it != named)
             {
                 return self.report.ask("its type is blank, and its name is not as above", topic, named, &words);
@@ -261,7 +264,7 @@ impl<'s> EntryReader<'_, 's> {
         }
         let cause = || format!("it has no type (these rules have {})", words.join(", "));
         match name {
-            _ if self.fields.get("type").is_some() || choices(self.kind, "type").is_empty() => {}
+            _ if self.fields.get("type").is_some() || !has_types => {}
             "" => self.report.fault(cause(), ""),
             _ => self.report.ask(cause(), topic, "TYPE", &words),
         }

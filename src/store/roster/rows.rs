@@ -18,11 +18,17 @@ pub fn known_titles(sheet: &Sheet, schema: &Schema) -> Option<usize> {
     Some(first + usize::from(known(first + 1) > known(first)))
 }
 
-/// Failing those, the first row that is all words and as wide as the next.
+/// Failing those, the first row of words alone over one that has a number.
 pub fn find_titles(sheet: &Sheet, schema: &Schema) -> Option<usize> {
     let is_words = |row: &SheetRow| row.cells.iter().all(|(_, text)| text.starts_with(char::is_alphabetic));
-    let heads = |[row, next]: &[SheetRow; 2]| is_words(row) && (2..=row.cells.len()).contains(&next.cells.len());
+    let heads = |[row, next]: &[SheetRow; 2]| {
+        is_words(row) && has_number(next) && (2..=row.cells.len()).contains(&next.cells.len())
+    };
     known_titles(sheet, schema).or_else(|| sheet.rows.array_windows().position(heads))
+}
+
+fn has_number(row: &SheetRow) -> bool {
+    row.cells.iter().any(|(_, text)| text.parse::<u32>().is_ok())
 }
 
 struct Rows<'a> {
@@ -40,10 +46,9 @@ pub fn read(sheet: &Sheet, start: usize, side: Option<&str>, schema: &Schema, re
         rows.report.at.row = row.number;
         let titles = Titles::of(row, schema);
         let has_troops = titles.has(&Column::Type) || titles.has(&Column::strength());
-        let has_numbers = row.cells.iter().any(|(_, text)| text.parse::<u32>().is_ok());
-        if place == start
-            || (has_troops && !has_numbers && titles.known().unique().count() * 2 > row.cells.len().max(2))
-        {
+
+        let are_most_known = titles.known().unique().count() * 2 > row.cells.len().max(2);
+        if place == start || (has_troops && are_most_known && !has_number(row)) {
             rows.titles = titles;
             rows.titles.settle(sheet.rows.get(place + 1..).unwrap_or_default(), schema, rows.report);
         } else if sheet.hidden_rows.contains(&row.number) {

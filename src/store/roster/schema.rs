@@ -107,7 +107,8 @@ impl Schema {
 
     /// All that the word for a piece's type can be said to mean.
     pub fn troop_words(&self) -> Vec<&str> {
-        choices(&self.unit, "type").iter().map(AsRef::as_ref).chain(self.others.iter().map(|kind| kind.name)).collect()
+        let others = self.others.iter().map(|kind| kind.name).filter(|name| *name != "player");
+        choices(&self.unit, "type").iter().map(AsRef::as_ref).chain(others).collect()
     }
 
     /// Whether a unit with these fields must be given a strength. Only the rules know, so it tries adding one.

@@ -243,6 +243,7 @@ fn countries_and_bases_count_where_nothing_else_gives_the_same() {
         ["Northland: 3", "Southland: 4"]
     );
     assert_eq!(read("custom", "side,country,unit,bases,figs\nA,Northland,a,3,12", &["strength"]), ["A: 12"]);
+    assert_fault("side,unit,type,bases,per base\nA,a,inf,4,3", 1, "`bases` and `per base`");
 }
 
 #[test]

@@ -145,6 +145,27 @@ fn a_typed_line_with_a_stray_number_is_a_question() {
 }
 
 #[test]
+fn a_large_lone_number_could_be_figures() {
+    let program = Program::new();
+    program.write("list.txt", "North:\n24 spearmen\n2 units of 6 knights");
+    let import = ["import", "list.txt", "--system", "custom"];
+    assert!(program.refused(&import, "").trim().ends_with("Answer with --word '24 spearmen=figures'"));
+    assert!(
+        program.ok(&[&import[..], &["--word", "24 spearmen=figures"]].concat(), "").contains("3 units, strength 36")
+    );
+}
+
+#[test]
+fn a_list_is_told_its_types_for_rules_that_have_their_own() {
+    let program = Program::new();
+    program.write("a.ros", ROS);
+    let import = ["import", "a.ros", "--system", "totw"];
+    assert!(program.refused(&import, "").contains("--word 'Reed Squad=TYPE' --word Otters=TYPE"));
+    let words = ["--word=Old Tom=leader", "--word=Reed Squad=infantry", "--word=Otters=cavalry"];
+    assert!(program.ok(&[&import[..], &words].concat(), "").contains("2 units, strength 15, 155 points"));
+}
+
+#[test]
 fn two_files_make_the_two_sides() {
     let program = Program::new();
     program.write("a.rosz", ROSZ);
@@ -193,6 +214,7 @@ fn a_cut_or_foreign_file_gets_one_line() {
         "line 6: `2x Reedmen [10] Q5+` is not a whole unit",
     );
     assert_one_line(format!("// ours\n{FORGE_JSON}"), "its JSON is damaged");
+    assert_one_line("Dear club, hello\nI am well, thanks\nBest, me", "it is no list");
     assert_one_line(ROS.repeat(2), "a second list");
     assert_one_line(r#"{"units":[{"id":"u1","selectionId":"s1"}]}"#, "share the list as text");
     assert_one_line(r#"{"name":"a package"}"#, "JSON from neither New Recruit nor Army Forge");

@@ -8,7 +8,7 @@ use crate::store::roster::answers::Topic;
 use crate::store::roster::columns::Column;
 use crate::store::roster::entry::{Entry, Role};
 use crate::store::roster::headings::{self, LEVELS, Sides};
-use crate::store::roster::report::{Place, Report};
+use crate::store::roster::report::Report;
 use crate::store::roster::schema::Schema;
 use crate::store::roster::sheet::{MOST_ROWS, too_many};
 use crate::store::roster::words::{Key, Pattern, pattern};
@@ -19,6 +19,9 @@ const NUMBERS: [&str; 12] =
 /// The words that only join the numbers to the troops.
 const JOINING: [&str; 12] =
     ["unit", "units", "of", "x", "×", "each", "with", "figure", "figures", "figs", "models", "@"];
+
+/// A larger number before troops may well be their figures.
+const LIKELY_UNITS: u32 = 6;
 
 /// The most words in a heading that does not end in a colon.
 const HEADING_WORDS: usize = 5;
@@ -92,7 +95,7 @@ fn entries(text: &str, schema: &Schema, report: &mut Report) -> Vec<Entry> {
         match reading(rest, has_colons, schema) {
             _ if rest.is_empty() => {}
             Some(Reading::Troops) => {
-                for (entry, cost) in counted_items(rest).map(|item| troops(&item, place)) {
+                for (entry, cost) in counted_items(rest).map(|item| troops(&item, schema, report)) {
                     points += cost;
                     entries.push(entry);
                 }
@@ -162,8 +165,26 @@ fn without_points(item: &str) -> (String, Option<f64>) {
         .map_or((item.to_owned(), None), |[before, points, after]| (format!("{before} {after}"), points.parse().ok()))
 }
 
+/// Whether an item's only number is its figures, as in "24 spearmen", and not its units, as in "2 MG".
+fn counts_figures(item: &str, count: &str, schema: &Schema, report: &mut Report) -> bool {
+    static UNITS: Pattern = pattern!(r"(?i)\b(?:units?|[0-9]*x[0-9]*)\b|×");
+    let (topic, ways) = (Topic::Word(item.to_owned()), ["figures", "units"]);
+    let way = match schema.answers.get(&topic).filter(|told| ways.contains(told)) {
+        Some(told) => told,
+        None if UNITS.groups::<0>(item).is_some() => "units",
+        None if !is_counted(item) => "figures",
+        None if count.parse().is_ok_and(|count: u32| count <= LIKELY_UNITS) => "units",
+        None => {
+            report.ask("the number could be of `figures` or of `units`", topic, "figures", &ways);
+            return true;
+        }
+    };
+    report.understood(topic, way, &ways);
+    way == "figures"
+}
+
 /// An item, and the points of all of it. The first number is how many units, and a second is the figures in each.
-fn troops(item: &str, place: Place) -> (Entry, f64) {
+fn troops(item: &str, schema: &Schema, report: &mut Report) -> (Entry, f64) {
     static TIMES: Pattern = pattern!(r"^([0-9]+)[xX×]([0-9]+ .*)$");
     // In "2 18 pdr guns", the second number is part of the name.
     static CALIBRE: Pattern = pattern!(r"(?i)^(pdrs?|pounders?|mm|cm|inch|in|lb)$");
@@ -181,9 +202,8 @@ fn troops(item: &str, place: Place) -> (Entry, f64) {
             None => name.push(*word),
         }
     }
-    // In "Knights (6)", the one number is the figures.
     if let [(column, count)] = cells.as_mut_slice()
-        && [format!("({count})"), format!("[{count}]")].iter().any(|it| rest.contains(it))
+        && counts_figures(item, count, schema, report)
     {
         *column = Column::strength();
     }
@@ -202,5 +222,5 @@ fn troops(item: &str, place: Place) -> (Entry, f64) {
         (copies.unwrap_or(1.0_f64), item.contains('@') || Key::of(item).words().next_back() == Some("each"));
     let points = points.map(|points| if is_for_each { points } else { points / copies.max(1.0) });
     let fields = Vec::from_iter(note([points_text(points)]));
-    (Entry { place, cells, points, fields, ..Entry::default() }, points.unwrap_or(0.0) * copies)
+    (Entry { place: report.at, cells, points, fields, ..Entry::default() }, points.unwrap_or(0.0) * copies)
 }
