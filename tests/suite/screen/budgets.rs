@@ -170,7 +170,7 @@ set G1 strength=5; set G2 strength=5; set G3 strength=5; set G4 strength=5
 fn the_first_turn_of_kuban_takes_60() {
     let mut screen = Driver::game("kuban");
     let mut lines = Vec::new();
-    while screen.keys(" ").truth().phase != "end" {
+    while screen.keys(" ").truth().phase != "end" && screen.pressed < 200 {
         if screen.truth().card.unwrap().as_str().ends_with("-blinds") {
             lines.extend(["m<Enter>", "s1j1", "s2j1", "r1234<Enter>"].map(|keys| step(&mut screen, 6, keys)));
         }
@@ -185,7 +185,7 @@ fn the_first_turn_of_kuban_takes_60() {
 fn a_fighting_turn_takes_100() {
     let mut screen = kuban(EVE_OF_BATTLE);
     let (pressed, mut cards, mut lines) = (screen.pressed, 0, Vec::new());
-    while screen.keys(" ").truth().phase != "end" {
+    while screen.keys(" ").truth().phase != "end" && screen.pressed < 200 {
         cards += 1;
         let deeds: &[&str] = match screen.truth().card.unwrap().as_str() {
             "K" => &["f<Enter>r12"],

@@ -35,7 +35,7 @@ fn a_nickname_stands_beside_its_blind() {
 fn a_bound_passes_its_idle_phases_and_says_whose_half_it_is() {
     let mut screen = Driver::game("kolo-bridge");
     screen.keys("  ").shows("half.");
-    while screen.keys(" ").truth().phase != "end" {}
+    while screen.keys(" ").truth().phase != "end" && screen.pressed < 30 {}
     println!("a bound took {} keys", screen.pressed);
     assert!(screen.pressed < 19, "{} keys", screen.pressed);
 }

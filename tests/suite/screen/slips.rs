@@ -1,7 +1,7 @@
 //! No key does what the player did not mean.
 
 use crossterm::event::{Event, KeyCode, KeyEvent};
-use galloper::harness::engine::{Line, Offer};
+
 use galloper::harness::tui::burst_text;
 
 use super::Driver;
@@ -38,15 +38,7 @@ fn the_enter_after_a_name_answers_nothing() {
     assert_eq!(screen.keys("11<Enter>").shows("fight again").steps(), steps);
 
     let mut screen = Driver::game("peninsular");
-    let forces =
-        |screen: &Driver| screen.table().game().suggest(screen.table().viewer(), &Line::new("move"), "force").picks;
-    let may_move =
-        |screen: &Driver| screen.table().verbs().iter().any(|(spec, it)| spec.name == "move" && *it == Offer::Timely);
-    while !may_move(&screen) || forces(&screen).len() < 2 {
-        screen.lines("next");
-    }
-    let (steps, name) = (screen.steps(), forces(&screen).remove(1).value);
-    assert_eq!(screen.keys("m").keys(&name).keys("<Enter>").shows("MOVE").steps(), steps);
+    assert_eq!(screen.lines("next card=wellington").keys("mgraham<Enter>").shows("Where to").steps(), 1);
 }
 
 #[test]
