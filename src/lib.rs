@@ -6,10 +6,12 @@
 mod battle;
 mod cli;
 mod engine;
+mod host;
 mod output;
 mod store;
 mod systems;
 mod tui;
+mod web;
 
 pub use cli::main;
 
@@ -28,5 +30,8 @@ pub mod harness {
     }
     pub mod tui {
         pub use crate::tui::*;
+    }
+    pub mod web {
+        pub use crate::web::*;
     }
 }

@@ -73,7 +73,7 @@ enum Command {
     Watch(watch::Args),
     /// Steps through a save on screen, backwards and forwards; never writes
     Replay(replay::Args),
-    /// Shows a game as a web page for phones, read-only
+    /// Shows a game as a web page for phones; with --play, players give their own moves
     Serve(serve::Args),
     /// Makes the save of the battle that a campaign waits for
     Battle(battle::Args),
@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
         Command::Print(args) => print::run(&home, args),
         Command::Watch(args) => watch::run(args, screen()),
         Command::Replay(args) => replay::run(args, screen()),
-        Command::Serve(args) => serve::run(args, theme),
+        Command::Serve(args) => serve::run(&home, args, theme),
         Command::Battle(args) => battle::run(&home, args),
         Command::Result(args) => result::run(args),
         Command::Recover(args) => recover::run(args),

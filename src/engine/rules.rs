@@ -110,6 +110,11 @@ pub trait Rules: Sized + 'static {
         None
     }
 
+    /// For a campaign, the side that a player takes in its battles.
+    fn side_in_battles(_world: &World<Self>, player: &Id) -> Id {
+        player.clone()
+    }
+
     /// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
     fn is_battle(_world: &World<Self>, _battle: &Id, _fought: &Scenario) -> bool {
         false

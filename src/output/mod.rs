@@ -1,9 +1,9 @@
 //! Views as text, JSON and pages. Nothing here names a system.
 
-mod html;
+pub mod html;
 pub mod json;
 pub mod print;
 pub mod reference;
 pub mod report;
-pub mod serve;
+pub mod standing;
 pub mod text;

@@ -39,6 +39,10 @@ pub struct Journal {
 }
 
 impl Journal {
+    pub fn version(&self) -> super::Version {
+        super::Version(self.path.clone(), self.position.whole)
+    }
+
     pub fn new(path: &Path, position: ReadPosition, lock: Lock) -> Self {
         Self { path: path.into(), position, _lock: lock }
     }

@@ -6,6 +6,7 @@ mod error;
 mod files;
 mod home;
 mod journal;
+mod links;
 mod reader;
 pub mod roster;
 mod scenario;
@@ -16,7 +17,8 @@ pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
 pub use error::Error;
 pub use files::{decode, free_path, is_ron, read_bytes, typed_path, write_file, write_new};
 pub use home::{Home, SavedGame, downloads};
-pub use reader::{Reader, is_save, sample_game};
+pub use links::Links;
+pub use reader::{Reader, Version, is_save, sample_game};
 pub use scenario::{Options, ScenarioFile};
 pub use session::Session;
 

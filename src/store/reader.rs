@@ -34,6 +34,16 @@ pub(super) struct ReadPosition {
     last_line: Vec<u8>,
 }
 
+/// Which save, and how much of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version(pub(super) PathBuf, pub(super) u64);
+
+impl Version {
+    pub fn is_of_same_save(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
 pub struct Reader {
     path: PathBuf,
     pub(super) game: Box<dyn Game>,
@@ -123,6 +133,15 @@ impl Reader {
 
     pub fn game(&self) -> &dyn Game {
         self.game.as_ref()
+    }
+
+    pub fn version(&self) -> Version {
+        Version(self.path.clone(), self.position.whole)
+    }
+
+    /// For a campaign's battle, the campaign, if it can be read.
+    pub fn campaign(&self) -> Option<Self> {
+        Self::open(&super::files::folder_of(&self.path).join(&self.game.scenario().campaign.as_ref()?.save)).ok()
     }
 
     /// The game, to step through in memory.

@@ -90,6 +90,11 @@ impl Session {
         outcome
     }
 
+    /// What is on disk, to compare with what a [`Reader`] has read.
+    pub fn version(&self) -> super::Version {
+        self.journal.version()
+    }
+
     pub fn is_saved(&self) -> bool {
         self.unsaved.is_empty()
     }

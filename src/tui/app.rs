@@ -7,13 +7,14 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
-use super::game::{GameScreen, save_elsewhere};
+use super::game::{GameScreen, phones, save_elsewhere};
 use super::home::HomeScreen;
-use super::widgets::{Targets, cells, entry_lines};
+use super::widgets::{Targets, cells, entry_lines, fit};
 use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, builder, dialog, key_bar};
 use crate::engine::{Entry, Viewer, limits, text};
-use crate::output::text::name_of;
+use crate::output::text::{line_and_author, name_of};
 use crate::store::Session;
+use crate::web::{Server, Wake};
 
 const LEAST_WIDTH: u16 = 80;
 const LEAST_HEIGHT: u16 = 24;
@@ -72,6 +73,14 @@ impl App {
                 }
                 _ => Action::Quit,
             },
+            phones::ALLOW | phones::TURN_DOWN => {
+                self.cx
+                    .phones
+                    .iter_mut()
+                    .filter_map(|server| server.inbox.as_mut())
+                    .for_each(|inbox| inbox.decide(input == phones::ALLOW));
+                Action::Stay
+            }
             Input::Help => Action::push(key_bar::help(top.keys(&self.cx))),
             Input::Char('?') if !top.is_typing() => Action::push(key_bar::help(top.keys(&self.cx))),
             _ => top.handle(input, &mut self.cx),
@@ -158,6 +167,7 @@ impl App {
         self.stack.truncate(1);
         self.stack.push(Box::new(GameScreen::default()));
         self.revision = None;
+        self.cx.bring_phones();
     }
 
     fn refresh(&mut self) {
@@ -166,8 +176,35 @@ impl App {
         }
         let revision = self.cx.open_game.as_ref().map(OpenGame::revision);
         if std::mem::replace(&mut self.revision, revision) != revision {
+            self.cx.phones.iter().for_each(Server::nudge);
             self.stack.iter_mut().for_each(|screen| screen.refresh(&self.cx));
         }
+    }
+
+    /// `wake` is called from another thread whenever [`App::serve_phones`] has work.
+    pub fn wake_with(&mut self, wake: Wake) {
+        self.cx.wake = wake;
+    }
+
+    /// Plays the moves that have come from phones, under whatever is open.
+    pub fn serve_phones(&mut self) {
+        let inbox = self.cx.phones.as_mut().and_then(|server| server.inbox.as_mut());
+        let Some((inbox, open_game)) = inbox.zip(self.cx.open_game.as_mut()) else { return };
+        if open_game.amending().is_some() || self.stack.iter().any(|screen| screen.holds_up_phones()) {
+            return;
+        }
+        let latest = |open_game: &OpenGame| open_game.game().log(open_game.reader()).next();
+        let before = latest(open_game);
+        if !open_game.serve(inbox) {
+            return;
+        }
+        // An open dialog covers the log.
+        let landed = latest(open_game)
+            .filter(|step| before.as_ref() != Some(step) && self.stack.last().is_some_and(|top| top.is_dialog()));
+        if let Some(step) = landed.filter(|step| !step.line.is_empty()) {
+            self.cx.say(line_and_author(&step));
+        }
+        self.refresh();
     }
 
     /// Does what can wait for a pause between keys. Returns whether there is anything new to draw.
@@ -198,10 +235,15 @@ impl App {
     }
 
     fn draw_stack(&mut self, frame: &mut Frame, area: Rect) {
-        let banner = self.cx.open_game.as_ref().and_then(banner);
-        let rows = [Constraint::Length(banner.is_some().into()), Constraint::Fill(1), Constraint::Length(1)];
+        let banners = [self.cx.open_game.as_ref().and_then(banner), phones::waiting(&self.cx)];
+        let banners: Vec<_> = banners
+            .into_iter()
+            .flatten()
+            .map(|text| Line::raw(fit(&text, area.width.into()).trim_end().to_owned()))
+            .collect();
+        let rows = [Constraint::Length(cells(banners.len())), Constraint::Fill(1), Constraint::Length(1)];
         let [top, body, bar] = Layout::vertical(rows).areas(area);
-        frame.render_widget(Line::styled(banner.unwrap_or_default(), Theme::BANNER).centered(), top);
+        frame.render_widget(Paragraph::new(banners).style(Theme::BANNER).centered(), top);
 
         let notice = self.cx.notice.clone().map(|(tone, text)| Entry { text, tone, ..Entry::default() });
         let notice = notice.map(|notice| entry_lines(&notice, area.width)).unwrap_or_default();

@@ -1,10 +1,13 @@
 //! What every screen shares.
 
+use std::sync::Arc;
+
 use super::builder::ScenarioDraft;
 use super::{Action, Input, OpenGame, Theme};
 use crate::engine::Tone;
 use crate::engine::text::capitalised;
 use crate::store::Home;
+use crate::web::{Server, Wake};
 
 pub struct Context {
     pub home: Home,
@@ -17,6 +20,10 @@ pub struct Context {
     pub(super) import: Option<super::importer::Job>,
     /// Where files are looked for first.
     pub folder: std::path::PathBuf,
+    /// The pages for phones, while they are being served. They outlast the passage from a campaign to its battle.
+    pub phones: Option<Server>,
+    /// Makes the app look for their moves.
+    pub(super) wake: Wake,
     /// Shown above the key bar until the next key.
     pub(super) notice: Option<(Tone, String)>,
     /// The latest key ended a name or a count by itself, so an Enter after it is only habit.
@@ -26,7 +33,27 @@ pub struct Context {
 impl Context {
     pub fn new(home: Home, theme: Theme) -> Self {
         let folder = std::env::current_dir().unwrap_or_default();
-        Self { home, theme, folder, open_game: None, draft: None, import: None, notice: None, ignores_enter: false }
+        Self {
+            home,
+            theme,
+            folder,
+            open_game: None,
+            draft: None,
+            import: None,
+            phones: None,
+            wake: Arc::new(|| ()),
+            notice: None,
+            ignores_enter: false,
+        }
+    }
+
+    /// Takes the phones along to the save that is now open, or stops them if it is another game's.
+    pub(super) fn bring_phones(&mut self) {
+        let Some(server) = &self.phones else { return };
+        if let Some(Err(why)) = self.open_game.as_ref().map(|open_game| server.follow(open_game.path())) {
+            self.warn(format_args!("The phones' pages have stopped: {why}. Press S to start them again."));
+            self.phones = None;
+        }
     }
 
     pub fn say(&mut self, message: impl ToString) {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::engine::{
     Author, Game, Id, Line, Logged, Move, NotPlayed, Offer, Refusal, Reopened, Seen, Spec, Tone, View, Viewer,
 };
-use crate::output::serve::Server;
+use crate::host::Inbox;
+use crate::host::dialog::Perspective;
 use crate::store::{Error, Session};
 
 /// Every change goes through here, so that it is saved before it is shown, and its view is made once.
@@ -27,8 +28,7 @@ pub struct OpenGame {
     news: Option<String>,
     /// The piece whose card is shown.
     pub(super) picked: Option<Id>,
-    /// The page for phones, while it is being served.
-    pub(super) server: Option<Server>,
+
     /// How many steps there were when Space turned aside to something that was due.
     next_waits_from: Option<usize>,
     /// What was typed on the command line, kept apart because it may name secrets.
@@ -48,7 +48,7 @@ impl OpenGame {
             fault: None,
             news: None,
             picked: None,
-            server: None,
+
             next_waits_from: None,
             typed: FxHashMap::default(),
         };
@@ -152,6 +152,23 @@ impl OpenGame {
         Author { is_watched: !self.is_chosen, ..Author::knowing(&self.viewer) }
     }
 
+    pub(super) fn perspective(&self) -> Perspective<'_> {
+        Perspective { game: self.game(), by: self.author(), view: &self.view }
+    }
+
+    /// Plays the moves that have come from phones, and returns whether the game has changed.
+    pub(super) fn serve(&mut self, inbox: &mut Inbox) -> bool {
+        let has_changed = inbox.serve(&mut self.session);
+        if has_changed {
+            let picked = self.picked.take();
+            self.next_waits_from = None;
+            self.save();
+            self.look();
+            self.picked = picked;
+        }
+        has_changed
+    }
+
     pub(super) fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
         self.stop_amending();
         let was_saved = self.session.is_saved();
@@ -184,9 +201,6 @@ impl OpenGame {
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), Error> {
         self.session.save_as(path)?;
         self.fault = None;
-        if self.server.take().is_some() {
-            self.news = Some("Phones were following the old file. Press S to start their page again.".to_owned());
-        }
         Ok(())
     }
 

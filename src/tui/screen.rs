@@ -34,6 +34,11 @@ pub trait Screen {
         " "
     }
 
+    /// Moves from phones wait while this is open, since it counts steps back from the latest.
+    fn holds_up_phones(&self) -> bool {
+        false
+    }
+
     /// Called before the next key or frame, after the open game or its viewer has changed.
     fn refresh(&mut self, _cx: &Context) {}
 

@@ -1,6 +1,8 @@
 //! Connects the app to a real terminal.
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
@@ -47,29 +49,56 @@ pub fn run(mut app: App) -> io::Result<()> {
     outcome.and(ratatui::try_restore())
 }
 
+/// What the app waits for.
+enum Heard {
+    Terminal(io::Result<Vec<Event>>),
+    Phones,
+}
+
+/// Starts to listen to the keyboard and the phones alike.
+fn listen(app: &mut App) -> Receiver<Heard> {
+    let (of_keys, heard) = mpsc::channel();
+    let of_phones = of_keys.clone();
+    app.wake_with(Arc::new(move || drop(of_phones.send(Heard::Phones))));
+    thread::spawn(move || while of_keys.send(Heard::Terminal(read_burst())).is_ok() {});
+    heard
+}
+
 fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
+    let heard = listen(app);
     let mut ticked = Instant::now();
-    let mut has_changed = true;
+    let (mut has_changed, mut is_drawn) = (true, false);
     while app.is_running() {
-        // Keys that are typed ahead need no frame each.
-        if has_changed && !event::poll(Duration::ZERO)? {
-            terminal.draw(|frame| app.draw(frame))?;
-            has_changed = !event::poll(Duration::ZERO)? && app.idle();
-            continue;
-        }
-        has_changed |= match app.tick_interval() {
-            Some(interval) if !event::poll(interval.saturating_sub(ticked.elapsed()))? => {
+        // Keys that are typed ahead need no frame each, and wait for nothing that can wait itself.
+        let next = match (heard.try_recv(), app.tick_interval()) {
+            (Ok(next), _) => Some(next),
+            _ if std::mem::take(&mut has_changed) => {
+                terminal.draw(|frame| app.draw(frame))?;
+                is_drawn = true;
+                continue;
+            }
+            _ if std::mem::take(&mut is_drawn) => {
+                has_changed = app.idle();
+                continue;
+            }
+            (_, Some(interval)) => heard.recv_timeout(interval.saturating_sub(ticked.elapsed())).ok(),
+            (_, None) => Some(heard.recv().map_err(io::Error::other)?),
+        };
+        has_changed |= match next {
+            None => {
                 ticked = Instant::now();
                 app.tick()
             }
-            _ => {
-                let events = read_burst()?;
+            Some(Heard::Phones) => true,
+            Some(Heard::Terminal(events)) => {
+                let events = events?;
                 match burst_text(&events) {
                     Some(text) => deliver(app, &Event::Paste(text)),
                     None => events.iter().filter(|event| deliver(app, event)).count() > 0,
                 }
             }
         };
+        app.serve_phones();
     }
     Ok(())
 }

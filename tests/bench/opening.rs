@@ -68,7 +68,12 @@ pub fn parse(save: &Path) {
 }
 
 fn print_cost(milliseconds: f64) {
+    println!("{milliseconds} {}", peak_kilobytes());
+}
+
+/// 0 where the system does not say.
+pub fn peak_kilobytes() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    println!("{milliseconds} {}", peak.unwrap_or_default().trim_end_matches("kB"));
+    peak.and_then(|peak| peak.trim_end_matches("kB").trim().parse().ok()).unwrap_or(0)
 }

@@ -7,6 +7,7 @@ mod idle;
 mod imports;
 mod odds;
 mod opening;
+mod phones;
 mod steps;
 mod timing;
 
@@ -18,6 +19,7 @@ type Part = fn(&Home);
 const PARTS: &[(&str, Part)] = &[
     ("step", steps::in_a_long_game),
     ("pages", steps::with_pages_open),
+    ("phones", phones::twelve),
     ("campaign", steps::in_a_campaign),
     ("amend", amending::far_back),
     ("growth", growth::with_size),

@@ -6,9 +6,9 @@ use std::net::TcpStream;
 use std::thread;
 
 use galloper::harness::engine::Viewer;
-use galloper::harness::output::serve::{Options, Server};
 use galloper::harness::store::{Home, ScenarioFile, Session};
 use galloper::harness::tui::{Action, App, Context, Input, Theme};
+use galloper::harness::web::{Options, Server};
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::{Terminal, TerminalOptions, Viewport};
@@ -19,13 +19,13 @@ const PRESSES: usize = 1000;
 const PAGES: usize = 20;
 
 /// The real app at 160x48. Its escape codes are written, and thrown away.
-struct Screen {
-    app: App,
+pub struct Screen {
+    pub app: App,
     terminal: Terminal<CrosstermBackend<Sink>>,
 }
 
 impl Screen {
-    fn of(home: &Home, session: Session) -> Self {
+    pub fn of(home: &Home, session: Session) -> Self {
         let mut app = App::at_home(Context::new(home.clone(), Theme::default()));
         app.act(Action::open(session));
         let viewport = Viewport::Fixed(Rect::new(0, 0, 160, 48));
@@ -37,7 +37,7 @@ impl Screen {
     }
 
     /// Deals a card, and returns how long it took.
-    fn press_space(&mut self) -> f64 {
+    pub fn press_space(&mut self) -> f64 {
         let before = self.steps();
         let time = timing::once(|| {
             self.app.handle(Input::Char(' '));
@@ -52,7 +52,7 @@ impl Screen {
     }
 }
 
-fn summary(times: &[f64]) -> String {
+pub fn summary(times: &[f64]) -> String {
     format!("median {:.2} ms, 99th percentile {:.2} ms", timing::percentile(times, 50), timing::percentile(times, 99))
 }
 
@@ -79,8 +79,8 @@ pub fn in_a_long_game(home: &Home) {
 
 pub fn with_pages_open(home: &Home) {
     let session = games::two_hundred_units(home);
-    let server = Server::start(session.path(), &Options { port: Some(0), ..Options::default() }).unwrap();
-    let urls = server.links().iter().map(|link| link.url.clone()).cycle().take(PAGES);
+    let server = Server::start(home, session.path(), &Options { port: Some(0), ..Options::default() }).unwrap();
+    let urls = server.links().into_iter().map(|link| link.url).cycle().take(PAGES);
     let phones: Vec<_> = urls.map(|url| thread::spawn(move || follow(&url))).collect();
     let mut screen = Screen::of(home, session);
     let steps: Vec<f64> = (0..PRESSES).map(|_| screen.press_space()).collect();
@@ -96,7 +96,7 @@ fn follow(url: &str) -> usize {
         let (mut connection, mut reply) = (TcpStream::connect(host).ok()?, String::new());
         write!(connection, "GET /{path}?after={edition} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").ok()?;
         connection.read_to_string(&mut reply).ok()?;
-        reply.lines().find_map(|line| line.strip_prefix("Edition: ")).map(str::to_owned)
+        reply.lines().find_map(|line| line.strip_prefix("edition: ")).map(str::to_owned)
     };
     std::iter::successors(Some(String::new()), fetch).count() - 1
 }

@@ -63,14 +63,7 @@ impl Roll<'_> {
 
     /// All its dice, with those that need the same score together.
     pub(super) fn pooled_dice(&self) -> String {
-        let mut pooled: Vec<Dice> = Vec::new();
-        for dice in self.rows.iter().flat_map(|row| &row.groups).filter(|dice| dice.count > 0) {
-            match pooled.iter_mut().find(|other| Dice { count: dice.count, ..**other } == *dice) {
-                Some(other) => other.count = other.count.saturating_add(dice.count),
-                None => pooled.push(*dice),
-            }
-        }
-        pooled.iter().join("; ")
+        merged(self.rows.iter().flat_map(|row| &row.groups))
     }
 
     /// Why these are the dice, once for the rows that share their reasons.
@@ -172,6 +165,9 @@ impl<'a> DiceRow<'a> {
         if !self.pack.is_empty() {
             return format!("a card from {}", self.pack.iter().sum::<u32>());
         }
+        if self.most() == 0 {
+            return merged(self.groups.iter());
+        }
         let joint = if self.groups.iter().any(|dice| dice.counts_hits()) { "; " } else { "+" };
         self.groups.iter().filter(|dice| dice.count > 0).join(joint)
     }
@@ -217,6 +213,20 @@ impl<'a> DiceRow<'a> {
     pub(super) fn heading(&self, purpose: &str) -> String {
         format!("{} {purpose}", self.who).trim().to_owned()
     }
+}
+
+/// Dice that need the same score, or that cannot score at all, are told together.
+fn merged<'d>(groups: impl Iterator<Item = &'d Dice>) -> String {
+    let mut merged: Vec<Dice> = Vec::new();
+    for dice in groups.filter(|dice| dice.count > 0) {
+        let is_alike =
+            |other: &&mut Dice| Dice { count: dice.count, ..**other } == *dice || (other.most(), dice.most()) == (0, 0);
+        match merged.iter_mut().find(is_alike) {
+            Some(other) => other.count = other.count.saturating_add(dice.count),
+            None => merged.push(*dice),
+        }
+    }
+    merged.iter().join("; ")
 }
 
 fn bracketed(reasons: &str) -> String {

@@ -11,7 +11,7 @@ pub struct Stream(ChaCha8Rng);
 
 impl Stream {
     /// The stream of the `repeat`th use of `name` in a game.
-    pub(in crate::engine) fn new(seed: u64, name: &str, repeat: u64) -> Self {
+    pub fn new(seed: u64, name: &str, repeat: u64) -> Self {
         Work::Heavy.count(1);
         let mut key = [0; 32];
         for (bytes, part) in key.chunks_exact_mut(8).zip([seed, digest(name), repeat]) {

@@ -46,7 +46,7 @@ impl<R: Referee> LiveGame<R> {
     pub(super) fn try_out(&self, mv: &Move) -> Result<Vec<Entry>, NotPlayed> {
         let (known, mv) = (self.known_to(&mv.by.viewer), mv.clone().answered(Default::default()));
         let recall = self.reopened.as_ref().map(|answers| Recall::new(answers, true, Default::default()));
-        let mut dice = DiceSettings { recall, ..DiceSettings::new(self.dice, &|_, _| 0) };
+        let mut dice = DiceSettings { recall, is_preview: true, ..DiceSettings::new(self.dice, &|_, _| 0) };
         let played = self.unseeded(&known, &mv.by).play(&mv, &mut dice).map_err(|halt| halt.why)?;
         Ok(played.record.known_to(&mv.by.viewer).unwrap_or_default().log)
     }

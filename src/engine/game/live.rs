@@ -18,9 +18,9 @@ use crate::engine::dice::KeyedAnswer;
 use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
-    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Entry, Id, Inspection, KindSpec, Line,
-    Logged, Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec,
-    Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
+    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Entry, GamePiece, Id, Inspection,
+    KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, PlayerDice, Position, Referee, Refusal, Scenario, Seen,
+    Setting, Setup, Spec, Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
 };
 
 pub struct LiveGame<R: Referee> {
@@ -235,6 +235,21 @@ impl<R: Referee> Game for LiveGame<R> {
         let unknown = || Refusal::new(text::unknown("player", name, players.iter().map(|(id, _)| id.as_str())));
         let (id, side) = players.iter().find(|(id, _)| id.is(name)).ok_or_else(unknown)?;
         Ok(Author { player: Some(id.clone()), ..Author::knowing(&Viewer::Player(side.clone())) })
+    }
+
+    fn owns(&self, by: &Author, piece: &Id) -> bool {
+        let Some(player) = &by.player else { return true };
+        self.knowing(&by.viewer, |world| {
+            world.piece_or_alias(piece).is_some_and(|piece| R::check_owner(world, player, piece.id()).is_ok())
+        })
+    }
+
+    fn player_dice(&self) -> PlayerDice {
+        self.world().common_settings().player_dice
+    }
+
+    fn side_in_battles(&self, player: &Id) -> Id {
+        R::side_in_battles(&self.world(), player)
     }
 
     fn hides_pieces(&self) -> bool {

@@ -23,7 +23,7 @@ pub(super) use own_verbs::own_verbs;
 
 use super::{
     ActionView, Allowance, Author, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param,
-    Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
+    PlayerDice, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
 };
 
 words! {
@@ -62,6 +62,12 @@ pub trait Game {
     fn viewer(&self, name: &str) -> Result<Viewer, Refusal>;
     /// The author who has a player's knowledge and his authority.
     fn player(&self, name: &str) -> Result<Author, Refusal>;
+    /// Whether an author may act with the piece that he knows by this id.
+    fn owns(&self, by: &Author, piece: &Id) -> bool;
+    /// Who rolls for a player who gives his own lines.
+    fn player_dice(&self) -> PlayerDice;
+    /// For a campaign, the side that a player takes in its battles.
+    fn side_in_battles(&self, player: &Id) -> Id;
     /// Whether any piece is hidden from the table. Much cheaper than a view.
     fn hides_pieces(&self) -> bool;
     fn view(&self, viewer: &Viewer) -> View;

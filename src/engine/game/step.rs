@@ -34,11 +34,13 @@ pub struct DiceSettings<'a> {
     pub asked: Vec<String>,
     /// Somebody has seen a card that is still to come.
     pub is_deck_known: bool,
+    /// The dice are not the game's own, so the step must stop at the first of them.
+    pub is_preview: bool,
 }
 
 impl<'a> DiceSettings<'a> {
     pub fn new(mode: DiceMode, draw: &'a dyn Fn(&Id, usize) -> u32) -> Self {
-        Self { mode, draw, recall: None, asked: Vec::new(), is_deck_known: false }
+        Self { mode, draw, recall: None, asked: Vec::new(), is_deck_known: false, is_preview: false }
     }
 }
 
@@ -143,7 +145,9 @@ impl<'a, R: Referee> StepContext<'a, R> {
         let can_roll = is_rolled_for || mv.answers.is_some() || dice.mode == DiceMode::App;
         let source = if can_roll { DiceSource::Program(&mut streams) } else { DiceSource::Nowhere };
         let respondent = match &mv.answers {
-            Some(answers) => Respondent::Dialog { answers, asked: &mut dice.asked, for_dice: !is_rolled_for },
+            Some(answers) => {
+                Respondent::Dialog { answers, asked: &mut dice.asked, for_dice: !is_rolled_for || dice.is_preview }
+            }
             None => Respondent::Nobody,
         };
         let is_replayed = dice.recall.is_some();

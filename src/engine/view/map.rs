@@ -77,6 +77,12 @@ pub struct Inspection {
     pub supply: Vec<Id>,
 }
 
+impl Inspection {
+    pub fn of(notes: impl IntoIterator<Item = String>) -> Self {
+        Self { notes: notes.into_iter().collect(), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
     /// The places entered, ending with the destination.

@@ -7,16 +7,17 @@ use crate::output::text;
 
 pub fn state(view: &View) -> Value {
     context! {
-        turn => view.turn,
-        headline => &view.headline,
-        caption => &view.caption,
-        colour => super::Colours::of(view).side(view.side.as_ref()),
-        cards_left => view.deck.as_ref().filter(|_| view.phase == "card").map(|deck| deck.left),
-        result => text::result(view),
-        due => view.due.iter().map(due).collect::<Value>(),
-        reminders => view.reminders.iter().collect::<Value>(),
-        panels => view.panels.iter().filter_map(panel).collect::<Value>(),
-    }
+            turn => view.turn,
+    last_turn => view.standing.last_turn,
+            headline => &view.headline,
+            caption => &view.caption,
+            colour => super::Colours::of(view).side(view.side.as_ref()),
+            cards_left => view.deck.as_ref().filter(|_| view.phase == "card").map(|deck| deck.left),
+            result => text::result(view),
+            due => view.due.iter().map(due).collect::<Value>(),
+            reminders => view.reminders.iter().collect::<Value>(),
+            panels => view.panels.iter().filter_map(panel).collect::<Value>(),
+        }
 }
 
 pub fn due(due: &DueView) -> Value {

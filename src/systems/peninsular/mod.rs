@@ -93,6 +93,10 @@ impl Rules for Peninsular {
         view::inspect(known, piece)
     }
 
+    fn side_in_battles(world: &Theatre, player: &Id) -> Id {
+        world.find::<pieces::Player>(player).map_or_else(|| player.clone(), |player| player.alliance.word().into())
+    }
+
     fn is_battle(world: &Theatre, battle: &Id, fought: &Scenario) -> bool {
         battles::is_battle(world, battle, fought)
     }

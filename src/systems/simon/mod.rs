@@ -22,8 +22,8 @@ use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules,
+    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
 };
 
 /// The file that holds every rule of ours.
@@ -91,6 +91,12 @@ impl Rules for Simon {
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
         view::lay_out(known, viewer)
+    }
+
+    fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
+        Inspection::of(
+            known.find::<Unit>(piece).filter(|unit| unit.is_active()).map(|unit| view::abilities(known, &unit)),
+        )
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {

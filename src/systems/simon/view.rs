@@ -56,6 +56,13 @@ fn row(world: &World<Simon>, unit: &Unit) -> GridRow {
     GridRow { urgent, ..GridRow::of(&unit.id, cells) }
 }
 
+/// What a company can do in the phases that are its side's.
+pub fn abilities(world: &World<Simon>, unit: &Unit) -> String {
+    let dice = Die::D10.times(if world.plays(RuleSet::R1) { fire::dice_to_hit(world, unit) } else { 1 });
+    let (inches, reach) = (world.tables().article.move_inches, world.tables().stand_ins.ranges.of(unit.arm));
+    format!("Moves {inches}\"; fires {dice} to {reach}\" (our stand-in).")
+}
+
 fn state(unit: &Unit) -> impl Iterator<Item = String> {
     [
         (unit.damage > 0).then(|| format!("{} damage", unit.damage)),

@@ -20,8 +20,8 @@ use self::pieces::{Piece, Side};
 use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules,
+    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";
@@ -87,6 +87,12 @@ impl Rules for Tin {
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
         view::lay_out(known, viewer)
+    }
+
+    fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
+        Inspection::of(
+            known.find::<pieces::Unit>(piece).filter(|unit| unit.is_active()).map(|unit| view::abilities(known, &unit)),
+        )
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {

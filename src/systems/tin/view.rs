@@ -37,6 +37,19 @@ fn row(world: &World<Tin>, unit: &Unit) -> GridRow {
     GridRow { urgent, ..GridRow::of(&unit.id, cells) }
 }
 
+/// What a unit can do in a move of its own.
+pub fn abilities(world: &World<Tin>, unit: &Unit) -> String {
+    let (table, method) = (&world.tables().shooting, world.settings().combat);
+    let inches = March::default().allowance(&world.tables().troops.moves, unit);
+    let reach = reach(table, unit).map(|reach| format!(" to {reach}\"")).unwrap_or_default();
+    let shoots = if unit.is_mounted() {
+        String::new()
+    } else {
+        format!("; shoots {}d6{reach}", weapon_dice(table, method, unit))
+    };
+    format!("Moves {inches}\"{shoots}; {}d6 in melee.", melee::dice(world, unit, !unit.has(&ENGAGED)).count)
+}
+
 fn move_cell(world: &World<Tin>, unit: &Unit) -> String {
     let moves = &world.tables().troops.moves;
     let [full, fighting] = [false, true].map(|fighting| March { fighting, ..March::default() }.allowance(moves, unit));

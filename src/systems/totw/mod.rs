@@ -29,7 +29,8 @@ use prelude::*;
 
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Allowance, DataFault, Fault, Field, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View, Viewer,
+    Allowance, DataFault, Fault, Field, Inspection, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View,
+    Viewer,
 };
 
 pub struct Totw;
@@ -82,6 +83,12 @@ impl Rules for Totw {
 
     fn view(known: &World, viewer: &Viewer) -> View {
         view::complete(known, battle::view(known, viewer))
+    }
+
+    fn inspect(known: &World, piece: &Id) -> Inspection {
+        Inspection::of(
+            known.find::<Unit>(piece).filter(|unit| unit.is_active()).map(|unit| view::abilities(known, &unit)),
+        )
     }
 
     fn group_of(piece: &Piece) -> Option<&Id> {

@@ -178,6 +178,11 @@ impl Chooser {
         let is_free = matches!(self.input_mode, InputMode::Number | InputMode::Text);
         match input {
             Input::Enter if is_free && !typed.is_empty() => Step::Chosen(typed),
+            Input::Enter
+                if self.input_mode == InputMode::Handle && !typed.is_empty() && self.highlighted().is_none() =>
+            {
+                Step::Pending
+            }
             Input::Enter => {
                 self.highlighted().or(Some(typed).filter(|typed| !typed.is_empty())).map_or(Step::Passed, Step::Chosen)
             }

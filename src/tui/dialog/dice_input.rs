@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::slot::Slot;
 use crate::engine::text::counted;
 use crate::engine::{Answer, Answers, DiceMode, Die};
+use crate::host::dialog::Slot;
 use crate::tui::{Input, KeyHint};
 
 /// Switches between counts and faces.
@@ -26,7 +26,7 @@ pub enum Typed {
 pub struct DiceInput {
     /// As the rules ask for them.
     asked: Vec<Slot>,
-    /// As they are shown: faces are typed row by row, even where one total would do.
+    /// As they are shown.
     pub slots: Vec<Slot>,
     mode: DiceMode,
     /// One past the last slot when all have their answers.
@@ -46,12 +46,12 @@ impl DiceInput {
 
     /// Takes new rows. An answer holds as long as the same dice are asked for.
     pub fn ask(&mut self, slots: Vec<Slot>, from_row: usize) {
+        let is_midway = self.begun.is_some() || !self.faces.is_empty();
+        if is_midway && slots.iter().map(|slot| &slot.asked.key).eq(self.asked.iter().map(|slot| &slot.asked.key)) {
+            return;
+        }
         self.asked = slots;
-        let shown = self.asked.iter().map(|slot| match slot.is_total() && self.wants_faces {
-            true => slot.parts.as_slice(),
-            false => std::slice::from_ref(slot),
-        });
-        self.slots = shown.flatten().cloned().collect();
+        self.slots = self.asked.iter().flat_map(|slot| slot.boxes(self.wants_faces)).cloned().collect();
         self.go_to_open(|_, slot| slot.last_row() >= from_row);
     }
 
@@ -94,7 +94,7 @@ impl DiceInput {
 
     /// Every answer, with the program rolling whatever is not given.
     pub fn answers(&self) -> Answers {
-        let all = self.slots.iter().flat_map(|slot| slot.parts.iter().chain([slot]));
+        let all = self.slots.iter().flat_map(Slot::with_parts);
         let rolled = all.map(|slot| (slot.asked.key.clone(), Answer::Roll));
         rolled.chain(self.answers.clone()).collect()
     }
@@ -144,9 +144,10 @@ impl DiceInput {
             Input::Enter | Input::Char(ROLL) => return Typed::Finished,
             Input::Char(FACES) => {
                 self.wants_faces = !self.wants_faces;
+                self.move_to(self.cursor);
                 // A total and the faces of its rows must not both stand.
                 let totals = self.asked.iter().filter(|slot| slot.is_total());
-                for slot in totals.flat_map(|total| total.parts.iter().chain([total])) {
+                for slot in totals.flat_map(Slot::with_parts) {
                     self.answers.remove(&slot.asked.key);
                 }
                 let (row, cursor, count) = (self.current().map_or(0, |slot| slot.row), self.cursor, self.slots.len());
@@ -249,6 +250,7 @@ impl DiceInput {
             return vec![KeyHint::new("Enter", "done"), KeyHint::new("Backspace", "correct")];
         };
         let roll = match (&slot.asked.earlier, self.mode) {
+            _ if let Some(begun) = self.begun => KeyHint::new("Enter", format!("just {begun}")),
             (Some(_), _) => KeyHint::new("Enter", "keep the rest"),
             (None, DiceMode::Table) => KeyHint::new(ROLL, "roll for me"),
             (None, DiceMode::App) => KeyHint::new("Enter", if self.cursor == 0 { "roll" } else { "roll the rest" }),

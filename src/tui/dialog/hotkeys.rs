@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use super::dice_input::FACES;
-use super::draft::rows_param;
-use super::field::Field;
 use crate::engine::{Kind, Param, Pick, Shown, Spec};
+use crate::host::dialog::{Field, rows_param};
 use crate::store::interruption_keys;
 
 /// The most picks that stand side by side with a key each.

@@ -2,18 +2,14 @@
 //!
 //! A [`Form`] writes the line and takes its first dice. [`Questions`] takes whatever the rules ask after that.
 
-mod chances;
 mod chooser;
 mod dice_input;
-mod draft;
-mod field;
 mod form;
 mod hotkeys;
 mod page;
-mod preview;
 mod questions;
-mod slot;
 
+use crate::host::dialog::rows_param;
 use form::Form;
 use itertools::Itertools;
 use questions::Questions;
@@ -55,7 +51,7 @@ pub fn reopen(back: usize, cx: &mut Context) -> Option<Box<dyn Screen>> {
     let verb = lines.iter().map(|line| &line.verb).all_equal_value().ok();
     // The form of `next` would show a card.
     let spec = verb.and_then(|verb| spec_of(open_game, verb)).filter(|spec| spec.story != Story::TimePasses);
-    match spec.filter(|spec| lines.len() == 1 || draft::rows_param(spec).is_some()) {
+    match spec.filter(|spec| lines.len() == 1 || rows_param(spec).is_some()) {
         Some(spec) => Some(Box::new(Form::new(open_game, spec, &lines))),
         None => {
             open_game.stop_amending();

@@ -11,13 +11,14 @@ use super::FORCE;
 use super::chooser::{Chooser, InputMode};
 use super::dice_input::DiceInput;
 use super::hotkeys::Press;
-use super::slot::Slot;
 use crate::engine::text::capitalised;
 use crate::engine::{Entry, Pick, Refusal, Spec, Tone};
+use crate::host::dialog::Slot;
 use crate::tui::Theme;
 use crate::tui::widgets::{Flow, Targets, cells, drawer, entry_lines, fit, wrapped};
 
 const MOST_PICK_ROWS: usize = 6;
+pub const DO_IT_ANYWAY: &str = "to do it anyway.";
 
 /// What a click in a dialog is on.
 #[derive(Clone)]
@@ -171,19 +172,7 @@ pub fn write_why(page: &mut Layout, dice_input: &DiceInput) {
     let slots =
         dice_input.slots.iter().enumerate().filter(|(place, _)| dice_input.slots.len() <= 2 || *place == present);
     for (_, slot) in slots.filter(|(_, slot)| !slot.asked.why.is_empty()) {
-        let who = if dice_input.slots.len() > 1 {
-            format!(
-                ", {}",
-                slot.parts
-                    .iter()
-                    .map(|part| &part.asked.who)
-                    .chain([&slot.asked.who])
-                    .filter(|who| !who.is(""))
-                    .join(",")
-            )
-        } else {
-            String::new()
-        };
+        let who = if dice_input.slots.len() > 1 { format!(", {}", slot.rollers()) } else { String::new() };
         let section = if slot.section.is_empty() { String::new() } else { format!(" ({})", slot.section) };
         write_text(page, &format!("Why{who}: {}{section}", slot.asked.why), Theme::PLAIN);
     }
@@ -195,11 +184,12 @@ pub fn write_text(page: &mut Layout, text: &str, style: Style) {
     }
 }
 
-pub fn write_refusal(page: &mut Layout, refusal: &Refusal) {
+/// `anyway` says what forcing it would do.
+pub fn write_refusal(page: &mut Layout, refusal: &Refusal, anyway: &'static str) {
     let entry = Entry { text: format!("Refused: {refusal}."), tone: Tone::Warning, ..Entry::default() };
     page.lines(entry_lines(&entry, page.width()).into_iter().map(|line| line.patch_style(Theme::ERROR)).collect_vec());
     if refusal.can_force {
-        page.line(Line::from(vec![Span::raw("  Press "), key_span(Some(FORCE), true), Span::raw("to do it anyway.")]));
+        page.line(Line::from(vec![Span::raw("  Press "), key_span(Some(FORCE), true), Span::raw(anyway)]));
     }
     page.focus();
 }

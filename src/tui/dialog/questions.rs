@@ -4,13 +4,12 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
-use super::chances::chances;
 use super::chooser::{Chooser, Step};
 use super::dice_input::{DiceInput, Typed};
 use super::page::{self, Clickable, Drawer, Layout};
-use super::slot::Slot;
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
-use crate::engine::{Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen};
+use crate::engine::{AMEND, Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen};
+use crate::host::dialog::{Slot, chances};
 use crate::store::Error;
 use crate::tui::board::summarise;
 use crate::tui::widgets::{drawer_width, fit};
@@ -109,6 +108,10 @@ impl Questions {
         Action::Close
     }
 
+    fn is_amendment(&self) -> bool {
+        self.mv.lines.iter().any(|line| line.verb == AMEND)
+    }
+
     fn force(&mut self, cx: &mut Context) -> Action {
         self.mv = self.mv.clone().forced();
         self.play(self.dice_input.answers(), cx)
@@ -116,7 +119,10 @@ impl Questions {
 
     fn write_question(&self, page: &mut Layout) {
         match &self.waiting {
-            Waiting::Refused(refusal) => page::write_refusal(page, refusal),
+            Waiting::Refused(refusal) if self.is_amendment() => {
+                page::write_refusal(page, refusal, "to amend all the same, and drop that whole step.")
+            }
+            Waiting::Refused(refusal) => page::write_refusal(page, refusal, page::DO_IT_ANYWAY),
             Waiting::Choice { prompt, chooser, .. } => page::write_chooser(page, prompt, chooser, |_| None),
             Waiting::Dice => {
                 let slots = self.dice_input.slots.iter().enumerate();
@@ -148,7 +154,7 @@ impl Screen for Questions {
 
     fn idle(&mut self, cx: &Context) -> bool {
         let Some(open_game) = cx.open_game.as_ref().filter(|_| self.chances.is_none()) else { return false };
-        self.chances = Some(chances(open_game, &self.mv.lines));
+        self.chances = Some(chances(&open_game.perspective(), &self.mv.lines));
         true
     }
 
@@ -208,6 +214,10 @@ impl Screen for Questions {
     fn before_quitting(&mut self, cx: &mut Context) -> Result<(), Error> {
         self.give_up(cx);
         Ok(())
+    }
+
+    fn holds_up_phones(&self) -> bool {
+        self.is_amendment()
     }
 
     fn is_dialog(&self) -> bool {

@@ -6,7 +6,7 @@ use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
 use super::completion::{Completions, complete};
-use crate::engine::Move;
+use crate::engine::{AMEND, Move};
 use crate::tui::widgets::{Flow, TextInput, drawer, wrapped};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
 
@@ -116,6 +116,10 @@ impl Screen for CommandLine {
         [("Enter", "play it"), ("Tab", "complete"), ("↑↓", "earlier lines"), ("Ctrl+U", "clear"), ("Esc", "close")]
             .map(|(key, label)| KeyHint::new(key, label))
             .into()
+    }
+
+    fn holds_up_phones(&self) -> bool {
+        self.input.text().starts_with(AMEND)
     }
 
     fn is_dialog(&self) -> bool {

@@ -66,7 +66,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
             .disabled(view.deck.is_none().then_some("there is no deck")),
         key("n", "note", "write in the diary, for the report"),
         key(",", "settings", "house rules, with their reasons"),
-        key("S", "phones", "show the game on phones"),
+        key("S", "phones", "let players follow the game, or play it, on their phones"),
         key("Ctrl+S", "save as", "carry on in another file"),
     ];
     hints.into_iter().chain(minor.map(KeyHint::minor)).unique_by(|hint| hint.key.clone()).collect()

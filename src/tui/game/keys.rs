@@ -24,7 +24,7 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char('A') if can_add(open_game) => Ok(Action::Dialog(Line::new("add"))),
         Input::Char('B') => return campaign::battle(cx),
         Input::Char('R') => menus::real_card(open_game),
-        Input::Char('S') => Ok(phones::open(open_game)),
+        Input::Char('S') => Ok(phones::open(cx)),
         Input::Char('b') => Ok(reading::briefing(open_game)),
         Input::Char('l') => Ok(Action::push(Steps::log(open_game, false))),
         Input::Char('E') => Ok(Action::push(Steps::log(open_game, true))),

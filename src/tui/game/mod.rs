@@ -6,7 +6,7 @@ mod completion;
 mod hints;
 mod keys;
 mod menus;
-mod phones;
+pub mod phones;
 mod reading;
 mod saving;
 mod setting_list;
@@ -98,6 +98,9 @@ impl Screen for GameScreen {
         self.log = open_game.game().log(open_game.reader()).take(LOG_TAIL).collect();
 
         self.inspected = None;
-        self.board.show_play();
+        // A move from a phone leaves the umpire on the page that he is reading.
+        if self.log.first().is_none_or(|step| step.by.is_none()) {
+            self.board.show_play();
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Starts the page for phones, and shows its links.
 
+use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style};
@@ -7,32 +8,49 @@ use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::serve::{Link, Options, Server};
+use crate::engine::Viewer;
 use crate::tui::popups::Offer;
 use crate::tui::widgets::{cells, framed, wrapped};
-use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
+use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
+use crate::web::{Link, Options, Server};
 
 /// Cameras need this, whatever the terminal's scheme.
 const CODE: Style = Style::new().fg(Color::White).bg(Color::Black);
 
-pub fn open(open_game: &OpenGame) -> Action {
-    if open_game.server.is_some() {
+/// These work whatever is open, since the phones do not wait for a dialog.
+pub const ALLOW: Input = Input::Ctrl('y');
+pub const TURN_DOWN: Input = Input::Ctrl('n');
+
+pub fn open(cx: &Context) -> Action {
+    if cx.phones.is_some() {
         return Action::push(Links::default());
     }
-    let offer =
-        Offer::new("Phones", "Players can follow the game on a page that they cannot change. It needs no internet.")
-            .way('n', "Serve it to phones on the local network", |cx| start(cx, true))
-            .way('m', "Serve it to browsers on this machine only", |cx| start(cx, false));
+    let offer = Offer::new("Phones", "Each player gets a page of his own. It needs no app and no internet.")
+        .way('p', "Players give their own moves, from phones on the local network", |cx| start(cx, true, true))
+        .way('n', "Players only watch, from phones on the local network", |cx| start(cx, true, false))
+        .way('b', "Players give their own moves, from browsers on this machine", |cx| start(cx, false, true))
+        .way('m', "Players only watch, from browsers on this machine", |cx| start(cx, false, false));
     Action::push(offer)
 }
 
-fn start(cx: &mut Context, lan: bool) -> Action {
-    let Some(open_game) = &mut cx.open_game else { return Action::Stay };
-    match Server::start(open_game.path(), &Options { lan, ..Options::default() }) {
-        Ok(server) => open_game.server = Some(server),
+fn start(cx: &mut Context, lan: bool, may_play: bool) -> Action {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    let options = Options { lan, play: may_play.then(|| cx.wake.clone()), ..Options::default() };
+    match Server::start(&cx.home, open_game.path(), &options) {
+        Ok(server) => cx.phones = Some(server),
         Err(error) => return Action::push(Offer::new("Phones", error)),
     }
     Action::push(Links::default())
+}
+
+/// The move that waits for the umpire. Its line is left out where it could be a secret.
+pub fn waiting(cx: &Context) -> Option<String> {
+    let (held, open_game) = (cx.phones.as_ref()?.inbox.as_ref()?.held(), cx.open_game.as_ref()?);
+    let (first, more) =
+        (held.front()?, if held.len() > 1 { format!(" ({} more)", held.len() - 1) } else { String::new() });
+    let may_show = *open_game.viewer() == Viewer::Umpire || *open_game.viewer() == first.by.viewer;
+    let what = if may_show { first.lines.iter().join("; ") } else { "a move".to_owned() };
+    Some(format!("Ctrl+Y allows, Ctrl+N refuses{more}. {}: {what}", first.name))
 }
 
 #[derive(Default)]
@@ -41,19 +59,30 @@ struct Links {
     shown: usize,
 }
 
-fn links(cx: &Context) -> &[Link] {
-    cx.open_game.as_ref().and_then(|open_game| open_game.server.as_ref()).map_or(&[], Server::links)
+fn links(cx: &Context) -> Vec<Link> {
+    cx.phones.as_ref().map(Server::links).unwrap_or_default()
+}
+
+impl Links {
+    fn revoke(&self, cx: &mut Context) {
+        let Some((server, link)) = cx.phones.as_ref().zip(links(cx).into_iter().nth(self.shown)) else { return };
+        match link.player.map(|player| server.revoke(&player)) {
+            Some(Ok(())) => cx.say(format_args!("The old link of {} is dead. This is the new one.", link.name)),
+            Some(Err(why)) => cx.warn(why),
+            None => {}
+        }
+    }
 }
 
 impl Screen for Links {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
-        let Some(link) = links(cx).get(self.shown) else { return };
+        let Some(link) = links(cx).into_iter().nth(self.shown) else { return };
         frame.render_widget(Clear, area);
         let [heading, url, body] =
             Layout::vertical([Constraint::Length(1), Constraint::Length(2), Constraint::Fill(1)])
                 .areas(framed(frame, area, "Phones"));
         let (whose, style) = match link.is_private() {
-            true => (format!(" PRIVATE LINK for {}: it shows that side's secrets ", link.name), Theme::BANNER),
+            true => (format!(" PRIVATE LINK for {}: it shows his side's secrets ", link.name), Theme::BANNER),
             false => ("For everyone: it shows no secrets".to_owned(), Theme::STRONG),
         };
         frame.render_widget(Line::styled(whose, style).centered(), heading);
@@ -75,12 +104,18 @@ impl Screen for Links {
         match input {
             Input::Esc | Input::Enter => return Action::Close,
             Input::Char('x') => {
-                if let Some(open_game) = &mut cx.open_game {
-                    open_game.server = None;
-                }
-                cx.say("The page is no longer served.");
+                cx.phones = None;
+                cx.say("The pages are no longer served.");
                 return Action::Close;
             }
+            Input::Char('R') => self.revoke(cx),
+            Input::Char('a') => cx.phones.iter_mut().for_each(|server| server.addresses.rotate_left(1)),
+            Input::Char('w') => {
+                for inbox in cx.phones.iter_mut().filter_map(|server| server.inbox.as_mut()) {
+                    inbox.hold_moves(!inbox.holds_moves());
+                }
+            }
+            Input::Tab | Input::Right => self.shown = (self.shown + 1) % links(cx).len().max(1),
             Input::Char(key) => {
                 let place = key.to_digit(10).map(|digit| digit as usize).filter(|place| *place < links(cx).len());
                 self.shown = place.unwrap_or(0);
@@ -91,8 +126,25 @@ impl Screen for Links {
     }
 
     fn keys(&self, cx: &Context) -> Vec<KeyHint> {
-        let links = links(cx).iter().zip('0'..='9').map(|(link, key)| KeyHint::new(key, &link.name));
-        let back = KeyHint::new("Esc", "back").explained("back to the game; the page goes on");
-        [back].into_iter().chain(links).chain([KeyHint::new("x", "stop")]).collect()
+        let Some(server) = &cx.phones else { return Vec::new() };
+        let mut hints = vec![
+            KeyHint::new("Esc", "back").explained("back to the game; the pages go on"),
+            KeyHint::new("Tab", "next player"),
+        ];
+        hints.extend(
+            (self.shown > 0).then(|| KeyHint::new('R', "revoke").explained("end this link, and make a new one")),
+        );
+        hints.extend((server.addresses.len() > 1).then(|| {
+            KeyHint::new('a', "other address").explained("if phones cannot reach this address, try this machine's next")
+        }));
+        hints.extend(server.inbox.as_ref().map(|inbox| {
+            KeyHint::new('w', if inbox.holds_moves() { "let moves through" } else { "make moves wait" })
+                .explained("whether each move waits for one key from the umpire")
+        }));
+        hints.push(KeyHint::new("x", "stop"));
+        hints
+            .into_iter()
+            .chain(server.links().iter().zip('0'..='9').map(|(link, key)| KeyHint::new(key, &link.name)))
+            .collect()
     }
 }

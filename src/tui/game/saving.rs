@@ -18,6 +18,7 @@ pub fn save_elsewhere(cx: &Context) -> Action {
         open_game.save_as(&path).map_err(|error| error.to_string())?;
         cx.home.remember(&path);
         cx.say(format!("The game is saved in {}.", path.display()));
+        cx.bring_phones();
         Ok(Action::Stay)
     }))
 }
@@ -32,7 +33,7 @@ pub fn unsaved(cx: &mut Context) -> Option<Offer> {
 
 pub fn leave(cx: &mut Context) -> Action {
     let close = |cx: &mut Context| {
-        cx.open_game = None;
+        (cx.open_game, cx.phones) = (None, None);
         Action::Close
     };
     match unsaved(cx) {

@@ -22,6 +22,8 @@ pub struct Steps {
     heading: Heading,
     /// Latest first, each with how far back it is if it can be amended.
     steps: Vec<(Option<usize>, Logged)>,
+    /// How many steps were in force when these were listed.
+    in_force: usize,
     is_brief: bool,
     layout: Layout,
     /// A place in [`Layout::picks`]. Nothing is picked at first, so that a stray Enter only closes.
@@ -56,7 +58,7 @@ impl Steps {
             (number.filter(|_| !step.line.is_empty() && !step.is_amendment).map(|number| in_force + 1 - number), step)
         });
         let (title, steps, layout) = (title.to_owned(), steps.collect(), Layout::default());
-        Self { title, heading, steps, is_brief, layout, cursor: None, top: 0, inside: Rect::default() }
+        Self { title, heading, steps, in_force, is_brief, layout, cursor: None, top: 0, inside: Rect::default() }
     }
 
     fn lay_out(&self, width: u16) -> Layout {
@@ -173,6 +175,15 @@ impl Screen for Steps {
             KeyHint::new("PgUp PgDn", "page"),
             KeyHint::new("Home End", "start, end").minor(),
         ]
+    }
+
+    /// Moves that have landed from phones put every step further back.
+    fn refresh(&mut self, cx: &Context) {
+        let Some((in_force, _)) = cx.open_game.as_ref().map(|open_game| open_game.game().steps()) else { return };
+        for (back, _) in &mut self.steps {
+            *back = back.and_then(|back| (back + in_force).checked_sub(self.in_force)).filter(|back| *back > 0);
+        }
+        (self.in_force, self.layout) = (in_force, self.lay_out(self.layout.width));
     }
 
     fn is_dialog(&self) -> bool {

@@ -11,14 +11,16 @@ fn systems() -> Vec<String> {
 }
 
 /// Each layer, and those that it may import.
-const LAYERS: [(&str, &[&str]); 7] = [
+const LAYERS: [(&str, &[&str]); 9] = [
     ("engine", &[]),
     ("battle", &["engine"]),
     ("systems", &["engine", "battle"]),
     ("store", &["engine", "systems"]),
     ("output", &["engine", "store"]),
-    ("tui", &["engine", "store", "output"]),
-    ("cli", &["engine", "store", "output", "tui"]),
+    ("host", &["engine", "store", "output"]),
+    ("web", &["engine", "store", "output", "host"]),
+    ("tui", &["engine", "store", "output", "host", "web"]),
+    ("cli", &["engine", "store", "output", "host", "web", "tui"]),
 ];
 
 fn sources(folder: &str) -> Vec<(PathBuf, String)> {
@@ -73,7 +75,7 @@ fn the_rules_touch_no_terminal_file_or_clock() {
 #[test]
 fn no_system_is_named_outside_its_own_folder() {
     let systems = systems();
-    for layer in ["engine", "battle", "tui", "output"] {
+    for layer in ["engine", "battle", "tui", "output", "host", "web"] {
         assert_absent(layer, &systems.iter().map(|system| format!("\"{system}\"")).collect::<Vec<_>>());
     }
     for system in &systems {

@@ -1,82 +1,17 @@
-//! The phone page in a real browser. It needs `chromium` and `chromedriver` on the PATH.
+//! The phone page in a real browser. They need Chromium, so only `.ci/run` runs them.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use galloper::harness::store::Home;
+use galloper::harness::web::{Options, Server};
 
-use galloper::harness::output::serve::{Options, Server};
-use serde_json::{Value, json};
-
-use super::client::{Reply, ask, parts};
-use super::serve::{Running, game, start};
+use super::client::parts;
+use super::playing::{link_of, token_of};
+use super::serve::{game, serve, start};
+use super::webdriver::Browser;
 use super::{assert_has, assert_lacks};
+use crate::support::Program;
 
-/// Driven through the WebDriver protocol.
-struct Browser {
-    session: String,
-    _driver: Running,
-}
-
-impl Browser {
-    fn start() -> Self {
-        let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut driver = Running(driver.expect("chromedriver is not on the PATH"));
-        let mut said = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let port = said.find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', ""))).unwrap();
-        let sessions = format!("http://127.0.0.1:{port}/session");
-        let wanted = json!({ "goog:chromeOptions": chromium(), "timeouts": { "implicit": 30_000 } });
-        let session = post(&sessions, json!({ "capabilities": { "alwaysMatch": wanted } }));
-        Self { session: format!("{sessions}/{}", session["sessionId"].as_str().unwrap()), _driver: driver }
-    }
-
-    fn call(&self, command: &str, arguments: Value) -> Value {
-        post(&format!("{}/{command}", self.session), arguments)
-    }
-
-    fn open(&self, url: &str) {
-        self.call("url", json!({ "url": url }));
-    }
-
-    fn run(&self, script: &str) -> Value {
-        self.call("execute/sync", json!({ "script": script, "args": [] }))
-    }
-
-    /// Waits until the page has such an element, and returns the text of the whole page.
-    fn once_there_is(&self, xpath: &str) -> String {
-        self.call("element", json!({ "using": "xpath", "value": xpath }));
-        self.run("return document.body.innerText").as_str().unwrap().to_owned()
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        Reply::read(ask("DELETE", &self.session, ""));
-    }
-}
-
-fn post(url: &str, arguments: Value) -> Value {
-    let reply = Reply::read(ask("POST", url, &arguments.to_string()));
-    assert_eq!(reply.status, 200, "{arguments}: {}", reply.body);
-    serde_json::from_str::<Value>(&reply.body).unwrap()["value"].take()
-}
-
-fn chromium() -> Value {
-    let folders = std::env::var_os("PATH").unwrap();
-    let binary = std::env::split_paths(&folders).map(|folder| folder.join("chromium")).find(|path| path.is_file());
-    let mut flags = vec![
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-dev-shm-usage",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ];
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0");
-    flags.extend(is_root.then_some("--no-sandbox"));
-    json!({ "binary": binary.expect("chromium is not on the PATH"), "args": flags })
-}
+const HIS_GO: &str = "//section[contains(@class, 'go')]/h2[.='Your go']";
+const FITS: &str = "return document.documentElement.scrollWidth <= innerWidth && innerWidth === 390";
 
 #[test]
 #[ignore = "needs Chromium; .ci/run runs it"]
@@ -102,7 +37,105 @@ fn a_browser_follows_the_game_and_is_refused_a_wrong_link() {
     browser.once_there_is("//p[@id='trouble' and not(@hidden)]");
     program.ok(&["run", "game.ron"], "next card=rb");
     let options = Options { port: Some(parts(&table).0.port()), ..Options::default() };
-    let _server = Server::start(&program.path("game.ron"), &options).unwrap();
+    let _server = Server::start(&Home::at(program.folder()), &program.path("game.ron"), &options).unwrap();
     assert_lacks(&browser.once_there_is("//h1[.='Red Guard']"), &["Trying again", "Cossacks"]);
     assert_eq!(browser.run("return window.neverReloaded"), true);
+}
+
+fn in_the_log(words: &str) -> String {
+    format!("//div[@class='newest'][contains(., \"{words}\")]")
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/run runs it"]
+fn two_browsers_fight_a_turn_of_kuban_with_blinds() {
+    let program = Program::new();
+    program.game("kuban", "game.ron", "next card=white-blinds");
+    let (_running, said) = serve(&program, &["--play"]);
+    let [white, red] = ["Whites", "Reds"].map(|name| {
+        let browser = Browser::start();
+        browser.open(&link_of(&said, name));
+        browser
+    });
+    assert_lacks(&red.once_there_is("//h2[.='Waiting for the others']"), &["Kornilovs", "Done"]);
+    assert_lacks(&white.once_there_is(HIS_GO), &["Sailors"]);
+
+    white.press(&["Spot", "r45", "to 8\""]).tap("//div[@class='thumb']//button[@class='main' or bdi='10']");
+    red.once_there_is(&in_the_log("r45 is Red Guard"));
+    white.press(&["Reveal", "w11", "Do it"]).once_there_is(&in_the_log("w11 is Kornilovs"));
+    let volley = ["Fire", "G1", "to 6\"", "3"];
+    white.press(&volley).once_there_is(&in_the_log("Take 3 figures off G1"));
+    assert_eq!(program.json("game.ron")["pieces"]["G1"]["strength"], 3);
+    white.press(&["Move", "Do it"]).once_there_is(&in_the_log("impetus left"));
+    assert_eq!([&white, &red].map(|browser| browser.run(FITS)), [true, true]);
+
+    // The rest of the turn, with each player ending his own goes.
+    for _ in 0..20 {
+        let before = program.json("game.ron");
+        if before["phase"] == "end" {
+            return;
+        }
+        let mover = if before["side"] == "red" { &red } else { &white };
+        mover.once_there_is(HIS_GO);
+        if before["card"] == "red-blinds" {
+            mover.press(&["Move", "Do it"]).once_there_is(&in_the_log("impetus left"));
+        }
+        mover.tap("//div[contains(@class, 'foot')]/button");
+        mover.once_there_is(&format!(
+            "//header[p/span[2] != '{} cards left' or not(p/span[2])]",
+            before["deck"]["left"]
+        ));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    panic!("the turn did not end");
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/run runs it"]
+fn a_browser_keeps_its_place_and_its_link_through_updates_and_a_kill() {
+    let program = Program::new();
+    program.game(
+        "kuban",
+        "game.ron",
+        "next card=white-blinds\nreveal K,G\nadd player dave side=white commands=K name=Dave",
+    );
+    let ((running, said), browser) = (serve(&program, &["--play"]), Browser::start());
+    let (dave, red) = (link_of(&said, "Dave"), link_of(&said, "Reds"));
+    browser.open(&dave);
+    browser.press(&["Lose"]);
+    assert_lacks(&browser.once_there_is("//button[bdi='K1']"), &["G1\n6/6 "]);
+    assert_eq!(browser.run("return document.querySelectorAll('[data-value=G1], [data-value=M1]').length"), 0);
+
+    // A half-typed number and the scroll position outlast the enemy's move.
+    browser.press(&["K2"]).once_there_is("//input[@name='text']");
+    browser.run("document.querySelector('input[name=text]').value = '1'; scrollTo(0, 500)");
+    for label in ["Lose", "G2"] {
+        assert_eq!(super::client::post(&red, "", &format!("token={}", token_of(&red, label))), 204);
+    }
+    super::playing::type_in(&red, "2");
+    super::playing::press(&red, "Do it");
+    browser.once_there_is(&in_the_log("off G2"));
+    assert_eq!(browser.run("return document.querySelector('input[name=text]').value"), "1");
+    assert_eq!(browser.run("return scrollY > 400"), true);
+
+    // A double tap counts once.
+    browser.tap("//button[.='Set']").once_there_is("//button[bdi='Do it']");
+    browser.run("const go = document.querySelector('button.main'); go.click(); go.click()");
+    browser.once_there_is(&in_the_log("off K2"));
+
+    // The server is killed in the middle of the next move, and the form that it leaves is stale.
+    browser.press(&["Fire", "G1"]).once_there_is("//button[bdi='3']");
+    let stale = token_of(&dave, "3");
+    drop(running);
+    browser.once_there_is("//p[@id='trouble' and not(@hidden)]");
+    assert_eq!(program.json("game.ron")["pieces"]["K2"]["strength"], 9);
+    let port = parts(&dave).0.port().to_string();
+    let (_running, said) = super::serve::serve_on(&program, &port, &["--play"]);
+    assert_eq!(link_of(&said, "Dave"), dave);
+    browser.once_there_is(HIS_GO);
+    browser.run(&format!(
+        "const stale = document.querySelector('button[data-token]'); stale.dataset.token = '{stale}'; stale.click()"
+    ));
+    assert_has(&browser.once_there_is("//p[@class='notice']"), &["nothing was done"]);
+    assert_eq!(program.json("game.ron")["pieces"]["G1"]["strength"], 6);
 }

@@ -22,7 +22,7 @@ impl Reply {
             assert!(input.read_line(&mut head).unwrap() > 0, "the reply stopped at `{head}`");
         }
         let mut reply = Self { status: head.split(' ').nth(1).unwrap().parse().unwrap(), head, body: String::new() };
-        let length = reply.header("Content-Length").unwrap().parse().unwrap();
+        let length = reply.header("Content-Length").map_or(0, |length| length.parse().unwrap());
         input.take(length).read_to_string(&mut reply.body).unwrap();
         reply
     }
@@ -49,6 +49,14 @@ pub fn send(url: &str, bytes: &str) -> TcpStream {
 pub fn ask(method: &str, url: &str, body: &str) -> TcpStream {
     let ((address, path), length) = (parts(url), body.len());
     send(url, &format!("{method} {path} HTTP/1.1\r\nHost: {address}\r\nContent-Length: {length}\r\n\r\n{body}"))
+}
+
+/// Sends a tap, with any further header lines, and returns the reply's status.
+pub fn post(url: &str, headers: &str, body: &str) -> u16 {
+    let ((address, path), length) = (parts(url), body.len());
+    let head = format!("POST {path} HTTP/1.1\r\nHost: {address}\r\nContent-Type: application/x-www-form-urlencoded");
+    Reply::read(send(url, &format!("{head}\r\n{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n{body}")))
+        .status
 }
 
 pub fn get(url: &str) -> Reply {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use galloper::harness::engine::{Author, Line, Viewer};
-use galloper::harness::output::serve::page;
 use galloper::harness::store::Home;
+use galloper::harness::web::page::Sight;
 use itertools::Itertools;
 
 use super::{ON_BLINDS, assert_has, assert_lacks, battle, html, markdown, player, printed};
@@ -13,7 +13,7 @@ use crate::support::{RandomPlayer, TestGame};
 const MARKUP: &str = r#"<script>"рота"&'*{{7}}</script>"#;
 
 fn pages(table: &mut TestGame, viewer: &Viewer) -> [String; 4] {
-    let phone = page::render(table.game.as_ref(), viewer, None).unwrap().whole;
+    let phone = Sight::of(table.game.as_ref(), viewer).unwrap().page(None, None).unwrap().whole().unwrap();
     [markdown(table, viewer), html(table, viewer), printed(table, viewer), phone]
 }
 

@@ -3,9 +3,11 @@
 mod browser;
 mod client;
 mod every_page;
+mod playing;
 mod print;
 mod report;
 mod serve;
+mod webdriver;
 
 use galloper::harness::engine::Viewer;
 use galloper::harness::output::print::{Origin, write as printout};

@@ -2,7 +2,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Child, Stdio};
 
-use galloper::harness::output::serve::{Options, Server, network};
+use galloper::harness::store::Home;
+use galloper::harness::web::{Options, Server, network};
 use itertools::Itertools;
 
 use super::client::{Reply, ask, get, parts, send};
@@ -16,11 +17,12 @@ pub fn game() -> Program {
 }
 
 pub fn start(program: &Program, save: &str) -> Server {
-    Server::start(&program.path(save), &Options { port: Some(0), ..Options::default() }).unwrap()
+    Server::start(&Home::at(program.folder()), &program.path(save), &Options { port: Some(0), ..Options::default() })
+        .unwrap()
 }
 
-fn urls(server: &Server) -> [&str; 3] {
-    server.links().iter().map(|link| link.url.as_str()).collect_array().unwrap()
+fn urls(server: &Server) -> [String; 3] {
+    server.links().into_iter().map(|link| link.url).collect_array().unwrap()
 }
 
 fn edition(url: &str) -> String {
@@ -28,7 +30,7 @@ fn edition(url: &str) -> String {
 }
 
 /// The first edition of the page with these words in it.
-fn once_it_has(url: &str, words: &str) -> String {
+pub fn once_it_has(url: &str, words: &str) -> String {
     let mut shown = String::new();
     loop {
         let reply = get(&format!("{url}?after={shown}"));
@@ -50,8 +52,12 @@ impl Drop for Running {
 }
 
 /// Runs `galloper serve`, and returns what it prints.
-fn serve(program: &Program, flags: &[&str]) -> (Running, String) {
-    let mut command = program.command(&[&["serve", "game.ron", "--port", "0"], flags].concat());
+pub fn serve(program: &Program, flags: &[&str]) -> (Running, String) {
+    serve_on(program, "0", flags)
+}
+
+pub fn serve_on(program: &Program, port: &str, flags: &[&str]) -> (Running, String) {
+    let mut command = program.command(&[&["serve", "game.ron", "--port", port], flags].concat());
     let mut running = Running(command.stdout(Stdio::piped()).spawn().unwrap());
     let lines = BufReader::new(running.0.stdout.take().unwrap()).lines().map(Result::unwrap);
     let said = lines.take_while_inclusive(|line| !line.contains("Ctrl+C")).join("\n");
@@ -62,7 +68,7 @@ fn serve(program: &Program, flags: &[&str]) -> (Running, String) {
 fn each_link_shows_its_own_secrets_and_no_others() {
     let program = game();
     let server = start(&program, "game.ron");
-    let [table, red, blue] = urls(&server).map(|url| get(url).body);
+    let [table, red, blue] = urls(&server).map(|url| get(&url).body);
     assert_has(&table, &["Red Guard", "Markov"]);
     assert_lacks(&table, &["Kronstadt", "Cossacks", "dummy", "Private"]);
     assert_has(&red, &["Kronstadt", "Private: for <bdi>Red</bdi>"]);
@@ -72,19 +78,39 @@ fn each_link_shows_its_own_secrets_and_no_others() {
 }
 
 #[test]
-fn private_links_are_long_and_never_come_twice() {
+fn private_links_are_long_and_last_until_they_are_revoked() {
+    let (program, another) = (game(), Program::new());
+    another.game("kuban", "game.ron", "");
+    let keys = |server: &Server| urls(server).map(|url| parts(&url).1.to_owned());
+    let (first, of_another) = (keys(&start(&program, "game.ron")), keys(&start(&another, "game.ron")));
+    assert_eq!(first.iter().chain(&of_another).unique().map(String::len).collect_vec(), [1, 25, 25, 25, 25]);
+    assert!(!String::from_utf8(program.read("game.ron")).unwrap().contains(&first[1][1..]));
+
+    let server = start(&program, "game.ron");
+    let [_, red, blue] = urls(&server);
+    assert_eq!(keys(&server), first);
+    server.revoke(&"red".into()).unwrap();
+    assert_eq!([&red, &urls(&server)[1], &blue].map(|url| get(url).status), [404, 200, 200]);
+    assert_eq!(keys(&start(&program, "game.ron")), keys(&server));
+}
+
+#[test]
+fn another_sites_name_for_this_machine_is_refused() {
     let program = game();
-    let servers = [(); 2].map(|()| start(&program, "game.ron"));
-    let private = servers.iter().flat_map(Server::links).filter(|link| link.is_private());
-    let keys = private.map(|link| parts(&link.url).1).unique().collect_vec();
-    assert_eq!(keys.iter().map(|key| key.len()).collect_vec(), [25; 4]);
+    let server = start(&program, "game.ron");
+    let [table, ..] = &urls(&server);
+    let status = |host: &str| Reply::read(send(table, &format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n"))).status;
+    assert_eq!(
+        ["example.org", "127.0.0.1.example.org:80", "localhost:1", "laptop.local", "[::1]:1"].map(status),
+        [403, 403, 200, 200, 200]
+    );
 }
 
 #[test]
 fn wrong_links_are_refused() {
     let program = game();
     let server = start(&program, "game.ron");
-    let [table, red, _] = urls(&server);
+    let [table, red, _] = &urls(&server);
     let mistyped = [red[..red.len() - 1].to_owned(), format!("{red}a"), format!("{red}a?after=")];
     for url in ["red", "umpire", "game.ron"].map(|path| format!("{table}{path}")).into_iter().chain(mistyped) {
         let reply = get(&url);
@@ -98,9 +124,9 @@ fn wrong_links_are_refused() {
 fn it_is_read_only_and_leaves_no_trace_of_a_link() {
     let program = game();
     let (before, server) = (program.read("game.ron"), start(&program, "game.ron"));
-    let [table, red, _] = urls(&server);
+    let [table, red, _] = &urls(&server);
     assert_eq!(Reply::read(ask("POST", red, "next")).status, 405);
-    let head = Reply::read(ask("HEAD", red, ""));
+    let head = Reply::read(send(red, &format!("HEAD {} HTTP/1.1\r\nConnection: close\r\n\r\n", parts(red).1)));
     assert_eq!((head.status, head.body.as_str()), (200, ""));
     for url in [red.to_owned(), format!("{red}?after="), format!("{table}wrong"), format!("{table}follow.js")] {
         let reply = get(&url);
@@ -114,7 +140,7 @@ fn it_is_read_only_and_leaves_no_trace_of_a_link() {
 fn twenty_waiting_pages_all_hear_of_a_dealt_card() {
     let program = game();
     let server = start(&program, "game.ron");
-    let [table, ..] = urls(&server);
+    let [table, ..] = &urls(&server);
     let after = format!("{table}?after={}", edition(table));
     let waiting = (0..20).map(|_| ask("GET", &after, "")).collect_vec();
     program.ok(&["run", "game.ron"], "next card=bb");
@@ -129,21 +155,21 @@ fn twenty_waiting_pages_all_hear_of_a_dealt_card() {
 fn a_secret_step_does_not_change_anyone_elses_page() {
     let program = game();
     let server = start(&program, "game.ron");
-    let [table, red, blue] = urls(&server);
-    let before = [table, red].map(edition);
+    let [table, red, blue] = &urls(&server);
+    let before = [table, red].map(|url| edition(url));
     program.ok(&["run", "game.ron"], "set h1 name=Sotnia");
     once_it_has(blue, "Sotnia");
-    assert_eq!([table, red].map(edition), before);
+    assert_eq!([table, red].map(|url| edition(url)), before);
 }
 
 #[test]
 fn stalled_and_broken_clients_keep_nobody_waiting() {
     let program = game();
     let server = start(&program, "game.ron");
-    let [table, ..] = urls(&server);
+    let [table, ..] = &urls(&server);
     let stalled = (0..150).map(|n| send(table, if n % 2 == 0 { "" } else { "GET / HT" })).collect_vec();
     assert_eq!(Reply::read(send(table, "what is this?\r\n\r\n")).status, 400);
-    assert_eq!(Reply::read(send(table, &format!("GET /{}", "a".repeat(20_000)))).status, 400);
+    assert_eq!(Reply::read(send(table, &format!("GET /{}", "a".repeat(16_500)))).status, 431);
     assert_eq!(Reply::read(send(table, "POST / HTTP/1.1\r\nContent-Length: 999999999999999\r\n\r\n")).status, 405);
     drop(ask("GET", table, ""));
     program.ok(&["run", "game.ron"], "next card=bb");
@@ -155,7 +181,7 @@ fn stalled_and_broken_clients_keep_nobody_waiting() {
 fn the_page_outlasts_a_save_that_goes_missing() {
     let program = game();
     let server = start(&program, "game.ron");
-    let [table, ..] = urls(&server);
+    let [table, ..] = &urls(&server);
     std::fs::rename(program.path("game.ron"), program.path("moved.ron")).unwrap();
     assert_has(&once_it_has(table, "cannot be read"), &["Red Guard"]);
     program.ok(&["run", "moved.ron"], "note \"Back again\"");
@@ -173,7 +199,10 @@ fn a_dropped_server_hangs_up_and_frees_its_port() {
     drop(server);
     assert_eq!(silent.read(&mut [0]).unwrap(), 0);
     let options = Options { port: Some(parts(&table).0.port()), ..Options::default() };
-    assert_eq!(urls(&Server::start(&program.path("game.ron"), &options).unwrap())[0], table);
+    assert_eq!(
+        urls(&Server::start(&Home::at(program.folder()), &program.path("game.ron"), &options).unwrap())[0],
+        table
+    );
 }
 
 #[test]
@@ -209,7 +238,17 @@ fn a_private_code_fits_a_small_terminal() {
 
 #[test]
 fn a_home_routers_address_is_preferred() {
-    let interfaces = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth0", "10.1.2.3"), ("wlan0", "192.168.1.20")];
-    let ranked = network::likeliest_first(interfaces.map(|(name, address)| (name.into(), address.parse().unwrap())));
-    assert_eq!(ranked.iter().join(" "), "192.168.1.20 10.1.2.3 172.17.0.1");
+    let interfaces = [
+        ("lo", "127.0.0.1", true),
+        ("docker0", "172.17.0.1", true),
+        ("Ethernet", "192.168.0.5", false),
+        ("Ethernet 2", "192.168.56.1", true),
+        ("vEthernet (WSL)", "192.168.80.1", true),
+        ("eth0", "10.1.2.3", true),
+        ("Wi-Fi", "192.168.1.20", true),
+    ];
+    let ranked = network::likeliest_first(
+        interfaces.map(|(name, address, is_up)| (name.into(), address.parse().unwrap(), is_up)),
+    );
+    assert_eq!(ranked.iter().join(" "), "192.168.1.20 10.1.2.3 192.168.56.1 192.168.80.1 172.17.0.1 192.168.0.5");
 }

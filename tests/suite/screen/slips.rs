@@ -23,11 +23,12 @@ fn a_typed_target_is_every_firers_and_takes_no_old_range() {
 }
 
 #[test]
-fn an_option_and_a_count_that_spell_a_target_wait_for_enter() {
+fn an_option_and_a_count_that_spell_a_target_are_asked_about() {
     let mut screen = kuban("next card=K\nfire K1 R1 range=6 hits=0\nnext to=end\nnext card=K");
     let steps = screen.steps();
-    assert_eq!(screen.keys("f1s2").shows("To name S2").steps(), steps);
-    assert_eq!(screen.keys("<Enter>").last_line(), "fire K1 R1 range=6 cover=soft hits=2");
+    assert_eq!(screen.keys("f1s222").shows("Do you mean S2?").steps(), steps);
+    assert_eq!(screen.keys(" ").last_line(), "fire K1 R1 range=6 cover=soft hits=2");
+    assert_eq!(screen.keys("uf1s2<Enter>1").last_line(), "fire K1 S2 range=12 cover=open hits=1");
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn a_row_that_cannot_score_takes_no_digit() {
 fn a_name_that_is_hidden_picks_nothing_else_and_says_what_it_needs() {
     let mut screen = Driver::game("kuban");
     screen.lines("next card=white-blinds").keys("mk1").shows("A hidden piece needs a private view");
-    assert_eq!(screen.keys("<Enter><Enter>").shows("`v` on screen").steps(), 1);
+    assert_eq!(screen.keys("<Enter><Enter><Esc>:move K1<Enter>").shows("`v` on").steps(), 1);
 }
 
 #[test]
@@ -120,6 +121,12 @@ fn a_barrage_asks_how_many_fall_on_each_and_then_the_hits() {
         assert!(screen.keys("1").pressed - pressed <= 8, "{}", screen.text());
     }
     assert!(screen.last_line().contains("fall="), "{}", screen.last_line());
+}
+
+#[test]
+fn a_percentage_die_takes_its_face_and_not_a_count() {
+    let mut screen = Driver::game("kolo-bridge");
+    assert_eq!(screen.lines("lose G1 1").keys("t05").last_line(), "morale G1 dice=5");
 }
 
 #[test]

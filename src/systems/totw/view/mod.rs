@@ -5,6 +5,7 @@ mod panels;
 mod reminders;
 
 pub use describe::describe;
+pub use panels::abilities;
 
 use super::command::order_line;
 use super::prelude::*;

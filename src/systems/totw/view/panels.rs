@@ -80,8 +80,9 @@ fn spotting(world: &World, side: &Side) -> Panel {
 fn acting(world: &World) -> Panel {
     let commands = acting_commands(world);
     let acting_blinds = blinds(world).filter(|blind| world.is_acting(blind) && is_time_for(world, &[Phase::Movement]));
-    let blind_rows = acting_blinds.filter_map(|piece| Some(blind_row(world, piece, piece.blind()?))).collect_vec();
-    if commands.is_empty() && !blind_rows.is_empty() {
+    let acting_blinds = acting_blinds.filter_map(|piece| Some((piece, piece.blind()?))).collect_vec();
+    if commands.is_empty() && !acting_blinds.is_empty() {
+        let blind_rows = acting_blinds.iter().map(|(piece, blind)| blind_row(world, piece, blind, false));
         return Panel::grid("Blinds", &["", "base", "open", "bad", "impetus", "state"], blind_rows);
     }
     let title = match commands.as_slice() {
@@ -90,7 +91,8 @@ fn acting(world: &World) -> Panel {
     };
     let is_listed = |unit: &&Rc<Unit>| commands.iter().any(|command| unit.is_in(&command.id)) && has_work(world, unit);
     let unit_rows = units(world).filter(is_listed).map(|unit| unit_row(world, unit));
-    let rows = blind_rows.into_iter().chain(unit_rows).collect_vec();
+    let rows =
+        acting_blinds.iter().map(|(piece, blind)| blind_row(world, piece, blind, true)).chain(unit_rows).collect_vec();
     if rows.is_empty() {
         return Panel::lines(title, ["Nothing in sight has anything to do now.".to_owned()]);
     }
@@ -120,7 +122,8 @@ fn marker_states(world: &World, piece: &Base) -> Vec<String> {
     states.collect()
 }
 
-fn blind_row(world: &World, piece: &Piece, blind: &Blind) -> GridRow {
+/// Among troops the columns are theirs, so its base and impetus are told in words.
+fn blind_row(world: &World, piece: &Piece, blind: &Blind, is_among_troops: bool) -> GridRow {
     let (table, points) = (&world.tables().movement.blinds, blind.points());
     let slowed = (Inches::from(piece.amount(&marker::SLOWED)) - blind.travelled).max(Inches::ZERO);
     let reach = |per_point: Inches| format!("{}\"", (per_point * points - slowed).max(Inches::ZERO));
@@ -128,16 +131,12 @@ fn blind_row(world: &World, piece: &Piece, blind: &Blind) -> GridRow {
         Piece::Command(command) => format!("{}: {}", command.title(), command.order),
         _ => "a blank".to_owned(),
     });
-    let state = marker_states(world, piece).into_iter().chain(hides).join("; ");
-    let cells = [
-        piece.handle().to_string(),
-        blind.base.to_string(),
-        reach(table.open),
-        reach(table.bad),
-        points.to_string(),
-        state,
-    ];
-    GridRow::of(&piece.id, cells)
+    let (told, base, points) = match is_among_troops {
+        true => (Some(format!("base {}, {points} impetus", blind.base)), "-".to_owned(), "-".to_owned()),
+        false => (None, blind.base.to_string(), points.to_string()),
+    };
+    let state = told.into_iter().chain(marker_states(world, piece)).chain(hides).join("; ");
+    GridRow::of(&piece.id, [piece.handle().to_string(), base, reach(table.open), reach(table.bad), points, state])
 }
 
 fn unit_row(world: &World, unit: &Unit) -> GridRow {
@@ -154,6 +153,19 @@ fn unit_row(world: &World, unit: &Unit) -> GridRow {
         urgent,
         ..GridRow::of(&unit.id, [name, format!("{}/{}", unit.strength, unit.full), open, bad, dice, state])
     }
+}
+
+/// What a unit could do if it were its go.
+pub fn abilities(world: &World, unit: &Unit) -> String {
+    let moves = match [Going::Open, Going::Bad].map(|going| reach(world, unit, going)) {
+        [open, _] if open == "-" => "Does not move".to_owned(),
+        _ if movement::needs_escort(world, unit) => "Moves with a company".to_owned(),
+        [open, bad] if bad == "-" => format!("Moves {open}"),
+        [open, bad] => format!("Moves {open}, or {bad} in bad going"),
+    };
+    let dice =
+        fire::dice_of(world.tables(), unit).map(|dice| format!("; fires {}", text::counted(dice, "die", "dice")));
+    format!("{moves}{}.", dice.unwrap_or_default())
 }
 
 /// A unit's present move on this going.

@@ -5,9 +5,6 @@ use crate::systems::totw::prelude::*;
 use crate::systems::totw::settings::Ammo;
 use crate::systems::totw::{aircraft, fire, spotting};
 
-/// More than this are counted, not named.
-const MOST_NAMED: usize = 12;
-
 pub fn all(world: &World) -> Vec<String> {
     let commands = acting_commands(world);
     let acting = units(world).filter(|unit| commands.iter().any(|command| unit.is_in(&command.id))).collect_vec();
@@ -19,9 +16,7 @@ pub fn all(world: &World) -> Vec<String> {
 }
 
 fn names<'u>(units: impl IntoIterator<Item = &'u Rc<Unit>>) -> Option<String> {
-    let ids = units.into_iter().map(|unit| &unit.id).collect_vec();
-    let more = ids.len().checked_sub(MOST_NAMED).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
-    (!ids.is_empty()).then(|| ids.iter().take(MOST_NAMED).join(" ") + &more.unwrap_or_default())
+    Some(units.into_iter().map(|unit| &unit.id).join(" ")).filter(|ids| !ids.is_empty())
 }
 
 /// It rests on the settings alone, so that it says nothing of what the blinds hide.

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::{Asked, Focus, Form, Mode};
 use crate::engine::{Fields, Kind, Pick};
+use crate::host::dialog::Field;
 use crate::store::interruption_keys;
 use crate::tui::dialog::chooser::{InputMode, Step, begins_with};
 use crate::tui::dialog::dice_input::Typed;
-use crate::tui::dialog::field::Field;
 use crate::tui::dialog::page::Clickable;
 use crate::tui::dialog::{FORCE, interrupt};
 use crate::tui::{Action, Context, Input, OpenGame};
@@ -19,7 +19,7 @@ pub const AND: char = ',';
 pub const MORE: char = '/';
 
 /// What is left to do once a key has had its effect on the form.
-enum Then {
+pub(super) enum Then {
     Wait,
     Play,
     Close,
@@ -32,7 +32,14 @@ enum Then {
 impl Form {
     pub(super) fn on_input(&mut self, input: Input, cx: &mut Context) -> Action {
         let Some(open_game) = &cx.open_game else { return Action::Close };
-        let (shown, asked, letter) = (self.preview.lines().collect_vec(), self.trail.len(), self.last_letter.take());
+        let (shown, asked) = (self.preview.lines().collect_vec(), self.trail.len());
+        let input = match self.settle_doubt(input, open_game) {
+            Ok(input) => input,
+            Err(question) => {
+                question.into_iter().for_each(|question| cx.warn(question));
+                return Action::Stay;
+            }
+        };
         let then = match self.react(input, open_game) {
             Then::Again => self.react(input, open_game),
             then => then,
@@ -40,7 +47,7 @@ impl Form {
         let then = match then {
             // A key that has changed the line does not play it too: what is played has been seen.
             Then::Play if input != Input::Char(FORCE) && !self.preview.lines().eq(shown) => Then::Wait,
-            Then::Play => self.doubt(letter, input).map_or(Then::Play, Then::Warn),
+
             then => then,
         };
         let asks_more = !matches!(self.focus, Focus::Ready) || self.dice_input.would_roll() || self.preview.asks_choice;
@@ -61,23 +68,11 @@ impl Form {
         Action::Stay
     }
 
-    /// `s2` may be an option and a count, or a new target, so it waits for Enter.
-    fn doubt(&self, letter: Option<char>, input: Input) -> Option<String> {
-        let (Some(letter), Input::Char(digit @ '0'..='9')) = (letter, input) else { return None };
-        let target = self.target().filter(|field| !self.trail.contains(&Asked::Field(field.name().to_owned())))?;
-        let spelt = format!("{letter}{digit}");
-        let pick = target.picks.iter().find(|pick| pick.value.to_lowercase().starts_with(&spelt))?;
-        Some(format!(
-            "`{spelt}` was taken as an option and a count: Enter plays that. To name {}, begin with a capital.",
-            pick.value
-        ))
-    }
-
     fn has_nothing_to_set(&self) -> bool {
         matches!(self.focus, Focus::Ready) && self.fields().all(|field| field.param.required)
     }
 
-    fn react(&mut self, input: Input, open_game: &OpenGame) -> Then {
+    pub(super) fn react(&mut self, input: Input, open_game: &OpenGame) -> Then {
         let then = match (input, &self.focus) {
             (Input::Click(at), _) => {
                 return self.drawer.targets.at(at).map_or(Then::Wait, |target| self.click(target, open_game));
@@ -259,7 +254,7 @@ impl Form {
         };
         match (self.hotkeys.press(key).cloned(), handle) {
             (Some(press), _) => {
-                self.last_letter = Some(key);
+                self.note_letter(key);
                 self.press(&press, open_game);
             }
             (None, Some(what)) => {

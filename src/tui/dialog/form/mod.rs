@@ -1,5 +1,6 @@
 //! Writes a verb's line: who acts, then whatever is missing, then the dice, with every option one key away.
 
+mod doubt;
 mod hints;
 mod keys;
 mod picture;
@@ -9,17 +10,14 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
 
-use super::chances::chances;
 use super::chooser::{Chooser, InputMode};
 use super::dice_input::DiceInput;
-use super::draft::MoveDraft;
-use super::field::Field;
 use super::hotkeys::{Hotkeys, Press, is_spread};
 use super::interruptions;
 use super::page::{self, Drawer};
-use super::preview::Preview;
 use super::questions::Questions;
-use crate::engine::{Answers, Fields, Id, Line, Move, NotPlayed, Place, Shown, Spec};
+use crate::engine::{Answers, Fields, Line, Move, NotPlayed, Place, Shown, Spec};
+use crate::host::dialog::{Field, MoveDraft, Preview, chances};
 use crate::tui::widgets::{TextInput, drawer_width};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
 
@@ -36,8 +34,7 @@ pub struct Form {
     chances: FxHashMap<Line, String>,
     /// What has been asked and answered, so that Backspace can go back.
     trail: Vec<Asked>,
-    /// The latest key, if it was an option's.
-    last_letter: Option<char>,
+    doubt: Option<doubt::Doubt>,
     interruptions: Vec<(char, &'static str)>,
     drawer: Drawer,
 }
@@ -73,14 +70,14 @@ enum Mode {
 impl Form {
     pub fn new(open_game: &OpenGame, spec: Spec, lines: &[Line]) -> Self {
         let mut form = Self {
-            draft: MoveDraft::new(open_game, spec, lines),
+            draft: MoveDraft::new(&open_game.perspective(), spec, lines),
             focus: Focus::Ready,
             row: 0,
             shows_advanced: false,
             hotkeys: Hotkeys::default(),
             preview: Preview::default(),
             dice_input: DiceInput::new(open_game.game().dice_mode(), Answers::default()),
-            last_letter: None,
+            doubt: None,
             chances: FxHashMap::default(),
             trail: Vec::new(),
             interruptions: interruptions(open_game),
@@ -120,8 +117,8 @@ impl Form {
 
     /// Follows a change to the draft.
     fn update(&mut self, open_game: &OpenGame) {
-        self.draft.resolve(open_game);
-        let (preview, slots) = Preview::of(&self.draft, open_game);
+        self.draft.resolve(&open_game.perspective());
+        let (preview, slots) = Preview::of(&self.draft, &open_game.perspective());
         self.preview = preview;
         self.dice_input.ask(slots, self.row);
         self.move_to(self.row);
@@ -218,8 +215,7 @@ impl Form {
     }
 
     fn toggle(&mut self, id: &str, open_game: &OpenGame) {
-        let was_ticked = self.draft.ticked().any(|(_, row)| Id::new(id).is(&row.pick.value));
-        self.draft.tick(id, !was_ticked);
+        self.draft.toggle(id);
         self.row = 0;
         self.update(open_game);
     }
@@ -283,7 +279,7 @@ impl Screen for Form {
         let awaits_dice = matches!(self.focus, Focus::Ready) && !self.dice_input.slots.is_empty();
         let line = self.preview.line_of(self.row).filter(|line| awaits_dice && !self.chances.contains_key(line));
         let Some((line, open_game)) = line.zip(cx.open_game.as_ref()) else { return false };
-        self.chances.insert(line.clone(), chances(open_game, std::slice::from_ref(line)));
+        self.chances.insert(line.clone(), chances(&open_game.perspective(), std::slice::from_ref(line)));
         true
     }
 
@@ -299,10 +295,12 @@ impl Screen for Form {
         let Some(open_game) = &cx.open_game else { return };
         self.chances.clear();
         self.interruptions = interruptions(open_game);
-        self.draft.catch_up(open_game);
+        self.draft.catch_up(&open_game.perspective());
         self.update(open_game);
         match &self.focus {
             Focus::Ready => self.go_on(open_game),
+            // What is half typed outlasts a move that lands from a phone.
+            Focus::Asking { chooser, .. } if !chooser.is_blank() || chooser.cursor > 0 => {}
             Focus::Asking { what, mode, .. } => self.ask(what.clone(), *mode, open_game),
         }
     }

@@ -8,10 +8,9 @@ use super::keys::MORE;
 use super::{Asked, Focus, Form, Mode};
 use crate::engine::text::capitalised;
 use crate::engine::{Id, Kind, Pick, Place, Shown, View};
+use crate::host::dialog::{ActorRow, Field};
 use crate::tui::Theme;
 use crate::tui::board::summarise;
-use crate::tui::dialog::draft::ActorRow;
-use crate::tui::dialog::field::Field;
 use crate::tui::dialog::hotkeys::{Press, is_spread};
 use crate::tui::dialog::page::{self, Clickable, Layout, key_span};
 use crate::tui::widgets::fit;
@@ -34,7 +33,7 @@ impl Form {
             self.write_asking(&mut page);
         }
         match &self.preview.refusal {
-            Some(refusal) => page::write_refusal(&mut page, refusal),
+            Some(refusal) => page::write_refusal(&mut page, refusal, page::DO_IT_ANYWAY),
             None if is_asking_who && !self.dice_input.slots.is_empty() => {}
             None => {
                 page::write_why(&mut page, &self.dice_input);

@@ -1,5 +1,7 @@
 //! One box of a dialog, which takes a count or faces.
 
+use itertools::Itertools;
+
 use crate::engine::{AskedRow, Question};
 
 #[derive(Clone)]
@@ -22,7 +24,8 @@ impl Slot {
             asked: asked.clone(),
             purpose: purpose.clone(),
             section: section.clone(),
-            count: *count,
+            // Told to roll a d100, a player types what it shows.
+            count: count.filter(|_| !matches!(asked.dice[..], [die] if die.sides() > 20)),
             row: row_of(asked),
             parts: Vec::new(),
         };
@@ -36,6 +39,20 @@ impl Slot {
 
     pub fn is_total(&self) -> bool {
         !self.parts.is_empty()
+    }
+
+    /// The boxes that it is shown as: faces are typed row by row, even where one total would do.
+    pub fn boxes(&self, wants_faces: bool) -> &[Self] {
+        if self.is_total() && wants_faces { &self.parts } else { std::slice::from_ref(self) }
+    }
+
+    pub fn with_parts(&self) -> impl Iterator<Item = &Self> {
+        self.parts.iter().chain([self])
+    }
+
+    /// "K1", or "K1,K2" for a total.
+    pub fn rollers(&self) -> String {
+        self.boxes(true).iter().map(|slot| &slot.asked.who).join(",")
     }
 
     /// Dice that cannot score are shown, and take no digit.

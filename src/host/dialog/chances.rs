@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::Perspective;
 use crate::engine::text::listed;
 use crate::engine::{Effort, Line, Move, Value};
 use crate::output::text::{assumptions, mean};
-use crate::tui::OpenGame;
 
 /// The most values of one fact that are spelt out.
 const MOST_VALUES: usize = 4;
@@ -16,8 +16,8 @@ const CERTAIN: f64 = 1.0 - 1e-6;
 type Chances = BTreeMap<Value, f64>;
 
 /// Empty if chance has no say in the line's results, or if they would take long to find.
-pub fn chances(open_game: &OpenGame, lines: &[Line]) -> String {
-    let Ok(odds) = open_game.game().odds(&Move::new(&open_game.author(), lines.to_vec()), Effort::DIALOG) else {
+pub fn chances(seen: &Perspective, lines: &[Line]) -> String {
+    let Ok(odds) = seen.game.odds(&Move::new(&seen.by, lines.to_vec()), Effort::DIALOG) else {
         return String::new();
     };
     let uncertain = odds.outcomes.iter().filter(|(_, chances)| chances.values().all(|chance| *chance < CERTAIN));
@@ -55,7 +55,9 @@ fn outcomes(fact: &str, chances: &Chances) -> Option<String> {
     if !chances.keys().all(|value| matches!(value, Value::Word(_) | Value::Id(_))) {
         return None;
     }
-    let likeliest = chances.iter().sorted_by(|a, b| b.1.total_cmp(a.1)).take(MOST_VALUES);
+    let is_news = |value: &Value| ["result", "winner"].contains(&fact) || value.to_string() != "none";
+    let likeliest =
+        chances.iter().filter(|(value, _)| is_news(value)).sorted_by(|a, b| b.1.total_cmp(a.1)).take(MOST_VALUES);
     let told = likeliest.map(|(value, chance)| match fact {
         "winner" if value.to_string() == "none" => format!("a tie {}", percent(*chance)),
         "winner" => format!("{value} wins {}", percent(*chance)),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::Perspective;
 use super::field::Field;
 use crate::engine::{Id, Kind, Line, Param, Pick, Place, Shown, Spec, View};
-use crate::tui::OpenGame;
 
 pub struct MoveDraft {
     pub spec: Spec,
@@ -17,7 +17,7 @@ pub struct MoveDraft {
     pub is_forced: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ActorRow {
     pub pick: Pick,
     pub is_ticked: bool,
@@ -66,23 +66,23 @@ pub fn rows_param(spec: &Spec) -> Option<&Param> {
 
 impl MoveDraft {
     /// Several lines are for a verb with rows: each fills in those that it names.
-    pub fn new(open_game: &OpenGame, spec: Spec, lines: &[Line]) -> Self {
+    pub fn new(seen: &Perspective, spec: Spec, lines: &[Line]) -> Self {
         let mut draft = Self { spec, rows: Vec::new(), kept: Vec::new(), is_forced: false };
-        let mut given = lines.iter().map(|line| draft.read(open_game, line)).collect_vec();
-        match draft.rows_param().map(|param| param.name.to_string()) {
+        let mut given = lines.iter().map(|line| draft.read(seen, line)).collect_vec();
+        match draft.rows_param().cloned() {
             None => {
                 let given = given.pop().unwrap_or_default();
                 draft.rows.push(ActorRow { is_ticked: true, is_listed: true, given, ..ActorRow::default() });
             }
-            Some(name) => draft.list_rows(open_game, &name, given),
+            Some(param) => draft.list_rows(seen, &param, given),
         }
-        draft.resolve(open_game);
+        draft.resolve(seen);
         draft
     }
 
     /// The values that a line gives. Keys that the dialog does not show are kept aside.
-    fn read(&mut self, open_game: &OpenGame, line: &Line) -> BTreeMap<String, String> {
-        let params = open_game.game().params(open_game.viewer(), line);
+    fn read(&mut self, seen: &Perspective, line: &Line) -> BTreeMap<String, String> {
+        let params = seen.game.params(&seen.by.viewer, line);
         let is_shown = |key: &str| params.iter().any(|param| param.name == key && param.shown != Shown::Never);
         let (keys, kept): (Vec<_>, Vec<_>) = line.keys.iter().cloned().partition(|(key, _)| is_shown(key));
         self.kept = kept;
@@ -99,9 +99,9 @@ impl MoveDraft {
         given
     }
 
-    /// A row for each piece that could act. `name` is the parameter that lists them.
-    fn list_rows(&mut self, open_game: &OpenGame, name: &str, lines: Vec<BTreeMap<String, String>>) {
-        let suggestion = open_game.game().suggest(open_game.viewer(), &Line::new(self.spec.name), name);
+    /// A row for each piece that could act. `param` lists them.
+    fn list_rows(&mut self, seen: &Perspective, param: &Param, lines: Vec<BTreeMap<String, String>>) {
+        let (suggestion, name) = (seen.suggest(&self.spec, &Line::new(self.spec.name), param), param.name.as_ref());
         let only = suggestion.picks.iter().exactly_one().ok().map(|pick| pick.value.clone());
         let likely = suggestion.default.or(only).unwrap_or_default();
         let shared = lines.first().cloned().unwrap_or_default();
@@ -142,6 +142,11 @@ impl MoveDraft {
         }
     }
 
+    pub fn toggle(&mut self, id: &str) {
+        let was_ticked = self.ticked().any(|(_, row)| Id::new(id).is(&row.pick.value));
+        self.tick(id, !was_ticked);
+    }
+
     /// Ticks the rows of one command and no others, if it has any and, unlike a train, no row of its own.
     pub fn tick_command(&mut self, id: &str, view: &View) -> bool {
         let pieces = view.pieces_by_id();
@@ -159,9 +164,8 @@ impl MoveDraft {
     }
 
     /// Follows an interruption, which may have weakened a row or put an end to it.
-    pub fn catch_up(&mut self, open_game: &OpenGame) {
-        let suggest =
-            |param: &Param| open_game.game().suggest(open_game.viewer(), &Line::new(self.spec.name), &param.name).picks;
+    pub fn catch_up(&mut self, seen: &Perspective) {
+        let suggest = |param: &Param| seen.suggest(&self.spec, &Line::new(self.spec.name), param).picks;
         let picks = self.rows_param().map(suggest).unwrap_or_default();
         let mut labels: BTreeMap<_, _> = picks.into_iter().map(|pick| (pick.value, pick.label)).collect();
         for row in &mut self.rows {
@@ -170,7 +174,7 @@ impl MoveDraft {
             (row.is_suggested, row.pick.label) = (label.is_some(), label.unwrap_or_default());
             row.is_ticked = row.is_ticked
                 && !has_dropped_out
-                && open_game.view().piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
+                && seen.view.piece(&Id::new(&row.pick.value)).is_none_or(|piece| piece.in_play);
         }
     }
 
@@ -191,16 +195,16 @@ impl MoveDraft {
     }
 
     /// Works out every ticked row's fields anew.
-    pub fn resolve(&mut self, open_game: &OpenGame) {
+    pub fn resolve(&mut self, seen: &Perspective) {
         let mut rows = std::mem::take(&mut self.rows);
         for row in &mut rows {
-            row.fields = if row.is_ticked { self.fields_of(row, open_game) } else { Vec::new() };
+            row.fields = if row.is_ticked { self.fields_of(row, seen) } else { Vec::new() };
         }
         self.rows = rows;
     }
 
-    fn fields_of(&self, row: &ActorRow, open_game: &OpenGame) -> Vec<Field> {
-        let (game, viewer) = (open_game.game(), open_game.viewer());
+    fn fields_of(&self, row: &ActorRow, seen: &Perspective) -> Vec<Field> {
+        let (game, viewer) = (seen.game, &seen.by.viewer);
         let mut line = Line::new(self.spec.name);
         line.words.extend(self.rows_param().map(|_| row.pick.value.clone()));
         for param in self.spec.params.iter().filter(|param| param.place == Place::Key) {
@@ -212,10 +216,10 @@ impl MoveDraft {
         // The first word may bring more parameters: the fields of the piece that it names.
         for place in line.words.len().. {
             let Some(param) = game.params(viewer, &line).get(place).map(|param| (*param).clone()) else { break };
-            if param.shown == Shown::Never {
+            if param.shown == Shown::Never || (param.is_umpire_only && seen.by.player.is_some()) {
                 continue;
             }
-            let suggestion = game.suggest(viewer, &line, &param.name);
+            let suggestion = seen.suggest(&self.spec, &line, &param);
             if suggestion.irrelevant {
                 continue;
             }

@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Id, Kind, Param, Pick, Place};
+use crate::engine::text::same_word;
+use crate::engine::{Kind, Param, Pick, Place};
 
+#[derive(Clone)]
 pub struct Field {
     pub param: Param,
     pub picks: Vec<Pick>,
@@ -39,7 +41,7 @@ impl Field {
     }
 
     pub fn is(&self, value: &str) -> bool {
-        self.items().any(|own| Id::new(own).is(value))
+        self.items().any(|own| same_word(own, value))
     }
 
     fn items(&self) -> impl Iterator<Item = &str> {
@@ -48,7 +50,7 @@ impl Field {
 
     /// Its value once this is picked: in a list, the pick is ticked or unticked.
     pub fn with(&self, pick: &str) -> String {
-        let others = self.items().filter(|own| self.takes_several() && *own != "none" && !Id::new(own).is(pick));
+        let others = self.items().filter(|own| self.takes_several() && *own != "none" && !same_word(own, pick));
         others.chain((!self.takes_several() || !self.is(pick)).then_some(pick)).join(",")
     }
 

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
+use super::Perspective;
 use super::draft::MoveDraft;
 use super::slot::Slot;
 use crate::engine::{AskedRow, Entry, Line, Move, NotPlayed, Question, Refusal};
-use crate::tui::OpenGame;
 
 #[derive(Default)]
 pub struct Preview {
@@ -20,7 +20,7 @@ pub struct Preview {
 
 impl Preview {
     /// Each line is tried by itself, so that every row's dice can be shown at once.
-    pub fn of(draft: &MoveDraft, open_game: &OpenGame) -> (Self, Vec<Slot>) {
+    pub fn of(draft: &MoveDraft, seen: &Perspective) -> (Self, Vec<Slot>) {
         let mut preview = Self { lines: draft.lines(), ..Self::default() };
         let mut slots = Vec::new();
         for (rows, line) in &preview.lines {
@@ -28,7 +28,7 @@ impl Preview {
                 |asked: &AskedRow, row: usize| draft.rows.get(row).is_some_and(|row| asked.who.is(&row.pick.value));
             let row_of =
                 |asked: &AskedRow| rows.iter().find(|row| is_own(asked, **row)).or(rows.last()).copied().unwrap_or(0);
-            match open_game.game().preview(&Move::new(&open_game.author(), [line.clone()])) {
+            match seen.game.preview(&Move::new(&seen.by, [line.clone()])) {
                 Ok(log) => preview.log.extend(log),
                 Err(NotPlayed::Refused(refusal)) => preview.refusal = preview.refusal.or(Some(refusal)),
                 Err(NotPlayed::Ask(asking)) => {
