@@ -136,9 +136,10 @@ pub trait HasBase: GamePiece + DerefMut<Target = Base> {
 ///
 /// `pieces! { pub enum Piece { Side = "side", Unit = "unit" } }` lets procedures call
 /// `cx.get::<Unit>(id)`. The enum and the structs deref to [`Base`], and the structs print as it does.
+/// With `Unit = "unit" as FUNCTION` a struct prints what that gives instead.
 /// The enum gains a variant for a player's [`Seat`].
 macro_rules! pieces {
-    ($(#[$meta:meta])* $visibility:vis enum $piece:ident { $($variant:ident = $kind:literal),+ $(,)? }) => {
+    ($(#[$meta:meta])* $visibility:vis enum $piece:ident { $($variant:ident = $kind:literal $(as $called:path)?),+ $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         $visibility enum $piece {
@@ -230,7 +231,7 @@ macro_rules! pieces {
 
             impl std::fmt::Display for $variant {
                 fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                    std::fmt::Display::fmt(&self.base, f)
+                    f.pad([$($called(self),)? self.base.handle().as_str()][0])
                 }
             }
         )+

@@ -69,7 +69,7 @@ impl<R: Tabletop> World<'_, R> {
 
 impl<R: Tabletop> Cx<'_, R> {
     /// Ends this step and starts the next. `card` is the card that a real deck gave.
-    pub(super) fn advance(&mut self, card: Option<&Id>) -> Result<(), NotPlayed> {
+    pub fn advance(&mut self, card: Option<&Id>) -> Result<(), NotPlayed> {
         let sequence = R::sequence(self);
         if card.is_some() {
             self.require_cards()?;

@@ -47,10 +47,24 @@ impl<R: Tabletop> World<'_, R> {
                 text::counted(objective.points, "point", "points")
             )
         });
-        limit.into_iter().chain(losses).chain(objectives).collect()
+        let least = victory.least_turns.map(|turns| format!("The game lasts at least {}.", text::counted(turns, "full turn", "full turns")));
+least.into_iter().chain(limit).chain(losses).chain(objectives).collect()
     }
 
-    /// What is wrong with the victory rule, or with the attacker.
+    /// How the game ended. A save of format 1 gives the limit of losses as if it were the loss.
+pub(super) fn outcome(&self) -> Option<Over> {
+    let mut over = self.turn_state().over.clone()?;
+    if let Some(percent) = self.scenario().victory.losses {
+        let beaten = self.sides().filter(|side| over.winner.as_ref() != Some(side));
+        let beaten = text::listed(beaten.map(|side| self.title_of(side)), "and");
+        if over.why == format!("{beaten} lost {percent}% of their strength") {
+            over.why = beaten_by_losses(&beaten, percent);
+        }
+    }
+    Some(over)
+}
+
+/// What is wrong with the victory rule, or with the attacker.
     pub(super) fn scenario_faults(&self) -> Vec<DataFault> {
         let (scenario, victory) = (self.scenario(), &self.scenario().victory);
         let mut faults = Vec::new();
@@ -98,7 +112,7 @@ impl<R: Tabletop> Cx<'_, R> {
                 self.sides().cloned().partition(|side| self.has_lost(side, percent));
             if !beaten.is_empty() {
                 let beaten = text::listed(beaten.iter().map(|side| self.title_of(side)), "and");
-                return self.finish(standing.first().cloned(), format!("{beaten} lost {percent}% of their strength"));
+                return self.finish(standing.first().cloned(), beaten_by_losses(&beaten, percent));
             }
         }
         if victory.turns.is_some_and(|turns| self.turn_state().turn >= turns) {
@@ -112,4 +126,8 @@ impl<R: Tabletop> Cx<'_, R> {
             self.finish(winner, format!("the last turn is over, with objective points of {score}"));
         }
     }
+}
+
+fn beaten_by_losses(beaten: &str, percent: u32) -> String {
+    format!("{beaten} lost at least {percent}% of their strength")
 }

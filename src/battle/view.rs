@@ -31,7 +31,7 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
         active: turn_state.active.clone(),
         deck: matches!(R::sequence(world), Sequence::Cards { .. }).then(|| deck(world, &cards, viewer)),
         due: turn_state.due.iter().map(|due| DueView { line: due.line(), why: due.why.clone() }).collect(),
-        over: turn_state.over.clone(),
+        over: world.outcome(),
         has_secrets: world.pieces().any(|piece| piece.sight != Sight::Seen && piece.is_active()),
         pieces: world.pieces().map(|piece| piece_view(world, piece, &markers)).collect(),
         ..View::default()

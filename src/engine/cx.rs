@@ -99,7 +99,10 @@ impl<'a, R: Rules> Cx<'a, R> {
         !self.thrower.args().faces().is_empty()
     }
 
-    /// Whether somebody has seen a card that is still to come, by a step that was taken back.
+    /// How many faces the line itself gives.
+pub fn faces_given(&self) -> usize { self.thrower.args().faces().len() }
+
+/// Whether somebody has seen a card that is still to come, by a step that was taken back.
     pub fn is_deck_known(&self) -> bool {
         self.is_deck_known
     }
@@ -132,7 +135,9 @@ impl<'a, R: Rules> Cx<'a, R> {
             for ((row, total), faces) in
                 roll.rows.iter().zip(&totals).zip(faces).filter(|((row, _), _)| row.count() > 0)
             {
-                self.say(Tone::Dice, roll.section, row.tell(roll.purpose, faces.as_deref(), *total));
+                let who = self.world.piece(row.who).and_then(R::nickname).unwrap_or(row.who.as_str());
+let told = row.tell(who, roll.purpose, faces.as_deref(), *total);
+self.say(Tone::Dice, roll.section, told);
                 self.note_luck(row, *total);
             }
         }
@@ -172,7 +177,7 @@ impl<'a, R: Rules> Cx<'a, R> {
             self.say(
                 Tone::Dice,
                 section,
-                DiceRow::new(who, dice.die.times(dice.count)).tell(purpose, Some(&faces), faces.iter().sum()),
+                DiceRow::new(who, dice.die.times(dice.count)).tell(who.as_str(), purpose, Some(&faces), faces.iter().sum()),
             );
         }
         Ok(faces)

@@ -1,5 +1,6 @@
 //! What a rule set tells the engine.
 
+use super::Dispatch;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -95,7 +96,16 @@ pub trait Rules: Sized + 'static {
         None
     }
 
-    /// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
+    /// The name by which the log calls a piece, where that is not its id. A line may use either.
+fn nickname(_piece: &Self::Piece) -> Option<&str> { None }
+
+/// For a campaign, what happened between two known positions, in sentences for a reader.
+fn chronicle(_was: &World<Self>, _is: &World<Self>) -> Option<Vec<String>> { None }
+
+/// What a player who is not at the table must be told, where the view does not say it well enough.
+fn dispatch(_known: &World<Self>, _player: &Id) -> Option<Dispatch> { None }
+
+/// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
     fn is_battle(_world: &World<Self>, _battle: &Id, _fought: &Scenario) -> bool {
         false
     }

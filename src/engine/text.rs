@@ -27,6 +27,11 @@ pub fn same_word(one: &str, other: &str) -> bool {
     if one.is_ascii() && other.is_ascii() { one.eq_ignore_ascii_case(other) } else { folded(one).eq(folded(other)) }
 }
 
+/// A name as one word of a line: "O'Donnell" is `odonnell`.
+pub fn as_word(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric() || *c == '-').flat_map(char::to_lowercase).collect()
+}
+
 /// The candidate most like `typed`, if any is at all like it.
 pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let typed: String = typed.to_lowercase().chars().take(super::limits::ID_CHARACTERS).collect();

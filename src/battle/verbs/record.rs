@@ -94,6 +94,10 @@ fn finish<R: Tabletop>(cx: &mut Cx<R>, args: &FinishArgs) -> Outcome {
             Refusal::new(text::unknown("side", named.as_str(), cx.sides().map(Id::as_str).chain(["draw"]))).into()
         );
     }
-    cx.finish(winner, "so the players agreed");
+    let turn = cx.turn_state().turn;
+if let Some(least) = cx.scenario().victory.least_turns.filter(|least| turn < *least) {
+    cx.caution("", format_args!("This game should last at least {least} full turns, and it is only turn {turn}."));
+}
+cx.finish(winner, "so the players agreed");
     Ok(Then::Done)
 }

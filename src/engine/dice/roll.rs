@@ -145,7 +145,7 @@ impl<'a> DiceRow<'a> {
     }
 
     /// The log's sentence for this row. There are no faces when players gave a count.
-    pub(in crate::engine) fn tell(&self, purpose: &str, faces: Option<&[u32]>, total: u32) -> String {
+    pub(in crate::engine) fn tell(&self, who: &str, purpose: &str, faces: Option<&[u32]>, total: u32) -> String {
         let reasons =
             Some(self.reasons()).filter(|why| !why.is_empty()).map(|why| format!(" [{why}]")).unwrap_or_default();
         let result = match faces {
@@ -157,7 +157,7 @@ impl<'a> DiceRow<'a> {
             Some([face]) => format!("Rolled {face}"),
             Some(faces) => format!("Rolled {} = {total}", faces.iter().format("+")),
         };
-        format!("{}: {}{reasons}. {result}.", self.heading(purpose), self.what())
+        format!("{}: {}{reasons}. {result}.", format!("{who} {purpose}").trim(), self.what())
     }
 
     pub(super) fn heading(&self, purpose: &str) -> String {

@@ -24,15 +24,25 @@ use crate::engine::{
 pub const FORMAT: u32 = 2;
 
 /// A save's first record. It holds all that the game needs, so that the file stands alone.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     pub format: u32,
     pub seed: u64,
     pub dice: DiceMode,
-    pub scenario: Scenario,
-    tables: Box<RawValue>,
+    /// Tells a campaign from earlier ones that had its file's name, and have left their battles behind.
+#[serde(default, skip_serializing_if = "crate::engine::is_default")]
+pub generation: u32,
+pub scenario: Scenario,
+tables: Box<RawValue>,
     /// The events that lay out the forces.
     start: Box<RawValue>,
+}
+
+impl Header {
+    /// A number by which a battle knows its campaign. It does not give the seed away.
+    pub fn stamp(&self) -> u64 {
+        Stream::new(self.seed, "stamp", self.generation.into()).number()
+    }
 }
 
 pub struct NewGame<'a> {
@@ -121,9 +131,7 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let start = raw(to_record(&layout.events())).map_err(whole)?;
     let tables = raw(to_record(&setup.tables)).map_err(whole)?;
     Ok(Header {
-        format: FORMAT,
-        seed,
-        dice,
+        format: FORMAT, seed, dice, generation: 0,
         scenario: Scenario { tables: BTreeMap::new(), ..setup.scenario },
         tables,
         start,

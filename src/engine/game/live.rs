@@ -1,5 +1,6 @@
 //! [`Game`], implemented once for every rule set.
 
+use crate::engine::Dispatch;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -338,7 +339,18 @@ impl<R: Referee> Game for LiveGame<R> {
         self.history_mut().seek(steps);
     }
 
-    fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {
+    fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>> {
+    self.seek(from);
+    let was = self.known_to(viewer);
+    self.seek(to);
+    self.knowing(viewer, |is| R::chronicle(&World::new(&self.setup, &was), is))
+}
+
+fn dispatch(&self, side: &Id) -> Option<Dispatch> {
+    self.knowing(&Viewer::Player(side.clone()), |known| R::dispatch(known, side))
+}
+
+fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {
         R::is_battle(&self.world(), battle, fought)
     }
 

@@ -17,6 +17,8 @@ pub struct Map {
     pub pins: Vec<Pin>,
     /// The place that matters just now, such as the next battle's.
     pub focus: Option<Id>,
+/// Where battles have been fought, or wait to be.
+pub battlefields: Vec<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,7 @@ pub struct Place {
     pub name: String,
     pub at: Point,
     pub rank: Rank,
+pub is_rough: bool,
     /// The name of the alliance that holds it.
     pub holder: Option<String>,
     /// "rough, port, Galicia"

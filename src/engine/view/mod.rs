@@ -1,12 +1,14 @@
 //! A game laid out for one viewer. Screens, JSON and pages draw only from here, and know no system.
 
 mod action;
+mod dispatch;
 mod lazy;
 mod map;
 mod panel;
 
 use super::Line;
 pub use action::ActionView;
+pub use dispatch::{Decision, Dispatch};
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
@@ -45,12 +47,28 @@ pub struct View {
     /// The system's own tables and lists, most useful first.
     pub panels: Vec<Panel>,
     pub map: Option<Map>,
-    /// A campaign's battles that wait to be fought.
+    /// Each side's strength and losses, where its pieces alone do not tell them.
+pub accounts: Vec<Account>,
+/// A deck that is drawn into players' hands, once for each copy, for printing.
+pub event_cards: Vec<CardView>,
+/// A campaign's battles that wait to be fought.
     pub battles: Vec<Battle>,
     /// The system's own top-level fields, such as `wind`.
     pub fields: Vec<(Word, Value)>,
     /// The latest line still in force.
     pub last: Option<Logged>,
+}
+
+/// The strength of a side, or of an army that passes between sides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Account {
+    pub name: String,
+    pub side: Option<Id>,
+    /// All that it has had, with those who are lost for good.
+    pub full: u64,
+    pub left: u64,
+    pub units: usize,
+    pub units_lost: usize,
 }
 
 /// What the engine adds to every view.

@@ -161,6 +161,7 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
         }
     }
     thresholds::note_standing(rules, piece);
+resize_before_battle(cx, id, given)?;
     Ok(())
 }
 
@@ -180,6 +181,17 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, has_strength: bool) -> Result<(
     for track in rules.tracks_of(piece.kind()) {
         let start = tracks::start(rules, piece, track);
         piece.sheet_mut()?.levels.entry(track.id.clone()).or_insert(start);
+    }
+    Ok(())
+}
+
+/// Until a campaign's battle begins, a unit that is made smaller has been formed afresh, and has lost nobody.
+fn resize_before_battle(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields) -> Result<(), Refusal> {
+    let is_forming = cx.scenario().campaign.is_some() && cx.in_phase(crate::battle::SETUP);
+    let was_whole = cx.before().piece(id).is_some_and(|unit| unit.strength == unit.full);
+    if is_forming && was_whole && given.has(STRENGTH) && !given.has("full") {
+        let unit = cx.base_mut(id)?;
+        unit.full = unit.strength;
     }
     Ok(())
 }

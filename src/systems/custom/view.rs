@@ -57,11 +57,12 @@ fn levels(world: &World<Custom>, piece: &Piece) -> String {
     levels.map(|track| format!("{} {}", track.id, tracks::level(rules, piece, &track.id))).join(", ")
 }
 
-/// Its tracks, its markers and what its type says.
+/// Its tracks, its markers and what its type says. A campaign gives a unit's quality in its name.
 fn state(world: &World<Custom>, piece: &Piece) -> String {
     let markers = piece.markers.iter().map(|marker| marker.name.to_uppercase()).unique().join(" ");
     let troop_type = world.tables().troop_type(piece.sheet().troop_type.as_ref());
-    let parts = [markers, levels(world, piece), troop_type.map(|known| known.text.clone()).unwrap_or_default()];
+    let name = piece.name.as_deref().filter(|_| world.scenario().campaign.is_some()).unwrap_or_default().to_owned();
+let parts = [markers, name, levels(world, piece), troop_type.map(|known| known.text.clone()).unwrap_or_default()];
     parts.iter().filter(|part| !part.is_empty()).join("; ")
 }
 

@@ -1,5 +1,6 @@
-//! The event deck.
+//! Playing event cards.
 
+use super::hands::{discard, spend_to_orders};
 use itertools::Itertools;
 
 use super::battles::{self, Battle, River, Stage};
@@ -15,7 +16,7 @@ use crate::engine::{
     Viewer, args, text,
 };
 
-const SECTION: &str = "Events";
+pub const SECTION: &str = "Events";
 
 args! {
     struct PlayArgs {
@@ -24,6 +25,7 @@ args! {
         extra: Option<u32> = Arg::key("Forced March: how many more dice"),
         logistics: bool = Arg::key("Forced March: plays Logistics too, in place of the test"),
         at: Option<Id> = Arg::key("The area of a depot or supply port to maintain"),
+        support: Vec<Id> = Arg::key("Siege Artillery: forces next to the fortress that concentrate for the assault").of(Kind::Piece(FORCE)),
         by: Option<Id> = Arg::key("Who plays it on a battle").of(Kind::Piece(kind::SIDE)).advanced().umpire_only(),
     }
 }
@@ -36,36 +38,7 @@ pub fn verb() -> Verb {
         .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
 }
 
-/// Deals a player one of the cards that are neither held nor discarded.
-pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), NotPlayed> {
-    if stock(cx).is_empty() && !cx.campaign().discards.is_empty() {
-        cx.campaign_mut().discards.clear();
-        announce(cx, SECTION, "The event cards that have been played are shuffled for a new deck.");
-    }
-    let (stock, drawn) = (stock(cx), cx.campaign().events_drawn);
-    let place = cx.stream(format_args!("event {drawn}")).below(stock.len() as u32);
-    let Some(card) = stock.get(place as usize).copied() else {
-        announce(cx, SECTION, "Every event card is in a hand, so none is drawn.");
-        return Ok(());
-    };
-    cx.campaign_mut().events_drawn = drawn.saturating_add(1);
-    let hand = &mut cx.edit::<Player>(player)?.hand;
-    hand.push(card);
-    hand.sort();
-    cx.saw(Seen::Cards);
-    announce(cx, SECTION, format_args!("{} draws an event card.", cx.title_of(player)));
-    confide(cx, Audience::player(player), SECTION, format_args!("It is {}: {}.", card.title(), card.effect()));
-    Ok(())
-}
 
-fn stock(cx: &Cx) -> Vec<Event> {
-    let left = cx.tables().decks.events.iter().flat_map(|(card, copies)| {
-        let held = cx.all::<Player>().flat_map(|player| &player.hand).filter(|held| *held == card).count();
-        let played = cx.campaign().discards.get(card).copied().unwrap_or(0);
-        std::iter::repeat_n(*card, (copies.saturating_sub(played) as usize).saturating_sub(held))
-    });
-    left.collect()
-}
 
 fn play(cx: &mut Cx, args: &PlayArgs) -> Outcome {
     let (card, id) = (args.card, &args.on);
@@ -87,21 +60,7 @@ fn is_for_battles(card: Event) -> bool {
     )
 }
 
-/// Takes a card from a hand. Everyone sees it but Logistics, which would tell them of the test.
-fn discard(cx: &mut Cx, player: &Id, card: Event) -> Result<(), NotPlayed> {
-    in_private(cx, &Audience::player(player))?;
-    let hand = &mut cx.edit::<Player>(player)?.hand;
-    if let Some(place) = hand.iter().position(|held| *held == card) {
-        hand.remove(place);
-    } else {
-        cx.forbid(SECTION, format_args!("{player} does not hold {}", card.title()))?;
-    }
-    let played = cx.campaign_mut().discards.entry(card).or_default();
-    *played = played.saturating_add(1);
-    let to = if card == Event::Logistics { Audience::player(player) } else { Audience::All };
-    confide(cx, to, SECTION, format_args!("{} plays {}.", cx.title_of(player), card.title()));
-    Ok(())
-}
+
 
 /// Why a card has no use for a force just now.
 fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<String> {
@@ -124,7 +83,7 @@ fn play_on_force(cx: &mut Cx, args: &PlayArgs, card: Event, force: &Force) -> Re
     match card {
         Event::ForcedMarch => force_march(cx, args, force),
         Event::Logistics => cancel_test(cx, force),
-        Event::SiegeArtillery => battles::assault(cx, force),
+        Event::SiegeArtillery => battles::assault(cx, force, &args.support),
         _ => {
             let area = cx.map().area(args.at.as_ref().unwrap_or(&force.area))?;
             supply::establish(cx, force, area, card == Event::NavalSupply)
@@ -132,9 +91,9 @@ fn play_on_force(cx: &mut Cx, args: &PlayArgs, card: Event, force: &Force) -> Re
     }
 }
 
-fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
+pub fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.test = None;
-    cx.explain(supply::SECTION, format_args!("{force} is spared its attrition test."));
+    confide(cx, staff(cx, force), supply::SECTION, format_args!("{force} is spared his attrition test."));
     Ok(())
 }
 
@@ -193,12 +152,32 @@ fn play_on_battle(cx: &mut Cx, args: &PlayArgs, card: Event, battle: &Battle) ->
     if let Some(why) = why_not_on_battle(card, battle, &player) {
         return Err(Refusal::under(SECTION, why).into());
     }
+    take_effect(cx, card, battle, &player)
+}
+
+fn take_effect(cx: &mut Cx, card: Event, battle: &Battle, player: &Player) -> Result<(), NotPlayed> {
     let record = cx.edit::<Battle>(&battle.id)?;
     record.host_mut(player.alliance).cards.push(card);
+    if card == Event::Ambush {
+        record.host_mut(player.alliance).ambusher = player.id.clone();
+    }
     if card == Event::Bridging {
         (record.river, record.stage) = (River::Absent, Stage::Challenged);
     }
     announce(cx, SECTION, format_args!("At {battle}: {}.", card.effect()));
+    Ok(())
+}
+
+
+/// Plays on a battle each of these cards that the standing orders of a force in it allow.
+pub fn play_to_orders(cx: &mut Cx, battle: &Id, cards: &[Event]) -> Result<(), NotPlayed> {
+    let forces = battles::combatants(cx, &*cx.get::<Battle>(battle)?);
+    for (force, &card) in forces.iter().cartesian_product(cards) {
+        let (battle, player) = (cx.get::<Battle>(battle)?, cx.get::<Player>(&force.player())?);
+        if why_not_on_battle(card, &battle, &player).is_none() && spend_to_orders(cx, force, card)? {
+            take_effect(cx, card, &battle, &player)?;
+        }
+    }
     Ok(())
 }
 
@@ -208,7 +187,7 @@ fn playable(world: &Theatre) -> Vec<(Event, Pick)> {
     held.flat_map(|(player, card)| targets(world, player, card).into_iter().map(move |pick| (card, pick))).collect()
 }
 
-fn targets(world: &Theatre, player: &Player, card: Event) -> Vec<Pick> {
+pub fn targets(world: &Theatre, player: &Player, card: Event) -> Vec<Pick> {
     if is_for_battles(card) {
         let battles = world.open_battles().filter(|battle| why_not_on_battle(card, battle, player).is_none());
         return battles.map(|battle| battles::battle_pick(battle)).collect();
@@ -251,7 +230,8 @@ fn suggest(world: &Dialog, args: &PlayArgs, param: ParamName) -> Suggestion {
             let is_tested = args.extra.is_some_and(|extra| extra > rules.forced_freely);
             Suggestion::relevant_if(is_tested && player.is_some_and(|player| player.hand.contains(&Event::Logistics)))
         }
-        PlayArgs::at => only_among(force.map(|it| sources(world, &it, card)).unwrap_or_default()),
+        PlayArgs::support => only_among(force.filter(|_| card == Event::SiegeArtillery).map(|it| battles::could_join_assault(world, &it)).unwrap_or_default()),
+PlayArgs::at => only_among(force.map(|it| sources(world, &it, card)).unwrap_or_default()),
         _ => Suggestion::relevant_if(param == PlayArgs::by && is_for_battles(card)),
     }
 }

@@ -1,4 +1,4 @@
-//! Forces: how they split, merge and lend divisions.
+//! Forces: how they merge and lend divisions.
 
 use std::rc::Rc;
 
@@ -17,13 +17,6 @@ use crate::engine::{
 
 pub const SECTION: &str = "Armies";
 
-args! {
-    struct SplitArgs {
-        divisions: Vec<Id> = Arg::piece(DIVISION, "The divisions that leave"),
-        leader: Option<String> = Arg::key("An army or corps commander who goes with them"),
-        id as "as": Option<Id> = Arg::key("The new force's id; its leader's name if left out").of(Kind::NewId).advanced(),
-    }
-}
 
 args! {
     struct MergeArgs {
@@ -38,18 +31,17 @@ args! {
     }
 }
 
-pub fn verbs() -> [Verb; 3] {
+pub fn verbs() -> [Verb; 2] {
     let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
-    let split_spec = spec("split", "Makes a new force of some of a force's divisions").key('s');
+    
     let merge_spec = spec("merge", "Joins two forces in one area").key('j');
     let lend_spec = spec("lend", "Has divisions start the campaign with another army");
     [
-        Verb::with_dialog(split_spec, split, suggest_split)
-            .offered(|world| offer(world, &could_split(world), "no force in this view can split")),
+        
         Verb::with_dialog(merge_spec, merge, suggest_merge)
             .offered(|world| offer(world, &could_merge(world), "no two forces can merge")),
         Verb::with_dialog(lend_spec, lend, |world, _, _| {
-            Suggestion::among(could_lend(world).map(|it| division_pick(it)))
+            Suggestion::among(could_lend(world).map(|it| division_pick(world, it)))
         })
         .offered(|world| {
             let can_lend = world.is_before_the_first_card() && could_lend(world).next().is_some();
@@ -58,7 +50,7 @@ pub fn verbs() -> [Verb; 3] {
     ]
 }
 
-fn offer(world: &Theatre, forces: &[Rc<Force>], why_not: &str) -> Offer {
+pub fn offer(world: &Theatre, forces: &[Rc<Force>], why_not: &str) -> Offer {
     match forces {
         [] => Offer::Disabled(why_not.to_owned()),
         _ => Offer::timely_if(forces.iter().any(|force| world.is_acting(force))),
@@ -66,7 +58,7 @@ fn offer(world: &Theatre, forces: &[Rc<Force>], why_not: &str) -> Offer {
 }
 
 /// Why a force cannot be reorganised. A defender may, until he answers the challenge, so as to leave a garrison.
-fn why_busy(world: &Theatre, force: &Force) -> Option<String> {
+pub fn why_busy(world: &Theatre, force: &Force) -> Option<String> {
     let battle = world.battle_of(force).filter(|it| it.involves(&force.id) || it.stage > Stage::RiverHeld)?;
     Some(format!("{force} is taken up with the battle {battle}"))
 }
@@ -76,96 +68,23 @@ pub fn require_free(world: &Theatre, force: &Force) -> Result<(), Refusal> {
 }
 
 pub fn warn_if_out_of_turn(cx: &mut Cx, force: &Force) {
-    if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() {
-        cx.warn(SECTION, format_args!("It is not {}'s card.", force.army));
+    if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() { cx.warn(SECTION, format_args!("It is not {} card.", text::possessive(force.called())));
     }
 }
 
 /// The force in which a division began the campaign.
-fn origin<'t>(world: &Theatre<'t>, division: &Division) -> Option<&'t StartingForce> {
+pub fn origin<'t>(world: &Theatre<'t>, division: &Division) -> Option<&'t StartingForce> {
     let army = world.tables().armies.army(&division.army).ok()?;
     army.forces.iter().find(|force| force.division_ids().contains(&division.id))
 }
 
-fn split(cx: &mut Cx, args: &SplitArgs) -> Outcome {
-    let leaving: Vec<Rc<Division>> = args.divisions.iter().map(|id| cx.get(id)).try_collect()?;
-    let parent = leaving.iter().map(|division| &division.parent).all_equal_value().ok().and_then(Option::as_ref);
-    let from = cx.get::<Force>(parent.ok_or_else(|| Refusal::under(SECTION, "the divisions must be of one force"))?)?;
-    require_free(cx, &from)?;
-    // Guests who leave together go back to their own army, whenever their owner says so.
-    let home = leaving.iter().map(|it| &it.army).all_equal_value().ok().filter(|army| **army != from.army);
-    if home.is_none() {
-        require_command(cx, &from)?;
-        warn_if_out_of_turn(cx, &from);
-    }
-    if cx.divisions_of(&from.id).len() == leaving.len() && home.is_none() {
-        return Err(Refusal::under(SECTION, format!("{from} must keep at least one division")).into());
-    }
-    if from.owed() > 0 || from.test.is_some() {
-        return Err(Refusal::under(SECTION, format!("{from} must first take its losses and tests")).into());
-    }
-    let generals = generals_leaving(cx, &from, &leaving, args.leader.clone())?;
-    let leader = roster::leader(&generals, &leaving);
-    let id = args.id.clone().unwrap_or_else(|| roster::free_id(cx, &leader.name));
-    let army = home.unwrap_or(&from.army).clone();
-    let player = cx.tables().armies.army(&army)?.player_in(cx.turn_state().turn);
-    let base = Base { markers: from.markers.clone(), acted: from.acted, ..Base::new(id.clone(), player) };
-    cx.edit::<Force>(&from.id)?.generals.retain(|general| !generals.contains(general));
-    announce(cx, SECTION, format_args!("{id}, under {}, parts from {from}.", leader.name));
-    cx.explain(SECTION, format_args!("{id} has {}.", text::listed(&leaving, "and")));
-    if cx.is_acting(&from) && home.is_none() {
-        cx.turn_state_mut().active.push(id.clone());
-    }
-    let dice = if home.is_none() { from.dice } else { 0 };
-    cx.insert(Force { base, army, generals, leader, dice, owed_move: None, ..Force::clone(&from) }.into_piece())?;
-    transfer(cx, &leaving, &id)?;
-    Ok(Then::Done)
-}
 
-/// The general who is named, and any guest whose own divisions are leaving.
-fn generals_leaving(
-    world: &Theatre,
-    from: &Force,
-    leaving: &[Rc<Division>],
-    named: Option<String>,
-) -> Result<Vec<General>, Refusal> {
-    let is_named = |general: &General| named.as_ref().is_some_and(|name| Id::new(name).is(&general.name));
-    if let Some(name) = named.as_ref().filter(|_| !from.generals.iter().any(is_named)) {
-        let names = from.generals.iter().map(|general| &general.name);
-        return Err(Refusal::new(text::unknown(&format!("general with {from} called"), name, names)));
-    }
-    let guests = leaving.iter().filter(|it| it.army != from.army).filter_map(|division| origin(world, division));
-    let their_own = guests.flat_map(|origin| &origin.generals).collect_vec();
-    Ok(from.generals.iter().filter(|general| is_named(general) || their_own.contains(general)).cloned().collect())
-}
 
-fn transfer(cx: &mut Cx, divisions: &[Rc<Division>], to: &Id) -> Result<(), Refusal> {
+pub fn transfer(cx: &mut Cx, divisions: &[Rc<Division>], to: &Id) -> Result<(), Refusal> {
     divisions.iter().try_for_each(|division| cx.base_mut(&division.id).map(|it| it.parent = Some(to.clone())))
 }
 
-/// The forces that could split, those whose card it is first.
-fn could_split(world: &Theatre) -> Vec<Rc<Force>> {
-    let forces = world.forces_where(|it| world.divisions_of(&it.id).len() > 1 && why_busy(world, it).is_none());
-    forces.into_iter().sorted_by_key(|force| !world.is_acting(force)).collect()
-}
 
-fn suggest_split(world: &Dialog, args: &SplitArgs, param: ParamName) -> Suggestion {
-    let force = args.divisions.first().and_then(|id| world.force_of(&*world.find::<Division>(id)?));
-    match (param, force) {
-        (SplitArgs::divisions, _) => {
-            let forces = could_split(world);
-            let is_timely = |force: &Force| world.is_acting(force) || world.battle_of(force).is_some();
-            let any_timely = forces.iter().any(|force| is_timely(force));
-            let shown = forces.iter().filter(|force| !any_timely || is_timely(force));
-            Suggestion::among(shown.flat_map(|force| world.divisions_of(&force.id)).map(|it| division_pick(&it)))
-        }
-        (SplitArgs::leader, Some(force)) => Suggestion {
-            irrelevant: force.generals.is_empty(),
-            ..Suggestion::among(force.generals.iter().rev().map(|general| Pick::new(&general.name)))
-        },
-        _ => Suggestion::default(),
-    }
-}
 
 /// Whether `guest` is wholly of troops that may serve with `host`'s army.
 fn may_serve_with(world: &Theatre, guest: &Force, host: &Force) -> bool {
@@ -273,7 +192,7 @@ fn lend(cx: &mut Cx, args: &LendArgs) -> Outcome {
             cx.forbid(SECTION, format_args!("at most {} divisions may start with {}", loan.divisions, loan.to))?;
         }
         cx.base_mut(id)?.parent = Some(host.id.clone());
-        cx.explain(SECTION, format_args!("{id} starts with {host}."));
+        cx.explain(SECTION, format_args!("{division} starts with {host}."));
     }
     Ok(Then::Done)
 }

@@ -60,7 +60,17 @@ impl<'a> World<'a, Peninsular> {
         force.garrison && self.is_occupied_by(&force.area, force.alliance.enemy())
     }
 
-    pub(super) fn divisions_of(&self, force: &Id) -> Vec<Rc<Division>> {
+    /// Whether it stands before a fortress of the enemy's.
+pub(super) fn is_besieging(&self, force: &Force) -> bool {
+    let area = self.map().find(&force.area).filter(|area| area.can_be_besieged());
+    !force.garrison && area.is_some_and(|area| self.holder(area) == Some(force.alliance.enemy()))
+}
+
+pub(super) fn army_name<'n>(&'n self, army: &'n Id) -> &'n str {
+    self.tables().armies.army(army).map_or(army.as_str(), |army| &army.name)
+}
+
+pub(super) fn divisions_of(&self, force: &Id) -> Vec<Rc<Division>> {
         self.all::<Division>().filter(|division| division.is_in(force)).cloned().collect()
     }
 
@@ -121,11 +131,11 @@ impl<'a> World<'a, Peninsular> {
 }
 
 pub fn force_pick(world: &Theatre, force: &Force) -> Pick {
-    Pick::new(&force.id).label(format_args!("{} at {}", force.leader.name, world.map().name_of(&force.area)))
+    Pick::new(&force.id).label(format_args!("{force} at {}", world.map().name_of(&force.area)))
 }
 
-pub fn division_pick(division: &Division) -> Pick {
-    let force = division.parent.as_ref().map_or("waiting".to_owned(), |force| format!("with {force}"));
+pub fn division_pick(world: &Theatre, division: &Division) -> Pick {
+    let force = world.force_of(division).map_or("waiting".to_owned(), |force| format!("with {force}"));
     Pick::new(&division.id).label(format_args!("{}, {} UI ready, {force}", division.title(), division.ready()))
 }
 

@@ -155,7 +155,7 @@ pub fn secret_obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area) -
 }
 
 /// Checks that the force has a die, and ends the move of any that marched before it.
-fn set_out(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
+pub fn set_out(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     if cx.is_before_the_first_card() {
         cx.warn(SECTION, "No card has been dealt yet.");
     } else if force.dice == 0 && cx.is_acting(force) {
@@ -188,7 +188,7 @@ pub fn needs(world: &Theatre, to: &Area, link: &Link) -> i32 {
 }
 
 /// Rolls one die. Returns what it needed, and whether the force moved.
-fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), NotPlayed> {
+pub fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), NotPlayed> {
     let force = cx.get::<Force>(id)?;
     let from = cx.map().area(&force.area)?;
     let link = cx.map().link(&from.id, &to.id).ok_or_else(|| not_adjacent(cx, from, to))?;
@@ -223,19 +223,26 @@ pub fn passes(
     Ok(cx.roll(&Roll::new(section, purpose).row(row))?.iter().any(|hits| *hits > 0))
 }
 
-/// Puts a force in an area, with all that follows: depots overrun, and the area taken or besieged.
-pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
+/// Puts a force in an area, where it overruns any depot and takes nothing.
+pub fn pass_into(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
     let force = cx.edit::<Force>(id)?;
     if force.area != to.id {
         force.came_from = Some(std::mem::replace(&mut force.area, to.id.clone()));
     }
     force.garrison = false;
+    let alliance = force.alliance;
+    supply::overrun(cx, to, alliance);
+    Ok(())
+}
+
+/// Puts a force in an area, which it takes or besieges if it is the enemy's.
+pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
+    pass_into(cx, id, to)?;
     let force = cx.get::<Force>(id)?;
-    supply::overrun(cx, to, force.alliance);
     if !to.can_change_hands() || cx.holder(to) == Some(force.alliance) {
         return Ok(());
     }
-    if cx.garrison_of(&to.id).is_empty() {
+    if !sieges::is_defended(cx, to) {
         return points::take(cx, to, &force);
     }
     announce(cx, sieges::SECTION, format_args!("{force} besieges {to}."));

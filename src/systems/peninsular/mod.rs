@@ -10,15 +10,19 @@ mod events;
 mod fields;
 mod forces;
 mod ground;
+mod hands;
 mod march;
+mod orders;
 mod pieces;
 mod points;
+mod proceed;
 mod recruits;
 mod rolls;
 mod roster;
 mod routes;
 mod secrets;
 mod sieges;
+mod splits;
 mod supply;
 mod turn;
 mod view;
@@ -75,7 +79,7 @@ impl Rules for Peninsular {
         battle::verbs(itertools::chain!(
             march::verbs(),
             battles::verbs(),
-            [events::verb()],
+            [events::verb(), orders::verb(), proceed::verb(), splits::verb()],
             forces::verbs(),
             divisions::verbs(),
             sieges::verbs(),
@@ -93,7 +97,19 @@ impl Rules for Peninsular {
         view::inspect(known, piece)
     }
 
-    fn is_battle(world: &Theatre, battle: &Id, fought: &Scenario) -> bool {
+    fn nickname(piece: &Piece) -> Option<&str> {
+    match piece {
+        Piece::Force(force) => Some(force.called()),
+        Piece::Division(division) => Some(division.called()),
+        _ => None,
+    }
+}
+
+fn chronicle(was: &Theatre, is: &Theatre) -> Option<Vec<String>> { Some(view::chronicle(was, is)) }
+
+fn dispatch(known: &Theatre, player: &Id) -> Option<Dispatch> { Some(view::dispatch(known, player)) }
+
+fn is_battle(world: &Theatre, battle: &Id, fought: &Scenario) -> bool {
         battles::is_battle(world, battle, fought)
     }
 

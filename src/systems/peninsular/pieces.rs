@@ -10,7 +10,7 @@ use crate::battle::{Base, Ends, MarkerSpec, pieces};
 use crate::engine::{Id, is_default, words};
 
 pieces! {
-    pub enum Piece { Player = "side", Force = "force", Division = "division", Battle = "battle" }
+    pub enum Piece { Player = "side", Force = "force" as Force::called, Division = "division" as Division::called, Battle = "battle" }
 }
 
 pub const FORCE: &[&str] = &["force"];
@@ -44,6 +44,8 @@ pub struct Player {
     pub recruits: u32,
     pub drafted: u32,
     pub lost: u32,
+/// All that others know of what he has to settle in private. Only a veiled player has it.
+pub owes: bool,
     /// The viewer may not know his hand or his UI, which are blanked.
     pub veiled: bool,
 }
@@ -70,7 +72,13 @@ pub struct Force {
     /// An attrition test that it must take.
     pub test: Option<Hardship>,
     pub debts: Vec<Debt>,
-    /// The viewer may not know its divisions, test or debts, which are left out.
+/// Without any, `proceed` waits for its player.
+pub orders: Option<Orders>,
+/// It comes to any battle of its side that it can reach, an ally's too.
+pub will_support: bool,
+/// The turn and the area of its latest failure to bring on a battle.
+pub foiled: Option<(u32, Id)>,
+    /// The viewer may not know its divisions, test, debts or orders, which are left out.
     pub veiled: bool,
 }
 
@@ -92,7 +100,33 @@ pub struct Debt {
     pub battle: Option<Id>,
 }
 
+words! {
+    /// What a force does when it is attacked.
+    pub enum Defence { Ask = "ask", Stand = "stand", Withdraw = "withdraw" }
+}
+
+/// A force's standing orders.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Orders {
+    /// Where it marches.
+    pub to: Option<Id>,
+    pub attack: bool,
+    pub defend: Defence,
+    /// What it makes for when it withdraws or retreats.
+    pub back: Option<Id>,
+    /// The divisions that stay in a fortress from which it withdraws.
+    pub leave: Vec<Id>,
+    /// The event cards that are played for it as soon as they have a use.
+    pub play: Vec<Event>,
+}
+
 impl Force {
+    /// A force goes by its leader's name, unless it has been given one.
+    pub fn called(&self) -> &str {
+        self.name.as_deref().unwrap_or(if self.leader.name.is_empty() { self.id.as_str() } else { &self.leader.name })
+    }
+
     pub fn owed(&self) -> u32 {
         total(self.debts.iter().map(|debt| debt.ui))
     }
@@ -113,9 +147,13 @@ pub struct Division {
     pub hospital: BTreeMap<u32, u32>,
     /// Where it waits, out of play and in no force, to be brought up to strength.
     pub waits_at: Option<Id>,
+/// The UI that it has lost for good, by the player who then had it.
+pub dead: BTreeMap<Id, u32>,
 }
 
 impl Division {
+pub fn called(&self) -> &str { self.title() }
+
     pub fn player(&self) -> Id {
         self.side.clone().unwrap_or_default()
     }
@@ -189,9 +227,16 @@ words! {
     pub enum SiegeRule { Assault = "assault", Falls = "falls" }
 }
 
+words! {
+    pub enum EmptyFortress { Falls = "falls", Holds = "holds" }
+}
+
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Settings {
     pub siege: SiegeRule,
     pub skip_set_up: bool,
+/// The defaults of these two are how a save of format 1 was played. A new game has the others.
+pub empty_fortress: EmptyFortress,
+pub spares_set_up: bool,
 }

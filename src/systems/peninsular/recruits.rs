@@ -36,7 +36,7 @@ pub fn verbs() -> [Verb; 2] {
         .offered(|world| offer_if(!world.campaign().recruits_due.is_empty(), "no card has brought recruits")),
         Verb::with_dialog(spec("assign", "Gives a player's fresh UI to a division"), assign, |world, _, param| {
             Suggestion::among(
-                takers(world).iter().filter(|_| param == AssignArgs::division).map(|it| division_pick(it)),
+                takers(world).iter().filter(|_| param == AssignArgs::division).map(|it| division_pick(world, it)),
             )
         })
         .offered(|world| offer_if(!takers(world).is_empty(), "no fresh UI in this view can join a division")),
@@ -68,7 +68,7 @@ fn raise(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, NotPlayed> {
         let ui = roller.one(cx, SECTION, "for fresh UI", id, levy.dice)?;
         let player = cx.edit::<Player>(id)?;
         (player.recruits, player.drafted) = (player.recruits.saturating_add(ui), player.drafted.saturating_add(ui));
-        cx.explain(SECTION, format_args!("{id} has {ui} fresh UI to `assign`."));
+        cx.explain(SECTION, format_args!("{} has {ui} fresh UI to `assign`.", cx.title_of(id)));
         Ok(ui)
     })
 }

@@ -23,7 +23,9 @@ pub fn begin(cx: &mut Cx) -> Result<(), NotPlayed> {
     if !scenario.victory.objectives.is_empty() || scenario.victory.losses.is_some() {
         return Err(Refusal::under("victory", "the campaign is won on victory points: only `turns` can be set").into());
     }
-    for seat in &lists.players {
+    let settings = cx.settings_mut();
+(settings.empty_fortress, settings.spares_set_up) = (EmptyFortress::Holds, true);
+for seat in &lists.players {
         let renamed = scenario.sides.iter().find(|side| side.id == seat.id && !side.name.is_empty());
         let name = renamed.map_or(&seat.name, |side| &side.name);
         let base = Base { name: Some(name.as_str().into()), ..Base::new(seat.id.clone(), Some(&seat.id)) };
@@ -70,8 +72,7 @@ pub fn leader(generals: &[General], divisions: &[Rc<Division>]) -> General {
 
 /// An unused id made from a name.
 pub fn free_id(world: &Theatre, name: &str) -> Id {
-    let letters = name.chars().filter(|c| c.is_alphanumeric() || *c == '-').take(LONGEST_STEM);
-    let stem = Some(letters.flat_map(char::to_lowercase).collect::<String>()).filter(|stem| !stem.is_empty());
+    let stem = Some(text::as_word(name).chars().take(LONGEST_STEM).collect::<String>()).filter(|stem| !stem.is_empty());
     let stem = Id::new(stem.as_deref().unwrap_or("force"));
     let numbered = (2..).map(|number: u32| Id::new(&format!("{stem}{number}")));
     [stem.clone()].into_iter().chain(numbered).find(|id| world.piece(id).is_none()).unwrap_or_default()
@@ -120,13 +121,14 @@ pub fn settle(cx: &mut Cx) -> Result<(), NotPlayed> {
 /// It takes the field at its fortress or, if the enemy is there, at the nearest that is free.
 fn return_to_play(cx: &mut Cx, division: &Division) -> Result<(), NotPlayed> {
     let (id, waits_at) = (free_id(cx, division.title()), division.waits_at.clone().unwrap_or_default());
-    let force = new_force(cx, cx.tables().armies.army(&division.army)?, &id, &waits_at);
+    let name = division.title();
+let force = new_force(cx, cx.tables().armies.army(&division.army)?, &id, &waits_at);
     let is_quiet = |id: &Id| cx.open_battles().all(|battle| battle.area() != id);
     let refuge = cx.map().nearest(&waits_at, |area| cx.is_refuge(area, force.alliance) && is_quiet(&area.id));
     let Some((area, _)) = refuge else { return Ok(()) };
     cx.insert(Force { area: area.id.clone(), ..force }.into_piece())?;
     let division = cx.edit::<Division>(&division.id)?;
     (division.base.parent, division.waits_at) = (Some(id.clone()), None);
-    announce(cx, SECTION, format_args!("{id} takes the field at {area}."));
+    announce(cx, SECTION, format_args!("{name} takes the field at {area}."));
     Ok(())
 }

@@ -37,14 +37,23 @@ pub fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
     match piece {
         Piece::Player(player) if !Audience::player(&player.id).includes(viewer) => {
             let Player { base, alliance, vp, bonus_rolls, .. } = Player::clone(player);
-            *piece = Player { base, alliance, vp, bonus_rolls, veiled: true, ..Player::default() }.into_piece();
+            let owes = owes(world, player);
+*piece = Player { base, alliance, vp, bonus_rolls, owes, veiled: true, ..Player::default() }.into_piece();
         }
         Piece::Force(force) if !staff(world, force).includes(viewer) => {
-            *piece = Force { test: None, debts: Vec::new(), veiled: true, ..Force::clone(force) }.into_piece();
+            let is_ally = matches!(viewer, Viewer::Player(id) if world.find::<Player>(id).is_some_and(|it| it.alliance == force.alliance));
+let will_support = force.will_support && is_ally;
+*piece = Force { test: None, debts: Vec::new(), orders: None, will_support, veiled: true, ..Force::clone(force) }.into_piece();
         }
         Piece::Battle(battle) if !battle.tolls.is_empty() => Rc::make_mut(battle).tolls.clear(),
         _ => {}
     }
+}
+
+/// Whether a player has a test to take, a loss to share out, or fresh UI that could join a division.
+fn owes(world: &Theatre, player: &Player) -> bool {
+    world.forces().any(|force| force.is_of(&player.id) && (force.test.is_some() || force.owed() > 0))
+        || (player.recruits > 0 && recruits::takers(world).iter().any(|division| division.is_of(&player.id)))
 }
 
 /// Refuses a line that depends on secrets, unless its giver may know them. The line is then a secret too.
@@ -61,7 +70,7 @@ pub fn in_private(cx: &mut Cx, knowers: &Audience) -> Result<(), Refusal> {
 pub fn require_command(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     match cx.viewer() {
         Viewer::Player(player) if !force.is_of(player) => {
-            cx.forbid("Armies", format_args!("{force} takes its orders from {}", force.player()))
+            cx.forbid("Armies", format_args!("{force} takes his orders from {}", cx.title_of(&force.player())))
         }
         _ => Ok(()),
     }

@@ -26,12 +26,21 @@ args! {
     }
 }
 
-pub fn verbs() -> [Verb; 2] {
+args! {
+    struct YieldArgs {
+        area: Id = Arg::word("A besieged fortress with no force in it"),
+    }
+}
+
+pub fn verbs() -> [Verb; 3] {
+    let yield_spec = Spec::new("yield", "Gives up a besieged fortress that has no force in it").section(SECTION).by(Authority::Anyone);
     let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
     let garrison_spec = spec("garrison", "Puts a force within the walls of its fortress, or brings it out");
     let surrender_spec = spec("surrender", "Gives up a besieged fortress, on terms agreed between the players");
     [
-        Verb::with_dialog(garrison_spec, garrison, |world, _, _| {
+Verb::with_dialog(yield_spec, give_up, |world, _, _| Suggestion::among(could_yield(world).map(area_pick)))
+    .offered(|world| Offer::Available.provided(could_yield(world).next().is_some(), "no empty fortress is besieged")),
+Verb::with_dialog(garrison_spec, garrison, |world, _, _| {
             Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it)))
         })
         .offered(|world| {
@@ -47,6 +56,19 @@ pub fn verbs() -> [Verb; 2] {
 /// Whether it is an enemy fortress that this side does not yet invest.
 pub fn must_invest(world: &Theatre, area: &Area, alliance: Alliance) -> bool {
     area.can_be_besieged() && world.holder(area) == Some(alliance.enemy()) && !world.is_occupied_by(&area.id, alliance)
+}
+
+/// Whether an area holds out against an enemy who has entered it. The campaign does not count a fortress's own troops.
+pub fn is_defended(world: &Theatre, area: &Area) -> bool {
+    let holds = area.can_be_besieged() && world.settings().empty_fortress == EmptyFortress::Holds;
+    holds || !world.garrison_of(&area.id).is_empty()
+}
+
+/// How many more of a side's UI the fortress of an area would take.
+pub fn room_in(world: &Theatre, area: &Area, alliance: Alliance) -> u32 {
+    let is_theirs = area.can_be_besieged() && world.holder(area) == Some(alliance);
+    let most = if is_theirs { world.figures().sieges.most_in_a_fortress } else { 0 };
+    most.saturating_sub(world.ui_of_all(&world.garrison_of(&area.id)))
 }
 
 /// Whether these forces, arriving together, are enough for whatever fortress is there.
@@ -138,6 +160,23 @@ fn suggest_surrender(world: &Dialog, args: &SurrenderArgs, param: ParamName) -> 
     Suggestion::among(ends.filter(|area| is_haven(world, area, force.alliance)).map(area_pick))
 }
 
+fn could_yield<'m>(world: &Theatre<'m>) -> impl Iterator<Item = &'m Area> {
+    let besiegers = world.forces().filter(|force| world.is_besieging(force) && world.battle_of(force).is_none());
+    let areas = besiegers.map(|force| &force.area).unique().filter(|area| world.garrison_of(area).is_empty());
+    areas.filter_map(|area| world.map().find(area))
+}
+
+fn give_up(cx: &mut Cx, args: &YieldArgs) -> Outcome {
+    let area = cx.map().area(&args.area)?;
+    let Some(holder) = cx.holder(area).filter(|_| could_yield(cx).any(|it| it.id == area.id)) else {
+        let why = format!("{area} is not an empty fortress under siege; a force within one would `surrender`");
+        return Err(Refusal::under(SECTION, why).into());
+    };
+    require_side(cx, holder)?;
+    capitulate(cx, area, None)?;
+    Ok(Then::Done)
+}
+
 /// The whole garrison marches out to a haven, or else is taken prisoner, and the fortress falls.
 pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), NotPlayed> {
     for force in cx.garrison_of(&area.id) {
@@ -149,17 +188,17 @@ pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), 
             None => divisions::take_prisoner(cx, &force)?,
         }
     }
-    take_if_undefended(cx, area)
+    fall(cx, area) }
+
+pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), NotPlayed> {
+    if is_defended(cx, area) { Ok(()) } else { fall(cx, area) }
 }
 
-/// A besieged fortress with no garrison left falls to the senior besieger.
-pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), NotPlayed> {
+/// A fortress goes to its senior besieger, if it has any.
+fn fall(cx: &mut Cx, area: &Area) -> Result<(), NotPlayed> {
     let Some(holder) = cx.holder(area).filter(|_| area.can_be_besieged()) else { return Ok(()) };
     let besieger = cx.in_the_field(&area.id, holder.enemy()).into_iter().min_by(|a, b| a.leader.cmp(&b.leader));
-    match besieger {
-        Some(force) if cx.garrison_of(&area.id).is_empty() => points::take(cx, area, &force),
-        _ => Ok(()),
-    }
+    besieger.map_or(Ok(()), |force| points::take(cx, area, &force))
 }
 
 /// As each card ends, forces that may not stay where they are fall back one area.

@@ -80,11 +80,11 @@ pub fn establish(cx: &mut Cx, force: &Force, area: &Area, naval: bool) -> Result
         is_new: true,
         is_spent: false,
     };
-    let (kind, army) = (new.kind(), &force.army);
-    let is_same = |depot: &&mut Depot| depot.army == *army && depot.area == area.id && depot.naval == naval;
+    let (kind, army) = (new.kind(), cx.army_name(&force.army).to_owned());
+    let is_same = |depot: &&mut Depot| depot.army == force.army && depot.area == area.id && depot.naval == naval;
     if let Some(depot) = cx.campaign_mut().depots.iter_mut().find(is_same) {
         depot.is_spent = false;
-        announce(cx, SECTION, format_args!("{army}'s {kind} at {area} is maintained for another activation."));
+        announce(cx, SECTION, format_args!("{army} maintains its {kind} at {area} for another activation."));
         return Ok(());
     }
     if area.id != force.area {
@@ -116,7 +116,7 @@ pub fn overrun(cx: &mut Cx, area: &Area, by: Alliance) {
 fn close(cx: &mut Cx, fate: &str, goes: impl Fn(&Depot) -> bool) {
     for depot in cx.campaign().depots.iter().filter(|depot| goes(depot)).cloned().collect::<Vec<_>>() {
         let area = cx.map().name_of(&depot.area);
-        announce(cx, SECTION, format_args!("{}'s {} at {area} {fate}.", depot.army, depot.kind()));
+        announce(cx, SECTION, format_args!("The {} at {area} {fate}.", depot.kind()));
         cx.campaign_mut().depots.retain(|other| *other != depot);
     }
 }

@@ -110,7 +110,7 @@ fn dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
         return Ok(());
     }
     let Some(other) = cx.tables().decks.other(&card.id) else {
-        return card.side.iter().try_for_each(|player| events::draw(cx, player));
+        return card.side.iter().try_for_each(|player| hands::draw(cx, player));
     };
     if !card.stops {
         cx.stand_in(format_args!("the card {}", other.title), "peninsular/decks.ron");
@@ -131,7 +131,9 @@ fn dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
 }
 
 fn end_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
-    attrition::call_end_of_turn_tests(cx)?;
+    if !(cx.is_set_up_turn() && cx.settings().spares_set_up) {
+attrition::call_end_of_turn_tests(cx)?;
+}
     if cx.turn_state().over.is_none() && cx.scenario().victory.turns.is_some_and(|last| cx.turn_state().turn >= last) {
         points::finish_on_points(cx)?;
     }
@@ -140,6 +142,8 @@ fn end_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
 
 /// `next` waits for nobody: it makes the rolls that the rules insist on, and lets the optional moves lapse.
 fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
+    warn_of_lapses(cx);
+    battles::complete_fall_backs(cx)?;
     roll_weather(cx, Roller::Program)?;
     recruits::roll_outstanding(cx)?;
     divisions::pay_outstanding(cx)?;
@@ -151,13 +155,23 @@ fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
         (force.dice, force.has_forced_march) = (0, false);
         force.owed_move.take_if(|owed_move| owed_move.duty != Duty::Retreat);
     }
-    for battle in cx.open_battles().cloned().collect_vec() {
+    let is_news = |battle: &&Rc<Battle>| battle.stage != Stage::Waiting || cx.campaign().has_attacked;
+for battle in cx.open_battles().filter(is_news).cloned().collect_vec() {
         cx.caution(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
     }
     let campaign = cx.campaign_mut();
     (campaign.marched, campaign.has_attacked) = (Vec::new(), false);
     campaign.depots.iter_mut().for_each(|depot| depot.is_new = false);
     roster::settle(cx)
+}
+
+/// One player may not end a card on which another has yet to choose a move.
+fn warn_of_lapses(cx: &mut Cx) {
+    let Some(player) = cx.held_to_the_rules() else { return };
+    let would_lapse = |force: &Force| force.owed_move.as_ref().is_some_and(|owed_move| owed_move.duty != Duty::Retreat);
+    for force in cx.forces_where(|force| !force.is_of(player) && would_lapse(force)) {
+        cx.warn(SECTION, format_args!("{force} has yet to say whether he moves."));
+    }
 }
 
 fn weather(cx: &mut Cx, _: &()) -> Outcome {

@@ -20,20 +20,21 @@ args! {
     struct PursueArgs {
         force: Id = Arg::piece(FORCE, "The force"),
         area: Option<Id> = Arg::word("Where it ends, once the dice are rolled; it stays if left out"),
+        ask: bool = retreat::ask_arg(),
     }
 }
 
 args! {
     struct FollowArgs {
         force: Id = Arg::piece(FORCE, "The force"),
+        stay: bool = Arg::key("It stays where it is instead"),
     }
 }
 
 pub fn verbs() -> [Verb; 3] {
     let advance_spec = spec("advance", "Moves the winners into the defending area").section(AFTER);
     let pursue_spec = Spec::new("pursue", "Rolls for a winner's move after the battle; given again, moves it")
-        .section(AFTER)
-        .by(Authority::Owner);
+        .section(AFTER).by(Authority::Owner).choice(retreat::ENDS, "Where it ends, if `ask` is given");
     let follow_spec = Spec::new("follow", "Moves a supporter to the area that it named, after a withdrawal")
         .section(SECTION)
         .by(Authority::Owner);
@@ -42,7 +43,7 @@ pub fn verbs() -> [Verb; 3] {
             .offered(|world| offer_if(!won(world).is_empty(), "no battle waits for this")),
         Verb::with_dialog(pursue_spec, pursue, suggest_pursue)
             .offered(|world| offer_if(!with_duty(world, is_pursuit).is_empty(), "no force has just won a battle")),
-        Verb::with_dialog(follow_spec, follow, |world, _, _| Suggestion::among(with_duty(world, is_following)))
+        Verb::with_dialog(follow_spec, follow, |world, _, param| if param == FollowArgs::force { Suggestion::among(with_duty(world, is_following)) } else { Suggestion::default() })
             .offered(|world| offer_if(!with_duty(world, is_following).is_empty(), "no enemy has just withdrawn")),
     ]
 }
@@ -87,14 +88,18 @@ pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, Not
 
 fn advance(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     let battle = at_stage(cx, &args.battle, Stage::Decided)?;
-    let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
     let winner = battle.verdict.and_then(Verdict::winner).ok_or_else(|| Refusal::new("nobody won the battle"))?;
     require_side(cx, winner)?;
     require_part(cx, &forces_of(cx, battle.host(winner)))?;
     if cx.is_retreating_from(&battle) {
         return Err(Refusal::under(AFTER, format!("the {} must `retreat` first", winner.enemy().name())).into());
     }
-    cx.edit::<Battle>(&battle.id)?.stage = Stage::Over;
+    take_ground(cx, &battle, winner)
+}
+
+pub fn take_ground(cx: &mut Cx, battle: &Battle, winner: Alliance) -> Outcome {
+let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
+cx.edit::<Battle>(&battle.id)?.stage = Stage::Over;
     let is_attacker = winner == battle.attacker.alliance;
     if battle.is_assault && is_attacker {
         sieges::capitulate(cx, area, None)?;
@@ -114,7 +119,7 @@ fn advance(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     Ok(Then::Done)
 }
 
-fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>> {
+pub fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>> {
     let Some(here) = world.map().find(&force.area) else { return Vec::new() };
     world.map().paths(&here.id, areas, |to, link| march::obstacle(world, force, here, to, link).is_none())
 }
@@ -142,10 +147,17 @@ fn pursue(cx: &mut Cx, args: &PursueArgs) -> Outcome {
     let areas = owed_move.areas.map_or_else(|| cx.throw(AFTER, "to pursue", &force.id, dice), Ok)?;
     let (paths, reach) = (pursuits(cx, &force, areas), text::counted(areas, "area", "areas"));
     cx.fact("areas", areas);
-    let Some(goal) = args.area.as_ref().filter(|goal| **goal != force.area) else {
-        if owed_move.areas.is_none() && !paths.is_empty() && args.area.is_none() {
+    let mut goal = args.area.clone();
+if args.ask && goal.is_none() && !paths.is_empty() {
+    let ends = paths.iter().filter_map(|path| path.last().copied()).chain([cx.map().area(&force.area)?]).collect_vec();
+    let picks = ends.iter().copied().map(area_pick).collect_vec();
+    let place = cx.choose(AFTER, retreat::ENDS, &format!("Where does {force} go, within {reach}?"), &picks)?;
+    goal = ends.get(place).map(|area| area.id.clone());
+}
+let Some(goal) = goal.as_ref().filter(|goal| **goal != force.area) else {
+if owed_move.areas.is_none() && !paths.is_empty() && goal.is_none() {
             cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove { areas: Some(areas), ..owed_move });
-            cx.explain(AFTER, format_args!("{force} may go up to {reach}: `pursue` again to say where."));
+            cx.remind(AFTER, format_args!("{force} may go up to {reach}: `pursue` again to say where."));
         } else {
             cx.explain(AFTER, format_args!("{force} stays at {}.", cx.map().name_of(&force.area)));
         }
@@ -164,7 +176,10 @@ fn pursue(cx: &mut Cx, args: &PursueArgs) -> Outcome {
 }
 
 fn suggest_pursue(world: &Dialog, args: &PursueArgs, param: ParamName) -> Suggestion {
-    let Some(force) = world.find::<Force>(&args.force).filter(|_| param == PursueArgs::area) else {
+    if param == PursueArgs::ask {
+    return retreat::suggest_ask(world.find::<Force>(&args.force).as_deref());
+}
+let Some(force) = world.find::<Force>(&args.force).filter(|_| param == PursueArgs::area) else {
         return Suggestion::among(with_duty(world, is_pursuit));
     };
     let paths = pursuits(world, &force, force.owed_move.as_ref().and_then(|owed_move| owed_move.areas).unwrap_or(0));
@@ -173,7 +188,9 @@ fn suggest_pursue(world: &Dialog, args: &PursueArgs, param: ParamName) -> Sugges
 
 fn follow(cx: &mut Cx, args: &FollowArgs) -> Outcome {
     let (force, owed_move) = with_owed_move(cx, &args.force, is_following, "has no withdrawal to follow up")?;
-    if let Duty::Follow(area) = &owed_move.duty {
+    if args.stay {
+cx.explain(SECTION, format_args!("{force} stays at {}.", cx.map().name_of(&force.area)));
+} else if let Duty::Follow(area) = &owed_move.duty {
         enter(cx, &[force], cx.map().area(area)?)?;
     }
     Ok(Then::Done)

@@ -34,7 +34,7 @@ pub fn verb() -> Verb {
 }
 
 /// Why the army whose card it is may not make an attempt with this force.
-fn why_not_now(world: &Theatre, force: &Force) -> Option<String> {
+pub fn why_not_now(world: &Theatre, force: &Force) -> Option<String> {
     if world.is_set_up_turn() {
         Some("no battle may be started in the set-up turn".to_owned())
     } else if !world.is_acting(force) {
@@ -86,9 +86,14 @@ fn attack(cx: &mut Cx, args: &AttackArgs) -> Outcome {
     }
     let mut battle = draft(cx, &main, &leading, area);
     concentrate::name_supporters(cx, [&args.support, &args.flank], &mut battle, main.alliance)?;
-    use_attempt(cx)?;
+    attempt(cx, battle, &main, &leading)
+}
 
-    let (rules, mut modifiers) = (&cx.figures().attack, Modifiers::default());
+/// Rolls to bring on a battle that has been drafted.
+pub fn attempt(cx: &mut Cx, battle: Battle, main: &Force, leading: &[Rc<Force>]) -> Outcome {
+let area = cx.map().area(battle.area())?;
+use_attempt(cx)?;
+let (rules, mut modifiers) = (&cx.figures().attack, Modifiers::default());
     let leader = leading.iter().map(|force| &force.leader).min().unwrap_or(&main.leader);
     modifiers.add_if(area.is_open(), &rules.open);
     modifiers.add_if(leader.gifted, &rules.gifted);
@@ -101,7 +106,8 @@ fn attack(cx: &mut Cx, args: &AttackArgs) -> Outcome {
         cx.explain(SECTION, format_args!("{main} brings on the battle {battle}."));
         open(cx, battle)?;
     } else {
-        cx.explain(SECTION, format_args!("{main} fails to bring the enemy to battle."));
+        cx.edit::<Force>(&main.id)?.foiled = Some((cx.turn_state().turn, area.id.clone()));
+cx.explain(SECTION, format_args!("{main} fails to bring the enemy to battle."));
     }
     Ok(Then::Done)
 }
@@ -116,7 +122,7 @@ pub fn leading(forces: &[Rc<Force>]) -> Vec<Contingent> {
     forces.iter().map(|force| Contingent { force: force.id.clone(), ..Contingent::default() }).collect()
 }
 
-fn draft(world: &Theatre, main: &Force, forces: &[Rc<Force>], area: &Area) -> Battle {
+pub fn draft(world: &Theatre, main: &Force, forces: &[Rc<Force>], area: &Area) -> Battle {
     let ids = (u64::from(world.campaign().battles_begun) + 1..).map(|number| area.id.suffixed(&number.to_string()));
     let id = ids.into_iter().find(|id| world.piece(id).is_none()).unwrap_or_default();
     let is_over_river = world.map().link(&main.area, &area.id).is_some_and(|link| link.is(LinkFeature::River));
@@ -145,33 +151,47 @@ pub fn why_no_assault(world: &Theatre, force: &Force) -> Option<String> {
 }
 
 fn why_no_siege(world: &Theatre, force: &Force) -> Option<String> {
-    if force.garrison || world.garrison_of(&force.area).iter().all(|garrison| garrison.alliance == force.alliance) {
+    if !world.is_besieging(force) {
         return Some(format!("{force} besieges no fortress"));
     }
     let mut present = world.forces().filter(|other| other.area == force.area);
     present.find_map(|it| Some(format!("{it} is taken up with the battle {}", world.battle_of(it)?)))
 }
 
-/// What Siege Artillery does: every besieger goes in, and nobody comes from outside.
-pub fn assault(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
+/// What Siege Artillery does: every besieger goes in, his friends may concentrate, and nobody relieves the garrison.
+pub fn assault(cx: &mut Cx, force: &Force, supporters: &[Id]) -> Result<(), NotPlayed> {
     if let Some(why) = why_no_siege(cx, force) {
         return Err(Refusal::under(sieges::SECTION, why).into());
     }
     let area = cx.map().area(&force.area)?;
     use_attempt(cx)?;
-    if cx.settings().siege == SiegeRule::Falls {
+    if cx.settings().siege == SiegeRule::Falls || cx.garrison_of(&area.id).is_empty() {
         return sieges::capitulate(cx, area, None);
     }
-    let mut besiegers = cx.in_the_field(&area.id, force.alliance);
-    besiegers.sort_by_key(|besieger| besieger.id != force.id);
-    let mut battle = Battle { is_assault: true, stage: Stage::Deploying, ..draft(cx, force, &besiegers, area) };
-    battle.defender.forces = leading(&cx.garrison_of(&area.id));
-    battle.name = Some(format!("Storming of {area}").into());
+    let mut battle = draft_assault(cx, force, area);
+    concentrate::name_supporters(cx, [supporters, &[]], &mut battle, force.alliance)?;
+    concentrate::close_lists(cx, &mut battle);
     announce(cx, sieges::SECTION, format_args!("{force} storms {area}: the battle {battle}."));
     Ok(open(cx, battle)?)
 }
 
-fn targets<'m>(world: &Theatre<'m>, force: &Force) -> Vec<&'m Area> {
+pub fn draft_assault(world: &Theatre, force: &Force, area: &Area) -> Battle {
+    let mut besiegers = world.in_the_field(&area.id, force.alliance);
+    besiegers.sort_by_key(|besieger| besieger.id != force.id);
+    let mut battle = Battle { is_assault: true, ..draft(world, force, &besiegers, area) };
+    battle.defender.forces = leading(&world.garrison_of(&area.id));
+    battle.name = Some(format!("Storming of {area}").into());
+    battle
+}
+
+pub fn could_join_assault(world: &Theatre, force: &Force) -> Vec<Pick> {
+    let area = world.map().find(&force.area).filter(|area| !world.garrison_of(&area.id).is_empty());
+    let Some(battle) = area.map(|area| draft_assault(world, force, area)) else { return Vec::new() };
+    let friends = world.forces().filter(|it| concentrate::why_not(world, &battle, force.alliance, it, Role::Support).is_none());
+    friends.map(|friend| force_pick(world, friend)).collect()
+}
+
+pub fn targets<'m>(world: &Theatre<'m>, force: &Force) -> Vec<&'m Area> {
     let Some(here) = world.map().find(&force.area) else { return Vec::new() };
     let near = world.map().neighbours(&here.id).map(|(area, _)| area).chain([here]);
     let is_fair =

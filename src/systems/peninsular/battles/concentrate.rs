@@ -19,7 +19,7 @@ const KEYS: [(ParamName, Role); 2] =
     [(ParamName::new("support"), Role::Support), (ParamName::new("flank"), Role::Flank)];
 
 /// The forces that a line names under each of [`KEYS`].
-type Supporters<'a> = [&'a Vec<Id>; 2];
+type Supporters<'a> = [&'a [Id]; 2];
 
 pub fn verb() -> Verb {
     let spec = spec("concentrate", "Rolls for each supporting force to arrive, the attacker's first");
@@ -35,7 +35,7 @@ pub fn flank_arg() -> Arg {
     Arg::key("Forces that concentrate in the other side's area").of(Kind::Piece(FORCE))
 }
 
-fn why_not(world: &Theatre, battle: &Battle, alliance: Alliance, force: &Force, role: Role) -> Option<String> {
+pub fn why_not(world: &Theatre, battle: &Battle, alliance: Alliance, force: &Force, role: Role) -> Option<String> {
     let named = world.map().find(battle.named_area(alliance, role))?;
     if force.alliance != alliance {
         Some(format!("{force} is on the other side"))
@@ -60,7 +60,9 @@ pub fn name_supporters(cx: &Cx, named: Supporters, battle: &mut Battle, alliance
             if let Some(why) = why_not(cx, battle, alliance, &force, role) {
                 return Err(Refusal::under(SECTION, why));
             }
-            require_part(cx, &[force])?;
+            if !force.will_support {
+require_part(cx, &[force])?;
+}
             battle.host_mut(alliance).forces.push(Contingent { force: id.clone(), role, ..Contingent::default() });
         }
     }
@@ -81,8 +83,8 @@ pub fn suggest_supporters(
     only_among(forces.map(|force| force_pick(world, force)).collect())
 }
 
-/// Notes who is pinned once both sides have named their forces, so that the odds need no secrets.
-pub fn find_pins(world: &Theatre, battle: &mut Battle) {
+/// Both sides have named their forces. Who is pinned is noted now, so that the odds need no secrets.
+pub fn close_lists(world: &Theatre, battle: &mut Battle) {
     let is_pinned = |id: &Id| {
         let Some(force) = world.find::<Force>(id) else { return false };
         let mut enemies =
@@ -95,13 +97,19 @@ pub fn find_pins(world: &Theatre, battle: &mut Battle) {
     };
     let pinned = battle.hosts().into_iter().flat_map(Host::force_ids).filter(|id| is_pinned(id)).cloned().collect_vec();
     for contingent in battle.attacker.forces.iter_mut().chain(&mut battle.defender.forces) {
-        contingent.is_pinned = contingent.role != Role::Leading && pinned.contains(&contingent.force);
-    }
+        contingent.is_pinned = contingent.role != Role::Leading && pinned.contains(&contingent.force); }
+let has_supporters = battle.hosts().iter().flat_map(|host| &host.forces).any(|it| it.role != Role::Leading);
+battle.stage = if has_supporters { Stage::Concentrating } else { Stage::Deploying };
 }
 
 fn concentrate(cx: &mut Cx, args: &BattleArgs) -> Outcome {
-    let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Concentrating)?);
-    require_part(cx, &combatants(cx, &battle))?;
+    let battle = at_stage(cx, &args.battle, Stage::Concentrating)?;
+require_part(cx, &combatants(cx, &battle))?;
+roll_arrivals(cx, &battle)
+}
+
+pub fn roll_arrivals(cx: &mut Cx, before: &Battle) -> Outcome {
+let mut battle = before.clone();
     for host in [&mut battle.attacker, &mut battle.defender] {
         let main_army = host.force_ids().find_map(|id| cx.find::<Force>(id)).map(|force| force.army.clone());
         let is_joint = host.cards.contains(&Event::JointCommand);
@@ -112,7 +120,7 @@ fn concentrate(cx: &mut Cx, args: &BattleArgs) -> Outcome {
         }
     }
     battle.stage = Stage::Deploying;
-    *cx.edit::<Battle>(&args.battle)? = battle;
+    *cx.edit::<Battle>(&before.id)? = battle;
     Ok(Then::Done)
 }
 

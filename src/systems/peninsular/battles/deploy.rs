@@ -19,29 +19,37 @@ pub fn verb() -> Verb {
 }
 
 fn deploy(cx: &mut Cx, args: &BattleArgs) -> Outcome {
-    let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Deploying)?);
-    require_part(cx, &combatants(cx, &battle))?;
+    let battle = at_stage(cx, &args.battle, Stage::Deploying)?;
+require_part(cx, &combatants(cx, &battle))?;
+lay_out(cx, &battle)
+}
+
+pub fn lay_out(cx: &mut Cx, before: &Battle) -> Outcome {
+let mut battle = before.clone();
     let (mut dice, mut formations) = (cx.stream(format_args!("order of battle {battle}")), 0);
     for host in [&mut battle.attacker, &mut battle.defender] {
         let Some(force) = commanding(cx, host) else { continue };
         (host.commander, host.player) = (force.leader.clone(), force.player());
         host.formations = order::draw_up(cx, host, &force, formations, &mut dice)?;
-        formations += host.formations.len();
+        guns::place(cx, &before.id, host, &guns::proposal(cx, host));
+order::number(cx, host);
+formations += host.formations.len();
     }
     let better = roll_commanders(cx, &mut battle)?;
     battle.deployment = roll_for_ground(cx, &battle, better)?;
-    cx.stand_in("the tables of commanders, unit types and quality", "peninsular/troops.ron");
+    cx.stand_in("the tables of commanders, unit types, quality and guns", "peninsular/troops.ron");
     cx.stand_in("the cavalry divisors", "peninsular/armies.ron");
     for sentence in battle.hosts().map(strength).iter().chain(&battle.deployment) {
         cx.instruct(SECTION, sentence);
     }
-    battle.stage = Stage::Waiting;
-    *cx.edit::<Battle>(&args.battle)? = battle;
+    cx.remind(SECTION, "This order of battle is a proposal: each player may `form` his units and place his `batteries`.");
+battle.stage = Stage::Waiting;
+*cx.edit::<Battle>(&before.id)? = battle;
     Ok(Then::Done)
 }
 
 /// The force of the senior commander who is there at the start.
-fn commanding(world: &Theatre, host: &Host) -> Option<Rc<Force>> {
+pub fn commanding(world: &Theatre, host: &Host) -> Option<Rc<Force>> {
     let present = host.forces.iter().filter(|contingent| contingent.arrival == Arrival::AtStart);
     present.filter_map(|contingent| world.find::<Force>(&contingent.force)).min_by(|a, b| a.leader.cmp(&b.leader))
 }

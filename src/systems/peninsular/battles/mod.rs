@@ -1,20 +1,27 @@
 //! A battle, from the attempt to bring it on to the winner's pursuit.
 //!
 //! ```text
-//! attack > [claim > cross] > stand > [concentrate] > deploy > result > retreat > advance > pursue
+//! attack > [claim > cross] > stand > [concentrate] > deploy > [form] > result > retreat > advance > pursue
 //!                          > withdraw > follow
 //! ```
 
 mod advance;
 mod answer;
 mod attack;
+mod automatic;
 mod concentrate;
 mod deploy;
+mod forming;
+mod guns;
 mod handover;
 mod order;
+mod placing;
 mod record;
 mod result;
 mod retreat;
+mod sheet;
+mod ways;
+mod withdraw;
 
 use std::rc::Rc;
 
@@ -22,9 +29,16 @@ use super::pieces::{BATTLE, Force};
 use super::{Cx, Theatre, Verb, offer_if};
 use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Pick, Refusal, Spec, Suggestion, args};
 
-pub use attack::{assault, why_no_assault};
+pub use advance::pursuits;
+pub use answer::defenders;
+pub use attack::{assault, could_join_assault, targets, why_no_assault};
+pub use automatic::{attack_to_orders, carry_out_orders, is_ordered_on, ordered_defence};
+pub use forming::{owner_of, sizes_of};
 pub use handover::{is_battle, result_line, waiting};
 pub use record::*;
+pub use retreat::{complete_fall_backs, ends_of_retreat};
+pub use sheet::{formation_line, sheet};
+pub use withdraw::ways_back;
 
 const SECTION: &str = "Bringing on a battle";
 const AFTER: &str = "After the battle";
@@ -33,7 +47,8 @@ pub fn verbs() -> impl Iterator<Item = Verb> {
     itertools::chain!(
         [attack::verb()],
         answer::verbs(),
-        [concentrate::verb(), deploy::verb(), result::verb(), retreat::verb()],
+        [withdraw::verb(), concentrate::verb(), deploy::verb(), result::verb(), retreat::verb()],
+[forming::verb()], placing::verbs(),
         advance::verbs(),
     )
 }
@@ -78,12 +93,12 @@ pub fn battle_pick(battle: &Battle) -> Pick {
 }
 
 /// Those of a side's forces that are still on the map.
-fn forces_of(world: &Theatre, host: &Host) -> Vec<Rc<Force>> {
+pub fn forces_of(world: &Theatre, host: &Host) -> Vec<Rc<Force>> {
     host.force_ids().filter_map(|id| world.find(id)).collect()
 }
 
 /// Every force that takes part, on either side.
-fn combatants(world: &Theatre, battle: &Battle) -> Vec<Rc<Force>> {
+pub fn combatants(world: &Theatre, battle: &Battle) -> Vec<Rc<Force>> {
     battle.hosts().into_iter().flat_map(|host| forces_of(world, host)).collect()
 }
 

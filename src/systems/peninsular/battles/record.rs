@@ -56,12 +56,17 @@ pub struct Battle {
     /// Who picks the table side and who deploys first, in sentences.
     pub deployment: Vec<String>,
     pub verdict: Option<Verdict>,
+/// Why it is over without a fight.
+pub unfought: Option<Unfought>,
     /// Each force and its area, as the result came in.
     pub pins: Vec<(Id, Id)>,
     /// What the result has cost and given, so that a correction can take it back.
     pub tolls: Vec<Toll>,
     pub points: Vec<(Id, i32)>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Unfought { Withdrawn, CalledOff }
 
 /// One side of a battle.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -78,6 +83,9 @@ pub struct Host {
     pub player: Id,
     pub quality: String,
     pub formations: Vec<DeployedFormation>,
+/// The player who has played Ambush, and the unit that deploys last for it.
+pub ambusher: Id,
+pub ambush: Option<Id>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -117,7 +125,10 @@ pub struct DeployedFormation {
     pub force: Id,
     pub division: Option<Id>,
     pub arrival: Arrival,
-    pub units: Vec<Unit>,
+    /// Its guns come last. There are none at all if it stays out.
+pub units: Vec<Unit>,
+/// The arm and name diced for each place in `units`, kept so that forming it afresh dices nothing again.
+pub diced: Vec<(Arm, String)>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -207,7 +218,27 @@ impl Battle {
     }
 }
 
+impl DeployedFormation {
+    /// Its infantry or its cavalry.
+    pub fn troops(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().filter(|unit| unit.arm != Arm::Artillery)
+    }
+
+    pub fn ui(&self) -> u32 {
+        total(self.troops().map(|unit| unit.ui))
+    }
+
+    pub fn is_cavalry(&self) -> bool {
+        self.division.is_none()
+    }
+}
+
 impl Host {
+    /// The formations that go on the table.
+    pub fn fielded(&self) -> impl Iterator<Item = &DeployedFormation> {
+        self.formations.iter().filter(|formation| !formation.units.is_empty())
+    }
+
     pub fn force_ids(&self) -> impl Iterator<Item = &Id> {
         self.forces.iter().map(|contingent| &contingent.force)
     }

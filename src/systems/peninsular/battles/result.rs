@@ -23,6 +23,8 @@ args! {
         hurt: Vec<Id> = Arg::key("Infantry units that took any loss").or_none(),
         broken: Vec<Id> = Arg::key("Units routed, destroyed or at 0 UI").or_none(),
         spent: Vec<Id> = Arg::key("Light cavalry units too weak to pursue").or_none(),
+        added: Vec<Id> = Arg::key("Units that were formed at the table, each by its formation's letter and a new number").advanced(),
+        added_light as "added-light": Vec<Id> = Arg::key("The same, for light cavalry").advanced(),
     }
 }
 
@@ -56,7 +58,7 @@ fn suggest(world: &Dialog, args: &ResultArgs, param: ParamName) -> Suggestion {
 }
 
 fn result(cx: &mut Cx, args: &ResultArgs) -> Outcome {
-    let (battle, verdict) = (cx.get::<Battle>(&args.battle)?, args.winner);
+    let (battle, verdict) = (with_added_units(&*cx.get::<Battle>(&args.battle)?, args)?, args.winner);
     let units = || battle.hosts().into_iter().flat_map(Host::units).map(|unit| &unit.id);
     if battle.verdict.is_some() {
         take_back(cx, &battle)?;
@@ -78,6 +80,20 @@ fn result(cx: &mut Cx, args: &ResultArgs) -> Outcome {
     Ok(Then::Done)
 }
 
+fn with_added_units(battle: &Battle, args: &ResultArgs) -> Result<Battle, Refusal> {
+    let mut battle = battle.clone();
+    for id in args.added.iter().chain(&args.added_light) {
+        let letters = id.as_str().trim_end_matches(|c: char| c.is_ascii_digit());
+        let mut formations = battle.attacker.formations.iter_mut().chain(&mut battle.defender.formations);
+        let formation = formations.find(|it| it.id.is(letters) && it.ui() > 0 && it.units.iter().all(|unit| unit.id != *id));
+        let formation = formation.ok_or_else(|| Refusal::new(format!("`{id}` is not a formation's letter with a new number")))?;
+        let horse = if args.added_light.contains(id) { Arm::LightCavalry } else { Arm::Cavalry };
+        let arm = if formation.is_cavalry() { horse } else { Arm::Infantry };
+        formation.units.push(Unit { id: id.clone(), arm, ..Unit::default() });
+    }
+    Ok(battle)
+}
+
 /// Gives back the losses of the earlier result.
 fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
     if *cx.viewer() != Viewer::Umpire {
@@ -90,6 +106,8 @@ fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
             let division = cx.edit::<Division>(&toll.division)?;
             division.discharge(toll.in_hospital, toll.until);
             division.resize(division.strength.saturating_add(toll.lost));
+division.dead.entry(toll.player.clone()).and_modify(|dead| *dead = dead.saturating_sub(toll.lost));
+division.dead.retain(|_, dead| *dead > 0);
             let player = cx.edit::<Player>(&toll.player)?;
             player.lost = player.lost.saturating_sub(toll.lost);
         }

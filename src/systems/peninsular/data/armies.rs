@@ -128,6 +128,8 @@ pub struct Troops {
     pub commanders: Vec<String>,
     pub half_battery_ui: u32,
     pub light_cavalry: Vec<String>,
+#[serde(default = "usual_batteries")]
+pub batteries: Vec<String>,
     pub nations: BTreeMap<String, Nation>,
 }
 
@@ -137,4 +139,9 @@ pub struct Nation {
     pub infantry: Vec<String>,
     pub cavalry: Vec<String>,
     pub quality: Vec<String>,
+}
+
+/// For a file or a save that has no such table.
+fn usual_batteries() -> Vec<String> {
+    ["foot", "foot", "foot", "foot", "horse", "horse"].map(str::to_owned).into()
 }

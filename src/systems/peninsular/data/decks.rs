@@ -48,7 +48,7 @@ impl Event {
             Self::NavalSupply => "makes or maintains a supply port for one army",
             Self::KeptItInMyPocket => "a bonus on the deployment roll",
             Self::SurpriseMove => "the defender may not withdraw",
-            Self::Ambush => "a note for the table",
+            Self::Ambush => "one unit deploys last, anywhere in its own half",
         }
     }
 }

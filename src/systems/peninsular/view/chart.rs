@@ -35,6 +35,7 @@ pub fn map(world: &Theatre) -> Map {
         places: map.areas.iter().map(|area| place(world, area, at(area))).collect(),
         pins: world.forces().map(|force| pin(force)).collect(),
         focus: world.open_battles().last().map(|battle| battle.area()).or_else(acting).cloned(),
+battlefields: world.all::<Battle>().filter(|it| it.unfought.is_none()).map(|it| it.area().clone()).unique().collect(),
     }
 }
 
@@ -45,7 +46,7 @@ fn place(world: &Theatre, area: &Area, at: Point) -> MapPlace {
         _ => Rank::Minor,
     };
     let holder = world.holder(area).map(|side| side.name().to_owned());
-    MapPlace { id: area.id.clone(), name: area.name.clone(), at, rank, holder, summary: summary(world, area) }
+    MapPlace { id: area.id.clone(), name: area.name.clone(), at, rank, is_rough: !area.is_open(), holder, summary: summary(world, area) }
 }
 
 fn summary(world: &Theatre, area: &Area) -> String {
@@ -66,7 +67,7 @@ fn pin(force: &Force) -> Pin {
     Pin {
         piece: force.id.clone(),
         place: force.area.clone(),
-        label: force.leader.name.clone(),
+        label: force.called().to_owned(),
         holder: force.alliance.name().to_owned(),
     }
 }
@@ -75,7 +76,11 @@ pub fn inspect(world: &Theatre, id: &Id) -> Inspection {
     match (world.find::<Force>(id), world.map().find(id)) {
         (Some(force), _) => inspect_force(world, &force),
         (None, Some(area)) => Inspection { notes: area_notes(world, area), ..Inspection::default() },
-        (None, None) => Inspection::default(),
+        (None, None) => {
+    let sheet = world.find::<Battle>(id).filter(|it| !it.deployment.is_empty()).map(|battle| battles::sheet(world, &battle));
+    let lines = sheet.iter().flat_map(|sheet| sheet.lines()).filter(|line| !line.is_empty());
+    Inspection { notes: lines.map(str::to_owned).collect(), ..Inspection::default() }
+}
     }
 }
 
@@ -98,7 +103,7 @@ fn inspect_force(world: &Theatre, force: &Force) -> Inspection {
     });
     let supply = traced.iter().flat_map(|path| [&force.area].into_iter().chain(path.iter().map(|area| &area.id)));
     Inspection {
-        notes: vec![supply::sentence(world, force, &traced), moves],
+        notes: [supply::sentence(world, force, &traced), moves].into_iter().chain(force.orders.as_ref().map(|_| orders::sentence(world, force))).collect(),
         routes: routes.collect(),
         supply: supply.cloned().collect(),
     }
@@ -112,10 +117,10 @@ fn area_notes(world: &Theatre, area: &Area) -> Vec<String> {
             (true, _) => "is in the fortress",
             _ => "is here",
         };
-        notes.push(format!("{} ({force}) {how}.", force.leader.name));
+        notes.push(format!("{force} {how}."));
     }
     let depots = world.campaign().depots.iter().filter(|depot| depot.area == area.id);
-    notes.extend(depots.map(|depot| format!("{} has a {} here.", depot.army, depot.kind())));
+    notes.extend(depots.map(|depot| format!("{} has a {} here.", world.army_name(&depot.army), depot.kind())));
     let battles = world.open_battles().filter(|battle| *battle.area() == area.id);
     notes.extend(battles.map(|battle| format!("The battle {battle} is not over.")));
     let exits = world.map().neighbours(&area.id).map(|(to, link)| {

@@ -26,17 +26,17 @@ pub fn dues(world: &Theatre) -> Vec<DueView> {
         .chain(world.open_battles().flat_map(|battle| battle_dues(world, battle)))
         .chain(weather)
         .chain(recruits)
-        .chain(world.forces().filter_map(|force| Some(due(Line::new("attrition").word(force), force.test?))))
+        .chain(world.forces().filter_map(|force| Some(due(Line::new("attrition").word(&force.id), format_args!("{force}: {}", force.test?)))))
         .chain(bonuses)
         .chain(fresh_ui(world))
         .chain(world.all::<Division>().filter_map(|division| weakness(world, division)))
         .collect()
 }
 
-fn loss(world: &Theatre, force: &Force) -> Option<DueView> {
+pub fn loss(world: &Theatre, force: &Force) -> Option<DueView> {
     let owed = Some(force.owed()).filter(|owed| *owed > 0)?;
     let strongest = world.divisions_of(&force.id).into_iter().rev().max_by_key(|division| division.strength)?;
-    let line = Line::new("lose").word(&strongest).word(owed.min(strongest.strength));
+    let line = Line::new("lose").word(&strongest.id).word(owed.min(strongest.strength));
     Some(due(line, format_args!("{force} must lose {owed} UI, from any divisions")))
 }
 
@@ -46,11 +46,11 @@ fn owed_move(world: &Theatre, force: &Force) -> Option<DueView> {
         .areas
         .map_or_else(|| format!("roll {} dice", owed_move.dice), |areas| format!("choose where, {areas} away"));
     Some(match &owed_move.duty {
-        Duty::Retreat => due(Line::new("retreat").word(force), format_args!("it was beaten: {how}")),
-        Duty::FallBack => due(Line::new("retreat").word(force), format_args!("if you wish, after the draw: {how}")),
-        Duty::Pursue => due(Line::new("pursue").word(force), format_args!("if you wish: {how}")),
+        Duty::Retreat => due(Line::new("retreat").word(&force.id), format_args!("{force} was beaten: {how}")),
+        Duty::FallBack => due(Line::new("retreat").word(&force.id), format_args!("if you wish, after the draw: {how}")),
+        Duty::Pursue => due(Line::new("pursue").word(&force.id), format_args!("if you wish: {how}")),
         Duty::Follow(area) => {
-            due(Line::new("follow").word(force), format_args!("if you wish, to {}", world.map().name_of(area)))
+            due(Line::new("follow").word(&force.id), format_args!("if you wish, to {}", world.map().name_of(area)))
         }
     })
 }
@@ -62,8 +62,9 @@ fn battle_dues(world: &Theatre, battle: &Battle) -> Vec<DueView> {
         Stage::Challenged => {
             let claim = (battle.river == River::Unclaimed)
                 .then(|| step("claim", &format!("the {defenders} may first try to hold the river")));
-            let withdraw = (!battle.attacker.cards.contains(&Event::SurpriseMove))
-                .then(|| step("withdraw", "or they give up the area"));
+            let has_walls = world.map().find(battle.area()).is_some_and(|area| area.can_be_besieged() && world.holder(area) == Some(battle.defender.alliance));
+let withdraw = (!battle.attacker.cards.contains(&Event::SurpriseMove))
+                .then(|| step("withdraw", if has_walls { "or they give way, and may `leave` a garrison" } else { "or they give up the area" }));
             claim
                 .into_iter()
                 .chain([step("stand", &format!("the {defenders} accept battle"))])
@@ -80,28 +81,28 @@ fn battle_dues(world: &Theatre, battle: &Battle) -> Vec<DueView> {
     }
 }
 
-fn fresh_ui(world: &Theatre) -> Vec<DueView> {
+pub fn fresh_ui(world: &Theatre) -> Vec<DueView> {
     let weakest = recruits::takers(world).into_iter().unique_by(|division| division.player());
     let dues = weakest.filter_map(|division| {
         let player = world.find::<Player>(&division.player())?;
-        Some(due(Line::new("assign").word(division), format_args!("{player} has {} fresh UI to give", player.recruits)))
+        Some(due(Line::new("assign").word(&division.id), format_args!("{} has {} fresh UI to give", player.title(), player.recruits)))
     });
     dues.collect()
 }
 
-fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
+pub fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
     let is_weak = division.ready() < world.figures().divisions.least;
     let force = world.force_of(division).filter(|force| is_weak && world.is_acting(force) && !force.garrison)?;
     let (fortress, links) = world.map().nearest(&force.area, |area| world.is_refuge(area, force.alliance))?;
     let why = format!("{division} is too weak: it must make for {fortress}, or disband");
     match divisions::heirs(world, division).first() {
         _ if links == 0 => None,
-        Some(heir) => Some(due(Line::new("disband").word(division).key("to", heir), why)),
-        None => march::can_march(world, &force).then(|| due(Line::new("travel").word(&force).word(&fortress.id), why)),
+        Some(heir) => Some(due(Line::new("disband").word(&division.id).key("to", &heir.id), why)),
+        None => march::can_march(world, &force).then(|| due(Line::new("travel").word(&force.id).word(&fortress.id), why)),
     }
 }
 
-/// What to bear in mind just now. These are the same for every viewer.
+/// What to bear in mind just now. They say who owes something in secret, but not what.
 pub fn reminders(world: &Theatre) -> Vec<String> {
     let card = world.turn_state().card.as_ref().and_then(|id| world.tables().decks.other(id));
     let is_testing = world.in_phase(END) || card.is_some_and(|card| matches!(card.does, Does::Sickness));
@@ -115,5 +116,7 @@ pub fn reminders(world: &Theatre) -> Vec<String> {
         (is_testing, "Each player's view lists his attrition tests. `next` rolls any that are left."),
         (is_counting, "Each player's view lists losses to share out. `next` spreads any that are left."),
     ];
-    reminders.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned()).collect()
+    let debtors = world.all::<Player>().filter(|player| player.owes).map(|player| player.title()).collect_vec();
+let debts = (!debtors.is_empty()).then(|| format!("Something is due in the private view of {}.", text::listed(&debtors, "and")));
+debts.into_iter().chain(reminders.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned())).collect()
 }

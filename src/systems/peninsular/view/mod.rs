@@ -1,10 +1,15 @@
 //! The campaign as one viewer sees it.
 
+mod accounts;
 mod chart;
+mod chronicle;
+mod dispatch;
 mod dues;
 mod panels;
 
 pub use chart::inspect;
+pub use chronicle::chronicle;
+pub use dispatch::dispatch;
 
 use super::pieces::{Force, Piece};
 use super::{Theatre, battles, fields};
@@ -19,10 +24,14 @@ pub fn view(world: &Theatre, viewer: &Viewer) -> View {
         panels: panels::panels(world),
         map: Some(chart::map(world)),
         battles: battles::waiting(world),
+accounts: accounts::books(world).iter().map(accounts::Book::account).collect(),
+event_cards: hands::printed(world),
         ..battle::view(world, viewer)
     };
-    let when =
-        world.scenario().victory.turns.map_or("when the players stop".to_owned(), |it| format!("after turn {it}"));
+    if let Some(player) = view.side.as_ref().filter(|_| !view.active.is_empty()) {
+    view.headline = format!("{}: {}", view.headline, world.title_of(player));
+}
+let when = world.scenario().victory.turns.map_or("when the players stop".to_owned(), |it| format!("after turn {it}"));
     view.about.victory = vec![format!("The player with the most victory points {when} wins, even on the losing side.")];
     view
 }
@@ -48,7 +57,8 @@ pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
         }
         Piece::Battle(battle) => {
             view.in_play = world.open_battles().any(|open| open.id == battle.id);
-            view.summary = format!("turn {}, {}", battle.turn, battle.stage);
+            let state = if battle.unfought.is_some() { "never fought" } else { battle.stage.word() };
+view.summary = format!("turn {}, {state}", battle.turn);
         }
         Piece::Seat(_) => {}
     }
@@ -56,10 +66,8 @@ pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
 
 fn describe_force(world: &Theatre, force: &Force, view: &mut PieceView) {
     let area = world.map().name_of(&force.area);
-    if force.name.is_none() {
-        view.name.clone_from(&force.leader.name);
-    }
-    view.summary = format!("{} at {area}{}", force.leader.name, if force.garrison { ", in the fortress" } else { "" });
+    view.name = force.called().to_owned();
+    view.summary = format!("{force} at {area}{}", if force.garrison { ", in the fortress" } else { "" });
     if force.veiled {
         view.sketch = Some(format!("at {area}"));
         return;
@@ -69,4 +77,5 @@ fn describe_force(world: &Theatre, force: &Force, view: &mut PieceView) {
     view.sketch = Some(format!("at {area}, {ready}/{strength} UI"));
     let figures = [("strength", strength), ("ready", ready), ("owed", force.owed())];
     view.fields.extend(figures.map(|(name, ui)| (name.into(), ui.into())));
+view.fields.push(("orders".into(), force.orders.as_ref().map(|_| orders::sentence(world, force)).into()));
 }
