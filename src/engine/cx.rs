@@ -3,11 +3,14 @@
 use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
+use itertools::Itertools;
+
 use super::dice::{Stream, Thrower};
 use super::record::Fact;
+use super::work::Work;
 use super::{
-    Audience, Author, Dice, DiceRow, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName, Pick, Refusal,
-    Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
+    Audience, Author, Band, Dice, DiceRow, DiceSum, Entry, GamePiece, GivenFields, Id, Luck, NotPlayed, ParamName,
+    Pick, Refusal, Roll, Rules, Seen, Tone, Totals, Value, Viewer, World, limits,
 };
 
 /// What a line has said so far.
@@ -28,6 +31,7 @@ pub struct Cx<'a, R: Rules> {
     by: &'a Author,
     seed: u64,
     pub(super) first_round: bool,
+    pub(super) steps_run: u32,
     pub(super) facts: Vec<Fact>,
     /// `None` while nobody is listening. No rule can tell.
     pub(super) notes: Option<Notes>,
@@ -60,6 +64,7 @@ impl<'a, R: Rules> Cx<'a, R> {
             by,
             seed,
             first_round: true,
+            steps_run: 0,
             facts: Vec::new(),
             notes: None,
             scope: None,
@@ -144,6 +149,38 @@ self.say(Tone::Dice, roll.section, told);
         Ok(totals)
     }
 
+    /// Counts the faces of one throw that fall in each band.
+    pub fn count_faces(
+        &mut self,
+        section: &str,
+        purpose: &str,
+        who: &Id,
+        dice: Dice,
+        bands: &[Band],
+    ) -> Result<Totals, NotPlayed> {
+        self.check_breach()?;
+        let (counts, faces) = self.thrower.count_faces((section, purpose), who, dice, bands)?;
+        self.thrower.take_latest();
+        if let Some((band, count)) = bands.iter().zip(&counts).next().filter(|_| self.notes.is_some() && dice.count > 0)
+        {
+            let how = faces.map_or("Players counted".to_owned(), |faces| format!("Rolled {}:", faces.iter().join(" ")));
+            let each = bands.iter().zip(&counts).map(|(band, count)| format!("{} {count}", band.name)).join(", ");
+            self.say(Tone::Dice, section, format!("{who} {purpose}: {dice}. {how} {each}.").trim_start());
+            self.note_luck(&DiceRow::new(who, dice.between(band.low, band.high)), *count);
+        }
+        Ok(counts)
+    }
+
+    /// Counts one step of a rules file towards the most that a line may run.
+    pub fn count_step(&mut self) -> Result<(), Refusal> {
+        Work::Edit.count(1);
+        self.steps_run += 1;
+        if self.steps_run > limits::STEPS_IN_A_LINE {
+            return Err(Refusal::new(format!("a line runs at most {} steps", limits::STEPS_IN_A_LINE)));
+        }
+        Ok(())
+    }
+
     /// Rolls two rows against each other, again and again while they tie.
     pub fn roll_off(&mut self, roll: &Roll) -> Result<[u32; 2], NotPlayed> {
         for _ in 0..limits::ROUNDS {
@@ -159,6 +196,16 @@ self.say(Tone::Dice, roll.section, told);
     /// The total of one row of dice.
     pub fn throw(&mut self, section: &str, purpose: &str, who: &Id, dice: Dice) -> Result<u32, NotPlayed> {
         Ok(self.roll(&Roll::new(section, purpose).row(DiceRow::new(who, dice)))?.iter().sum())
+    }
+
+    /// What dice such as `2d6+3` come to.
+    pub fn throw_sum(&mut self, section: &str, purpose: &str, who: &Id, sum: &DiceSum) -> Result<i64, NotPlayed> {
+        let rows = self.roll(&Roll::new(section, purpose).rows(sum.rows(who)))?;
+        let total = sum.total(&rows) + sum.constant;
+        if rows.iter().map(|row| i64::from(*row)).ne([total]) {
+            self.say(Tone::Dice, section, format_args!("{sum} comes to {total}."));
+        }
+        Ok(total)
     }
 
     /// Whether dice that need a score, such as `Die::D6.one().at_least(4)`, make it.

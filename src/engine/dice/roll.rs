@@ -5,7 +5,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::Dice;
+use super::{Dice, Die};
 use crate::engine::{Id, ParamName};
 
 /// One total for each row of a [`Roll`].
@@ -79,11 +79,20 @@ pub struct DiceRow<'a> {
     pub(super) groups: SmallVec<[Dice; 2]>,
     why: Option<&'a dyn Display>,
     pub(super) enough: u32,
+    /// What else is known of the throw leaves no higher total.
+    pub(super) ceiling: u32,
+    /// For a card that is drawn in place of a die, how many of each value are left, from 1 up.
+    pub(super) pack: &'a [u32],
 }
 
 impl<'a> DiceRow<'a> {
     pub fn new(who: &'a Id, dice: Dice) -> Self {
-        Self { who, groups: smallvec![dice], why: None, enough: u32::MAX }
+        Self { who, groups: smallvec![dice], why: None, enough: u32::MAX, ceiling: u32::MAX, pack: &[] }
+    }
+
+    /// One card from a pack that has so many left of each value, from 1 up. It is given as a die's face is.
+    pub fn card(who: &'a Id, pack: &'a [u32]) -> Self {
+        Self { pack, ..Self::new(who, Die::Sided(pack.len() as u32).one()) }
     }
 
     /// More dice, which need something else.
@@ -114,7 +123,7 @@ impl<'a> DiceRow<'a> {
     }
 
     pub(super) fn most(&self) -> u32 {
-        self.groups.iter().fold(0, |most, dice| most.saturating_add(dice.most()))
+        self.groups.iter().fold(0, |most: u32, dice| most.saturating_add(dice.most())).min(self.ceiling)
     }
 
     /// The group of each die, in the order in which faces are given.
@@ -122,8 +131,18 @@ impl<'a> DiceRow<'a> {
         self.groups.iter().flat_map(|dice| std::iter::repeat_n(*dice, dice.count as usize))
     }
 
+    /// What one face for each die comes to.
+    pub(super) fn total(&self, mut faces: &[u32]) -> u32 {
+        let totals = self.groups.iter().map(|dice| dice.total(faces.split_off(..dice.count as usize).unwrap_or(&[])));
+        totals.fold(0, u32::saturating_add)
+    }
+
     pub(super) fn what(&self) -> String {
-        self.groups.iter().filter(|dice| dice.count > 0).join("; ")
+        if !self.pack.is_empty() {
+            return format!("a card from {}", self.pack.iter().sum::<u32>());
+        }
+        let joint = if self.groups.iter().any(|dice| dice.counts_hits()) { "; " } else { "+" };
+        self.groups.iter().filter(|dice| dice.count > 0).join(joint)
     }
 
     pub(super) fn reasons(&self) -> String {
@@ -149,12 +168,16 @@ impl<'a> DiceRow<'a> {
         let reasons =
             Some(self.reasons()).filter(|why| !why.is_empty()).map(|why| format!(" [{why}]")).unwrap_or_default();
         let result = match faces {
+            _ if !self.pack.is_empty() => format!("Drew {total}"),
             None => format!("Players counted {total}"),
             Some([face]) if self.counts_hits() && total <= 1 => {
                 format!("Rolled {face}: {}", if total == 1 { "yes" } else { "no" })
             }
             Some(faces) if self.counts_hits() => format!("Rolled {}, scoring {total}", faces.iter().format(" ")),
             Some([face]) => format!("Rolled {face}"),
+            Some(faces) if faces.iter().sum::<u32>() != total => {
+                format!("Rolled {}, making {total}", faces.iter().format(" "))
+            }
             Some(faces) => format!("Rolled {} = {total}", faces.iter().format("+")),
         };
         format!("{}: {}{reasons}. {result}.", format!("{who} {purpose}").trim(), self.what())

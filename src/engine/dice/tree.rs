@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Dice;
+use super::chances::{self, distribution};
+use super::{Dice, DiceRow};
 use crate::engine::work::Work;
 
 /// Past this many steps in one run, the distributions of its totals are not worth working out.
@@ -51,6 +52,16 @@ impl Tree {
         })
     }
 
+    /// The total of a row in the present run.
+    pub(super) fn row(&mut self, row: &DiceRow) -> u32 {
+        if row.pack.is_empty() {
+            return self.total(row.groups.iter(), row.enough);
+        }
+        let cards = f64::from(row.pack.iter().sum::<u32>());
+        let values = (1..).zip(row.pack).filter(|(_, copies)| **copies > 0);
+        self.fork(|_| values.map(|(value, copies)| (value, f64::from(*copies) / cards)).collect())
+    }
+
     /// The two totals in the present run, of rows that are thrown again while they tie.
     pub(super) fn untied(&mut self, rows: [&[Dice]; 2]) -> [u32; 2] {
         let pairs = rows.map(|groups| self.chances(groups.iter()));
@@ -69,6 +80,7 @@ impl Tree {
         let sides: u64 = groups.clone().map(|dice| u64::from(dice.die.sides())).sum();
         // Each die's scores meet every total so far, and all the dice together have about `most` scores.
         let work = most.saturating_mul(most.max(count)).saturating_add(sides);
+        let work = groups.clone().map(|dice| chances::work_of_keeping(*dice)).fold(work, u64::saturating_add);
         if self.affords(work) { distribution(groups) } else { Vec::new() }
     }
 
@@ -111,24 +123,4 @@ impl Tree {
             is_last: self.forks.is_empty(),
         }
     }
-}
-
-/// Each possible total, with its probability.
-fn distribution<'a>(groups: impl Iterator<Item = &'a Dice>) -> Vec<(u32, f64)> {
-    let mut totals = vec![1.0];
-    for dice in groups.filter(|dice| dice.count > 0) {
-        let mut one_die = vec![0.0; (dice.most() / dice.count) as usize + 1];
-        for score in dice.scores() {
-            one_die[score as usize] += 1.0 / f64::from(dice.die.sides());
-        }
-        totals.reserve(dice.most() as usize);
-        for _ in 0..dice.count {
-            totals.resize(totals.len() + one_die.len() - 1, 0.0);
-            // From the top down, so that each total is read before it is overwritten.
-            for total in (0..totals.len()).rev() {
-                totals[total] = one_die.iter().zip(totals[..=total].iter().rev()).map(|(die, rest)| die * rest).sum();
-            }
-        }
-    }
-    (0..).zip(totals).filter(|(_, chance)| *chance > 0.0).collect()
 }

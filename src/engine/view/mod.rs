@@ -34,6 +34,7 @@ pub struct View {
     pub deck: Option<DeckView>,
     pub due: Vec<DueView>,
     pub reminders: Vec<String>,
+    pub shortcuts: Vec<Shortcut>,
     /// What is legal but unwise in the forces, for `check`.
     pub warnings: Vec<String>,
     pub over: Option<Over>,
@@ -69,6 +70,17 @@ pub struct Account {
     pub left: u64,
     pub units: usize,
     pub units_lost: usize,
+}
+
+/// A key that opens a dialog with the start of its line filled in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shortcut {
+    pub key: char,
+    pub label: String,
+    pub help: String,
+    pub line: Line,
+    /// It belongs to this moment of the turn.
+    pub is_timely: bool,
 }
 
 /// What the engine adds to every view.

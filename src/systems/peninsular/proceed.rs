@@ -3,7 +3,7 @@
 //! Whoever gives the line need know no secret, so nothing here may refuse it because of one.
 
 use super::turn::SECTION;
-use crate::battle::END;
+use crate::battle::{Advance, END};
 
 /// Something that standing orders do not settle.
 pub enum Matter {
@@ -87,7 +87,7 @@ fn proceed(cx: &mut Cx, _: &()) -> Outcome {
                 events::cancel_test(cx, &force)?;
             }
         }
-        cx.advance(None)?;
+        cx.advance(Advance { card: None, is_to_end: false })?;
         has_dealt = true;
     }
     Ok(Then::Done)
