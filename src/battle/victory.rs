@@ -47,24 +47,26 @@ impl<R: Tabletop> World<'_, R> {
                 text::counted(objective.points, "point", "points")
             )
         });
-        let least = victory.least_turns.map(|turns| format!("The game lasts at least {}.", text::counted(turns, "full turn", "full turns")));
-least.into_iter().chain(limit).chain(losses).chain(objectives).collect()
+        let least = victory
+            .least_turns
+            .map(|turns| format!("The game lasts at least {}.", text::counted(turns, "full turn", "full turns")));
+        least.into_iter().chain(limit).chain(losses).chain(objectives).collect()
     }
 
     /// How the game ended. A save of format 1 gives the limit of losses as if it were the loss.
-pub(super) fn outcome(&self) -> Option<Over> {
-    let mut over = self.turn_state().over.clone()?;
-    if let Some(percent) = self.scenario().victory.losses {
-        let beaten = self.sides().filter(|side| over.winner.as_ref() != Some(side));
-        let beaten = text::listed(beaten.map(|side| self.title_of(side)), "and");
-        if over.why == format!("{beaten} lost {percent}% of their strength") {
-            over.why = beaten_by_losses(&beaten, percent);
+    pub(super) fn outcome(&self) -> Option<Over> {
+        let mut over = self.turn_state().over.clone()?;
+        if let Some(percent) = self.scenario().victory.losses {
+            let beaten = self.sides().filter(|side| over.winner.as_ref() != Some(side));
+            let beaten = text::listed(beaten.map(|side| self.title_of(side)), "and");
+            if over.why == format!("{beaten} lost {percent}% of their strength") {
+                over.why = beaten_by_losses(&beaten, percent);
+            }
         }
+        Some(over)
     }
-    Some(over)
-}
 
-/// What is wrong with the victory rule, or with the attacker.
+    /// What is wrong with the victory rule, or with the attacker.
     pub(super) fn scenario_faults(&self) -> Vec<DataFault> {
         let (scenario, victory) = (self.scenario(), &self.scenario().victory);
         let mut faults = Vec::new();

@@ -105,9 +105,11 @@ impl<'a, R: Rules> Cx<'a, R> {
     }
 
     /// How many faces the line itself gives.
-pub fn faces_given(&self) -> usize { self.thrower.args().faces().len() }
+    pub fn faces_given(&self) -> usize {
+        self.thrower.args().faces().len()
+    }
 
-/// Whether somebody has seen a card that is still to come, by a step that was taken back.
+    /// Whether somebody has seen a card that is still to come, by a step that was taken back.
     pub fn is_deck_known(&self) -> bool {
         self.is_deck_known
     }
@@ -141,8 +143,8 @@ pub fn faces_given(&self) -> usize { self.thrower.args().faces().len() }
                 roll.rows.iter().zip(&totals).zip(faces).filter(|((row, _), _)| row.count() > 0)
             {
                 let who = self.world.piece(row.who).and_then(R::nickname).unwrap_or(row.who.as_str());
-let told = row.tell(who, roll.purpose, faces.as_deref(), *total);
-self.say(Tone::Dice, roll.section, told);
+                let told = row.tell(who, roll.purpose, faces.as_deref(), *total);
+                self.say(Tone::Dice, roll.section, told);
                 self.note_luck(row, *total);
             }
         }
@@ -224,7 +226,12 @@ self.say(Tone::Dice, roll.section, told);
             self.say(
                 Tone::Dice,
                 section,
-                DiceRow::new(who, dice.die.times(dice.count)).tell(who.as_str(), purpose, Some(&faces), faces.iter().sum()),
+                DiceRow::new(who, dice.die.times(dice.count)).tell(
+                    who.as_str(),
+                    purpose,
+                    Some(&faces),
+                    faces.iter().sum(),
+                ),
             );
         }
         Ok(faces)

@@ -1,6 +1,5 @@
 //! What a rule set tells the engine.
 
-use super::Dispatch;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -9,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind, Position,
-    Refusal, Scenario, TableLoader, Verb, View, Viewer, World,
+    Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind,
+    Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -107,15 +106,21 @@ pub trait Rules: Sized + 'static {
     }
 
     /// The name by which the log calls a piece, where that is not its id. A line may use either.
-fn nickname(_piece: &Self::Piece) -> Option<&str> { None }
+    fn nickname(_piece: &Self::Piece) -> Option<&str> {
+        None
+    }
 
-/// For a campaign, what happened between two known positions, in sentences for a reader.
-fn chronicle(_was: &World<Self>, _is: &World<Self>) -> Option<Vec<String>> { None }
+    /// For a campaign, what happened between two known positions, in sentences for a reader.
+    fn chronicle(_was: &World<Self>, _is: &World<Self>) -> Option<Vec<String>> {
+        None
+    }
 
-/// What a player who is not at the table must be told, where the view does not say it well enough.
-fn dispatch(_known: &World<Self>, _player: &Id) -> Option<Dispatch> { None }
+    /// What a player who is not at the table must be told, where the view does not say it well enough.
+    fn dispatch(_known: &World<Self>, _player: &Id) -> Option<Dispatch> {
+        None
+    }
 
-/// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
+    /// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
     fn is_battle(_world: &World<Self>, _battle: &Id, _fought: &Scenario) -> bool {
         false
     }

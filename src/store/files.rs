@@ -72,9 +72,14 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// `STEM.ron`, `STEM-2.ron` and so on, with a stem that any file system accepts.
+/// A stem that any file system accepts.
+pub(super) fn plain_stem(stem: &str) -> String {
+    stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
+}
+
+/// `STEM.ron`, `STEM-2.ron` and so on.
 pub(super) fn numbered_paths(folder: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
-    let stem: String = stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let stem = plain_stem(stem);
     (1..u32::MAX).map(move |number| {
         folder.join(if number == 1 { format!("{stem}.ron") } else { format!("{stem}-{number}.ron") })
     })

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 use super::Error;
 use super::error::{fault, io_fault};
-use crate::engine::{FORMAT, Fault, Game, from_record, limits};
+use crate::engine::{FORMAT, Fault, Game, Header, from_record, limits};
 use crate::systems;
 
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/saves");
@@ -207,6 +207,13 @@ fn open_header(record: &str) -> Result<Box<dyn Game>, String> {
         )),
         _ => systems::open(from_record(record).map_err(|cause| format!("the first line is damaged: {cause}"))?),
     }
+}
+
+/// A save's first record, without the cost of its steps.
+pub(super) fn header_of(path: &Path) -> Option<Header> {
+    let (mut input, mut line) = (input(path, None).ok()?, Vec::new());
+    next_line(&mut input, &mut line).ok()?;
+    from_record(record_in(&line).ok()?).ok()
 }
 
 /// In any encoding, so that a save which an editor has changed is still not taken for something else.

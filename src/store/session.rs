@@ -1,16 +1,14 @@
 //! A game that is open for play, and its save.
 
-use super::files::folder_of;
-use super::{Home, Options, ScenarioFile};
 use std::path::Path;
 
 use itertools::Itertools;
 
 use super::error::fault;
-use super::files::write_new;
+use super::files::{folder_of, write_new};
 use super::journal::{Journal, Lock};
-use super::{Error, Reader};
-use crate::engine::{Fault, Game, Header, Logged, Move, NotPlayed, Refusal, Seen, to_record};
+use super::{Error, Home, Options, Reader, ScenarioFile};
+use crate::engine::{Fault, Game, Header, Logged, Move, NotPlayed, Refusal, Seen, from_record, to_record};
 
 pub struct Session {
     game: Box<dyn Game>,
@@ -23,7 +21,7 @@ pub struct Session {
 impl Session {
     /// Makes the save of a new game, and opens it. It never overwrites.
     pub fn create(path: &Path, header: &Header) -> Result<Self, Error> {
-        let record = to_record(header).map_err(|cause| fault(path, cause))?;
+        let record = to_record(&super::campaign::with_fresh_stamp(path, header)).map_err(|cause| fault(path, cause))?;
         write_new(path, format!("{record}\n").as_bytes())?;
         Self::open(path)
     }
@@ -43,6 +41,10 @@ impl Session {
         let (mut reader, _) = Reader::salvage(damaged)?;
         write_whole(copy, &reader.header, reader.game.as_mut())?;
         Self::open(copy)
+    }
+
+    pub(super) fn header(&self) -> Result<Header, Fault> {
+        from_record(&self.header).map_err(|cause| fault(self.path(), cause))
     }
 
     pub fn path(&self) -> &Path {

@@ -95,9 +95,9 @@ fn finish<R: Tabletop>(cx: &mut Cx<R>, args: &FinishArgs) -> Outcome {
         );
     }
     let turn = cx.turn_state().turn;
-if let Some(least) = cx.scenario().victory.least_turns.filter(|least| turn < *least) {
-    cx.caution("", format_args!("This game should last at least {least} full turns, and it is only turn {turn}."));
-}
-cx.finish(winner, "so the players agreed");
+    if let Some(least) = cx.scenario().victory.least_turns.filter(|least| turn < *least) {
+        cx.caution("", format_args!("This game should last at least {least} full turns, and it is only turn {turn}."));
+    }
+    cx.finish(winner, "so the players agreed");
     Ok(Then::Done)
 }

@@ -299,17 +299,18 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 
     /// The one piece of these kinds that the viewer knows by this name.
-fn nicknamed(&self, kinds: &[&str], text: &str) -> Option<&'w R::Piece> {
-    let word = text::as_word(text);
-    let named = self.world.pieces().filter(|piece| R::nickname(piece).is_some_and(|name| text::as_word(name) == word));
-    named.filter(|piece| self.usable(piece, kinds).is_some()).exactly_one().ok()
-}
+    fn nicknamed(&self, kinds: &[&str], text: &str) -> Option<&'w R::Piece> {
+        let word = text::as_word(text);
+        let named =
+            self.world.pieces().filter(|piece| R::nickname(piece).is_some_and(|name| text::as_word(name) == word));
+        named.filter(|piece| self.usable(piece, kinds).is_some()).exactly_one().ok()
+    }
 
-fn piece(&mut self, kinds: &[&str], text: &str) -> Result<Value, Refusal> {
+    fn piece(&mut self, kinds: &[&str], text: &str) -> Result<Value, Refusal> {
         let what = || text::listed(kinds, "or");
         let by_id = self.find(&Id::new(text));
-let fitting = by_id.filter(|piece| self.usable(piece, kinds).is_some());
-let Some(piece) = fitting.or_else(|| self.nicknamed(kinds, text)).or(by_id) else {
+        let fitting = by_id.filter(|piece| self.usable(piece, kinds).is_some());
+        let Some(piece) = fitting.or_else(|| self.nicknamed(kinds, text)).or(by_id) else {
             let candidates = self.world.pieces().filter_map(|piece| self.usable(piece, kinds)).map(Id::as_str).sorted();
             return Err(Refusal::new(text::unknown(&what(), text, candidates)));
         };

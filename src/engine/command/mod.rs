@@ -13,7 +13,7 @@ pub(crate) use args::args;
 pub use args::{Arg, Arguments, ParamName, PerRow};
 pub(super) use bind::{Binder, Bound};
 pub(super) use dialog_cx::RecentLines;
-pub use dialog_cx::{DialogCx, Earlier};
+pub use dialog_cx::DialogCx;
 pub(crate) use field::field;
 pub use field::{Field, KindSpec, PieceKind};
 pub use line::Line;

@@ -16,8 +16,8 @@ pub struct Spec {
     pub interrupts: bool,
     /// Its dialog is a list to tick, in which each row has a key.
     pub is_tick_list: bool,
-/// The program rolls its dice, even in a game whose players roll their own.
-pub rolls_itself: bool,
+    /// The program rolls its dice, even in a game whose players roll their own.
+    pub rolls_itself: bool,
     pub params: Vec<Param>,
     pub fields: Fields,
     pub authority: Authority,
@@ -73,7 +73,8 @@ impl Spec {
             section: "",
             key: None,
             interrupts: false,
-            is_tick_list: false, rolls_itself: false,
+            is_tick_list: false,
+            rolls_itself: false,
             params: Vec::new(),
             fields: Fields::None,
             authority: Authority::Umpire,
@@ -93,9 +94,11 @@ impl Spec {
         Self { interrupts: true, ..self }
     }
 
-    pub fn rolling_itself(self) -> Self { Self { rolls_itself: true, ..self } }
+    pub fn rolling_itself(self) -> Self {
+        Self { rolls_itself: true, ..self }
+    }
 
-pub fn ticked(self) -> Self {
+    pub fn ticked(self) -> Self {
         Self { is_tick_list: true, ..self }
     }
 

@@ -6,5 +6,5 @@ mod scenario;
 mod source;
 
 pub use loader::{DataFault, TableLoader};
-pub use scenario::{Campaign, Objective, Scenario, ScenarioSide};
+pub use scenario::{Campaign, Objective, Scenario, ScenarioSide, Victory};
 pub use source::{Fault, Source, from_record, to_record};

@@ -59,8 +59,8 @@ pub struct Victory {
     pub on_a_tie: Option<Id>,
     /// A side that has lost this percentage of its strength is beaten.
     pub losses: Option<u32>,
-/// `finish` warns in any earlier turn.
-pub least_turns: Option<u32>,
+    /// `finish` warns in any earlier turn.
+    pub least_turns: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,12 +81,12 @@ pub struct Campaign {
     /// The campaign's save, relative to the battle's.
     pub save: PathBuf,
     pub battle: Id,
-/// The [`Header::stamp`](crate::engine::Header::stamp) of the campaign's save. Format 1 has none.
-#[serde(default, skip_serializing_if = "is_default")]
-pub stamp: Option<u64>,
-/// The marker by which the campaign knows a unit that has run. The screen gives it a key.
-#[serde(default, skip_serializing_if = "is_default")]
-pub rout_marker: Option<Id>,
+    /// The [`Header::stamp`](crate::engine::Header::stamp) of the campaign's save. Format 1 has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stamp: Option<u64>,
+    /// The marker by which the campaign knows a unit that has run. The screen gives it a key.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rout_marker: Option<Id>,
 }
 
 impl Scenario {

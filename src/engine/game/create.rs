@@ -10,7 +10,6 @@ use super::history::History;
 use super::live::LiveGame;
 use super::step::{DiceSettings, StepContext};
 use super::{DiceMode, Game};
-
 use crate::engine::dice::{DiceSource, Respondent, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
@@ -30,10 +29,10 @@ pub struct Header {
     pub seed: u64,
     pub dice: DiceMode,
     /// Tells a campaign from earlier ones that had its file's name, and have left their battles behind.
-#[serde(default, skip_serializing_if = "crate::engine::is_default")]
-pub generation: u32,
-pub scenario: Scenario,
-tables: Box<RawValue>,
+    #[serde(default, skip_serializing_if = "crate::engine::is_default")]
+    pub generation: u32,
+    pub scenario: Scenario,
+    tables: Box<RawValue>,
     /// The events that lay out the forces.
     start: Box<RawValue>,
     /// What is legal in the tables, but probably not meant.
@@ -133,7 +132,10 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     let start = raw(to_record(&layout.events())).map_err(whole)?;
     let tables = raw(to_record(&setup.tables)).map_err(whole)?;
     Ok(Header {
-        format: FORMAT, seed, dice, generation: 0,
+        format: FORMAT,
+        seed,
+        dice,
+        generation: 0,
         scenario: Scenario { tables: BTreeMap::new(), ..setup.scenario },
         tables,
         start,

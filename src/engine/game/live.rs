@@ -1,6 +1,5 @@
 //! [`Game`], implemented once for every rule set.
 
-use crate::engine::Dispatch;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -19,9 +18,9 @@ use crate::engine::dice::KeyedAnswer;
 use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
-    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Entry, Id, Inspection, KindSpec, Line,
-    Logged, Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup, Spec,
-    Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
+    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Dispatch, Entry, Id, Inspection,
+    KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup,
+    Spec, Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
 };
 
 pub struct LiveGame<R: Referee> {
@@ -344,17 +343,17 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>> {
-    self.seek(from);
-    let was = self.known_to(viewer);
-    self.seek(to);
-    self.knowing(viewer, |is| R::chronicle(&World::new(&self.setup, &was), is))
-}
+        self.seek(from);
+        let was = self.known_to(viewer);
+        self.seek(to);
+        self.knowing(viewer, |is| R::chronicle(&World::new(&self.setup, &was), is))
+    }
 
-fn dispatch(&self, side: &Id) -> Option<Dispatch> {
-    self.knowing(&Viewer::Player(side.clone()), |known| R::dispatch(known, side))
-}
+    fn dispatch(&self, side: &Id) -> Option<Dispatch> {
+        self.knowing(&Viewer::Player(side.clone()), |known| R::dispatch(known, side))
+    }
 
-fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {
+    fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {
         R::is_battle(&self.world(), battle, fought)
     }
 

@@ -16,15 +16,14 @@ mod reload;
 mod step;
 mod undo;
 
-use super::Dispatch;
 pub use create::{FORMAT, Header, NewGame, System};
 pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
 use super::{
-    ActionView, Allowance, Author, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param,
-    Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
+    ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
+    Param, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
 };
 
 words! {
@@ -114,12 +113,12 @@ pub trait Game {
     fn seek(&mut self, steps: usize);
 
     /// For a campaign, what happened between two numbers of steps. It seeks to the second.
-fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>>;
+    fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>>;
 
-/// The system's own part of a message to a side.
-fn dispatch(&self, side: &Id) -> Option<Dispatch>;
+    /// The system's own part of a message to a side.
+    fn dispatch(&self, side: &Id) -> Option<Dispatch>;
 
-/// For a campaign, whether a game of this scenario is that battle as it now stands.
+    /// For a campaign, whether a game of this scenario is that battle as it now stands.
     fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool;
     /// For a campaign, the line that brings back the result of a battle that was fought as a game of its own.
     fn battle_result(&self, battle: &Id, fought: &View) -> Result<Line, Refusal>;

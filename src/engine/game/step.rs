@@ -139,7 +139,8 @@ impl<'a, R: Referee> StepContext<'a, R> {
         let world = self.world(std::mem::take(edits));
         let bound = bind(&world, self.by, line)?;
         let (mut streams, draws) = self.streams(&bound, dice, record);
-        let is_rolled_for = bound.verb.spec.rolls_itself || (self.by.player.is_some() && world.common_settings().player_dice == PlayerDice::App);
+        let is_rolled_for = bound.verb.spec.rolls_itself
+            || (self.by.player.is_some() && world.common_settings().player_dice == PlayerDice::App);
         let can_roll = is_rolled_for || mv.answers.is_some() || dice.mode == DiceMode::App;
         let source = if can_roll { DiceSource::Program(&mut streams) } else { DiceSource::Nowhere };
         let respondent = match &mv.answers {

@@ -1,7 +1,6 @@
 //! A campaign map, already projected onto a plane.
 
-use crate::engine::Id;
-use crate::engine::Line;
+use crate::engine::{Id, Line};
 
 /// Miles east and north of any origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,8 +16,8 @@ pub struct Map {
     pub pins: Vec<Pin>,
     /// The place that matters just now, such as the next battle's.
     pub focus: Option<Id>,
-/// Where battles have been fought, or wait to be.
-pub battlefields: Vec<Id>,
+    /// Where battles have been fought, or wait to be.
+    pub battlefields: Vec<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +42,7 @@ pub struct Place {
     pub name: String,
     pub at: Point,
     pub rank: Rank,
-pub is_rough: bool,
+    pub is_rough: bool,
     /// The name of the alliance that holds it.
     pub holder: Option<String>,
     /// "rough, port, Galicia"

@@ -6,16 +6,14 @@ mod lazy;
 mod map;
 mod panel;
 
-use super::Line;
 pub use action::ActionView;
 pub use dispatch::{Decision, Dispatch};
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
-
 use rustc_hash::FxHashMap;
 
-use super::{Id, Logged, Scenario, Value, Viewer, Word};
+use super::{Id, Line, Logged, Scenario, Value, Viewer, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
@@ -49,10 +47,10 @@ pub struct View {
     pub panels: Vec<Panel>,
     pub map: Option<Map>,
     /// Each side's strength and losses, where its pieces alone do not tell them.
-pub accounts: Vec<Account>,
-/// A deck that is drawn into players' hands, once for each copy, for printing.
-pub event_cards: Vec<CardView>,
-/// A campaign's battles that wait to be fought.
+    pub accounts: Vec<Account>,
+    /// A deck that is drawn into players' hands, once for each copy, for printing.
+    pub event_cards: Vec<CardView>,
+    /// A campaign's battles that wait to be fought.
     pub battles: Vec<Battle>,
     /// The system's own top-level fields, such as `wind`.
     pub fields: Vec<(Word, Value)>,

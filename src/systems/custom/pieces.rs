@@ -185,7 +185,7 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
         }
     }
     thresholds::note_standing(rules, piece);
-resize_before_battle(cx, id, given)?;
+    resize_before_battle(cx, id, given)?;
     Ok(())
 }
 

@@ -62,7 +62,7 @@ fn state(world: &World<Custom>, piece: &Piece) -> String {
     let markers = piece.markers.iter().map(|marker| marker.name.to_uppercase()).unique().join(" ");
     let troop_type = world.tables().troop_type(piece.sheet().troop_type.as_ref());
     let name = piece.name.as_deref().filter(|_| world.scenario().campaign.is_some()).unwrap_or_default().to_owned();
-let parts = [markers, name, levels(world, piece), troop_type.map(|known| known.text.clone()).unwrap_or_default()];
+    let parts = [markers, name, levels(world, piece), troop_type.map(|known| known.text.clone()).unwrap_or_default()];
     parts.iter().filter(|part| !part.is_empty()).join("; ")
 }
 

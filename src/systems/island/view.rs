@@ -11,6 +11,9 @@ use crate::engine::{
     Viewer, World, text,
 };
 
+/// The words for terrain that a map draws as rough.
+const ROUGH: [&str; 6] = ["hills", "mountains", "cliffs", "moor", "forest", "marsh"];
+
 pub fn lay_out(world: &World<Island>, viewer: &Viewer) -> View {
     let mut view = battle::view(world, viewer);
     let standings = world.all::<Side>().map(|side| format!("{}: {}.", side.title(), standing(world, side)));
@@ -76,6 +79,7 @@ fn map(world: &World<Island>) -> Map {
         strokes: roads.chain([coast]).collect(),
         places: island.sectors.iter().map(|sector| place(world, sector)).collect(),
         focus: pins.last().map(|pin| pin.place.clone()),
+        battlefields: world.all::<Battle>().filter_map(|it| Some(world.sector_of(it).ok()?.id())).unique().collect(),
         pins,
     }
 }
@@ -86,6 +90,7 @@ fn place(world: &World<Island>, sector: &Sector) -> MapPlace {
         name: format!("{} {}", sector.number, sector.name),
         at: sector.at(),
         rank: if sector.towns.len() > 1 { Rank::Key } else { Rank::Minor },
+        is_rough: ROUGH.contains(&sector.terrain.as_str()),
         holder: Some(world.title_of(&world.holder(sector.number))),
         summary: format!("{}, with {}", sector.terrain, text::listed(&sector.towns, "and")),
     }

@@ -60,7 +60,9 @@ fn suggest_lose(world: &Dialog, args: &LoseArgs, param: ParamName) -> Suggestion
         return Suggestion::default().starting_at(division.map(|it| owed(&it).min(it.strength).max(1)));
     }
     let divisions = world.all::<Division>().filter(|division| division.strength > 0);
-    Suggestion::among(divisions.sorted_by_key(|division| owed(division) == 0).map(|division| division_pick(world, division)))
+    Suggestion::among(
+        divisions.sorted_by_key(|division| owed(division) == 0).map(|division| division_pick(world, division)),
+    )
 }
 
 /// Takes UI off a division for good, and returns how many it had to give.
@@ -68,10 +70,10 @@ pub fn strike_off(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, Refusal> {
     let division = cx.edit::<Division>(id)?;
     let (lost, player) = (ui.min(division.strength), division.player());
     division.resize(division.strength - lost);
-if lost > 0 {
-let dead = division.dead.entry(player.clone()).or_default();
-*dead = dead.saturating_add(lost);
-}
+    if lost > 0 {
+        let dead = division.dead.entry(player.clone()).or_default();
+        *dead = dead.saturating_add(lost);
+    }
     let player = cx.edit::<Player>(&player)?;
     player.lost = player.lost.saturating_add(lost);
     Ok(lost)

@@ -1,18 +1,18 @@
 //! Playing event cards.
 
-use super::hands::{discard, spend_to_orders};
 use itertools::Itertools;
 
 use super::battles::{self, Battle, River, Stage};
 use super::data::{Event, Feature, MOST_DICE};
 use super::ground::{area_pick, force_pick, only_among};
-use super::pieces::{Force, Hardship, Piece, Player};
+use super::hands::{discard, spend_to_orders};
+use super::pieces::{FORCE, Force, Hardship, Piece, Player};
 use super::rolls::Roller;
-use super::secrets::{announce, confide, in_private};
+use super::secrets::{announce, confide, staff};
 use super::{Cx, Dialog, Theatre, Verb, attrition, march, supply};
 use crate::battle::kind;
 use crate::engine::{
-    Arg, Audience, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Seen, Spec, Suggestion, Then,
+    Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then,
     Viewer, args, text,
 };
 
@@ -38,8 +38,6 @@ pub fn verb() -> Verb {
         .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
 }
 
-
-
 fn play(cx: &mut Cx, args: &PlayArgs) -> Outcome {
     let (card, id) = (args.card, &args.on);
     match (cx.piece(id).cloned(), is_for_battles(card)) {
@@ -59,8 +57,6 @@ fn is_for_battles(card: Event) -> bool {
         Event::JointCommand | Event::Bridging | Event::KeptItInMyPocket | Event::SurpriseMove | Event::Ambush
     )
 }
-
-
 
 /// Why a card has no use for a force just now.
 fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<String> {
@@ -168,7 +164,6 @@ fn take_effect(cx: &mut Cx, card: Event, battle: &Battle, player: &Player) -> Re
     Ok(())
 }
 
-
 /// Plays on a battle each of these cards that the standing orders of a force in it allow.
 pub fn play_to_orders(cx: &mut Cx, battle: &Id, cards: &[Event]) -> Result<(), NotPlayed> {
     let forces = battles::combatants(cx, &*cx.get::<Battle>(battle)?);
@@ -230,8 +225,13 @@ fn suggest(world: &Dialog, args: &PlayArgs, param: ParamName) -> Suggestion {
             let is_tested = args.extra.is_some_and(|extra| extra > rules.forced_freely);
             Suggestion::relevant_if(is_tested && player.is_some_and(|player| player.hand.contains(&Event::Logistics)))
         }
-        PlayArgs::support => only_among(force.filter(|_| card == Event::SiegeArtillery).map(|it| battles::could_join_assault(world, &it)).unwrap_or_default()),
-PlayArgs::at => only_among(force.map(|it| sources(world, &it, card)).unwrap_or_default()),
+        PlayArgs::support => only_among(
+            force
+                .filter(|_| card == Event::SiegeArtillery)
+                .map(|it| battles::could_join_assault(world, &it))
+                .unwrap_or_default(),
+        ),
+        PlayArgs::at => only_among(force.map(|it| sources(world, &it, card)).unwrap_or_default()),
         _ => Suggestion::relevant_if(param == PlayArgs::by && is_for_battles(card)),
     }
 }

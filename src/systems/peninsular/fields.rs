@@ -18,9 +18,18 @@ pub fn settings() -> Vec<Field<Settings>> {
     let siege = "The text of Siege Artillery is missing: it brings on an assault, or the fortress falls outright";
     vec![
         field!(Settings.siege, "siege", siege),
-        field!(Settings.empty_fortress, "empty-fortress", "A fortress with no force in it holds until it is stormed or given up, or it falls on entry"),
-Field::new("set-up-attrition", "Whether attrition is tested after the set-up turn", |it: &Settings| !it.spares_set_up, |it, is_tested: bool| it.spares_set_up = !is_tested),
-field!(Settings.skip_set_up, "skip-set-up", "Begins with turn 1, for a scenario that places the armies itself"),
+        field!(
+            Settings.empty_fortress,
+            "empty-fortress",
+            "A fortress with no force in it holds until it is stormed or given up, or it falls on entry"
+        ),
+        Field::new(
+            "set-up-attrition",
+            "Whether attrition is tested after the set-up turn",
+            |it: &Settings| !it.spares_set_up,
+            |it, is_tested: bool| it.spares_set_up = !is_tested,
+        ),
+        field!(Settings.skip_set_up, "skip-set-up", "Begins with turn 1, for a scenario that places the armies itself"),
     ]
 }
 

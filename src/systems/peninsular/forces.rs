@@ -5,18 +5,16 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::battles::Stage;
-use super::data::{General, StartingForce};
+use super::data::StartingForce;
 use super::ground::{division_pick, force_pick};
 use super::pieces::{DIVISION, Division, FORCE, Force, GREEN_PIN};
-use super::secrets::{announce, confide, forbid_privately, require_command, staff};
-use super::{Cx, Dialog, Theatre, Verb, offer_if, roster};
-use crate::battle::Base;
+use super::secrets::{confide, forbid_privately, require_command, staff};
+use super::{Cx, Dialog, Theatre, Verb, offer_if};
 use crate::engine::{
-    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant, args, text,
+    Arg, Authority, Id, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args, text,
 };
 
 pub const SECTION: &str = "Armies";
-
 
 args! {
     struct MergeArgs {
@@ -33,11 +31,10 @@ args! {
 
 pub fn verbs() -> [Verb; 2] {
     let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
-    
+
     let merge_spec = spec("merge", "Joins two forces in one area").key('j');
     let lend_spec = spec("lend", "Has divisions start the campaign with another army");
     [
-        
         Verb::with_dialog(merge_spec, merge, suggest_merge)
             .offered(|world| offer(world, &could_merge(world), "no two forces can merge")),
         Verb::with_dialog(lend_spec, lend, |world, _, _| {
@@ -68,7 +65,8 @@ pub fn require_free(world: &Theatre, force: &Force) -> Result<(), Refusal> {
 }
 
 pub fn warn_if_out_of_turn(cx: &mut Cx, force: &Force) {
-    if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() { cx.warn(SECTION, format_args!("It is not {} card.", text::possessive(force.called())));
+    if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() {
+        cx.warn(SECTION, format_args!("It is not {} card.", text::possessive(force.called())));
     }
 }
 
@@ -78,13 +76,9 @@ pub fn origin<'t>(world: &Theatre<'t>, division: &Division) -> Option<&'t Starti
     army.forces.iter().find(|force| force.division_ids().contains(&division.id))
 }
 
-
-
 pub fn transfer(cx: &mut Cx, divisions: &[Rc<Division>], to: &Id) -> Result<(), Refusal> {
     divisions.iter().try_for_each(|division| cx.base_mut(&division.id).map(|it| it.parent = Some(to.clone())))
 }
-
-
 
 /// Whether `guest` is wholly of troops that may serve with `host`'s army.
 fn may_serve_with(world: &Theatre, guest: &Force, host: &Force) -> bool {

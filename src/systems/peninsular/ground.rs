@@ -61,16 +61,16 @@ impl<'a> World<'a, Peninsular> {
     }
 
     /// Whether it stands before a fortress of the enemy's.
-pub(super) fn is_besieging(&self, force: &Force) -> bool {
-    let area = self.map().find(&force.area).filter(|area| area.can_be_besieged());
-    !force.garrison && area.is_some_and(|area| self.holder(area) == Some(force.alliance.enemy()))
-}
+    pub(super) fn is_besieging(&self, force: &Force) -> bool {
+        let area = self.map().find(&force.area).filter(|area| area.can_be_besieged());
+        !force.garrison && area.is_some_and(|area| self.holder(area) == Some(force.alliance.enemy()))
+    }
 
-pub(super) fn army_name<'n>(&'n self, army: &'n Id) -> &'n str {
-    self.tables().armies.army(army).map_or(army.as_str(), |army| &army.name)
-}
+    pub(super) fn army_name<'n>(&'n self, army: &'n Id) -> &'n str {
+        self.tables().armies.army(army).map_or(army.as_str(), |army| &army.name)
+    }
 
-pub(super) fn divisions_of(&self, force: &Id) -> Vec<Rc<Division>> {
+    pub(super) fn divisions_of(&self, force: &Id) -> Vec<Rc<Division>> {
         self.all::<Division>().filter(|division| division.is_in(force)).cloned().collect()
     }
 

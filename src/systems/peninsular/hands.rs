@@ -1,7 +1,11 @@
 //! The event deck, and the hands that are drawn from it.
 
+use super::data::Event;
 use super::events::SECTION;
-use crate::engine::CardView;
+use super::pieces::{Force, Player};
+use super::secrets::{announce, confide, in_private};
+use super::{Cx, Theatre};
+use crate::engine::{Audience, CardView, Id, NotPlayed, Seen, text};
 
 /// Deals a player one of the cards that are neither held nor discarded.
 pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), NotPlayed> {
@@ -67,7 +71,8 @@ pub fn spend_to_orders(cx: &mut Cx, force: &Force, card: Event) -> Result<bool, 
 
 /// Every card of the deck, for printing.
 pub fn printed(world: &Theatre) -> Vec<CardView> {
-    let copies = world.tables().decks.events.iter().flat_map(|(card, copies)| std::iter::repeat_n(card, *copies as usize));
+    let copies =
+        world.tables().decks.events.iter().flat_map(|(card, copies)| std::iter::repeat_n(card, *copies as usize));
     let face = |card: &Event| CardView {
         id: card.word().into(),
         title: card.title().to_owned(),

@@ -32,8 +32,8 @@ use pieces::{Campaign, GREEN_PIN, Piece, Player, Settings};
 
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    self, Audience, DataFault, Fault, Field, GivenFields, Id, Inspection, Line, NotPlayed, Offer, PieceKind, PieceView,
-    Refusal, Rules, Scenario, TableLoader, Variant, View, Viewer, World,
+    self, Audience, DataFault, Dispatch, Fault, Field, GivenFields, Id, Inspection, Line, NotPlayed, Offer, PieceKind,
+    PieceView, Refusal, Rules, Scenario, TableLoader, Variant, View, Viewer, World,
 };
 
 pub struct Peninsular;
@@ -98,18 +98,22 @@ impl Rules for Peninsular {
     }
 
     fn nickname(piece: &Piece) -> Option<&str> {
-    match piece {
-        Piece::Force(force) => Some(force.called()),
-        Piece::Division(division) => Some(division.called()),
-        _ => None,
+        match piece {
+            Piece::Force(force) => Some(force.called()),
+            Piece::Division(division) => Some(division.called()),
+            _ => None,
+        }
     }
-}
 
-fn chronicle(was: &Theatre, is: &Theatre) -> Option<Vec<String>> { Some(view::chronicle(was, is)) }
+    fn chronicle(was: &Theatre, is: &Theatre) -> Option<Vec<String>> {
+        Some(view::chronicle(was, is))
+    }
 
-fn dispatch(known: &Theatre, player: &Id) -> Option<Dispatch> { Some(view::dispatch(known, player)) }
+    fn dispatch(known: &Theatre, player: &Id) -> Option<Dispatch> {
+        Some(view::dispatch(known, player))
+    }
 
-fn is_battle(world: &Theatre, battle: &Id, fought: &Scenario) -> bool {
+    fn is_battle(world: &Theatre, battle: &Id, fought: &Scenario) -> bool {
         battles::is_battle(world, battle, fought)
     }
 

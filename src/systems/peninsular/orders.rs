@@ -1,10 +1,29 @@
 //! Standing orders: what a force does while its player is away.
 
+use crate::engine::Tone;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::data::Event;
 use super::forces::SECTION;
+use super::ground::{area_pick, division_pick, force_pick, only_among};
+use super::pieces::{DIVISION, Defence, Division, FORCE, Force, Orders, Player};
+use super::secrets::{in_private, require_command, staff};
+use super::{Cx, Dialog, Theatre, Verb};
+use crate::engine::{
+    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, args, text,
+};
 
 /// The cards that need no further choice, so that standing orders can play them.
 const PLAYABLE: [Event; 7] = [
-    Event::SiegeArtillery, Event::Logistics, Event::SurpriseMove, Event::Bridging, Event::JointCommand, Event::KeptItInMyPocket, Event::Ambush,
+    Event::SiegeArtillery,
+    Event::Logistics,
+    Event::SurpriseMove,
+    Event::Bridging,
+    Event::JointCommand,
+    Event::KeptItInMyPocket,
+    Event::Ambush,
 ];
 
 args! {
@@ -23,7 +42,9 @@ args! {
 
 pub fn verb() -> Verb {
     let spec = Spec::new("orders", "Leaves a force secret standing orders, which `proceed` carries out")
-        .section(SECTION).key('o').by(Authority::Owner);
+        .section(SECTION)
+        .key('o')
+        .by(Authority::Owner);
     Verb::with_dialog(spec, give_orders, suggest).offered(|world| {
         Offer::Available.provided(world.forces().any(|force| !force.veiled), "orders are secret, so use a private view")
     })
@@ -36,7 +57,8 @@ fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
         require_command(cx, force)?;
     }
     if let Some(card) = args.play.iter().find(|card| !PLAYABLE.contains(card)) {
-        let why = format!("standing orders cannot play {}; they can play {}", card.title(), text::listed(PLAYABLE, "or"));
+        let why =
+            format!("standing orders cannot play {}; they can play {}", card.title(), text::listed(PLAYABLE, "or"));
         return Err(Refusal::under(SECTION, why).into());
     }
     let leaving: Vec<Rc<Division>> = args.leave.iter().map(|id| cx.get(id)).try_collect()?;
@@ -45,13 +67,16 @@ fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
     }
     let area = |id: &Option<Id>| id.as_ref().map(|id| cx.map().area(id).map(|area| area.id.clone())).transpose();
     let (to, back, play) = (area(&args.to)?, area(&args.back)?, args.play.iter().copied().unique().collect());
-    let orders = Orders { to, attack: args.attack, defend: args.defend.unwrap_or_default(), back, leave: Vec::new(), play };
+    let orders =
+        Orders { to, attack: args.attack, defend: args.defend.unwrap_or_default(), back, leave: Vec::new(), play };
     for force in &forces {
         let leave = leaving.iter().filter(|division| division.is_in(&force.id)).map(|it| it.id.clone()).collect();
         let ordered = cx.edit::<Force>(&force.id)?;
         ordered.orders = (!args.cancel).then(|| Orders { leave, ..orders.clone() });
         ordered.will_support = args.support && !args.cancel;
-        cx.say_with(Tone::Plain, SECTION, |world| Some(format!("{force}. {}", sentence(world, &*world.find::<Force>(&force.id)?))));
+        cx.say_with(Tone::Plain, SECTION, |world| {
+            Some(format!("{force}. {}", sentence(world, &*world.find::<Force>(&force.id)?)))
+        });
     }
     Ok(Then::Done)
 }
@@ -60,7 +85,9 @@ fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
 pub fn sentence(world: &Theatre, force: &Force) -> String {
     let Some(orders) = &force.orders else { return "No standing orders.".to_owned() };
     let name = |area: &Id| world.map().name_of(area).to_owned();
-    let listed = |start: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{start} {}", text::listed(items, "and")));
+    let listed = |start: &str, items: Vec<String>| {
+        (!items.is_empty()).then(|| format!("{start} {}", text::listed(items, "and")))
+    };
     let parts = [
         Some(match orders.to.as_ref().filter(|goal| **goal != force.area) {
             Some(goal) => format!("march on {}", name(goal)),
@@ -78,7 +105,9 @@ pub fn sentence(world: &Theatre, force: &Force) -> String {
 
 /// Each value starts from the force's present orders.
 fn suggest(world: &Dialog, args: &OrdersArgs, param: ParamName) -> Suggestion {
-    let Some(force) = args.forces.first().and_then(|id| world.find::<Force>(id)).filter(|_| param != OrdersArgs::forces) else {
+    let Some(force) =
+        args.forces.first().and_then(|id| world.find::<Force>(id)).filter(|_| param != OrdersArgs::forces)
+    else {
         let forces = world.forces().filter(|force| !force.veiled).sorted_by_key(|force| force.orders.is_some());
         return Suggestion::among(forces.map(|force| force_pick(world, force)));
     };
@@ -97,7 +126,8 @@ fn suggest(world: &Dialog, args: &OrdersArgs, param: ParamName) -> Suggestion {
         OrdersArgs::leave => {
             let divisions = world.divisions_of(&force.id).into_iter().filter(|_| withdraws);
             let kept = orders.leave.iter().filter(|id| world.piece(id).is_some_and(|it| it.is_in(&force.id)));
-            only_among(divisions.map(|it| division_pick(world, &it)).collect()).starting_at(Some(kept.into_iter().join(",")))
+            only_among(divisions.map(|it| division_pick(world, &it)).collect())
+                .starting_at(Some(kept.into_iter().join(",")))
         }
         OrdersArgs::support => flag(force.will_support),
         OrdersArgs::play => {

@@ -44,8 +44,8 @@ pub struct Player {
     pub recruits: u32,
     pub drafted: u32,
     pub lost: u32,
-/// All that others know of what he has to settle in private. Only a veiled player has it.
-pub owes: bool,
+    /// All that others know of what he has to settle in private. Only a veiled player has it.
+    pub owes: bool,
     /// The viewer may not know his hand or his UI, which are blanked.
     pub veiled: bool,
 }
@@ -72,12 +72,12 @@ pub struct Force {
     /// An attrition test that it must take.
     pub test: Option<Hardship>,
     pub debts: Vec<Debt>,
-/// Without any, `proceed` waits for its player.
-pub orders: Option<Orders>,
-/// It comes to any battle of its side that it can reach, an ally's too.
-pub will_support: bool,
-/// The turn and the area of its latest failure to bring on a battle.
-pub foiled: Option<(u32, Id)>,
+    /// Without any, `proceed` waits for its player.
+    pub orders: Option<Orders>,
+    /// It comes to any battle of its side that it can reach, an ally's too.
+    pub will_support: bool,
+    /// The turn and the area of its latest failure to bring on a battle.
+    pub foiled: Option<(u32, Id)>,
     /// The viewer may not know its divisions, test, debts or orders, which are left out.
     pub veiled: bool,
 }
@@ -147,12 +147,14 @@ pub struct Division {
     pub hospital: BTreeMap<u32, u32>,
     /// Where it waits, out of play and in no force, to be brought up to strength.
     pub waits_at: Option<Id>,
-/// The UI that it has lost for good, by the player who then had it.
-pub dead: BTreeMap<Id, u32>,
+    /// The UI that it has lost for good, by the player who then had it.
+    pub dead: BTreeMap<Id, u32>,
 }
 
 impl Division {
-pub fn called(&self) -> &str { self.title() }
+    pub fn called(&self) -> &str {
+        self.title()
+    }
 
     pub fn player(&self) -> Id {
         self.side.clone().unwrap_or_default()
@@ -236,7 +238,7 @@ words! {
 pub struct Settings {
     pub siege: SiegeRule,
     pub skip_set_up: bool,
-/// The defaults of these two are how a save of format 1 was played. A new game has the others.
-pub empty_fortress: EmptyFortress,
-pub spares_set_up: bool,
+    /// The defaults of these two are how a save of format 1 was played. A new game has the others.
+    pub empty_fortress: EmptyFortress,
+    pub spares_set_up: bool,
 }

@@ -2,8 +2,19 @@
 //!
 //! Whoever gives the line need know no secret, so nothing here may refuse it because of one.
 
+use crate::engine::limits;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::battles::{Battle, Stage};
+use super::data::{Area, Event, LinkFeature};
+use super::pieces::Force;
+use super::secrets::{confide, staff};
 use super::turn::SECTION;
+use super::{Cx, Theatre, Verb, battles, events, hands, march, routes};
 use crate::battle::{Advance, END};
+use crate::engine::{Id, NotPlayed, Outcome, Refusal, Spec, Story, Then};
 
 /// Something that standing orders do not settle.
 pub enum Matter {
@@ -33,16 +44,24 @@ impl Matter {
         match self {
             Self::Card(force) => format!("{who} must move {force}, or leave him orders."),
             Self::OwedMove(force) => format!("{who} must say where {force} goes."),
-            Self::Challenge(battle) => format!("{who} must stand or withdraw at {}.", world.map().name_of(battle.area())),
-            Self::River(battle) => format!("{who} must cross the river at {}, or call off the attack.", world.map().name_of(battle.area())),
+            Self::Challenge(battle) => {
+                format!("{who} must stand or withdraw at {}.", world.map().name_of(battle.area()))
+            }
+            Self::River(battle) => {
+                format!("{who} must cross the river at {}, or call off the attack.", world.map().name_of(battle.area()))
+            }
             Self::Fight(battle) => format!("The {} must be fought. `next` deals on without it.", battle.title()),
         }
     }
 }
 
 pub fn verb() -> Verb {
-    let spec = Spec::new("proceed", "Deals on and carries out standing orders, until somebody must decide or the turn ends")
-        .section(SECTION).key('P').rolling_itself().story(Story::TimePasses);
+    let spec =
+        Spec::new("proceed", "Deals on and carries out standing orders, until somebody must decide or the turn ends")
+            .section(SECTION)
+            .key('P')
+            .rolling_itself()
+            .story(Story::TimePasses);
     Verb::new(spec, proceed)
 }
 
@@ -53,13 +72,15 @@ pub fn matters(world: &Theatre) -> Vec<Matter> {
         Stage::Challenged => battles::ordered_defence(world, &battle).is_none().then_some(Matter::Challenge(battle)),
         Stage::RiverHeld => (!battles::is_ordered_on(world, &battle)).then_some(Matter::River(battle)),
         Stage::Waiting => {
-            let is_new = campaign.has_attacked && battles::forces_of(world, &battle.attacker).iter().any(|it| world.is_acting(it));
+            let is_new = campaign.has_attacked
+                && battles::forces_of(world, &battle.attacker).iter().any(|it| world.is_acting(it));
             is_new.then_some(Matter::Fight(battle))
         }
         _ => None,
     });
     let unordered = || world.forces().filter(|force| force.orders.is_none());
-    let has_yet_to_move = |force: &&Rc<Force>| !force.garrison && march::can_march(world, force) && !campaign.marched.contains(&force.id);
+    let has_yet_to_move =
+        |force: &&Rc<Force>| !force.garrison && march::can_march(world, force) && !campaign.marched.contains(&force.id);
     battles
         .chain(unordered().filter(|force| force.owed_move.is_some()).cloned().map(Matter::OwedMove))
         .chain(unordered().filter(has_yet_to_move).cloned().map(Matter::Card))
@@ -106,7 +127,11 @@ fn report(cx: &mut Cx, matters: &[Matter]) {
 
 fn march_to_orders(cx: &mut Cx) -> Result<(), NotPlayed> {
     for id in cx.turn_state().active.clone() {
-        let Some(force) = cx.find::<Force>(&id).filter(|it| march::can_march(cx, it) && !cx.campaign().marched.contains(&id)) else { continue };
+        let Some(force) =
+            cx.find::<Force>(&id).filter(|it| march::can_march(cx, it) && !cx.campaign().marched.contains(&id))
+        else {
+            continue;
+        };
         let goal = force.orders.as_ref().and_then(|orders| cx.map().find(orders.to.as_ref()?));
         if let Some(goal) = goal.filter(|goal| goal.id != force.area) {
             march_towards(cx, &force, goal)?;
@@ -125,7 +150,9 @@ fn march_towards(cx: &mut Cx, force: &Force, goal: &Area) -> Result<(), NotPlaye
         let force = cx.get::<Force>(&force.id)?;
         let (from, link) = (cx.map().area(&force.area)?, cx.map().link(&force.area, &to.id));
         let Some(link) = link.filter(|_| force.dice > 0) else { break };
-        if let Some(why) = march::obstacle(cx, &force, from, to, link).or_else(|| march::secret_obstacle(cx, &force, from, to)) {
+        if let Some(why) =
+            march::obstacle(cx, &force, from, to, link).or_else(|| march::secret_obstacle(cx, &force, from, to))
+        {
             confide(cx, staff(cx, &force), march::SECTION, format_args!("{force} halts at {from}: {why}."));
             break;
         }

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::data::{Army, General, Rank, StartingForce};
 use super::forces::{self, SECTION};
-use super::pieces::{Division, Force, Player, spread};
+use super::pieces::{Division, EmptyFortress, Force, Player, spread};
 use super::secrets::announce;
 use super::{Cx, Theatre, divisions, sieges};
 use crate::battle::Base;
-use crate::engine::{Id, NotPlayed, Refusal, Variant};
+use crate::engine::{Id, NotPlayed, Refusal, Variant, text};
 
 /// Leaves room in an id for a number.
 const LONGEST_STEM: usize = 40;
@@ -24,8 +24,8 @@ pub fn begin(cx: &mut Cx) -> Result<(), NotPlayed> {
         return Err(Refusal::under("victory", "the campaign is won on victory points: only `turns` can be set").into());
     }
     let settings = cx.settings_mut();
-(settings.empty_fortress, settings.spares_set_up) = (EmptyFortress::Holds, true);
-for seat in &lists.players {
+    (settings.empty_fortress, settings.spares_set_up) = (EmptyFortress::Holds, true);
+    for seat in &lists.players {
         let renamed = scenario.sides.iter().find(|side| side.id == seat.id && !side.name.is_empty());
         let name = renamed.map_or(&seat.name, |side| &side.name);
         let base = Base { name: Some(name.as_str().into()), ..Base::new(seat.id.clone(), Some(&seat.id)) };
@@ -122,7 +122,7 @@ pub fn settle(cx: &mut Cx) -> Result<(), NotPlayed> {
 fn return_to_play(cx: &mut Cx, division: &Division) -> Result<(), NotPlayed> {
     let (id, waits_at) = (free_id(cx, division.title()), division.waits_at.clone().unwrap_or_default());
     let name = division.title();
-let force = new_force(cx, cx.tables().armies.army(&division.army)?, &id, &waits_at);
+    let force = new_force(cx, cx.tables().armies.army(&division.army)?, &id, &waits_at);
     let is_quiet = |id: &Id| cx.open_battles().all(|battle| battle.area() != id);
     let refuge = cx.map().nearest(&waits_at, |area| cx.is_refuge(area, force.alliance) && is_quiet(&area.id));
     let Some((area, _)) = refuge else { return Ok(()) };

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::data::Alliance;
 use super::pieces::{Division, Force, Piece, Player};
-use super::{Cx, Theatre};
+use super::{Cx, Theatre, recruits};
 use crate::engine::{Audience, Id, NotPlayed, Refusal, Variant, Viewer, text};
 
 /// The players of these armies.
@@ -38,12 +38,20 @@ pub fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
         Piece::Player(player) if !Audience::player(&player.id).includes(viewer) => {
             let Player { base, alliance, vp, bonus_rolls, .. } = Player::clone(player);
             let owes = owes(world, player);
-*piece = Player { base, alliance, vp, bonus_rolls, owes, veiled: true, ..Player::default() }.into_piece();
+            *piece = Player { base, alliance, vp, bonus_rolls, owes, veiled: true, ..Player::default() }.into_piece();
         }
         Piece::Force(force) if !staff(world, force).includes(viewer) => {
             let is_ally = matches!(viewer, Viewer::Player(id) if world.find::<Player>(id).is_some_and(|it| it.alliance == force.alliance));
-let will_support = force.will_support && is_ally;
-*piece = Force { test: None, debts: Vec::new(), orders: None, will_support, veiled: true, ..Force::clone(force) }.into_piece();
+            let will_support = force.will_support && is_ally;
+            *piece = Force {
+                test: None,
+                debts: Vec::new(),
+                orders: None,
+                will_support,
+                veiled: true,
+                ..Force::clone(force)
+            }
+            .into_piece();
         }
         Piece::Battle(battle) if !battle.tolls.is_empty() => Rc::make_mut(battle).tolls.clear(),
         _ => {}

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::data::{Alliance, Area, Feature};
 use super::ground::{area_pick, force_pick};
-use super::pieces::{FORCE, Force};
-use super::secrets::{announce, in_private, require_command, staff};
+use super::pieces::{EmptyFortress, FORCE, Force};
+use super::secrets::{announce, in_private, require_command, require_side, staff};
 use super::{Cx, Dialog, Theatre, Verb, divisions, forces, march, points};
 use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args};
 
@@ -33,14 +33,18 @@ args! {
 }
 
 pub fn verbs() -> [Verb; 3] {
-    let yield_spec = Spec::new("yield", "Gives up a besieged fortress that has no force in it").section(SECTION).by(Authority::Anyone);
+    let yield_spec = Spec::new("yield", "Gives up a besieged fortress that has no force in it")
+        .section(SECTION)
+        .by(Authority::Anyone);
     let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
     let garrison_spec = spec("garrison", "Puts a force within the walls of its fortress, or brings it out");
     let surrender_spec = spec("surrender", "Gives up a besieged fortress, on terms agreed between the players");
     [
-Verb::with_dialog(yield_spec, give_up, |world, _, _| Suggestion::among(could_yield(world).map(area_pick)))
-    .offered(|world| Offer::Available.provided(could_yield(world).next().is_some(), "no empty fortress is besieged")),
-Verb::with_dialog(garrison_spec, garrison, |world, _, _| {
+        Verb::with_dialog(yield_spec, give_up, |world, _, _| Suggestion::among(could_yield(world).map(area_pick)))
+            .offered(|world| {
+                Offer::Available.provided(could_yield(world).next().is_some(), "no empty fortress is besieged")
+            }),
+        Verb::with_dialog(garrison_spec, garrison, |world, _, _| {
             Suggestion::among(could_garrison(world).iter().map(|it| force_pick(world, it)))
         })
         .offered(|world| {
@@ -188,7 +192,8 @@ pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), 
             None => divisions::take_prisoner(cx, &force)?,
         }
     }
-    fall(cx, area) }
+    fall(cx, area)
+}
 
 pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), NotPlayed> {
     if is_defended(cx, area) { Ok(()) } else { fall(cx, area) }

@@ -1,7 +1,19 @@
 //! New forces: who leads them, and what they take from the force that they leave.
 
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::data::{General, Rank};
 use super::forces::{self, SECTION, origin, why_busy};
+use super::ground::division_pick;
+use super::pieces::{DIVISION, Division, Force};
+use super::secrets::{announce, confide, require_command, staff};
+use super::{Cx, Dialog, Theatre, Verb, roster};
 use crate::battle::Base;
+use crate::engine::{
+    Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant, args, text,
+};
 
 args! {
     struct SplitArgs {
@@ -12,7 +24,10 @@ args! {
 }
 
 pub fn verb() -> Verb {
-    let spec = Spec::new("split", "Makes a new force of some of a force's divisions").section(SECTION).key('s').by(Authority::Owner);
+    let spec = Spec::new("split", "Makes a new force of some of a force's divisions")
+        .section(SECTION)
+        .key('s')
+        .by(Authority::Owner);
     Verb::with_dialog(spec, split, suggest_split)
         .offered(|world| forces::offer(world, &could_split(world), "no force in this view can split"))
 }
@@ -83,9 +98,22 @@ pub fn detach(
     if cx.is_acting(from) && home.is_none() {
         cx.turn_state_mut().active.push(id.clone());
     }
-    let (area, came_from, dice) = (from.area.clone(), from.came_from.clone(), if home.is_none() { from.dice } else { 0 });
+    let (area, came_from, dice) =
+        (from.area.clone(), from.came_from.clone(), if home.is_none() { from.dice } else { 0 });
     let Force { alliance, garrison, has_forced_march, .. } = *from;
-    let force = Force { base, army, alliance, area, came_from, garrison, generals, leader, dice, has_forced_march, ..Force::default() };
+    let force = Force {
+        base,
+        army,
+        alliance,
+        area,
+        came_from,
+        garrison,
+        generals,
+        leader,
+        dice,
+        has_forced_march,
+        ..Force::default()
+    };
     announce(cx, SECTION, format_args!("{force} parts from {from}, with a force of his own."));
     let knowers = staff(cx, &force);
     confide(cx, knowers, SECTION, format_args!("{force} has the divisions of {}.", text::listed(leaving, "and")));

@@ -1,13 +1,16 @@
 //! The turn: the activation deck, and what each card sets going.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use super::battles::Duty;
+use super::battles::{Battle, Duty, Stage};
 use super::data::{Army, Decks, Does, OtherCard};
 use super::pieces::{Force, GREEN_PIN};
 use super::rolls::Roller;
 use super::{
-    Cx, Theatre, Verb, attrition, divisions, events, march, offer_if, points, recruits, roster, sieges, supply,
+    Cx, Theatre, Verb, attrition, battles, divisions, hands, march, offer_if, points, recruits, roster, sieges,
+    supply,
 };
 use crate::battle::{Card, END, Moment};
 use crate::engine::{Authority, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text};
@@ -132,8 +135,8 @@ fn dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
 
 fn end_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
     if !(cx.is_set_up_turn() && cx.settings().spares_set_up) {
-attrition::call_end_of_turn_tests(cx)?;
-}
+        attrition::call_end_of_turn_tests(cx)?;
+    }
     if cx.turn_state().over.is_none() && cx.scenario().victory.turns.is_some_and(|last| cx.turn_state().turn >= last) {
         points::finish_on_points(cx)?;
     }
@@ -156,7 +159,7 @@ fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
         force.owed_move.take_if(|owed_move| owed_move.duty != Duty::Retreat);
     }
     let is_news = |battle: &&Rc<Battle>| battle.stage != Stage::Waiting || cx.campaign().has_attacked;
-for battle in cx.open_battles().filter(is_news).cloned().collect_vec() {
+    for battle in cx.open_battles().filter(is_news).cloned().collect_vec() {
         cx.caution(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
     }
     let campaign = cx.campaign_mut();

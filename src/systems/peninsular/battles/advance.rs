@@ -5,12 +5,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    AFTER, Battle, BattleArgs, Duty, OwedMove, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, spec,
+    AFTER, Battle, BattleArgs, Duty, OwedMove, SECTION, Stage, Verdict, at_stage, battle_pick, forces_of, retreat, spec,
 };
 use crate::engine::{
     Arg, Authority, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, args, text,
 };
-use crate::systems::peninsular::data::{Area, Path};
+use crate::systems::peninsular::data::{Alliance, Area, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, require_command, require_part, require_side};
@@ -34,7 +34,9 @@ args! {
 pub fn verbs() -> [Verb; 3] {
     let advance_spec = spec("advance", "Moves the winners into the defending area").section(AFTER);
     let pursue_spec = Spec::new("pursue", "Rolls for a winner's move after the battle; given again, moves it")
-        .section(AFTER).by(Authority::Owner).choice(retreat::ENDS, "Where it ends, if `ask` is given");
+        .section(AFTER)
+        .by(Authority::Owner)
+        .choice(retreat::ENDS, "Where it ends, if `ask` is given");
     let follow_spec = Spec::new("follow", "Moves a supporter to the area that it named, after a withdrawal")
         .section(SECTION)
         .by(Authority::Owner);
@@ -43,8 +45,14 @@ pub fn verbs() -> [Verb; 3] {
             .offered(|world| offer_if(!won(world).is_empty(), "no battle waits for this")),
         Verb::with_dialog(pursue_spec, pursue, suggest_pursue)
             .offered(|world| offer_if(!with_duty(world, is_pursuit).is_empty(), "no force has just won a battle")),
-        Verb::with_dialog(follow_spec, follow, |world, _, param| if param == FollowArgs::force { Suggestion::among(with_duty(world, is_following)) } else { Suggestion::default() })
-            .offered(|world| offer_if(!with_duty(world, is_following).is_empty(), "no enemy has just withdrawn")),
+        Verb::with_dialog(follow_spec, follow, |world, _, param| {
+            if param == FollowArgs::force {
+                Suggestion::among(with_duty(world, is_following))
+            } else {
+                Suggestion::default()
+            }
+        })
+        .offered(|world| offer_if(!with_duty(world, is_following).is_empty(), "no enemy has just withdrawn")),
     ]
 }
 
@@ -98,8 +106,8 @@ fn advance(cx: &mut Cx, args: &BattleArgs) -> Outcome {
 }
 
 pub fn take_ground(cx: &mut Cx, battle: &Battle, winner: Alliance) -> Outcome {
-let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
-cx.edit::<Battle>(&battle.id)?.stage = Stage::Over;
+    let (area, rules) = (cx.map().area(battle.area())?, &cx.figures().aftermath);
+    cx.edit::<Battle>(&battle.id)?.stage = Stage::Over;
     let is_attacker = winner == battle.attacker.alliance;
     if battle.is_assault && is_attacker {
         sieges::capitulate(cx, area, None)?;
@@ -148,14 +156,15 @@ fn pursue(cx: &mut Cx, args: &PursueArgs) -> Outcome {
     let (paths, reach) = (pursuits(cx, &force, areas), text::counted(areas, "area", "areas"));
     cx.fact("areas", areas);
     let mut goal = args.area.clone();
-if args.ask && goal.is_none() && !paths.is_empty() {
-    let ends = paths.iter().filter_map(|path| path.last().copied()).chain([cx.map().area(&force.area)?]).collect_vec();
-    let picks = ends.iter().copied().map(area_pick).collect_vec();
-    let place = cx.choose(AFTER, retreat::ENDS, &format!("Where does {force} go, within {reach}?"), &picks)?;
-    goal = ends.get(place).map(|area| area.id.clone());
-}
-let Some(goal) = goal.as_ref().filter(|goal| **goal != force.area) else {
-if owed_move.areas.is_none() && !paths.is_empty() && goal.is_none() {
+    if args.ask && goal.is_none() && !paths.is_empty() {
+        let ends =
+            paths.iter().filter_map(|path| path.last().copied()).chain([cx.map().area(&force.area)?]).collect_vec();
+        let picks = ends.iter().copied().map(area_pick).collect_vec();
+        let place = cx.choose(AFTER, retreat::ENDS, &format!("Where does {force} go, within {reach}?"), &picks)?;
+        goal = ends.get(place).map(|area| area.id.clone());
+    }
+    let Some(goal) = goal.as_ref().filter(|goal| **goal != force.area) else {
+        if owed_move.areas.is_none() && !paths.is_empty() && goal.is_none() {
             cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove { areas: Some(areas), ..owed_move });
             cx.remind(AFTER, format_args!("{force} may go up to {reach}: `pursue` again to say where."));
         } else {
@@ -177,9 +186,9 @@ if owed_move.areas.is_none() && !paths.is_empty() && goal.is_none() {
 
 fn suggest_pursue(world: &Dialog, args: &PursueArgs, param: ParamName) -> Suggestion {
     if param == PursueArgs::ask {
-    return retreat::suggest_ask(world.find::<Force>(&args.force).as_deref());
-}
-let Some(force) = world.find::<Force>(&args.force).filter(|_| param == PursueArgs::area) else {
+        return retreat::suggest_ask(world.find::<Force>(&args.force).as_deref());
+    }
+    let Some(force) = world.find::<Force>(&args.force).filter(|_| param == PursueArgs::area) else {
         return Suggestion::among(with_duty(world, is_pursuit));
     };
     let paths = pursuits(world, &force, force.owed_move.as_ref().and_then(|owed_move| owed_move.areas).unwrap_or(0));
@@ -189,8 +198,8 @@ let Some(force) = world.find::<Force>(&args.force).filter(|_| param == PursueArg
 fn follow(cx: &mut Cx, args: &FollowArgs) -> Outcome {
     let (force, owed_move) = with_owed_move(cx, &args.force, is_following, "has no withdrawal to follow up")?;
     if args.stay {
-cx.explain(SECTION, format_args!("{force} stays at {}.", cx.map().name_of(&force.area)));
-} else if let Duty::Follow(area) = &owed_move.duty {
+        cx.explain(SECTION, format_args!("{force} stays at {}.", cx.map().name_of(&force.area)));
+    } else if let Duty::Follow(area) = &owed_move.duty {
         enter(cx, &[force], cx.map().area(area)?)?;
     }
     Ok(Then::Done)

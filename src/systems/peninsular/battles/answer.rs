@@ -5,17 +5,15 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    Battle, BattleArgs, Duty, OwedMove, River, Role, SECTION, Stage, advance, at_stage, attack, battle_pick,
-    concentrate, forces_of, offer_at, retreat, spec, suggest_at,
+    Battle, BattleArgs, River, SECTION, Stage, Unfought, at_stage, attack, battle_pick,
+    concentrate, forces_of, offer_at, spec, suggest_at,
 };
 use crate::engine::{
-    Arg, Die, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Suggestion, Then, args, text, words,
+    Arg, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Suggestion, Then, args, text, words,
 };
-use crate::systems::peninsular::data::{Area, Event, Path};
-use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
-use crate::systems::peninsular::pieces::{BATTLE, FORCE, Force};
-use crate::systems::peninsular::secrets::{announce, in_private, require_part, require_side, staff};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
+use crate::systems::peninsular::pieces::{BATTLE, Force};
+use crate::systems::peninsular::secrets::{require_part, require_side};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, offer_if};
 
 words! {
     enum Crossing { PressOn = "press-on", CallOff = "call-off" }
@@ -36,18 +34,16 @@ args! {
     }
 }
 
-
 pub fn verbs() -> [Verb; 3] {
     let claim_spec = spec("claim", "The defender tries to hold a major river");
     let cross_spec = spec("cross", "The attacker's answer to a held river, if he does not play Bridging");
-    
+
     [
         Verb::with_dialog(claim_spec, claim, |world, _, _| Suggestion::among(unclaimed(world)))
             .offered(|world| offer_if(!unclaimed(world).is_empty(), "no attack comes over a river")),
         Verb::with_dialog(cross_spec, cross, suggest_cross).offered(|world| offer_at(world, Stage::RiverHeld)),
         Verb::with_dialog(spec("stand", "The defender accepts battle").key('d'), stand, suggest_stand)
             .offered(|world| offer_at(world, Stage::Challenged)),
-        
     ]
 }
 
@@ -72,8 +68,8 @@ fn claim(cx: &mut Cx, args: &BattleArgs) -> Outcome {
 }
 
 pub fn claim_river(cx: &mut Cx, battle: &Battle) -> Outcome {
-let rules = &cx.figures().attack;
-let is_held = cx.test(SECTION, "to claim the river", &battle.id, Die::D6.one().at_least(rules.river_needs))?;
+    let rules = &cx.figures().attack;
+    let is_held = cx.test(SECTION, "to claim the river", &battle.id, Die::D6.one().at_least(rules.river_needs))?;
     cx.fact("result", if is_held { "held" } else { "lost" });
     if !is_held {
         cx.edit::<Battle>(&battle.id)?.river = River::Absent;
@@ -99,7 +95,7 @@ fn cross(cx: &mut Cx, args: &CrossArgs) -> Outcome {
         Crossing::PressOn => press_on(cx, &battle)?,
         Crossing::CallOff => {
             let record = cx.edit::<Battle>(&battle.id)?;
-(record.stage, record.unfought) = (Stage::Over, Some(Unfought::CalledOff));
+            (record.stage, record.unfought) = (Stage::Over, Some(Unfought::CalledOff));
             cx.explain(SECTION, format_args!("The attacker calls off the battle {battle}."));
         }
     }
@@ -138,8 +134,8 @@ fn stand(cx: &mut Cx, args: &StandArgs) -> Outcome {
 
 /// The defenders and their supporters, whom `battle` now lists, accept it.
 pub fn accept(cx: &mut Cx, mut battle: Battle) -> Outcome {
-let (id, side) = (battle.id.clone(), battle.defender.alliance);
-concentrate::close_lists(cx, &mut battle);
+    let (id, side) = (battle.id.clone(), battle.defender.alliance);
+    concentrate::close_lists(cx, &mut battle);
     for id in battle.defender.force_ids() {
         cx.edit::<Force>(id)?.owed_move = None;
     }
@@ -162,8 +158,3 @@ fn suggest_stand(world: &Dialog, args: &StandArgs, param: ParamName) -> Suggesti
         None => Suggestion::relevant_if(false),
     }
 }
-
-
-
-
-

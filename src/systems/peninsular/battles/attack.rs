@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Battle, Contingent, Host, River, SECTION, Stage, concentrate};
+use super::{Battle, Contingent, Host, River, Role, SECTION, concentrate};
 use crate::battle::Base;
 use crate::engine::{
-    Arg, Authority, Id, Modifiers, NotPlayed, Outcome, ParamName, Refusal, Spec, Suggestion, Then, Variant, args,
+    Arg, Authority, Id, Modifiers, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant, args,
 };
 use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Rank};
 use crate::systems::peninsular::ground::{area_pick, force_pick};
@@ -91,9 +91,9 @@ fn attack(cx: &mut Cx, args: &AttackArgs) -> Outcome {
 
 /// Rolls to bring on a battle that has been drafted.
 pub fn attempt(cx: &mut Cx, battle: Battle, main: &Force, leading: &[Rc<Force>]) -> Outcome {
-let area = cx.map().area(battle.area())?;
-use_attempt(cx)?;
-let (rules, mut modifiers) = (&cx.figures().attack, Modifiers::default());
+    let area = cx.map().area(battle.area())?;
+    use_attempt(cx)?;
+    let (rules, mut modifiers) = (&cx.figures().attack, Modifiers::default());
     let leader = leading.iter().map(|force| &force.leader).min().unwrap_or(&main.leader);
     modifiers.add_if(area.is_open(), &rules.open);
     modifiers.add_if(leader.gifted, &rules.gifted);
@@ -107,7 +107,7 @@ let (rules, mut modifiers) = (&cx.figures().attack, Modifiers::default());
         open(cx, battle)?;
     } else {
         cx.edit::<Force>(&main.id)?.foiled = Some((cx.turn_state().turn, area.id.clone()));
-cx.explain(SECTION, format_args!("{main} fails to bring the enemy to battle."));
+        cx.explain(SECTION, format_args!("{main} fails to bring the enemy to battle."));
     }
     Ok(Then::Done)
 }
@@ -187,7 +187,8 @@ pub fn draft_assault(world: &Theatre, force: &Force, area: &Area) -> Battle {
 pub fn could_join_assault(world: &Theatre, force: &Force) -> Vec<Pick> {
     let area = world.map().find(&force.area).filter(|area| !world.garrison_of(&area.id).is_empty());
     let Some(battle) = area.map(|area| draft_assault(world, force, area)) else { return Vec::new() };
-    let friends = world.forces().filter(|it| concentrate::why_not(world, &battle, force.alliance, it, Role::Support).is_none());
+    let friends =
+        world.forces().filter(|it| concentrate::why_not(world, &battle, force.alliance, it, Role::Support).is_none());
     friends.map(|friend| force_pick(world, friend)).collect()
 }
 

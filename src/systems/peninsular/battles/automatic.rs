@@ -1,5 +1,18 @@
 //! A battle's steps, as far as standing orders and the dice can take it.
 
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{
+    Battle, Duty, River, Role, Stage, Verdict, advance, answer, attack, concentrate, deploy, forces_of, retreat, ways,
+    withdraw,
+};
+use crate::engine::{Id, NotPlayed, Outcome, Then};
+use crate::systems::peninsular::data::{Alliance, Area, Event, Path};
+use crate::systems::peninsular::pieces::{Defence, Division, Force, Orders, total};
+use crate::systems::peninsular::{Cx, Theatre, events, hands, sieges};
+
 /// How the defenders' orders answer a challenge. The senior leader's decide for them all.
 pub fn ordered_defence(world: &Theatre, battle: &Battle) -> Option<Orders> {
     answer::defenders(world, battle).first()?.orders.clone().filter(|orders| orders.defend != Defence::Ask)
@@ -69,8 +82,10 @@ fn defend(cx: &mut Cx, battle: &Battle, orders: &Orders) -> Outcome {
 /// Leaves the divisions that a force's orders name, if the fortress has room for them all.
 fn leave_garrison(cx: &mut Cx, force: &Rc<Force>) -> Result<(), NotPlayed> {
     let is_named = |it: &Rc<Division>| force.orders.as_ref().is_some_and(|orders| orders.leave.contains(&it.id));
-    let (divisions, area) = (cx.divisions_of(&force.id).into_iter().filter(is_named).collect_vec(), cx.map().area(&force.area)?);
-    if divisions.is_empty() || total(divisions.iter().map(|it| it.strength)) > sieges::room_in(cx, area, force.alliance) {
+    let (divisions, area) =
+        (cx.divisions_of(&force.id).into_iter().filter(is_named).collect_vec(), cx.map().area(&force.area)?);
+    if divisions.is_empty() || total(divisions.iter().map(|it| it.strength)) > sieges::room_in(cx, area, force.alliance)
+    {
         return Ok(());
     }
     let garrison = withdraw::set_apart(cx, force, &divisions)?;
@@ -80,12 +95,16 @@ fn leave_garrison(cx: &mut Cx, force: &Rc<Force>) -> Result<(), NotPlayed> {
 /// The forces whose orders bring them to a battle.
 fn volunteers(world: &Theatre, battle: &Battle, side: Alliance) -> Vec<Id> {
     let willing = world.forces().filter(|force| force.will_support && !force.garrison);
-    willing.filter(|it| concentrate::why_not(world, battle, side, it, Role::Support).is_none()).map(|it| it.id.clone()).collect()
+    willing
+        .filter(|it| concentrate::why_not(world, battle, side, it, Role::Support).is_none())
+        .map(|it| it.id.clone())
+        .collect()
 }
 
 /// The beaten who have orders retreat, and once all have gone the winners advance.
 fn follow_up(cx: &mut Cx, battle: &Battle) -> Outcome {
-    let is_beaten = |force: &Force| force.owed_move.as_ref().is_some_and(|it| it.battle == battle.id && it.duty == Duty::Retreat);
+    let is_beaten =
+        |force: &Force| force.owed_move.as_ref().is_some_and(|it| it.battle == battle.id && it.duty == Duty::Retreat);
     for force in cx.forces_where(is_beaten) {
         if let Some(orders) = &force.orders {
             retreat::towards(cx, &force, orders.back.as_ref())?;
@@ -106,10 +125,13 @@ pub fn attack_to_orders(cx: &mut Cx) -> Result<bool, NotPlayed> {
             attack::assault(cx, &force, &volunteers(cx, &battle, force.alliance))?;
             return Ok(true);
         }
-        let nearness = |area: &&Area| orders.to.as_ref().and_then(|goal| cx.map().nearest(&area.id, |it| it.id == *goal)).map(|(_, links)| links);
+        let nearness = |area: &&Area| {
+            orders.to.as_ref().and_then(|goal| cx.map().nearest(&area.id, |it| it.id == *goal)).map(|(_, links)| links)
+        };
         if let Some(area) = attack::targets(cx, &force).into_iter().filter(|_| orders.attack).min_by_key(nearness) {
             let is_alongside = |it: &Force| {
-                it.id != force.id && (&it.army, &it.area, it.garrison) == (&force.army, &force.area, force.garrison)
+                it.id != force.id
+                    && (&it.army, &it.area, it.garrison) == (&force.army, &force.area, force.garrison)
                     && it.orders.as_ref().is_some_and(|orders| orders.attack)
                     && cx.battle_of(it).is_none()
             };

@@ -61,8 +61,8 @@ pub fn name_supporters(cx: &Cx, named: Supporters, battle: &mut Battle, alliance
                 return Err(Refusal::under(SECTION, why));
             }
             if !force.will_support {
-require_part(cx, &[force])?;
-}
+                require_part(cx, &[force])?;
+            }
             battle.host_mut(alliance).forces.push(Contingent { force: id.clone(), role, ..Contingent::default() });
         }
     }
@@ -97,19 +97,20 @@ pub fn close_lists(world: &Theatre, battle: &mut Battle) {
     };
     let pinned = battle.hosts().into_iter().flat_map(Host::force_ids).filter(|id| is_pinned(id)).cloned().collect_vec();
     for contingent in battle.attacker.forces.iter_mut().chain(&mut battle.defender.forces) {
-        contingent.is_pinned = contingent.role != Role::Leading && pinned.contains(&contingent.force); }
-let has_supporters = battle.hosts().iter().flat_map(|host| &host.forces).any(|it| it.role != Role::Leading);
-battle.stage = if has_supporters { Stage::Concentrating } else { Stage::Deploying };
+        contingent.is_pinned = contingent.role != Role::Leading && pinned.contains(&contingent.force);
+    }
+    let has_supporters = battle.hosts().iter().flat_map(|host| &host.forces).any(|it| it.role != Role::Leading);
+    battle.stage = if has_supporters { Stage::Concentrating } else { Stage::Deploying };
 }
 
 fn concentrate(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     let battle = at_stage(cx, &args.battle, Stage::Concentrating)?;
-require_part(cx, &combatants(cx, &battle))?;
-roll_arrivals(cx, &battle)
+    require_part(cx, &combatants(cx, &battle))?;
+    roll_arrivals(cx, &battle)
 }
 
 pub fn roll_arrivals(cx: &mut Cx, before: &Battle) -> Outcome {
-let mut battle = before.clone();
+    let mut battle = before.clone();
     for host in [&mut battle.attacker, &mut battle.defender] {
         let main_army = host.force_ids().find_map(|id| cx.find::<Force>(id)).map(|force| force.army.clone());
         let is_joint = host.cards.contains(&Event::JointCommand);

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{
-    Arm, Arrival, Battle, BattleArgs, Host, SECTION, Stage, at_stage, combatants, offer_at, order, spec, suggest_at,
+    Arm, Arrival, Battle, BattleArgs, Host, SECTION, Stage, at_stage, combatants, guns, offer_at, order, spec,
+    suggest_at,
 };
 use crate::engine::{DiceRow, Die, Id, Modifiers, NotPlayed, Outcome, Roll, Then};
 use crate::systems::peninsular::data::{Event, Rank};
@@ -20,20 +21,20 @@ pub fn verb() -> Verb {
 
 fn deploy(cx: &mut Cx, args: &BattleArgs) -> Outcome {
     let battle = at_stage(cx, &args.battle, Stage::Deploying)?;
-require_part(cx, &combatants(cx, &battle))?;
-lay_out(cx, &battle)
+    require_part(cx, &combatants(cx, &battle))?;
+    lay_out(cx, &battle)
 }
 
 pub fn lay_out(cx: &mut Cx, before: &Battle) -> Outcome {
-let mut battle = before.clone();
+    let mut battle = before.clone();
     let (mut dice, mut formations) = (cx.stream(format_args!("order of battle {battle}")), 0);
     for host in [&mut battle.attacker, &mut battle.defender] {
         let Some(force) = commanding(cx, host) else { continue };
         (host.commander, host.player) = (force.leader.clone(), force.player());
         host.formations = order::draw_up(cx, host, &force, formations, &mut dice)?;
         guns::place(cx, &before.id, host, &guns::proposal(cx, host));
-order::number(cx, host);
-formations += host.formations.len();
+        order::number(cx, host);
+        formations += host.formations.len();
     }
     let better = roll_commanders(cx, &mut battle)?;
     battle.deployment = roll_for_ground(cx, &battle, better)?;
@@ -42,9 +43,12 @@ formations += host.formations.len();
     for sentence in battle.hosts().map(strength).iter().chain(&battle.deployment) {
         cx.instruct(SECTION, sentence);
     }
-    cx.remind(SECTION, "This order of battle is a proposal: each player may `form` his units and place his `batteries`.");
-battle.stage = Stage::Waiting;
-*cx.edit::<Battle>(&before.id)? = battle;
+    cx.remind(
+        SECTION,
+        "This order of battle is a proposal: each player may `form` his units and place his `batteries`.",
+    );
+    battle.stage = Stage::Waiting;
+    *cx.edit::<Battle>(&before.id)? = battle;
     Ok(Then::Done)
 }
 

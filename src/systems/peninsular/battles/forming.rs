@@ -1,7 +1,18 @@
 //! The players' own orders of battle: their units, and who stays out.
 
-use super::guns::Placing;
-use super::spec;
+use itertools::Itertools;
+
+use super::{
+    Arm, Arrival, Battle, DeployedFormation, Host, SECTION, Stage, Unit, at_stage, deploy, guns, offer_at, order,
+    sheet, spec, suggest_at,
+};
+use crate::engine::{
+    Arg, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Suggestion, Then, Viewer, args, limits, text,
+};
+use crate::systems::peninsular::data::Alliance;
+use crate::systems::peninsular::pieces::{BATTLE, Division, Force, spread, total};
+use crate::systems::peninsular::secrets::{announce, division_staff, in_private};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb};
 
 args! {
     struct FormArgs {
@@ -10,8 +21,6 @@ args! {
         units: String = Arg::word("The UI of each unit, such as 5,5,3, or none if it stays out"),
     }
 }
-
-
 
 pub fn verb() -> Verb {
     let spec = spec("form", "Forms a division's or the cavalry's units, or keeps a division out").key('f');
@@ -27,7 +36,9 @@ pub fn owner_of(world: &Theatre, host: &Host, formation: &DeployedFormation) -> 
 
 pub fn require_player(cx: &mut Cx, owner: &Id) -> Result<(), NotPlayed> {
     match cx.viewer() {
-        Viewer::Player(player) if player != owner => cx.forbid(SECTION, format_args!("that is for {} to arrange", cx.title_of(owner))),
+        Viewer::Player(player) if player != owner => {
+            cx.forbid(SECTION, format_args!("that is for {} to arrange", cx.title_of(owner)))
+        }
         _ => Ok(()),
     }
 }
@@ -37,7 +48,8 @@ fn candidates(world: &Theatre, host: &Host, viewer: &Viewer) -> Vec<DeployedForm
     let coming = host.forces.iter().filter(|contingent| contingent.arrival != Arrival::Never);
     let divisions = coming.flat_map(|it| world.divisions_of(&it.force).into_iter().map(move |division| (division, it)));
     let idle = divisions.filter(|(division, _)| {
-        division_staff(world, division).includes(viewer) && host.formations.iter().all(|it| it.division.as_ref() != Some(&division.id))
+        division_staff(world, division).includes(viewer)
+            && host.formations.iter().all(|it| it.division.as_ref() != Some(&division.id))
     });
     host.formations.iter().cloned().chain(idle.map(|(division, it)| order::of_division(&division, it))).collect()
 }
@@ -51,10 +63,19 @@ fn word_for(formation: &DeployedFormation) -> &Id {
     formation.division.as_ref().filter(|_| formation.id.is("")).unwrap_or(&formation.id)
 }
 
-fn find(world: &Theatre, battle: &Battle, word: &Id, viewer: &Viewer) -> Result<(Alliance, DeployedFormation), Refusal> {
-    let all = battle.hosts().into_iter().flat_map(|host| candidates(world, host, viewer).into_iter().map(|it| (host.alliance, it)));
+fn find(
+    world: &Theatre,
+    battle: &Battle,
+    word: &Id,
+    viewer: &Viewer,
+) -> Result<(Alliance, DeployedFormation), Refusal> {
+    let all = battle
+        .hosts()
+        .into_iter()
+        .flat_map(|host| candidates(world, host, viewer).into_iter().map(|it| (host.alliance, it)));
     let all = all.collect_vec();
-    let unknown = || text::unknown("formation in this battle", word.as_str(), all.iter().map(|(_, it)| word_for(it).as_str()));
+    let unknown =
+        || text::unknown("formation in this battle", word.as_str(), all.iter().map(|(_, it)| word_for(it).as_str()));
     all.iter().find(|(_, formation)| is_called(formation, word)).cloned().ok_or_else(|| Refusal::new(unknown()))
 }
 
@@ -63,7 +84,9 @@ fn read_sizes(text: &str) -> Result<Vec<u32>, Refusal> {
         return Ok(Vec::new());
     }
     let sizes = text.split(',').map(|size| size.trim().parse().ok().filter(|size| (1..=limits::AMOUNT).contains(size)));
-    sizes.collect::<Option<_>>().ok_or_else(|| Refusal::new(format!("`units` takes the UI of each, such as 5,5,3, or none, not `{text}`")))
+    sizes
+        .collect::<Option<_>>()
+        .ok_or_else(|| Refusal::new(format!("`units` takes the UI of each, such as 5,5,3, or none, not `{text}`")))
 }
 
 fn form(cx: &mut Cx, args: &FormArgs) -> Outcome {
@@ -111,7 +134,10 @@ fn check_sizes(cx: &mut Cx, host: &Host, formation: &DeployedFormation, sizes: &
         return refuse(format!("{division} has {} UI ready, not {ui}", division.ready()));
     }
     if foot > rules.most_a_side {
-        return refuse(format!("at most {} UI of infantry fight, and that makes {foot}: first make another division smaller", rules.most_a_side));
+        return refuse(format!(
+            "at most {} UI of infantry fight, and that makes {foot}: first make another division smaller",
+            rules.most_a_side
+        ));
     }
     Ok(())
 }
@@ -134,7 +160,12 @@ fn resize(cx: &Cx, battle: &Id, formation: &mut DeployedFormation, sizes: &[u32]
         formation.diced.push((unit.arm, unit.name));
     }
     formation.units.retain(|unit| unit.arm == Arm::Artillery);
-    let units = sizes.iter().zip(&formation.diced).map(|(&ui, (arm, name))| Unit { arm: *arm, ui, name: name.clone(), ..Unit::default() });
+    let units = sizes.iter().zip(&formation.diced).map(|(&ui, (arm, name))| Unit {
+        arm: *arm,
+        ui,
+        name: name.clone(),
+        ..Unit::default()
+    });
     formation.units.splice(..0, units);
     Ok(())
 }
@@ -163,7 +194,9 @@ pub fn adopt(cx: &mut Cx, mut battle: Battle, side: Alliance) -> Outcome {
     if host.ui_of(&[Arm::Infantry]) == 0 {
         return Err(Refusal::under(SECTION, "somebody has to fight").into());
     }
-    let is_new = |it: &&DeployedFormation| before.host(side).formations.iter().all(|old| old.id != it.id || old.units != it.units);
+    let is_new = |it: &&DeployedFormation| {
+        before.host(side).formations.iter().all(|old| old.id != it.id || old.units != it.units)
+    };
     for formation in host.formations.iter().filter(is_new) {
         announce(cx, SECTION, sheet::formation_line(formation));
     }
@@ -179,11 +212,16 @@ fn suggest_form(world: &Dialog, args: &FormArgs, param: ParamName) -> Suggestion
     if param == FormArgs::formation {
         let all = battle.hosts().into_iter().flat_map(|host| candidates(world, host, &Viewer::Umpire));
         let own_first = all.sorted_by_key(|it| world.find::<Force>(&it.force).is_none_or(|force| force.veiled));
-        return Suggestion::among(own_first.map(|it| Pick::new(word_for(&it)).label(format_args!("{} {}", it.name, sizes_of(&it)))));
+        return Suggestion::among(
+            own_first.map(|it| Pick::new(word_for(&it)).label(format_args!("{} {}", it.name, sizes_of(&it)))),
+        );
     }
-    let Ok((_, formation)) = find(world, &battle, &args.formation, &Viewer::Umpire) else { return Suggestion::default() };
+    let Ok((_, formation)) = find(world, &battle, &args.formation, &Viewer::Umpire) else {
+        return Suggestion::default();
+    };
     let ready = formation.division.as_ref().and_then(|id| world.find::<Division>(id)).map(|division| division.ready());
-    let (rules, amounts) = (&world.figures().order, [formation.ui()].into_iter().chain(ready).filter(|ui| *ui > 0).unique());
+    let (rules, amounts) =
+        (&world.figures().order, [formation.ui()].into_iter().chain(ready).filter(|ui| *ui > 0).unique());
     let evenly = amounts.flat_map(|ui| {
         let ui = ui.min(rules.most_a_side);
         (ui.div_ceil(rules.largest_unit)..=ui / rules.smallest_unit).map(move |units| spread(ui, units).join(","))
@@ -195,7 +233,3 @@ fn suggest_form(world: &Dialog, args: &FormArgs, param: ParamName) -> Suggestion
 pub fn sizes_of(formation: &DeployedFormation) -> String {
     if formation.ui() == 0 { "stays out".to_owned() } else { formation.troops().map(|unit| unit.ui).join(",") }
 }
-
-
-
-

@@ -1,5 +1,12 @@
 //! How many guns a side has, and where they may go.
 
+use itertools::Itertools;
+
+use super::{Arm, Arrival, DeployedFormation, Host, Unit, order};
+use crate::engine::{Id, text};
+use crate::systems::peninsular::pieces::total;
+use crate::systems::peninsular::{Cx, Theatre};
+
 /// The formations that have the guns.
 #[derive(Default)]
 pub struct Placing {
@@ -15,12 +22,15 @@ struct Allowance {
 }
 
 fn divisions(host: &Host, is_early: bool) -> impl Iterator<Item = &DeployedFormation> {
-    host.formations.iter().filter(move |it| !it.is_cavalry() && it.ui() > 0 && (it.arrival == Arrival::AtStart) == is_early)
+    host.formations
+        .iter()
+        .filter(move |it| !it.is_cavalry() && it.ui() > 0 && (it.arrival == Arrival::AtStart) == is_early)
 }
 
 /// The early and the late divisions share the batteries in proportion to their UI, at most one to a division.
 fn allowance(world: &Theatre, host: &Host) -> Allowance {
-    let halves = total(host.formations.iter().map(DeployedFormation::ui)).div_ceil(world.figures().order.ui_for_a_half_battery);
+    let halves =
+        total(host.formations.iter().map(DeployedFormation::ui)).div_ceil(world.figures().order.ui_for_a_half_battery);
     let [early_ui, late_ui] = [true, false].map(|is_early| total(divisions(host, is_early).map(DeployedFormation::ui)));
     let [earlies, lates] = [true, false].map(|is_early| divisions(host, is_early).count());
     let (batteries, all) = (halves / 2, (early_ui + late_ui).max(1));
@@ -38,7 +48,10 @@ pub fn proposal(world: &Theatre, host: &Host) -> Placing {
 
 pub fn present(world: &Theatre, host: &Host) -> Placing {
     let with = |ui: u32| {
-        let armed = host.formations.iter().filter(move |it| it.units.iter().any(|unit| unit.arm == Arm::Artillery && unit.ui == ui));
+        let armed = host
+            .formations
+            .iter()
+            .filter(move |it| it.units.iter().any(|unit| unit.arm == Arm::Artillery && unit.ui == ui));
         armed.map(|formation| formation.id.clone())
     };
     let half_ui = world.tables().troops.half_battery_ui;
@@ -47,15 +60,26 @@ pub fn present(world: &Theatre, host: &Host) -> Placing {
 
 pub fn why_not(world: &Theatre, host: &Host, placing: &Placing) -> Option<String> {
     let Allowance { early, late, has_half } = allowance(world, host);
-    let [earlies, lates] = [true, false].map(|is_early| divisions(host, is_early).filter(|it| placing.batteries.contains(&it.id)).count());
+    let [earlies, lates] =
+        [true, false].map(|is_early| divisions(host, is_early).filter(|it| placing.batteries.contains(&it.id)).count());
     let side = host.alliance.name();
     if earlies + lates < placing.batteries.len() {
         Some("each battery goes to a different infantry division of those that fight".to_owned())
     } else if (earlies, lates) != (early, late) {
-        let for_late = if late > 0 { format!(" for divisions that start, and {late} for those that come later") } else { String::new() };
+        let for_late = if late > 0 {
+            format!(" for divisions that start, and {late} for those that come later")
+        } else {
+            String::new()
+        };
         Some(format!("the {side} have {}{for_late}", text::counted(early as u32, "battery", "batteries")))
-    } else if has_half != host.formations.iter().any(|it| it.ui() > 0 && Some(&it.id) == placing.half.as_ref()) || (!has_half && placing.half.is_some()) {
-        Some(if has_half { "`half` must name a formation that fights".to_owned() } else { format!("the {side} have no half battery") })
+    } else if has_half != host.formations.iter().any(|it| it.ui() > 0 && Some(&it.id) == placing.half.as_ref())
+        || (!has_half && placing.half.is_some())
+    {
+        Some(if has_half {
+            "`half` must name a formation that fights".to_owned()
+        } else {
+            format!("the {side} have no half battery")
+        })
     } else {
         None
     }
@@ -66,7 +90,8 @@ pub fn place(cx: &Cx, battle: &Id, host: &mut Host, placing: &Placing) {
     let (troops, mut dice) = (&cx.tables().troops, cx.stream(format_args!("guns {battle} {}", host.alliance)));
     let half_kind = order::roll_on(&troops.batteries, &mut dice);
     let kinds = placing.batteries.iter().map(|id| (id, order::roll_on(&troops.batteries, &mut dice))).collect_vec();
-    let guns = |name, halves: u32| Unit { arm: Arm::Artillery, ui: halves * troops.half_battery_ui, name, ..Unit::default() };
+    let guns =
+        |name, halves: u32| Unit { arm: Arm::Artillery, ui: halves * troops.half_battery_ui, name, ..Unit::default() };
     for formation in &mut host.formations {
         formation.units.retain(|unit| unit.arm != Arm::Artillery);
         let battery = kinds.iter().find(|(id, _)| **id == formation.id);

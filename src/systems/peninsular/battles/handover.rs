@@ -1,19 +1,17 @@
 //! A battle as a tabletop game, and that game's end as a line for the campaign.
 
-use crate::engine::{Campaign, Victory};
 use itertools::Itertools;
 
-use super::{Arm, Arrival, Battle, DeployedFormation, Host, River, Stage, Unit, Verdict, deploy};
-use crate::engine::{self, Id, Line, PieceView, Refusal, Scenario, ScenarioSide, View, text};
+use super::{Arm, Arrival, Battle, DeployedFormation, Host, Stage, Verdict, sheet};
+use crate::engine::{self, Campaign, Id, Line, PieceView, Refusal, Scenario, ScenarioSide, Value, Victory, View, text};
 use crate::systems::OWN_RULES;
 use crate::systems::peninsular::Theatre;
-use crate::systems::peninsular::data::{Event, Rank};
+use crate::systems::peninsular::pieces::total;
 
 const RULES_FILE: &str = "peninsular/battle.ron";
 /// The marker of `battle.ron` that makes a unit count as broken.
 const ROUTED: &str = "routed";
 const LEAST_TURNS: u32 = 5;
-
 
 pub fn waiting(world: &Theatre) -> Vec<engine::Battle> {
     let battles = world.open_battles().filter(|battle| battle.stage == Stage::Waiting);
@@ -37,8 +35,8 @@ fn scenario(world: &Theatre, battle: &Battle) -> Scenario {
         rules: Some(RULES_FILE.to_owned()),
         summary: format!("{attacker} attacks {defender}, in turn {} of the campaign", battle.turn),
         briefing: sheet::sheet(world, battle),
-victory: Victory { least_turns: Some(LEAST_TURNS), ..Victory::default() },
-campaign: Some(Campaign { rout_marker: Some(ROUTED.into()), ..Campaign::default() }),
+        victory: Victory { least_turns: Some(LEAST_TURNS), ..Victory::default() },
+        campaign: Some(Campaign { rout_marker: Some(ROUTED.into()), ..Campaign::default() }),
         sides: battle.hosts().map(side).into(),
         attacker: Some(battle.attacker.alliance.word().into()),
         forces: battle.hosts().into_iter().flat_map(force_lines).join("\n"),
@@ -58,7 +56,7 @@ fn force_lines(host: &Host) -> impl Iterator<Item = Line> {
         let units = formation.units.iter().map(move |unit| {
             let line = add("unit", &unit.id).key("in", &formation.id).key("type", type_of(unit.arm));
             let line = line.key("strength", unit.ui).key("name", &unit.name);
-if host.ambush.as_ref() == Some(&unit.id) { line.key("note", "In ambush: it deploys last") } else { line }
+            if host.ambush.as_ref() == Some(&unit.id) { line.key("note", "In ambush: it deploys last") } else { line }
         });
         [command].into_iter().chain(units)
     });
@@ -73,8 +71,6 @@ fn type_of(arm: Arm) -> &'static str {
         Arm::Artillery => "artillery",
     }
 }
-
-
 
 /// One battle differs from another by its turn, its place, its troops or its deployment.
 pub fn is_battle(world: &Theatre, id: &Id, fought: &Scenario) -> bool {
@@ -92,14 +88,14 @@ pub fn result_line(world: &Theatre, id: &Id, fought: &View) -> Result<Line, Refu
     let verdict = verdict.ok_or_else(|| Refusal::new("the winner is neither side of the battle"))?;
     let fresh = world.figures().aftermath.fresh_cavalry;
     let formations = battle.hosts().into_iter().flat_map(Host::fielded).collect_vec();
-let issued = formations.iter().flat_map(|it| &it.units).map(|unit| &unit.id).collect_vec();
-let added = fought.pieces.iter().filter(|piece| piece.kind == "unit" && !issued.contains(&&piece.id)).collect_vec();
-if let Some(stray) = added.iter().find(|piece| !formations.iter().any(|it| joins(piece, it))) {
-    let why = "is not infantry in one of the divisions or cavalry with the cavalry: `set` it right, or `remove` it";
-    return Err(Refusal::new(format!("the unit {} {why}", stray.id)));
-}
-let fates: Vec<_> = formations.iter().map(|it| fates(it, fought, &added, fresh)).try_collect()?;
-let fates = fates.into_iter().flatten().into_group_map();
+    let issued = formations.iter().flat_map(|it| &it.units).map(|unit| &unit.id).collect_vec();
+    let added = fought.pieces.iter().filter(|piece| piece.kind == "unit" && !issued.contains(&&piece.id)).collect_vec();
+    if let Some(stray) = added.iter().find(|piece| !formations.iter().any(|it| joins(piece, it))) {
+        let why = "is not infantry in one of the divisions or cavalry with the cavalry: `set` it right, or `remove` it";
+        return Err(Refusal::new(format!("the unit {} {why}", stray.id)));
+    }
+    let fates: Vec<_> = formations.iter().map(|it| fates(it, fought, &added, fresh)).try_collect()?;
+    let fates = fates.into_iter().flatten().into_group_map();
     let mut line = Line::new("result").word(&battle.id).key("winner", verdict);
     for (key, units) in fates.into_iter().sorted() {
         line.set(key, units.iter().join(","));
@@ -110,22 +106,37 @@ let fates = fates.into_iter().flatten().into_group_map();
 /// The arm of a unit that players have added. One with no type is of its formation's.
 fn arm_of(piece: &PieceView, formation: &DeployedFormation) -> Arm {
     let named = piece.field("type").map(Value::to_string).unwrap_or_default();
-    let arm = [Arm::Infantry, Arm::Cavalry, Arm::LightCavalry, Arm::Artillery].into_iter().find(|arm| text::same_word(type_of(*arm), &named));
+    let arm = [Arm::Infantry, Arm::Cavalry, Arm::LightCavalry, Arm::Artillery]
+        .into_iter()
+        .find(|arm| text::same_word(type_of(*arm), &named));
     arm.unwrap_or(if formation.is_cavalry() { Arm::Cavalry } else { Arm::Infantry })
 }
 
 fn joins(piece: &PieceView, formation: &DeployedFormation) -> bool {
     let arm = arm_of(piece, formation);
-    piece.parent.as_ref() == Some(&formation.id) && arm != Arm::Artillery && (arm == Arm::Infantry) != formation.is_cavalry()
+    piece.parent.as_ref() == Some(&formation.id)
+        && arm != Arm::Artillery
+        && (arm == Arm::Infantry) != formation.is_cavalry()
 }
 
 /// The keys of `result` under which a formation's units go. Players may have formed it afresh on the table.
-fn fates(formation: &DeployedFormation, fought: &View, added: &[&PieceView], fresh: u32) -> Result<Vec<(&'static str, Id)>, Refusal> {
+fn fates(
+    formation: &DeployedFormation,
+    fought: &View,
+    added: &[&PieceView],
+    fresh: u32,
+) -> Result<Vec<(&'static str, Id)>, Refusal> {
     let issued = formation.units.iter().map(|unit| (unit.id.clone(), unit.arm, fought.piece(&unit.id)));
     let new = (formation.units.len() + 1..).zip(added.iter().filter(|piece| joins(piece, formation)));
-    let new = new.map(|(number, piece)| (Id::new(&format!("{}{number}", formation.id)), arm_of(piece, formation), Some(*piece)));
+    let new = new
+        .map(|(number, piece)| (Id::new(&format!("{}{number}", formation.id)), arm_of(piece, formation), Some(*piece)));
     let units = issued.chain(new).collect_vec();
-    let formed = total(units.iter().filter(|(_, arm, _)| *arm != Arm::Artillery).filter_map(|(_, _, piece)| Some((*piece)?.strength?.full)));
+    let formed = total(
+        units
+            .iter()
+            .filter(|(_, arm, _)| *arm != Arm::Artillery)
+            .filter_map(|(_, _, piece)| Some((*piece)?.strength?.full)),
+    );
     if formed > formation.ui() {
         let DeployedFormation { id, name, .. } = formation;
         let why = format!("the units of {id} ({name}) began with {formed} UI, but it brought only {}", formation.ui());
@@ -135,7 +146,8 @@ fn fates(formation: &DeployedFormation, fought: &View, added: &[&PieceView], fre
     for (place, (id, arm, piece)) in units.into_iter().enumerate() {
         let is_new = place >= formation.units.len();
         // If nobody is missing, a unit that was removed has gone to make up the others.
-        let is_merged = piece.is_none_or(|it| it.strength.is_none()) && arm != Arm::Artillery && formed == formation.ui();
+        let is_merged =
+            piece.is_none_or(|it| it.strength.is_none()) && arm != Arm::Artillery && formed == formation.ui();
         let fate = if is_merged { (arm == Arm::LightCavalry).then_some("spent") } else { fate(arm, piece, fresh) };
         let origin = is_new.then_some(if arm == Arm::LightCavalry { "added-light" } else { "added" });
         fates.extend(origin.into_iter().chain(fate).map(|key| (key, id.clone())));

@@ -25,10 +25,6 @@ mod withdraw;
 
 use std::rc::Rc;
 
-use super::pieces::{BATTLE, Force};
-use super::{Cx, Theatre, Verb, offer_if};
-use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Pick, Refusal, Spec, Suggestion, args};
-
 pub use advance::pursuits;
 pub use answer::defenders;
 pub use attack::{assault, could_join_assault, targets, why_no_assault};
@@ -40,6 +36,10 @@ pub use retreat::{complete_fall_backs, ends_of_retreat};
 pub use sheet::{formation_line, sheet};
 pub use withdraw::ways_back;
 
+use super::pieces::{BATTLE, Force};
+use super::{Cx, Theatre, Verb, offer_if};
+use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Pick, Refusal, Spec, Suggestion, args};
+
 const SECTION: &str = "Bringing on a battle";
 const AFTER: &str = "After the battle";
 
@@ -48,7 +48,8 @@ pub fn verbs() -> impl Iterator<Item = Verb> {
         [attack::verb()],
         answer::verbs(),
         [withdraw::verb(), concentrate::verb(), deploy::verb(), result::verb(), retreat::verb()],
-[forming::verb()], placing::verbs(),
+        [forming::verb()],
+        placing::verbs(),
         advance::verbs(),
     )
 }

@@ -2,19 +2,26 @@
 
 use itertools::Itertools;
 
-use super::{Arm, Arrival, DeployedFormation, Host, Unit};
+use super::{Arm, Arrival, Contingent, DeployedFormation, Host, Unit, forming};
 use crate::engine::{Id, Refusal, Stream};
 use crate::systems::peninsular::Theatre;
 use crate::systems::peninsular::data::{Army, Nation};
-use crate::systems::peninsular::pieces::{Force, spread, total};
+use crate::systems::peninsular::pieces::{Division, Force, spread, total};
 
 /// Draws up one side, without its guns. `first` is the number of formations that the battle has already.
-pub fn draw_up(world: &Theatre, host: &Host, commander: &Force, first: usize, dice: &mut Stream) -> Result<Vec<DeployedFormation>, Refusal> {
+pub fn draw_up(
+    world: &Theatre,
+    host: &Host,
+    commander: &Force,
+    first: usize,
+    dice: &mut Stream,
+) -> Result<Vec<DeployedFormation>, Refusal> {
     let army = world.tables().armies.army(&commander.army)?;
     let mut formations = infantry(world, host, dice)?;
     let horse = cavalry_for(world, army, total(formations.iter().map(DeployedFormation::ui)));
     if horse > 0 {
-        formations.push(DeployedFormation { units: units(world, army, Arm::Cavalry, horse, dice), ..cavalry(commander) });
+        formations
+            .push(DeployedFormation { units: units(world, army, Arm::Cavalry, horse, dice), ..cavalry(commander) });
     }
     for (place, formation) in (first..).zip(&mut formations) {
         formation.id = letters(place).as_str().into();
@@ -54,7 +61,8 @@ pub fn number(world: &Theatre, host: &mut Host) {
 
 /// The units that are there at the start, of the player who has played Ambush.
 pub fn could_ambush<'h>(world: &Theatre, host: &'h Host) -> impl Iterator<Item = &'h Unit> {
-    let is_able = |it: &&DeployedFormation| it.arrival == Arrival::AtStart && forming::owner_of(world, host, it) == host.ambusher;
+    let is_able =
+        |it: &&DeployedFormation| it.arrival == Arrival::AtStart && forming::owner_of(world, host, it) == host.ambusher;
     host.formations.iter().filter(is_able).flat_map(|formation| &formation.units)
 }
 
@@ -70,7 +78,7 @@ fn infantry(world: &Theatre, host: &Host, dice: &mut Stream) -> Result<Vec<Deplo
             }
             room -= ui;
             let units = units(world, world.tables().armies.army(&division.army)?, Arm::Infantry, ui, dice);
-formations.push(DeployedFormation { units, ..of_division(&division, contingent) });
+            formations.push(DeployedFormation { units, ..of_division(&division, contingent) });
         }
     }
     Ok(formations)
@@ -97,9 +105,6 @@ pub fn diced_unit(world: &Theatre, army: &Army, arm: Arm, dice: &mut Stream) -> 
 pub fn roll_on(table: &[String], dice: &mut Stream) -> String {
     table.get(dice.below(table.len() as u32) as usize).cloned().unwrap_or_default()
 }
-
-
-
 
 /// A to Z, then AA, AB and so on.
 pub fn letters(place: usize) -> String {

@@ -1,8 +1,14 @@
 //! The players place their guns, and pick the unit for an ambush.
 
+use itertools::Itertools;
+
 use super::forming::{adopt, is_called, require_player};
 use super::guns::Placing;
-use super::spec;
+use super::{Battle, DeployedFormation, SECTION, Stage, at_stage, guns, offer_at, order, spec, suggest_at};
+use crate::engine::{Arg, Id, Outcome, ParamName, Pick, Refusal, Suggestion, Then, args};
+use crate::systems::peninsular::data::Alliance;
+use crate::systems::peninsular::pieces::BATTLE;
+use crate::systems::peninsular::{Cx, Dialog, Verb, offer_if};
 
 args! {
     struct BatteriesArgs {
@@ -22,11 +28,18 @@ args! {
 
 pub fn verbs() -> [Verb; 2] {
     [
-        Verb::with_dialog(spec("batteries", "Says which divisions have the guns").key('y'), batteries, suggest_batteries).offered(|world| offer_at(world, Stage::Waiting)),
-        Verb::with_dialog(spec("ambush", "Picks the unit that deploys last, after Ambush"), ambush, suggest_ambush).offered(|world| {
-            let has_ambush = world.open_battles().flat_map(|battle| battle.hosts()).any(|host| host.ambush.is_some());
-            offer_if(has_ambush, "no battle has an ambush")
-        }),
+        Verb::with_dialog(
+            spec("batteries", "Says which divisions have the guns").key('y'),
+            batteries,
+            suggest_batteries,
+        )
+        .offered(|world| offer_at(world, Stage::Waiting)),
+        Verb::with_dialog(spec("ambush", "Picks the unit that deploys last, after Ambush"), ambush, suggest_ambush)
+            .offered(|world| {
+                let has_ambush =
+                    world.open_battles().flat_map(|battle| battle.hosts()).any(|host| host.ambush.is_some());
+                offer_if(has_ambush, "no battle has an ambush")
+            }),
     ]
 }
 
@@ -53,15 +66,21 @@ fn suggest_batteries(world: &Dialog, args: &BatteriesArgs, param: ParamName) -> 
     let (host, pick) = (battle.host(args.side), |it: &DeployedFormation| Pick::new(&it.id).label(&it.name));
     let present = guns::present(world, host);
     match param {
-        BatteriesArgs::with => Suggestion::among(host.fielded().filter(|it| !it.is_cavalry()).map(pick)).starting_at(Some(present.batteries.iter().join(","))),
-        BatteriesArgs::half if present.half.is_some() => Suggestion::among(host.fielded().map(pick)).starting_at(present.half),
+        BatteriesArgs::with => Suggestion::among(host.fielded().filter(|it| !it.is_cavalry()).map(pick))
+            .starting_at(Some(present.batteries.iter().join(","))),
+        BatteriesArgs::half if present.half.is_some() => {
+            Suggestion::among(host.fielded().map(pick)).starting_at(present.half)
+        }
         _ => Suggestion::relevant_if(param == BatteriesArgs::side),
     }
 }
 
 fn ambush(cx: &mut Cx, args: &AmbushArgs) -> Outcome {
     let battle = at_stage(cx, &args.battle, Stage::Waiting)?;
-    let found = battle.hosts().into_iter().find_map(|host| Some((host, order::could_ambush(cx, host).find(|it| it.id == args.unit)?)));
+    let found = battle
+        .hosts()
+        .into_iter()
+        .find_map(|host| Some((host, order::could_ambush(cx, host).find(|it| it.id == args.unit)?)));
     let why = || format!("{} does not start on the table for a player who has played Ambush", args.unit);
     let (host, unit) = found.ok_or_else(|| Refusal::under(SECTION, why()))?;
     require_player(cx, &host.ambusher)?;

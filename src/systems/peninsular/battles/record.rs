@@ -56,8 +56,8 @@ pub struct Battle {
     /// Who picks the table side and who deploys first, in sentences.
     pub deployment: Vec<String>,
     pub verdict: Option<Verdict>,
-/// Why it is over without a fight.
-pub unfought: Option<Unfought>,
+    /// Why it is over without a fight.
+    pub unfought: Option<Unfought>,
     /// Each force and its area, as the result came in.
     pub pins: Vec<(Id, Id)>,
     /// What the result has cost and given, so that a correction can take it back.
@@ -66,7 +66,10 @@ pub unfought: Option<Unfought>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Unfought { Withdrawn, CalledOff }
+pub enum Unfought {
+    Withdrawn,
+    CalledOff,
+}
 
 /// One side of a battle.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -83,9 +86,9 @@ pub struct Host {
     pub player: Id,
     pub quality: String,
     pub formations: Vec<DeployedFormation>,
-/// The player who has played Ambush, and the unit that deploys last for it.
-pub ambusher: Id,
-pub ambush: Option<Id>,
+    /// The player who has played Ambush, and the unit that deploys last for it.
+    pub ambusher: Id,
+    pub ambush: Option<Id>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -126,9 +129,9 @@ pub struct DeployedFormation {
     pub division: Option<Id>,
     pub arrival: Arrival,
     /// Its guns come last. There are none at all if it stays out.
-pub units: Vec<Unit>,
-/// The arm and name diced for each place in `units`, kept so that forming it afresh dices nothing again.
-pub diced: Vec<(Arm, String)>,
+    pub units: Vec<Unit>,
+    /// The arm and name diced for each place in `units`, kept so that forming it afresh dices nothing again.
+    pub diced: Vec<(Arm, String)>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]

@@ -85,8 +85,10 @@ fn with_added_units(battle: &Battle, args: &ResultArgs) -> Result<Battle, Refusa
     for id in args.added.iter().chain(&args.added_light) {
         let letters = id.as_str().trim_end_matches(|c: char| c.is_ascii_digit());
         let mut formations = battle.attacker.formations.iter_mut().chain(&mut battle.defender.formations);
-        let formation = formations.find(|it| it.id.is(letters) && it.ui() > 0 && it.units.iter().all(|unit| unit.id != *id));
-        let formation = formation.ok_or_else(|| Refusal::new(format!("`{id}` is not a formation's letter with a new number")))?;
+        let formation =
+            formations.find(|it| it.id.is(letters) && it.ui() > 0 && it.units.iter().all(|unit| unit.id != *id));
+        let formation =
+            formation.ok_or_else(|| Refusal::new(format!("`{id}` is not a formation's letter with a new number")))?;
         let horse = if args.added_light.contains(id) { Arm::LightCavalry } else { Arm::Cavalry };
         let arm = if formation.is_cavalry() { horse } else { Arm::Infantry };
         formation.units.push(Unit { id: id.clone(), arm, ..Unit::default() });
@@ -106,8 +108,8 @@ fn take_back(cx: &mut Cx, battle: &Battle) -> Result<(), NotPlayed> {
             let division = cx.edit::<Division>(&toll.division)?;
             division.discharge(toll.in_hospital, toll.until);
             division.resize(division.strength.saturating_add(toll.lost));
-division.dead.entry(toll.player.clone()).and_modify(|dead| *dead = dead.saturating_sub(toll.lost));
-division.dead.retain(|_, dead| *dead > 0);
+            division.dead.entry(toll.player.clone()).and_modify(|dead| *dead = dead.saturating_sub(toll.lost));
+            division.dead.retain(|_, dead| *dead > 0);
             let player = cx.edit::<Player>(&toll.player)?;
             player.lost = player.lost.saturating_sub(toll.lost);
         }

@@ -1,13 +1,13 @@
 //! Retreat, break-out and surrender.
 
-use super::ways::{Ending, endings, lost_ground};
 use itertools::Itertools;
 
-use super::{AFTER, Battle, Duty, OwedMove, Verdict, forces_of};
+use super::ways::{Ending, endings, lost_ground};
+use super::{AFTER, Battle, Duty, OwedMove, Verdict, forces_of, ways};
 use crate::engine::{
-    Arg, Authority, Die, Id, NotPlayed, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args, text,
+    Arg, Authority, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, args, text,
 };
-use crate::systems::peninsular::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
+use crate::systems::peninsular::data::Area;
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, confide, require_command, staff};
@@ -28,11 +28,12 @@ args! {
 pub fn verb() -> Verb {
     let spec = Spec::new("retreat", "Rolls for a force's retreat; given again, moves it")
         .section(AFTER)
-        .key('r').by(Authority::Owner).choice(ENDS, "Where it ends, if `ask` is given");
+        .key('r')
+        .by(Authority::Owner)
+        .choice(ENDS, "Where it ends, if `ask` is given");
     Verb::with_dialog(spec, retreat, suggest)
         .offered(|world| offer_if(world.forces().any(|force| errand_of(force).is_some()), "no force is retreating"))
 }
-
 
 pub fn ask_arg() -> Arg {
     Arg::key("Asks where it ends as soon as the dice are rolled").advanced()
@@ -40,7 +41,8 @@ pub fn ask_arg() -> Arg {
 
 /// A dialog asks at once, unless the dice have been rolled and it can offer the areas itself.
 pub fn suggest_ask(force: Option<&Force>) -> Suggestion {
-    let is_unrolled = force.and_then(|force| force.owed_move.as_ref()).is_some_and(|owed_move| owed_move.areas.is_none());
+    let is_unrolled =
+        force.and_then(|force| force.owed_move.as_ref()).is_some_and(|owed_move| owed_move.areas.is_none());
     Suggestion::relevant_if(is_unrolled).starting_at(Some("yes"))
 }
 
@@ -68,9 +70,6 @@ pub fn order(cx: &mut Cx, battle: &Battle, verdict: Verdict) -> Result<(), NotPl
     Ok(())
 }
 
-
-
-
 fn roll(cx: &mut Cx, force: &Force, owed_move: &OwedMove, dice: u32) -> Result<OwedMove, NotPlayed> {
     let dice = Die::D6.times(dice).at_least(cx.figures().aftermath.needs);
     let least = u32::from(lost_ground(cx, owed_move).as_ref() == Some(&force.area));
@@ -93,7 +92,6 @@ fn dice_chosen(cx: &Cx, owed_move: &OwedMove, count: Option<u32>) -> Result<u32,
     }
 }
 
-
 fn listed(ways: &[Ending]) -> String {
     let name = |way: &Ending| format!("{}{}", way.end.id, if way.into_fortress { " (fortress)" } else { "" });
     text::listed(ways.iter().map(name).unique(), "or")
@@ -104,7 +102,9 @@ fn retreat(cx: &mut Cx, args: &RetreatArgs) -> Outcome {
     require_command(cx, &force)?;
     let ordered = errand_of(&force).ok_or_else(|| Refusal::under(AFTER, format!("{force} has no retreat to make")))?;
     let owed_move = match ordered.areas {
-        Some(_) if args.count.is_some() => return Err(Refusal::under(AFTER, format!("{force} has rolled already")).into()),
+        Some(_) if args.count.is_some() => {
+            return Err(Refusal::under(AFTER, format!("{force} has rolled already")).into());
+        }
         Some(_) => ordered.clone(),
         None => roll(cx, &force, ordered, dice_chosen(cx, ordered, args.count)?)?,
     };
@@ -124,7 +124,8 @@ fn retreat(cx: &mut Cx, args: &RetreatArgs) -> Outcome {
         go(cx, &force, chosen.ok_or_else(|| Refusal::under(AFTER, why))?)?;
         return Ok(Then::Done);
     }
-    let offered = ways.iter().filter(|way| is_open(way)).unique_by(|way| (&way.end.id, way.into_fortress)).collect_vec();
+    let offered =
+        ways.iter().filter(|way| is_open(way)).unique_by(|way| (&way.end.id, way.into_fortress)).collect_vec();
     let areas = text::counted(owed_move.areas.unwrap_or(0), "area", "areas");
     if args.ask && offered.len() > 1 {
         let word = |way: &Ending| if way.into_fortress { way.end.id.suffixed("fortress") } else { way.end.id.clone() };
@@ -168,7 +169,9 @@ pub fn towards(cx: &mut Cx, force: &Force, goal: Option<&Id>) -> Result<(), NotP
 /// A force that has rolled to retreat after a draw must go.
 pub fn complete_fall_backs(cx: &mut Cx) -> Result<(), NotPlayed> {
     let has_rolled = |it: &OwedMove| it.duty == Duty::FallBack && it.areas.is_some();
-    cx.forces_where(|force| force.owed_move.as_ref().is_some_and(has_rolled)).iter().try_for_each(|it| towards(cx, it, None))
+    cx.forces_where(|force| force.owed_move.as_ref().is_some_and(has_rolled))
+        .iter()
+        .try_for_each(|it| towards(cx, it, None))
 }
 
 /// Where a force that has rolled can end, and whether that is within a fortress.
@@ -206,20 +209,20 @@ fn suggest(world: &Dialog, args: &RetreatArgs, param: ParamName) -> Suggestion {
     }
     let force = world.find::<Force>(&args.force);
     if param == RetreatArgs::ask {
-    return suggest_ask(force.as_deref());
-}
-if param == RetreatArgs::count {
-    let choice = force.as_deref().and_then(errand_of).filter(|it| it.duty == Duty::FallBack && it.areas.is_none());
-    let counts = choice.into_iter().flat_map(|it| 0..=it.dice);
-    return only_among(counts.map(Pick::new).collect()).starting_at(choice.map(|it| it.dice));
-}
-let rolled = force.as_ref().and_then(|force| Some((force, errand_of(force).filter(|it| it.areas.is_some())?)));
+        return suggest_ask(force.as_deref());
+    }
+    if param == RetreatArgs::count {
+        let choice = force.as_deref().and_then(errand_of).filter(|it| it.duty == Duty::FallBack && it.areas.is_none());
+        let counts = choice.into_iter().flat_map(|it| 0..=it.dice);
+        return only_among(counts.map(Pick::new).collect()).starting_at(choice.map(|it| it.dice));
+    }
+    let rolled = force.as_ref().and_then(|force| Some((force, errand_of(force).filter(|it| it.areas.is_some())?)));
     let ways = rolled.map(|(force, owed_move)| endings(world, force, owed_move)).unwrap_or_default();
     if param == RetreatArgs::fortress {
         return Suggestion::relevant_if(
             ways.iter().any(|way| way.into_fortress && args.area.as_ref() == Some(&way.end.id)),
         );
     }
-    
+
     only_among(ways.iter().unique_by(|way| &way.end.id).map(pick).collect())
 }

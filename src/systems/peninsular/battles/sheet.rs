@@ -1,5 +1,12 @@
 //! The battle sheet, which players bring to the table.
 
+use itertools::Itertools;
+
+use super::{Battle, DeployedFormation, Host, River, deploy};
+use crate::engine::{Id, text};
+use crate::systems::peninsular::Theatre;
+use crate::systems::peninsular::data::{Event, Rank};
+
 const TABLE_RULES: [&str; 3] = [
     "Reserves may wait off the table. Call them on an Army Action card, naming left, centre or right; \
      they enter on the next march card.",
@@ -27,8 +34,7 @@ pub fn sheet(world: &Theatre, battle: &Battle) -> String {
         River::Absent | River::Unclaimed => None,
     };
     let ambushers = battle.hosts().into_iter().filter(|host| host.cards.contains(&Event::Ambush));
-    let ambushes =
-        ambushers.map(ambush);
+    let ambushes = ambushers.map(ambush);
     let hosts = battle.hosts().map(|host| order_of_battle(world, host));
     itertools::chain!([opening, battle.deployment.join(" ")], river, ambushes, [TABLE_RULES.join(" ")], hosts)
         .join("\n\n")
@@ -42,8 +48,9 @@ fn order_of_battle(world: &Theatre, host: &Host) -> String {
         Rank::Acting => Some(rules.acting_command_points),
     };
     let points = points.map(|points| format!("{} has {points} command points.", host.commander.name));
-    
-    itertools::chain!([deploy::strength(host)], points, host.fielded().map(|it| format!("- {}", formation_line(it)))).join("\n")
+
+    itertools::chain!([deploy::strength(host)], points, host.fielded().map(|it| format!("- {}", formation_line(it))))
+        .join("\n")
 }
 
 /// "A Girard deploys at the start: A1 regular line 4, A2 raw light 4."
@@ -52,7 +59,10 @@ pub fn formation_line(formation: &DeployedFormation) -> String {
     if units.is_empty() {
         return format!("{id} {name} stays out.");
     }
-    format!("{id} {name} {arrival}: {}.", units.iter().map(|unit| format!("{} {} {}", unit.id, unit.name, unit.ui)).join(", "))
+    format!(
+        "{id} {name} {arrival}: {}.",
+        units.iter().map(|unit| format!("{} {} {}", unit.id, unit.name, unit.ui)).join(", ")
+    )
 }
 
 fn ambush(host: &Host) -> String {

@@ -1,5 +1,13 @@
 //! Where a retreat can go.
 
+use itertools::Itertools;
+
+use super::{Battle, Duty, OwedMove};
+use crate::engine::Id;
+use crate::systems::peninsular::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
+use crate::systems::peninsular::pieces::Force;
+use crate::systems::peninsular::{Theatre, sieges};
+
 /// One way in which a retreat could end.
 pub struct Ending<'m> {
     /// The areas entered. It passes by the one through which it breaks out.
@@ -40,9 +48,11 @@ fn is_surrounded(world: &Theatre, force: &Force, owed_move: &OwedMove) -> bool {
 
 /// The areas through which a surrounded force is strong enough to break out.
 pub fn gaps(world: &Theatre, force: &Force, owed_move: &OwedMove) -> Vec<Id> {
-    let enemy_ui = |area: &Area| world.ui_of_all(&world.forces_where(|it| it.area == area.id && it.alliance != force.alliance));
+    let enemy_ui =
+        |area: &Area| world.ui_of_all(&world.forces_where(|it| it.area == area.id && it.alliance != force.alliance));
     let exits = exits(world, force, owed_move).into_iter().filter(|_| is_surrounded(world, force, owed_move));
-    let gaps = exits.filter(|(area, link)| is_land(world, force.alliance, area, link) && enemy_ui(area) < world.ui(force));
+    let gaps =
+        exits.filter(|(area, link)| is_land(world, force.alliance, area, link) && enemy_ui(area) < world.ui(force));
     gaps.map(|(area, _)| area.id.clone()).collect()
 }
 
@@ -56,7 +66,8 @@ fn outward<'m>(world: &Theatre<'m>, force: &Force, battlefield: &Id, from: &'m A
                 let here = path.last().copied().unwrap_or(from);
                 let open = world.map().neighbours(&here.id).filter(|(to, link)| {
                     let is_enemys_key = to.is(Feature::Key) && world.holder(to) == Some(force.alliance.enemy());
-                    distances.get(&to.id) > distances.get(&here.id) && to.id != force.area
+                    distances.get(&to.id) > distances.get(&here.id)
+                        && to.id != force.area
                         && is_free(world, force.alliance, to, link)
                         && (may_enter_key || !is_enemys_key)
                 });
@@ -75,7 +86,8 @@ pub fn endings<'m>(world: &Theatre<'m>, force: &Force, owed_move: &OwedMove) -> 
     let (map, areas) = (world.map(), owed_move.areas.unwrap_or(0));
     let Some(here) = map.find(&force.area) else { return Vec::new() };
     let battlefield = world.find::<Battle>(&owed_move.battle).map_or_else(|| here.id.clone(), |it| it.area().clone());
-    let way = |path: Path<'m>, gap, into_fortress| Ending { end: path.last().unwrap_or(&here), path, gap, into_fortress };
+    let way =
+        |path: Path<'m>, gap, into_fortress| Ending { end: path.last().unwrap_or(&here), path, gap, into_fortress };
     let furthest = |paths: Vec<Path<'m>>| paths.into_iter().max_set_by_key(Vec::len);
     let within_reach = outward(world, force, &battlefield, here, areas);
     let mut ways = if !within_reach.is_empty() {

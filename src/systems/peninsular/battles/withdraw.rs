@@ -1,7 +1,19 @@
 //! The defender gives up the area without a fight, and may leave a garrison.
 
+use std::rc::Rc;
+
+use itertools::Itertools;
+
 use super::answer::{defenders, require_defender, with_defenders};
-use super::spec;
+use super::{
+    Battle, Duty, OwedMove, Role, SECTION, Stage, Unfought, advance, at_stage, offer_at, spec, suggest_at, ways,
+};
+use crate::engine::{Arg, Id, Kind, NotPlayed, Outcome, ParamName, Refusal, Suggestion, Then, args, text};
+use crate::systems::peninsular::data::{Area, Event, Path};
+use crate::systems::peninsular::ground::{area_pick, division_pick, force_pick, only_among};
+use crate::systems::peninsular::pieces::{BATTLE, DIVISION, Division, FORCE, Force};
+use crate::systems::peninsular::secrets::{announce, in_private, require_command, staff};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, sieges, splits};
 
 args! {
     struct WithdrawArgs {
@@ -41,14 +53,20 @@ fn withdraw(cx: &mut Cx, args: &WithdrawArgs) -> Outcome {
         require_command(cx, &from)?;
         garrison.push(set_apart(cx, &from, &divisions)?.id.clone());
     }
-    let (staying, leaving): (Vec<_>, Vec<_>) = defenders(cx, &battle).into_iter().partition(|force| garrison.contains(&force.id));
+    let (staying, leaving): (Vec<_>, Vec<_>) =
+        defenders(cx, &battle).into_iter().partition(|force| garrison.contains(&force.id));
     if staying.len() != garrison.iter().unique().count() {
-        return Err(Refusal::under(SECTION, format!("only those in the field at {area} can become its garrison")).into());
+        return Err(
+            Refusal::under(SECTION, format!("only those in the field at {area} can become its garrison")).into()
+        );
     }
     shut_in(cx, &staying, area)?;
     if cx.garrison_of(&area.id).is_empty() && sieges::room_in(cx, area, battle.defender.alliance) > 0 {
         let most = cx.figures().sieges.most_in_a_fortress;
-        cx.remind(SECTION, format_args!("No garrison is left in {area}. In its owner's view, `leave` names up to {most} UI."));
+        cx.remind(
+            SECTION,
+            format_args!("No garrison is left in {area}. In its owner's view, `leave` names up to {most} UI."),
+        );
     }
     let path = way_back(cx, args.to.as_ref(), &battle, &leaving)?;
     give_way(cx, battle, &leaving, &path)?;
@@ -57,23 +75,30 @@ fn withdraw(cx: &mut Cx, args: &WithdrawArgs) -> Outcome {
 
 /// The force that these divisions make up, which is split off unless they are all that `from` has.
 pub fn set_apart(cx: &mut Cx, from: &Rc<Force>, divisions: &[Rc<Division>]) -> Result<Rc<Force>, NotPlayed> {
-    if cx.divisions_of(&from.id).len() == divisions.len() { Ok(from.clone()) } else { splits::detach(cx, from, divisions, None, None) }
+    if cx.divisions_of(&from.id).len() == divisions.len() {
+        Ok(from.clone())
+    } else {
+        splits::detach(cx, from, divisions, None, None)
+    }
 }
 
 /// Moves the defenders back along a path, and the leading attackers into the area.
 pub fn give_way(cx: &mut Cx, battle: Battle, leaving: &[Rc<Force>], path: &[&Area]) -> Result<(), NotPlayed> {
     let area = cx.map().area(battle.area())?;
-    *cx.edit::<Battle>(&battle.id)? = Battle { stage: Stage::Over, unfought: Some(Unfought::Withdrawn), ..battle.clone() };
+    *cx.edit::<Battle>(&battle.id)? =
+        Battle { stage: Stage::Over, unfought: Some(Unfought::Withdrawn), ..battle.clone() };
     for force in leaving {
         announce(cx, SECTION, format_args!("{force} withdraws to {}.", path.last().unwrap_or(&area)));
         march::arrive_by(cx, &force.id, path)?;
     }
-    let (leading, supporters): (Vec<_>, Vec<_>) = battle.attacker.forces.iter().partition(|it| it.role == Role::Leading);
+    let (leading, supporters): (Vec<_>, Vec<_>) =
+        battle.attacker.forces.iter().partition(|it| it.role == Role::Leading);
     advance::enter(cx, &leading.iter().filter_map(|it| cx.find(&it.force)).collect_vec(), area)?;
     for supporter in supporters {
         let named = battle.named_area(battle.attacker.alliance, supporter.role);
         if cx.find::<Force>(&supporter.force).is_some_and(|force| force.area != *named) {
-            cx.edit::<Force>(&supporter.force)?.owed_move = Some(OwedMove::new(&battle.id, Duty::Follow(named.clone()), 0));
+            cx.edit::<Force>(&supporter.force)?.owed_move =
+                Some(OwedMove::new(&battle.id, Duty::Follow(named.clone()), 0));
         }
     }
     Ok(())
@@ -119,10 +144,13 @@ fn suggest(world: &Dialog, args: &WithdrawArgs, param: ParamName) -> Suggestion 
     let known = forces.iter().filter(|force| !force.veiled);
     match param {
         WithdrawArgs::to => {
-            let ends = ways_back(world, &battle, &forces).into_iter().filter_map(|path| path.last().copied()).collect_vec();
+            let ends =
+                ways_back(world, &battle, &forces).into_iter().filter_map(|path| path.last().copied()).collect_vec();
             only_among(ends.iter().copied().map(area_pick).collect()).starting_at(ends.first().map(|area| &area.id))
         }
-        WithdrawArgs::garrison => only_among(known.filter(|it| world.ui(it) <= room).map(|it| force_pick(world, it)).collect()),
+        WithdrawArgs::garrison => {
+            only_among(known.filter(|it| world.ui(it) <= room).map(|it| force_pick(world, it)).collect())
+        }
         _ => {
             let divisions = known.flat_map(|force| world.divisions_of(&force.id)).filter(|it| it.strength <= room);
             only_among(divisions.map(|division| division_pick(world, &division)).collect())

@@ -128,8 +128,8 @@ pub struct Troops {
     pub commanders: Vec<String>,
     pub half_battery_ui: u32,
     pub light_cavalry: Vec<String>,
-#[serde(default = "usual_batteries")]
-pub batteries: Vec<String>,
+    #[serde(default = "usual_batteries")]
+    pub batteries: Vec<String>,
     pub nations: BTreeMap<String, Nation>,
 }
 

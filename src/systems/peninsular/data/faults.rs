@@ -234,7 +234,7 @@ impl DataFaults {
     fn troops(&mut self, troops: &Troops) {
         self.within("troops.commanders", troops.commanders.len(), 2..=A_FEW);
         self.within("troops.batteries", troops.batteries.len(), 1..=A_FEW);
-self.within("troops.half_battery_ui", troops.half_battery_ui, 1..=A_FEW);
+        self.within("troops.half_battery_ui", troops.half_battery_ui, 1..=A_FEW);
         for (name, nation) in &troops.nations {
             let tables = [("infantry", &nation.infantry), ("cavalry", &nation.cavalry), ("quality", &nation.quality)];
             for (table, entries) in tables {

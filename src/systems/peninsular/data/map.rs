@@ -233,12 +233,12 @@ impl Map {
     }
 
     /// How many links by land each area is from this one.
-pub fn distances(&self, from: &Id) -> FxHashMap<&Id, u32> {
-    let (visits, _) = self.search(from, u32::MAX, |_, link| !link.is(LinkFeature::Sea), |_| false);
-    visits.iter().filter_map(|visit| Some((&self.areas.get(visit.area)?.id, visit.links))).collect()
-}
+    pub fn distances(&self, from: &Id) -> FxHashMap<&Id, u32> {
+        let (visits, _) = self.search(from, u32::MAX, |_, link| !link.is(LinkFeature::Sea), |_| false);
+        visits.iter().filter_map(|visit| Some((&self.areas.get(visit.area)?.id, visit.links))).collect()
+    }
 
-/// A shortest path to the nearest `goal`; empty if `from` is one.
+    /// A shortest path to the nearest `goal`; empty if `from` is one.
     pub fn path_to(
         &self,
         from: &Id,

@@ -1,6 +1,12 @@
 //! What each player has had and has lost. An army that passes between players has a book of its own.
 
-use crate::engine::Account;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use crate::engine::{Account, Id};
+use crate::systems::peninsular::Theatre;
+use crate::systems::peninsular::pieces::{Division, Player, total};
 
 pub struct Book {
     pub name: String,
@@ -31,12 +37,15 @@ impl Book {
 /// The books that the viewer may read.
 pub fn books(world: &Theatre) -> Vec<Book> {
     let shared = world.tables().armies.armies.iter().filter(|army| army.players.len() > 1).collect_vec();
-    let (passing, own): (Vec<_>, Vec<_>) = world.all::<Division>().partition(|it| shared.iter().any(|army| army.id == it.army));
+    let (passing, own): (Vec<_>, Vec<_>) =
+        world.all::<Division>().partition(|it| shared.iter().any(|army| army.id == it.army));
     let players = world.all::<Player>().filter(|player| !player.veiled).map(|player| Book {
         name: player.title().to_owned(),
         player: Some(player.id.clone()),
         divisions: own.iter().copied().filter(|division| division.is_of(&player.id)).cloned().collect(),
-        dead: player.lost.saturating_sub(total(passing.iter().filter_map(|division| division.dead.get(&player.id).copied()))),
+        dead: player
+            .lost
+            .saturating_sub(total(passing.iter().filter_map(|division| division.dead.get(&player.id).copied()))),
         raised: player.drafted,
     });
     let armies = shared.iter().map(|army| {

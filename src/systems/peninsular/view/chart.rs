@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use crate::engine::{Id, Inspection, Line, Map, MapPlace, Pin, Point, Rank, Route, Stroke, StrokeKind, text};
+use crate::systems::peninsular::battles::Battle;
 use crate::systems::peninsular::data::{Area, Coordinates, Feature, LinkFeature};
 use crate::systems::peninsular::pieces::Force;
-use crate::systems::peninsular::{Theatre, march, routes, supply, turn};
+use crate::systems::peninsular::{Theatre, battles, march, orders, routes, supply, turn};
 
 const MILES_A_DEGREE: f64 = 69.1;
 
@@ -35,7 +36,12 @@ pub fn map(world: &Theatre) -> Map {
         places: map.areas.iter().map(|area| place(world, area, at(area))).collect(),
         pins: world.forces().map(|force| pin(force)).collect(),
         focus: world.open_battles().last().map(|battle| battle.area()).or_else(acting).cloned(),
-battlefields: world.all::<Battle>().filter(|it| it.unfought.is_none()).map(|it| it.area().clone()).unique().collect(),
+        battlefields: world
+            .all::<Battle>()
+            .filter(|it| it.unfought.is_none())
+            .map(|it| it.area().clone())
+            .unique()
+            .collect(),
     }
 }
 
@@ -46,7 +52,15 @@ fn place(world: &Theatre, area: &Area, at: Point) -> MapPlace {
         _ => Rank::Minor,
     };
     let holder = world.holder(area).map(|side| side.name().to_owned());
-    MapPlace { id: area.id.clone(), name: area.name.clone(), at, rank, is_rough: !area.is_open(), holder, summary: summary(world, area) }
+    MapPlace {
+        id: area.id.clone(),
+        name: area.name.clone(),
+        at,
+        rank,
+        is_rough: !area.is_open(),
+        holder,
+        summary: summary(world, area),
+    }
 }
 
 fn summary(world: &Theatre, area: &Area) -> String {
@@ -77,10 +91,13 @@ pub fn inspect(world: &Theatre, id: &Id) -> Inspection {
         (Some(force), _) => inspect_force(world, &force),
         (None, Some(area)) => Inspection { notes: area_notes(world, area), ..Inspection::default() },
         (None, None) => {
-    let sheet = world.find::<Battle>(id).filter(|it| !it.deployment.is_empty()).map(|battle| battles::sheet(world, &battle));
-    let lines = sheet.iter().flat_map(|sheet| sheet.lines()).filter(|line| !line.is_empty());
-    Inspection { notes: lines.map(str::to_owned).collect(), ..Inspection::default() }
-}
+            let sheet = world
+                .find::<Battle>(id)
+                .filter(|it| !it.deployment.is_empty())
+                .map(|battle| battles::sheet(world, &battle));
+            let lines = sheet.iter().flat_map(|sheet| sheet.lines()).filter(|line| !line.is_empty());
+            Inspection { notes: lines.map(str::to_owned).collect(), ..Inspection::default() }
+        }
     }
 }
 
@@ -103,7 +120,10 @@ fn inspect_force(world: &Theatre, force: &Force) -> Inspection {
     });
     let supply = traced.iter().flat_map(|path| [&force.area].into_iter().chain(path.iter().map(|area| &area.id)));
     Inspection {
-        notes: [supply::sentence(world, force, &traced), moves].into_iter().chain(force.orders.as_ref().map(|_| orders::sentence(world, force))).collect(),
+        notes: [supply::sentence(world, force, &traced), moves]
+            .into_iter()
+            .chain(force.orders.as_ref().map(|_| orders::sentence(world, force)))
+            .collect(),
         routes: routes.collect(),
         supply: supply.cloned().collect(),
     }

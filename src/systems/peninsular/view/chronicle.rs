@@ -1,6 +1,14 @@
 //! What happened between two positions, for the report and for dispatches. It knows only what their viewer does.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
+
+use super::accounts;
+use crate::engine::{Id, text};
+use crate::systems::peninsular::battles::{Arm, Arrival, Battle, Duty, Host, River, Role, Stage, Unfought};
+use crate::systems::peninsular::data::Alliance;
+use crate::systems::peninsular::pieces::{Force, Player};
+use crate::systems::peninsular::{Theatre, battles, turn};
 
 struct Chronicle<'w, 'a> {
     was: &'w Theatre<'a>,
@@ -22,7 +30,10 @@ pub fn chronicle<'a>(was: &Theatre<'a>, is: &Theatre<'a>) -> Vec<String> {
     chronicle.new_forces();
     is.all::<Battle>().for_each(|battle| chronicle.battle(battle));
     // The beaten leave before the winners come.
-    for force in is.forces().sorted_by_key(|force| !matches!(chronicle.manners.get(&force.id), Some(&("retreated" | "fell back")))) {
+    for force in is
+        .forces()
+        .sorted_by_key(|force| !matches!(chronicle.manners.get(&force.id), Some(&("retreated" | "fell back"))))
+    {
         chronicle.force(force);
     }
     chronicle.lost_forces();
@@ -70,7 +81,9 @@ impl Chronicle<'_, '_> {
         if was.stage == Stage::Over {
             return;
         }
-        let leading = |host: &Host| host.forces.iter().filter(|it| it.role == Role::Leading).map(|it| it.force.clone()).collect_vec();
+        let leading = |host: &Host| {
+            host.forces.iter().filter(|it| it.role == Role::Leading).map(|it| it.force.clone()).collect_vec()
+        };
         let (attackers, mut defenders) = (leading(&battle.attacker), leading(&battle.defender));
         if defenders.is_empty() {
             defenders = battles::defenders(self.is, battle).iter().map(|force| force.id.clone()).collect();
@@ -82,7 +95,9 @@ impl Chronicle<'_, '_> {
             let did = if battle.is_assault { "stormed the walls held by" } else { "attacked" };
             self.say(format!("{attacker} {did} {defender} at {place}."));
         }
-        for (host, before) in battle.hosts().into_iter().zip(was.hosts()).filter(|(host, before)| host.cards.len() > before.cards.len()) {
+        for (host, before) in
+            battle.hosts().into_iter().zip(was.hosts()).filter(|(host, before)| host.cards.len() > before.cards.len())
+        {
             let cards = host.cards.iter().skip(before.cards.len()).map(|card| card.title());
             self.say(format!("The {} played {}.", host.alliance.name(), text::listed(cards, "and")));
         }
@@ -111,7 +126,8 @@ impl Chronicle<'_, '_> {
     }
 
     fn deployment(&mut self, battle: &Battle) {
-        for supporter in battle.hosts().into_iter().flat_map(|host| &host.forces).filter(|it| it.role != Role::Leading) {
+        for supporter in battle.hosts().into_iter().flat_map(|host| &host.forces).filter(|it| it.role != Role::Leading)
+        {
             let how = match supporter.arrival {
                 Arrival::AtStart => "in good time",
                 Arrival::OnCard(_) => "though he would be late",
@@ -119,8 +135,12 @@ impl Chronicle<'_, '_> {
             };
             self.say(format!("{} marched to the guns, {how}.", self.names([&supporter.force])));
         }
-        let [(attacker, attacking), (defender, defending)] = battle.hosts().map(|host| (&host.commander.name, host.ui_of(&[Arm::Infantry])));
-        self.say(format!("{attacker} drew up {attacking} UI of infantry, against {} {defending}.", text::possessive(defender)));
+        let [(attacker, attacking), (defender, defending)] =
+            battle.hosts().map(|host| (&host.commander.name, host.ui_of(&[Arm::Infantry])));
+        self.say(format!(
+            "{attacker} drew up {attacking} UI of infantry, against {} {defending}.",
+            text::possessive(defender)
+        ));
     }
 
     fn force(&mut self, force: &Force) {
@@ -138,11 +158,18 @@ impl Chronicle<'_, '_> {
         for force in self.was.forces().filter(|force| self.is.piece(&force.id).is_none()) {
             let place = self.place(self.areas.get(&force.id).unwrap_or(&force.area));
             let friends = self.is.forces().filter(|other| other.alliance == force.alliance);
-            let host = friends.filter(|it| it.generals.contains(&force.leader) || it.army == force.army).min_by_key(|it| it.area != force.area);
-            let has_fallen = self.is.map().find(&force.area).is_some_and(|area| self.is.holder(area) != Some(force.alliance));
+            let host = friends
+                .filter(|it| it.generals.contains(&force.leader) || it.army == force.army)
+                .min_by_key(|it| it.area != force.area);
+            let has_fallen =
+                self.is.map().find(&force.area).is_some_and(|area| self.is.holder(area) != Some(force.alliance));
             self.say(match host {
-                _ if (force.garrison && has_fallen) || self.manners.get(&force.id) == Some(&"retreated") => format!("{force} laid down his arms at {place}."),
-                Some(host) if host.area == force.area || host.generals.contains(&force.leader) => format!("{force} joined {host}."),
+                _ if (force.garrison && has_fallen) || self.manners.get(&force.id) == Some(&"retreated") => {
+                    format!("{force} laid down his arms at {place}.")
+                }
+                Some(host) if host.area == force.area || host.generals.contains(&force.leader) => {
+                    format!("{force} joined {host}.")
+                }
                 _ => format!("{} force left the map.", text::possessive(force.called())),
             });
         }
@@ -150,19 +177,28 @@ impl Chronicle<'_, '_> {
 
     fn places(&mut self) {
         for side in Alliance::ALL.iter().copied() {
-            let taken = self.is.map().areas.iter().filter(|it| self.is.holder(it) == Some(side) && self.was.holder(it) != Some(side));
+            let taken = self
+                .is
+                .map()
+                .areas
+                .iter()
+                .filter(|it| self.is.holder(it) == Some(side) && self.was.holder(it) != Some(side));
             let taken = taken.collect_vec();
             if !taken.is_empty() {
                 self.say(format!("{} fell to the {}.", text::listed(taken, "and"), side.name()));
             }
         }
-        let sieges = |world: &Theatre| world.forces_where(|it| world.is_besieging(it)).into_iter().unique_by(|it| it.area.clone()).collect_vec();
+        let sieges = |world: &Theatre| {
+            world.forces_where(|it| world.is_besieging(it)).into_iter().unique_by(|it| it.area.clone()).collect_vec()
+        };
         let (before, now) = (sieges(self.was), sieges(self.is));
         for force in now.iter().filter(|force| before.iter().all(|other| other.area != force.area)) {
             self.say(format!("{force} laid siege to {}.", self.place(&force.area)));
         }
         for force in before.iter().filter(|force| now.iter().all(|other| other.area != force.area)) {
-            if let Some(area) = self.is.map().find(&force.area).filter(|area| self.is.holder(area) != Some(force.alliance)) {
+            if let Some(area) =
+                self.is.map().find(&force.area).filter(|area| self.is.holder(area) != Some(force.alliance))
+            {
                 self.say(format!("The siege of {area} was raised."));
             }
         }
@@ -172,13 +208,24 @@ impl Chronicle<'_, '_> {
         let (was, is) = (self.was.campaign(), self.is.campaign());
         for card in &self.is.tables().decks.others {
             match (was.weather.get(&card.id), is.weather.get(&card.id)) {
-                (before, Some(face)) if before != Some(face) => self.say(format!("{} struck {}.", card.title, turn::regions_of(self.is, *face))),
+                (before, Some(face)) if before != Some(face) => {
+                    self.say(format!("{} struck {}.", card.title, turn::regions_of(self.is, *face)))
+                }
                 (Some(face), None) => self.say(format!("The weather eased in {}.", turn::regions_of(self.is, *face))),
                 _ => {}
             }
         }
-        for depot in is.depots.iter().filter(|depot| was.depots.iter().all(|old| (&old.army, &old.area) != (&depot.army, &depot.area))) {
-            self.say(format!("The {} set up a {} at {}.", depot.alliance.name(), depot.kind(), self.place(&depot.area)));
+        for depot in is
+            .depots
+            .iter()
+            .filter(|depot| was.depots.iter().all(|old| (&old.army, &old.area) != (&depot.army, &depot.area)))
+        {
+            self.say(format!(
+                "The {} set up a {} at {}.",
+                depot.alliance.name(),
+                depot.kind(),
+                self.place(&depot.area)
+            ));
         }
     }
 
@@ -198,7 +245,8 @@ impl Chronicle<'_, '_> {
     }
 
     fn score(&mut self) {
-        let points = |world: &Theatre| world.all::<Player>().map(|player| (player.title().to_owned(), player.vp)).collect_vec();
+        let points =
+            |world: &Theatre| world.all::<Player>().map(|player| (player.title().to_owned(), player.vp)).collect_vec();
         if points(self.was) != points(self.is) {
             let score = points(self.is).into_iter().map(|(name, points)| format!("{name} on {points}"));
             self.say(format!("That left {}.", text::listed(score, "and")));

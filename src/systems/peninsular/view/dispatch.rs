@@ -1,8 +1,16 @@
 //! A player's forces and choices in sentences, with lines that he could answer with.
 
-use crate::engine::{GamePiece, Rules};
-use crate::systems::peninsular::Peninsular;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{dues, panels};
+use crate::engine::{Decision, Dispatch, DueView, GamePiece, Id, Line, Rules, text};
+use crate::systems::peninsular::battles::{Battle, DeployedFormation, Duty, River, Stage};
+use crate::systems::peninsular::data::{Event, Feature};
+use crate::systems::peninsular::pieces::{Defence, Division, Force, Piece, Player};
 use crate::systems::peninsular::proceed::Matter;
+use crate::systems::peninsular::{Peninsular, Theatre, battles, events, orders, proceed, routes, sieges};
 
 /// As many places as a short message can offer.
 const MOST_PLACES: usize = 5;
@@ -14,7 +22,7 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
         let copies = if count > 1 { format!(" ({count})") } else { String::new() };
         format!("{}{copies}: {}.", card.title(), card.effect())
     });
-    let mut lists = vec![
+    let mut lists: Vec<(String, Vec<String>)> = vec![
         ("Your forces".to_owned(), forces.iter().map(|force| state(world, force)).collect()),
         ("Your hand".to_owned(), cards.collect()),
     ];
@@ -25,14 +33,19 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
         for host in battle.hosts() {
             let own = host.formations.iter().filter(|it| battles::owner_of(world, host, it) == *player).collect_vec();
             options.extend(own.first().map(|first| forming(battle, first)));
-            lists.push((format!("Your troops for the {}", battle.title()), own.into_iter().map(battles::formation_line).collect()));
+            lists.push((
+                format!("Your troops for the {}", battle.title()),
+                own.into_iter().map(battles::formation_line).collect(),
+            ));
         }
     }
     options.extend(card_options(world, player));
     let unordered = forces.iter().filter(|force| force.orders.is_none() && !force.garrison).collect_vec();
     if !unordered.is_empty() {
         let question = "Standing orders save waiting for you. They can also take to=AREA, attack=yes, defend=withdraw, back=AREA and leave=DIVISION.";
-        let line = Line::new("orders").word(unordered.iter().map(|force| word(world, &force.id)).join(",")).key("defend", Defence::Stand);
+        let line = Line::new("orders")
+            .word(unordered.iter().map(|force| word(world, &force.id)).join(","))
+            .key("defend", Defence::Stand);
         options.push(Decision { question: question.to_owned(), answers: vec![line] });
     }
     lists.retain(|(_, lines)| !lines.is_empty());
@@ -56,7 +69,8 @@ fn order(world: &Theatre, verb: &str, piece: &Id) -> Line {
 fn state(world: &Theatre, force: &Force) -> String {
     let (ready, all, area) = (world.ready_ui(force), world.ui(force), world.map().name_of(&force.area));
     let strength = if ready == all { format!("{all} UI") } else { format!("{ready} of {all} UI ready") };
-    let divisions = world.divisions_of(&force.id).iter().map(|division| format!("{division} {}", division.ready())).join(", ");
+    let divisions =
+        world.divisions_of(&force.id).iter().map(|division| format!("{division} {}", division.ready())).join(", ");
     let state = panels::state(world, &Force { orders: None, ..force.clone() });
     let state = (!state.is_empty()).then(|| format!("{}.", text::capitalised(&state)));
     let orders = force.orders.as_ref().map(|_| orders::sentence(world, force));
@@ -80,9 +94,13 @@ fn card(world: &Theatre, force: &Force) -> Decision {
     // The places that matter come first, and then the furthest that he has a fair chance of reaching.
     let ways = routes::likeliest(world, force, force.dice).into_iter().filter(|way| way.chance() >= 0.5);
     let goals = ways.filter_map(|way| Some((*way.path.last()?, way.path.len(), way.chance())));
-    let goals = goals.sorted_by_key(|(area, steps, _)| (!area.is(Feature::Key), std::cmp::Reverse(*steps))).take(MOST_PLACES).collect_vec();
+    let goals = goals
+        .sorted_by_key(|(area, steps, _)| (!area.is(Feature::Key), std::cmp::Reverse(*steps)))
+        .take(MOST_PLACES)
+        .collect_vec();
     let targets = battles::targets(world, force).into_iter().filter(|_| !world.is_set_up_turn()).collect_vec();
-    let mut question = format!("It is {} card, with {}.", text::possessive(force.called()), text::counted(force.dice, "die", "dice"));
+    let mut question =
+        format!("It is {} card, with {}.", text::possessive(force.called()), text::counted(force.dice, "die", "dice"));
     if !goals.is_empty() {
         let chances = goals.iter().map(|(area, _, chance)| format!("{area} ({:.0}%)", chance * 100.0));
         question += &format!(" He could reach {}.", text::listed(chances, "or"));
@@ -133,27 +151,41 @@ fn owed_move(world: &Theatre, force: &Force) -> Option<Decision> {
 fn challenge(world: &Theatre, battle: &Battle) -> Decision {
     let (defenders, line) = (battles::defenders(world, battle), |verb| Line::new(verb).word(battle));
     let attackers = text::listed(battles::forces_of(world, &battle.attacker), "and");
-    let mut question = format!("{} is attacked at {} by {attackers}.", text::listed(&defenders, "with"), world.map().name_of(battle.area()));
+    let mut question = format!(
+        "{} is attacked at {} by {attackers}.",
+        text::listed(&defenders, "with"),
+        world.map().name_of(battle.area())
+    );
     let mut answers = vec![line("stand")];
     if battle.river == River::Unclaimed {
         question += " You may first claim the river.";
         answers.insert(0, line("claim"));
     }
-    let ways = battles::ways_back(world, battle, &defenders).into_iter().filter(|_| !battle.attacker.cards.contains(&Event::SurpriseMove));
+    let ways = battles::ways_back(world, battle, &defenders)
+        .into_iter()
+        .filter(|_| !battle.attacker.cards.contains(&Event::SurpriseMove));
     let ends = ways.filter_map(|path| path.last().copied()).collect_vec();
     if let Some(first) = ends.first() {
         question += &format!(" Stand, or withdraw to {}.", text::listed(&ends, "or"));
         let withdrawal = line("withdraw").key("to", &first.id);
-        let room = world.map().find(battle.area()).map_or(0, |area| sieges::room_in(world, area, battle.defender.alliance));
-        let garrison = defenders.iter().take(1).flat_map(|force| world.divisions_of(&force.id)).find(|it| it.strength <= room);
-        answers.extend([Some(withdrawal.clone()), garrison.map(|it| withdrawal.key("leave", word(world, &it.id)))].into_iter().flatten());
+        let room =
+            world.map().find(battle.area()).map_or(0, |area| sieges::room_in(world, area, battle.defender.alliance));
+        let garrison =
+            defenders.iter().take(1).flat_map(|force| world.divisions_of(&force.id)).find(|it| it.strength <= room);
+        answers.extend(
+            [Some(withdrawal.clone()), garrison.map(|it| withdrawal.key("leave", word(world, &it.id)))]
+                .into_iter()
+                .flatten(),
+        );
     }
     Decision { question, answers }
 }
 
 /// What is due in the player's own view, and holds nobody up.
 fn errands(world: &Theatre, player: &Id, forces: &[Rc<Force>]) -> Vec<Decision> {
-    let is_his = |due: &DueView| due.line.words.first().and_then(|id| world.piece(&Id::new(id))).is_some_and(|it| it.is_of(player));
+    let is_his = |due: &DueView| {
+        due.line.words.first().and_then(|id| world.piece(&Id::new(id))).is_some_and(|it| it.is_of(player))
+    };
     let dues = itertools::chain!(
         forces.iter().filter_map(|force| dues::loss(world, force)),
         dues::fresh_ui(world),
@@ -171,7 +203,9 @@ fn errands(world: &Theatre, player: &Id, forces: &[Rc<Force>]) -> Vec<Decision> 
 fn forming(battle: &Battle, formation: &DeployedFormation) -> Decision {
     let sizes = if formation.ui() == 0 { "none".to_owned() } else { battles::sizes_of(formation) };
     Decision {
-        question: "Before the battle you may form each division afresh, in units of your choice, or keep it out with none.".to_owned(),
+        question:
+            "Before the battle you may form each division afresh, in units of your choice, or keep it out with none."
+                .to_owned(),
         answers: vec![Line::new("form").word(battle).word(&formation.id).word(sizes)],
     }
 }
@@ -183,5 +217,6 @@ fn card_options(world: &Theatre, player: &Id) -> Option<Decision> {
         let target = events::targets(world, &player, *card).into_iter().next()?;
         Some(Line::new("play").word(card).word(word(world, &Id::new(&target.value))))
     });
-    Some(Decision { question: "You could play a card.".to_owned(), answers: answers.collect() }).filter(|it| !it.answers.is_empty())
+    Some(Decision { question: "You could play a card.".to_owned(), answers: answers.collect() })
+        .filter(|it| !it.answers.is_empty())
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use crate::battle::END;
-use crate::engine::{DueView, Line};
+use crate::engine::{DueView, Line, text};
 use crate::systems::peninsular::battles::{Battle, Duty, River, Stage};
 use crate::systems::peninsular::data::{Does, Event};
 use crate::systems::peninsular::pieces::{Division, Force, Player};
@@ -26,7 +26,9 @@ pub fn dues(world: &Theatre) -> Vec<DueView> {
         .chain(world.open_battles().flat_map(|battle| battle_dues(world, battle)))
         .chain(weather)
         .chain(recruits)
-        .chain(world.forces().filter_map(|force| Some(due(Line::new("attrition").word(&force.id), format_args!("{force}: {}", force.test?)))))
+        .chain(world.forces().filter_map(|force| {
+            Some(due(Line::new("attrition").word(&force.id), format_args!("{force}: {}", force.test?)))
+        }))
         .chain(bonuses)
         .chain(fresh_ui(world))
         .chain(world.all::<Division>().filter_map(|division| weakness(world, division)))
@@ -62,9 +64,16 @@ fn battle_dues(world: &Theatre, battle: &Battle) -> Vec<DueView> {
         Stage::Challenged => {
             let claim = (battle.river == River::Unclaimed)
                 .then(|| step("claim", &format!("the {defenders} may first try to hold the river")));
-            let has_walls = world.map().find(battle.area()).is_some_and(|area| area.can_be_besieged() && world.holder(area) == Some(battle.defender.alliance));
-let withdraw = (!battle.attacker.cards.contains(&Event::SurpriseMove))
-                .then(|| step("withdraw", if has_walls { "or they give way, and may `leave` a garrison" } else { "or they give up the area" }));
+            let has_walls = world
+                .map()
+                .find(battle.area())
+                .is_some_and(|area| area.can_be_besieged() && world.holder(area) == Some(battle.defender.alliance));
+            let withdraw = (!battle.attacker.cards.contains(&Event::SurpriseMove)).then(|| {
+                step(
+                    "withdraw",
+                    if has_walls { "or they give way, and may `leave` a garrison" } else { "or they give up the area" },
+                )
+            });
             claim
                 .into_iter()
                 .chain([step("stand", &format!("the {defenders} accept battle"))])
@@ -85,7 +94,10 @@ pub fn fresh_ui(world: &Theatre) -> Vec<DueView> {
     let weakest = recruits::takers(world).into_iter().unique_by(|division| division.player());
     let dues = weakest.filter_map(|division| {
         let player = world.find::<Player>(&division.player())?;
-        Some(due(Line::new("assign").word(&division.id), format_args!("{} has {} fresh UI to give", player.title(), player.recruits)))
+        Some(due(
+            Line::new("assign").word(&division.id),
+            format_args!("{} has {} fresh UI to give", player.title(), player.recruits),
+        ))
     });
     dues.collect()
 }
@@ -98,7 +110,9 @@ pub fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
     match divisions::heirs(world, division).first() {
         _ if links == 0 => None,
         Some(heir) => Some(due(Line::new("disband").word(&division.id).key("to", &heir.id), why)),
-        None => march::can_march(world, &force).then(|| due(Line::new("travel").word(&force.id).word(&fortress.id), why)),
+        None => {
+            march::can_march(world, &force).then(|| due(Line::new("travel").word(&force.id).word(&fortress.id), why))
+        }
     }
 }
 
@@ -117,6 +131,10 @@ pub fn reminders(world: &Theatre) -> Vec<String> {
         (is_counting, "Each player's view lists losses to share out. `next` spreads any that are left."),
     ];
     let debtors = world.all::<Player>().filter(|player| player.owes).map(|player| player.title()).collect_vec();
-let debts = (!debtors.is_empty()).then(|| format!("Something is due in the private view of {}.", text::listed(&debtors, "and")));
-debts.into_iter().chain(reminders.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned())).collect()
+    let debts = (!debtors.is_empty())
+        .then(|| format!("Something is due in the private view of {}.", text::listed(&debtors, "and")));
+    debts
+        .into_iter()
+        .chain(reminders.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned()))
+        .collect()
 }

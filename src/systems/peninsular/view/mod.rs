@@ -15,6 +15,7 @@ use super::pieces::{Force, Piece};
 use super::{Theatre, battles, fields};
 use crate::battle;
 use crate::engine::{PieceView, Strength, View, Viewer};
+use crate::systems::peninsular::{hands, orders};
 
 pub fn view(world: &Theatre, viewer: &Viewer) -> View {
     let mut view = View {
@@ -24,14 +25,15 @@ pub fn view(world: &Theatre, viewer: &Viewer) -> View {
         panels: panels::panels(world),
         map: Some(chart::map(world)),
         battles: battles::waiting(world),
-accounts: accounts::books(world).iter().map(accounts::Book::account).collect(),
-event_cards: hands::printed(world),
+        accounts: accounts::books(world).iter().map(accounts::Book::account).collect(),
+        event_cards: hands::printed(world),
         ..battle::view(world, viewer)
     };
     if let Some(player) = view.side.as_ref().filter(|_| !view.active.is_empty()) {
-    view.headline = format!("{}: {}", view.headline, world.title_of(player));
-}
-let when = world.scenario().victory.turns.map_or("when the players stop".to_owned(), |it| format!("after turn {it}"));
+        view.headline = format!("{}: {}", view.headline, world.title_of(player));
+    }
+    let when =
+        world.scenario().victory.turns.map_or("when the players stop".to_owned(), |it| format!("after turn {it}"));
     view.about.victory = vec![format!("The player with the most victory points {when} wins, even on the losing side.")];
     view
 }
@@ -58,7 +60,7 @@ pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
         Piece::Battle(battle) => {
             view.in_play = world.open_battles().any(|open| open.id == battle.id);
             let state = if battle.unfought.is_some() { "never fought" } else { battle.stage.word() };
-view.summary = format!("turn {}, {state}", battle.turn);
+            view.summary = format!("turn {}, {state}", battle.turn);
         }
         Piece::Seat(_) => {}
     }
@@ -77,5 +79,5 @@ fn describe_force(world: &Theatre, force: &Force, view: &mut PieceView) {
     view.sketch = Some(format!("at {area}, {ready}/{strength} UI"));
     let figures = [("strength", strength), ("ready", ready), ("owed", force.owed())];
     view.fields.extend(figures.map(|(name, ui)| (name.into(), ui.into())));
-view.fields.push(("orders".into(), force.orders.as_ref().map(|_| orders::sentence(world, force)).into()));
+    view.fields.push(("orders".into(), force.orders.as_ref().map(|_| orders::sentence(world, force)).into()));
 }

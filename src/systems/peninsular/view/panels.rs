@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use crate::engine::{GridRow, Panel, text};
+use crate::systems::peninsular::battles::Stage;
 use crate::systems::peninsular::data::Feature;
 use crate::systems::peninsular::pieces::{Force, GREEN_PIN, Player};
-use crate::systems::peninsular::{Theatre, attrition, supply, turn};
+use crate::systems::peninsular::{Theatre, attrition, battles, supply, turn};
 
 pub fn panels(world: &Theatre) -> Vec<Panel> {
     let acting = world.forces_where(|force| world.is_acting(force));
@@ -16,22 +17,27 @@ pub fn panels(world: &Theatre) -> Vec<Panel> {
     let points = (!acting.is_empty()).then(|| points(world));
     let title = if acting.is_empty() { "Forces" } else { "Other forces" };
     let others = forces(world, title, world.forces().filter(|force| !world.is_acting(force)).map(|force| &**force));
-    [main].into_iter().chain(hands(world)).chain(points).chain(country(world)).chain([others]).chain(orders_of_battle(world)).collect()
+    [main]
+        .into_iter()
+        .chain(hands(world))
+        .chain(points)
+        .chain(country(world))
+        .chain([others])
+        .chain(orders_of_battle(world))
+        .collect()
 }
 
 fn forces<'f>(world: &Theatre, title: &str, forces: impl Iterator<Item = &'f Force>) -> Panel {
     let rows = forces.map(|force| {
         let ui = if force.veiled { "?".to_owned() } else { format!("{}/{}", world.ready_ui(force), world.ui(force)) };
         let area = world.map().name_of(&force.area).to_owned();
-        let cells =
-            [force.to_string(), area, ui, force.dice.to_string(), state(world, force)];
+        let cells = [force.to_string(), area, ui, force.dice.to_string(), state(world, force)];
         GridRow { urgent: force.test.is_some() || force.owed_move.is_some(), ..GridRow::of(&force.id, cells) }
     });
     Panel::grid(title, &["force", "area", "UI", "dice", "state"], rows)
 }
 
 pub fn state(world: &Theatre, force: &Force) -> String {
-    
     let is_supplied = supply::trace(world, force).is_ok();
     let states = [
         (world.battle_of(force).is_some(), "in battle"),
@@ -40,7 +46,7 @@ pub fn state(world: &Theatre, force: &Force) -> String {
         (!is_supplied, "no supply"),
         (!force.veiled && attrition::is_crowded(world, force), "crowded"),
         (force.has(&GREEN_PIN), "green pin"),
-(force.orders.is_some(), "has orders"),
+        (force.orders.is_some(), "has orders"),
     ];
     states.iter().filter(|(applies, _)| *applies).map(|(_, state)| state).join(", ")
 }
@@ -58,7 +64,8 @@ fn points(world: &Theatre) -> Panel {
 fn hands(world: &Theatre) -> Option<Panel> {
     let rows = world.all::<Player>().flat_map(|player| {
         player.hand.iter().sorted().dedup_with_count().map(|(count, card)| {
-            let cells = [player.title().to_owned(), count.to_string(), card.title().to_owned(), card.effect().to_owned()];
+            let cells =
+                [player.title().to_owned(), count.to_string(), card.title().to_owned(), card.effect().to_owned()];
             GridRow::of(&player.id, cells)
         })
     });
@@ -73,10 +80,15 @@ fn country(world: &Theatre) -> Option<Panel> {
     });
     let depots = campaign.depots.iter().map(|depot| {
         let until = if depot.is_spent { ", until its next card unless maintained" } else { "" };
-        format!("{} has a {} at {}{until}.", world.army_name(&depot.army), depot.kind(), world.map().name_of(&depot.area))
+        format!(
+            "{} has a {} at {}{until}.",
+            world.army_name(&depot.army),
+            depot.kind(),
+            world.map().name_of(&depot.area)
+        )
     });
     let besieged = world.forces().filter(|force| world.is_besieging(force));
-let besieged = besieged.map(|force| world.map().name_of(&force.area)).unique().collect_vec();
+    let besieged = besieged.map(|force| world.map().name_of(&force.area)).unique().collect_vec();
     let sieges = (!besieged.is_empty()).then(|| format!("Under siege: {}.", text::listed(&besieged, "and")));
     let lines = weather.chain(depots).chain(sieges).collect_vec();
     (!lines.is_empty()).then(|| Panel::lines("Weather, depots and sieges", lines))
@@ -87,7 +99,13 @@ fn orders_of_battle(world: &Theatre) -> impl Iterator<Item = Panel> {
         let rows = battle.hosts().into_iter().flat_map(|host| {
             host.formations.iter().map(|it| {
                 let guns = it.units.len() - it.troops().count();
-                let cells = [it.id.to_string(), it.name.clone(), host.alliance.name().to_owned(), battles::sizes_of(it), guns.to_string()];
+                let cells = [
+                    it.id.to_string(),
+                    it.name.clone(),
+                    host.alliance.name().to_owned(),
+                    battles::sizes_of(it),
+                    guns.to_string(),
+                ];
                 GridRow { cells: cells.into(), ..GridRow::default() }
             })
         });
