@@ -4,9 +4,11 @@ mod battle;
 mod check;
 mod completions;
 mod copy;
+mod dispatch;
 mod import;
 mod new;
 mod odds;
+mod page;
 mod play;
 mod print;
 mod recover;
@@ -21,6 +23,7 @@ mod serve;
 mod show;
 mod watch;
 
+use crate::store::PageKind;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -67,6 +70,8 @@ enum Command {
     Import(import::Args),
     /// Writes the after-action report
     Report(report::Args),
+    /// Writes a short message for a player at home; never writes to the save
+    Dispatch(dispatch::Args),
     /// Writes a page of rosters, cards and labels to print
     Print(print::Args),
     /// Shows a game in a second terminal, read-only
@@ -105,6 +110,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&home, args),
         Command::Import(args) => import::run(&home, args),
         Command::Report(args) => report::run(args),
+        Command::Dispatch(args) => dispatch::run(args),
         Command::Print(args) => print::run(&home, args),
         Command::Watch(args) => watch::run(args, screen()),
         Command::Replay(args) => replay::run(args, screen()),
@@ -144,9 +150,9 @@ fn complain(text: &str) {
 }
 
 /// Writes to `--out`, or else to standard output.
-fn deliver(text: &str, out: Option<&Path>) -> Result<()> {
+fn deliver(text: &str, out: Option<&Path>, kind: PageKind) -> Result<()> {
     match out {
-        Some(path) => Ok(store::write_file(path, text.as_bytes())?),
+        Some(path) => Ok(store::write_page(path, text, kind)?),
         None => say(text),
     }
 }

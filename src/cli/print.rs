@@ -1,3 +1,4 @@
+use crate::store::PageKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -28,5 +29,5 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         (ScenarioFile::find(home, &args.game)?.game(home, &options)?, Origin::Scenario)
     };
     let viewer = game.viewer(&args.viewer)?;
-    super::deliver(&print::write(game.as_ref(), &viewer, origin)?, args.out.as_deref())
+    super::deliver(&print::write(game.as_ref(), &viewer, origin)?, args.out.as_deref(), PageKind::Html)
 }

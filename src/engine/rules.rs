@@ -1,5 +1,6 @@
 //! What a rule set tells the engine.
 
+use super::Wording;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -52,6 +53,7 @@ pub trait Rules: Sized + 'static {
     const TITLE: &'static str;
     /// Whose rules these are, in a sentence.
     const CREDIT: &'static str;
+    const WORDING: Wording = Wording::PLAIN;
 
     /// The figures of the rule book. They are copied into each save, and change only by `reload`.
     type Tables: Serialize + DeserializeOwned + 'static;

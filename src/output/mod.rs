@@ -1,5 +1,6 @@
 //! Views as text, JSON and pages. Nothing here names a system.
 
+pub mod dispatch;
 mod html;
 pub mod json;
 pub mod print;

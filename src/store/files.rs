@@ -51,7 +51,7 @@ pub fn write_new(path: &Path, contents: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Writes a report or the like, over any earlier one but never over a save.
+/// Writes over any file but a save.
 pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Fault> {
     if super::is_save(path) {
         return Err(fault(path, "it is a saved game, and is never overwritten"));

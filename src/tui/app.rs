@@ -132,6 +132,7 @@ impl App {
         self.stack.truncate(1);
         self.stack.push(Box::new(GameScreen::default()));
         self.revision = None;
+        self.act(self.cx.open_game.as_ref().map_or(Action::Stay, super::game::opening_sheet));
     }
 
     fn refresh(&mut self) {

@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::{FileRules, Lookup, OwnerKind, Parties, TOTAL, authority, dialog};
 use crate::battle::HITS;
 use crate::engine::{
-    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Refusal, Spec, Story, Then, Value, Verb, args, text,
+    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Refusal, Spec, Then, Value, Verb, args, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
@@ -16,7 +16,7 @@ args! {
     pub struct TableArgs {
         table: Id = Arg::word("The table"),
         unit: Option<Id> = Arg::piece(PIECES, "Who rolls"),
-        target: Option<Id> = Arg::key("Whom it is aimed at").of(Kind::Piece(PIECES)).target(),
+        target: Option<Id> = Arg::key("Whom it is aimed at").of(Kind::Piece(PIECES)),
         modifiers: Vec<Id> = Arg::rest("The modifiers that apply"),
         count: Option<u32> = Arg::key("How many dice, if not the table's own number").advanced(),
         plus: u32 = Arg::key("A modifier that the table does not list").optional().advanced(),
@@ -28,7 +28,6 @@ pub fn verb<R: FileRules>(key: char) -> Verb<R> {
     let spec = Spec::new("table", "Rolls on a look-up table, and records the result")
         .key(key)
         .by(Authority::Owner)
-        .story(Story::NamedAction)
         .count(TOTAL, "What the dice add up to, before modifiers")
         .count(HITS, "How many dice scored");
     Verb::with_dialog(spec, table, dialog::suggest).offered(dialog::offer)

@@ -33,7 +33,7 @@ args! {
 }
 
 pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
-    let hold_spec = Spec::new("hold", "Records who holds an objective").story(Story::Logged);
+    let hold_spec = Spec::new("hold", "Records who holds an objective");
     let roll_spec = Spec::new("roll", "Rolls any dice").by(Authority::Anyone).story(Story::Untold);
     let note_spec = Spec::new("note", "Writes in the diary, for the report").by(Authority::Anyone);
     [

@@ -145,11 +145,6 @@ impl Arg {
         self.with(|param| param.names_own = true)
     }
 
-    /// It is a key that names what the verb acts on, as a bare word would.
-    pub fn target(self) -> Self {
-        self.with(|param| param.is_target = true)
-    }
-
     fn with(mut self, change: impl FnOnce(&mut Param)) -> Self {
         change(&mut self.param);
         self

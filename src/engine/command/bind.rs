@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Field, Fields, Line, Param, Place, Procedure, Spec, Story, Values, Verb};
+use super::{Field, Fields, Line, Param, Place, Procedure, Spec, Values, Verb};
 use crate::engine::{
     ActionView, BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text,
 };
@@ -57,20 +57,10 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 
     /// What a line that has been played did, as far as the pieces that it names are still known.
-    pub fn action(self, line: &Line) -> Option<ActionView> {
+    pub fn action(mut self, line: &Line) -> Option<ActionView> {
         let spec = &self.verb(&line.verb).ok()?.spec;
-        let args = self.draft(spec, line);
-        let told = spec.params.iter().filter(|param| param.place != Place::Key || param.is_target);
-        let (pieces, words): (Vec<_>, Vec<_>) = told.partition(|param| matches!(param.kind.item(), Kind::Piece(_)));
-        let pieces = pieces.into_iter().map(|param| args.pieces(param).cloned().collect_vec());
-        let mut details = words.iter().flat_map(|param| args.value(&param.name).items()).map(Value::to_string);
-        let title = if spec.story == Story::NamedAction { details.next()? } else { spec.name.to_owned() };
-        Some(ActionView {
-            story: spec.story,
-            title,
-            pieces: pieces.filter(|ids| !ids.is_empty()).collect(),
-            details: details.collect(),
-        })
+        let (args, faults) = self.read(spec, &mut line.clone());
+        Some(ActionView { story: spec.story, verb: spec.name, values: args.values, is_garbled: !faults.is_empty() })
     }
 
     /// The fields or settings that this line may give as keys.

@@ -27,18 +27,16 @@ pub struct Spec {
 /// How the report tells a verb's steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Story {
-    /// Who did what to whom, and then what came of it.
+    /// In a [`Phrase`](crate::engine::Phrase) of the system's, and then what came of it.
     Action,
-    /// The same, under the name that its first word gives.
-    NamedAction,
+
     /// What it changed says it all.
     Effect,
     /// The same, where a new piece has arrived rather than come into sight.
     Arrival,
     /// The same, without the markers that only ran out.
     TimePasses,
-    /// In the words of its log.
-    Logged,
+
     /// A correction is no part of the story.
     Untold,
 }
@@ -178,8 +176,6 @@ pub struct Param {
     pub is_umpire_only: bool,
     /// A player may name only his own pieces in it.
     pub names_own: bool,
-    /// It is a key that names what the verb acts on.
-    pub is_target: bool,
 }
 
 impl Param {
@@ -196,7 +192,6 @@ impl Param {
             is_defining: false,
             is_umpire_only: false,
             names_own: false,
-            is_target: false,
         }
     }
 

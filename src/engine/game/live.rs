@@ -1,5 +1,6 @@
 //! [`Game`], implemented once for every rule set.
 
+use crate::engine::Wording;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -273,6 +274,15 @@ impl<R: Referee> Game for LiveGame<R> {
         });
         let known = steps.filter_map(|(place, step)| Some((place + 1, self.logged(&step.record, viewer)?)));
         Box::new(known.filter(|(_, logged)| !logged.line.is_empty()))
+    }
+
+    fn latest_step_by(&self, player: &Id) -> usize {
+        let is_his = |step: &StepRecord| step.by.as_ref().is_some_and(|by| by.player.as_ref() == Some(player));
+        self.history.done().rposition(is_his).map_or(0, |place| place + 1)
+    }
+
+    fn wording(&self) -> Wording {
+        R::WORDING
     }
 
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView> {

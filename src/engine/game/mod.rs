@@ -21,6 +21,7 @@ pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
+use super::Wording;
 use super::{
     ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
     Param, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
@@ -75,7 +76,10 @@ pub trait Game {
 
     /// Those of the numbered steps that name or changed a piece.
     fn history_of<'a>(&'a self, viewer: &'a Viewer, piece: &'a Id) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
-    /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before it.
+    /// The number of a player's latest step in force, or 0.
+    fn latest_step_by(&self, player: &Id) -> usize;
+    fn wording(&self) -> Wording;
+    /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before or after it.
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView>;
 
     /// What a move would ask for first, or its log if it asks for nothing. It changes nothing.

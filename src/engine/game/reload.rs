@@ -23,7 +23,7 @@ args! {
 impl<R: Rules> Verb<R> {
     /// For a system whose tables players write themselves. See [`Rules::reloaded`].
     pub fn reload() -> Self {
-        let spec = Spec::new(RELOAD, "Takes an edited rules file into this game").story(Story::Logged);
+        let spec = Spec::new(RELOAD, "Takes an edited rules file into this game").story(Story::Untold);
         Self::with_dialog(spec, preview, suggest)
     }
 }

@@ -6,7 +6,7 @@ mod lazy;
 mod map;
 mod panel;
 
-pub use action::ActionView;
+pub use action::{ActionView, Phrase, Wording};
 pub use dispatch::{Decision, Dispatch};
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
@@ -66,6 +66,8 @@ pub struct Account {
     /// All that it has had, with those who are lost for good.
     pub full: u64,
     pub left: u64,
+    /// Those of the lost who will come back.
+    pub in_hospital: u64,
     pub units: usize,
     pub units_lost: usize,
 }

@@ -80,20 +80,27 @@ fn listed(view: &View, side: Option<&Id>) -> Value {
 pub fn piece(view: &View, piece: &PieceView) -> Value {
     let markers = piece.markers.iter().filter(|marker| marker.sign.is_some()).map(text::marker);
     context! {
-        id => piece.id.as_str(),
-        name => &piece.name,
-        is_named => !piece.id.is(&piece.name),
-        kind => piece.kind,
-        blind => piece.alias.as_ref().filter(|alias| **alias != piece.id).map(Id::as_str),
-        summary => if piece.summary.is_empty() { &piece.tag } else { &piece.summary },
-        left => piece.strength.map(|strength| strength.left),
-        full => piece.strength.map(|strength| strength.full),
-        fate => (!piece.in_play).then_some(piece.status),
-        has_acted => piece.has_acted,
-        is_active => view.active.contains(&piece.id),
-        markers => markers.collect::<Value>(),
-        details => details(piece).collect::<Value>(),
-    }
+            id => piece.id.as_str(),
+            name => &piece.name,
+            is_named => !piece.id.is(&piece.name),
+            kind => piece.kind,
+            blind => piece.alias.as_ref().filter(|alias| **alias != piece.id).map(Id::as_str),
+            summary => if piece.summary.is_empty() { &piece.tag } else { &piece.summary },
+            left => piece.strength.map(|strength| strength.left),
+            full => piece.strength.map(|strength| strength.full),
+            fate => (!piece.in_play).then_some(piece.status),
+            has_acted => piece.has_acted,
+            is_active => view.active.contains(&piece.id),
+            markers => markers.collect::<Value>(),
+            // A campaign says all that matters of a force in its summary and its panels.
+    details => details(piece).filter(|_| view.map.is_none()).collect::<Value>(),
+    is_on_a_map => view.map.is_some(),
+        }
+}
+
+/// "skip set up: yes", "traits: aggressive and cossack"
+pub fn in_words(name: &str, items: &[engine::Value]) -> String {
+    format!("{}: {}", name.replace('-', " "), engine::text::listed(items, "and"))
 }
 
 /// What the summary leaves out and play on paper may need.
@@ -103,10 +110,17 @@ fn details(piece: &PieceView) -> impl Iterator<Item = String> {
     let fields = piece.fields.iter().filter(|(name, _)| !SHOWN_ELSEWHERE.contains(&name.as_ref()));
     let fields = fields.filter_map(move |(name, value)| match (value, value.to_string().as_str()) {
         (_, "" | "0" | "no" | "none") => None,
-        (engine::Value::Flag(_), _) => (!is_said(name)).then(|| name.to_string()),
+        (engine::Value::Flag(_), _) => (!is_said(name)).then(|| name.replace('-', " ")),
         (engine::Value::Word(_) | engine::Value::Id(_), word) if is_said(word) => None,
         (_, amount) if is_said(name) && is_said(amount) => None,
-        (_, value) => Some(format!("{name} {value}")),
+        _ => {
+            let unsaid = value
+                .items()
+                .iter()
+                .filter(|item| !matches!(value, engine::Value::List(_)) || !is_said(&item.to_string()));
+            let unsaid = unsaid.cloned().collect_vec();
+            (!unsaid.is_empty()).then(|| in_words(name, &unsaid))
+        }
     });
     fields.chain(piece.markers.iter().filter(|marker| marker.sign.is_none()).map(text::marker))
 }

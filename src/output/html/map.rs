@@ -55,7 +55,8 @@ impl Patch {
 
 /// The parts of the drawing that are already written on.
 struct Lettering {
-    taken: Vec<Patch>,
+    symbols: Vec<Patch>,
+    words: Vec<Patch>,
     width: f64,
 }
 
@@ -68,15 +69,26 @@ impl Lettering {
         let offsets = [(centre, above), (centre, below), (right, level), (left, level), (right, above), (left, above)]
             .into_iter()
             .chain([(right, below), (left, below), (centre, above - size.y), (centre, below + size.y)]);
-        let patches = offsets.map(|(x, y)| Patch { corner: Point { x: at.x + x, y: at.y + y }, size });
+        // A pin has a stalk, so it may stand further off.
+        let further = [2.0, 3.0].into_iter().filter(|_| padding > 0.0).flat_map(|rows| {
+            [centre, right, left]
+                .map(|x| [(x, above - rows * size.y), (x, below + rows * size.y)])
+                .into_iter()
+                .flatten()
+        });
+        let patches = offsets.chain(further).map(|(x, y)| Patch { corner: Point { x: at.x + x, y: at.y + y }, size });
         patches.filter(|patch| patch.corner.x >= -MARGIN && patch.corner.x + size.x <= self.width + MARGIN).collect()
     }
 
-    /// Takes the patch that covers least, if it covers at most `tolerated` things.
-    fn write(&mut self, choices: &[Patch], words: &str, tolerated: usize) -> Option<Value> {
-        let covered = |patch: &Patch| self.taken.iter().filter(|taken| taken.overlaps(patch)).count();
-        let patch = *choices.iter().min_by_key(|patch| covered(patch)).filter(|patch| covered(patch) <= tolerated)?;
-        self.taken.push(patch);
+    /// Takes the patch that covers least. Words that are not `needed` are left out rather than cover anything.
+    fn write(&mut self, choices: &[Patch], words: &str, is_needed: bool) -> Option<Value> {
+        let covered = |patch: &Patch| {
+            let count = |things: &[Patch]| things.iter().filter(|thing| thing.overlaps(patch)).count();
+            (count(&self.words), count(&self.symbols))
+        };
+        let patch =
+            *choices.iter().min_by_key(|patch| covered(patch)).filter(|patch| is_needed || covered(patch) == (0, 0))?;
+        self.words.push(patch);
         let Patch { corner, size } = patch;
         Some(
             context! { words, x => tenths(corner.x), y => tenths(corner.y), width => tenths(size.x), height => size.y },
@@ -91,11 +103,12 @@ pub fn drawing(view: &View) -> Option<Value> {
         corner: Point { x: at.x - SYMBOL + 1.0, y: at.y - SYMBOL + 1.0 },
         size: Point { x: 2.0 * SYMBOL - 2.0, y: 2.0 * SYMBOL - 2.0 },
     });
-    let mut lettering = Lettering { taken: symbols.collect(), width: frame.size.x };
+    let mut lettering = Lettering { symbols: symbols.collect(), words: Vec::new(), width: frame.size.x };
     // Whatever is lettered first gets the best of the room.
-    let (minor, great): (Vec<_>, Vec<_>) = map.places.iter().partition(|place| place.rank == Rank::Minor);
+    let (minor, great): (Vec<_>, Vec<_>) =
+        map.places.iter().partition(|place| !matters(map, place) && place.rank == Rank::Minor);
     let draw = |places: Vec<&MapPlace>, lettering: &mut Lettering| {
-        let greatest_first = places.into_iter().sorted_by_key(|place| Reverse(place.rank));
+        let greatest_first = places.into_iter().sorted_by_key(|place| Reverse((matters(map, place), place.rank)));
         greatest_first.map(|place| symbol(map, place, &frame, &colours, lettering)).collect_vec()
     };
     let great = draw(great, &mut lettering);
@@ -108,9 +121,36 @@ pub fn drawing(view: &View) -> Option<Value> {
         strokes => strokes(map, &frame),
         places => places.collect::<Value>(),
         pins,
-        has_fortresses => map.places.iter().any(|place| place.rank == Rank::Fortress),
+        key => key(map),
         holders => colours.holders().map(|(name, colour)| holder(map, name, colour)).collect::<Value>(),
     })
+}
+
+/// Whether a force stands there, or a battle has been fought there.
+fn matters(map: &Map, place: &MapPlace) -> bool {
+    map.focus.iter().chain(&map.battlefields).chain(map.pins.iter().map(|pin| &pin.place)).contains(&place.id)
+}
+
+/// Which signs the map has.
+fn key(map: &Map) -> Value {
+    let has_rank = |rank| map.places.iter().any(|place| place.rank == rank);
+    let kinds = map.strokes.iter().map(|stroke| stroke.kind).filter(|kind| *kind != StrokeKind::Coast).sorted().dedup();
+    context! {
+     fortress => has_rank(Rank::Fortress), key => has_rank(Rank::Key), minor => has_rank(Rank::Minor),
+     rough => map.places.iter().any(|place| place.is_rough), battlefield => !map.battlefields.is_empty(), focus => map.focus.is_some(),
+     strokes => kinds.map(stroke_class).collect::<Value>(),
+    }
+}
+
+fn stroke_class(kind: StrokeKind) -> &'static str {
+    match kind {
+        StrokeKind::Coast => "coast",
+        StrokeKind::Border => "border",
+        StrokeKind::SeaLane => "sea-lane",
+        StrokeKind::Track => "track",
+        StrokeKind::River => "river",
+        StrokeKind::Road => "road",
+    }
 }
 
 fn symbol(map: &Map, place: &MapPlace, frame: &Frame, colours: &Colours, lettering: &mut Lettering) -> Value {
@@ -122,7 +162,7 @@ fn symbol(map: &Map, place: &MapPlace, frame: &Frame, colours: &Colours, letteri
         colour => colours.holder(place.holder.as_deref()),
         is_focus => map.focus.as_ref() == Some(&place.id),
         hint => hint(place),
-        label => lettering.write(&lettering.around(at, &place.name, 0.0), &place.name, 0),
+        label => lettering.write(&lettering.around(at, &place.name, 0.0), &place.name, matters(map, place) || place.rank > Rank::Minor), is_rough => place.is_rough, is_battlefield => map.battlefields.contains(&place.id),
     }
 }
 
@@ -132,12 +172,7 @@ fn strokes(map: &Map, frame: &Frame) -> Value {
         let points = stroke.points.iter().map(|point| frame.place(*point));
         let kind = match stroke.kind {
             StrokeKind::Coast if stroke.points.first() == stroke.points.last() => "coast shore",
-            StrokeKind::Coast => "coast",
-            StrokeKind::Border => "border",
-            StrokeKind::SeaLane => "sea-lane",
-            StrokeKind::Track => "track",
-            StrokeKind::River => "river",
-            StrokeKind::Road => "road",
+            kind => stroke_class(kind),
         };
         context! { kind, points => points.map(|at| format!("{:.1},{:.1}", at.x, at.y)).join(" ") }
     });
@@ -148,7 +183,7 @@ fn pins(map: &Map, frame: &Frame, colours: &Colours, lettering: &mut Lettering) 
     const PADDING: f64 = 12.0;
     let pins = map.pins.iter().filter_map(|pin| {
         let at = frame.place(map.places.iter().find(|place| place.id == pin.place)?.at);
-        let label = lettering.write(&lettering.around(at, &pin.label, PADDING), &pin.label, usize::MAX)?;
+        let label = lettering.write(&lettering.around(at, &pin.label, PADDING), &pin.label, true)?;
         Some(context! { colour => colours.holder(Some(&pin.holder)), at_x => tenths(at.x), at_y => tenths(at.y), ..label })
     });
     pins.collect()

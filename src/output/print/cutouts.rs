@@ -1,14 +1,22 @@
 //! Cards and labels.
 
+use crate::engine::CardView;
 use itertools::Itertools;
 use minijinja::{Value, context};
+use std::collections::HashSet;
 
 use crate::engine::{BLIND, Id, PieceView, View};
 use crate::output::html::{Colours, forces};
 use crate::output::text::name_of;
 
-pub fn cards(view: &View, colours: &Colours) -> Value {
-    let cards = view.deck.iter().flat_map(|deck| &deck.cards).map(|card| {
+/// The cards that everyone knows of, and those that only `known` has.
+pub fn open_and_secret_cards<'a>(known: &'a View, public: &View) -> (Vec<&'a CardView>, Vec<&'a CardView>) {
+    let open: HashSet<&Id> = public.deck.iter().flat_map(|deck| &deck.cards).map(|card| &card.id).collect();
+    known.deck.iter().flat_map(|deck| &deck.cards).partition(|card| open.contains(&card.id))
+}
+
+pub fn cards<'a>(cards: impl IntoIterator<Item = &'a CardView>, view: &View, colours: &Colours) -> Value {
+    let cards = cards.into_iter().map(|card| {
         context! {
             id => card.id.as_str(),
             title => &card.title,
@@ -23,7 +31,8 @@ pub fn cards(view: &View, colours: &Colours) -> Value {
 /// A label for each thing that stands on the table, or a counter for each force on a campaign's map.
 #[derive(PartialEq)]
 struct Label<'a> {
-    id: &'a Id,
+    /// A campaign's forces go by their names alone.
+    id: Option<&'a Id>,
     name: &'a str,
     within: &'a str,
 }
@@ -35,10 +44,10 @@ fn labels<'a>(view: &'a View, side: &'a PieceView) -> Vec<Label<'a>> {
     let labels = pieces.filter_map(|(piece, head)| match &view.map {
         Some(map) => {
             let pin = map.pins.iter().find(|pin| pin.piece == piece.id)?;
-            Some(Label { id: &piece.id, name: &pin.label, within: &side.name })
+            Some(Label { id: None, name: &pin.label, within: &side.name })
         }
         None => (piece.in_play && (piece.strength.is_some() || piece.kind == "leader")).then(|| Label {
-            id: &piece.id,
+            id: Some(&piece.id),
             name: if piece.id.is(&piece.name) { "" } else { &piece.name },
             within: &head.unwrap_or(side).name,
         }),
@@ -49,8 +58,9 @@ fn labels<'a>(view: &'a View, side: &'a PieceView) -> Vec<Label<'a>> {
 /// `None` if the side has nothing to label.
 pub fn unit_labels(known: &View, public: &View, side: &PieceView) -> Option<Value> {
     let own = labels(known, side);
-    let drawn =
-        own.iter().map(|label| context! { id => label.id.as_str(), name => label.name, within => label.within });
+    let drawn = own
+        .iter()
+        .map(|label| context! { id => label.id.map_or("", Id::as_str), name => label.name, within => label.within });
     (!own.is_empty()).then(|| context! { are_secret => own != labels(public, side), each => drawn.collect::<Value>() })
 }
 

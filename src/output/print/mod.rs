@@ -5,6 +5,7 @@
 mod cutouts;
 mod sheets;
 
+use crate::engine::Id;
 use minijinja::{Error, Value, context};
 
 use super::html::{self, Colours, forces, map};
@@ -24,29 +25,39 @@ pub fn write(game: &dyn Game, viewer: &Viewer, origin: Origin) -> Result<String,
     };
     let (known, public) = (look(viewer), look(&Viewer::Table));
     let colours = Colours::of(&known);
+    let (open_cards, secret_cards) = cutouts::open_and_secret_cards(&known, &public);
+    let cards_of = |side: Option<&Id>| {
+        cutouts::cards(secret_cards.iter().copied().filter(|card| card.side.as_ref() == side), &known, &colours)
+    };
     let sides = known.sides().map(|side| {
         let owner = Viewer::Player(side.id.clone());
-        let own = (*viewer == Viewer::Umpire || *viewer == owner).then(|| look(&owner));
+        let own = (*viewer == Viewer::Umpire || *viewer == owner)
+            .then(|| sheets::for_its_owner(&look(&owner), &public))
+            .flatten();
         context! {
-            roster => forces::roster(&known, side, &colours),
-            is_secret => sheets::has_secrets(&known, &public, &side.id),
-            effects => sheets::marker_effects(&known, &side.id),
-            own => own.map(|own| sheets::for_its_owner(&own, &public)),
-            key => sheets::key_to_blinds(&known, &side.id),
-            labels => cutouts::unit_labels(&known, &public, side),
-        }
+                    roster => forces::roster(&known, side, &colours),
+                    is_secret => own.is_some() || sheets::has_secrets(&known, &public, &side.id),
+                    effects => sheets::marker_effects(&known, &side.id),
+                    own,
+                    key => sheets::key_to_blinds(&known, &side.id),
+                    cards => cards_of(Some(&side.id)),
+        labels => cutouts::unit_labels(&known, &public, side),
+                }
     });
     let parts = context! {
-        about => html::about(&public),
-        is_game => origin == Origin::Save,
-        has_secrets => known.has_secrets,
-        play => sheets::state_of_play(&public),
-        map => map::drawing(&public),
-        scenery => forces::scenery(&public),
-        sides => sides.collect::<Value>(),
-        cards => cutouts::cards(&known, &colours),
-        blinds => cutouts::blind_labels(&public, &colours),
-    };
+            about => html::about(&public),
+            is_game => origin == Origin::Save,
+            has_secrets => known.has_secrets,
+            play => sheets::state_of_play(&public),
+            map => map::drawing(&public),
+            scenery => forces::scenery(&public),
+            sides => sides.collect::<Value>(),
+            battles => public.battles.iter().map(sheets::battle).collect::<Value>(),
+    cards => cutouts::cards(open_cards, &known, &colours),
+    umpires_cards => cards_of(None),
+    events => cutouts::cards(&public.event_cards, &public, &colours),
+            blinds => cutouts::blind_labels(&public, &colours),
+        };
     html::render("print.html", parts)
 }
 

@@ -1,5 +1,6 @@
 //! What players need to carry on without the laptop.
 
+use crate::engine::{Battle, Scenario};
 use itertools::Itertools;
 use minijinja::{Value, context};
 
@@ -12,15 +13,26 @@ pub fn state_of_play(view: &View) -> Value {
         view.pieces.iter().filter(|piece| keep(piece)).map(|piece| &piece.name).collect()
     };
     let fields = view.fields.iter().filter(|(_, value)| !value.items().is_empty());
-    let settings = view.about.settings.iter().map(|setting| format!("{}={}", setting.name, setting.value));
+    let settings = view
+        .about
+        .settings
+        .iter()
+        .filter(|it| !it.value.items().is_empty())
+        .map(|setting| forces::in_words(&setting.name, setting.value.items()));
     context! {
         acting => names(&|piece| view.active.contains(&piece.id)),
         acted => names(&|piece| piece.has_acted && piece.in_play && !view.active.contains(&piece.id)),
         to_come => cards_to_come(view, |_| true),
-        fields => fields.map(|(name, value)| format!("{name} {value}")).collect::<Value>(),
+        fields => fields.map(|(name, value)| forces::in_words(name, value.items())).collect::<Value>(),
         settings => settings.collect::<Value>(),
         ..play::state(view)
     }
+}
+
+/// The sheet that players bring to the table for a campaign's battle.
+pub fn battle(battle: &Battle) -> Value {
+    let Scenario { title, briefing, map, .. } = &battle.scenario;
+    context! { title, briefing => html::paragraphs(briefing), sketch => map.lines().collect::<Value>() }
 }
 
 /// The cards not yet dealt, in an order that says nothing of the deck's. `None` unless cards are being dealt.
@@ -33,18 +45,18 @@ fn cards_to_come(view: &View, listed: impl Fn(&Id) -> bool) -> Option<Value> {
     Some(cards.collect())
 }
 
-/// What a player knows beyond the first sheet.
-pub fn for_its_owner(own: &View, public: &View) -> Value {
+/// What a player knows beyond the first sheet, if anything.
+pub fn for_its_owner(own: &View, public: &View) -> Option<Value> {
     let is_public = |id: &Id| public.deck.as_ref().is_some_and(|deck| deck.undealt.contains(id));
     let orders = own.about.orders.iter().map(|(_, orders)| orders).join("\n\n");
-    context! {
-        orders => html::paragraphs(&orders),
-        headline => (own.headline != public.headline).then_some(&own.headline),
-        due => own.due.iter().filter(|due| !public.due.contains(due)).map(play::due).collect::<Value>(),
-        reminders => own.reminders.iter().filter(|line| !public.reminders.contains(line)).collect::<Value>(),
-        panels => own.panels.iter().filter_map(|panel| play::panel(&beyond(panel, public))).collect::<Value>(),
-        to_come => cards_to_come(own, |id| !is_public(id)),
-    }
+    let parts = context! { orders => html::paragraphs(&orders),
+    headline => (own.headline != public.headline).then_some(&own.headline),
+    due => own.due.iter().filter(|due| !public.due.contains(due)).map(play::due).collect::<Value>(),
+    reminders => own.reminders.iter().filter(|line| !public.reminders.contains(line)).collect::<Value>(),
+    panels => own.panels.iter().filter_map(|panel| play::panel(&beyond(panel, public))).collect::<Value>(),
+    to_come => cards_to_come(own, |id| !is_public(id)), };
+    let says_more = parts.try_iter().ok()?.any(|name| parts.get_item(&name).is_ok_and(|part| part.is_true()));
+    says_more.then_some(parts)
 }
 
 /// A panel without the rows or lines that the first sheet has.

@@ -7,11 +7,11 @@ use super::tally::Tally;
 use crate::engine::View;
 use crate::output::html::{Colours, tenths};
 
-/// The plotted area, in the drawing's units.
-const WIDTH: f64 = 640.0;
+/// The plot's width is in percentages and its height in pixels, so its labels keep their size on a phone.
+const WIDTH: f64 = 100.0;
 const HEIGHT: f64 = 220.0;
 const LABEL_HEIGHT: f64 = 14.0;
-const MOST_TURN_LABELS: usize = 16;
+const MOST_TURN_LABELS: usize = 10;
 /// The longest bar in Markdown, in characters.
 const BAR: u64 = 16;
 
@@ -22,6 +22,14 @@ struct Series<'a> {
 }
 
 pub fn strength(view: &View, tallies: &[Tally], colours: &Colours) -> Option<Value> {
+    if !view.accounts.is_empty() {
+        let series = view.accounts.iter().map(|account| Series {
+            name: &account.name,
+            colour: colours.side(account.side.as_ref()),
+            values: tallies.iter().map(|tally| tally.accounts.get(&account.name).copied().unwrap_or(0)).collect(),
+        });
+        return chart(tallies, series);
+    }
     let series = view.sides().map(|side| Series {
         name: &side.name,
         colour: colours.side(Some(&side.id)),
@@ -62,7 +70,7 @@ fn chart<'a>(tallies: &[Tally], series: impl Iterator<Item = Series<'a>>) -> Opt
     });
     let labelled = tallies.iter().step_by(tallies.len().div_ceil(MOST_TURN_LABELS));
     Some(context! {
-        width => WIDTH,
+
         height => HEIGHT,
         levels => (0..=top / step).map(|n| context! { value => n * step, y => y(n * step) }).collect::<Value>(),
         turns => labelled.map(|tally| context! { turn => tally.turn, x => x(tally) }).collect::<Value>(),

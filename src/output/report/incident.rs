@@ -2,143 +2,163 @@
 //!
 //! The log says what to do to the table and why, which suits the players and not a reader.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::fmt;
 
 use itertools::Itertools;
 
+use super::effects::{self, Effect};
+use super::names::{Name, Names, within_a_sentence};
+use crate::battle::SHARED_PHRASES;
 use crate::engine::text::capitalised;
-use crate::engine::{ActionView, BLIND, Id, Logged, MarkerView, PieceView, Story, Tone, Value, View, text};
+use crate::engine::{ActionView, Id, Logged, Objective, Phrase, PieceView, Story, Tone, Value, View, Word, Wording};
 
-#[derive(Default)]
-pub struct Incident {
-    /// "Fire"
-    pub action: String,
-    /// "K1, K2 → G1"
-    pub actors: String,
-    /// "3 hits. G1 loses 3 (4 left)."
-    pub outcome: String,
+pub struct Sentence {
+    /// Empty unless others who did the same can be added to it.
+    subjects: Vec<Name>,
+    rest: String,
 }
 
-impl Incident {
-    /// The log's own sentences, without its dice and reminders.
-    pub fn as_logged(step: &Logged, actions: &[ActionView]) -> Option<Self> {
-        let told = step.log.iter().filter(|entry| matches!(entry.tone, Tone::Plain | Tone::Do));
-        let outcome = told.map(|entry| &entry.text).dedup().join(" ");
-        (!outcome.is_empty() && story_of(actions) != Story::Untold).then(|| Self { outcome, ..Self::default() })
+impl Sentence {
+    pub fn whole(text: &str) -> Self {
+        Self { subjects: Vec::new(), rest: text.to_owned() }
     }
 
-    /// It mentions only pieces that are still `known` at the end, since one may have been hidden again.
-    pub fn between(
-        step: &Logged,
-        actions: &[ActionView],
-        [before, after]: [&View; 2],
-        known: &HashSet<&Id>,
-    ) -> Option<Self> {
-        let story = story_of(actions);
-        if matches!(story, Story::Untold | Story::Logged) {
-            return Self::as_logged(step, actions).filter(|_| before.about.victory != after.about.victory);
-        }
-        let facts = step.facts.iter().filter_map(|(name, value)| fact(name, value, after));
-        let outcome = facts.chain(effects(story, before, after, known)).join(" ");
-        let mut named =
-            actions.iter().flat_map(|action| action.pieces.iter().flatten()).filter_map(|id| before.piece(id));
-        if !matches!(story, Story::Action | Story::NamedAction)
-            || (outcome.is_empty() && named.all(|piece| piece.kind == "side"))
-        {
-            return (!outcome.is_empty()).then(|| Self { outcome, ..Self::default() });
-        }
-        Some(Self {
-            action: actions.iter().map(|action| capitalised(&action.title.replace('-', " "))).unique().join(", "),
-            actors: actions.iter().map(|action| actors(action, before)).unique().join("; "),
-            outcome,
-        })
-    }
-
-    /// Takes in the next incident, if both are the same action and nothing came of either.
+    /// Takes in the next sentence if it says the same, perhaps of somebody else.
     pub fn absorb(&mut self, next: &Self) -> bool {
-        let are_alike = self.action == next.action && self.outcome.is_empty() && next.outcome.is_empty();
-        if are_alike && !self.actors.split("; ").contains(&next.actors.as_str()) {
-            self.actors = format!("{}; {}", self.actors, next.actors);
+        let is_alike = self.rest == next.rest && self.subjects.is_empty() == next.subjects.is_empty();
+        let is_state = ["was ", "were "].iter().any(|verb| self.rest.starts_with(verb));
+        let absorbs = is_alike
+            && !self.rest.contains(" lost ")
+            && !self.rest.starts_with("lost ")
+            && (!is_state || self.subjects == next.subjects);
+        if absorbs {
+            self.subjects.extend(next.subjects.iter().cloned());
         }
-        are_alike
+        absorbs
     }
+}
+
+impl fmt::Display for Sentence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let words = format!("{} {}", Name::all(self.subjects.iter().cloned()).words, self.rest);
+        let stop = if words.ends_with(['.', '!', '?']) { "" } else { "." };
+        write!(f, "{}{stop}", capitalised(words.trim_start()))
+    }
+}
+
+/// What it takes to tell any step of one game.
+pub struct Teller<'a> {
+    pub wording: Wording,
+    pub objectives: Vec<Objective>,
+    /// The pieces that the viewer knows at the end of the game.
+    pub known: HashSet<&'a Id>,
+}
+
+/// The log's own sentences, without its dice and reminders.
+pub fn as_logged(step: &Logged, actions: &[ActionView]) -> Vec<Sentence> {
+    let told = step.log.iter().filter(|entry| matches!(entry.tone, Tone::Plain | Tone::Do));
+    told.filter(|_| story_of(actions) != Story::Untold).map(|entry| Sentence::whole(&entry.text)).collect()
 }
 
 fn story_of(actions: &[ActionView]) -> Story {
     actions.first().map_or(Story::Action, |action| action.story)
 }
 
-/// Units go by their ids, since many share a name such as "1st Company".
-fn called(piece: &PieceView) -> &str {
-    if piece.kind == "unit" { piece.id.as_str() } else { &piece.name }
+/// A phrase with its names filled in.
+struct Deed<'a> {
+    sentence: Sentence,
+    /// The piece whose name ends it, if one does.
+    object: Option<&'a Id>,
+    named: Vec<&'a Id>,
 }
 
-/// "K1, K2 → G1 (close)"
-fn actors(action: &ActionView, view: &View) -> String {
-    let names = |ids: &Vec<Id>| ids.iter().filter_map(|id| view.piece(id)).map(called).join(", ");
-    match (action.pieces.iter().map(names).join(" → "), action.details.join(", ")) {
-        (pieces, words) if pieces.is_empty() || words.is_empty() => pieces + &words,
-        (pieces, words) => format!("{pieces} ({words})"),
+impl Teller<'_> {
+    pub fn tell(&self, step: &Logged, actions: &[ActionView], views: [&View; 2]) -> Vec<Sentence> {
+        let story = story_of(actions);
+        if story == Story::Untold {
+            return Vec::new();
+        }
+        let names = Names::new(views, &self.wording);
+        // Only the last line's facts are kept.
+        let deeds =
+            actions.iter().enumerate().filter(|(_, action)| !action.is_garbled).filter_map(|(place, action)| {
+                self.deed(action, if place + 1 == actions.len() { &step.facts } else { &[] }, &names)
+            });
+        let mut deeds = deeds.collect_vec();
+        let is_named = |id: &Id| deeds.iter().any(|deed| deed.named.contains(&id));
+        let (entrances, mut effects): (Vec<_>, Vec<_>) =
+            effects::between(views, story, &names, &self.wording, &self.known)
+                .into_iter()
+                .partition(|it| it.is_entrance);
+        let entrances = entrances.into_iter().filter(|it| !is_named(&it.piece.id)).collect_vec();
+        if let [deed] = deeds.as_mut_slice() {
+            let has_missed = step.facts.iter().any(|(name, value)| name == "hits" && *value == Value::Whole(0));
+            if let Some(place) = effects.iter().position(|effect| Some(&effect.piece.id) == deed.object) {
+                deed.sentence.rest += &format!(", which {}", effects.remove(place).change);
+            } else if has_missed && effects.is_empty() && deed.object.is_some() {
+                deed.sentence.rest += ", to no effect";
+            }
+        }
+        // A state that the phrase has just told of needs no second sentence.
+        effects.retain(|effect| deeds.iter().all(|deed| deed.sentence.rest != effect.change));
+        let told = |effect: Effect| Sentence { subjects: vec![effect.name], rest: effect.change };
+        let deeds = deeds.into_iter().map(|deed| deed.sentence);
+        entrances.into_iter().map(told).chain(deeds).chain(effects.into_iter().map(told)).collect()
     }
-}
 
-/// The facts that mean the same in every system.
-fn fact(name: &str, value: &Value, view: &View) -> Option<String> {
-    match (name, value) {
-        ("hits", Value::Whole(0)) => Some("No hits.".to_owned()),
-        ("passed", Value::Flag(passed)) => Some(if *passed { "Passed." } else { "Failed." }.to_owned()),
-        ("winner", Value::Id(id)) => view.piece(id).map(|winner| format!("{} wins.", called(winner))),
-        ("result", Value::Word(word)) => Some(format!("{}.", capitalised(word.trim_end_matches('.')))),
-        _ => None,
-    }
-}
-
-/// A sentence for each piece that the step changed.
-fn effects(story: Story, before: &View, after: &View, known: &HashSet<&Id>) -> Vec<String> {
-    let earlier: HashMap<&Id, &PieceView> = before.pieces.iter().map(|piece| (&piece.id, piece)).collect();
-    let pieces = after.pieces.iter().filter(|piece| known.contains(&piece.id) && piece.kind != BLIND);
-    let sentences = pieces.filter_map(|piece| {
-        let changes = match earlier.get(&piece.id) {
-            Some(was) => changes(was, piece, story == Story::TimePasses),
-            None if piece.parent.as_ref().is_some_and(|parent| !earlier.contains_key(parent)) => Vec::new(),
-            None => vec![if story == Story::Arrival { "arrives" } else { "appears" }.to_owned()],
+    fn deed<'a>(&self, action: &ActionView, facts: &[(Word, Value)], names: &Names<'a>) -> Option<Deed<'a>> {
+        let value = |wanted: &str| {
+            let mut given = action.values.iter().chain(facts).filter(|(_, value)| !value.items().is_empty());
+            given.find(|(name, _)| name == wanted).map(|(_, value)| value)
         };
-        (!changes.is_empty()).then(|| format!("{} {}.", called(piece), text::listed(changes, "and")))
-    });
-    sentences.collect()
-}
-
-/// A lifted marker is mentioned only if nothing else happened to its piece, and it did not just run out.
-fn changes(was: &PieceView, is: &PieceView, is_next: bool) -> Vec<String> {
-    if was.in_play != is.in_play {
-        return vec![if is.in_play { "is back in play".to_owned() } else { format!("is {}", is.status) }];
+        let fits = |phrase: &&Phrase| {
+            let holds = |(name, wanted): (&str, &str)| value(name).is_some_and(|value| value.to_string() == wanted);
+            phrase.verb == action.verb && phrase.when.is_none_or(holds)
+        };
+        let mut phrases = self.wording.phrases.iter().chain(SHARED_PHRASES).filter(fits);
+        phrases.find_map(|phrase| self.fill(phrase.text, &value, names))
     }
-    let strength = was.strength.zip(is.strength).and_then(|(was, is)| match was.left.abs_diff(is.left) {
-        0 => None,
-        lost if is.left < was.left => Some(format!("loses {lost} ({} left)", is.left)),
-        gained => Some(format!("gains {gained} (now {})", is.left)),
-    });
-    let revealed = (was.alias.is_some() && is.alias.is_none()).then(|| "is revealed".to_owned());
-    let placed = markers_beyond(is, was).map(|marker| match marker.amount {
-        1 => marker.name.to_string(),
-        amount => format!("{} {amount}", marker.name),
-    });
-    let lifted = markers_beyond(was, is).filter(|marker| !is_next && amount(is, marker) == 0);
-    let marking = |how: &str, names: String| (!names.is_empty()).then(|| format!("is {how} {names}"));
-    let told = revealed.into_iter().chain(strength).chain(marking("marked", text::listed(placed, "and"))).collect_vec();
-    if told.is_empty() {
-        return marking("no longer marked", text::listed(lifted.map(|marker| &marker.name), "or"))
-            .into_iter()
-            .collect();
+
+    /// `None` if the line lacks something that the text speaks of.
+    fn fill<'a, 'v>(
+        &self,
+        text: &str,
+        value: &dyn Fn(&str) -> Option<&'v Value>,
+        names: &Names<'a>,
+    ) -> Option<Deed<'a>> {
+        let mut parts = text.split('{');
+        let mut deed = Deed { sentence: Sentence::whole(parts.next()?), object: None, named: Vec::new() };
+        let mut first: Option<Name> = None;
+        for part in parts {
+            let (key, after) = part.split_once('}')?;
+            if key == "was" {
+                deed.sentence.rest += &format!("{}{after}", first.as_ref()?.was());
+                deed.object = None;
+                continue;
+            }
+            let (name, pieces) = self.name(key, value(key)?, names);
+            deed.object = pieces.iter().exactly_one().ok().filter(|_| after.is_empty()).map(|piece| &piece.id);
+            deed.named.extend(pieces.iter().flat_map(|piece| [&piece.id].into_iter().chain(&piece.parent)));
+            if first.is_none() && deed.sentence.rest.is_empty() {
+                deed.sentence = Sentence { subjects: vec![name.clone()], rest: after.trim_start().to_owned() };
+            } else {
+                deed.sentence.rest += &format!("{}{after}", name.words);
+            }
+            first.get_or_insert(name);
+        }
+        Some(deed)
     }
-    told
-}
 
-/// The markers on the table of which `piece` has more than `other`.
-fn markers_beyond<'a>(piece: &'a PieceView, other: &'a PieceView) -> impl Iterator<Item = &'a MarkerView> {
-    piece.markers.iter().filter(|marker| marker.sign.is_some() && marker.amount > amount(other, marker))
-}
-
-fn amount(piece: &PieceView, like: &MarkerView) -> u32 {
-    piece.markers.iter().find(|marker| marker.name == like.name).map_or(0, |marker| marker.amount)
+    fn name<'a>(&self, key: &str, value: &Value, names: &Names<'a>) -> (Name, Vec<&'a PieceView>) {
+        let objective = self.objectives.iter().find(|it| key == "objective" && it.id.is(&value.to_string()));
+        let ids = value.items().iter().filter(|_| objective.is_none() && !["table", "order"].contains(&key));
+        let pieces = ids.filter_map(|item| if let Value::Id(id) = item { names.piece(id) } else { None }).collect_vec();
+        let words = match objective {
+            _ if !pieces.is_empty() => return (names.several(&pieces), pieces),
+            Some(objective) => within_a_sentence(&objective.name),
+            None => value.to_string(),
+        };
+        (Name { words, is_plural: false }, pieces)
+    }
 }

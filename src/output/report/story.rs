@@ -1,106 +1,111 @@
-//! The story: what happened under each card or phase, and the players' notes.
-
-use std::collections::HashSet;
+//! The story: paragraphs of what happened in each turn, and the players' notes.
 
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use super::incident::Incident;
+use super::incident::{self, Sentence, Teller};
 use super::tally::Tally;
 use crate::engine::{Game, Logged, Tone, View, Viewer};
-use crate::output::text;
 
 /// To see what a step changed takes a view of every piece. Past this many in all, the log's words must do.
 const MOST_PIECES_VIEWED: usize = 1_000_000;
+/// A paragraph of so many sentences ends with its card or phase.
+const FULL_PARAGRAPH: usize = 5;
 
-enum Passage<'a> {
-    Incident(Incident),
-    Note(&'a str),
-}
-
-/// A card or a phase.
-struct Episode<'a> {
-    turn: u32,
-    heading: &'a str,
-    passages: Vec<Passage<'a>>,
-}
-
-/// What each of the numbered `steps` did. `last` is the view at the end of the game.
-pub fn incidents(
-    game: &mut dyn Game,
-    viewer: &Viewer,
-    steps: &[(usize, Logged)],
-    last: &View,
-) -> Vec<Option<Incident>> {
-    // A campaign's log is already written as a diary.
-    if last.map.is_some() || steps.len().saturating_mul(last.pieces.len()) > MOST_PIECES_VIEWED {
-        return steps.iter().map(|(_, step)| Incident::as_logged(step, &game.actions(viewer, step))).collect();
+/// What each of the numbered `steps` did, in sentences. `last` is the view at the end of the game.
+pub fn sentences(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)], last: &View) -> Vec<Vec<Sentence>> {
+    if last.map.is_some() {
+        return chronicled(game, viewer, steps);
     }
-    let known: HashSet<_> = last.pieces.iter().map(|piece| &piece.id).collect();
+    if steps.len().saturating_mul(last.pieces.len()) > MOST_PIECES_VIEWED {
+        return steps.iter().map(|(_, step)| incident::as_logged(step, &game.actions(viewer, step))).collect();
+    }
+    let teller = Teller {
+        wording: game.wording(),
+        objectives: game.scenario().victory.objectives.clone(),
+        known: last.pieces.iter().map(|piece| &piece.id).collect(),
+    };
     let mut latest: Option<(usize, View)> = None;
-    let incidents = steps.iter().map(|(number, step)| {
+    let told = steps.iter().map(|(number, step)| {
         let previous = number.checked_sub(1).filter(|_| step.turn > 0)?;
         game.seek(previous);
         let before = latest.take_if(|(seen, _)| *seen == previous).map_or_else(|| game.view(viewer), |(_, view)| view);
-        let actions = game.actions(viewer, step);
+        let mut actions = game.actions(viewer, step);
         game.seek(*number);
+        // A piece that shows itself by acting is known only afterwards.
+        if actions.iter().any(|action| action.is_garbled) {
+            let pairs = actions.iter_mut().zip(game.actions(viewer, step));
+            pairs.filter(|(earlier, _)| earlier.is_garbled).for_each(|(earlier, later)| *earlier = later);
+        }
         let (_, after) = latest.insert((*number, game.view(viewer)));
-        Incident::between(step, &actions, [&before, after], &known)
+        Some(teller.tell(step, &actions, [&before, after]))
     });
-    incidents.collect()
+    told.map(Option::unwrap_or_default).collect()
 }
 
-pub fn turns(view: &View, steps: &[(usize, Logged)], incidents: Vec<Option<Incident>>, tallies: &[Tally]) -> Value {
-    let episodes = episodes(steps.iter().map(|(_, step)| step).zip(incidents), text::result(view).as_deref());
-    let turns = episodes.chunk_by(|a, b| a.turn == b.turn).filter_map(|episodes| {
-        let turn = episodes.first()?.turn;
-        let told = episodes.iter().filter(|episode| !episode.passages.is_empty()).map(Episode::drawn).collect_vec();
+/// A campaign tells its own story, a card at a time. It is given to the last step before the next card or note.
+fn chronicled(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)]) -> Vec<Vec<Sentence>> {
+    let (in_force, mut from) = (game.steps().0, 0);
+    let told = (1..=steps.len()).map(|later| {
+        let to = match steps.get(later) {
+            Some((_, next)) if !has(next, Tone::Heading) && !has(next, Tone::Note) => return Vec::new(),
+            Some((number, _)) => number.saturating_sub(1),
+            None => in_force,
+        };
+        let sentences = game.chronicle(viewer, std::mem::replace(&mut from, to), to).unwrap_or_default();
+        sentences.iter().map(|text| Sentence::whole(text)).collect()
+    });
+    told.collect()
+}
+
+fn has(step: &Logged, tone: Tone) -> bool {
+    step.log.iter().any(|entry| entry.tone == tone)
+}
+
+pub enum Passage<'a> {
+    Paragraph(Vec<Sentence>),
+    Note(&'a str),
+}
+
+impl Passage<'_> {
+    pub fn drawn(&self) -> Value {
+        match self {
+            Self::Paragraph(sentences) => context! { text => sentences.iter().join(" ") },
+            Self::Note(note) => context! { note => *note },
+        }
+    }
+}
+
+pub fn passages<'a>(steps: impl IntoIterator<Item = (&'a Logged, Vec<Sentence>)>) -> Vec<Passage<'a>> {
+    let (mut passages, mut paragraph) = (Vec::new(), Vec::<Sentence>::new());
+    for (step, sentences) in steps {
+        let is_full = has(step, Tone::Heading) && paragraph.len() >= FULL_PARAGRAPH;
+        if !paragraph.is_empty() && (is_full || has(step, Tone::Note)) {
+            passages.push(Passage::Paragraph(std::mem::take(&mut paragraph)));
+        }
+        passages
+            .extend(step.log.iter().filter(|entry| entry.tone == Tone::Note).map(|entry| Passage::Note(&entry.text)));
+        for sentence in sentences {
+            if !paragraph.last_mut().is_some_and(|last| last.absorb(&sentence)) {
+                paragraph.push(sentence);
+            }
+        }
+    }
+    passages.extend((!paragraph.is_empty()).then_some(Passage::Paragraph(paragraph)));
+    passages
+}
+
+pub fn turns(view: &View, steps: &[(usize, Logged)], sentences: Vec<Vec<Sentence>>, tallies: &[Tally]) -> Value {
+    let by_turn = steps.iter().map(|(_, step)| step).zip(sentences).chunk_by(|(step, _)| step.turn);
+    let turns = by_turn.into_iter().filter_map(|(turn, steps)| {
+        let passages = passages(steps).iter().map(Passage::drawn).collect_vec();
         let is_this_turn = |before: &Tally, after: &Tally| after.turn == turn && turn - before.turn == 1;
         let ends = tallies.iter().tuple_windows().find(|(before, after)| is_this_turn(before, after));
-        let losses = ends.map(|(before, after)| losses(view, before, after));
-        (turn > 0 || !told.is_empty()).then(|| context! { turn, episodes => told, losses })
+        // A campaign's own story tells its losses.
+        let losses = ends.filter(|_| view.map.is_none()).map(|(before, after)| losses(view, before, after));
+        (turn > 0 || !passages.is_empty()).then(|| context! { turn, passages, losses })
     });
     turns.collect()
-}
-
-/// The `result` is logged as a heading too, but starts no episode.
-fn episodes<'a>(steps: impl Iterator<Item = (&'a Logged, Option<Incident>)>, result: Option<&str>) -> Vec<Episode<'a>> {
-    let mut episodes = vec![Episode { turn: 0, heading: "", passages: Vec::new() }];
-    for (step, incident) in steps {
-        let said = |tone| step.log.iter().filter(move |entry| entry.tone == tone).map(|entry| entry.text.as_str());
-        let heading = said(Tone::Heading).rfind(|text| Some(*text) != result);
-        if heading.is_some() || episodes.last().is_some_and(|episode| episode.turn != step.turn) {
-            let heading = heading.unwrap_or_default().trim_start_matches("Card: ").trim_end_matches('.');
-            episodes.push(Episode { turn: step.turn, heading, passages: Vec::new() });
-        }
-        if let Some(episode) = episodes.last_mut() {
-            if let Some(incident) = incident {
-                episode.tell(incident);
-            }
-            episode.passages.extend(said(Tone::Note).map(Passage::Note));
-        }
-    }
-    episodes
-}
-
-impl Episode<'_> {
-    fn tell(&mut self, incident: Incident) {
-        let is_absorbed = self.passages.last_mut().is_some_and(|last| match last {
-            Passage::Incident(earlier) => earlier.absorb(&incident),
-            Passage::Note(_) => false,
-        });
-        if !is_absorbed {
-            self.passages.push(Passage::Incident(incident));
-        }
-    }
-
-    fn drawn(&self) -> Value {
-        let passages = self.passages.iter().map(|passage| match passage {
-            Passage::Incident(Incident { action, actors, outcome }) => context! { action, actors, outcome },
-            Passage::Note(note) => context! { note => *note },
-        });
-        context! { heading => self.heading, passages => passages.collect::<Value>() }
-    }
 }
 
 /// How much weaker each side is after a turn.

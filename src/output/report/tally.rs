@@ -1,5 +1,6 @@
 //! Strengths and holdings at the end of each turn.
 
+use crate::engine::Account;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
@@ -24,6 +25,8 @@ pub struct Tally {
     pub units: IndexMap<Id, Unit>,
     /// How many of the map's places each side or alliance holds.
     pub places: BTreeMap<String, usize>,
+    /// What is left in each of the view's own accounts, by name.
+    pub accounts: BTreeMap<String, u64>,
     pub has_secrets: bool,
     /// The sides with blinds that the viewer could not see under.
     masked: Vec<Id>,
@@ -41,6 +44,7 @@ impl Tally {
             turn,
             units: units.collect(),
             places: holders.counts().into_iter().collect(),
+            accounts: view.accounts.iter().map(|account| (account.name.clone(), account.left)).collect(),
             has_secrets: view.has_secrets,
             masked: blinds.filter_map(|blind| blind.side.clone()).unique().collect(),
         }
@@ -48,6 +52,30 @@ impl Tally {
 
     pub fn strength(&self, side: &Id) -> u64 {
         self.units.values().filter(|unit| unit.side == *side).map(|unit| u64::from(unit.standing)).sum()
+    }
+}
+
+/// The view's own accounts, or else one for each side.
+pub fn accounts(view: &View) -> Vec<Account> {
+    if !view.accounts.is_empty() {
+        return view.accounts.clone();
+    }
+    let fighters = forces::fighters(view);
+    let own =
+        |side: &PieceView| account_of(side, fighters.iter().copied().filter(|it| it.side.as_ref() == Some(&side.id)));
+    view.sides().map(own).filter(|account| account.full > 0).collect()
+}
+
+pub fn account_of<'a>(side: &PieceView, pieces: impl Iterator<Item = &'a PieceView>) -> Account {
+    let pieces = pieces.collect_vec();
+    Account {
+        name: side.name.clone(),
+        side: Some(side.id.clone()),
+        full: pieces.iter().filter_map(|piece| piece.strength).map(|strength| u64::from(strength.full)).sum(),
+        left: pieces.iter().map(|piece| u64::from(standing(piece))).sum(),
+        in_hospital: 0,
+        units: pieces.len(),
+        units_lost: pieces.iter().filter(|piece| !piece.in_play).count(),
     }
 }
 

@@ -10,6 +10,7 @@ mod file;
 mod pieces;
 mod profiles;
 mod reminders;
+mod story;
 mod templates;
 mod thresholds;
 mod tracks;
@@ -21,6 +22,7 @@ use self::pieces::{Piece, Side};
 use self::turn::Own;
 use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
+use crate::engine::Wording;
 use crate::engine::{
     Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
     Template, Variant, Verb, View, Viewer, World,
@@ -35,6 +37,7 @@ impl Rules for Custom {
     const ID: &'static str = "custom";
     const TITLE: &'static str = "Your own rules";
     const CREDIT: &'static str = "The rules are the players' own, as their rules file describes them.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = RulesFile;
     type Settings = ();

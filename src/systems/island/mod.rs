@@ -1,22 +1,25 @@
 //! Wally Simon's island revolution: a campaign whose battles are fought by the `simon` rules.
 
+mod army;
+mod ending;
 mod hand_over;
 mod map;
 mod pieces;
 mod results;
+mod story;
 mod tables;
 mod uprising;
 mod view;
 
 use serde::{Deserialize, Serialize};
 
-use self::pieces::{Piece, Side};
+use self::pieces::{Company, Piece, Side};
 use self::tables::Tables;
-use super::simon::RuleSet;
+use super::simon::{RuleSet, SURE_REACTIONS};
 use crate::battle::{self, Due, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Line, NotPlayed, Offer, PieceKind, PieceView, Refusal,
-    Rules, Scenario, TableLoader, Variant, Verb, View, Viewer, World, field, is_default,
+    Cx, DataFault, Dispatch, Fault, Field, GivenFields, Id, Inspection, Line, NotPlayed, Offer, PieceKind, PieceView,
+    Refusal, Rules, Scenario, TableLoader, Variant, Verb, View, Viewer, World, field, is_default,
 };
 
 const SECTION: &str = "Campaign";
@@ -33,6 +36,7 @@ pub struct Island;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Settings {
     rules: RuleSet,
+    sure_reactions: bool,
 }
 
 impl Rules for Island {
@@ -46,8 +50,8 @@ impl Rules for Island {
     type TurnState = TurnState<()>;
     type Piece = Piece;
 
-    fn tables(loader: &mut TableLoader, _: &Scenario) -> Result<Tables, Fault> {
-        Tables::read(loader)
+    fn tables(loader: &mut TableLoader, scenario: &Scenario) -> Result<Tables, Fault> {
+        Tables::read(loader, scenario)
     }
 
     fn faults(tables: &Tables) -> Vec<DataFault> {
@@ -55,7 +59,14 @@ impl Rules for Island {
     }
 
     fn settings() -> Vec<Field<Settings>> {
-        vec![field!(Settings.rules, "rules", "The rule set of each new battle, unless it is given another")]
+        vec![
+            field!(Settings.rules, "rules", "The rule set of each new battle, unless it is given another"),
+            field!(
+                Settings.sure_reactions,
+                SURE_REACTIONS,
+                "In each new battle a reaction always gets through, as in the article"
+            ),
+        ]
     }
 
     fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
@@ -63,7 +74,8 @@ impl Rules for Island {
     }
 
     fn verbs() -> Vec<Verb<Self>> {
-        let verbs = battle::verbs(uprising::verbs().into_iter().chain(results::verbs())).into_iter();
+        let verbs =
+            battle::verbs(uprising::verbs().into_iter().chain([army::verb()]).chain(results::verbs())).into_iter();
         // Sectors are held by winning battles, and there are no objectives to `hold`.
         let verbs = verbs.filter(|verb| verb.spec.name != "hold");
         verbs
@@ -77,6 +89,14 @@ impl Rules for Island {
 
     fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
         view::inspect(known, piece)
+    }
+
+    fn chronicle(was: &World<Self>, is: &World<Self>) -> Option<Vec<String>> {
+        Some(story::chronicle(was, is))
+    }
+
+    fn dispatch(known: &World<Self>, player: &Id) -> Option<Dispatch> {
+        Some(story::dispatch(known, player))
     }
 
     fn is_battle(world: &World<Self>, battle: &Id, fought: &Scenario) -> bool {
@@ -120,12 +140,28 @@ impl Tabletop for Island {
             let why = format!("d100: up to {} is a battle in that sector", cx.tables().map.sectors.len());
             cx.make_due(Due::new("uprising", [], why));
         }
+        if matches!(moment, Moment::PhaseBegins) && cx.in_phase(battle::END) {
+            ending::judge(cx);
+        }
         Ok(())
     }
 
-    fn edited(_: &mut Cx<Self>, id: &Id, given: &GivenFields, _: bool) -> Result<(), NotPlayed> {
+    fn edited(cx: &mut Cx<Self>, id: &Id, given: &GivenFields, _: bool) -> Result<(), NotPlayed> {
         if id.is(GOVERNMENT) && given.has("banked") {
             return Err(Refusal::under(SECTION, "only the rebels bank companies").into());
+        }
+        if cx.find::<Company>(id).is_some_and(|company| cx.tables().war.is_none() || !company.is_of(&GOVERNMENT.into()))
+        {
+            return Err(Refusal::under(
+                SECTION,
+                "only the government has companies of its own, in a scenario such as `insurgency`",
+            )
+            .into());
+        }
+        if cx.find::<Company>(id).is_some() && hand_over::is_a_rebel_handle(id) {
+            return Err(
+                Refusal::under(SECTION, "R1, R2 and so on are the rebels' ids in battle: choose another").into()
+            );
         }
         Ok(())
     }

@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::map::Sector;
 use super::{GOVERNMENT, Island};
-use crate::battle::{Base, name_and_note, pieces};
+use crate::battle::{Base, belonging, name_and_note, pieces};
 use crate::engine::{Field, Id, Kind, PieceKind, Refusal, World, field, is_default, text};
-use crate::systems::simon::{Arm, ByArm, RuleSet};
+use crate::systems::simon::{Arm, ByArm, RuleSet, Weight};
 
 pub const BATTLE: &[&str] = &["battle"];
+pub const COMPANY: &[&str] = &["company"];
 
-pieces! { pub enum Piece { Side = "side", Battle = "battle" } }
+pieces! { pub enum Piece { Side = "side", Battle = "battle", Company = "company" } }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,6 +37,19 @@ pub struct Battle {
     /// The sector from which the government comes.
     pub road: Option<u32>,
     pub result: Option<Verdict>,
+    /// The companies of its own army that the government has chosen.
+    pub sent: Vec<Id>,
+    pub sure_reactions: bool,
+}
+
+/// One of the government's army. What has become of it follows from the battles.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Company {
+    pub base: Base,
+    pub arm: Arm,
+    pub weight: Weight,
+    pub heavy_weapons: bool,
 }
 
 /// How a battle ended. Players may leave the figures out.
@@ -47,6 +61,8 @@ pub struct Verdict {
     pub bounds: Option<u32>,
     pub rebels_lost: Option<u32>,
     pub government_lost: Option<u32>,
+    /// Which of the companies that were sent those are.
+    pub destroyed: Vec<Id>,
 }
 
 impl Verdict {
@@ -77,8 +93,11 @@ impl<'a> World<'a, Island> {
         self.tables().map.sector(battle.sector).ok_or_else(missing)
     }
 
-    pub(super) fn government_force(&self) -> Vec<Arm> {
-        companies(&self.tables().forces.government).collect()
+    pub(super) fn government_force(&self, battle: &Battle) -> Vec<Arm> {
+        match self.tables().war {
+            Some(_) => self.sent_to(battle).iter().map(|company| company.arm).collect(),
+            None => companies(&self.tables().forces.government).collect(),
+        }
     }
 
     pub(super) fn rebel_force(&self, battle: &Battle) -> Vec<Arm> {
@@ -123,13 +142,24 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
         Field::read_only("sector", "Where it is", |battle: &Battle| battle.sector),
         Field::read_only("road", "The sector from which the government comes", |battle: &Battle| battle.road),
         Field::read_only("extras", "The banked companies that it used", |battle: &Battle| battle.extras.clone()),
+        Field::read_only("sent", "The companies that the government has sent", |battle: &Battle| battle.sent.clone()),
         Field::read_only("winner", "Who won", |battle: &Battle| battle.result.as_ref().map(Verdict::winner_or_draw)),
         figure("bounds", "How long it lasted", |result| result.bounds),
         figure("bol-lost", "The companies that the rebels lost", |result| result.rebels_lost),
         figure("lg-lost", "The companies that the government lost", |result| result.government_lost),
     ];
+    let company = [
+        belonging(None),
+        field!(Company.arm, "type", "Its arm").required(),
+        field!(Company.weight, "weight", "A tank's weight"),
+        field!(Company.heavy_weapons, "heavy-weapons", "Whether it carries heavy weapons"),
+    ];
     vec![
         PieceKind::new::<Side>("The rebels or the government", side.into_iter().chain(name_and_note())).never_added(),
         PieceKind::new::<Battle>("A battle that an uprising brought on", battle).never_added(),
+        PieceKind::new::<Company>(
+            "One of the government's army, in a scenario that gives it one",
+            company.into_iter().chain(name_and_note()),
+        ),
     ]
 }

@@ -3,11 +3,11 @@
 use super::map::Sector;
 use super::pieces::{BATTLE, Battle, Side, tally};
 use super::tables::{MAP, STAND_INS};
-use super::{GOVERNMENT, Island, REBELS, SECTION};
-use crate::battle::{Base, Due, Lasts};
+use super::{GOVERNMENT, Island, REBELS, SECTION, UPRISING, ending};
+use crate::battle::{Advance, Base, Due, Lasts};
 use crate::engine::{
-    Arg, Authority, Cx, Die, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Suggestion, Then, Variant, Verb, World,
-    args, text,
+    Arg, Authority, Cx, Die, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Story, Suggestion, Then, Variant, Verb,
+    World, args, text,
 };
 use crate::systems::simon::RuleSet;
 
@@ -26,12 +26,15 @@ args! {
 pub fn verbs() -> Vec<Verb<Island>> {
     let spec = |name, key, help| Spec::new(name, help).section(SECTION).key(key).by(Authority::Anyone);
     let uprising_spec = spec("uprising", 'p', "Dices for where the rebels rise, or for their build-up");
+    let proceed_spec = spec("proceed", 'P', "Rolls turn after turn, until a sector rises");
     let road_spec = spec("road", 'o', "Dices for the road by which the government enters");
     vec![
         Verb::with_dialog(uprising_spec, uprising, |world, _, _| {
             Suggestion::default().starting_at(Some(world.settings().rules))
         })
         .offered(|world| Offer::timely_if(world.is_due("uprising", None))),
+        Verb::new(proceed_spec.rolling_itself().story(Story::TimePasses), proceed)
+            .offered(|world| Offer::timely_if(world.waiting().next().is_none())),
         Verb::with_dialog(road_spec, road, |world, _, _| roadless(world))
             .offered(|world| Offer::Timely.provided(!roadless(world).picks.is_empty(), "no battle needs a road")),
     ]
@@ -56,16 +59,43 @@ fn uprising(cx: &mut Cx<Island>, args: &UprisingArgs) -> Outcome {
         let waiting = text::listed(cx.waiting(), "and");
         cx.remind(SECTION, format_args!("Still to be fought: {waiting}."));
     }
+    roll_for_a_rising(cx, args.rules.unwrap_or(cx.settings().rules))?;
+    Ok(Then::Done)
+}
+
+/// Each round is a turn.
+fn proceed(cx: &mut Cx<Island>, _: &()) -> Outcome {
+    require_side(cx, REBELS)?;
+    if cx.is_first_round() && cx.turn_state().over.is_some() {
+        return Err(Refusal::new("the campaign is over").into());
+    }
+    while !cx.done(UPRISING, None) {
+        let is_last_turn = cx.tables().war.as_ref().is_some_and(|war| cx.turn_state().turn >= war.turns);
+        if is_last_turn && cx.waiting().next().is_some() {
+            return Err(Refusal::under(SECTION, "the last turn's battles must be fought first").into());
+        }
+        cx.advance(Advance { card: None, is_to_end: false })?;
+        if cx.turn_state().over.is_some() {
+            return Ok(Then::Done);
+        }
+    }
+    let has_risen = roll_for_a_rising(cx, cx.settings().rules)?;
+    Ok(if has_risen || cx.turn_state().over.is_some() { Then::Done } else { Then::Again })
+}
+
+/// Returns whether a sector rises.
+fn roll_for_a_rising(cx: &mut Cx<Island>, rules: RuleSet) -> Result<bool, NotPlayed> {
     let roll = cx.throw(SECTION, "Uprising", &Id::default(), Die::D100.one())?;
     let sector = cx.tables().map.sector(roll);
     match sector {
-        Some(sector) => rise(cx, sector, args.rules.unwrap_or(cx.settings().rules))?,
+        Some(sector) => rise(cx, sector, rules)?,
         None => build_up(cx)?,
     }
     let banked = cx.get::<Side>(&REBELS.into())?.banked.len() as u32;
     cx.fact("sector", sector.map(|sector| sector.number));
     cx.fact("build-up", banked);
-    Ok(Then::Done)
+    ending::judge(cx);
+    Ok(sector.is_some())
 }
 
 fn build_up(cx: &mut Cx<Island>) -> Result<(), NotPlayed> {
@@ -90,6 +120,7 @@ fn rise(cx: &mut Cx<Island>, sector: &Sector, rules: RuleSet) -> Result<(), NotP
         turn: cx.turn_state().turn,
         sector: sector.number,
         rules,
+        sure_reactions: cx.settings().sure_reactions,
         extras: std::mem::take(&mut cx.edit::<Side>(&REBELS.into())?.banked),
         ..Battle::default()
     };
@@ -127,8 +158,13 @@ fn announce(cx: &mut Cx<Island>, sector: &Sector, battle: &Battle) {
     for district in cx.districts(battle) {
         cx.instruct(SECTION, district);
     }
-    let government = tally(cx.government_force());
-    cx.explain(SECTION, format_args!("The government sends {government}."));
+    if cx.tables().war.is_some() {
+        cx.make_due(
+            Due::new("send", [&battle.id], "the government chooses its force, or none").lasting(Lasts::UntilDone),
+        );
+    } else {
+        cx.explain(SECTION, format_args!("The government sends {}.", tally(cx.government_force(battle))));
+    }
 }
 
 /// The roads share the faces equally, in the map's order; a face left over is thrown again.

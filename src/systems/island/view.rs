@@ -1,10 +1,11 @@
 //! What the screen shows: the diary, the map with who holds what, and the battles that wait.
 
+use super::army::Duty;
 use itertools::Itertools;
 
 use super::map::Sector;
 use super::pieces::{Battle, Piece, Side, Verdict, tally};
-use super::{Island, REBELS, hand_over};
+use super::{Island, REBELS, ending, hand_over};
 use crate::battle;
 use crate::engine::{
     GridRow, Id, Inspection, Map, MapPlace, Panel, PieceView, Pin, Point, Rank, Stroke, StrokeKind, Value, View,
@@ -16,20 +17,44 @@ const ROUGH: [&str; 6] = ["hills", "mountains", "cliffs", "moor", "forest", "mar
 
 pub fn lay_out(world: &World<Island>, viewer: &Viewer) -> View {
     let mut view = battle::view(world, viewer);
-    let standings = world.all::<Side>().map(|side| format!("{}: {}.", side.title(), standing(world, side)));
+
     let rebel_sectors = world.tables().map.sectors.iter().filter(|sector| world.holder(sector.number).is(REBELS));
     view.caption =
         world.sides().map(|side| format!("{} {}", world.title_of(side), world.sectors_held(side))).join(", ");
-    view.panels = vec![diary(world), Panel::lines(&world.tables().map.name, standings)];
+    view.panels = vec![diary(world), Panel::lines(&world.tables().map.name, standings(world))];
     view.map = Some(map(world));
     view.battles = world.waiting().filter_map(|battle| hand_over::offer(world, battle)).collect();
     view.fields = vec![("rebel-sectors".into(), Value::from(rebel_sectors.map(|sector| sector.number).collect_vec()))];
     if !view.battles.is_empty() {
-        let waiting = text::listed(world.waiting(), "and");
+        let waiting = text::listed(view.battles.iter().map(|battle| &battle.id), "and");
         view.reminders.push(format!("To be fought, here or elsewhere: {waiting}."));
     }
-    view.about.victory.push("The winner of a battle holds its sector. `finish` ends the campaign.".to_owned());
+    view.about.victory.push("The winner of a battle holds its sector.".to_owned());
+    match &world.tables().war {
+        Some(war) => {
+            view.about.victory.extend(ending::rule(world, war));
+            view.caption = format!(
+                "Turn {} of {}. The rebels hold {} of the {} towns that they need",
+                view.turn,
+                war.turns,
+                world.rebel_towns(),
+                war.towns
+            );
+        }
+        None => view.about.victory.push("The campaign lasts until the players end it.".to_owned()),
+    }
+    let duties = world.duties(None);
+    let companies = view.pieces.iter_mut().filter(|piece| piece.kind == "company");
+    for (piece, (_, duty)) in companies.zip(&duties) {
+        piece.in_play = *duty != Duty::Lost;
+        piece.status = duty.word();
+        piece.tag = if *duty == Duty::Ready { String::new() } else { duty.to_string() };
+    }
     view
+}
+
+pub fn standings(world: &World<Island>) -> Vec<String> {
+    world.all::<Side>().map(|side| format!("{}: {}.", side.title(), standing(world, side))).collect()
 }
 
 fn standing(world: &World<Island>, side: &Side) -> String {
@@ -50,7 +75,7 @@ fn diary(world: &World<Island>) -> Panel {
             battle.result.as_ref().map_or("waiting".to_owned(), |result| result.winner_or_draw().to_string()),
             figure(|result| result.bounds),
             format!("{}/{}", figure(|result| result.rebels_lost), world.rebel_force(battle).len()),
-            format!("{}/{}", figure(|result| result.government_lost), world.government_force().len()),
+            format!("{}/{}", figure(|result| result.government_lost), world.government_force(battle).len()),
             battle.title().to_owned(),
         ];
         GridRow { urgent: battle.result.is_none(), ..GridRow::of(&battle.id, cells) }
@@ -107,7 +132,8 @@ pub fn inspect(world: &World<Island>, id: &Id) -> Inspection {
     if let Some(battle) = &battle {
         let road = battle.road.map_or("still to be diced for".to_owned(), |road| island.road_name(sector, road));
         notes.extend(world.districts(battle));
-        notes.push(format!("The government brings {}; its road is {road}.", tally(world.government_force())));
+        let force = Some(tally(world.government_force(battle))).filter(|force| !force.is_empty());
+        notes.push(format!("The government brings {}; its road is {road}.", force.unwrap_or("nobody yet".to_owned())));
     }
     let history = world.all::<Battle>().filter(|battle| battle.sector == sector.number);
     notes.extend(history.map(|battle| format!("{battle}: {}.", story(world, battle))));
@@ -125,6 +151,7 @@ pub fn describe(world: &World<Island>, piece: &Piece, view: &mut PieceView) {
     match piece {
         Piece::Side(side) => view.summary = standing(world, side),
         Piece::Battle(battle) => (view.tag, view.summary) = (battle.rules.to_string(), story(world, battle)),
+        Piece::Company(company) => view.summary = company.kind_in_words(),
         Piece::Seat(_) => {}
     }
 }

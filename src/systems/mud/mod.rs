@@ -9,6 +9,7 @@ mod measures;
 mod pieces;
 mod players;
 mod shock;
+mod story;
 mod tables;
 mod templates;
 mod turn;
@@ -20,6 +21,7 @@ use self::tables::Tables;
 use self::turn::Own;
 use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
+use crate::engine::Wording;
 use crate::engine::{
     Audience, Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
     TableLoader, Template, Variant, Verb, View, Viewer, World,
@@ -35,6 +37,7 @@ impl Rules for Mud {
     const TITLE: &'static str = "Through the Mud and the Blood";
     const CREDIT: &'static str = "Rules by Richard Clarke, TooFatLardies. Players resolve fire, spotting and close \
                                   combat from their own copy of the book.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = ();

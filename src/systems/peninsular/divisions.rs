@@ -24,7 +24,7 @@ args! {
 args! {
     struct DisbandArgs {
         division: Id = Arg::piece(DIVISION, "The weak division"),
-        to: Id = Arg::key("Who gets its UI, at most one area away").of(Kind::Piece(DIVISION)).own().target(),
+        to: Id = Arg::key("Who gets its UI, at most one area away").of(Kind::Piece(DIVISION)).own(),
     }
 }
 

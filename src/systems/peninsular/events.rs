@@ -12,8 +12,7 @@ use super::secrets::{announce, confide, staff};
 use super::{Cx, Dialog, Theatre, Verb, attrition, march, supply};
 use crate::battle::kind;
 use crate::engine::{
-    Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then,
-    Viewer, args, text,
+    Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Viewer, args, text,
 };
 
 pub const SECTION: &str = "Events";

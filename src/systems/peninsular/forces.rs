@@ -10,9 +10,7 @@ use super::ground::{division_pick, force_pick};
 use super::pieces::{DIVISION, Division, FORCE, Force, GREEN_PIN};
 use super::secrets::{confide, forbid_privately, require_command, staff};
 use super::{Cx, Dialog, Theatre, Verb, offer_if};
-use crate::engine::{
-    Arg, Authority, Id, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args, text,
-};
+use crate::engine::{Arg, Authority, Id, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args, text};
 
 pub const SECTION: &str = "Armies";
 

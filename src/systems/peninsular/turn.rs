@@ -9,8 +9,7 @@ use super::data::{Army, Decks, Does, OtherCard};
 use super::pieces::{Force, GREEN_PIN};
 use super::rolls::Roller;
 use super::{
-    Cx, Theatre, Verb, attrition, battles, divisions, hands, march, offer_if, points, recruits, roster, sieges,
-    supply,
+    Cx, Theatre, Verb, attrition, battles, divisions, hands, march, offer_if, points, recruits, roster, sieges, supply,
 };
 use crate::battle::{Card, END, Moment};
 use crate::engine::{Authority, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text};

@@ -11,12 +11,14 @@ mod reaction;
 mod sequence;
 mod shot_dialog;
 mod standing;
+mod story;
 mod tables;
 mod view;
 
+use crate::engine::Wording;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::pieces::Arm;
+pub(super) use self::pieces::{Arm, Weight};
 use self::pieces::{Piece, Side};
 use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
@@ -29,6 +31,8 @@ use crate::engine::{
 /// The file that holds every rule of ours.
 const STAND_INS: &str = "simon/stand_ins.ron";
 
+pub(super) const SURE_REACTIONS: &str = "sure-reactions";
+
 pub struct Simon;
 
 words! { pub enum RuleSet { R1 = "r1", R2 = "r2" } }
@@ -38,6 +42,7 @@ words! { pub enum RuleSet { R1 = "r1", R2 = "r2" } }
 pub struct Settings {
     first: Option<Id>,
     rules: RuleSet,
+    sure_reactions: bool,
 }
 
 impl World<'_, Simon> {
@@ -51,6 +56,7 @@ impl Rules for Simon {
     const TITLE: &'static str = "Wally Simon's modern rules";
     const CREDIT: &'static str =
         "The rules are Wally Simon's, from PW Review, April 2000. The stand-ins are Galloper's.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = Settings;
@@ -69,6 +75,11 @@ impl Rules for Simon {
         vec![
             field!(Settings.first, "first", "The side that is active first").of(Kind::Piece(kind::SIDE)),
             field!(Settings.rules, "rules", "Which of the article's two sets; choose before adding units"),
+            field!(
+                Settings.sure_reactions,
+                SURE_REACTIONS,
+                "A reaction always gets through, as in the article; that it may go astray is our stand-in"
+            ),
         ]
     }
 

@@ -97,6 +97,11 @@ fn send_order(cx: &mut Cx<Simon>, unit: &Unit) -> Result<bool, NotPlayed> {
     }
     let left = side.reaction.saturating_sub(1);
     cx.edit::<Side>(&side.id)?.reaction = left;
+    if cx.settings().sure_reactions {
+        cx.stand_in("a reaction costs 1 point", STAND_INS);
+        cx.explain(SECTION, format_args!("{side} has {} left.", counted(left)));
+        return Ok(true);
+    }
     cx.stand_in(format_args!("a reaction costs 1 point, and gets through on a d100 of {chance} or less"), STAND_INS);
     let row = DiceRow::new(&unit.id, Die::D100.one().at_most(chance));
     let gets_through = !cx.roll(&Roll::new(SECTION, "to get the order").row(row).counted_as(THROUGH))?.contains(&0);

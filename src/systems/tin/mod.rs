@@ -10,10 +10,12 @@ mod movement;
 mod orders;
 mod pieces;
 mod shooting;
+mod story;
 mod tables;
 mod view;
 mod volley;
 
+use crate::engine::Wording;
 use serde::{Deserialize, Serialize};
 
 use self::pieces::{Piece, Side};
@@ -48,6 +50,7 @@ impl Rules for Tin {
     const TITLE: &'static str = "The Tin Brigadier";
     const CREDIT: &'static str =
         "The Tin Brigadier is its author's game, played here from the published quick-reference draft.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = Settings;

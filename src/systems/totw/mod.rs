@@ -17,6 +17,7 @@ mod prelude;
 mod sequence;
 mod settings;
 mod spotting;
+mod story;
 mod tables;
 mod trains;
 mod vehicles;
@@ -25,6 +26,7 @@ mod words;
 mod working;
 mod works;
 
+use crate::engine::Wording;
 use prelude::*;
 
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
@@ -38,6 +40,7 @@ impl Rules for Totw {
     const ID: &'static str = "totw";
     const TITLE: &'static str = "Triumph of the Will";
     const CREDIT: &'static str = "Triumph of the Will is by Richard Clarke, and published by TooFatLardies.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = settings::Settings;

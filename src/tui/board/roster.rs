@@ -115,6 +115,16 @@ impl<'a> Roster<'a> {
             .map(|command| (command, self.units(command)))
             .filter(|(command, units)| is_numbered(command, units));
         let cells = numbered.map(|(_, units)| units.len()).max().unwrap_or(0);
+        // On a map a force goes by its name alone.
+        if self.view.map.is_some() {
+            return Widths {
+                id: 0,
+                name: widest(|force| force.name.width()).min(width / 3),
+                tag: 0,
+                cell: 3,
+                cells: 0,
+            };
+        }
         let id = widest(|command| command.id.as_str().width()).min(width / 3);
         // A handle that long is a name already.
         if id >= LEAST_NAME {
@@ -142,7 +152,8 @@ impl<'a> Roster<'a> {
 
     fn write_command(&self, flow: &mut Flow<Id>, command: &PieceView, widths: &Widths) {
         let tag: String = command.tag.chars().take(widths.tag).collect();
-        let parts = [(command.id.as_str(), widths.id), (&shown_name(command), widths.name), (&tag, widths.tag)];
+        let name = if widths.id == 0 { command.name.clone() } else { shown_name(command) };
+        let parts = [(command.id.as_str(), widths.id), (&name, widths.name), (&tag, widths.tag)];
         let parts = parts.iter().filter(|(_, width)| *width > 0).map(|(text, width)| fit(text, *width)).join(" ");
         let label = format!("{}{parts}", self.mark(command));
         flow.line("");

@@ -1,11 +1,14 @@
 //! The keys that lead to another game: a campaign's battle and back, and the force builder.
 
 use super::saving::unsaved;
-use crate::engine::{Battle, Tone};
+use crate::engine::{Battle, Campaign, Id, Line, PieceView, Tone};
 use crate::store::{self, Error};
 use crate::tui::popups::{Menu, Offer};
 use crate::tui::widgets::Choice;
 use crate::tui::{Action, Context, KeyHint, OpenGame, builder};
+
+const ROUT: char = 'O';
+const FINISH: char = 'F';
 
 /// What `B` does in this game just now.
 enum BattleKey {
@@ -40,6 +43,47 @@ pub fn battle_hint(open_game: &OpenGame) -> Option<KeyHint> {
             KeyHint::new("B", "build forces").explained("this game has no forces yet: build them from templates")
         }
     })
+}
+
+/// A campaign's battle opens on its sheet, until its first step.
+pub fn opening_sheet(open_game: &OpenGame) -> Action {
+    let is_new = open_game.game().scenario().campaign.is_some() && open_game.game().steps().0 == 0;
+    if is_new { super::reading::briefing(open_game) } else { Action::Stay }
+}
+
+/// The campaign of a battle that is still being fought.
+fn link(open_game: &OpenGame) -> Option<&Campaign> {
+    open_game.game().scenario().campaign.as_ref().filter(|_| open_game.view().over.is_none())
+}
+
+/// The keys that every campaign's battle has.
+pub fn table_hints(open_game: &OpenGame) -> Vec<KeyHint> {
+    let Some(link) = link(open_game) else { return Vec::new() };
+    let rout =
+        link.rout_marker.as_ref().map(|_| KeyHint::new(ROUT, "rout").explained("mark a unit as routed, or as rallied"));
+    rout.into_iter().chain([KeyHint::new(FINISH, "finish").explained("end the battle, and say who won")]).collect()
+}
+
+pub fn table_key(key: char, open_game: &OpenGame) -> Option<Action> {
+    match (key, &link(open_game)?.rout_marker) {
+        (FINISH, _) => Some(Action::Dialog(Line::new("finish"))),
+        (ROUT, Some(marker)) => Some(rout(open_game, marker)),
+        _ => None,
+    }
+}
+
+/// It acts at once on a unit that is picked.
+fn rout(open_game: &OpenGame, marker: &Id) -> Action {
+    let units = open_game.view().pieces.iter().filter(|piece| piece.kind == "unit" && piece.in_play);
+    let choice = |unit: &PieceView| {
+        let is_routed = unit.markers.iter().any(|placed| marker.is(&placed.name));
+        let line = Line::new(if is_routed { "unmark" } else { "mark" }).word(&unit.id).word(marker);
+        Choice::new(line, &unit.id, format!("{}{}", unit.name, if is_routed { ", routed: it rallies" } else { "" }))
+    };
+    match units.clone().find(|unit| Some(&unit.id) == open_game.picked.as_ref()) {
+        Some(unit) => Action::play(choice(unit).value),
+        None => Action::push(Menu::new("Which unit routs?", units.map(choice), |line, _| Action::play(line))),
+    }
 }
 
 pub fn battle(cx: &mut Context) -> Action {

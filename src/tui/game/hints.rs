@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::campaign;
 use super::keys::can_add;
+use super::{campaign, messages};
 use crate::engine::{Offer, Spec};
 use crate::tui::{KeyHint, OpenGame};
 
@@ -22,6 +22,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     let mut hints =
         vec![only_if(view.over.is_none(), key("Space", "next", "deal the next card, or begin the next phase"))];
     hints.extend(campaign::battle_hint(open_game));
+    hints.extend(campaign::table_hints(open_game));
     hints.push(match view.due.first().map(|due| &due.line.verb) {
         Some(verb) => key("t", verb, "do the first thing that is due"),
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
@@ -53,6 +54,9 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         briefing,
     ]);
 
+    let by_message =
+        KeyHint::new(messages::KEY, "messages").explained("write the players' dispatches, or paste an answer");
+    hints.extend(messages::is_offered(open_game).then_some(by_message));
     hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
     hints.extend(can_add(open_game).then(|| key("A", "add", "add a piece").minor()));
     let minor = [

@@ -3,7 +3,7 @@
 use super::command_line::CommandLine;
 use super::settings::SettingsScreen;
 use super::steps::Steps;
-use super::{campaign, menus, phones, reading, saving};
+use super::{campaign, menus, messages, phones, reading, saving};
 use crate::engine::{Line, Offer};
 use crate::tui::{Action, Context, Input, OpenGame};
 
@@ -18,6 +18,8 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char(',') => Ok(Action::push(SettingsScreen::new(open_game))),
         Input::Char('A') if can_add(open_game) => Ok(Action::Dialog(Line::new("add"))),
         Input::Char('B') => return campaign::battle(cx),
+        Input::Char(messages::KEY) if messages::is_offered(open_game) => Ok(messages::open(open_game)),
+        Input::Char(key) if let Some(action) = campaign::table_key(key, open_game) => Ok(action),
         Input::Char('R') => menus::real_card(open_game),
         Input::Char('S') => Ok(phones::open(open_game)),
         Input::Char('b') => Ok(reading::briefing(open_game)),
@@ -47,6 +49,8 @@ fn open_verb(key: char, open_game: &OpenGame) -> Result<Action, String> {
     match open_game.verbs().iter().find(|(spec, offer)| spec.key == Some(key) && *offer != Offer::Hidden) {
         None => Ok(Action::Stay),
         Some((spec, Offer::Disabled(why))) => Err(format!("No {} now: {why}. With / you can do it anyway.", spec.name)),
+        // There is nothing to ask.
+        Some((spec, _)) if spec.rolls_itself && spec.params.is_empty() => Ok(Action::play(Line::new(spec.name))),
         Some((spec, _)) => Ok(Action::Dialog(menus::draft(open_game, spec))),
     }
 }

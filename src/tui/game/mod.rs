@@ -6,6 +6,7 @@ mod completion;
 mod hints;
 mod keys;
 mod menus;
+mod messages;
 mod phones;
 mod reading;
 mod saving;
@@ -13,6 +14,7 @@ mod setting_list;
 mod settings;
 mod steps;
 
+pub use campaign::opening_sheet;
 pub use command_line::CommandLine;
 pub use hints::hints;
 pub use keys::press;

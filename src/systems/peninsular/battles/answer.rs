@@ -5,12 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    Battle, BattleArgs, River, SECTION, Stage, Unfought, at_stage, attack, battle_pick,
-    concentrate, forces_of, offer_at, spec, suggest_at,
+    Battle, BattleArgs, River, SECTION, Stage, Unfought, at_stage, attack, battle_pick, concentrate, forces_of,
+    offer_at, spec, suggest_at,
 };
-use crate::engine::{
-    Arg, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Suggestion, Then, args, text, words,
-};
+use crate::engine::{Arg, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Suggestion, Then, args, text, words};
 use crate::systems::peninsular::pieces::{BATTLE, Force};
 use crate::systems::peninsular::secrets::{require_part, require_side};
 use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, offer_if};

@@ -28,6 +28,7 @@ impl Book {
             side: self.player.clone(),
             full: sum(|division| division.strength) + u64::from(self.dead),
             left: sum(Division::ready),
+            in_hospital: self.in_hospital().into(),
             units: self.divisions.len(),
             units_lost: self.divisions.iter().filter(|division| division.parent.is_none()).count(),
         }

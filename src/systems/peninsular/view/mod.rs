@@ -71,12 +71,12 @@ fn describe_force(world: &Theatre, force: &Force, view: &mut PieceView) {
     view.name = force.called().to_owned();
     view.summary = format!("{force} at {area}{}", if force.garrison { ", in the fortress" } else { "" });
     if force.veiled {
-        view.sketch = Some(format!("at {area}"));
+        view.sketch = Some(area.to_owned());
         return;
     }
     let (ready, strength) = (world.ready_ui(force), world.ui(force));
     view.strength = Some(Strength { left: ready, full: strength });
-    view.sketch = Some(format!("at {area}, {ready}/{strength} UI"));
+    view.sketch = Some(format!("{area} {ready}/{strength}"));
     let figures = [("strength", strength), ("ready", ready), ("owed", force.owed())];
     view.fields.extend(figures.map(|(name, ui)| (name.into(), ui.into())));
     view.fields.push(("orders".into(), force.orders.as_ref().map(|_| orders::sentence(world, force)).into()));

@@ -11,7 +11,7 @@ args! {
     struct CrashArgs {
         train: Id = Arg::piece(kind::COMMAND, "The train"),
         into: Obstacle = Arg::key("What is on the line"),
-        other: Option<Id> = Arg::key("The other train, or the unit on the line").of(Kind::Piece(&["command", "unit"])).target(),
+        other: Option<Id> = Arg::key("The other train, or the unit on the line").of(Kind::Piece(&["command", "unit"])),
     }
 }
 
