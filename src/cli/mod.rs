@@ -23,7 +23,6 @@ mod serve;
 mod show;
 mod watch;
 
-use crate::store::PageKind;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -32,7 +31,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::engine::text;
-use crate::store::{self, Home};
+use crate::store::{self, Home, PageKind};
 use crate::tui::{Context, Theme};
 
 /// Keeps a tabletop wargame: whose go it is, what to roll and why, and what it did.

@@ -1,10 +1,9 @@
-use crate::store::PageKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::output::print::{self, Origin};
-use crate::store::{self, Home, Options, Reader, ScenarioFile};
+use crate::store::{self, Home, Options, PageKind, Reader, ScenarioFile};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,6 +1,5 @@
 //! What a rule set tells the engine.
 
-use super::Wording;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -10,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind,
-    Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, World,
+    Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, Wording, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.

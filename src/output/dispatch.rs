@@ -4,13 +4,15 @@ use itertools::Itertools;
 use minijinja::{Error, Value, context};
 
 use super::html::{self, forces, map};
-use super::report::story::{self, Passage};
+use super::report::story;
 use super::report::{Format, Sentence};
 use super::text::{self, name_of};
 use crate::engine::{Author, Decision, Dispatch, Game, Id, Line, Logged, PieceView, Tone, View, Viewer};
 
 /// The most sentences of news. The report has the rest.
 const MOST_NEWS: usize = 30;
+const MOST_NOTES: usize = 2;
+const PARAGRAPH: usize = 5;
 
 /// The message for a player, as [`Game::player`] gives him. It leaves the game as it was.
 pub fn write(game: &mut dyn Game, to: &Author, format: Format) -> Result<String, Error> {
@@ -50,23 +52,14 @@ pub fn write(game: &mut dyn Game, to: &Author, format: Format) -> Result<String,
 fn news(game: &mut dyn Game, viewer: &Viewer, view: &View, since: usize, steps: &[(usize, Logged)]) -> (Value, usize) {
     // A campaign sums up, so that a long absence does not make a long message.
     let (in_force, _) = game.steps();
-    let mut told = match game.chronicle(viewer, since, in_force) {
-        Some(sentences) => {
-            let mut told = steps.iter().map(|_| Vec::new()).collect_vec();
-            told.iter_mut().take(1).for_each(|first| *first = sentences.iter().map(|it| Sentence::whole(it)).collect());
-            told
-        }
-        None => story::sentences(game, viewer, steps, view),
-    };
-    let untold = told.iter().map(Vec::len).sum::<usize>().saturating_sub(MOST_NEWS);
-    let mut to_cut = untold;
-    for sentences in &mut told {
-        to_cut -= sentences.drain(..to_cut.min(sentences.len())).count();
-    }
-    let is_news =
-        |(step, told): &(&Logged, Vec<Sentence>)| !told.is_empty() || step.log.iter().any(|it| it.tone == Tone::Note);
-    let passages = story::passages(steps.iter().map(|(_, step)| step).zip(told).filter(is_news));
-    (passages.iter().map(Passage::drawn).collect(), untold)
+    let mut sentences = match game.chronicle(viewer, since, in_force) {
+  Some(sentences) => sentences.iter().map(|text| Sentence::whole(text)).collect_vec(),
+  None => story::sentences(game, viewer, steps, view).into_iter().flatten().coalesce(|mut last, next| if last.absorb(&next) { Ok(last) } else { Err((last, next)) }).collect(),
+ };
+ let untold = sentences.drain(..sentences.len().saturating_sub(MOST_NEWS)).count();
+ let paragraphs = sentences.chunks(PARAGRAPH).map(|paragraph| context! { text => paragraph.iter().join(" ") });
+ let notes = steps.iter().flat_map(|(_, step)| &step.log).filter(|entry| entry.tone == Tone::Note).tail(MOST_NOTES);
+ (paragraphs.chain(notes.map(|note| context! { note => &note.text })).collect(), untold)
 }
 
 fn decision(Decision { question, answers }: &Decision) -> Value {

@@ -1,6 +1,5 @@
 //! [`Game`], implemented once for every rule set.
 
-use crate::engine::Wording;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -21,7 +20,7 @@ use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
     About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Dispatch, Entry, Id, Inspection,
     KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup,
-    Spec, Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
+    Spec, Suggestion, Template, Tone, View, Viewer, Wording, World, from_record, text, to_record,
 };
 
 pub struct LiveGame<R: Referee> {

@@ -21,10 +21,9 @@ pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
-use super::Wording;
 use super::{
     ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
-    Param, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
+    Param, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, Wording, words,
 };
 
 words! {

@@ -7,10 +7,9 @@ pub mod play;
 
 use std::sync::LazyLock;
 
+pub use colours::Colours;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, Value, context};
-
-pub use colours::Colours;
 
 use super::text::name_of;
 use crate::engine::{View, Viewer, text};

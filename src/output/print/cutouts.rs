@@ -1,11 +1,11 @@
 //! Cards and labels.
 
-use crate::engine::CardView;
-use itertools::Itertools;
-use minijinja::{Value, context};
 use std::collections::HashSet;
 
-use crate::engine::{BLIND, Id, PieceView, View};
+use itertools::Itertools;
+use minijinja::{Value, context};
+
+use crate::engine::{BLIND, CardView, Id, PieceView, View};
 use crate::output::html::{Colours, forces};
 use crate::output::text::name_of;
 

@@ -5,11 +5,10 @@
 mod cutouts;
 mod sheets;
 
-use crate::engine::Id;
 use minijinja::{Error, Value, context};
 
 use super::html::{self, Colours, forces, map};
-use crate::engine::{BLIND, Game, View, Viewer};
+use crate::engine::{BLIND, Game, Id, View, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {

@@ -1,10 +1,9 @@
 //! What players need to carry on without the laptop.
 
-use crate::engine::{Battle, Scenario};
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use crate::engine::{Id, Panel, PanelBody, PieceView, View};
+use crate::engine::{Battle, Id, Panel, PanelBody, PieceView, Scenario, View};
 use crate::output::html::{self, forces, play};
 
 /// The first sheet, from the table's view.

@@ -5,20 +5,20 @@ mod effects;
 mod incident;
 mod luck;
 mod names;
+mod sentence;
 pub(super) mod story;
 mod tally;
 mod text_map;
 
-use crate::engine::{Account, Logged};
 use std::collections::HashSet;
 
 use itertools::Itertools;
 use minijinja::{Error, Value, context};
 
-pub(super) use self::incident::Sentence;
+pub(super) use self::sentence::Sentence;
 use super::html::{self, Colours, forces, map};
 use super::text;
-use crate::engine::{Game, PieceView, View, Viewer};
+use crate::engine::{Account, Game, Logged, PieceView, View, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

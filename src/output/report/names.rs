@@ -12,22 +12,25 @@ use crate::engine::{BLIND, Id, PieceView, View, Wording};
 pub struct Name {
     pub words: String,
     pub is_plural: bool,
-}
+/// The name of the command of which it is part.
+command: Option<String>, }
 
 impl Name {
-    fn of(words: String) -> Self {
-        Self { is_plural: is_plural(&words), words }
-    }
+    pub fn of(words: String) -> Self { Self { is_plural: is_plural(&words), words, command: None } }
 
     pub fn was(&self) -> &'static str {
         if self.is_plural { "were" } else { "was" }
     }
 
-    pub fn all(names: impl IntoIterator<Item = Self>) -> Self {
-        let names = names.into_iter().unique_by(|name| name.words.clone()).collect_vec();
-        let is_plural = names.len() > 1 || names.iter().any(|name| name.is_plural);
-        Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural }
-    }
+    /// Several parts of one command go by its name.
+ pub fn all(names: &[Self]) -> Self {
+  let names = names.iter().unique_by(|name| &name.words).collect_vec();
+  let parts = names.iter().filter_map(|name| name.command.as_ref()).counts();
+  let whole = |name: &&Self| match &name.command { Some(command) if parts.get(command) > Some(&1) => Self::of(command.clone()), _ => Self::clone(name) };
+  let names = names.iter().map(whole).unique_by(|name| name.words.clone()).collect_vec();
+  let is_plural = names.len() > 1 || names.iter().any(|name| name.is_plural);
+  Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural, command: None }
+ }
 }
 
 /// The pieces on either side of one step.
@@ -61,30 +64,27 @@ impl<'a> Names<'a> {
             self.namesakes.get(piece.name.as_str()) == Some(&1) && !piece.name.starts_with(char::is_lowercase);
         let owner = owner_of(piece).filter(|id| **id != piece.id).and_then(|id| self.piece(id));
         match (piece.kind, owner) {
-            (BLIND, Some(side)) => Name::of(format!("{} hidden troops", possessive(&with_article(side)))),
-            ("blank", Some(side)) => Name::of(format!("{} dummies", possessive(&with_article(side)))),
+            (BLIND, Some(side)) => Name::of(format!("hidden {} troops", adjective(side))),
+            ("blank", Some(side)) => Name::of(format!("{} dummies", adjective(side))),
             ("unit" | "leader", Some(owner)) if !(is_named && is_proper) => {
                 let noun = self.noun(piece);
                 let alike = self.members_of(&owner.id).filter(|other| self.noun(other) == noun).collect_vec();
                 let place = alike.iter().position(|other| other.id == piece.id).filter(|_| alike.len() > 1);
                 let number = place.map(|place| format!("{} ", ordinal(place + 1))).unwrap_or_default();
-                Name::of(format!("{} {number}{noun}", possessive(&with_article(owner))))
+                let name = Name::of(format!("{} {number}{noun}", possessive(&with_article(owner))));
+Name { command: piece.parent.as_ref().map(|_| with_article(owner)), ..name }
             }
             _ => Name::of(with_article(piece)),
         }
     }
 
-    /// Several of one command go by its name.
-    pub fn several(&self, pieces: &[&PieceView]) -> Name {
+    pub fn several(&self, pieces: &[&PieceView]) -> Vec<Name> {
         let parents = pieces.iter().map(|piece| piece.parent.as_ref()).unique();
-        Name::all(parents.flat_map(|parent| {
+        parents.flat_map(|parent| {
             let group = pieces.iter().filter(|piece| piece.parent.as_ref() == parent).collect_vec();
             match parent.and_then(|id| self.piece(id)).filter(|_| group.len() > 1) {
                 Some(command) => vec![self.part_of(command, &group)],
-                None => group.iter().map(|piece| self.one(piece)).collect(),
-            }
-        }))
-    }
+                None => group.iter().map(|piece| self.one(piece)).collect(), } }).collect() }
 
     fn part_of(&self, command: &PieceView, units: &[&&PieceView]) -> Name {
         let standing = self.members_of(&command.id).filter(|piece| piece.kind == "unit" && piece.in_play).count();
@@ -96,7 +96,8 @@ impl<'a> Names<'a> {
             noun if noun.ends_with('y') => format!("{}ies", noun.trim_end_matches('y')),
             noun => format!("{noun}s"),
         };
-        Name { words: format!("{} {nouns} of {}", number(units.len()), with_article(command)), is_plural: true }
+        let command = with_article(command);
+Name { words: format!("{} {nouns} of {command}", number(units.len())), is_plural: true, command: Some(command) }
     }
 
     fn members_of(&self, id: &Id) -> impl Iterator<Item = &'a PieceView> {
@@ -119,9 +120,21 @@ fn owner_of(piece: &PieceView) -> Option<&Id> {
     piece.parent.as_ref().or(piece.side.as_ref())
 }
 
-/// "Kornilovs" and "Rifles" are, and "Zayas" is not.
+/// "Kornilovs", "Riflemen" and "British" are, and "Zayas" is not.
 fn is_plural(words: &str) -> bool {
-    words.ends_with('s') && !["as", "is", "os", "ss", "us"].iter().any(|ending| words.ends_with(ending))
+ let ends_in = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
+ ends_in(&["s", "men", "ish", "French"]) && !ends_in(&["as", "is", "os", "ss", "us"])
+}
+
+pub fn singular(word: &str) -> &str { word.strip_suffix('s').filter(|_| is_plural(word)).unwrap_or(word) }
+
+/// "White", for the Whites.
+pub fn adjective(side: &PieceView) -> String {
+ let name = side.name.trim_start_matches("The ");
+ match name.strip_suffix("ies") {
+  Some(stem) => format!("{stem}ied"),
+  None => singular(name).to_owned(),
+ }
 }
 
 /// "the Kornilovs", "the Red Guard" and "the 1st Foot", but "Markov", "A Company" and "Colonel Smith".

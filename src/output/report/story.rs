@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use super::incident::{self, Sentence, Teller};
+use super::incident::{self, Teller};
+use super::sentence::Sentence;
 use super::tally::Tally;
 use crate::engine::{Game, Logged, Tone, View, Viewer};
 
@@ -62,13 +63,13 @@ fn has(step: &Logged, tone: Tone) -> bool {
     step.log.iter().any(|entry| entry.tone == tone)
 }
 
-pub enum Passage<'a> {
+enum Passage<'a> {
     Paragraph(Vec<Sentence>),
     Note(&'a str),
 }
 
 impl Passage<'_> {
-    pub fn drawn(&self) -> Value {
+    fn drawn(&self) -> Value {
         match self {
             Self::Paragraph(sentences) => context! { text => sentences.iter().join(" ") },
             Self::Note(note) => context! { note => *note },
@@ -76,7 +77,7 @@ impl Passage<'_> {
     }
 }
 
-pub fn passages<'a>(steps: impl IntoIterator<Item = (&'a Logged, Vec<Sentence>)>) -> Vec<Passage<'a>> {
+fn passages<'a>(steps: impl IntoIterator<Item = (&'a Logged, Vec<Sentence>)>) -> Vec<Passage<'a>> {
     let (mut passages, mut paragraph) = (Vec::new(), Vec::<Sentence>::new());
     for (step, sentences) in steps {
         let is_full = has(step, Tone::Heading) && paragraph.len() >= FULL_PARAGRAPH;

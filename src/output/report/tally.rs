@@ -1,12 +1,11 @@
 //! Strengths and holdings at the end of each turn.
 
-use crate::engine::Account;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::engine::{BLIND, Game, Id, Logged, PieceView, View, Viewer};
+use crate::engine::{Account, BLIND, Game, Id, Logged, PieceView, View, Viewer};
 use crate::output::html::forces;
 
 /// Each tally costs a whole view, so a longer game than this is tallied every few turns.

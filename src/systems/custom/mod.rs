@@ -22,10 +22,9 @@ use self::pieces::{Piece, Side};
 use self::turn::Own;
 use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
-use crate::engine::Wording;
 use crate::engine::{
     Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
-    Template, Variant, Verb, View, Viewer, World,
+    Template, Variant, Verb, View, Viewer, Wording, World,
 };
 
 /// The rules of a scenario that names none.

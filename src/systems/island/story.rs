@@ -29,10 +29,12 @@ pub fn chronicle(was: &World<Island>, is: &World<Island>) -> Vec<String> {
     }
     let banked =
         |world: &World<Island>| world.find::<Side>(&REBELS.into()).map(|side| side.banked.clone()).unwrap_or_default();
-    if banked(is) != banked(was) && !banked(is).is_empty() {
-        let companies = if banked(is).len() == 1 { "company" } else { "companies" };
-        told.push(format!("The rebels gathered strength, and had {} {companies} in hand.", tally(banked(is))));
-    }
+    let earlier = if is.all::<Battle>().count() == was.all::<Battle>().count() { banked(was).len() } else { 0 };
+ let raised = banked(is).split_off(earlier.min(banked(is).len()));
+ if !raised.is_empty() {
+   let companies = if raised.len() == 1 { "company" } else { "companies" };
+   told.push(format!("All was quiet, and the rebels raised {} {companies}.", tally(raised)));
+ }
     told
 }
 

@@ -1,8 +1,8 @@
 //! What the screen shows: the diary, the map with who holds what, and the battles that wait.
 
-use super::army::Duty;
 use itertools::Itertools;
 
+use super::army::Duty;
 use super::map::Sector;
 use super::pieces::{Battle, Piece, Side, Verdict, tally};
 use super::{Island, REBELS, ending, hand_over};
@@ -95,7 +95,7 @@ fn map(world: &World<Island>) -> Map {
         Some(Pin {
             piece: battle.id.clone(),
             place,
-            label: battle.id.to_string(),
+            label: "Rising".to_owned(),
             holder: world.title_of(&REBELS.into()),
         })
     });

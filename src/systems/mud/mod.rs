@@ -21,10 +21,9 @@ use self::tables::Tables;
 use self::turn::Own;
 use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
-use crate::engine::Wording;
 use crate::engine::{
     Audience, Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, World,
+    TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.

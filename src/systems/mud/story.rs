@@ -9,7 +9,7 @@ pub const WORDING: Wording = Wording {
         Phrase::of("move", "{group} moved"),
         Phrase::of("rally", "{group} {was} rallied"),
         Phrase::of("split", "{group} split up"),
-        Phrase::of("spot", "{group} looked for the enemy"),
+        Phrase::of("spot", "{group} kept a lookout"),
         Phrase::of("task", "{group} set to work"),
     ],
     nouns: &[("lmg", "light machine gun"), ("mg", "machine gun")],

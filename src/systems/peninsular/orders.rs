@@ -1,6 +1,5 @@
 //! Standing orders: what a force does while its player is away.
 
-use crate::engine::Tone;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -12,7 +11,7 @@ use super::pieces::{DIVISION, Defence, Division, FORCE, Force, Orders, Player};
 use super::secrets::{in_private, require_command, staff};
 use super::{Cx, Dialog, Theatre, Verb};
 use crate::engine::{
-    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, args, text,
+    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Tone, args, text,
 };
 
 /// The cards that need no further choice, so that standing orders can play them.

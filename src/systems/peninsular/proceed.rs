@@ -2,7 +2,6 @@
 //!
 //! Whoever gives the line need know no secret, so nothing here may refuse it because of one.
 
-use crate::engine::limits;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -14,7 +13,7 @@ use super::secrets::{confide, staff};
 use super::turn::SECTION;
 use super::{Cx, Theatre, Verb, battles, events, hands, march, routes};
 use crate::battle::{Advance, END};
-use crate::engine::{Id, NotPlayed, Outcome, Refusal, Spec, Story, Then};
+use crate::engine::{Id, NotPlayed, Outcome, Refusal, Spec, Story, Then, limits};
 
 /// Something that standing orders do not settle.
 pub enum Matter {

@@ -15,7 +15,6 @@ mod story;
 mod tables;
 mod view;
 
-use crate::engine::Wording;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::pieces::{Arm, Weight};
@@ -25,7 +24,7 @@ pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
     Cx, DataFault, Fault, Field, GivenFields, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
+    TableLoader, Template, Variant, Verb, View, Viewer, Wording, World, field, is_default, words,
 };
 
 /// The file that holds every rule of ours.

@@ -15,7 +15,6 @@ mod tables;
 mod view;
 mod volley;
 
-use crate::engine::Wording;
 use serde::{Deserialize, Serialize};
 
 use self::pieces::{Piece, Side};
@@ -23,7 +22,7 @@ use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
     Cx, DataFault, Fault, Field, GivenFields, Id, Kind, NotPlayed, Outcome, PieceKind, PieceView, Rules, Scenario,
-    TableLoader, Template, Then, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    TableLoader, Template, Then, Variant, Verb, View, Viewer, Word, Wording, World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";

@@ -26,12 +26,12 @@ mod words;
 mod working;
 mod works;
 
-use crate::engine::Wording;
 use prelude::*;
 
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
     Allowance, DataFault, Fault, Field, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View, Viewer,
+    Wording,
 };
 
 pub struct Totw;

@@ -44,7 +44,7 @@ impl Evening {
     fn of(campaign: &Campaign) -> Self {
         let mut driver = Driver::game(campaign.scenario);
         let save = as_umpire(&mut driver, campaign.opening).table().path().to_owned();
-        assert_eq!(driver.keys("B").truth().about.system, campaign.fought_in, "{}", driver.text());
+        assert_eq!(driver.keys("B<Esc>").truth().about.system, campaign.fought_in, "{}", driver.text());
         let unit = driver.truth().pieces.into_iter().find(|piece| piece.kind == "unit").unwrap();
         driver.lines(&format!("lose {} {}", unit.id, unit.strength.unwrap().left));
         finish(&mut driver, 0);
@@ -155,7 +155,7 @@ fn the_result_of_a_battle_that_has_since_changed_is_refused() {
     for campaign in &CAMPAIGNS {
         let mut evening = Evening::of(campaign);
         let (save, battle) = (evening.campaign.clone(), evening.battle.clone());
-        let driver = as_umpire(evening.crash_and_open(&save), campaign.change).keys("B");
+        let driver = as_umpire(evening.crash_and_open(&save), campaign.change).keys("B<Esc>");
         assert_ne!(driver.table().path(), battle);
         assert_eq!(driver.truth().over, None);
         let (before, new_battle) = (evening.saved(), evening.driver.table().path().to_owned());

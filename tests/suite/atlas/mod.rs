@@ -1,5 +1,6 @@
 //! The map, the second display, the replay, and the hand-over between a campaign and its battles.
 
+mod campaigns;
 mod hand_over;
 mod map;
 mod replay;

@@ -163,3 +163,47 @@ fn fight(campaign: &mut TestGame, waiting: &Battle, luck: &mut ChaCha8Rng, ledge
     let place = ledger.ids.iter().position(|id| *id == waiting.id).unwrap();
     ledger.winners.insert(place, (recorded["sector"].as_u64().unwrap(), winner));
 }
+
+#[test]
+fn the_governments_own_companies_go_to_the_table_and_their_losses_come_back() {
+    let mut campaign = TestGame::new("insurgency");
+    campaign.play("setting sure-reactions=yes\nnext\nuprising dice=31\nsend b1-31 G1,G2,G3,G4,G5,T1,T3,T6,A1,A2,G6");
+    let waiting = campaign.view().battles.remove(0);
+    let mut battle = on_the_table(&waiting);
+    let state = battle.json(&Viewer::Umpire);
+    let with = |field: &str, value: serde_json::Value| {
+        let pieces = state["pieces"].as_object().unwrap().iter();
+        pieces.filter(|(_, piece)| piece[field] == value).map(|(id, _)| id.as_str()).collect::<Vec<_>>()
+    };
+    assert_eq!(with("heavy-weapons", json!(true)), ["G1", "G4", "R1", "R2"]);
+    assert_eq!((with("weight", json!("heavy")), with("weight", json!("light"))), (vec!["T1"], vec!["T6", "R7"]));
+    assert_eq!(with("reserve", json!(true)), ["G6", "R6"]);
+    assert_eq!(state["settings"]["sure-reactions"], true);
+
+    let fought = battle.play("next\nlose T1 7\nlose G2 2\nfinish winner=lg").view();
+    let line = campaign.game.battle_result(&waiting.id, &fought).unwrap().to_string();
+    assert_eq!(line, "result b1-31 winner=lg bounds=1 bol-lost=0 lg-lost=1 destroyed=T1");
+    let pieces = campaign.play(&line).json(&Viewer::Umpire)["pieces"].clone();
+    assert_eq!(["T1", "G2", "G7"].map(|id| pieces[id]["status"].as_str().unwrap()), ["lost", "resting", "ready"]);
+}
+
+#[test]
+fn the_second_scenario_ends_within_its_turns_and_either_side_can_win() {
+    let winners = (1..=12).map(|seed| {
+        let (mut campaign, mut luck) = (TestGame::with("insurgency", &seeded(seed)), ChaCha8Rng::seed_from_u64(seed));
+        while campaign.play("proceed").view().over.is_none() {
+            let answer = campaign.game.dispatch(&"lg".into()).unwrap().decisions.remove(0).answers.remove(0);
+            if let Some(waiting) = campaign.play(&answer.to_string()).view().battles.first() {
+                let destroyed: Vec<_> = answer.words[1].split(',').step_by(3).collect();
+                let winner = ["bol", "lg"][luck.random_range(0..2)];
+                campaign.play(&format!("{} winner={winner} destroyed={}", waiting.form, destroyed.join(",")));
+            }
+            if campaign.view().over.is_some() {
+                break;
+            }
+        }
+        assert!(campaign.view().turn <= 15);
+        campaign.view().over.unwrap().winner.unwrap().to_string()
+    });
+    assert_eq!(winners.collect::<std::collections::BTreeSet<_>>().len(), 2);
+}

@@ -1,4 +1,5 @@
 use galloper::harness::engine::Viewer;
+use galloper::harness::store::sample_game;
 use itertools::Itertools;
 
 use super::{ON_BLINDS, assert_has, assert_lacks, battle, player, printed};
@@ -32,8 +33,14 @@ fn every_copy_of_every_card_can_be_cut_out() {
         let table = TestGame::new(scenario);
         let cards = table.view().deck.unwrap().cards.len();
         assert!(cards > 5);
-        assert_eq!(sheet(&printed(&table, &Viewer::Umpire), "The deck").matches("<h3>").count(), cards);
-    }
+        let events = if scenario == "peninsular" { 61 } else { 0 };
+ assert_eq!(printed(&table, &Viewer::Umpire).matches("<div class=\"card ").count(), cards + events); } }
+
+#[test]
+fn a_roster_is_in_words_and_a_waiting_battle_has_its_sheet() {
+ assert_lacks(&printed(&TestGame::new("kuban"), &Viewer::Umpire), &["aggressive,cossack", "regular-bonus"]);
+ let printout = printed(&TestGame { game: sample_game("peninsular").unwrap() }, &Viewer::Table);
+ assert_has(sheet(&printout, "Battle of Astorga"), &["pick the table side", "<p>Foy (A) deploys at the start"]);
 }
 
 #[test]
@@ -55,7 +62,7 @@ fn in_mid_game_it_is_enough_to_finish_on_paper() {
 fn the_sheets_of_an_umpires_printout_can_be_handed_round() {
     let table = battle(&[ON_BLINDS, "next card=rb"]);
     let printout = printed(&table, &Viewer::Umpire);
-    for sheet in sheets(&printout).into_iter().filter(|sheet| !sheet.contains("<h1>The deck")) {
+    for sheet in sheets(&printout).into_iter() {
         let has_any = |words: &[&str]| words.iter().any(|word| sheet.contains(word));
         assert!(!has_any(&["Kronstadt"]) || has_any(&["Secret: for <bdi>Red<"]), "{sheet}");
         assert!(!has_any(&["Cossacks", "dummy"]) || has_any(&["Secret: for <bdi>Blue<"]), "{sheet}");

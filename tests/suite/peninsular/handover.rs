@@ -6,7 +6,7 @@ use galloper::harness::engine::{Id, PieceView, Value, View, Viewer};
 use galloper::harness::store::{Home, Options, ScenarioFile};
 use itertools::Itertools;
 
-use crate::support::TestGame;
+use crate::support::{Program, TestGame};
 
 /// Soult attacks Blake at Zafra, and Beresford comes on the third Stratagem card.
 fn campaign() -> TestGame {
@@ -97,4 +97,62 @@ fn a_game_is_not_taken_for_a_battle_that_an_undo_has_changed() {
     assert!(campaign.game.is_battle(&id, table.game.scenario()));
     campaign.play("undo 3\nstand zafra-1\ndeploy zafra-1");
     assert!(!campaign.game.is_battle(&id, table.game.scenario()));
+}
+
+fn result_of(lines: &str) -> Result<String, String> {
+    let campaign = campaign();
+    let fought = tabletop(&campaign).play(lines).play("finish winner=draw").view();
+    let line = campaign.game.battle_result(&"zafra-1".into(), &fought);
+    line.map(|line| line.to_string()).map_err(|refusal| refusal.reason)
+}
+
+#[test]
+fn a_unit_that_is_formed_afresh_on_the_table_is_no_casualty_and_a_new_one_counts() {
+    let afresh = "set I1 strength=4\nset I2 strength=3\nadd unit spare in=I type=infantry strength=3\nnext";
+    assert_eq!(result_of(afresh).unwrap(), "result zafra-1 winner=draw added=I5");
+    let line = result_of(&format!("{afresh}\nlose spare 3\nlose I1 1")).unwrap();
+    assert_eq!(line, "result zafra-1 winner=draw added=I5 broken=I5 hurt=I1");
+    let zayas = campaign().play(&line).json(&Viewer::Umpire)["pieces"]["spanish-5th-1"].clone();
+    assert_eq!((&zayas["strength"], &zayas["hospital"]), (&13.into(), &2.into()));
+}
+
+#[test]
+fn a_unit_that_no_division_brought_is_refused_by_name() {
+    assert!(result_of("add unit spare in=I type=infantry strength=3").unwrap_err().contains("it brought only 14"));
+    assert!(result_of("add unit spare side=allies strength=3").unwrap_err().contains("the unit spare is not"));
+}
+
+#[test]
+fn the_table_gets_the_players_own_order_of_battle() {
+    let mut campaign = campaign();
+    let view = tabletop(campaign.play("form zafra-1 zayas 4,4,3,3\nform zafra-1 hamilton none")).view();
+    assert_eq!(strengths(&units(&view, "allies", "infantry")), [4, 4, 3, 3, 5, 4, 4, 5, 4, 4, 4, 4, 4, 4]);
+    let guns = ["france", "allies"].into_iter().flat_map(|side| units(&view, side, "artillery"));
+    let kinds = guns.filter_map(|gun| gun.name.strip_suffix(" battery")).filter(|kind| !kind.contains("half"));
+    assert_eq!(kinds.unique().sorted().collect_vec(), ["foot", "horse"]);
+}
+
+#[test]
+fn finishing_warns_until_five_turns_are_over() {
+    let warnings = |turns: usize| {
+        let mut table = tabletop(&campaign());
+        table.play(&"next to=end\n".repeat(turns)).play("finish winner=draw").json(&Viewer::Umpire)["last"]["warnings"].to_string()
+    };
+    assert!(warnings(4).contains("at least 5 full turns"));
+    assert_eq!(warnings(5), "[]");
+}
+
+#[test]
+fn a_new_campaign_under_an_old_name_does_not_adopt_its_battle() {
+    let program = Program::new();
+    let begin = || program.game("island", "war.ron", "next\nuprising dice=31");
+    begin();
+    assert_eq!(program.ok(&["battle", "war.ron"], "").trim_end().trim_start_matches(['.', '/', '\\']), "war-b1-31.ron");
+    program.ok(&["run", "war-b1-31.ron"], "finish winner=bol");
+    std::fs::remove_file(program.path("war.ron")).unwrap();
+    begin();
+    assert!(program.ok(&["battle", "war.ron"], "").contains("war-b1-31-2.ron"));
+    assert!(program.refused(&["result", "war-b1-31.ron"], "").contains("belongs to an earlier campaign"));
+    program.ok(&["run", "war-b1-31-2.ron"], "finish winner=lg");
+    assert!(program.ok(&["result", "war-b1-31-2.ron"], "").contains("victory to Local Government"));
 }

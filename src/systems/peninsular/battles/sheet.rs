@@ -53,14 +53,14 @@ fn order_of_battle(world: &Theatre, host: &Host) -> String {
         .join("\n")
 }
 
-/// "A Girard deploys at the start: A1 regular line 4, A2 raw light 4."
+/// "Girard (A) deploys at the start: A1 regular line 4, A2 raw light 4."
 pub fn formation_line(formation: &DeployedFormation) -> String {
     let DeployedFormation { id, name, arrival, units, .. } = formation;
     if units.is_empty() {
-        return format!("{id} {name} stays out.");
+        return format!("{name} ({id}) stays out.");
     }
     format!(
-        "{id} {name} {arrival}: {}.",
+        "{name} ({id}) {arrival}: {}.",
         units.iter().map(|unit| format!("{} {} {}", unit.id, unit.name, unit.ui)).join(", ")
     )
 }

@@ -60,7 +60,7 @@ impl Chronicle<'_, '_> {
 
     fn new_forces(&mut self) {
         for force in self.is.forces().filter(|force| self.was.piece(&force.id).is_none()) {
-            self.say(format!("{force} took a force of his own to {}.", self.place(&force.area)));
+            self.say(format!("{force} now led a force of his own, at {}.", self.place(&force.area)));
         }
     }
 
@@ -234,8 +234,8 @@ impl Chronicle<'_, '_> {
             let rise = |from: u32, to: u32| Some(to.saturating_sub(from)).filter(|rise| *rise > 0);
             let changes = [
                 rise(was.dead, is.dead).map(|ui| format!("lost {ui} UI for good")),
-                rise(was.in_hospital(), is.in_hospital()).map(|ui| format!("had {ui} more UI in hospital")),
-                rise(is.in_hospital(), was.in_hospital()).map(|ui| format!("had {ui} fewer UI in hospital")),
+                rise(was.in_hospital(), is.in_hospital()).map(|ui| format!("sent {ui} UI to hospital")),
+                rise(is.in_hospital(), was.in_hospital()).map(|ui| format!("had {ui} UI back from hospital")),
                 rise(was.raised, is.raised).map(|ui| format!("raised {ui} fresh UI")),
             ];
             if changes.iter().any(Option::is_some) {
