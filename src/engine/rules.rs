@@ -1,5 +1,6 @@
 //! What a rule set tells the engine.
 
+use super::Phrase;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -101,6 +102,11 @@ pub trait Rules: Sized + 'static {
         Vec::new()
     }
 
+    /// Turns what army lists say of units into their fields, and gives what the tables must gain for them.
+    fn take_profiles(_tables: &Self::Tables, _profiles: &mut [&mut super::Profile]) -> super::TableChanges {
+        super::TableChanges::new()
+    }
+
     /// How many blanks a side may take, if the rules say.
     fn blank_allowance(_world: &World<Self>, _side: &Id) -> Option<Allowance> {
         None
@@ -134,6 +140,9 @@ pub trait Rules: Sized + 'static {
 
 /// The bookkeeping that the engine needs of a rule set, and that `battle` does for every tabletop game.
 pub trait Referee: Rules {
+/// For the verbs that several systems share.
+const PHRASES: &'static [Phrase];
+
     /// Lays out a new game, before the scenario's settings and forces.
     fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
 

@@ -1,5 +1,6 @@
 //! [`Game`], implemented once for every rule set.
 
+use crate::engine::Phrase;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -215,6 +216,10 @@ impl<R: Referee> Game for LiveGame<R> {
         self.knowing(&Viewer::Table, R::templates)
     }
 
+    fn take_profiles(&self, profiles: &mut [&mut crate::engine::Profile]) -> crate::engine::TableChanges {
+        R::take_profiles(self.world().tables(), profiles)
+    }
+
     fn blank_allowance(&self, side: &Id) -> Option<Allowance> {
         R::blank_allowance(&self.world(), side)
     }
@@ -280,9 +285,7 @@ impl<R: Referee> Game for LiveGame<R> {
         self.history.done().rposition(is_his).map_or(0, |place| place + 1)
     }
 
-    fn wording(&self) -> Wording {
-        R::WORDING
-    }
+    fn wording(&self) -> (Wording, &'static [Phrase]) { (R::WORDING, R::PHRASES) }
 
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView> {
         self.knowing(viewer, |world| {

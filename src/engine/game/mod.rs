@@ -21,6 +21,7 @@ pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
+use super::Phrase;
 use super::{
     ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
     Param, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, Wording, words,
@@ -52,6 +53,9 @@ pub trait Game {
     fn params(&self, viewer: &Viewer, draft: &Line) -> Vec<&Param>;
     fn suggest(&self, viewer: &Viewer, draft: &Line, param: &str) -> Suggestion;
     fn templates(&self) -> Vec<Template>;
+
+    /// Turns what army lists say of units into their fields, and gives what the tables must gain for them.
+    fn take_profiles(&self, profiles: &mut [&mut super::Profile]) -> super::TableChanges;
     /// How many blanks a side may take, if the rules say. It is worked out from that side's secrets.
     fn blank_allowance(&self, side: &Id) -> Option<Allowance>;
 
@@ -77,7 +81,8 @@ pub trait Game {
     fn history_of<'a>(&'a self, viewer: &'a Viewer, piece: &'a Id) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
     /// The number of a player's latest step in force, or 0.
     fn latest_step_by(&self, player: &Id) -> usize;
-    fn wording(&self) -> Wording;
+    /// The system's own wording, and the phrases that it shares with others.
+fn wording(&self) -> (Wording, &'static [Phrase]);
     /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before or after it.
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView>;
 

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::effects::{self, Effect};
 use super::names::{Name, Names, within_a_sentence};
-use crate::battle::SHARED_PHRASES;
+
 use super::sentence::Sentence;
 use crate::engine::text::listed;
 use crate::engine::{ActionView, BLIND, Id, Logged, Objective, Phrase, PieceView, Story, Tone, Value, View, Word, Wording};
@@ -17,6 +17,7 @@ use crate::engine::{ActionView, BLIND, Id, Logged, Objective, Phrase, PieceView,
 /// What it takes to tell any step of one game.
 pub struct Teller<'a> {
     pub wording: Wording,
+pub shared_phrases: &'static [Phrase],
     pub objectives: Vec<Objective>,
     /// The pieces that the viewer knows at the end of the game.
     pub known: HashSet<&'a Id>,
@@ -92,7 +93,7 @@ impl Teller<'_> {
             let holds = |(name, wanted): (&str, &str)| value(name).is_some_and(|value| value.to_string() == wanted);
             phrase.verb == action.verb && phrase.when.is_none_or(holds)
         };
-        let mut phrases = self.wording.phrases.iter().chain(SHARED_PHRASES).filter(fits);
+        let mut phrases = self.wording.phrases.iter().chain(self.shared_phrases).filter(fits);
         phrases.find_map(|phrase| self.fill(phrase.text, &value, names))
     }
 

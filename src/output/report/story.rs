@@ -21,8 +21,8 @@ pub fn sentences(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)]
     if steps.len().saturating_mul(last.pieces.len()) > MOST_PIECES_VIEWED {
         return steps.iter().map(|(_, step)| incident::as_logged(step, &game.actions(viewer, step))).collect();
     }
-    let teller = Teller {
-        wording: game.wording(),
+    let (wording, shared_phrases) = game.wording();
+let teller = Teller { wording, shared_phrases,
         objectives: game.scenario().victory.objectives.clone(),
         known: last.pieces.iter().map(|piece| &piece.id).collect(),
     };

@@ -1,17 +1,17 @@
-//! Reads the cells of one row as the fields of a piece.
+//! Reads the cells of one entry as the fields of a piece.
 
 use itertools::Itertools;
 
+use super::answers::Topic;
 use super::columns::Column;
-use super::headings::unit_or_heading;
-use super::numbers;
-use super::report::ImportReport;
-use super::rows::TitledRow;
+use super::entry::{Entry, Role};
+use super::headings::{LEVELS, UNIT_OR_HEADING};
+use super::report::{ANY, Place, Report};
 use super::schema::{Given, Schema, choices, field, phrases};
-use super::words::Key;
-use crate::engine::{KindSpec, text};
+use super::words::{Key, quantity_in};
+use crate::engine::{Kind, KindSpec, Param, limits};
 
-/// The fields that rows give to one piece.
+/// The fields that entries give to one piece.
 #[derive(Clone, Default)]
 pub struct Fields(pub Vec<Given>);
 
@@ -33,245 +33,263 @@ impl Fields {
         }
         Ok(())
     }
-
-    fn give_all(&mut self, kind: &KindSpec, given: &[Given]) -> Result<(), String> {
-        given.iter().try_for_each(|(name, value)| self.give(kind, name, value))
-    }
 }
 
-/// What one row stands for.
-#[derive(Clone)]
+/// What one entry stands for.
 pub struct Piece<'s> {
+    pub place: Place,
     pub kind: &'s KindSpec,
     pub name: Option<String>,
     pub id: Option<String>,
     pub copies: u32,
+    pub points: Option<f64>,
     pub fields: Fields,
 }
 
-/// The unit in the row above.
-pub struct Above {
-    pub fields: Fields,
-    pub is_in_same_command: bool,
-}
-
-pub struct RowReader<'a, 's> {
+pub struct EntryReader<'a, 's> {
     pub schema: &'s Schema,
-    pub record: &'a TitledRow,
-    pub report: &'a mut ImportReport,
+    pub entry: &'a Entry,
+    pub report: &'a mut Report,
+    pub kind: &'s KindSpec,
+    pub fields: Fields,
 }
 
-impl<'s> RowReader<'_, 's> {
-    pub fn piece(&mut self, above: Option<&Above>) -> Result<Piece<'s>, String> {
-        let (schema, record) = (self.schema, self.record);
-        let (named_copies, name) = self.counted(&Column::Name)?;
-        let (typed_copies, troops) = self.counted(&Column::Type)?;
-        let listed = self.cell(&Column::Quantity).map(|cell| cell.trim_matches(['x', 'X', '×', ' ']));
-        let listed = listed.map(|cell| numbers::whole("quantity", cell, &schema.words)).transpose()?;
-        let copies = [named_copies, typed_copies, listed].into_iter().flatten().unique().at_most_one();
-        let copies = copies.map_err(|mut all| format!("the quantity is given as both {}", all.join(" and ")))?;
-
-        let (kind, mut fields) = self.kind(troops.as_deref())?;
-        self.give_columns(kind, &mut fields)?;
-        if kind.name == schema.unit.name {
-            self.give_remarks(&mut fields)?;
-            self.fill_blanks(name.as_deref().unwrap_or_default(), above, &mut fields)?;
-        } else {
-            self.give_notes(kind, &mut fields)?;
+impl<'s> EntryReader<'_, 's> {
+    /// `above` is the fields of the unit above, which may be in the same command.
+    pub fn piece(mut self, above: Option<&Fields>, is_same_command: bool) -> Piece<'s> {
+        let (schema, entry, faults) = (self.schema, self.entry, self.report.fault_count);
+        let cell = |column| entry.get(column).filter(|cell| !schema.words.is_nothing(cell));
+        let counted = |column| match cell(column).filter(|_| entry.fields.is_empty()).and_then(quantity_in) {
+            Some([digits, rest]) => (Some(digits), Some(rest)),
+            None => (None, cell(column)),
+        };
+        let ((named, name), (typed, troops)) = (counted(&Column::Name), counted(&Column::Type));
+        let listed = cell(&Column::Quantity).map(|cell| cell.trim_matches(['x', 'X', '×', ' ']));
+        let (quantity, counts) = (Param::key::<u32>("quantity", ""), [named, typed, listed].into_iter().flatten());
+        let copies = counts.filter_map(|it| self.value(&quantity, it)).unique().collect_vec();
+        if copies.len() > 1 {
+            self.report.fault("the quantity is given twice", &copies.join(" and "));
         }
-        let has_strengths = record.titles.has(&Column::Field("strength".to_owned()));
-        match fields.get("strength") {
-            Some("0") => {
-                return Err("its strength is 0; write the number itself if the cell holds a formula".to_owned());
-            }
-            None if has_strengths && kind.name == schema.unit.name => {
-                self.report.remark(record.place, "no strength is given, so it has the usual one")
-            }
-            _ => {}
+        match troops.or(name.filter(|name| self.told(name).is_some())) {
+            Some(troops) => self.troops(troops),
+            None => self.kind = self.kind_by_columns(),
         }
-        let id = record.get(&Column::Id).map(str::to_owned);
-        Ok(Piece { kind, name: name.or(troops), id, copies: copies.unwrap_or(1), fields })
+        for (column, cell) in
+            entry.cells.iter().filter(|(column, _)| column.is_remarks() || matches!(column, Column::Field(_)))
+        {
+            let is_for_command = schema.command.as_ref().is_some_and(|kind| field(kind, column.word()).is_some());
+            match field(self.kind, column.word()).filter(|_| !column.is_remarks()) {
+                Some(param) => self.give_cell(param, cell),
+                None if schema.words.is_nothing(cell) => {}
+                None if column.is_remarks() => self.remarks(cell, *column == Column::Traits),
+                None if is_for_command => {}
+                None => self.report.remark(format_args!("a {} has no {}", self.kind.name, column.word()), cell),
+            }
+        }
+        // Each of these relies on what came before it, so one cause gives one question.
+        if self.kind.name == schema.unit.name && self.report.fault_count == faults {
+            self.fill_blanks(name.unwrap_or_default(), above, is_same_command);
+        }
+        if self.kind.name == schema.unit.name && self.report.fault_count == faults {
+            self.fill_strength(name.or(troops).unwrap_or_default());
+        }
+        let (name, id) = (name.or(troops).map(str::to_owned), entry.get(&Column::Id).map(str::to_owned));
+        let copies = copies.first().and_then(|copies| copies.parse().ok()).unwrap_or(1);
+        Piece { place: entry.place, kind: self.kind, name, id, copies, points: entry.points, fields: self.fields }
     }
 
-    /// Gives a command the cells that are its own, not its units'.
-    pub fn command(&mut self, kind: &KindSpec, fields: &mut Fields, is_own_row: bool) -> Result<(), String> {
-        for (column, cell) in &self.record.cells {
-            let is_for_units = !is_own_row && field(&self.schema.unit, column.word()).is_some();
-            if !is_for_units
-                && let Column::Field(name) = column
-                && let Some(param) = field(kind, name)
-                && let Some(value) = self.schema.value(param, cell)?
-            {
-                fields.give(kind, name, &value)?;
+    /// Adds to a command's fields the cells that are its own, not its units'.
+    pub fn command(mut self) -> Fields {
+        let is_own_row = self.entry.role == Role::Command;
+        for (column, cell) in &self.entry.cells {
+            let is_own = is_own_row || field(&self.schema.unit, column.word()).is_none();
+            match (column, field(self.kind, column.word())) {
+                (Column::Field(_), Some(param)) if is_own => self.give_cell(param, cell),
+                _ if is_own_row && column.is_remarks() && !self.schema.words.is_nothing(cell) => {
+                    self.give("note", cell)
+                }
+                _ => {}
             }
         }
-        if is_own_row { self.give_notes(kind, fields) } else { Ok(()) }
+        self.fields
     }
 
-    fn cell(&self, column: &Column) -> Option<&str> {
-        self.record.get(column).filter(|cell| !self.schema.words.nothing.contains(&Key::of(cell)))
+    /// What a word for troops has been said to mean.
+    fn told(&self, word: &str) -> Option<&'s str> {
+        self.schema.answers.word(word).filter(|meaning| !LEVELS.contains(meaning))
     }
 
-    /// A cell that may hold a quantity too.
-    fn counted(&self, column: &Column) -> Result<(Option<u32>, Option<String>), String> {
-        let cell = self.cell(column);
-        match cell.and_then(numbers::quantity_in) {
-            Some((digits, rest)) => {
-                Ok((Some(numbers::whole("quantity", digits, &self.schema.words)?), Some(rest.into())))
+    fn give(&mut self, name: &str, value: &str) {
+        self.fields.give(self.kind, name, value).unwrap_or_else(|cause| self.report.fault(cause, ""));
+    }
+
+    fn give_cell(&mut self, param: &Param, cell: &str) {
+        self.value(param, cell).inspect(|value| self.give(&param.name, value));
+    }
+
+    /// A cell as the value of a field, or else a question. A dash gives nothing, unless it is one of the choices.
+    fn value(&mut self, param: &Param, cell: &str) -> Option<String> {
+        let (schema, name, topic) = (self.schema, &param.name, Topic::Word(cell.to_owned()));
+        let (choices, own) = (choices(self.kind, name), schema.value(param, cell));
+        let is_plain = choices.is_empty() && own.is_some();
+        let meant = schema.answers.word(cell).filter(|_| !is_plain).unwrap_or(cell);
+        if schema.words.is_nothing(meant) && schema.words.choose(meant, choices).is_none() {
+            return None;
+        }
+        let value = schema.value(param, meant).or(own);
+        let no_number = || format!("the {name} is not a whole number from 0 to {}", limits::AMOUNT);
+        match (&value, param.kind.item()) {
+            (Some(_), _) if is_plain => {}
+            (Some(value), _) => self.report.understood(topic, value, choices),
+            (None, Kind::Whole) => self.report.ask(no_number(), topic, "NUMBER", ANY),
+            (None, Kind::Flag) => self.report.ask(format!("the {name} is not yes or no"), topic, "yes", &["yes", "no"]),
+            (None, _) => self.ask_which(name, cell, &choices.iter().map(AsRef::as_ref).collect_vec()),
+        }
+        value
+    }
+
+    fn ask_which(&mut self, what: &str, word: &str, choices: &[&str]) {
+        let cause = format!("these rules have no such {what} (they have {})", choices.join(", "));
+        let likely = misspelt(word, choices).map_or(what.to_uppercase(), str::to_owned);
+        self.report.ask(cause, Topic::Word(word.to_owned()), &likely, choices);
+    }
+
+    /// Sets the kind of piece, and the fields that its type gives.
+    fn troops(&mut self, troops: &str) {
+        let (schema, meant) = (self.schema, self.told(troops).unwrap_or(troops));
+        let described = schema.describe(meant, true);
+        let is_typed = described.troop_type().is_some();
+        let role = |kind| schema.words.choose(meant, choices(kind, "role"));
+        let is_meant =
+            |kind: &&'s KindSpec| role(*kind).is_some() || schema.words.choose(meant, &[kind.name]).is_some();
+        match (schema.others.iter().find(is_meant), field(&schema.unit, "type")) {
+            (Some(kind), _) if !(is_typed && described.is_whole) => {
+                self.kind = kind;
+                role(kind).inspect(|role| self.give("role", role));
             }
-            None => Ok((None, cell.map(str::to_owned))),
-        }
-    }
-
-    /// The kind of piece, and the fields that the type column gives.
-    fn kind(&mut self, troops: Option<&str>) -> Result<(&'s KindSpec, Fields), String> {
-        let (schema, mut fields) = (self.schema, Fields::default());
-        let unit = &schema.unit;
-        let Some(troops) = troops else { return Ok((self.kind_by_columns(), fields)) };
-        let described = schema.describe(troops, "type").filter(|said| said.iter().any(|(field, _)| field == "type"));
-        if let Some(said) = described {
-            fields.give_all(unit, &said)?;
-            return Ok((unit, fields));
-        }
-        for kind in &schema.others {
-            let role = schema.words.choose(troops, choices(kind, "role"));
-            if role.is_some() || schema.words.choose(troops, &[kind.name]).is_some() {
-                return Ok((
-                    kind,
-                    Fields(role.map(|role| ("role".to_owned(), role.to_string())).into_iter().collect()),
-                ));
+            _ if is_typed => described.said.iter().for_each(|(name, value)| self.give(name, value)),
+            (_, None) => self.give("note", troops),
+            (_, Some(param)) if let Some(word) = schema.value(param, meant) => {
+                self.fields.0.retain(|(name, _)| name != "type");
+                self.give("type", &word);
             }
+            _ => return self.ask_which("type", troops, &schema.troop_words()),
         }
-        match field(unit, "type") {
-            Some(param) => fields.0.extend(schema.value(param, troops)?.map(|value| ("type".to_owned(), value))),
-            None => fields.give(unit, "note", troops)?,
+        let said = described.said.iter().map(|(_, value)| value.as_str()).join(" ");
+        let kind = Some(self.kind.name).filter(|kind| *kind != schema.unit.name);
+        let meaning = kind.or(is_typed.then_some(&said)).unwrap_or(meant);
+        if is_typed && !described.is_whole {
+            self.report.remark("went by the words that Galloper knows", &format!("{troops}={meaning}"));
         }
-        Ok((unit, fields))
+        self.report.understood(Topic::Word(troops.to_owned()), meaning, &schema.troop_words());
     }
 
     /// With no type, a row is a unit unless it fills a column that only another kind has.
     fn kind_by_columns(&self) -> &'s KindSpec {
-        let owners =
-            self.record.cells.iter().filter(|(column, _)| self.cell(column).is_some()).filter_map(|(column, _)| {
-                self.schema.kinds().find(|kind| matches!(column, Column::Field(name) if field(kind, name).is_some()))
-            });
-        owners.into_iter().find(|kind| !["unit", "command"].contains(&kind.name)).unwrap_or(&self.schema.unit)
+        let (schema, cells) = (self.schema, self.entry.cells.iter());
+        let filled = cells.filter(|(it, cell)| matches!(it, Column::Field(_)) && !schema.words.is_nothing(cell));
+        let mut owners = filled.filter_map(|(it, _)| schema.kinds().find(|kind| field(kind, it.word()).is_some()));
+        owners.find(|kind| !["unit", "command"].contains(&kind.name)).unwrap_or(&schema.unit)
     }
 
-    fn give_columns(&mut self, kind: &KindSpec, fields: &mut Fields) -> Result<(), String> {
-        for (column, cell) in &self.record.cells {
-            let Column::Field(name) = column else { continue };
-            let is_for_command = self.schema.command.as_ref().is_some_and(|command| field(command, name).is_some());
-            match field(kind, name) {
-                Some(param) => {
-                    if let Some(value) = self.schema.value(param, cell)? {
-                        fields.give(kind, name, &value)?;
-                    }
+    /// A phrase is traits only if all of it is understood, so "not aggressive" is none.
+    fn remarks(&mut self, cell: &str, wants_traits: bool) {
+        let (schema, mut left) = (self.schema, Vec::new());
+        let traits = choices(self.kind, "traits").iter().map(AsRef::as_ref).collect_vec();
+        let ways = [&traits[..], &["note"]].concat();
+        for phrase in phrases(cell) {
+            let (described, topic) = (schema.describe(phrase, false), Topic::Word(phrase.to_owned()));
+            let is_open = schema.answers.word(phrase) != Some("note") && self.kind.name == schema.unit.name;
+            let mut trial = self.fields.clone();
+            let fits = |(name, value): &Given| name != "type" && trial.give(self.kind, name, value).is_ok();
+            let mentioned = described.said.iter().find(|(name, _)| name == "traits").map(|(_, value)| value.as_str());
+            if is_open && described.is_whole && described.said.iter().all(fits) {
+                self.report.understood(topic, &described.said.iter().map(|(_, value)| value).join(" "), &ways);
+                self.fields = trial;
+            } else if let Some(near) = mentioned.or(misspelt(phrase, &traits)).filter(|_| is_open && wants_traits) {
+                self.report.ask("it could be a trait or a `note`", topic, near, &ways);
+            } else {
+                self.report.understood(topic, "note", &ways);
+                left.push(phrase);
+            }
+        }
+        if !left.is_empty() {
+            let note = if left.len() == phrases(cell).count() { cell.to_owned() } else { left.join(", ") };
+            self.report.remark("kept as a note", &note);
+            self.give("note", &note);
+        }
+    }
+
+    /// Fills blank cells from the name and the unit above. Strength comes only from a unit of the same type.
+    fn fill_blanks(&mut self, name: &str, above: Option<&Fields>, is_same_command: bool) {
+        let (schema, entry, topic) = (self.schema, self.entry, Topic::Word(name.to_owned()));
+        let lacks_type = self.fields.get("type").is_none() && field(self.kind, "type").is_some();
+        let (is_blank, words) = (entry.blanks.iter().any(|it| it == "type"), schema.troop_words());
+        let may_head = is_blank && (entry.formations.is_empty() || entry.heading > 0);
+        if lacks_type && may_head && schema.words.names_a_formation(name) && schema.answers.word(name).is_none() {
+            return self.report.ask(UNIT_OR_HEADING, topic, "command", &LEVELS);
+        }
+        if let Some(named) = schema.describe(if lacks_type { name } else { "" }, true).troop_type() {
+            if above.filter(|_| is_same_command && is_blank).and_then(|it| it.get("type")).is_some_and(|it| it != named)
+            {
+                return self.report.ask("its type is blank, and its name is not as above", topic, named, &words);
+            }
+            self.report.remark("took the type from the name", &format!("{name}={named}"));
+            self.report.understood(topic.clone(), named, &words);
+            self.give("type", named);
+        }
+        for (blank, value) in entry.blanks.iter().filter_map(|blank| Some((blank, above?.get(blank)?))) {
+            let (subject, ways) = (Topic::Word(format!("blank {blank}")), ["above", "usual"]);
+            let is_usual = blank != "type" && choices(self.kind, blank).first().is_some_and(|it| it == value);
+            let is_other_type = blank == "strength" && self.fields.get("type") != above.and_then(|it| it.get("type"));
+            let way = schema.answers.get(&subject).or((is_same_command || is_usual).then_some("above"));
+            match way {
+                _ if is_other_type || self.fields.get(blank).is_some() => continue,
+                Some("above") => self.give(blank, value),
+                Some(_) => {}
+                None => {
+                    return self.report.ask(
+                        "a command starts with a blank, for `above` or `usual`",
+                        subject,
+                        "above",
+                        &ways,
+                    );
                 }
-                None if is_for_command || self.cell(column).is_none() => {}
-                None => self.report.pass_over(self.record.place, cell, &format!("a {} has no {name}", kind.name)),
             }
+            self.report.remark("filled a blank", &format!("{blank}={}", self.fields.get(blank).unwrap_or("usual")));
+            self.report.understood(subject, way.unwrap_or_default(), &ways);
         }
-        Ok(())
-    }
-
-    fn remarks(&self) -> Vec<(Column, String)> {
-        let is_said = |cell: &str| !self.schema.words.nothing.contains(&Key::of(cell));
-        self.record.cells.iter().filter(|(column, cell)| column.is_remarks() && is_said(cell)).cloned().collect()
-    }
-
-    fn give_notes(&self, kind: &KindSpec, fields: &mut Fields) -> Result<(), String> {
-        self.remarks().iter().try_for_each(|(_, cell)| fields.give(kind, "note", cell))
-    }
-
-    /// A phrase counts only if all of it is understood, so "not aggressive" is no trait.
-    fn give_remarks(&mut self, fields: &mut Fields) -> Result<(), String> {
-        let unit = &self.schema.unit;
-        for (column, cell) in self.remarks() {
-            let mut left = Vec::new();
-            for phrase in phrases(&cell) {
-                let said =
-                    self.schema.describe(phrase, "traits").filter(|said| said.iter().all(|(name, _)| name != "type"));
-                let mut trial = fields.clone();
-                match said.filter(|said| !said.is_empty()).map(|said| trial.give_all(unit, &said)) {
-                    Some(Ok(())) => *fields = trial,
-                    _ if let (Column::Traits, Some(near)) = (&column, self.trait_like(phrase)) => {
-                        return Err(format!("`{phrase}` is no trait; write `{near}`, or move it to a column of notes"));
-                    }
-                    _ => left.push(phrase),
-                }
-            }
-            if !left.is_empty() {
-                let note = if left.len() == phrases(&cell).count() { cell.clone() } else { left.join(", ") };
-                self.report.remark(self.record.place, format_args!("kept `{note}` as a note"));
-                fields.give(unit, "note", &note)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The trait that a phrase misspells, or mixes with other words.
-    fn trait_like(&self, phrase: &str) -> Option<&'s str> {
-        let key = Key::of(phrase);
-        let is_near = |choice: &&str| key.words().any(|word| strsim::osa_distance(word, choice) <= choice.len() / 4);
-        let misspelt = || choices(&self.schema.unit, "traits").iter().map(AsRef::as_ref).find(is_near);
-        self.schema.mentions(phrase, "traits").first().copied().or_else(misspelt)
-    }
-
-    fn fill_blanks(&mut self, name: &str, above: Option<&Above>, fields: &mut Fields) -> Result<(), String> {
-        let (schema, record) = (self.schema, self.record);
-        let is_blank =
-            |field: &str| record.titles.known().any(|column| column.word() == field && record.get(column).is_none());
-        let lacks_type = fields.get("type").is_none() && field(&schema.unit, "type").is_some();
-        if lacks_type && is_blank("type") && record.titles.commands() == 0 && schema.words.names_a_formation(name) {
-            return Err(unit_or_heading(name));
-        }
-        let named = schema.mentions(if lacks_type { name } else { "" }, "type").into_iter().exactly_one().ok();
-        let type_above =
-            above.filter(|above| above.is_in_same_command && is_blank("type")).and_then(|it| it.fields.get("type"));
-        match (named, type_above) {
-            (Some(named), Some(above)) if named != above => {
-                return Err(format!("the type is blank: `{name}` suggests {named}, but the row above is {above}"));
-            }
-            (Some(named), None) => {
-                self.report.remark(record.place, format_args!("took the type {named} from the name"));
-                fields.give(&schema.unit, "type", named)?;
-            }
-            _ => {}
-        }
-        let blanks = schema.words.repeated.iter().filter(|field| is_blank(field) && fields.get(field).is_none());
-        let blanks = blanks.collect_vec();
-        if let Some(above) = above {
-            self.repeat(&blanks, above, fields)?;
-        }
-        match choices(&schema.unit, "type") {
-            types @ [_, ..] if fields.get("type").is_none() => Err(format!(
-                "it has no type; give one in a column `type`, such as {}",
-                text::listed(types.iter().take(3), "or")
-            )),
-            _ => Ok(()),
+        let cause = || format!("it has no type (these rules have {})", words.join(", "));
+        match name {
+            _ if self.fields.get("type").is_some() || choices(self.kind, "type").is_empty() => {}
+            "" => self.report.fault(cause(), ""),
+            _ => self.report.ask(cause(), topic, "TYPE", &words),
         }
     }
 
-    /// Fills blank cells from the unit above. Strength comes only from a unit of the same type.
-    fn repeat(&mut self, blanks: &[&String], above: &Above, fields: &mut Fields) -> Result<(), String> {
-        let mut repeated = Vec::new();
-        for (name, value) in blanks.iter().filter_map(|name| Some((name.as_str(), above.fields.get(name)?))) {
-            if name == "strength" && fields.get("type") != above.fields.get("type") {
-                continue;
-            }
-            let is_usual = name != "type" && choices(&self.schema.unit, name).first().is_some_and(|it| it == value);
-            if !above.is_in_same_command && !is_usual {
-                return Err(format!(
-                    "the {name} is blank at the start of a command; write `{value}` if it is as above, or `-` for the usual"
-                ));
-            }
-            fields.give(&self.schema.unit, name, value)?;
-            repeated.push(format!("{name} {value}"));
+    fn fill_strength(&mut self, name: &str) {
+        if self.fields.get("strength") == Some("0") {
+            self.report.fault("its strength is 0; write the number itself if the cell holds a formula", "");
         }
-        if !repeated.is_empty() {
-            self.report.remark(self.record.place, format_args!("took {} from above", text::listed(repeated, "and")));
+        if self.fields.get("strength").is_some() || field(self.kind, "strength").is_none() {
+            return;
         }
-        Ok(())
+        // A dash asks for the usual strength.
+        let (is_needed, is_dash) =
+            (self.schema.needs_strength(&self.fields.0), self.entry.get(&Column::strength()).is_some());
+        let given = self.schema.answers.strength.as_deref().filter(|_| is_needed || !is_dash);
+        if is_needed && given.is_none() {
+            return self.report.ask("no strength is given, and the rules have no usual one", Topic::Strength, "N", ANY);
+        }
+        given.inspect(|strength| self.give("strength", strength));
+        self.report.remark(format_args!("no strength is given, so it has {}", given.unwrap_or("the usual one")), name);
+        self.report.understood(Topic::Strength, given.unwrap_or("the usual"), ANY);
     }
+}
+
+/// The choice that one of the words misspells.
+fn misspelt<'c>(phrase: &str, choices: &[&'c str]) -> Option<&'c str> {
+    let is_near =
+        |choice: &&str| Key::of(phrase).words().any(|it| strsim::osa_distance(it, choice) <= choice.len() / 4);
+    choices.iter().copied().find(is_near)
 }

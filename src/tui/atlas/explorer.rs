@@ -285,7 +285,7 @@ fn finder(map: &Map) -> Picker<Selectable> {
         Choice::new(
             Selectable::Force(pin.piece.clone()),
             &pin.label,
-            format!("the force {}, {}", pin.piece, pin.holder),
+            format!("a force, {}", pin.holder),
         )
     });
     Picker::new(places.chain(forces))

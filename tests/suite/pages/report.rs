@@ -187,7 +187,7 @@ fn no_shipped_saves_story_has_an_id_a_prompt_or_a_die() {
 fn every_phrase_speaks_of_its_verbs_own_parameters() {
     for listing in shipped_scenarios().unique_by(|listing| listing.system.clone()) {
         let game = TestGame::new(&listing.id).game;
-        for phrase in game.wording().phrases {
+        for phrase in game.wording().0.phrases {
             let params = game.params(&Viewer::Umpire, &Line::new(phrase.verb));
             let keys = phrase.text.split('{').skip(1).map(|part| part.split_once('}').unwrap().0);
             let unknown = keys.filter(|key| *key != "was" && params.iter().all(|param| param.name != *key)).collect_vec();

@@ -211,7 +211,7 @@ loop { campaigner.table.play("next");
     }
     assert_logs_keep_secrets(&campaigner.table);
  let points = |verbs: &[&str]| verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).sum::<i64>();
- let (walking, fighting) = (points(&["travel", "pursue", "follow", "withdraw"]), points(&["result"]));
+ let (walking, fighting) = (points(&["travel", "march", "pursue", "follow", "withdraw"]), points(&["result"]));
  println!("Empty places gave {walking} points, and battles {fighting}: {:?}", campaigner.points);
  assert!(0 < walking && walking < fighting, "empty places gave {walking} points, and battles {fighting}");
     for verb in "travel split merge play attack withdraw stand concentrate result retreat pursue attrition".split(' ') {

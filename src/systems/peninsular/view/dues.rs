@@ -9,7 +9,7 @@ use crate::engine::{DueView, Line, text};
 use crate::systems::peninsular::battles::{Battle, Duty, River, Stage};
 use crate::systems::peninsular::data::{Does, Event};
 use crate::systems::peninsular::pieces::{Division, Force, Player};
-use crate::systems::peninsular::{Theatre, divisions, march, points, recruits};
+use crate::systems::peninsular::{Theatre, divisions, march, points, recruits, routes};
 
 fn due(line: Line, why: impl Display) -> DueView {
     DueView { line, why: why.to_string() }
@@ -111,8 +111,11 @@ pub fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
         _ if links == 0 => None,
         Some(heir) => Some(due(Line::new("disband").word(&division.id).key("to", &heir.id), why)),
         None => {
-            march::can_march(world, &force).then(|| due(Line::new("travel").word(&force.id).word(&fortress.id), why))
-        }
+ // Only a step towards the fortress is open to it, and the enemy may bar even that.
+ let here = world.map().find(&force.area).filter(|_| march::can_march(world, &force))?;
+ let (to, _) = world.map().neighbours(&here.id).find(|(to, link)| routes::is_open(world, &force, here, to, link))?;
+ Some(due(Line::new("march").word(&force.id).word(&to.id), why))
+}
     }
 }
 
