@@ -30,7 +30,6 @@ pub use marker::{Ends, Marker, MarkerSpec};
 pub use players::{PLAYER, Seat};
 pub use referee::{begin, settle};
 pub use sequence::{Advance, Detour, Moment, Sequence};
-
 pub use tabletop::Tabletop;
 pub use turn_state::{CARD, END, SETUP, TurnState};
 pub use verbs::{LoseArgs, verbs};

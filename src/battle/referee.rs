@@ -1,15 +1,13 @@
 //! The bookkeeping of every tabletop game: its start, and the tidying after each line.
 
-use crate::engine::Phrase;
 use super::{Base, CARD, Status, Tabletop, blinds};
 use crate::engine::{
-    Audience, Cx, DataFault, GamePiece, GivenFields, Id, NotPlayed, PieceKind, Position, Referee, Refusal,
+    Audience, Cx, DataFault, GamePiece, GivenFields, Id, NotPlayed, Phrase, PieceKind, Position, Referee, Refusal,
     ScenarioSide, View, Viewer, World,
 };
 
 impl<R: Tabletop> Referee for R {
-const PHRASES: &'static [Phrase] = super::story::SHARED_PHRASES;
-
+    const PHRASES: &'static [Phrase] = super::story::SHARED_PHRASES;
 
     fn begin(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
         <R as Tabletop>::begin(cx)

@@ -1,6 +1,5 @@
 //! What a rule set tells the engine.
 
-use super::Phrase;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -9,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind,
-    Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, Wording, World,
+    Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
+    PieceKind, Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, Wording, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -140,8 +139,8 @@ pub trait Rules: Sized + 'static {
 
 /// The bookkeeping that the engine needs of a rule set, and that `battle` does for every tabletop game.
 pub trait Referee: Rules {
-/// For the verbs that several systems share.
-const PHRASES: &'static [Phrase];
+    /// For the verbs that several systems share.
+    const PHRASES: &'static [Phrase];
 
     /// Lays out a new game, before the scenario's settings and forces.
     fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;

@@ -4,8 +4,7 @@ use itertools::Itertools;
 use minijinja::{Error, Value, context};
 
 use super::html::{self, forces, map};
-use super::report::story;
-use super::report::{Format, Sentence};
+use super::report::{Format, Sentence, story};
 use super::text::{self, name_of};
 use crate::engine::{Author, Decision, Dispatch, Game, Id, Line, Logged, PieceView, Tone, View, Viewer};
 
@@ -53,13 +52,17 @@ fn news(game: &mut dyn Game, viewer: &Viewer, view: &View, since: usize, steps: 
     // A campaign sums up, so that a long absence does not make a long message.
     let (in_force, _) = game.steps();
     let mut sentences = match game.chronicle(viewer, since, in_force) {
-  Some(sentences) => sentences.iter().map(|text| Sentence::whole(text)).collect_vec(),
-  None => story::sentences(game, viewer, steps, view).into_iter().flatten().coalesce(|mut last, next| if last.absorb(&next) { Ok(last) } else { Err((last, next)) }).collect(),
- };
- let untold = sentences.drain(..sentences.len().saturating_sub(MOST_NEWS)).count();
- let paragraphs = sentences.chunks(PARAGRAPH).map(|paragraph| context! { text => paragraph.iter().join(" ") });
- let notes = steps.iter().flat_map(|(_, step)| &step.log).filter(|entry| entry.tone == Tone::Note).tail(MOST_NOTES);
- (paragraphs.chain(notes.map(|note| context! { note => &note.text })).collect(), untold)
+        Some(sentences) => sentences.iter().map(|text| Sentence::whole(text)).collect_vec(),
+        None => story::sentences(game, viewer, steps, view)
+            .into_iter()
+            .flatten()
+            .coalesce(|mut last, next| if last.absorb(&next) { Ok(last) } else { Err((last, next)) })
+            .collect(),
+    };
+    let untold = sentences.drain(..sentences.len().saturating_sub(MOST_NEWS)).count();
+    let paragraphs = sentences.chunks(PARAGRAPH).map(|paragraph| context! { text => paragraph.iter().join(" ") });
+    let notes = steps.iter().flat_map(|(_, step)| &step.log).filter(|entry| entry.tone == Tone::Note).tail(MOST_NOTES);
+    (paragraphs.chain(notes.map(|note| context! { note => &note.text })).collect(), untold)
 }
 
 fn decision(Decision { question, answers }: &Decision) -> Value {

@@ -1,6 +1,5 @@
 //! [`Game`], implemented once for every rule set.
 
-use crate::engine::Phrase;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -20,8 +19,8 @@ use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
     About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Dispatch, Entry, Id, Inspection,
-    KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Position, Referee, Refusal, Scenario, Seen, Setting, Setup,
-    Spec, Suggestion, Template, Tone, View, Viewer, Wording, World, from_record, text, to_record,
+    KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Phrase, Position, Referee, Refusal, Scenario, Seen, Setting,
+    Setup, Spec, Suggestion, Template, Tone, View, Viewer, Wording, World, from_record, text, to_record,
 };
 
 pub struct LiveGame<R: Referee> {
@@ -285,7 +284,9 @@ impl<R: Referee> Game for LiveGame<R> {
         self.history.done().rposition(is_his).map_or(0, |place| place + 1)
     }
 
-    fn wording(&self) -> (Wording, &'static [Phrase]) { (R::WORDING, R::PHRASES) }
+    fn wording(&self) -> (Wording, &'static [Phrase]) {
+        (R::WORDING, R::PHRASES)
+    }
 
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView> {
         self.knowing(viewer, |world| {

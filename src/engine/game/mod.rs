@@ -21,10 +21,9 @@ pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
-use super::Phrase;
 use super::{
     ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
-    Param, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, Wording, words,
+    Param, Phrase, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, Wording, words,
 };
 
 words! {
@@ -82,7 +81,7 @@ pub trait Game {
     /// The number of a player's latest step in force, or 0.
     fn latest_step_by(&self, player: &Id) -> usize;
     /// The system's own wording, and the phrases that it shares with others.
-fn wording(&self) -> (Wording, &'static [Phrase]);
+    fn wording(&self) -> (Wording, &'static [Phrase]);
     /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before or after it.
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView>;
 

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use super::names::{Name, Names, adjective, singular};
 
+use super::names::{Name, Names, adjective, singular};
 use crate::engine::{BLIND, Id, MarkerView, PieceView, Story, View, Wording};
 
 pub struct Effect<'a> {
     pub piece: &'a PieceView,
     pub name: Name,
     /// "lost 2 of 8", "was suppressed"
- pub changes: Vec<String>,
- /// Markers that are mere counts, such as "took 2 shock". They are told when nothing else is.
- pub counts: Vec<String>,
+    pub changes: Vec<String>,
+    /// Markers that are mere counts, such as "took 2 shock". They are told when nothing else is.
+    pub counts: Vec<String>,
     /// It only came into sight or onto the table, and so is told before what it did.
     pub is_entrance: bool,
 }
@@ -32,21 +32,21 @@ pub fn between<'a>(
         let (was, piece) = (earlier.get(&is.id), names.piece(&is.id)?);
         let mut name = names.one(piece);
         let only = |change: &str| vec![change.to_owned()];
- let (changes, is_entrance) = match was {
-  _ if is.kind == "blank" => {
-    name = Name::of(format!("one {} blind", adjective(names.piece(is.side.as_ref()?)?)));
-    let is_found_out = !is.in_play && was.is_none_or(|was| was.in_play);
-    (is_found_out.then(|| only("turned out to be a dummy"))?, false)
-  }
-  None if is.parent.as_ref().is_some_and(|parent| !earlier.contains_key(parent)) => return None,
-  None => (only(if story == Story::Arrival { "arrived" } else { "came into sight" }), true),
-  Some(was) if was.alias.is_some() && is.alias.is_none() => (only("came into sight"), true),
-  Some(was) => (changes(was, is, story, wording), false),
- };
- let changes = changes.iter().map(|change| change.replace("{was}", name.was())).collect_vec();
- let counts = was.filter(|_| is.in_play).map(|was| counts(was, is)).unwrap_or_default();
- (!changes.is_empty() || !counts.is_empty()).then_some(Effect { piece, name, changes, counts, is_entrance })
- });
+        let (changes, is_entrance) = match was {
+            _ if is.kind == "blank" => {
+                name = Name::of(format!("one {} blind", adjective(names.piece(is.side.as_ref()?)?)));
+                let is_found_out = !is.in_play && was.is_none_or(|was| was.in_play);
+                (is_found_out.then(|| only("turned out to be a dummy"))?, false)
+            }
+            None if is.parent.as_ref().is_some_and(|parent| !earlier.contains_key(parent)) => return None,
+            None => (only(if story == Story::Arrival { "arrived" } else { "came into sight" }), true),
+            Some(was) if was.alias.is_some() && is.alias.is_none() => (only("came into sight"), true),
+            Some(was) => (changes(was, is, story, wording), false),
+        };
+        let changes = changes.iter().map(|change| change.replace("{was}", name.was())).collect_vec();
+        let counts = was.filter(|_| is.in_play).map(|was| counts(was, is)).unwrap_or_default();
+        (!changes.is_empty() || !counts.is_empty()).then_some(Effect { piece, name, changes, counts, is_entrance })
+    });
     let mut effects: Vec<Effect> = effects.collect();
     // A command is destroyed after its last unit.
     effects.sort_by_key(|effect| effect.piece.kind == "command");
@@ -74,7 +74,8 @@ fn changes(was: &PieceView, is: &PieceView, story: Story, wording: &Wording) -> 
         (old != new && !new.items().is_empty()).then(|| words.replace("{}", &new.to_string()))
     });
     let marked = if story == Story::Effect { "marked as " } else { "" };
- let placed = markers_beyond(is, was).filter(|marker| is_a_state(marker)).map(|it| format!("{{was}} {marked}{}", words(it)));
+    let placed =
+        markers_beyond(is, was).filter(|marker| is_a_state(marker)).map(|it| format!("{{was}} {marked}{}", words(it)));
     let told: Vec<String> = strength.into_iter().chain(fields).chain(placed).collect();
     if !told.is_empty() || story != Story::Effect {
         return told;
@@ -87,11 +88,15 @@ fn changes(was: &PieceView, is: &PieceView, story: Story, wording: &Wording) -> 
 }
 
 fn counts(was: &PieceView, is: &PieceView) -> Vec<String> {
- let placed = markers_beyond(is, was).filter(|marker| !is_a_state(marker));
- let told = placed.map(|marker| {
-  let thing = singular(&words(marker)).to_owned();
-  match marker.amount - amount(was, marker) { 1 => format!("took one {thing} marker"), added => format!("took {added} {thing} markers") }
- }); told.collect()
+    let placed = markers_beyond(is, was).filter(|marker| !is_a_state(marker));
+    let told = placed.map(|marker| {
+        let thing = singular(&words(marker)).to_owned();
+        match marker.amount - amount(was, marker) {
+            1 => format!("took one {thing} marker"),
+            added => format!("took {added} {thing} markers"),
+        }
+    });
+    told.collect()
 }
 
 fn words(marker: &MarkerView) -> String {

@@ -80,7 +80,7 @@ fn account_row(account: &Account, colours: &Colours) -> Value {
 /// Whether it tells more than the table's report would.
 fn holds_secrets(game: &dyn Game, viewer: &Viewer, view: &View, steps: &[(usize, Logged)]) -> bool {
     // An amendment is no part of the story, and is logged once for each viewer.
-let entries = |step: &Logged| if step.is_amendment { 0 } else { step.log.len() };
+    let entries = |step: &Logged| if step.is_amendment { 0 } else { step.log.len() };
     let public_entries = || game.numbered_steps(&Viewer::Table).map(|(_, step)| entries(&step)).sum::<usize>();
     *viewer != Viewer::Table
         && (!view.about.orders.is_empty()

@@ -12,25 +12,31 @@ use crate::engine::{BLIND, Id, PieceView, View, Wording};
 pub struct Name {
     pub words: String,
     pub is_plural: bool,
-/// The name of the command of which it is part.
-command: Option<String>, }
+    /// The name of the command of which it is part.
+    command: Option<String>,
+}
 
 impl Name {
-    pub fn of(words: String) -> Self { Self { is_plural: is_plural(&words), words, command: None } }
+    pub fn of(words: String) -> Self {
+        Self { is_plural: is_plural(&words), words, command: None }
+    }
 
     pub fn was(&self) -> &'static str {
         if self.is_plural { "were" } else { "was" }
     }
 
     /// Several parts of one command go by its name.
- pub fn all(names: &[Self]) -> Self {
-  let names = names.iter().unique_by(|name| &name.words).collect_vec();
-  let parts = names.iter().filter_map(|name| name.command.as_ref()).counts();
-  let whole = |name: &&Self| match &name.command { Some(command) if parts.get(command) > Some(&1) => Self::of(command.clone()), _ => Self::clone(name) };
-  let names = names.iter().map(whole).unique_by(|name| name.words.clone()).collect_vec();
-  let is_plural = names.len() > 1 || names.iter().any(|name| name.is_plural);
-  Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural, command: None }
- }
+    pub fn all(names: &[Self]) -> Self {
+        let names = names.iter().unique_by(|name| &name.words).collect_vec();
+        let parts = names.iter().filter_map(|name| name.command.as_ref()).counts();
+        let whole = |name: &&Self| match &name.command {
+            Some(command) if parts.get(command) > Some(&1) => Self::of(command.clone()),
+            _ => Self::clone(name),
+        };
+        let names = names.iter().map(whole).unique_by(|name| name.words.clone()).collect_vec();
+        let is_plural = names.len() > 1 || names.iter().any(|name| name.is_plural);
+        Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural, command: None }
+    }
 }
 
 /// The pieces on either side of one step.
@@ -72,7 +78,7 @@ impl<'a> Names<'a> {
                 let place = alike.iter().position(|other| other.id == piece.id).filter(|_| alike.len() > 1);
                 let number = place.map(|place| format!("{} ", ordinal(place + 1))).unwrap_or_default();
                 let name = Name::of(format!("{} {number}{noun}", possessive(&with_article(owner))));
-Name { command: piece.parent.as_ref().map(|_| with_article(owner)), ..name }
+                Name { command: piece.parent.as_ref().map(|_| with_article(owner)), ..name }
             }
             _ => Name::of(with_article(piece)),
         }
@@ -80,11 +86,16 @@ Name { command: piece.parent.as_ref().map(|_| with_article(owner)), ..name }
 
     pub fn several(&self, pieces: &[&PieceView]) -> Vec<Name> {
         let parents = pieces.iter().map(|piece| piece.parent.as_ref()).unique();
-        parents.flat_map(|parent| {
-            let group = pieces.iter().filter(|piece| piece.parent.as_ref() == parent).collect_vec();
-            match parent.and_then(|id| self.piece(id)).filter(|_| group.len() > 1) {
-                Some(command) => vec![self.part_of(command, &group)],
-                None => group.iter().map(|piece| self.one(piece)).collect(), } }).collect() }
+        parents
+            .flat_map(|parent| {
+                let group = pieces.iter().filter(|piece| piece.parent.as_ref() == parent).collect_vec();
+                match parent.and_then(|id| self.piece(id)).filter(|_| group.len() > 1) {
+                    Some(command) => vec![self.part_of(command, &group)],
+                    None => group.iter().map(|piece| self.one(piece)).collect(),
+                }
+            })
+            .collect()
+    }
 
     fn part_of(&self, command: &PieceView, units: &[&&PieceView]) -> Name {
         let standing = self.members_of(&command.id).filter(|piece| piece.kind == "unit" && piece.in_play).count();
@@ -97,7 +108,7 @@ Name { command: piece.parent.as_ref().map(|_| with_article(owner)), ..name }
             noun => format!("{noun}s"),
         };
         let command = with_article(command);
-Name { words: format!("{} {nouns} of {command}", number(units.len())), is_plural: true, command: Some(command) }
+        Name { words: format!("{} {nouns} of {command}", number(units.len())), is_plural: true, command: Some(command) }
     }
 
     fn members_of(&self, id: &Id) -> impl Iterator<Item = &'a PieceView> {
@@ -122,19 +133,21 @@ fn owner_of(piece: &PieceView) -> Option<&Id> {
 
 /// "Kornilovs", "Riflemen" and "British" are, and "Zayas" is not.
 fn is_plural(words: &str) -> bool {
- let ends_in = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
- ends_in(&["s", "men", "ish", "French"]) && !ends_in(&["as", "is", "os", "ss", "us"])
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
+    ends_in(&["s", "men", "ish", "French"]) && !ends_in(&["as", "is", "os", "ss", "us"])
 }
 
-pub fn singular(word: &str) -> &str { word.strip_suffix('s').filter(|_| is_plural(word)).unwrap_or(word) }
+pub fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|_| is_plural(word)).unwrap_or(word)
+}
 
 /// "White", for the Whites.
 pub fn adjective(side: &PieceView) -> String {
- let name = side.name.trim_start_matches("The ");
- match name.strip_suffix("ies") {
-  Some(stem) => format!("{stem}ied"),
-  None => singular(name).to_owned(),
- }
+    let name = side.name.trim_start_matches("The ");
+    match name.strip_suffix("ies") {
+        Some(stem) => format!("{stem}ied"),
+        None => singular(name).to_owned(),
+    }
 }
 
 /// "the Kornilovs", "the Red Guard" and "the 1st Foot", but "Markov", "A Company" and "Colonel Smith".

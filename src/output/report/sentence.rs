@@ -23,13 +23,18 @@ impl Sentence {
     pub fn absorb(&mut self, next: &Self) -> bool {
         let any = |test: fn(&str) -> bool| self.clauses.iter().any(|clause| test(clause));
         // Two losses of the same size are not one, and "was" would no longer agree.
-        let is_same = self.clauses == next.clauses && self.subjects.is_empty() == next.subjects.is_empty() && !any(|it| it.contains(char::is_numeric) && (it.contains("lost ") || it.contains("took ")));
+        let is_same = self.clauses == next.clauses
+            && self.subjects.is_empty() == next.subjects.is_empty()
+            && !any(|it| it.contains(char::is_numeric) && (it.contains("lost ") || it.contains("took ")));
         let has_same_subject = self.subjects == next.subjects;
         if is_same && (has_same_subject || !any(|it| it.starts_with("was ") || it.starts_with("were "))) {
             self.subjects.extend(next.subjects.iter().filter(|_| !has_same_subject).cloned());
             return true;
         }
-        let goes_on = has_same_subject && !self.subjects.is_empty() && !any(|it| it.contains(',')) && self.clauses.len() + next.clauses.len() <= MOST_CLAUSES;
+        let goes_on = has_same_subject
+            && !self.subjects.is_empty()
+            && !any(|it| it.contains(','))
+            && self.clauses.len() + next.clauses.len() <= MOST_CLAUSES;
         if goes_on {
             self.clauses.extend(next.clauses.iter().cloned());
         }

@@ -22,7 +22,9 @@ pub fn sentences(game: &mut dyn Game, viewer: &Viewer, steps: &[(usize, Logged)]
         return steps.iter().map(|(_, step)| incident::as_logged(step, &game.actions(viewer, step))).collect();
     }
     let (wording, shared_phrases) = game.wording();
-let teller = Teller { wording, shared_phrases,
+    let teller = Teller {
+        wording,
+        shared_phrases,
         objectives: game.scenario().victory.objectives.clone(),
         known: last.pieces.iter().map(|piece| &piece.id).collect(),
     };

@@ -30,11 +30,11 @@ pub fn chronicle(was: &World<Island>, is: &World<Island>) -> Vec<String> {
     let banked =
         |world: &World<Island>| world.find::<Side>(&REBELS.into()).map(|side| side.banked.clone()).unwrap_or_default();
     let earlier = if is.all::<Battle>().count() == was.all::<Battle>().count() { banked(was).len() } else { 0 };
- let raised = banked(is).split_off(earlier.min(banked(is).len()));
- if !raised.is_empty() {
-   let companies = if raised.len() == 1 { "company" } else { "companies" };
-   told.push(format!("All was quiet, and the rebels raised {} {companies}.", tally(raised)));
- }
+    let raised = banked(is).split_off(earlier.min(banked(is).len()));
+    if !raised.is_empty() {
+        let companies = if raised.len() == 1 { "company" } else { "companies" };
+        told.push(format!("All was quiet, and the rebels raised {} {companies}.", tally(raised)));
+    }
     told
 }
 

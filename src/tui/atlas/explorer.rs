@@ -281,12 +281,9 @@ fn moment(open_game: &OpenGame, map: &Map) -> (u32, Option<Id>, Option<Id>) {
 fn finder(map: &Map) -> Picker<Selectable> {
     let places =
         map.places.iter().map(|place| Choice::new(Selectable::Place(place.id.clone()), title(place), &place.summary));
-    let forces = map.pins.iter().map(|pin| {
-        Choice::new(
-            Selectable::Force(pin.piece.clone()),
-            &pin.label,
-            format!("a force, {}", pin.holder),
-        )
-    });
+    let forces = map
+        .pins
+        .iter()
+        .map(|pin| Choice::new(Selectable::Force(pin.piece.clone()), &pin.label, format!("a force, {}", pin.holder)));
     Picker::new(places.chain(forces))
 }

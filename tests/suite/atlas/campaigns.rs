@@ -42,7 +42,9 @@ fn one_key_writes_every_dispatch() {
 
 #[test]
 fn one_key_deals_on_until_somebody_must_decide() {
-    let mut driver = peninsula("orders soult,macdonald,suchet,marmont,joseph,wellington,graham,beresford defend=stand\nnext card=soult");
+    let mut driver = peninsula(
+        "orders soult,macdonald,suchet,marmont,joseph,wellington,graham,beresford defend=stand\nnext card=soult",
+    );
     driver.keys("P").shows("Spain must move");
     let mut island = Driver::game("island");
     island.keys("P").shows("fight the battle");
@@ -57,7 +59,13 @@ fn a_retreat_shows_its_choices_as_soon_as_it_is_rolled() {
 #[test]
 fn a_battle_opens_on_its_sheet_and_has_keys_to_rout_and_finish() {
     let mut driver = peninsula(BATTLE);
-    driver.keys("B").shows("campaign turn 1").shows("pick the table side").keys("<Esc>").shows("O rout").shows("F finish");
+    driver
+        .keys("B")
+        .shows("campaign turn 1")
+        .shows("pick the table side")
+        .keys("<Esc>")
+        .shows("O rout")
+        .shows("F finish");
     let quality = driver.piece("A1").name;
     driver.shows(&quality).keys("OI2<Enter>");
     assert_eq!(driver.last_line(), "mark I2 routed");

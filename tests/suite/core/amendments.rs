@@ -149,5 +149,8 @@ fn the_report_tells_the_corrected_story() {
     let program = Program::new();
     program.game("linden-halt", "game.ron", "next\nlose G1 3\nnext\namend 2 line=\"lose G2 2\"");
     let report = program.ok(&["report", "game.ron"], "");
-    assert!(report.contains("2nd battalion lost 2") && !report.contains("1st battalion lost") && !report.contains("Amend"), "{report}");
+    assert!(
+        report.contains("2nd battalion lost 2") && !report.contains("1st battalion lost") && !report.contains("Amend"),
+        "{report}"
+    );
 }

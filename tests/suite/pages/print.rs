@@ -34,13 +34,15 @@ fn every_copy_of_every_card_can_be_cut_out() {
         let cards = table.view().deck.unwrap().cards.len();
         assert!(cards > 5);
         let events = if scenario == "peninsular" { 61 } else { 0 };
- assert_eq!(printed(&table, &Viewer::Umpire).matches("<div class=\"card ").count(), cards + events); } }
+        assert_eq!(printed(&table, &Viewer::Umpire).matches("<div class=\"card ").count(), cards + events);
+    }
+}
 
 #[test]
 fn a_roster_is_in_words_and_a_waiting_battle_has_its_sheet() {
- assert_lacks(&printed(&TestGame::new("kuban"), &Viewer::Umpire), &["aggressive,cossack", "regular-bonus"]);
- let printout = printed(&TestGame { game: sample_game("peninsular").unwrap() }, &Viewer::Table);
- assert_has(sheet(&printout, "Battle of Astorga"), &["pick the table side", "<p>Foy (A) deploys at the start"]);
+    assert_lacks(&printed(&TestGame::new("kuban"), &Viewer::Umpire), &["aggressive,cossack", "regular-bonus"]);
+    let printout = printed(&TestGame { game: sample_game("peninsular").unwrap() }, &Viewer::Table);
+    assert_has(sheet(&printout, "Battle of Astorga"), &["pick the table side", "<p>Foy (A) deploys at the start"]);
 }
 
 #[test]

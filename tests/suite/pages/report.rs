@@ -1,5 +1,4 @@
-use galloper::harness::engine::Viewer;
-use galloper::harness::engine::Line;
+use galloper::harness::engine::{Line, Viewer};
 use galloper::harness::store::sample_game;
 use itertools::Itertools;
 
@@ -24,15 +23,16 @@ fn rows(report: &str, heading: &str) -> Vec<String> {
 
 /// The story's paragraphs, without its headings and notes.
 fn story(report: &str) -> String {
- let section = report.split("\n## ").find(|it| it.starts_with("The story") || it.starts_with("The diary")).unwrap();
- section.lines().skip(1).filter(|line| !line.is_empty() && !line.starts_with(['#', '>', '*'])).join(" ")
+    let section = report.split("\n## ").find(|it| it.starts_with("The story") || it.starts_with("The diary")).unwrap();
+    section.lines().skip(1).filter(|line| !line.is_empty() && !line.starts_with(['#', '>', '*'])).join(" ")
 }
 
 fn sample(id: &str, viewer: &Viewer) -> String {
- markdown(&mut TestGame { game: sample_game(id).unwrap() }, viewer)
+    markdown(&mut TestGame { game: sample_game(id).unwrap() }, viewer)
 }
 
-#[test] fn it_gives_the_forces_the_losses_and_the_result() {
+#[test]
+fn it_gives_the_forces_the_losses_and_the_result() {
     let mut table = battle(&[TWO_TURNS]);
     let report = markdown(&mut table, &Viewer::Umpire);
     assert_eq!(rows(&report, "Strength"), ["start 8 10", "1 8 8", "2 5 8"]);
@@ -50,7 +50,10 @@ fn the_story_has_notes_in_their_place_and_no_dice_or_undone_lines() {
     let story = report.split_once("## The story").unwrap().1;
     let order = [
         "### Turn 1",
-        "A Company fired on Markov's company, which lost 2 of 10", "> The Guard opened up.", "### Turn 2", "A Company lost 3 of 8",
+        "A Company fired on Markov's company, which lost 2 of 10",
+        "> The Guard opened up.",
+        "### Turn 2",
+        "A Company lost 3 of 8",
     ];
     assert!(order.map(|words| story.find(words).unwrap()).is_sorted(), "{story}");
     assert_lacks(story, &["Rolled", "Regretted", "Undid", "Setting up"]);
@@ -62,13 +65,16 @@ fn the_story_tells_what_each_step_changed() {
     let report = markdown(&mut battle(&[lines]), &Viewer::Table);
     let expected = "A Company moved and fired on Markov's company, to no effect. Markov's company was marked as slowed and was no longer slowed. \
   A Company was destroyed. The Red Guard was destroyed.";
- assert_eq!(story(&report), expected);
+    assert_eq!(story(&report), expected);
 }
 
 #[test]
 fn the_story_forgets_a_command_that_is_hidden_again() {
     let mut table = battle(&[ON_BLINDS, "next\nreveal horse\nlose h1 2"]);
-    assert_has(&markdown(&mut table, &Viewer::Table), &["The Cossacks came into sight.", "The Cossacks' squadron lost 2 of 9."]);
+    assert_has(
+        &markdown(&mut table, &Viewer::Table),
+        &["The Cossacks came into sight.", "The Cossacks' squadron lost 2 of 9."],
+    );
     table.play("set horse blind=B");
     assert_lacks(&markdown(&mut table, &Viewer::Table), &["Cossacks", "h1"]);
     assert_has(&markdown(&mut table, &player("blue")), &["The Cossacks came into sight."]);
@@ -158,7 +164,8 @@ fn a_campaigns_losses_count_the_dead_and_no_army_that_changes_hands() {
     assert_eq!(losses[1], "Spain 177 168 9 (5%), 2 in hospital 0 of 14");
     assert_eq!(losses[4], "Army of the Centre 36 36 0 (0%) 0 of 3");
     let mut table = TestGame::new("peninsular");
-    let report = markdown(table.play("setting skip-set-up=yes\nnext card=end-of-turn\nnext card=joseph"), &Viewer::Umpire);
+    let report =
+        markdown(table.play("setting skip-set-up=yes\nnext card=end-of-turn\nnext card=joseph"), &Viewer::Umpire);
     assert!(rows(&report, "Strength").iter().all(|row| row.ends_with(" 36")), "{report}");
 }
 
@@ -166,7 +173,10 @@ fn a_campaigns_losses_count_the_dead_and_no_army_that_changes_hands() {
 fn a_battery_that_shows_itself_by_firing_is_the_firer_and_a_blank_is_a_dummy() {
     for viewer in [Viewer::Table, player("white")] {
         let story = story(&sample("kuban", &viewer));
-        assert_has(&story, &["The Field Battery fired on the Kornilovs' 2nd company", "One Red blind turned out to be a dummy"]);
+        assert_has(
+            &story,
+            &["The Field Battery fired on the Kornilovs' 2nd company", "One Red blind turned out to be a dummy"],
+        );
     }
 }
 
@@ -177,7 +187,9 @@ fn no_shipped_saves_story_has_an_id_a_prompt_or_a_die() {
         for viewer in [Viewer::Umpire, Viewer::Table] {
             let story = story(&sample(&id, &viewer));
             assert_lacks(&story, &["`", "{", "=", "→", " dice", "Rolled"]);
-            let is_id = |word: &&str| word.contains(|c: char| c.is_ascii_digit() || c == '-') && view.piece(&(*word).into()).is_some();
+            let is_id = |word: &&str| {
+                word.contains(|c: char| c.is_ascii_digit() || c == '-') && view.piece(&(*word).into()).is_some()
+            };
             assert_eq!(story.split([' ', '.', ',']).find(is_id), None, "{story}");
         }
     }
@@ -190,8 +202,14 @@ fn every_phrase_speaks_of_its_verbs_own_parameters() {
         for phrase in game.wording().0.phrases {
             let params = game.params(&Viewer::Umpire, &Line::new(phrase.verb));
             let keys = phrase.text.split('{').skip(1).map(|part| part.split_once('}').unwrap().0);
-            let unknown = keys.filter(|key| *key != "was" && params.iter().all(|param| param.name != *key)).collect_vec();
-            assert!(!params.is_empty() && unknown.is_empty(), "{}: `{}` has no {unknown:?}", listing.system, phrase.verb);
+            let unknown =
+                keys.filter(|key| *key != "was" && params.iter().all(|param| param.name != *key)).collect_vec();
+            assert!(
+                !params.is_empty() && unknown.is_empty(),
+                "{}: `{}` has no {unknown:?}",
+                listing.system,
+                phrase.verb
+            );
         }
     }
 }
@@ -204,7 +222,10 @@ fn a_report_that_holds_secrets_says_so_at_the_top() {
         report.lines().take(3).any(|line| line.contains("holds secrets"))
     };
     let mut table = battle(&[ON_BLINDS]);
-    assert_eq!([Viewer::Umpire, player("red"), Viewer::Table].map(|viewer| warns(&mut table, viewer)), [true, true, false]);
+    assert_eq!(
+        [Viewer::Umpire, player("red"), Viewer::Table].map(|viewer| warns(&mut table, viewer)),
+        [true, true, false]
+    );
     assert!(!warns(&mut battle(&[TWO_TURNS]), Viewer::Umpire));
     assert!(warns(&mut battle(&["note Plot private=yes"]), Viewer::Umpire));
 }
@@ -219,14 +240,29 @@ fn the_headline_does_not_give_the_limit_of_losses_as_the_loss() {
 #[test]
 fn the_map_names_each_place_that_matters_and_has_a_key() {
     let page = html(&mut TestGame { game: sample_game("peninsular").unwrap() }, &Viewer::Table);
-    assert_has(&page, &[">Astorga</text>", ">Benavente</text>", ">Tortosa</text>", ">Zafra</text>", "rough country</li>", "fortress</li>"]);
+    assert_has(
+        &page,
+        &[
+            ">Astorga</text>",
+            ">Benavente</text>",
+            ">Tortosa</text>",
+            ">Zafra</text>",
+            "rough country</li>",
+            "fortress</li>",
+        ],
+    );
 }
 
 #[test]
 fn a_page_replaces_only_an_earlier_page_and_only_under_an_ending_that_fits() {
     let program = Program::new();
     program.game("kuban", "game.ron", "");
-    let others = [("mine.ron", "(system: \"totw\")"), ("army.csv", "name,strength"), ("notes.md", "# Mine"), ("club.html", "<!doctype html>")];
+    let others = [
+        ("mine.ron", "(system: \"totw\")"),
+        ("army.csv", "name,strength"),
+        ("notes.md", "# Mine"),
+        ("club.html", "<!doctype html>"),
+    ];
     for command in [&["report", "game.ron"][..], &["print", "game.ron"], &["dispatch", "game.ron", "--as", "red"]] {
         let to = |file| [command, &["--out", file]].concat();
         for (file, text) in others {

@@ -11,10 +11,22 @@ use crate::support::{Program, TestGame};
 
 /// Each player's first answer. Blake and Santocildes are to be asked if they are attacked.
 const PLANS: [(&str, &str); 4] = [
-    ("britain", "orders wellington,beresford to=badajoz attack=yes defend=stand support=yes play=siege-artillery\norders graham defend=stand"),
-    ("spain", "orders blake to=zafra\norders santocildes to=astorga\norders odonnell,freire to=tortosa defend=withdraw back=valencia"),
-    ("france-1", "orders soult to=sevilla attack=yes defend=stand\norders macdonald to=barcelona attack=yes defend=stand"),
-    ("france-2", "orders suchet to=valencia attack=yes defend=stand\norders marmont to=santiago attack=yes defend=stand"),
+    (
+        "britain",
+        "orders wellington,beresford to=badajoz attack=yes defend=stand support=yes play=siege-artillery\norders graham defend=stand",
+    ),
+    (
+        "spain",
+        "orders blake to=zafra\norders santocildes to=astorga\norders odonnell,freire to=tortosa defend=withdraw back=valencia",
+    ),
+    (
+        "france-1",
+        "orders soult to=sevilla attack=yes defend=stand\norders macdonald to=barcelona attack=yes defend=stand",
+    ),
+    (
+        "france-2",
+        "orders suchet to=valencia attack=yes defend=stand\norders marmont to=santiago attack=yes defend=stand",
+    ),
 ];
 /// Two screens of a phone, at 45 characters by 30 rows.
 const TWO_SCREENS: usize = 2_700;

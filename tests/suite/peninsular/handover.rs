@@ -136,7 +136,8 @@ fn the_table_gets_the_players_own_order_of_battle() {
 fn finishing_warns_until_five_turns_are_over() {
     let warnings = |turns: usize| {
         let mut table = tabletop(&campaign());
-        table.play(&"next to=end\n".repeat(turns)).play("finish winner=draw").json(&Viewer::Umpire)["last"]["warnings"].to_string()
+        table.play(&"next to=end\n".repeat(turns)).play("finish winner=draw").json(&Viewer::Umpire)["last"]["warnings"]
+            .to_string()
     };
     assert!(warnings(4).contains("at least 5 full turns"));
     assert_eq!(warnings(5), "[]");

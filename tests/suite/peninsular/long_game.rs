@@ -19,8 +19,9 @@ struct Campaigner {
     table: TestGame,
     rng: ChaCha8Rng,
     played: BTreeSet<String>,
-/// The victory points that each verb has given.
-points: BTreeMap<String, i64>, }
+    /// The victory points that each verb has given.
+    points: BTreeMap<String, i64>,
+}
 
 impl Campaigner {
     fn picks(&self, line: &Line, param: &str) -> Vec<String> {
@@ -47,11 +48,12 @@ impl Campaigner {
 
     fn attempt(&mut self, line: &Line) {
         if let Ok(step) = self.table.attempt(&Viewer::Umpire, &line.to_string()) {
- self.played.insert(line.verb.clone());
- let awards = step.log.iter().filter(|entry| entry.text.ends_with(" points."));
- let gains = awards.filter_map(|entry| entry.text.split_once(" +")?.1.split([' ', ':']).next()?.parse::<i64>().ok());
- *self.points.entry(line.verb.clone()).or_default() += gains.sum::<i64>();
- }
+            self.played.insert(line.verb.clone());
+            let awards = step.log.iter().filter(|entry| entry.text.ends_with(" points."));
+            let gains =
+                awards.filter_map(|entry| entry.text.split_once(" +")?.1.split([' ', ':']).next()?.parse::<i64>().ok());
+            *self.points.entry(line.verb.clone()).or_default() += gains.sum::<i64>();
+        }
     }
 
     fn do_all_that_is_due(&mut self) -> View {
@@ -191,10 +193,16 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
     let mut campaigner = Campaigner {
         table: TestGame::new("peninsular"),
         rng: ChaCha8Rng::seed_from_u64(1811),
-        played: BTreeSet::new(), points: BTreeMap::new(),
+        played: BTreeSet::new(),
+        points: BTreeMap::new(),
     };
-    if let Ok(v) = std::env::var("C12") { let (s, set) = v.split_once(' ').unwrap(); campaigner.rng = ChaCha8Rng::seed_from_u64(s.parse().unwrap()); campaigner.table.play(set); } //TEMP
-loop { campaigner.table.play("next");
+    if let Ok(v) = std::env::var("C12") {
+        let (s, set) = v.split_once(' ').unwrap();
+        campaigner.rng = ChaCha8Rng::seed_from_u64(s.parse().unwrap());
+        campaigner.table.play(set);
+    } //TEMP
+    loop {
+        campaigner.table.play("next");
         let mut view = campaigner.do_all_that_is_due();
         if !view.active.is_empty() {
             campaigner.activate(&view);
@@ -210,10 +218,10 @@ loop { campaigner.table.play("next");
         }
     }
     assert_logs_keep_secrets(&campaigner.table);
- let points = |verbs: &[&str]| verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).sum::<i64>();
- let (walking, fighting) = (points(&["travel", "march", "pursue", "follow", "withdraw"]), points(&["result"]));
- println!("Empty places gave {walking} points, and battles {fighting}: {:?}", campaigner.points);
- assert!(0 < walking && walking < fighting, "empty places gave {walking} points, and battles {fighting}");
+    let points = |verbs: &[&str]| verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).sum::<i64>();
+    let (walking, fighting) = (points(&["travel", "march", "pursue", "follow", "withdraw"]), points(&["result"]));
+    println!("Empty places gave {walking} points, and battles {fighting}: {:?}", campaigner.points);
+    assert!(0 < walking && walking < fighting, "empty places gave {walking} points, and battles {fighting}");
     for verb in "travel split merge play attack withdraw stand concentrate result retreat pursue attrition".split(' ') {
         assert!(campaigner.played.contains(verb), "nobody ever played `{verb}`");
     }

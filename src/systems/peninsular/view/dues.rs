@@ -111,11 +111,12 @@ pub fn weakness(world: &Theatre, division: &Division) -> Option<DueView> {
         _ if links == 0 => None,
         Some(heir) => Some(due(Line::new("disband").word(&division.id).key("to", &heir.id), why)),
         None => {
- // Only a step towards the fortress is open to it, and the enemy may bar even that.
- let here = world.map().find(&force.area).filter(|_| march::can_march(world, &force))?;
- let (to, _) = world.map().neighbours(&here.id).find(|(to, link)| routes::is_open(world, &force, here, to, link))?;
- Some(due(Line::new("march").word(&force.id).word(&to.id), why))
-}
+            // Only a step towards the fortress is open to it, and the enemy may bar even that.
+            let here = world.map().find(&force.area).filter(|_| march::can_march(world, &force))?;
+            let (to, _) =
+                world.map().neighbours(&here.id).find(|(to, link)| routes::is_open(world, &force, here, to, link))?;
+            Some(due(Line::new("march").word(&force.id).word(&to.id), why))
+        }
     }
 }
 
