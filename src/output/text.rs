@@ -128,11 +128,14 @@ pub fn odds(odds: &Odds) -> String {
     lines.join("\n") + "\n"
 }
 
-/// A sentence for each choice that the odds could not know.
+/// A sentence for each choice that the odds could not know, or one for them all if they are many.
 pub fn assumptions(odds: &Odds) -> impl Iterator<Item = String> {
-    odds.assumed.iter().map(|(question, answers)| {
-        format!("This assumes {} for: {question}", crate::engine::text::listed(answers, "or"))
-    })
+ const FEW: usize = 2;
+ let count = odds.assumed.len();
+ let each = odds.assumed.iter().filter(move |_| count <= FEW).map(|(question, answers)| {
+   format!("This assumes {} for: {question}", crate::engine::text::listed(answers, "or"))
+ });
+ each.chain((count > FEW).then(|| format!("This assumes an answer to each of {count} questions that may follow.")))
 }
 
 /// The average of a fact that is always a number, where it occurs at all.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::names::Name;
 use crate::engine::text::{capitalised, listed};
 
@@ -44,7 +46,7 @@ impl Sentence {
 
 impl fmt::Display for Sentence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let words = format!("{} {}", Name::all(&self.subjects).words, listed(&self.clauses, "and"));
+        let words = format!("{} {}", Name::all(&self.subjects).words, listed(self.clauses.iter().dedup(), "and"));
         let stop = if words.ends_with(['.', '!', '?']) { "" } else { "." };
         write!(f, "{}{stop}", capitalised(words.trim_start()))
     }

@@ -126,7 +126,9 @@ impl Board {
                 self.draw_action(frame, right, scene);
             }
             BoardPage::Play => {
-                let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(22)), ..body };
+                // A campaign has four sides, and little else to show.
+ let kept = if scene.view.map.is_some() { 7 } else { 22 };
+ let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(kept)), ..body };
                 let (used, targets) = self.armies.draw(frame, most, scene, false);
                 self.targets = targets;
                 self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene);

@@ -53,7 +53,7 @@ fn one_key_deals_on_until_somebody_must_decide() {
 #[test]
 fn a_retreat_shows_its_choices_as_soon_as_it_is_rolled() {
     let mut driver = peninsula(&format!("{BATTLE}\nresult zafra-1 winner=france"));
-    driver.keys("r<Enter><Enter>").shows("Where does he end?");
+    driver.keys("r<Enter>").shows("Where does he end?");
 }
 
 #[test]

@@ -163,7 +163,7 @@ fn the_result_of_a_battle_that_has_since_changed_is_refused() {
         assert_eq!(evening.saved(), before);
 
         // Nor may it pass for a correction, once the new battle has a result.
-        finish(evening.crash_and_open(&new_battle), 1).keys("B").shows("The result is in");
+        finish(evening.crash_and_open(&new_battle).keys("<Esc>"), 1).keys("B").shows("The result is in");
         let after = evening.saved();
         evening.crash_and_open(&battle).keys("B").shows("has changed").keys("c");
         assert_eq!(evening.saved(), after);

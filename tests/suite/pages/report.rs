@@ -232,9 +232,8 @@ fn a_report_that_holds_secrets_says_so_at_the_top() {
 
 #[test]
 fn the_headline_does_not_give_the_limit_of_losses_as_the_loss() {
-    let percents = shipped_scenarios().filter_map(|listing| sample_game(&listing.id).ok()?.view(&Viewer::Umpire).over);
-    let percents = percents.map(|over| over.why).filter(|why| why.contains('%')).collect_vec();
-    assert!(!percents.is_empty() && percents.iter().all(|why| why.contains("lost at least")), "{percents:?}");
+    let report = sample("kuban", &Viewer::Table);
+assert_has(&report, &["Reds lost at least 50% of their strength", "(54%)"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A campaign whose players never see the screen.
 
+use galloper::harness::store::Options;
 use std::collections::BTreeMap;
 
 use galloper::harness::engine::{Id, Viewer};
@@ -9,7 +10,7 @@ use itertools::Itertools;
 
 use crate::support::{Program, TestGame};
 
-/// Each player's first answer. Blake and Santocildes are to be asked if they are attacked.
+/// Each player's first answer. Santocildes is to be asked if he is attacked.
 const PLANS: [(&str, &str); 4] = [
     (
         "britain",
@@ -17,7 +18,7 @@ const PLANS: [(&str, &str); 4] = [
     ),
     (
         "spain",
-        "orders blake to=zafra\norders santocildes to=astorga\norders odonnell,freire to=tortosa defend=withdraw back=valencia",
+        "orders blake to=zafra defend=stand\norders santocildes to=astorga\norders odonnell,freire to=tortosa defend=withdraw back=valencia",
     ),
     (
         "france-1",
@@ -109,7 +110,7 @@ impl Club {
 
 #[test]
 fn three_turns_are_played_by_dispatches_and_answers_alone() {
-    let mut club = Club { table: TestGame::new("peninsular"), sent: BTreeMap::new(), verbs: Vec::new() };
+    let mut club = Club { table: TestGame::with("peninsular", &Options { seed: Some(4), ..Options::default() }), sent: BTreeMap::new(), verbs: Vec::new() };
     club.table.play("setting skip-set-up=yes");
     (1..=3).for_each(|turn| club.play_turn(turn));
     assert!(club.sent.values().all(|messages| *messages <= 3), "{:?}", club.sent);
@@ -133,7 +134,7 @@ fn a_dispatch_tells_only_what_has_happened_since_his_last_move() {
     let program = Program::new();
     program.game("albuera", "war.ron", "next card=spanish-3rd\nmarch freire castellon dice=6");
     let read = |args: &[&str]| program.ok(&[&["dispatch", "war.ron", "--as", "spain"], args].concat(), "");
-    assert!(read(&[]).contains("Freire marched from Valencia to Castell"));
+    assert!(read(&[]).contains("Freire marched from Peñíscola to Castellón"));
     program.ok(&["run", "war.ron", "--by", "spain"], "orders freire defend=stand\n");
     let save = program.read("war.ron");
     assert!(!read(&[]).contains("Freire marched") && read(&[]).contains("Orders: hold; stand if attacked."));

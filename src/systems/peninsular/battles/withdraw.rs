@@ -62,10 +62,10 @@ fn withdraw(cx: &mut Cx, args: &WithdrawArgs) -> Outcome {
     }
     shut_in(cx, &staying, area)?;
     if cx.garrison_of(&area.id).is_empty() && sieges::room_in(cx, area, battle.defender.alliance) > 0 {
-        let most = cx.figures().sieges.most_in_a_fortress;
+        
         cx.remind(
             SECTION,
-            format_args!("No garrison is left in {area}. In its owner's view, `leave` names up to {most} UI."),
+            format_args!("No garrison is left in {area}. In a private view, `leave` names divisions to hold it."),
         );
     }
     let path = way_back(cx, args.to.as_ref(), &battle, &leaving)?;

@@ -1,5 +1,6 @@
 //! A player's forces and choices in sentences, with lines that he could answer with.
 
+use crate::battle::END;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -40,6 +41,9 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
         }
     }
     options.extend(card_options(world, player));
+ if world.in_phase(END) && forces.iter().any(|force| force.orders.is_some()) {
+  options.push(Decision { question: "The turn is over, so now is the time to change any orders.".to_owned(), answers: Vec::new() });
+ }
     let unordered = forces.iter().filter(|force| force.orders.is_none() && !force.garrison).collect_vec();
     if !unordered.is_empty() {
         let question = "Standing orders save waiting for you. They can also take to=AREA, attack=yes, defend=withdraw, back=AREA and leave=DIVISION.";

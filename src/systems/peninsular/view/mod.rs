@@ -51,7 +51,8 @@ pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
             view.in_play = division.parent.is_some();
             view.summary = match &division.waits_at {
                 Some(area) => format!("waits at {} with {} UI", world.map().name_of(area), division.strength),
-                None => format!("{} UI ready, {} in hospital", division.ready(), division.in_hospital()),
+                None if division.in_hospital() == 0 => format!("{} UI ready", division.ready()),
+None => format!("{} UI ready, {} in hospital", division.ready(), division.in_hospital()),
             };
             if !view.in_play {
                 view.status = "waiting";
