@@ -50,7 +50,7 @@ pub fn for_its_owner(own: &View, public: &View) -> Option<Value> {
     let orders = own.about.orders.iter().map(|(_, orders)| orders).join("\n\n");
     let parts = context! { orders => html::paragraphs(&orders),
     headline => (own.headline != public.headline).then_some(&own.headline),
-    due => own.due.iter().filter(|due| !public.due.contains(due)).map(play::due).collect::<Value>(),
+    due => own.due.iter().filter(|due| !public.due.contains(due)).map(|due| play::due(own, due)).collect::<Value>(),
     reminders => own.reminders.iter().filter(|line| !public.reminders.contains(line)).collect::<Value>(),
     panels => own.panels.iter().filter_map(|panel| play::panel(&beyond(panel, public))).collect::<Value>(),
     to_come => cards_to_come(own, |id| !is_public(id)), };

@@ -1,5 +1,7 @@
 //! Who stands where, in what strength, and who holds what.
 
+use crate::engine::{GamePiece, Rules, text};
+use super::pieces::Piece;
 use std::rc::Rc;
 
 use super::battles::{Battle, Duty, Stage};
@@ -131,12 +133,12 @@ impl<'a> World<'a, Peninsular> {
 }
 
 pub fn force_pick(world: &Theatre, force: &Force) -> Pick {
-    Pick::new(&force.id).label(format_args!("{force} at {}", world.map().name_of(&force.area)))
+    Pick::new(word(world, &force.id)).label(format_args!("at {}", world.map().name_of(&force.area)))
 }
 
 pub fn division_pick(world: &Theatre, division: &Division) -> Pick {
     let force = world.force_of(division).map_or("waiting".to_owned(), |force| format!("with {force}"));
-    Pick::new(&division.id).label(format_args!("{}, {} UI ready, {force}", division.title(), division.ready()))
+    Pick::new(word(world, &division.id)).label(format_args!("{} UI ready, {force}", division.ready()))
 }
 
 pub fn area_pick(area: &Area) -> Pick {
@@ -147,3 +149,13 @@ pub fn area_pick(area: &Area) -> Pick {
 pub fn only_among(picks: Vec<Pick>) -> Suggestion {
     Suggestion { irrelevant: picks.is_empty(), ..Suggestion::among(picks) }
 }
+
+/// What a line should call a piece: its name, if nothing else of its kind answers to that, or else its id.
+pub fn word(world: &Theatre, id: &Id) -> String {
+    let name_of = |piece: &Piece| Peninsular::nickname(piece).map(text::as_word);
+    let named = world.piece(id).and_then(|piece| Some((piece, name_of(piece).filter(|name| !name.is_empty())?)));
+    let Some((piece, name)) = named else { return id.to_string() };
+    let mut others = world.pieces().filter(|other| other.id != *id && other.kind() == piece.kind());
+    if others.any(|other| other.id.is(&name) || name_of(other).as_ref() == Some(&name)) { id.to_string() } else { name }
+}
+

@@ -1,5 +1,6 @@
 //! Standing orders: what a force does while its player is away.
 
+use super::ground::word;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -126,7 +127,7 @@ fn suggest(world: &Dialog, args: &OrdersArgs, param: ParamName) -> Suggestion {
             let divisions = world.divisions_of(&force.id).into_iter().filter(|_| withdraws);
             let kept = orders.leave.iter().filter(|id| world.piece(id).is_some_and(|it| it.is_in(&force.id)));
             only_among(divisions.map(|it| division_pick(world, &it)).collect())
-                .starting_at(Some(kept.into_iter().join(",")))
+                .starting_at(Some(kept.map(|id| word(world, id)).join(",")))
         }
         OrdersArgs::support => flag(force.will_support),
         OrdersArgs::play => {

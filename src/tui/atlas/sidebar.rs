@@ -1,5 +1,6 @@
 //! The column beside the map: the place under the cursor, the chosen force, and where it can go.
 
+use crate::output::text::by_name;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -49,7 +50,7 @@ fn write_heading(page: &mut Flow<Selectable>, view: &View) {
     let width = page.width().into();
     let style = side_style(view, view.side.as_ref()).patch(Theme::SELECTED);
     page.line(Line::styled(fit(&format!(" Turn {}: {}", view.turn, view.headline), width), style));
-    page.lines(view.due.first().map(|due| Line::styled(fit(&format!("! Due: {}", due.line), width), Theme::WARNING)));
+    page.lines(view.due.first().map(|due| Line::styled(fit(&format!("! Due: {}", by_name(view, &due.line)), width), Theme::WARNING)));
 }
 
 fn write_place(page: &mut Flow<Selectable>, chart: &Chart, place: &MapPlace, notes: &[String]) {

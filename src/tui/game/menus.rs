@@ -1,5 +1,6 @@
 //! The small dialogs that lead to a line: the palette, a real card, a note, what is due, and whose view.
 
+use crate::output::text::{by_name, word_for};
 use itertools::Itertools;
 
 use crate::engine::{AMEND, Id, Kind, Line, Offer, Place, Spec, Viewer};
@@ -33,7 +34,7 @@ pub fn draft(open_game: &OpenGame, spec: &Spec) -> Line {
         })
     };
     match open_game.picked.as_ref().filter(fits) {
-        Some(id) => line.word(id),
+        Some(id) => line.word(word_for(open_game.view(), id)),
         None => line,
     }
 }
@@ -119,7 +120,7 @@ pub fn note() -> Action {
 
 pub fn first_due(open_game: &OpenGame) -> Result<Action, String> {
     let due = open_game.view().due.first().ok_or("Nothing is due.")?;
-    Ok(Action::Dialog(due.line.clone()))
+    Ok(Action::Dialog(by_name(open_game.view(), &due.line)))
 }
 
 /// Secrets take two keys to show, and one to hide.

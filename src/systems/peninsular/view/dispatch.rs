@@ -1,5 +1,6 @@
 //! A player's forces and choices in sentences, with lines that he could answer with.
 
+use crate::systems::peninsular::ground::word;
 use crate::battle::END;
 use std::rc::Rc;
 
@@ -54,15 +55,6 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
     }
     lists.retain(|(_, lines)| !lines.is_empty());
     Dispatch { lists, decisions, options }
-}
-
-/// What a line should call a piece: its name, if nothing else of its kind answers to that, or else its id.
-fn word(world: &Theatre, id: &Id) -> String {
-    let name_of = |piece: &Piece| Peninsular::nickname(piece).map(text::as_word);
-    let named = world.piece(id).and_then(|piece| Some((piece, name_of(piece).filter(|name| !name.is_empty())?)));
-    let Some((piece, name)) = named else { return id.to_string() };
-    let mut others = world.pieces().filter(|other| other.id != *id && other.kind() == piece.kind());
-    if others.any(|other| other.id.is(&name) || name_of(other).as_ref() == Some(&name)) { id.to_string() } else { name }
 }
 
 fn order(world: &Theatre, verb: &str, piece: &Id) -> Line {
@@ -219,7 +211,7 @@ fn card_options(world: &Theatre, player: &Id) -> Option<Decision> {
     let player = world.find::<Player>(player)?;
     let answers = player.hand.iter().unique().filter_map(|card| {
         let target = events::targets(world, &player, *card).into_iter().next()?;
-        Some(Line::new("play").word(card).word(word(world, &Id::new(&target.value))))
+        Some(Line::new("play").word(card).word(target.value))
     });
     Some(Decision { question: "You could play a card.".to_owned(), answers: answers.collect() })
         .filter(|it| !it.answers.is_empty())
