@@ -305,12 +305,13 @@ impl<R: Tabletop> World<'_, R> {
 
     /// A piece's display name, or else its id.
     pub fn title_of(&self, id: &Id) -> String {
-        self.piece(id).map_or(id.as_str(), |piece| R::nickname(piece).unwrap_or(piece.title())).to_owned() }
+        self.piece(id).map_or(id.as_str(), |piece| R::nickname(piece).unwrap_or(piece.title())).to_owned()
+    }
 
-/// What the log calls a piece: its nickname, or else its [handle](Base::handle).
-pub fn handle_of(&self, id: &Id) -> String {
- self.piece(id).map_or(id.as_str(), |piece| R::nickname(piece).unwrap_or(piece.handle().as_str())).to_owned()
-}
+    /// What the log calls a piece: its nickname, or else its [handle](Base::handle).
+    pub fn handle_of(&self, id: &Id) -> String {
+        self.piece(id).map_or(id.as_str(), |piece| R::nickname(piece).unwrap_or(piece.handle().as_str())).to_owned()
+    }
 
     pub fn sides(&self) -> impl Iterator<Item = &Id> {
         self.pieces().filter(|piece| piece.is_of(&piece.id)).map(|side| &side.id)

@@ -38,19 +38,28 @@ pub fn name_of<'a>(view: &'a View, id: &'a Id) -> &'a str {
 
 /// The word by which a line best names a piece. On a map that is its name, if no other of its kind has it.
 pub fn word_for(view: &View, id: &Id) -> String {
- let is_troops = |piece: &&PieceView| view.map.iter().flat_map(|map| &map.pins).any(|pin| piece.side.is_some() && piece.parent.as_ref().unwrap_or(id) == &pin.piece);
- let Some(piece) = view.piece(id).filter(is_troops) else { return id.to_string() };
- let word = crate::engine::text::as_word(&piece.name);
- let answers_to_it = |other: &PieceView| other.id.is(&word) || crate::engine::text::as_word(&other.name) == word;
- let is_shared = view.pieces.iter().any(|other| other.id != *id && other.kind == piece.kind && answers_to_it(other));
- if is_shared || word.is_empty() { id.to_string() } else { word }
+    let is_troops = |piece: &&PieceView| {
+        view.map
+            .iter()
+            .flat_map(|map| &map.pins)
+            .any(|pin| piece.side.is_some() && piece.parent.as_ref().unwrap_or(id) == &pin.piece)
+    };
+    let Some(piece) = view.piece(id).filter(is_troops) else { return id.to_string() };
+    let word = crate::engine::text::as_word(&piece.name);
+    let answers_to_it = |other: &PieceView| other.id.is(&word) || crate::engine::text::as_word(&other.name) == word;
+    let is_shared = view.pieces.iter().any(|other| other.id != *id && other.kind == piece.kind && answers_to_it(other));
+    if is_shared || word.is_empty() { id.to_string() } else { word }
 }
 
 /// The same line, with the piece that acts named by [`word_for`].
 pub fn by_name(view: &View, line: &Line) -> Line {
- let mut line = line.clone();
- line.words.iter_mut().take(1).filter(|_| view.map.is_some()).for_each(|word| *word = word_for(view, &Id::new(word)));
- line
+    let mut line = line.clone();
+    line.words
+        .iter_mut()
+        .take(1)
+        .filter(|_| view.map.is_some())
+        .for_each(|word| *word = word_for(view, &Id::new(word)));
+    line
 }
 
 /// "Victory to Whites: ...", once the game is over.
@@ -147,12 +156,12 @@ pub fn odds(odds: &Odds) -> String {
 
 /// A sentence for each choice that the odds could not know, or one for them all if they are many.
 pub fn assumptions(odds: &Odds) -> impl Iterator<Item = String> {
- const FEW: usize = 2;
- let count = odds.assumed.len();
- let each = odds.assumed.iter().filter(move |_| count <= FEW).map(|(question, answers)| {
-   format!("This assumes {} for: {question}", crate::engine::text::listed(answers, "or"))
- });
- each.chain((count > FEW).then(|| format!("This assumes an answer to each of {count} questions that may follow.")))
+    const FEW: usize = 2;
+    let count = odds.assumed.len();
+    let each = odds.assumed.iter().filter(move |_| count <= FEW).map(|(question, answers)| {
+        format!("This assumes {} for: {question}", crate::engine::text::listed(answers, "or"))
+    });
+    each.chain((count > FEW).then(|| format!("This assumes an answer to each of {count} questions that may follow.")))
 }
 
 /// The average of a fact that is always a number, where it occurs at all.

@@ -84,7 +84,13 @@ pub fn about(view: &View) -> Value {
 
 pub fn paragraphs(block: &str) -> Value {
     // Each item of a list stands by itself, and a verb is read as an ordinary word.
-    block.replace("\n- ", "\n\n").replace('`', "").split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty()).collect()
+    block
+        .replace("\n- ", "\n\n")
+        .replace('`', "")
+        .split("\n\n")
+        .map(str::trim)
+        .filter(|paragraph| !paragraph.is_empty())
+        .collect()
 }
 
 /// A length in a drawing, to a tenth of a unit.

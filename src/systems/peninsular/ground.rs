@@ -1,15 +1,13 @@
 //! Who stands where, in what strength, and who holds what.
 
-use crate::engine::{GamePiece, Rules, text};
-use super::pieces::Piece;
 use std::rc::Rc;
 
 use super::battles::{Battle, Duty, Stage};
 use super::data::{Alliance, Area, Feature, Figures, Map};
-use super::pieces::{Campaign, Division, Force, total};
+use super::pieces::{Campaign, Division, Force, Piece, total};
 use super::{Peninsular, Theatre};
 use crate::battle::SETUP;
-use crate::engine::{Id, Pick, Suggestion, World};
+use crate::engine::{GamePiece, Id, Pick, Rules, Suggestion, World, text};
 
 impl<'a> World<'a, Peninsular> {
     pub(super) fn map(&self) -> &'a Map {
@@ -158,4 +156,3 @@ pub fn word(world: &Theatre, id: &Id) -> String {
     let mut others = world.pieces().filter(|other| other.id != *id && other.kind() == piece.kind());
     if others.any(|other| other.id.is(&name) || name_of(other).as_ref() == Some(&name)) { id.to_string() } else { name }
 }
-

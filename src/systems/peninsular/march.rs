@@ -1,10 +1,9 @@
 //! Movement.
 
-use super::ground::word;
 use std::fmt::Display;
 
 use super::data::{Area, Feature, Link, LinkFeature};
-use super::ground::{area_pick, force_pick};
+use super::ground::{area_pick, force_pick, word};
 use super::pieces::{FORCE, Force};
 use super::secrets::{announce, forbid_privately, require_command};
 use super::{Cx, Dialog, Theatre, Verb, points, routes, sieges, supply};
@@ -271,7 +270,8 @@ fn offer(world: &Theatre, offer: Offer) -> Offer {
 fn suggest_force(world: &Theatre) -> Suggestion {
     let forces = world.forces().filter(|force| can_march(world, force));
     let marching = world.campaign().marched.last().and_then(|id| world.find::<Force>(id));
-    Suggestion::among(forces.map(|force| force_pick(world, force))).starting_at(marching.filter(|force| force.dice > 0).map(|force| word(world, &force.id)))
+    Suggestion::among(forces.map(|force| force_pick(world, force)))
+        .starting_at(marching.filter(|force| force.dice > 0).map(|force| word(world, &force.id)))
 }
 
 fn suggest_march(world: &Dialog, args: &MarchArgs, param: ParamName) -> Suggestion {

@@ -1,13 +1,14 @@
 //! Standing orders: what a force does while its player is away.
 
-use super::ground::word;
+use crate::battle::END;
+use crate::engine::Viewer;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::data::Event;
 use super::forces::SECTION;
-use super::ground::{area_pick, division_pick, force_pick, only_among};
+use super::ground::{area_pick, division_pick, force_pick, only_among, word};
 use super::pieces::{DIVISION, Defence, Division, FORCE, Force, Orders, Player};
 use super::secrets::{in_private, require_command, staff};
 use super::{Cx, Dialog, Theatre, Verb};
@@ -33,7 +34,7 @@ args! {
         attack: bool = Arg::key("It attacks an enemy who is next to it after its march"),
         defend: Option<Defence> = Arg::key("What it does if it is attacked; its player is asked if left out"),
         back: Option<Id> = Arg::key("What it makes for when it withdraws or retreats; supply if left out"),
-        leave: Vec<Id> = Arg::key("The divisions that stay in a fortress from which it withdraws").of(Kind::Piece(DIVISION)).own(),
+        leave: Vec<Id> = Arg::key("The divisions that stay in a fortress from which it withdraws").of(Kind::Piece(DIVISION)),
         support: bool = Arg::key("It joins any battle of its side that it can reach"),
         play: Vec<Event> = Arg::key("The event cards to play for it when they have a use"),
         cancel: bool = Arg::key("It has no orders, and the campaign waits for its player").advanced(),
@@ -41,20 +42,28 @@ args! {
 }
 
 pub fn verb() -> Verb {
-    let spec = Spec::new("orders", "Leaves a force secret standing orders, which `proceed` carries out")
+    // An army that passes between players is not always its next player's own, so the rule checks who gives them.
+let spec = Spec::new("orders", "Leaves a force secret standing orders, which `proceed` carries out")
         .section(SECTION)
         .key('o')
-        .by(Authority::Owner);
+        .by(Authority::Anyone);
     Verb::with_dialog(spec, give_orders, suggest).offered(|world| {
         Offer::Available.provided(world.forces().any(|force| !force.veiled), "orders are secret, so use a private view")
     })
 }
 
+/// Whether the force is this player's in the turn that is about to begin.
+pub fn is_about_to_have(world: &Theatre, force: &Force, player: &Id) -> bool {
+ let turn = if world.is_before_the_first_card() { u32::from(world.settings().skip_set_up) }
+ else if world.in_phase(END) { world.turn_state().turn.saturating_add(1) } else { return false };
+ world.tables().armies.army(&force.army).is_ok_and(|army| army.player_in(turn) == Some(player))
+}
+
 fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
     let forces: Vec<Rc<Force>> = args.forces.iter().map(|id| cx.get(id)).try_collect()?;
     for force in &forces {
-        in_private(cx, &staff(cx, force))?;
-        require_command(cx, force)?;
+        if !matches!(cx.viewer(), Viewer::Player(player) if is_about_to_have(cx, force, player)) { require_command(cx, force)?; }
+ in_private(cx, &staff(cx, force))?;
     }
     if let Some(card) = args.play.iter().find(|card| !PLAYABLE.contains(card)) {
         let why =

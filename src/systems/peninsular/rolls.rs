@@ -24,7 +24,11 @@ impl Roller {
             let mut stream = cx.stream(format_args!("{turn} {dealt} {} {purpose} {id}", cx.turn_state().phase));
             let faces = (0..dice.count).map(|_| stream.face(dice.die)).collect_vec();
             let rolled = faces.iter().format(" ");
-            cx.say(Tone::Dice, section, format_args!("{} {purpose}: {dice}. Galloper rolled {rolled}.", cx.handle_of(id)));
+            cx.say(
+                Tone::Dice,
+                section,
+                format_args!("{} {purpose}: {dice}. Galloper rolled {rolled}.", cx.handle_of(id)),
+            );
             faces.iter().map(|face| dice.score(*face)).sum::<u32>()
         });
         Ok(totals.collect())

@@ -1,6 +1,5 @@
 //! The column beside the map: the place under the cursor, the chosen force, and where it can go.
 
-use crate::output::text::by_name;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -9,6 +8,7 @@ use super::chart::{Chart, is_active, percent, title};
 use super::selection::Selectable;
 use crate::engine::text::capitalised;
 use crate::engine::{Inspection, MapPlace, Pin, View};
+use crate::output::text::by_name;
 use crate::tui::Theme;
 use crate::tui::board::side_style;
 use crate::tui::widgets::{Flow, Targets, cells, fit, rule, wrapped};
@@ -50,7 +50,11 @@ fn write_heading(page: &mut Flow<Selectable>, view: &View) {
     let width = page.width().into();
     let style = side_style(view, view.side.as_ref()).patch(Theme::SELECTED);
     page.line(Line::styled(fit(&format!(" Turn {}: {}", view.turn, view.headline), width), style));
-    page.lines(view.due.first().map(|due| Line::styled(fit(&format!("! Due: {}", by_name(view, &due.line)), width), Theme::WARNING)));
+    page.lines(
+        view.due
+            .first()
+            .map(|due| Line::styled(fit(&format!("! Due: {}", by_name(view, &due.line)), width), Theme::WARNING)),
+    );
 }
 
 fn write_place(page: &mut Flow<Selectable>, chart: &Chart, place: &MapPlace, notes: &[String]) {

@@ -1,6 +1,5 @@
 //! What is due, what to remember, and what has happened.
 
-use crate::output::text::by_name;
 use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -8,13 +7,15 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use crate::engine::{Entry, Logged, Tone, View};
+use crate::output::text::by_name;
 use crate::tui::Theme;
 use crate::tui::widgets::{entry_lines, fit, rule};
 
 /// What is due and the reminders, in at most `rows` rows: wrapped if there is room, else a row each.
 pub fn prompts(view: &View, width: u16, rows: usize) -> Vec<Line<'static>> {
     let entry = |tone, text| Entry { text, tone, ..Entry::default() };
-    let due = view.due.iter().map(|due| entry(Tone::Warning, format!("Due: {}. {}", by_name(view, &due.line), due.why)));
+    let due =
+        view.due.iter().map(|due| entry(Tone::Warning, format!("Due: {}. {}", by_name(view, &due.line), due.why)));
     let reminders = view.reminders.iter().map(|reminder| entry(Tone::Reminder, reminder.clone()));
     let mut entries = due.chain(reminders).collect_vec();
     let wrapped = entries.iter().flat_map(|entry| entry_lines(entry, width)).collect_vec();
@@ -22,7 +23,8 @@ pub fn prompts(view: &View, width: u16, rows: usize) -> Vec<Line<'static>> {
         return wrapped;
     }
     if entries.len() > rows && view.due.len() > 1 {
-        let all = entry(Tone::Warning, format!("Due: {}", view.due.iter().map(|due| by_name(view, &due.line)).join(", ")));
+        let all =
+            entry(Tone::Warning, format!("Due: {}", view.due.iter().map(|due| by_name(view, &due.line)).join(", ")));
         entries.splice(..view.due.len(), [all]);
     }
     let more = entries.len().saturating_sub(rows);

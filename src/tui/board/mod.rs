@@ -127,8 +127,8 @@ impl Board {
             }
             BoardPage::Play => {
                 // A campaign has four sides, and little else to show.
- let kept = if scene.view.map.is_some() { 7 } else { 22 };
- let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(kept)), ..body };
+                let kept = if scene.view.map.is_some() { 7 } else { 22 };
+                let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(kept)), ..body };
                 let (used, targets) = self.armies.draw(frame, most, scene, false);
                 self.targets = targets;
                 self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene);

@@ -1,9 +1,9 @@
 //! The small dialogs that lead to a line: the palette, a real card, a note, what is due, and whose view.
 
-use crate::output::text::{by_name, word_for};
 use itertools::Itertools;
 
 use crate::engine::{AMEND, Id, Kind, Line, Offer, Place, Spec, Viewer};
+use crate::output::text::{by_name, word_for};
 use crate::tui::popups::{self, Menu, Prompt};
 use crate::tui::widgets::Choice;
 use crate::tui::{Action, Context, OpenGame};

@@ -233,7 +233,7 @@ fn a_report_that_holds_secrets_says_so_at_the_top() {
 #[test]
 fn the_headline_does_not_give_the_limit_of_losses_as_the_loss() {
     let report = sample("kuban", &Viewer::Table);
-assert_has(&report, &["Reds lost at least 50% of their strength", "(54%)"]);
+    assert_has(&report, &["Reds lost at least 50% of their strength", "(54%)"]);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! A campaign whose players never see the screen.
 
-use galloper::harness::store::Options;
 use std::collections::BTreeMap;
 
 use galloper::harness::engine::{Id, Viewer};
 use galloper::harness::output::dispatch;
 use galloper::harness::output::report::Format;
+use galloper::harness::store::Options;
 use itertools::Itertools;
 
 use crate::support::{Program, TestGame};
@@ -110,7 +110,11 @@ impl Club {
 
 #[test]
 fn three_turns_are_played_by_dispatches_and_answers_alone() {
-    let mut club = Club { table: TestGame::with("peninsular", &Options { seed: Some(4), ..Options::default() }), sent: BTreeMap::new(), verbs: Vec::new() };
+    let mut club = Club {
+        table: TestGame::with("peninsular", &Options { seed: Some(4), ..Options::default() }),
+        sent: BTreeMap::new(),
+        verbs: Vec::new(),
+    };
     club.table.play("setting skip-set-up=yes");
     (1..=3).for_each(|turn| club.play_turn(turn));
     assert!(club.sent.values().all(|messages| *messages <= 3), "{:?}", club.sent);

@@ -1,6 +1,5 @@
 //! The attempt to bring on a battle, a sally, and the storming of a fortress.
 
-use crate::systems::peninsular::ground::word;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -11,7 +10,7 @@ use crate::engine::{
     Arg, Authority, Id, Modifiers, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant, args,
 };
 use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Rank};
-use crate::systems::peninsular::ground::{area_pick, force_pick};
+use crate::systems::peninsular::ground::{area_pick, force_pick, word};
 use crate::systems::peninsular::pieces::{FORCE, Force, SiegeRule};
 use crate::systems::peninsular::secrets::{announce, require_command};
 use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
@@ -41,7 +40,10 @@ pub fn why_not_now(world: &Theatre, force: &Force) -> Option<String> {
     } else if !world.is_acting(force) {
         Some(format!("{force} may attack only on the card `{}`", force.army))
     } else {
-        world.campaign().has_attacked.then(|| format!("{} has made its one attempt at battle", world.army_name(&force.army)))
+        world
+            .campaign()
+            .has_attacked
+            .then(|| format!("{} has made its one attempt at battle", world.army_name(&force.army)))
     }
 }
 
@@ -210,7 +212,8 @@ fn suggest(world: &Dialog, args: &AttackArgs, param: ParamName) -> Suggestion {
     match (param, leading.first(), world.map().find(&args.area)) {
         (AttackArgs::forces, _, _) => {
             let forces = could_attack(world);
-            Suggestion::among(forces.iter().map(|force| force_pick(world, force))).starting_at(forces.first().map(|force| word(world, &force.id)))
+            Suggestion::among(forces.iter().map(|force| force_pick(world, force)))
+                .starting_at(forces.first().map(|force| word(world, &force.id)))
         }
         (AttackArgs::area, Some(main), _) => Suggestion::among(targets(world, main).into_iter().map(area_pick)),
         (_, Some(main), Some(area)) => {

@@ -62,7 +62,6 @@ fn withdraw(cx: &mut Cx, args: &WithdrawArgs) -> Outcome {
     }
     shut_in(cx, &staying, area)?;
     if cx.garrison_of(&area.id).is_empty() && sieges::room_in(cx, area, battle.defender.alliance) > 0 {
-        
         cx.remind(
             SECTION,
             format_args!("No garrison is left in {area}. In a private view, `leave` names divisions to hold it."),

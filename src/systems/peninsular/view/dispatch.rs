@@ -1,24 +1,24 @@
 //! A player's forces and choices in sentences, with lines that he could answer with.
 
-use crate::systems::peninsular::ground::word;
-use crate::battle::END;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::{dues, panels};
-use crate::engine::{Decision, Dispatch, DueView, GamePiece, Id, Line, Rules, text};
+use crate::battle::END;
+use crate::engine::{Decision, Dispatch, DueView, GamePiece, Id, Line, text};
 use crate::systems::peninsular::battles::{Battle, DeployedFormation, Duty, River, Stage};
 use crate::systems::peninsular::data::{Event, Feature};
-use crate::systems::peninsular::pieces::{Defence, Division, Force, Piece, Player};
+use crate::systems::peninsular::ground::word;
+use crate::systems::peninsular::pieces::{Defence, Division, Force, Player};
 use crate::systems::peninsular::proceed::Matter;
-use crate::systems::peninsular::{Peninsular, Theatre, battles, events, orders, proceed, routes, sieges};
+use crate::systems::peninsular::{Theatre, battles, events, orders, proceed, routes, sieges};
 
 /// As many places as a short message can offer.
 const MOST_PLACES: usize = 5;
 
 pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
-    let forces = world.forces_where(|force| force.is_of(player));
+    let forces = world.forces_where(|force| force.is_of(player) || orders::is_about_to_have(world, force, player));
     let hand = world.find::<Player>(player).map(|player| player.hand.clone()).unwrap_or_default();
     let cards = hand.iter().sorted().dedup_with_count().map(|(count, card)| {
         let copies = if count > 1 { format!(" ({count})") } else { String::new() };
@@ -42,9 +42,12 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
         }
     }
     options.extend(card_options(world, player));
- if world.in_phase(END) && forces.iter().any(|force| force.orders.is_some()) {
-  options.push(Decision { question: "The turn is over, so now is the time to change any orders.".to_owned(), answers: Vec::new() });
- }
+    if world.in_phase(END) && forces.iter().any(|force| force.orders.is_some()) {
+        options.push(Decision {
+            question: "The turn is over, so now is the time to change any orders.".to_owned(),
+            answers: Vec::new(),
+        });
+    }
     let unordered = forces.iter().filter(|force| force.orders.is_none() && !force.garrison).collect_vec();
     if !unordered.is_empty() {
         let question = "Standing orders save waiting for you. They can also take to=AREA, attack=yes, defend=withdraw, back=AREA and leave=DIVISION.";

@@ -52,7 +52,7 @@ pub fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {
             view.summary = match &division.waits_at {
                 Some(area) => format!("waits at {} with {} UI", world.map().name_of(area), division.strength),
                 None if division.in_hospital() == 0 => format!("{} UI ready", division.ready()),
-None => format!("{} UI ready, {} in hospital", division.ready(), division.in_hospital()),
+                None => format!("{} UI ready, {} in hospital", division.ready(), division.in_hospital()),
             };
             if !view.in_play {
                 view.status = "waiting";
