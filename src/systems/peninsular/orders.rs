@@ -43,7 +43,7 @@ args! {
 
 pub fn verb() -> Verb {
     // An army that passes between players is not always its next player's own, so the rule checks who gives them.
-let spec = Spec::new("orders", "Leaves a force secret standing orders, which `proceed` carries out")
+    let spec = Spec::new("orders", "Leaves a force secret standing orders, which `proceed` carries out")
         .section(SECTION)
         .key('o')
         .by(Authority::Anyone);
@@ -54,16 +54,23 @@ let spec = Spec::new("orders", "Leaves a force secret standing orders, which `pr
 
 /// Whether the force is this player's in the turn that is about to begin.
 pub fn is_about_to_have(world: &Theatre, force: &Force, player: &Id) -> bool {
- let turn = if world.is_before_the_first_card() { u32::from(world.settings().skip_set_up) }
- else if world.in_phase(END) { world.turn_state().turn.saturating_add(1) } else { return false };
- world.tables().armies.army(&force.army).is_ok_and(|army| army.player_in(turn) == Some(player))
+    let turn = if world.is_before_the_first_card() {
+        u32::from(world.settings().skip_set_up)
+    } else if world.in_phase(END) {
+        world.turn_state().turn.saturating_add(1)
+    } else {
+        return false;
+    };
+    world.tables().armies.army(&force.army).is_ok_and(|army| army.player_in(turn) == Some(player))
 }
 
 fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
     let forces: Vec<Rc<Force>> = args.forces.iter().map(|id| cx.get(id)).try_collect()?;
     for force in &forces {
-        if !matches!(cx.viewer(), Viewer::Player(player) if is_about_to_have(cx, force, player)) { require_command(cx, force)?; }
- in_private(cx, &staff(cx, force))?;
+        if !matches!(cx.viewer(), Viewer::Player(player) if is_about_to_have(cx, force, player)) {
+            require_command(cx, force)?;
+        }
+        in_private(cx, &staff(cx, force))?;
     }
     if let Some(card) = args.play.iter().find(|card| !PLAYABLE.contains(card)) {
         let why =

@@ -19,8 +19,8 @@ struct Campaigner {
     table: TestGame,
     rng: ChaCha8Rng,
     played: BTreeSet<String>,
-    /// The victory points that each verb has given.
-    points: BTreeMap<String, i64>,
+    /// The victory points that each verb has given, and those that it has taken away.
+points: BTreeMap<String, [i64; 2]>,
 }
 
 impl Campaigner {
@@ -50,9 +50,10 @@ impl Campaigner {
         if let Ok(step) = self.table.attempt(&Viewer::Umpire, &line.to_string()) {
             self.played.insert(line.verb.clone());
             let awards = step.log.iter().filter(|entry| entry.text.ends_with(" points."));
-            let gains =
-                awards.filter_map(|entry| entry.text.split_once(" +")?.1.split([' ', ':']).next()?.parse::<i64>().ok());
-            *self.points.entry(line.verb.clone()).or_default() += gains.sum::<i64>();
+            let amounts = awards.filter_map(|entry| entry.text.split([' ', ':']).find(|word| word.starts_with(['+', '-'])));
+ for amount in amounts.map(|amount| amount.parse::<i64>().unwrap()) {
+  self.points.entry(line.verb.clone()).or_default()[usize::from(amount < 0)] += amount.abs();
+ }
         }
     }
 
@@ -218,10 +219,11 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
         }
     }
     assert_logs_keep_secrets(&campaigner.table);
-    let points = |verbs: &[&str]| verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).sum::<i64>();
-    let (walking, fighting) = (points(&["travel", "march", "pursue", "follow", "withdraw"]), points(&["result"]));
-    println!("Empty places gave {walking} points, and battles {fighting}: {:?}", campaigner.points);
-    assert!(0 < walking && walking < fighting, "empty places gave {walking} points, and battles {fighting}");
+    // A place gives one side what it takes from the other, so only its net points stay in the scores.
+ let net = |verbs: &[&str]| verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).map(|[won, lost]| won - lost).sum::<i64>();
+ let (walking, fighting) = (net(&["travel", "march", "pursue", "follow", "withdraw"]), net(&["result"]));
+ println!("Points given and taken away: {:?}", campaigner.points);
+ assert!(0 < walking && walking < fighting, "empty places added {walking} points, and battles {fighting}");
     for verb in "travel split merge play attack withdraw stand concentrate result retreat pursue attrition".split(' ') {
         assert!(campaigner.played.contains(verb), "nobody ever played `{verb}`");
     }

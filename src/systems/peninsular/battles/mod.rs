@@ -33,7 +33,7 @@ pub use forming::{owner_of, sizes_of};
 pub use handover::{is_battle, result_line, waiting};
 pub use record::*;
 pub use retreat::{complete_fall_backs, ends_of_retreat};
-pub use sheet::{formation_line, sheet};
+pub use sheet::sheet;
 pub use withdraw::ways_back;
 
 use super::pieces::{BATTLE, Force};

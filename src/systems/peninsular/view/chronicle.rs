@@ -109,7 +109,8 @@ impl Chronicle<'_, '_> {
             Some(Unfought::Withdrawn) => {
                 self.set_manner(&battle.defender, "fell back");
                 self.set_manner(&battle.attacker, "pushed on");
-                return self.say(format!("{defender} would not stand at {place}."));
+                let at = if earlier.is_some() { format!(" at {place}") } else { String::new() };
+return self.say(format!("{defender} would not stand{at}."));
             }
             None if was.stage < Stage::Waiting && battle.stage >= Stage::Waiting => self.deployment(battle),
             None => {}

@@ -1,5 +1,6 @@
 //! A player's forces and choices in sentences, with lines that he could answer with.
 
+use crate::systems::peninsular::battles::Arrival;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -37,7 +38,7 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
             options.extend(own.first().map(|first| forming(battle, first)));
             lists.push((
                 format!("Your troops for the {}", battle.title()),
-                own.into_iter().map(battles::formation_line).collect(),
+                own.into_iter().map(in_brief).collect(),
             ));
         }
     }
@@ -199,11 +200,19 @@ fn errands(world: &Theatre, player: &Id, forces: &[Rc<Force>]) -> Vec<Decision> 
     dues.filter(is_his).map(errand).chain(tests.map(|question| Decision { question, answers: Vec::new() })).collect()
 }
 
+/// "Girard (A): 5,5,4 and guns." The battle's sheet has each unit's quality.
+fn in_brief(formation: &DeployedFormation) -> String {
+ let DeployedFormation { id, name, arrival, units, .. } = formation;
+ let guns = if units.len() > formation.troops().count() { " and guns" } else { "" };
+ let late = if *arrival == Arrival::AtStart { String::new() } else { format!("; {arrival}") };
+ format!("{name} ({id}): {}{guns}{late}.", battles::sizes_of(formation))
+}
+
 fn forming(battle: &Battle, formation: &DeployedFormation) -> Decision {
     let sizes = if formation.ui() == 0 { "none".to_owned() } else { battles::sizes_of(formation) };
     Decision {
         question:
-            "Before the battle you may form each division afresh, in units of your choice, or keep it out with none."
+            "Before the battle you may form each division in other units, or keep it out with none."
                 .to_owned(),
         answers: vec![Line::new("form").word(battle).word(&formation.id).word(sizes)],
     }
