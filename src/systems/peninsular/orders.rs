@@ -1,7 +1,5 @@
 //! Standing orders: what a force does while its player is away.
 
-use crate::battle::END;
-use crate::engine::Viewer;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -12,8 +10,10 @@ use super::ground::{area_pick, division_pick, force_pick, only_among, word};
 use super::pieces::{DIVISION, Defence, Division, FORCE, Force, Orders, Player};
 use super::secrets::{in_private, require_command, staff};
 use super::{Cx, Dialog, Theatre, Verb};
+use crate::battle::END;
 use crate::engine::{
-    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Tone, args, text,
+    Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Tone, Viewer, args,
+    text,
 };
 
 /// The cards that need no further choice, so that standing orders can play them.

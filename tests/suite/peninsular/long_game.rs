@@ -20,7 +20,7 @@ struct Campaigner {
     rng: ChaCha8Rng,
     played: BTreeSet<String>,
     /// The victory points that each verb has given, and those that it has taken away.
-points: BTreeMap<String, [i64; 2]>,
+    points: BTreeMap<String, [i64; 2]>,
 }
 
 impl Campaigner {
@@ -50,10 +50,11 @@ impl Campaigner {
         if let Ok(step) = self.table.attempt(&Viewer::Umpire, &line.to_string()) {
             self.played.insert(line.verb.clone());
             let awards = step.log.iter().filter(|entry| entry.text.ends_with(" points."));
-            let amounts = awards.filter_map(|entry| entry.text.split([' ', ':']).find(|word| word.starts_with(['+', '-'])));
- for amount in amounts.map(|amount| amount.parse::<i64>().unwrap()) {
-  self.points.entry(line.verb.clone()).or_default()[usize::from(amount < 0)] += amount.abs();
- }
+            let amounts =
+                awards.filter_map(|entry| entry.text.split([' ', ':']).find(|word| word.starts_with(['+', '-'])));
+            for amount in amounts.map(|amount| amount.parse::<i64>().unwrap()) {
+                self.points.entry(line.verb.clone()).or_default()[usize::from(amount < 0)] += amount.abs();
+            }
         }
     }
 
@@ -197,11 +198,6 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
         played: BTreeSet::new(),
         points: BTreeMap::new(),
     };
-    if let Ok(v) = std::env::var("C12") {
-        let (s, set) = v.split_once(' ').unwrap();
-        campaigner.rng = ChaCha8Rng::seed_from_u64(s.parse().unwrap());
-        campaigner.table.play(set);
-    } //TEMP
     loop {
         campaigner.table.play("next");
         let mut view = campaigner.do_all_that_is_due();
@@ -220,10 +216,12 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
     }
     assert_logs_keep_secrets(&campaigner.table);
     // A place gives one side what it takes from the other, so only its net points stay in the scores.
- let net = |verbs: &[&str]| verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).map(|[won, lost]| won - lost).sum::<i64>();
- let (walking, fighting) = (net(&["travel", "march", "pursue", "follow", "withdraw"]), net(&["result"]));
- println!("Points given and taken away: {:?}", campaigner.points);
- assert!(0 < walking && walking < fighting, "empty places added {walking} points, and battles {fighting}");
+    let net = |verbs: &[&str]| {
+        verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).map(|[won, lost]| won - lost).sum::<i64>()
+    };
+    let (walking, fighting) = (net(&["travel", "march", "pursue", "follow", "withdraw"]), net(&["result"]));
+    println!("Points given and taken away: {:?}", campaigner.points);
+    assert!(0 < walking && walking < fighting, "empty places added {walking} points, and battles {fighting}");
     for verb in "travel split merge play attack withdraw stand concentrate result retreat pursue attrition".split(' ') {
         assert!(campaigner.played.contains(verb), "nobody ever played `{verb}`");
     }

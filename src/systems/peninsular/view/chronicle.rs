@@ -110,7 +110,7 @@ impl Chronicle<'_, '_> {
                 self.set_manner(&battle.defender, "fell back");
                 self.set_manner(&battle.attacker, "pushed on");
                 let at = if earlier.is_some() { format!(" at {place}") } else { String::new() };
-return self.say(format!("{defender} would not stand{at}."));
+                return self.say(format!("{defender} would not stand{at}."));
             }
             None if was.stage < Stage::Waiting && battle.stage >= Stage::Waiting => self.deployment(battle),
             None => {}

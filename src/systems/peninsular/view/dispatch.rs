@@ -1,6 +1,5 @@
 //! A player's forces and choices in sentences, with lines that he could answer with.
 
-use crate::systems::peninsular::battles::Arrival;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -8,7 +7,7 @@ use itertools::Itertools;
 use super::{dues, panels};
 use crate::battle::END;
 use crate::engine::{Decision, Dispatch, DueView, GamePiece, Id, Line, text};
-use crate::systems::peninsular::battles::{Battle, DeployedFormation, Duty, River, Stage};
+use crate::systems::peninsular::battles::{Arrival, Battle, DeployedFormation, Duty, River, Stage};
 use crate::systems::peninsular::data::{Event, Feature};
 use crate::systems::peninsular::ground::word;
 use crate::systems::peninsular::pieces::{Defence, Division, Force, Player};
@@ -36,10 +35,7 @@ pub fn dispatch(world: &Theatre, player: &Id) -> Dispatch {
         for host in battle.hosts() {
             let own = host.formations.iter().filter(|it| battles::owner_of(world, host, it) == *player).collect_vec();
             options.extend(own.first().map(|first| forming(battle, first)));
-            lists.push((
-                format!("Your troops for the {}", battle.title()),
-                own.into_iter().map(in_brief).collect(),
-            ));
+            lists.push((format!("Your troops for the {}", battle.title()), own.into_iter().map(in_brief).collect()));
         }
     }
     options.extend(card_options(world, player));
@@ -202,18 +198,16 @@ fn errands(world: &Theatre, player: &Id, forces: &[Rc<Force>]) -> Vec<Decision> 
 
 /// "Girard (A): 5,5,4 and guns." The battle's sheet has each unit's quality.
 fn in_brief(formation: &DeployedFormation) -> String {
- let DeployedFormation { id, name, arrival, units, .. } = formation;
- let guns = if units.len() > formation.troops().count() { " and guns" } else { "" };
- let late = if *arrival == Arrival::AtStart { String::new() } else { format!("; {arrival}") };
- format!("{name} ({id}): {}{guns}{late}.", battles::sizes_of(formation))
+    let DeployedFormation { id, name, arrival, units, .. } = formation;
+    let guns = if units.len() > formation.troops().count() { " and guns" } else { "" };
+    let late = if *arrival == Arrival::AtStart { String::new() } else { format!("; {arrival}") };
+    format!("{name} ({id}): {}{guns}{late}.", battles::sizes_of(formation))
 }
 
 fn forming(battle: &Battle, formation: &DeployedFormation) -> Decision {
     let sizes = if formation.ui() == 0 { "none".to_owned() } else { battles::sizes_of(formation) };
     Decision {
-        question:
-            "Before the battle you may form each division in other units, or keep it out with none."
-                .to_owned(),
+        question: "Before the battle you may form each division in other units, or keep it out with none.".to_owned(),
         answers: vec![Line::new("form").word(battle).word(&formation.id).word(sizes)],
     }
 }
