@@ -15,6 +15,9 @@ const STARTING_UI: [(&str, i64); 2] = [("allies", 325), ("france", 366)];
 /// Far more lines than the largest battle needs.
 const PATIENCE: usize = 200;
 
+/// The verbs by which a force enters a place that nobody defends.
+const WALKING: [&str; 5] = ["travel", "march", "pursue", "follow", "withdraw"];
+
 struct Campaigner {
     table: TestGame,
     rng: ChaCha8Rng,
@@ -53,6 +56,7 @@ impl Campaigner {
             let amounts =
                 awards.filter_map(|entry| entry.text.split([' ', ':']).find(|word| word.starts_with(['+', '-'])));
             for amount in amounts.map(|amount| amount.parse::<i64>().unwrap()) {
+                assert!(amount.abs() == 1 || !WALKING.contains(&line.verb.as_str()), "`{line}` walked into a fortress");
                 self.points.entry(line.verb.clone()).or_default()[usize::from(amount < 0)] += amount.abs();
             }
         }
@@ -219,7 +223,7 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
     let net = |verbs: &[&str]| {
         verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).map(|[won, lost]| won - lost).sum::<i64>()
     };
-    let (walking, fighting) = (net(&["travel", "march", "pursue", "follow", "withdraw"]), net(&["result"]));
+    let (walking, fighting) = (net(&WALKING), net(&["result"]));
     println!("Points given and taken away: {:?}", campaigner.points);
     assert!(0 < walking && walking < fighting, "empty places added {walking} points, and battles {fighting}");
     for verb in "travel split merge play attack withdraw stand concentrate result retreat pursue attrition".split(' ') {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{dues, panels};
 use crate::battle::END;
-use crate::engine::{Decision, Dispatch, DueView, GamePiece, Id, Line, text};
+use crate::engine::{Decision, Dispatch, DueView, Id, Line, text};
 use crate::systems::peninsular::battles::{Arrival, Battle, DeployedFormation, Duty, River, Stage};
 use crate::systems::peninsular::data::{Event, Feature};
 use crate::systems::peninsular::ground::word;
