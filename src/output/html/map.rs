@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Colours, tenths};
-use crate::engine::{Map, MapPlace, Point, Rank, StrokeKind, View};
+use crate::engine::{Id, Map, MapPlace, Point, Rank, StrokeKind, View};
 
 const WIDTH: f64 = 900.0;
 const TALLEST: f64 = 800.0;
@@ -15,6 +15,7 @@ const MARGIN: f64 = 36.0;
 /// The room that a letter of a label takes, and that a place's own symbol takes around its centre.
 const LETTER: Point = Point { x: 6.3, y: 13.0 };
 const SYMBOL: f64 = 6.5;
+const MARKED_SYMBOL: f64 = 11.5;
 
 /// Fits a map into a rectangle whose y runs down the page.
 pub struct Frame {
@@ -62,10 +63,10 @@ struct Lettering {
 
 impl Lettering {
     /// The patches around a point in which `words` could stand, best first.
-    fn around(&self, at: Point, words: &str, padding: f64) -> Vec<Patch> {
+    fn around(&self, at: Point, radius: f64, words: &str, padding: f64) -> Vec<Patch> {
         let size = Point { x: words.width() as f64 * LETTER.x + padding, y: LETTER.y + padding / 4.0 };
-        let (left, centre, right) = (-SYMBOL - size.x, -size.x / 2.0, SYMBOL);
-        let (above, level, below) = (-SYMBOL - size.y, -size.y / 2.0, SYMBOL);
+        let (left, centre, right) = (-radius - size.x, -size.x / 2.0, radius);
+        let (above, level, below) = (-radius - size.y, -size.y / 2.0, radius);
         let offsets = [(centre, above), (centre, below), (right, level), (left, level), (right, above), (left, above)]
             .into_iter()
             .chain([(right, below), (left, below), (centre, above - size.y), (centre, below + size.y)]);
@@ -99,10 +100,10 @@ impl Lettering {
 pub fn drawing(view: &View) -> Option<Value> {
     let (map, colours) = (view.map.as_ref()?, Colours::of(view));
     let frame = Frame::fit(map, Point { x: WIDTH - 2.0 * MARGIN, y: TALLEST })?;
-    let symbols = map.places.iter().map(|place| frame.place(place.at)).map(|at| Patch {
-        corner: Point { x: at.x - SYMBOL + 1.0, y: at.y - SYMBOL + 1.0 },
-        size: Point { x: 2.0 * SYMBOL - 2.0, y: 2.0 * SYMBOL - 2.0 },
-    });
+    let symbols = map.places.iter().map(|place| {
+  let (at, half) = (frame.place(place.at), radius(map, &place.id) - 1.0);
+  Patch { corner: Point { x: at.x - half, y: at.y - half }, size: Point { x: 2.0 * half, y: 2.0 * half } }
+ });
     let mut lettering = Lettering { symbols: symbols.collect(), words: Vec::new(), width: frame.size.x };
     // Whatever is lettered first gets the best of the room.
     let (minor, great): (Vec<_>, Vec<_>) =
@@ -124,6 +125,11 @@ pub fn drawing(view: &View) -> Option<Value> {
         key => key(map),
         holders => colours.holders().map(|(name, colour)| holder(map, name, colour)).collect::<Value>(),
     })
+}
+
+/// The room that a place's sign takes around its centre.
+fn radius(map: &Map, place: &Id) -> f64 {
+ if map.focus.iter().chain(&map.battlefields).contains(place) { MARKED_SYMBOL } else { SYMBOL }
 }
 
 /// Whether a force stands there, or a battle has been fought there.
@@ -162,7 +168,7 @@ fn symbol(map: &Map, place: &MapPlace, frame: &Frame, colours: &Colours, letteri
         colour => colours.holder(place.holder.as_deref()),
         is_focus => map.focus.as_ref() == Some(&place.id),
         hint => hint(place),
-        label => lettering.write(&lettering.around(at, &place.name, 0.0), &place.name, matters(map, place) || place.rank > Rank::Minor), is_rough => place.is_rough, is_battlefield => map.battlefields.contains(&place.id),
+        label => lettering.write(&lettering.around(at, radius(map, &place.id), &place.name, 0.0), &place.name, matters(map, place) || place.rank > Rank::Minor), is_rough => place.is_rough, is_battlefield => map.battlefields.contains(&place.id),
     }
 }
 
@@ -183,7 +189,7 @@ fn pins(map: &Map, frame: &Frame, colours: &Colours, lettering: &mut Lettering) 
     const PADDING: f64 = 12.0;
     let pins = map.pins.iter().filter_map(|pin| {
         let at = frame.place(map.places.iter().find(|place| place.id == pin.place)?.at);
-        let label = lettering.write(&lettering.around(at, &pin.label, PADDING), &pin.label, true)?;
+        let label = lettering.write(&lettering.around(at, radius(map, &pin.place), &pin.label, PADDING), &pin.label, true)?;
         Some(context! { colour => colours.holder(Some(&pin.holder)), at_x => tenths(at.x), at_y => tenths(at.y), ..label })
     });
     pins.collect()

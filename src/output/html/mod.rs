@@ -83,10 +83,10 @@ pub fn about(view: &View) -> Value {
 }
 
 pub fn paragraphs(block: &str) -> Value {
-    // Each item of a list stands by itself, and a verb is read as an ordinary word.
+    // Each item of a list stands by itself, and a verb is quoted.
     block
         .replace("\n- ", "\n\n")
-        .replace('`', "")
+        .replace('`', "\"")
         .split("\n\n")
         .map(str::trim)
         .filter(|paragraph| !paragraph.is_empty())

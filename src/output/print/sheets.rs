@@ -1,5 +1,6 @@
 //! What players need to carry on without the laptop.
 
+use crate::engine::GridRow;
 use itertools::Itertools;
 use minijinja::{Value, context};
 
@@ -63,7 +64,9 @@ fn beyond(panel: &Panel, public: &View) -> Panel {
     let mut panel = panel.clone();
     match (&mut panel.body, public.panels.iter().find(|shown| shown.title == panel.title).map(|shown| &shown.body)) {
         (PanelBody::Grid { rows, .. }, Some(PanelBody::Grid { rows: shown, .. })) => {
-            rows.retain(|row| !shown.contains(row))
+            // A campaign's forces are on the roster above.
+ let is_on_the_map = |row: &GridRow| public.map.iter().flat_map(|map| &map.pins).any(|pin| row.piece.as_ref() == Some(&pin.piece));
+ rows.retain(|row| !shown.contains(row) && !is_on_the_map(row))
         }
         (PanelBody::Lines(lines), Some(PanelBody::Lines(shown))) => lines.retain(|line| !shown.contains(line)),
         (PanelBody::Picture(lines), Some(PanelBody::Picture(shown))) if lines == shown => lines.clear(),

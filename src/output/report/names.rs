@@ -12,13 +12,15 @@ use crate::engine::{BLIND, Id, PieceView, View, Wording};
 pub struct Name {
     pub words: String,
     pub is_plural: bool,
-    /// The name of the command of which it is part.
-    command: Option<String>,
-}
+    part: Option<Part>, }
+
+/// So many units of a command.
+#[derive(Clone, PartialEq)]
+struct Part { command: String, units: usize, of: usize, }
 
 impl Name {
     pub fn of(words: String) -> Self {
-        Self { is_plural: is_plural(&words), words, command: None }
+        Self { is_plural: is_plural(&words), words, part: None }
     }
 
     pub fn was(&self) -> &'static str {
@@ -28,14 +30,17 @@ impl Name {
     /// Several parts of one command go by its name.
     pub fn all(names: &[Self]) -> Self {
         let names = names.iter().unique_by(|name| &name.words).collect_vec();
-        let parts = names.iter().filter_map(|name| name.command.as_ref()).counts();
-        let whole = |name: &&Self| match &name.command {
-            Some(command) if parts.get(command) > Some(&1) => Self::of(command.clone()),
-            _ => Self::clone(name),
-        };
+        let parts = names.iter().filter_map(|name| name.part.as_ref()).into_group_map_by(|part| &part.command);
+ let whole = |name: &&Self| match name.part.as_ref().and_then(|part| parts.get(&part.command)).map(Vec::as_slice) {
+  Some(all @ [Part { command, of, .. }, _, ..]) => match all.iter().map(|part| part.units).sum::<usize>() {
+    units if units >= *of => Self::of(command.clone()),
+    _ => Self { words: format!("parts of {command}"), is_plural: true, part: None },
+  },
+  _ => Self::clone(name),
+ };
         let names = names.iter().map(whole).unique_by(|name| name.words.clone()).collect_vec();
         let is_plural = names.len() > 1 || names.iter().any(|name| name.is_plural);
-        Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural, command: None }
+        Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural, part: None }
     }
 }
 
@@ -77,8 +82,11 @@ impl<'a> Names<'a> {
                 let alike = self.members_of(&owner.id).filter(|other| self.noun(other) == noun).collect_vec();
                 let place = alike.iter().position(|other| other.id == piece.id).filter(|_| alike.len() > 1);
                 let number = place.map(|place| format!("{} ", ordinal(place + 1))).unwrap_or_default();
-                let name = Name::of(format!("{} {number}{noun}", possessive(&with_article(owner))));
-                Name { command: piece.parent.as_ref().map(|_| with_article(owner)), ..name }
+                // Not "the Machine guns' 1st machine gun".
+ let is_said = owner.name.to_lowercase().starts_with(&noun);
+ let whose = if is_said { "the".to_owned() } else { possessive(&with_article(owner)) };
+ let part = piece.parent.as_ref().map(|_| self.part(owner, usize::from(piece.kind == "unit")));
+ Name { part, ..Name::of(format!("{whose} {number}{noun}")) }
             }
             _ => Name::of(with_article(piece)),
         }
@@ -98,8 +106,8 @@ impl<'a> Names<'a> {
     }
 
     fn part_of(&self, command: &PieceView, units: &[&&PieceView]) -> Name {
-        let standing = self.members_of(&command.id).filter(|piece| piece.kind == "unit" && piece.in_play).count();
-        if units.len() >= standing {
+        let part = self.part(command, units.len());
+if part.units >= part.of {
             return self.one(command);
         }
         let noun = units.iter().map(|unit| self.noun(unit)).all_equal_value().ok().filter(|noun| !is_plural(noun));
@@ -107,11 +115,15 @@ impl<'a> Names<'a> {
             noun if noun.ends_with('y') => format!("{}ies", noun.trim_end_matches('y')),
             noun => format!("{noun}s"),
         };
-        let command = with_article(command);
-        Name { words: format!("{} {nouns} of {command}", number(units.len())), is_plural: true, command: Some(command) }
+        Name { words: format!("{} {nouns} of {}", number(part.units), part.command), is_plural: true, part: Some(part) }
     }
 
-    fn members_of(&self, id: &Id) -> impl Iterator<Item = &'a PieceView> {
+    fn part(&self, command: &PieceView, units: usize) -> Part {
+ let of = self.members_of(&command.id).filter(|piece| piece.kind == "unit" && piece.in_play).count();
+ Part { command: with_article(command), units, of }
+}
+
+fn members_of(&self, id: &Id) -> impl Iterator<Item = &'a PieceView> {
         self.members.get(id).into_iter().flatten().copied()
     }
 
