@@ -101,9 +101,9 @@ pub fn drawing(view: &View) -> Option<Value> {
     let (map, colours) = (view.map.as_ref()?, Colours::of(view));
     let frame = Frame::fit(map, Point { x: WIDTH - 2.0 * MARGIN, y: TALLEST })?;
     let symbols = map.places.iter().map(|place| {
-  let (at, half) = (frame.place(place.at), radius(map, &place.id) - 1.0);
-  Patch { corner: Point { x: at.x - half, y: at.y - half }, size: Point { x: 2.0 * half, y: 2.0 * half } }
- });
+        let (at, half) = (frame.place(place.at), radius(map, &place.id) - 1.0);
+        Patch { corner: Point { x: at.x - half, y: at.y - half }, size: Point { x: 2.0 * half, y: 2.0 * half } }
+    });
     let mut lettering = Lettering { symbols: symbols.collect(), words: Vec::new(), width: frame.size.x };
     // Whatever is lettered first gets the best of the room.
     let (minor, great): (Vec<_>, Vec<_>) =
@@ -129,7 +129,7 @@ pub fn drawing(view: &View) -> Option<Value> {
 
 /// The room that a place's sign takes around its centre.
 fn radius(map: &Map, place: &Id) -> f64 {
- if map.focus.iter().chain(&map.battlefields).contains(place) { MARKED_SYMBOL } else { SYMBOL }
+    if map.focus.iter().chain(&map.battlefields).contains(place) { MARKED_SYMBOL } else { SYMBOL }
 }
 
 /// Whether a force stands there, or a battle has been fought there.

@@ -1,10 +1,9 @@
 //! What players need to carry on without the laptop.
 
-use crate::engine::GridRow;
 use itertools::Itertools;
 use minijinja::{Value, context};
 
-use crate::engine::{Battle, Id, Panel, PanelBody, PieceView, Scenario, View};
+use crate::engine::{Battle, GridRow, Id, Panel, PanelBody, PieceView, Scenario, View};
 use crate::output::html::{self, forces, play};
 
 /// The first sheet, from the table's view.
@@ -65,8 +64,10 @@ fn beyond(panel: &Panel, public: &View) -> Panel {
     match (&mut panel.body, public.panels.iter().find(|shown| shown.title == panel.title).map(|shown| &shown.body)) {
         (PanelBody::Grid { rows, .. }, Some(PanelBody::Grid { rows: shown, .. })) => {
             // A campaign's forces are on the roster above.
- let is_on_the_map = |row: &GridRow| public.map.iter().flat_map(|map| &map.pins).any(|pin| row.piece.as_ref() == Some(&pin.piece));
- rows.retain(|row| !shown.contains(row) && !is_on_the_map(row))
+            let is_on_the_map = |row: &GridRow| {
+                public.map.iter().flat_map(|map| &map.pins).any(|pin| row.piece.as_ref() == Some(&pin.piece))
+            };
+            rows.retain(|row| !shown.contains(row) && !is_on_the_map(row))
         }
         (PanelBody::Lines(lines), Some(PanelBody::Lines(shown))) => lines.retain(|line| !shown.contains(line)),
         (PanelBody::Picture(lines), Some(PanelBody::Picture(shown))) if lines == shown => lines.clear(),

@@ -12,11 +12,16 @@ use crate::engine::{BLIND, Id, PieceView, View, Wording};
 pub struct Name {
     pub words: String,
     pub is_plural: bool,
-    part: Option<Part>, }
+    part: Option<Part>,
+}
 
 /// So many units of a command.
 #[derive(Clone, PartialEq)]
-struct Part { command: String, units: usize, of: usize, }
+struct Part {
+    command: String,
+    units: usize,
+    of: usize,
+}
 
 impl Name {
     pub fn of(words: String) -> Self {
@@ -31,13 +36,14 @@ impl Name {
     pub fn all(names: &[Self]) -> Self {
         let names = names.iter().unique_by(|name| &name.words).collect_vec();
         let parts = names.iter().filter_map(|name| name.part.as_ref()).into_group_map_by(|part| &part.command);
- let whole = |name: &&Self| match name.part.as_ref().and_then(|part| parts.get(&part.command)).map(Vec::as_slice) {
-  Some(all @ [Part { command, of, .. }, _, ..]) => match all.iter().map(|part| part.units).sum::<usize>() {
-    units if units >= *of => Self::of(command.clone()),
-    _ => Self { words: format!("parts of {command}"), is_plural: true, part: None },
-  },
-  _ => Self::clone(name),
- };
+        let whole = |name: &&Self| match name.part.as_ref().and_then(|part| parts.get(&part.command)).map(Vec::as_slice)
+        {
+            Some(all @ [Part { command, of, .. }, _, ..]) => match all.iter().map(|part| part.units).sum::<usize>() {
+                units if units >= *of => Self::of(command.clone()),
+                _ => Self { words: format!("parts of {command}"), is_plural: true, part: None },
+            },
+            _ => Self::clone(name),
+        };
         let names = names.iter().map(whole).unique_by(|name| name.words.clone()).collect_vec();
         let is_plural = names.len() > 1 || names.iter().any(|name| name.is_plural);
         Self { words: listed(names.iter().map(|name| &name.words), "and"), is_plural, part: None }
@@ -83,10 +89,10 @@ impl<'a> Names<'a> {
                 let place = alike.iter().position(|other| other.id == piece.id).filter(|_| alike.len() > 1);
                 let number = place.map(|place| format!("{} ", ordinal(place + 1))).unwrap_or_default();
                 // Not "the Machine guns' 1st machine gun".
- let is_said = owner.name.to_lowercase().starts_with(&noun);
- let whose = if is_said { "the".to_owned() } else { possessive(&with_article(owner)) };
- let part = piece.parent.as_ref().map(|_| self.part(owner, usize::from(piece.kind == "unit")));
- Name { part, ..Name::of(format!("{whose} {number}{noun}")) }
+                let is_said = owner.name.to_lowercase().starts_with(&noun);
+                let whose = if is_said { "the".to_owned() } else { possessive(&with_article(owner)) };
+                let part = piece.parent.as_ref().map(|_| self.part(owner, usize::from(piece.kind == "unit")));
+                Name { part, ..Name::of(format!("{whose} {number}{noun}")) }
             }
             _ => Name::of(with_article(piece)),
         }
@@ -107,7 +113,7 @@ impl<'a> Names<'a> {
 
     fn part_of(&self, command: &PieceView, units: &[&&PieceView]) -> Name {
         let part = self.part(command, units.len());
-if part.units >= part.of {
+        if part.units >= part.of {
             return self.one(command);
         }
         let noun = units.iter().map(|unit| self.noun(unit)).all_equal_value().ok().filter(|noun| !is_plural(noun));
@@ -119,11 +125,11 @@ if part.units >= part.of {
     }
 
     fn part(&self, command: &PieceView, units: usize) -> Part {
- let of = self.members_of(&command.id).filter(|piece| piece.kind == "unit" && piece.in_play).count();
- Part { command: with_article(command), units, of }
-}
+        let of = self.members_of(&command.id).filter(|piece| piece.kind == "unit" && piece.in_play).count();
+        Part { command: with_article(command), units, of }
+    }
 
-fn members_of(&self, id: &Id) -> impl Iterator<Item = &'a PieceView> {
+    fn members_of(&self, id: &Id) -> impl Iterator<Item = &'a PieceView> {
         self.members.get(id).into_iter().flatten().copied()
     }
 
