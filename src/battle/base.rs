@@ -20,6 +20,7 @@ words! {
         Captured = "captured",
         Gone = "gone",
         Lost = "lost",
+Withdrawn = "withdrawn",
     }
 }
 
@@ -68,6 +69,11 @@ impl Base {
 
     pub fn is_active(&self) -> bool {
         self.status == Status::Active
+    }
+
+    /// Whether it is out of play and counts against its side.
+    pub fn is_lost(&self) -> bool {
+        !matches!(self.status, Status::Active | Status::Withdrawn)
     }
 
     pub fn is_of(&self, side: &Id) -> bool {
@@ -305,12 +311,12 @@ impl<R: Tabletop> World<'_, R> {
 
     /// A piece's display name, or else its id.
     pub fn title_of(&self, id: &Id) -> String {
-        self.piece(id).map_or(id.as_str(), |piece| R::nickname(piece).unwrap_or(piece.title())).to_owned()
+        self.piece(id).map_or(id.as_str(), |piece| R::log_name(piece).unwrap_or(piece.title())).to_owned()
     }
 
-    /// What the log calls a piece: its nickname, or else its [handle](Base::handle).
+    /// What the log calls a piece: its `log_name`, or else its [handle](Base::handle).
     pub fn handle_of(&self, id: &Id) -> String {
-        self.piece(id).map_or(id.as_str(), |piece| R::nickname(piece).unwrap_or(piece.handle().as_str())).to_owned()
+        self.piece(id).map_or(id.as_str(), |piece| R::log_name(piece).unwrap_or(piece.handle().as_str())).to_owned()
     }
 
     pub fn sides(&self) -> impl Iterator<Item = &Id> {

@@ -112,7 +112,7 @@ pub trait Rules: Sized + 'static {
     }
 
     /// The name by which the log calls a piece, where that is not its id. A line may use either.
-    fn nickname(_piece: &Self::Piece) -> Option<&str> {
+    fn log_name(_piece: &Self::Piece) -> Option<&str> {
         None
     }
 

@@ -15,6 +15,7 @@ mod importer;
 mod input;
 mod key_bar;
 mod open_game;
+mod paste;
 mod popups;
 mod screen;
 mod terminal;
@@ -26,6 +27,8 @@ pub use context::Context;
 pub use home::open_save;
 pub use input::Input;
 pub use open_game::OpenGame;
+#[cfg(feature = "harness")]
+pub use paste::burst_text;
 pub use screen::{Action, KeyHint, Screen};
 pub use terminal::{check_terminal, run};
 pub use theme::Theme;

@@ -1,6 +1,8 @@
 //! `cargo bench` prints the figures of `docs/performance.md`. `cargo bench -- WORD` runs only the parts named so.
 
+mod amending;
 mod games;
+mod growth;
 mod idle;
 mod imports;
 mod odds;
@@ -13,10 +15,12 @@ use galloper::harness::store::Home;
 /// One group of figures. It is given a scratch home.
 type Part = fn(&Home);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: &[(&str, Part)] = &[
     ("step", steps::in_a_long_game),
     ("pages", steps::with_pages_open),
     ("campaign", steps::in_a_campaign),
+    ("amend", amending::far_back),
+    ("growth", growth::with_size),
     ("open", opening::compare),
     ("odds", odds::compare),
     ("import", imports::sheets_and_lists),

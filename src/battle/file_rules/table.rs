@@ -16,7 +16,7 @@ args! {
     pub struct TableArgs {
         table: Id = Arg::word("The table"),
         unit: Option<Id> = Arg::piece(PIECES, "Who rolls"),
-        target: Option<Id> = Arg::key("Whom it is aimed at").of(Kind::Piece(PIECES)),
+        target: Option<Id> = Arg::key("Whom it is aimed at").of(Kind::Piece(PIECES)).target(),
         modifiers: Vec<Id> = Arg::rest("The modifiers that apply"),
         count: Option<u32> = Arg::key("How many dice, if not the table's own number").advanced(),
         plus: u32 = Arg::key("A modifier that the table does not list").optional().advanced(),

@@ -8,6 +8,8 @@ use crate::engine::{
     ActionView, BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text,
 };
 
+const HIDDEN_HINT: &str = " (a hidden piece needs a private view: `v` on screen)";
+
 /// A line that is ready to run.
 pub struct Bound<'a, R: Referee> {
     pub verb: &'a Verb<R>,
@@ -289,10 +291,10 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
     }
 
     /// The one piece of these kinds that the viewer knows by this name.
-    fn nicknamed(&self, kinds: &[&str], text: &str) -> Option<&'w R::Piece> {
+    fn by_log_name(&self, kinds: &[&str], text: &str) -> Option<&'w R::Piece> {
         let word = text::as_word(text);
         let named =
-            self.world.pieces().filter(|piece| R::nickname(piece).is_some_and(|name| text::as_word(name) == word));
+            self.world.pieces().filter(|piece| R::log_name(piece).is_some_and(|name| text::as_word(name) == word));
         named.filter(|piece| self.usable(piece, kinds).is_some()).exactly_one().ok()
     }
 
@@ -300,9 +302,12 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         let what = || text::listed(kinds, "or");
         let by_id = self.find(&Id::new(text));
         let fitting = by_id.filter(|piece| self.usable(piece, kinds).is_some());
-        let Some(piece) = fitting.or_else(|| self.nicknamed(kinds, text)).or(by_id) else {
+        let Some(piece) = fitting.or_else(|| self.by_log_name(kinds, text)).or(by_id) else {
             let candidates = self.world.pieces().filter_map(|piece| self.usable(piece, kinds)).map(Id::as_str).sorted();
-            return Err(Refusal::new(text::unknown(&what(), text, candidates)));
+            // Blinds are in plain sight, so this is said whether or not one hides the piece.
+            let has_blinds = self.world.pieces().any(|piece| piece.alias().is_some() && !self.knows(piece));
+            let hint = if has_blinds && *self.viewer == Viewer::Table { HIDDEN_HINT } else { "" };
+            return Err(Refusal::new(text::unknown(&what(), text, candidates) + hint));
         };
         if self.usable(piece, kinds).is_none() {
             return Err(Refusal::new(match self.knows(piece) {

@@ -176,6 +176,10 @@ pub struct Param {
     pub is_umpire_only: bool,
     /// A player may name only his own pieces in it.
     pub names_own: bool,
+    /// It is a key that names what the verb acts on.
+    pub is_target: bool,
+    /// The keys that its picks may have in a dialog. No other option takes them, so none ever moves.
+    pub keys: &'static str,
 }
 
 impl Param {
@@ -192,6 +196,8 @@ impl Param {
             is_defining: false,
             is_umpire_only: false,
             names_own: false,
+            is_target: false,
+            keys: "",
         }
     }
 

@@ -150,7 +150,7 @@ pub fn only_among(picks: Vec<Pick>) -> Suggestion {
 
 /// What a line should call a piece: its name, if nothing else of its kind answers to that, or else its id.
 pub fn word(world: &Theatre, id: &Id) -> String {
-    let name_of = |piece: &Piece| Peninsular::nickname(piece).map(text::as_word);
+    let name_of = |piece: &Piece| Peninsular::log_name(piece).map(text::as_word);
     let named = world.piece(id).and_then(|piece| Some((piece, name_of(piece).filter(|name| !name.is_empty())?)));
     let Some((piece, name)) = named else { return id.to_string() };
     let mut others = world.pieces().filter(|other| other.id != *id && other.kind() == piece.kind());

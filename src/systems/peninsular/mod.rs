@@ -97,7 +97,7 @@ impl Rules for Peninsular {
         view::inspect(known, piece)
     }
 
-    fn nickname(piece: &Piece) -> Option<&str> {
+    fn log_name(piece: &Piece) -> Option<&str> {
         match piece {
             Piece::Force(force) => Some(force.called()),
             Piece::Division(division) => Some(division.called()),

@@ -187,7 +187,7 @@ fn errands(world: &Theatre, player: &Id, forces: &[Rc<Force>]) -> Vec<Decision> 
         dues::fresh_ui(world),
         world.all::<Division>().filter_map(|division| dues::weakness(world, division)),
     );
-    let errand = |DueView { mut line, why }| {
+    let errand = |DueView { mut line, why, .. }| {
         line.words.iter_mut().take(1).for_each(|id| *id = word(world, &Id::new(id)));
         Decision { question: format!("{why}."), answers: vec![line] }
     };
