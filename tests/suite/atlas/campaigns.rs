@@ -66,7 +66,7 @@ fn a_battle_opens_on_its_sheet_and_has_keys_to_rout_and_finish() {
         .keys("<Esc>")
         .shows("O rout")
         .shows("F finish");
-    let quality = driver.piece("A1").name;
+    let quality = driver.piece("A1").name.split(' ').next().unwrap().to_owned();
     driver.shows(&quality).keys("OI2<Enter>");
     assert_eq!(driver.last_line(), "mark I2 routed");
     driver.keys("OI2<Enter>");
