@@ -105,7 +105,7 @@ impl<R: Tabletop> World<'_, R> {
 
 impl<R: Tabletop> Cx<'_, R> {
     /// Ends this step and starts the next.
-    pub(super) fn advance(&mut self, advance: Advance) -> Result<(), NotPlayed> {
+    pub fn advance(&mut self, advance: Advance) -> Result<(), NotPlayed> {
         let (sequence, card) = (R::sequence(self), advance.card);
         if card.is_some() {
             self.require_cards()?;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::output::print::{self, Origin};
-use crate::store::{self, Home, Options, Reader, ScenarioFile};
+use crate::store::{self, Home, Options, PageKind, Reader, ScenarioFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,5 +28,5 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         (ScenarioFile::find(home, &args.game)?.game(home, &options)?, Origin::Scenario)
     };
     let viewer = game.viewer(&args.viewer)?;
-    super::deliver(&print::write(game.as_ref(), &viewer, origin)?, args.out.as_deref())
+    super::deliver(&print::write(game.as_ref(), &viewer, origin)?, args.out.as_deref(), PageKind::Html)
 }

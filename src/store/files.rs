@@ -68,7 +68,7 @@ pub fn write_new(path: &Path, contents: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Writes a report or the like, over any earlier one but never over a save.
+/// Writes over any file but a save.
 pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Fault> {
     if super::is_save(path) {
         return Err(fault(path, "it is a saved game, and is never overwritten"));
@@ -89,9 +89,14 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// `STEM.ron`, `STEM-2.ron` and so on, with a stem that any file system accepts.
+/// A stem that any file system accepts.
+pub(super) fn plain_stem(stem: &str) -> String {
+    stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
+}
+
+/// `STEM.ron`, `STEM-2.ron` and so on.
 pub(super) fn numbered_paths(folder: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
-    let stem: String = stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let stem = plain_stem(stem);
     (1..u32::MAX).map(move |number| {
         folder.join(if number == 1 { format!("{stem}.ron") } else { format!("{stem}-{number}.ron") })
     })

@@ -168,6 +168,7 @@ impl App {
         self.stack.push(Box::new(GameScreen::default()));
         self.revision = None;
         self.cx.bring_phones();
+        self.act(self.cx.open_game.as_ref().map_or(Action::Stay, super::game::opening_sheet));
     }
 
     fn refresh(&mut self) {

@@ -88,14 +88,16 @@ impl Sight {
         let view = game.view(viewer);
         let (state, colours) = (play::state(&view), Colours::of(&view));
         let (own, others): (Vec<_>, Vec<_>) = view.sides().partition(|side| *viewer == Viewer::Player(side.id.clone()));
-        let mut commands = Vec::new();
+        // A campaign knows its forces by their names.
+        let (by_name, mut commands) = (view.map.is_some(), Vec::new());
         for side in own {
             let colour = colours.side(Some(&side.id));
             let heading = context! { colour, side => forces::piece(&view, side) };
             commands.push((None, html::render("phone/side.html", heading)?));
             for group in forces::groups(&view, Some(&side.id)) {
                 let pieces = group.head.iter().chain(&group.members).map(|piece| own_piece(game, viewer, &view, piece));
-                let values = context! { colour, has_head => group.head.is_some(), pieces => pieces.collect::<Value>() };
+                let values =
+                    context! { colour, by_name, has_head => group.head.is_some(), pieces => pieces.collect::<Value>() };
                 let first = group.head.or(group.members.first().copied()).map(|piece| piece.id.clone());
                 commands.push((first, html::render("phone/command.html", values)?));
             }
@@ -107,7 +109,7 @@ impl Sight {
             latest: Part::draw("latest", context! { steps => steps.collect::<Value>() })?,
             map: Part::draw("map", context! { map => map::drawing(&view) })?,
             tables: Part::draw("tables", context! { state => &state })?,
-            forces: Part::draw("forces", context! { rosters, scenery => forces::scenery(&view) })?,
+            forces: Part::draw("forces", context! { rosters, by_name, scenery => forces::scenery(&view) })?,
             about: Part::draw("about", context! { about => html::about(&view), columns })?,
             verbs: game.verbs(viewer).into_iter().map(|(spec, offer)| (spec.clone(), offer)).collect(),
             state: context! { standing => standings(&view), title => &view.about.title, ..state },

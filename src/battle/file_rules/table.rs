@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::{FileRules, Lookup, OwnerKind, Parties, TOTAL, authority, dialog};
 use crate::battle::HITS;
 use crate::engine::{
-    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Refusal, Spec, Story, Then, Value, Verb, args, text,
+    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Refusal, Spec, Then, Value, Verb, args, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
@@ -28,7 +28,6 @@ pub fn verb<R: FileRules>(key: char) -> Verb<R> {
     let spec = Spec::new("table", "Rolls on a look-up table, and records the result")
         .key(key)
         .by(Authority::Owner)
-        .story(Story::NamedAction)
         .count(TOTAL, "What the dice add up to, before modifiers")
         .count(HITS, "How many dice scored");
     Verb::with_dialog(spec, table, dialog::suggest).offered(dialog::offer)

@@ -56,7 +56,7 @@ pub fn verbs<R: Tabletop>() -> impl Iterator<Item = Verb<R>> {
         .story(Story::Effect);
     let leave_spec = Spec::new("leave", "Takes troops off the table whole, and as no loss").by(Authority::OwnerInGo);
     // A campaign has no table to leave.
-    let leave = R::HAS_SEATS.then(|| Verb::with_dialog(leave_spec.story(Story::Logged), leave, suggest_leave));
+    let leave = R::HAS_SEATS.then(|| Verb::with_dialog(leave_spec.story(Story::Effect), leave, suggest_leave));
     [
         Verb::with_dialog(lose_spec, lose, suggest_lose).offered(|_| Offer::Timely),
         Verb::with_dialog(add_spec, add, suggest_add),

@@ -18,9 +18,10 @@ use crate::engine::dice::KeyedAnswer;
 use crate::engine::position::EventOf;
 use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
-    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Entry, GamePiece, Id, Inspection,
-    KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, PlayerDice, Position, Referee, Refusal, Scenario, Seen,
-    Setting, Setup, Spec, Suggestion, Template, Tone, View, Viewer, World, from_record, text, to_record,
+    About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Dispatch, Entry, GamePiece, Id,
+    Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Phrase, PlayerDice, Position, Referee, Refusal,
+    Scenario, Seen, Setting, Setup, Spec, Suggestion, Template, Tone, View, Viewer, Wording, World, from_record, text,
+    to_record,
 };
 
 pub struct LiveGame<R: Referee> {
@@ -294,6 +295,15 @@ impl<R: Referee> Game for LiveGame<R> {
         Box::new(known.filter(|(_, logged)| !logged.line.is_empty()))
     }
 
+    fn latest_step_by(&self, player: &Id) -> usize {
+        let is_his = |step: &StepRecord| step.by.as_ref().is_some_and(|by| by.player.as_ref() == Some(player));
+        self.history.done().rposition(is_his).map_or(0, |place| place + 1)
+    }
+
+    fn wording(&self) -> (Wording, &'static [Phrase]) {
+        (R::WORDING, R::PHRASES)
+    }
+
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView> {
         self.knowing(viewer, |world| {
             let lines = Line::split(&step.line).unwrap_or_default();
@@ -359,6 +369,17 @@ impl<R: Referee> Game for LiveGame<R> {
 
     fn seek(&mut self, steps: usize) {
         self.history_mut().seek(steps);
+    }
+
+    fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>> {
+        self.seek(from);
+        let was = self.known_to(viewer);
+        self.seek(to);
+        self.knowing(viewer, |is| R::chronicle(&World::new(&self.setup, &was), is))
+    }
+
+    fn dispatch(&self, side: &Id) -> Option<Dispatch> {
+        self.knowing(&Viewer::Player(side.clone()), |known| R::dispatch(known, side))
     }
 
     fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool {

@@ -22,8 +22,8 @@ pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
 
 use super::{
-    ActionView, Allowance, Author, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param,
-    PlayerDice, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, words,
+    ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
+    Param, Phrase, PlayerDice, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, Wording, words,
 };
 
 words! {
@@ -84,7 +84,11 @@ pub trait Game {
 
     /// Those of the numbered steps that name or changed a piece.
     fn history_of<'a>(&'a self, viewer: &'a Viewer, piece: &'a Id) -> Box<dyn Iterator<Item = (usize, Logged)> + 'a>;
-    /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before it.
+    /// The number of a player's latest step in force, or 0.
+    fn latest_step_by(&self, player: &Id) -> usize;
+    /// The system's own wording, and the phrases that it shares with others.
+    fn wording(&self) -> (Wording, &'static [Phrase]);
+    /// What each line of a step does. Its pieces are those of the game as it now stands, so seek to just before or after it.
     fn actions(&self, viewer: &Viewer, step: &Logged) -> Vec<ActionView>;
 
     /// What a move would ask for first, or its log if it asks for nothing. It changes nothing.
@@ -120,6 +124,12 @@ pub trait Game {
     fn steps(&self) -> (usize, usize);
     /// Undoes or redoes, with no record, until this many steps are in force. For replays and reports.
     fn seek(&mut self, steps: usize);
+
+    /// For a campaign, what happened between two numbers of steps. It seeks to the second.
+    fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>>;
+
+    /// The system's own part of a message to a side.
+    fn dispatch(&self, side: &Id) -> Option<Dispatch>;
 
     /// For a campaign, whether a game of this scenario is that battle as it now stands.
     fn is_battle(&self, battle: &Id, fought: &Scenario) -> bool;

@@ -6,6 +6,7 @@ use super::controls::{Button, Controls, Group, Tap, Tokens};
 use crate::engine::text::capitalised;
 use crate::engine::{Authority, DueView, Line, Move, NotPlayed, Offer, Spec};
 use crate::host::dialog::Perspective;
+use crate::output::text::by_name;
 
 /// These have buttons of their own.
 const APART: [&str; 2] = ["next", "undo"];
@@ -49,7 +50,7 @@ pub fn menu(seen: &Perspective, verbs: &[(Spec, Offer)], name: &str, tokens: &mu
         detail: detail.to_owned(),
         ..tokens.button(capitalised(label), Tap::Open(line))
     };
-    let label = |due: &DueView| [&due.line.verb].into_iter().chain(&due.line.words).join(" ");
+    let label = |due: &DueView| by_name(view, &Line { keys: Vec::new(), ..due.line.clone() }).to_string();
     let due =
         dues.iter().map(|due| Button { is_main: true, ..open(&label(due), &due.why, due.line.clone()) }).collect_vec();
     let mut first = timely.iter().map(|it| open(&it.label, "", it.line.clone())).collect_vec();

@@ -11,23 +11,26 @@ mod reaction;
 mod sequence;
 mod shot_dialog;
 mod standing;
+mod story;
 mod tables;
 mod view;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::pieces::Arm;
+pub(super) use self::pieces::{Arm, Weight};
 use self::pieces::{Piece, Side, Unit};
 use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
     Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules,
-    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, World, field, is_default, words,
+    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World, field, is_default, words,
 };
 
 /// The file that holds every rule of ours.
 const STAND_INS: &str = "simon/stand_ins.ron";
+
+pub(super) const SURE_REACTIONS: &str = "sure-reactions";
 
 pub struct Simon;
 
@@ -38,6 +41,7 @@ words! { pub enum RuleSet { R1 = "r1", R2 = "r2" } }
 pub struct Settings {
     first: Option<Id>,
     rules: RuleSet,
+    sure_reactions: bool,
 }
 
 impl World<'_, Simon> {
@@ -51,6 +55,7 @@ impl Rules for Simon {
     const TITLE: &'static str = "Wally Simon's modern rules";
     const CREDIT: &'static str =
         "The rules are Wally Simon's, from PW Review, April 2000. The stand-ins are Galloper's.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = Settings;
@@ -69,6 +74,11 @@ impl Rules for Simon {
         vec![
             field!(Settings.first, "first", "The side that is active first").of(Kind::Piece(kind::SIDE)),
             field!(Settings.rules, "rules", "Which of the article's two sets; choose before adding units"),
+            field!(
+                Settings.sure_reactions,
+                SURE_REACTIONS,
+                "A reaction always gets through, as in the article; that it may go astray is our stand-in"
+            ),
         ]
     }
 

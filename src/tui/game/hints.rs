@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::campaign;
 use super::keys::{SKIP_DUE, can_add};
+use super::{campaign, messages};
 use crate::engine::{Offer, Spec};
 use crate::tui::{KeyHint, OpenGame};
 
@@ -28,6 +28,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         ],
     };
     hints.extend(campaign::battle_hint(open_game));
+    hints.extend(campaign::table_hints(open_game));
     hints.push(match view.due.first().map(|due| &due.line.verb) {
         Some(verb) => only_if(view.due.iter().all(|due| !due.lapses), key("t", verb, "do the first thing that is due")),
         None => key("t", "due", "do the first thing that is due").disabled(Some("nothing is due")).minor(),
@@ -59,6 +60,9 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         briefing,
     ]);
 
+    let by_message =
+        KeyHint::new(messages::KEY, "messages").explained("write the players' dispatches, or paste an answer");
+    hints.extend(messages::is_offered(open_game).then_some(by_message));
     hints.extend(verbs_that(|offer| matches!(offer, Offer::Disabled(_))));
     hints.extend(can_add(open_game).then(|| key("A", "add", "add a piece").minor()));
     let minor = [

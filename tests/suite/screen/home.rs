@@ -81,7 +81,7 @@ fn a_deleted_save_is_reported_and_the_game_goes_on_elsewhere() {
 #[test]
 fn a_campaigns_battle_goes_to_the_table_and_comes_back_once() {
     let mut screen = Driver::game("island");
-    screen.lines("next\nuprising dice=31").shows("B fight the battle").keys("B");
+    screen.lines("next\nuprising dice=31").shows("B fight the battle").keys("B<Esc>");
     let battle = screen.table().path().to_owned();
     screen.keys("B").shows("not over").keys("<Esc>").lines("finish winner=bol").shows("GAME OVER").keys("B");
     assert!(screen.table().path().ends_with("island.ron"));
