@@ -24,8 +24,10 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     if roster::is_roster(path) || (args.system.is_some() && path.extension().is_none_or(|it| it != "ron")) {
         return check_roster(home, &args);
     }
-    let game = ScenarioFile::find(home, &args.file)?.game(home, &Options::default())?;
-    super::say(&verdict(&args.file, game.as_ref(), ""))
+    let file = ScenarioFile::find(home, &args.file)?;
+    let header = file.header(home, &Options::default()).map_err(Error::from)?;
+    let warnings: String = header.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
+    super::say(&(warnings + &verdict(&args.file, file.open(header)?.as_ref(), "")))
 }
 
 fn check_save(file: &str) -> Result<()> {

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::engine::{Author, Effort, Move, limits};
+use crate::engine::{Author, Effort, Line, Move, limits};
 use crate::output::{json, text};
-use crate::store::Reader;
+use crate::store::{self, Home, Reader, ScenarioFile};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A save; or a rules file or a scenario, to name types of troops in place of units
     save: PathBuf,
     /// A command line, in quotes
     line: String,
@@ -28,15 +29,24 @@ pub struct SimulateArgs {
 }
 
 /// Works the chances out, or with `runs` samples them.
-pub fn run(args: Args, runs: Option<u32>) -> Result<()> {
+pub fn run(home: &Home, args: Args, runs: Option<u32>) -> Result<()> {
     anyhow::ensure!(
         runs.is_none_or(|runs| (1..=limits::AMOUNT).contains(&runs)),
         "--runs is from 1 to {}",
         limits::AMOUNT
     );
-    let reader = Reader::open(&args.save)?;
-    let (game, viewer) = (reader.game(), reader.game().viewer(&args.viewer)?);
-    let mv = Move::read(&Author::knowing(&viewer), &args.line)?;
+    let mut lines = Line::split(&args.line)?;
+    let name = args.save.to_string_lossy();
+    let is_scenario = !store::is_save(&args.save) && ScenarioFile::find(home, &name).is_ok();
+    let (reader, trial);
+    let game = if is_scenario {
+        trial = store::trial(home, &name, &mut lines)?;
+        trial.as_ref()
+    } else {
+        reader = Reader::open(&args.save)?;
+        reader.game()
+    };
+    let mv = Move::new(&Author::knowing(&game.viewer(&args.viewer)?), lines);
     let odds = match runs {
         Some(runs) => game.simulate(&mv, runs)?,
         None => game.odds(&mv, Effort::FULL)?,

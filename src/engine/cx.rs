@@ -347,6 +347,11 @@ impl<'a, R: Rules> Cx<'a, R> {
         result
     }
 
+    /// As [`Cx::with_audience`], for a caller that cannot pass a closure. It gives back the audience to restore.
+    pub fn speak_to(&mut self, audience: Option<Audience>) -> Option<Audience> {
+        std::mem::replace(&mut self.scope, audience)
+    }
+
     /// Makes the line itself a secret, though it names no hidden piece.
     pub fn keep_secret(&mut self, audience: &Audience) {
         if let Some(notes) = &mut self.notes {

@@ -17,7 +17,7 @@ pub fn sanitise(text: &str) -> String {
 }
 
 /// The letters of a word, without their case.
-pub(super) fn folded(word: &str) -> impl Iterator<Item = char> {
+pub fn folded(word: &str) -> impl Iterator<Item = char> {
     // Greek has two small sigmas and one capital.
     word.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
 }

@@ -27,6 +27,13 @@ pub struct Listing {
     pub is_own: bool,
 }
 
+impl Listing {
+    /// Whether it is one of the worked rules files that ship, or a scenario for one.
+    pub fn is_worked_example(&self) -> bool {
+        !self.is_own && self.kind != ListingKind::System && self.system == systems::OWN_RULES
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListingKind {
     Scenario,

@@ -10,6 +10,7 @@ mod reader;
 pub mod roster;
 mod scenario;
 mod session;
+mod trial;
 
 pub use campaign::{open_battle, return_result};
 pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
@@ -19,5 +20,6 @@ pub use home::{Home, SavedGame};
 pub use reader::{Reader, is_save, sample_game};
 pub use scenario::{Options, ScenarioFile};
 pub use session::Session;
+pub use trial::trial;
 
 pub use crate::systems::interruption_keys;

@@ -105,7 +105,11 @@ impl ScenarioFile {
 
     /// A game of it that is kept only in memory.
     pub fn game(&self, home: &Home, options: &Options) -> Result<Box<dyn Game>, Error> {
-        let header = self.header(home, options)?;
+        self.open(self.header(home, options)?)
+    }
+
+    /// The same, from a header that it has given.
+    pub fn open(&self, header: Header) -> Result<Box<dyn Game>, Error> {
         Ok(systems::open(header).map_err(|cause| Fault::new(&self.source.name, None, cause))?)
     }
 

@@ -59,7 +59,7 @@ pub fn check_roll<R: FileRules>(world: &World<R>, table: &Lookup, args: &TableAr
     if let Some(roller) = roller {
         R::check_time_to_roll(world, roller, table)?;
     }
-    if R::rolls(&world.turn_state().own).has(args.unit.as_ref(), id) {
+    if !table.again && R::rolls(&world.turn_state().own).has(args.unit.as_ref(), id) {
         let who = roller.map_or("somebody", |roller| roller.id.as_str());
         return refuse(format!("{who} has already rolled on `{id}`"));
     }

@@ -1,11 +1,18 @@
-//! A look-up table, as a file gives it.
+//! A table, as a file gives it: dice and rows to look up, or steps.
+
+use std::cell::OnceCell;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::formula::{Slot, Uses};
+use super::modifiers::TickBox;
 use super::rows::Rows;
-use super::wording::Selector;
-use super::{Condition, FileRules, OwnerKind, Span};
+use super::{FileRules, Formula, OwnerKind, Scores, Steps};
 use crate::engine::{DiceSum, Id, Refusal, World, text};
+
+/// The slot of `mods`. Those of the asks follow it, then the modifiers', and then those that `let` gives.
+pub(super) const MODS: Slot = 1;
 
 #[serde_with::apply(_ => #[serde(default)])]
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,44 +23,93 @@ pub struct Lookup {
     pub name: String,
     /// Where the players' book has it.
     pub section: String,
+    /// The key that opens its dialog.
+    pub key: Option<String>,
     #[serde(rename = "for")]
     pub owner_kind: OwnerKind,
     /// The phase in which it is offered first.
     pub phase: Option<Id>,
-    #[serde_with(skip_apply)]
-    pub dice: DiceSum,
-    /// The dice are thrown once for each point of this track,
-    pub per: Option<Condition>,
+    /// A player may roll on it more than once in a go.
+    pub again: bool,
+    /// Its target is on the roller's own side.
+    pub friendly: bool,
+    pub asks: Vec<Ask>,
+    /// Which weapons it is for.
+    pub with: Option<Formula>,
+    pub dice: Option<TableDice>,
+    /// The dice are thrown once for each point of this,
+    pub per: Option<Formula>,
     /// or for each so many points, rounded down.
-    pub every: Option<u32>,
+    pub every: Option<Formula>,
     /// The opponent's dice, whose total is taken off.
     pub against: Option<DiceSum>,
     /// What each die needs. Without it the dice are added up.
-    pub hits: Option<Span>,
+    pub hits: Option<Scores>,
     /// The best face always hits, and the worst always misses.
     pub naturals: bool,
     /// The table on which each hit becomes a die.
     pub hits_go_to: Option<Id>,
     pub modifiers: Vec<TickBox>,
     pub rows: Rows,
+    /// These run once, and `steps` or the rows once for each weapon.
+    pub before: Steps,
+    pub steps: Steps,
+    pub after: Steps,
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
+    pub(super) layout: OnceCell<Layout>,
 }
 
-/// A modifier that players tick, unless `when` or `per` lets the program see it for itself.
+/// A number that the player types.
 #[serde_with::apply(_ => #[serde(default)])]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct TickBox {
+pub struct Ask {
     #[serde_with(skip_apply)]
     pub id: Id,
-    pub name: String,
-    /// Added to the total, or to each die that needs a score.
-    pub add: i32,
-    /// Added to the number of dice.
-    pub dice: i32,
-    pub when: Option<Condition>,
-    pub per: Option<Condition>,
-    /// Only one of a group may be ticked.
-    pub group: Option<Id>,
+    pub text: String,
+    /// With this, he need not.
+    pub default: Option<Formula>,
+}
+
+/// What checking a table has learnt of it.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// The names that `let` gives.
+    pub names: Vec<(Id, Slot)>,
+    /// Those that each weapon has afresh.
+    pub each_weapon: Vec<(Id, Slot)>,
+    pub uses: Uses,
+}
+
+/// `2d6+1`, or `(FORMULA)d6`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct TableDice {
+    pub count: Option<Formula>,
+    pub sum: DiceSum,
+}
+
+impl TryFrom<String> for TableDice {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        let (count, sum) = text.split_at(text.rfind(')').filter(|_| text.starts_with('(')).map_or(0, |at| at + 1));
+        Ok(Self { count: (!count.is_empty()).then(|| Formula::quoted(count)), sum: sum.parse()? })
+    }
+}
+
+impl fmt::Display for TableDice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.count.iter().try_for_each(|count| count.fmt(f))?;
+        self.sum.fmt(f)
+    }
+}
+
+impl From<TableDice> for String {
+    fn from(dice: TableDice) -> Self {
+        dice.to_string()
+    }
 }
 
 impl Lookup {
@@ -68,41 +124,27 @@ impl Lookup {
 
     /// This table, and those to which its hits go in turn.
     pub(super) fn chain<'t>(&'t self, all: &'t [Self]) -> impl Iterator<Item = &'t Self> + Clone {
-        let following = |table: &&Self| all.iter().find(|next| Some(&next.id) == table.hits_go_to.as_ref());
+        let following = |table: &&Self| table.hits_go_to.as_ref().and_then(|id| all.iter().find(|it| it.id == *id));
         // One more than there are shows a circle.
         std::iter::successors(Some(self), following).take(all.len() + 1)
     }
 
-    pub(super) fn has_target(&self) -> bool {
-        let conditions = self.modifiers.iter().flat_map(|tick| [&tick.when, &tick.per]).chain([&self.per]).flatten();
-        self.rows.has_target() || conditions.map(|condition| condition.selector).any(|it| it == Selector::Target)
-    }
-}
-
-impl TickBox {
-    pub(super) fn title(&self) -> &str {
-        if self.name.is_empty() { self.id.as_str() } else { &self.name }
+    pub(super) fn layout(&self) -> &Layout {
+        self.layout.get_or_init(Layout::default)
     }
 
-    pub(super) fn is_automatic(&self) -> bool {
-        self.when.is_some() || self.per.is_some()
+    pub(super) fn first_modifier_slot(&self) -> Slot {
+        MODS + 1 + self.asks.len()
     }
 
-    /// "soft cover -1", "rapid fire +2 dice".
-    pub(super) fn describe(&self, times: u32) -> String {
-        let (add, dice) = (i64::from(self.add) * i64::from(times), i64::from(self.dice) * i64::from(times));
-        let add = if add == 0 { String::new() } else { format!(" {add:+}") };
-        let dice = match dice {
-            0 => String::new(),
-            -1 | 1 => format!(" {dice:+} die"),
-            _ => format!(" {dice:+} dice"),
-        };
-        format!("{}{add}{dice}", self.title())
+    /// Whether it counts the dice that show a face, besides those that hit.
+    pub(super) fn counts_naturals(&self) -> bool {
+        self.hits.is_some() && self.rows.iter().any(|row| row.natural)
     }
 }
 
 impl<'a, R: FileRules> World<'a, R> {
-    pub(super) fn lookup(&self, id: &Id) -> Result<&'a Lookup, Refusal> {
+    pub fn lookup(&self, id: &Id) -> Result<&'a Lookup, Refusal> {
         let all = R::lookups(self.tables());
         let unknown = || Refusal::new(text::unknown("table", id.as_str(), all.iter().map(|table| table.id.as_str())));
         all.iter().find(|table| table.id == *id).ok_or_else(unknown)

@@ -1,28 +1,38 @@
-//! Rules that players write down themselves: look-up tables, what their results do, and hands of cards.
+//! Rules that players write down themselves: tables, formulas, steps, weapons and hands of cards.
 
 mod authority;
+mod changes;
 mod check;
+mod check_tables;
 mod dialog;
-mod effect;
+mod flow;
+mod formula;
 mod hands;
 mod lookup;
+mod modifiers;
 mod reading;
+mod resolution;
 mod rows;
+mod scene;
 mod span;
+mod steps;
 mod table;
-mod wording;
+mod weapons;
 
 use serde::{Deserialize, Serialize};
 
 pub use authority::Rolls;
-pub use check::{Checker, Names, PhraseContext};
-pub use dialog::panel as tables_panel;
-pub use effect::Parties;
+pub use check::{Checker, Findings};
+pub use dialog::{panel as tables_panel, shortcuts};
+pub use flow::{Flow, Gauge};
+pub use formula::{Feature, Formula, Names, PhraseContext, fixed, fixed_or_none};
 pub use hands::Hands;
 pub use lookup::Lookup;
-pub use span::Span;
+pub use scene::Scene;
+pub use span::{Scores, Span};
+pub use steps::Steps;
 pub use table::verb as table_verb;
-pub use wording::{Condition, Effect};
+pub use weapons::{Carried, Weapon};
 
 use super::{MarkerSpec, Tabletop};
 use crate::engine::{Audience, Cx, GamePiece, Id, NotPlayed, ParamName, Refusal, World};
@@ -37,17 +47,16 @@ pub const TOTAL: ParamName = ParamName::new("total");
 pub trait FileRules: Tabletop {
     fn lookups(tables: &Self::Tables) -> &[Lookup];
 
-    /// Who keeps this track; `None` if it is not one.
-    fn owner_kind(tables: &Self::Tables, track: &Id) -> Option<OwnerKind>;
+    fn weapons(tables: &Self::Tables) -> &[Weapon];
 
     fn marker(tables: &Self::Tables, name: &Id) -> Option<MarkerSpec> {
         Self::markers(tables).into_iter().find(|spec| name.is(&spec.name))
     }
 
-    fn level(world: &World<Self>, piece: &Self::Piece, track: &Id) -> u32;
+    fn level(world: &World<Self>, piece: &Self::Piece, track: &Id) -> i64;
 
     /// Moves a track as near to `level` as its limits allow, and says so.
-    fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: u32) -> Result<(), Refusal>;
+    fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: i64) -> Result<(), Refusal>;
 
     /// Carries out whatever follows from the tracks that have moved.
     fn follow_up(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
@@ -59,6 +68,36 @@ pub trait FileRules: Tabletop {
 
     fn type_of(_piece: &Self::Piece) -> Option<&Id> {
         None
+    }
+
+    fn tags(_piece: &Self::Piece) -> &[Id] {
+        &[]
+    }
+
+    fn carried(piece: &Self::Piece) -> &[Carried];
+
+    /// Carries out an effect on the turn. A file may have only those that [`Names::features`] allows, as with the rest.
+    fn steer(_cx: &mut Cx<Self>, _flow: &Flow, _piece: &Id) -> Result<(), NotPlayed> {
+        Ok(())
+    }
+
+    /// `face` asks for only those dice of a pool that show it.
+    fn gauge(_world: &World<Self>, _gauge: &Gauge, _side: Option<&Self::Piece>, _face: Option<i64>) -> i64 {
+        0
+    }
+
+    /// Whether an effect has ended its go.
+    fn has_stopped(_world: &World<Self>, _piece: &Self::Piece) -> bool {
+        false
+    }
+
+    /// How many cards of each value, from 1 up, the pack of a piece's side has left. It is never empty.
+    fn pack(_cx: &mut Cx<Self>, _piece: &Id) -> Result<Vec<u32>, Refusal> {
+        Err(Refusal::new("these rules have no pack"))
+    }
+
+    fn take_card(_cx: &mut Cx<Self>, _piece: &Id, _value: u32) -> Result<(), Refusal> {
+        Ok(())
     }
 
     fn rolls(own: &Self::Own) -> &Rolls;

@@ -1,48 +1,53 @@
-//! One roll on one table: its dice and modifiers, and the row that it gives.
+//! One roll on a table of rows: its dice and modifiers, and the row that it gives.
 
 use std::fmt;
 
 use itertools::Itertools;
 
-use super::lookup::TickBox;
+use super::lookup::TableDice;
+use super::modifiers::Applied;
 use super::rows::ResultRow;
-use super::{FileRules, Lookup, Parties, Span, TOTAL};
+use super::table::NATURAL;
+use super::{FileRules, Lookup, Scene, Span, TOTAL};
 use crate::battle::HITS;
-use crate::engine::{Cx, Dice, DiceRow, DiceSum, Id, NotPlayed, Refusal, Roll, Tone, World};
+use crate::engine::{Band, Cx, Dice, DiceRow, DiceSum, Id, NotPlayed, Refusal, Roll, Tone, World};
 
 /// The widest total for which the raw scores of each row are listed before the roll.
 const MOST_LISTED: i64 = 1000;
 
 pub struct Reading<'t> {
     table: &'t Lookup,
-    /// Each modifier that applies, and how many times.
-    applied: Vec<(&'t TickBox, u32)>,
+    sum: &'t DiceSum,
+    applied: Vec<Applied<'t>>,
     /// A modifier that the table does not list.
     extra: i64,
     /// The number of dice, before modifiers.
-    count: u32,
+    count: i64,
+    hits: Option<Span>,
+    /// The rows whose scores are formulas, and what those come to.
+    worked: Vec<(Span, &'t ResultRow)>,
 }
 
 impl<'t> Reading<'t> {
     /// `count` is a number of dice to use instead of the table's own.
     pub fn new<R: FileRules>(
         world: &World<R>,
-        table: &'t Lookup,
-        parties: &Parties,
-        ticked: &[&Id],
+        (table, dice): (&'t Lookup, &'t TableDice),
+        scene: &Scene,
+        applied: Vec<Applied<'t>>,
         count: Option<u32>,
-    ) -> Self {
-        let times = |tick: &TickBox| {
-            let seen = tick.when.as_ref().map_or(tick.per.is_some(), |condition| world.measure(condition, parties) > 0);
-            let times = tick.per.as_ref().map_or(1, |condition| world.measure(condition, parties));
-            if seen || ticked.contains(&&tick.id) { times } else { 0 }
+    ) -> Result<Self, Refusal> {
+        let or_one = |formula: &Option<_>| formula.as_ref().map_or(Ok(1), |it| world.value(it, scene));
+        let count = match count {
+            Some(count) => count.into(),
+            None => {
+                let points = or_one(&table.per)?.max(0).saturating_mul(or_one(&dice.count)?);
+                points.saturating_mul(dice.sum.first().throws().into()) / or_one(&table.every)?.max(1)
+            }
         };
-        let applied = table.modifiers.iter().map(|tick| (tick, times(tick))).filter(|(_, times)| *times > 0);
-        let count = count.unwrap_or_else(|| {
-            let points = table.per.as_ref().map_or(1, |condition| world.measure(condition, parties));
-            points.saturating_mul(table.dice.first().throws()) / table.every.unwrap_or(1).max(1)
-        });
-        Self { table, applied: applied.collect(), extra: 0, count }
+        let hits = table.hits.as_ref().map(|hits| world.span(hits, scene)).transpose()?;
+        let worked = table.rows.worked().map(|row| world.span(&row.roll, scene).map(|it| (it, row))).try_collect()?;
+        Ok(Self { table, sum: &dice.sum, applied, extra: 0, count, hits, worked })
     }
 
     pub fn with_extra(self, extra: i64) -> Self {
@@ -50,26 +55,35 @@ impl<'t> Reading<'t> {
     }
 
     pub fn without_extra_dice(mut self) -> Self {
-        self.applied.retain(|(tick, _)| tick.dice <= 0);
+        self.applied.retain(|applied| applied.dice <= 0);
         self
     }
 
-    fn sum(&self, part: fn(&TickBox) -> i32) -> i64 {
-        self.applied.iter().map(|(tick, times)| i64::from(part(tick)) * i64::from(*times)).fold(0, i64::saturating_add)
-    }
-
     fn modifier(&self) -> i64 {
-        self.sum(|tick| tick.add).saturating_add(self.extra).saturating_add(self.table.dice.constant)
+        self.applied.iter().map(|it| it.add).fold(self.extra + self.sum.constant, i64::saturating_add)
     }
 
     /// The dice to pick up.
     fn dice(&self) -> DiceSum {
-        let count = self.sum(|tick| tick.dice).saturating_add(self.count.into()).max(0);
-        self.table.dice.clone().with_count(u32::try_from(count).unwrap_or(u32::MAX))
+        let count = self.applied.iter().map(|it| it.dice).fold(self.count, i64::saturating_add).max(0);
+        self.sum.clone().with_count(u32::try_from(count).unwrap_or(u32::MAX))
     }
 
-    /// These dice, with the raw score that each needs.
-    fn needing(&self, dice: Dice, hits: Span) -> Dice {
+    /// Natural rows come first, and then those with formulas. A score beyond either end reads as that end.
+    fn row(&self, natural: Option<i64>, score: i64) -> Option<&'t ResultRow> {
+        let worked = |is_natural: bool| self.worked.iter().filter(move |(_, row)| row.natural == is_natural);
+        let by_formula = |is_natural, score| Some(worked(is_natural).find(|(span, _)| span.contains(score))?.1);
+        let nearest =
+            || Some(worked(false).min_by_key(|(it, _)| it.low.abs_diff(score).min(it.high.abs_diff(score)))?.1);
+        natural
+            .and_then(|natural| self.table.rows.natural_row(natural).or_else(|| by_formula(true, natural)))
+            .or_else(|| by_formula(false, score))
+            .or_else(|| self.table.rows.modified_row(score))
+            .or_else(nearest)
+    }
+
+    /// The raw scores that each of these dice needs.
+    fn needed(&self, dice: Dice, hits: Span) -> (i32, i32) {
         let Span { low: worst, high: best } = totals(&dice.die.one().into());
         let raw = |needed: i64| needed.saturating_sub(self.modifier());
         let (low, high) = match (hits.low <= worst, hits.high >= best) {
@@ -79,16 +93,14 @@ impl<'t> Reading<'t> {
             (_, true) => (raw(hits.low), best),
             (false, false) => (raw(hits.low), raw(hits.high)),
         };
-        let face = |score: i64| i32::try_from(score.clamp(0, best + 1)).unwrap_or_default();
-        dice.between(face(low), face(high))
+        Span::new(low, high).faces()
     }
 
     /// "2-4 Routs; 5-12 Stands", in the scores that the dice themselves must show.
     fn raw_scores(&self, dice: &DiceSum) -> String {
         let (low, high) = dice.range();
-        let text = |natural: &i64| {
-            self.table.rows.read(*natural, natural.saturating_add(self.modifier())).map(|row| &row.text)
-        };
+        let text =
+            |natural: &i64| self.row(Some(*natural), natural.saturating_add(self.modifier())).map(|row| &row.text);
         let runs = (low..=high).filter(|natural| dice.can_show(*natural)).chunk_by(text);
         let runs = runs.into_iter().filter_map(|(text, run)| {
             let (low, high) = run.minmax().into_option()?;
@@ -105,17 +117,15 @@ impl<'t> Reading<'t> {
         opponent: &Id,
     ) -> Result<(i64, Option<&'t ResultRow>), NotPlayed> {
         let (table, dice) = (self.table, self.dice());
-        let roll = Roll::new(&table.section, table.title());
-        if let Some((hits, dice)) = table.hits.zip(dice.alike()) {
-            let roll = roll.row(DiceRow::new(who, self.needing(dice, hits)).why(self)).counted_as(HITS);
-            let hits = cx.roll(&roll)?.iter().sum::<u32>().into();
-            return Ok((hits, table.rows.read(hits, hits)));
+        if let Some((hits, dice)) = self.hits.zip(dice.alike()) {
+            return self.count_hits(cx, who, dice, hits);
         }
         cx.say_with(Tone::Reminder, &table.section, |_| {
             let is_listed = table.against.is_none() && dice.range().1 - dice.range().0 < MOST_LISTED;
             is_listed.then(|| format!("On the dice: {}.", self.raw_scores(&dice)))
         });
-        let natural = total(cx, roll.rows(dice.rows(who).map(|row| row.why(self))), &dice)?;
+        let roll = Roll::new(&table.section, table.title()).rows(dice.rows(who).map(|row| row.why(self)));
+        let natural = total(cx, roll, &dice)?;
         let opposed = match &table.against {
             Some(dice) => {
                 total(cx, Roll::new(&table.section, "against").rows(dice.rows(opponent)), dice)? + dice.constant
@@ -123,7 +133,44 @@ impl<'t> Reading<'t> {
             None => 0,
         };
         let score = natural.saturating_add(self.modifier()).saturating_sub(opposed);
-        Ok((score, table.rows.read(natural, score)))
+        Ok((score, self.row(Some(natural), score)))
+    }
+
+    /// The first natural row that any die shows is read in place of the row for the hits.
+    fn count_hits<R: FileRules>(
+        &self,
+        cx: &mut Cx<R>,
+        who: &Id,
+        dice: Dice,
+        hits: Span,
+    ) -> Result<(i64, Option<&'t ResultRow>), NotPlayed> {
+        let (table, (low, high)) = (self.table, self.needed(dice, hits));
+        let fixed = table.rows.iter().filter_map(|row| Some((row.roll.fixed()?, row)));
+        let naturals = || fixed.clone().chain(self.worked.iter().copied()).filter(|(_, row)| row.natural);
+        if !table.counts_naturals() || (!cx.given(HITS).is_empty() && cx.given(NATURAL).is_empty()) {
+            let roll =
+                Roll::new(&table.section, table.title()).row(DiceRow::new(who, dice.between(low, high)).why(self));
+            let hits = cx.roll(&roll.counted_as(HITS))?.iter().sum::<u32>().into();
+            if table.counts_naturals() {
+                let faces = naturals().map(|(span, _)| span).format(" or ");
+                cx.caution(
+                    &table.section,
+                    format_args!("No `natural=` was given, so no die is taken to show {faces}."),
+                );
+            }
+            return Ok((hits, self.row(None, hits)));
+        }
+        let others = naturals().map(|(span, row)| {
+            let (low, high) = span.faces();
+            Band { name: &row.text, key: Some(NATURAL), low, high }
+        });
+        let bands = [Band { name: "hits", key: Some(HITS), low, high }].into_iter().chain(others).collect_vec();
+        let why = || Some(self.to_string()).filter(|why| !why.is_empty()).map(|why| format!("Modifiers: {why}."));
+        cx.say_with(Tone::Reminder, &table.section, |_| why());
+        let counts = cx.count_faces(&table.section, table.title(), who, dice, &bands)?;
+        let hits = counts.first().copied().unwrap_or(0).into();
+        let shown = naturals().zip(counts.iter().skip(1)).find(|(_, count)| **count > 0).map(|((_, row), _)| row);
+        Ok((hits, shown.or_else(|| self.row(None, hits))))
     }
 }
 
@@ -145,8 +192,8 @@ pub fn totals(dice: &DiceSum) -> Span {
 /// The modifiers, for the log and the dialog.
 impl fmt::Display for Reading<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let extra = self.extra + self.table.dice.constant;
+        let extra = self.extra + self.sum.constant;
         let extra = (extra != 0).then(|| format!("other {extra:+}"));
-        self.applied.iter().map(|(tick, times)| tick.describe(*times)).chain(extra).format(", ").fmt(f)
+        self.applied.iter().map(Applied::to_string).chain(extra).format(", ").fmt(f)
     }
 }

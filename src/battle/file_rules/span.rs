@@ -1,10 +1,12 @@
 //! A run of scores, as a rule book prints it: `7`, `"2-4"`, `"10+"` or `"3 or less"`.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::formula::Band;
 use crate::engine::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +24,12 @@ impl Span {
 
     pub fn contains(self, score: i64) -> bool {
         (self.low..=self.high).contains(&score)
+    }
+
+    /// Its ends, as dice take them.
+    pub(super) fn faces(self) -> (i32, i32) {
+        let face = |score: i64| score.clamp(0, i32::MAX.into()) as i32;
+        (face(self.low), face(self.high))
     }
 
     /// The scores that are in both, if any.
@@ -47,8 +55,7 @@ impl FromStr for Span {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let plain: String = text.to_lowercase().replace(['–', '—', '−'], "-").split_whitespace().collect();
-        match read(&plain) {
+        match read(&plain(text)) {
             Some(Self { low, high }) if low > high => {
                 Err(format!("`{text}` runs backwards: write \"{}\"", Self::new(high, low)))
             }
@@ -58,7 +65,11 @@ impl FromStr for Span {
     }
 }
 
-/// `plain` is in lower case, with no spaces.
+/// In lower case, with no spaces and one kind of dash.
+fn plain(text: &str) -> String {
+    text.to_lowercase().replace(['–', '—', '−'], "-").split_whitespace().collect()
+}
+
 fn read(plain: &str) -> Option<Span> {
     // An end that `>` or `<` has moved must be within the limit too, or a save could not be read back.
     let end = |digits: &str, shift: i64| {
@@ -83,37 +94,78 @@ fn read(plain: &str) -> Option<Span> {
     joints.find_map(|(at, joint)| Some(Span::new(end(plain.get(..at)?, 0)?, end(plain.get(at + joint.len()..)?, 0)?)))
 }
 
-impl Serialize for Span {
+/// A run of scores, or one whose ends are formulas, such as `"nerve or less"`.
+#[derive(Clone, Debug)]
+pub enum Scores {
+    Fixed(Span),
+    /// Checking the file reads its text.
+    Worked(String, OnceCell<Band>),
+}
+
+impl Scores {
+    pub fn fixed(&self) -> Option<Span> {
+        if let Self::Fixed(span) = self { Some(*span) } else { None }
+    }
+}
+
+impl fmt::Display for Scores {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fixed(span) => span.fmt(f),
+            Self::Worked(text, _) => text.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Scores {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
 /// A single score needs no quotation marks.
-impl<'de> Deserialize<'de> for Span {
+impl<'de> Deserialize<'de> for Scores {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SpanVisitor)
+        let text = deserializer.deserialize_any(ScoreVisitor)?;
+        let has_formula = text.contains(|c: char| c.is_alphabetic() || c == '(') && read(&plain(&text)).is_none();
+        if has_formula {
+            Ok(Self::Worked(text, OnceCell::new()))
+        } else {
+            text.parse().map(Self::Fixed).map_err(de::Error::custom)
+        }
     }
 }
 
-struct SpanVisitor;
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
 
-impl de::Visitor<'_> for SpanVisitor {
-    type Value = Span;
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ScoreVisitor)?.parse().map_err(de::Error::custom)
+    }
+}
+
+struct ScoreVisitor;
+
+impl de::Visitor<'_> for ScoreVisitor {
+    type Value = String;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a score such as 7, \"2-4\" or \"10+\"")
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Span, E> {
-        text.parse().map_err(E::custom)
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<String, E> {
+        Ok(text.to_owned())
     }
 
-    fn visit_i64<E: de::Error>(self, score: i64) -> Result<Span, E> {
-        self.visit_str(&score.to_string())
+    fn visit_i64<E: de::Error>(self, score: i64) -> Result<String, E> {
+        Ok(score.to_string())
     }
 
-    fn visit_u64<E: de::Error>(self, score: u64) -> Result<Span, E> {
-        self.visit_str(&score.to_string())
+    fn visit_u64<E: de::Error>(self, score: u64) -> Result<String, E> {
+        Ok(score.to_string())
     }
 }

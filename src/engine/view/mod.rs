@@ -54,6 +54,9 @@ pub struct View {
     pub last: Option<Logged>,
 }
 
+/// The letters that the screen keeps for itself in every game, and that no [`Shortcut`] can have.
+pub const SCREEN_KEYS: &str = "ABERSUblnqtuv";
+
 /// A key that opens a dialog with the start of its line filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shortcut {

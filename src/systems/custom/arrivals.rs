@@ -6,7 +6,7 @@ use super::Custom;
 use super::file::RulesFile;
 use super::pieces::Piece;
 use super::tracks::level;
-use crate::engine::{Cx, NotPlayed, World};
+use crate::engine::{Audience, Cx, NotPlayed, World};
 
 /// When a piece will arrive, by itself or with its command; 0 if it is there.
 pub fn awaited(world: &World<Custom>, piece: &Piece) -> u32 {
@@ -24,10 +24,10 @@ pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     let rules = cx.tables();
     let track = rules.tracks.iter().find(|track| track.arrivals);
     let clock = |piece: &Piece| match (track, piece.side.as_ref().and_then(|side| cx.piece(side))) {
-        (Some(track), Some(side)) => level(rules, side, &track.id),
-        _ => cx.turn_state().turn,
+        (Some(track), Some(side)) => level(side, &track.id),
+        _ => cx.turn_state().turn.into(),
     };
-    let is_due = |piece: &&Piece| piece.sheet().arrives > 0 && piece.sheet().arrives <= clock(piece);
+    let is_due = |piece: &&Piece| piece.sheet().arrives > 0 && i64::from(piece.sheet().arrives) <= clock(piece);
     // While no clock has moved, only a piece that this step has edited can have fallen due.
     let touched = || cx.touched().filter_map(|id| cx.piece(id));
     let has_clock_moved = match track {
@@ -39,7 +39,11 @@ pub fn bring_on(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     }
     for piece in cx.pieces().filter(is_due).cloned().collect_vec() {
         cx.piece_mut(&piece.id)?.sheet_mut()?.arrives = 0;
-        cx.instruct("", format_args!("{} arrives: bring it on to the table.", piece.title()));
+        let (to, called) = match piece.alias() {
+            Some(alias) => (Audience::All, alias.as_str()),
+            None => (cx.audience_of(&piece.id), piece.title()),
+        };
+        cx.with_audience(to, |cx| cx.instruct("", format_args!("{called} arrives: bring it on to the table.")));
     }
     Ok(())
 }

@@ -4,10 +4,12 @@ use itertools::Itertools;
 
 use super::file::{CardRule, Counted};
 use super::pieces::Piece;
-use super::{Custom, activation};
-use crate::battle::file_rules::{FileRules, OwnerKind};
+use super::{Custom, activation, blinds};
+use crate::battle::file_rules::{FileRules, OwnerKind, Scene};
 use crate::battle::{CARD, Card, TurnState};
 use crate::engine::{GamePiece, Id, World, limits};
+
+pub const MOST_COPIES: i64 = 100;
 
 /// A card of this game, with the rule that made it.
 pub struct Printed<'r> {
@@ -27,7 +29,7 @@ pub fn deck<'r>(world: &World<'r, Custom>) -> Vec<Printed<'r>> {
 
 fn print<'r>(world: &World<Custom>, rule: &'r CardRule, piece: Option<&Piece>) -> Printed<'r> {
     let card = match piece {
-        None => Card { copies: rule.copies, ..Card::new(rule.id.clone(), title(rule), None) },
+        None => Card { copies: copies(world, rule, None), ..Card::new(rule.id.clone(), title(rule), None) },
         Some(side @ Piece::Side(_)) => side_card(world, rule, side),
         Some(piece) => own_card(world, rule, piece),
     };
@@ -38,15 +40,30 @@ fn title(rule: &CardRule) -> &str {
     if rule.name.is_empty() { rule.id.as_str() } else { &rule.name }
 }
 
+/// A formula that cannot be worked out gives none.
+fn copies(world: &World<Custom>, rule: &CardRule, piece: Option<&Piece>) -> u32 {
+    let scene = || piece.map_or_else(|| Scene::of(world.sides()), |piece| Scene::of([&piece.id]));
+    let copies = rule.copies.constant().or_else(|| world.value(&rule.copies, &scene()).ok());
+    copies.unwrap_or(0).clamp(0, MOST_COPIES) as u32
+}
+
 fn side_card(world: &World<Custom>, rule: &CardRule, side: &Piece) -> Card {
     let sets = rule.one_per.map_or(1, |owner_kind| {
         // The die of a piece that has acted is out of the bag, even if the piece has fallen since.
-        let pieces = world.pieces().filter(|piece| piece.is_of(&side.id) && piece.kind() == owner_kind.kind());
-        pieces.filter(|piece| Custom::is_present(world, piece) || activation::has_acted(world, piece)).count()
+        let has_fallen = |piece: &&Piece| {
+            piece.kind() == owner_kind.kind() && !piece.is_active() && world.has_acted(piece) && !world.is_hidden(piece)
+        };
+        let pieces = activation::actors(world, owner_kind).chain(world.pieces().filter(has_fallen));
+        pieces.filter(|piece| piece.is_of(&side.id) && !world.turn_state().own.out.contains(&piece.id)).count()
     });
-    let copies = (rule.copies as usize).saturating_mul(sets).min(limits::PIECES) as u32;
+    let copies = (copies(world, rule, Some(side)) as usize).saturating_mul(sets).min(limits::PIECES) as u32;
     let title = format!("{}: {}", side.title(), title(rule));
-    Card { copies, ..Card::new(side.id.suffixed(rule.id.as_str()), title, Some(&side.id)) }
+    let card = Card { copies, ..Card::new(side.id.suffixed(rule.id.as_str()), title, Some(&side.id)) };
+    if !rule.blinds {
+        return card;
+    }
+    let blinds = blinds::on_table(world).into_iter().filter(|blind| blind.is_of(&side.id));
+    card.activating(blinds.map(|blind| blind.id.clone()).collect())
 }
 
 fn own_card(world: &World<Custom>, rule: &CardRule, piece: &Piece) -> Card {
@@ -58,14 +75,14 @@ fn own_card(world: &World<Custom>, rule: &CardRule, piece: &Piece) -> Card {
         (piece.id.suffixed(rule.id.as_str()), format!("{}: {}", piece.title(), title(rule)))
     };
     let activates = activated(world, rule, piece);
-    Card { copies: rule.copies, activates, ..Card::new(id, title, piece.side.as_ref()) }
+    Card { copies: copies(world, rule, Some(piece)), activates, ..Card::new(id, title, piece.side.as_ref()) }
 }
 
 /// Whose go a piece's own card starts. A leader who picks nobody takes his whole command with him.
 pub fn activated(world: &World<Custom>, rule: &CardRule, piece: &Piece) -> Vec<Id> {
     let mut pieces = vec![piece.id.clone()];
     let command = piece.parent.as_ref().and_then(|id| world.piece(id)).filter(|command| command.is_active());
-    if let Some(command) = command.filter(|_| rule.owner_kind == OwnerKind::Leader && rule.picks == 0) {
+    if let Some(command) = command.filter(|_| rule.owner_kind == OwnerKind::Leader && !rule.gives_picks()) {
         pieces.push(command.id.clone());
     }
     pieces
@@ -81,7 +98,7 @@ fn as_it_stands(world: &World<Custom>, rule: &CardRule, mut card: Card) -> Card 
     if is_spent {
         card.copies = 0;
     }
-    card.live = !is_spent;
+    card.live &= !is_spent;
     card.stops = fires && world.tables().deck().is_some_and(|deck| deck.stop.as_ref() == Some(&rule.id));
     if !fires || rule.hand {
         card.activates.clear();
@@ -120,8 +137,16 @@ pub fn may_have_changed(world: &World<Custom>) -> bool {
         let TurnState { turn, phase, card, deck, own, .. } = world.turn_state();
         (*turn, phase.clone(), card.clone(), deck.undealt.len(), deck.drawn.len(), own.picks.clone(), own.hands.clone())
     };
-    let standing =
-        |piece: &Piece| (piece.status, piece.acted, piece.sheet().arrives, piece.side.clone(), piece.parent.clone());
+    let standing = |piece: &Piece| {
+        (
+            piece.status,
+            piece.sight.clone(),
+            piece.acted,
+            piece.sheet().arrives,
+            piece.side.clone(),
+            piece.parent.clone(),
+        )
+    };
     turn(world) != turn(&before)
         || world.touched().any(|id| world.piece(id).map(standing) != before.piece(id).map(standing))
 }

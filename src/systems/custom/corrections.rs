@@ -9,6 +9,10 @@ use crate::engine::{Cx, Id, NotPlayed, Refusal};
 pub fn returning(cx: &mut Cx<Custom>, id: &Id) -> Result<(), NotPlayed> {
     let Some(printed) = cards::find(cx, id) else { return Ok(()) };
     let Printed { card, rule, .. } = &printed;
+    let dealt = &mut cx.turn_state_mut().own.dealt;
+    if let Some(place) = dealt.iter().rposition(|dealt| *dealt == rule.id) {
+        dealt.remove(place);
+    }
     if uncount_appearance(cx, &printed) && rule.hand {
         cx.turn_state_mut().own.hands.give_back(id);
     }
@@ -38,7 +42,7 @@ fn uncount_appearance(cx: &mut Cx<Custom>, printed: &Printed) -> bool {
 
 /// Those who were picked on the card that is up have their go to come, as those whom it activates have.
 fn take_back_picks(cx: &mut Cx<Custom>, printed: &Printed) -> Result<(), NotPlayed> {
-    if printed.rule.picks > 0 {
+    if printed.rule.gives_picks() {
         let picked = cx.turn_state().active.clone();
         cx.edit_each(|piece| picked.contains(&piece.id), |piece| piece.acted = false)?;
     }
@@ -52,6 +56,7 @@ pub fn go_taken_back(cx: &mut Cx<Custom>, id: &Id) -> Result<(), NotPlayed> {
     let freed = cx.members(id).map(|member| member.id.clone()).chain([id.clone()]).collect_vec();
     let turn_state = cx.turn_state_mut();
     turn_state.active.retain(|active| !freed.contains(active));
+    turn_state.own.stopped.retain(|stopped| !freed.contains(stopped));
     turn_state.own.ordered.retain(|ordered| !freed.contains(ordered));
     freed.iter().for_each(|piece| turn_state.own.rolls.forget(piece));
     // A command that has had its go says so for all its members, so now each of the others must say it for itself.

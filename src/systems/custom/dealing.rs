@@ -4,26 +4,30 @@ use itertools::Itertools;
 
 use super::cards::{self, Printed};
 use super::file::{Counted, Cue};
-use super::{Custom, activation, reminders, thresholds, turn};
-use crate::battle::file_rules::{OwnerKind, Parties};
-use crate::battle::{CARD, Card, Due};
+use super::{Custom, activation, calling, reminders, thresholds, turn};
+use crate::battle::file_rules::{OwnerKind, Scene};
+use crate::battle::{CARD, Card};
 use crate::engine::{
     Arg, Authority, Cx, Id, NotPlayed, Offer, Outcome, Pick, Referee, Refusal, Spec, Suggestion, Then, Verb, World,
-    args,
+    args, limits,
 };
 
 pub fn on_dealt(cx: &mut Cx<Custom>, card: &Card) -> Result<(), NotPlayed> {
     let Some(printed) = cards::find(cx, &card.id) else { return Ok(()) };
-    if !count_appearance(cx, &printed) {
-        return Ok(());
+    cx.turn_state_mut().own.dealt.push(printed.rule.id.clone());
+    let fires = count_appearance(cx, &printed);
+    if fires && printed.rule.hand {
+        cx.turn_state_mut().own.hands.take(&card.id);
+        let holder = card.side.as_ref().map(|side| cx.title_of(side)).unwrap_or_default();
+        cx.instruct("", format_args!("It goes to the hand of {holder}, until `play {}`.", card.id));
     }
-    if !printed.rule.hand {
-        return take_effect(cx, &printed);
-    }
-    cx.turn_state_mut().own.hands.take(&card.id);
-    let holder = card.side.as_ref().map(|side| cx.title_of(side)).unwrap_or_default();
-    cx.instruct("", format_args!("It goes to the hand of {holder}, until `play {}`.", card.id));
-    Ok(())
+    reminders::give(cx, &Cue::Dealt(printed.rule.id.clone()), &concerned(cx, &printed))?;
+    if fires && !printed.rule.hand { take_effect(cx, &printed) } else { Ok(()) }
+}
+
+/// A card's piece or, for an event, every side.
+fn concerned(world: &World<Custom>, printed: &Printed) -> Vec<Id> {
+    printed.piece.clone().map_or_else(|| world.sides().cloned().collect(), |piece| vec![piece])
 }
 
 /// Counts an appearance, and says whether it is one on which the card fires.
@@ -49,22 +53,19 @@ pub fn begin_turn(cx: &mut Cx<Custom>) {
 }
 
 fn take_effect(cx: &mut Cx<Custom>, printed: &Printed) -> Result<(), NotPlayed> {
-    let Printed { card, rule, piece } = printed;
+    let Printed { card, rule, .. } = printed;
     if !rule.text.is_empty() {
         cx.remind("", &rule.text);
     }
-    let parties = if piece.is_some() { Parties::of(piece) } else { Parties::of(cx.sides()) };
-    cx.carry_out(&rule.then, &parties, &card.title)?;
-    reminders::give(cx, &Cue::Card(rule.id.clone()), &parties.own)?;
+    let own = concerned(cx, printed);
+    cx.carry_out(&rule.then, Scene::of(&own), &card.title)?;
+    reminders::give(cx, &Cue::Card(rule.id.clone()), &own)?;
     if !rule.then.is_empty() {
         thresholds::follow_up(cx)?;
     }
-    if let Some(side) = card.side.as_ref().filter(|_| rule.picks > 0) {
-        cx.turn_state_mut().own.picks = Some((side.clone(), rule.picks));
-        if activation::can_pick(cx) {
-            let why = format!("{} picks who acts", cx.title_of(side));
-            cx.make_due(Due::new(activation::ACTIVATE, None, why));
-        }
+    if let Some(side) = &card.side {
+        let picks = cx.value(&rule.picks, &Scene::of(&own))?.clamp(0, limits::AMOUNT.into());
+        activation::add_picks(cx, side, picks as u32);
     }
     Ok(())
 }
@@ -95,7 +96,8 @@ pub fn thin_bag(cx: &mut Cx<Custom>) {
 /// How many of a side's dice its pieces can still use, if each die gives one of them its go.
 pub fn dice_wanted(world: &World<Custom>, printed: &Printed) -> Option<usize> {
     let Printed { card, rule, .. } = printed;
-    let (owner_kind, side) = rule.one_per.zip(card.side.as_ref()).filter(|_| rule.copies == 1 && rule.picks > 0)?;
+    let (owner_kind, side) =
+        rule.one_per.zip(card.side.as_ref()).filter(|_| rule.copies.constant() == Some(1) && rule.gives_picks())?;
     let idle = activation::idle(world, owner_kind).filter(|piece| piece.is_of(side)).count();
     let is_in_use = world.turn_state().card.as_ref() == Some(&card.id) && world.turn_state().own.picks.is_some();
     Some(idle.saturating_sub(is_in_use.into()))
@@ -110,7 +112,9 @@ args! {
 pub fn play_verb() -> Verb<Custom> {
     let spec = Spec::new("play", "Plays a card from a hand").key('p').by(Authority::Owner);
     Verb::with_dialog(spec, play, |world, _, _| {
-        Suggestion::among(held(world).into_iter().map(|held| Pick::new(&held.card.id).label(&held.card.title)))
+        let wild = calling::rules(world.tables()).into_iter().flat_map(|called| calling::playable(world, called));
+        let cards = held(world).into_iter().map(|held| held.card).chain(wild);
+        Suggestion::among(cards.map(|card| Pick::new(&card.id).label(&card.title)))
     })
     .offered(offer_play)
 }
@@ -121,6 +125,9 @@ pub fn held<'r>(world: &World<'r, Custom>) -> Vec<Printed<'r>> {
 }
 
 fn offer_play(world: &World<Custom>) -> Offer {
+    if let Some(called) = calling::rules(world.tables()) {
+        return Offer::Timely.provided(!calling::playable(world, called).is_empty(), "this view shows no wild card");
+    }
     match (world.tables().cards().iter().any(|rule| rule.hand), held(world).is_empty()) {
         (false, _) => Offer::Hidden,
         (true, true) => Offer::Disabled("nobody holds a card".to_owned()),
@@ -134,11 +141,11 @@ fn check_play(world: &World<Custom>, player: &Id, id: &Id) -> Result<(), Refusal
         return Err(Refusal::new(format!("the owner of {id} has left the table, so the umpire discards it")));
     };
     Custom::check_owner(world, player, &owner)?;
-    if (rule.picks > 0 || rule.owner_kind != OwnerKind::Side) && turn::is_between_turns(world) {
+    if (rule.gives_picks() || rule.owner_kind != OwnerKind::Side) && turn::is_between_turns(world) {
         return Err(Refusal::new(format!("{id} gives a go, so it cannot be played between turns")));
     }
     match &world.turn_state().own.picks {
-        Some((side, _)) if rule.picks > 0 && activation::can_pick(world) => {
+        Some((side, _)) if rule.gives_picks() && activation::can_pick(world) => {
             Err(Refusal::new(format!("{} must first pick who acts", world.title_of(side))))
         }
         _ => Ok(()),
@@ -147,6 +154,9 @@ fn check_play(world: &World<Custom>, player: &Id, id: &Id) -> Result<(), Refusal
 
 fn play(cx: &mut Cx<Custom>, args: &PlayArgs) -> Outcome {
     let id = &args.card;
+    if let Some(called) = calling::rules(cx.tables()) {
+        return calling::play(cx, called, id);
+    }
     cx.turn_state_mut().own.hands.play(id)?;
     if let Some(player) = cx.held_to_the_rules() {
         check_play(cx, player, id)?;

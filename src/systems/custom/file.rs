@@ -1,11 +1,13 @@
 //! A rules file, as players write it. docs/custom.md explains every field.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::profiles::{Carried, Weapon};
-use crate::battle::file_rules::{Condition, Effect, Lookup, OwnerKind, STRENGTH, Span};
+use crate::battle::file_rules::{
+    Carried, Findings, Formula, Lookup, OwnerKind, STRENGTH, Scores, Span, Steps, Weapon, fixed, fixed_or_none,
+};
 use crate::battle::{Ends, MarkerSpec};
 use crate::engine::{Id, Word, limits};
 
@@ -19,6 +21,11 @@ pub struct RulesFile {
     pub credit: String,
     #[serde_with(skip_apply)]
     pub sequence: OrderOfPlay,
+    /// The sides go in the order of this, highest first.
+    pub initiative: Option<Formula>,
+    /// Whether dice from the pool, whose total is `spent`, activate a piece.
+    pub spend: Option<Formula>,
+    pub pack: Option<Pack>,
     pub tracks: Vec<Track>,
     pub markers: Vec<MarkerRule>,
     /// The markers of which a unit is given one as it is activated.
@@ -30,6 +37,20 @@ pub struct RulesFile {
     pub tags: Vec<Id>,
     pub types: Vec<TroopType>,
     pub formations: Vec<FormationRule>,
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
+    pub(super) findings: OnceCell<Findings>,
+}
+
+/// Each side's own pack of numbered cards.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pack {
+    /// The cards are numbered from 1 to this.
+    #[serde(deserialize_with = "fixed")]
+    pub values: u32,
+    #[serde(deserialize_with = "fixed")]
+    pub copies: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +59,15 @@ pub enum OrderOfPlay {
     /// One side goes through all the phases, and then the other.
     Alternate {
         phases: Vec<Id>,
+        /// The phases that the sides share before their moves,
+        #[serde(default)]
+        opening: Vec<Id>,
+        /// and after them.
+        #[serde(default)]
+        closing: Vec<Id>,
+        /// The sides go on moving in turn until an effect ends the turn.
+        #[serde(default)]
+        repeats: bool,
     },
     /// Both sides share each phase.
     Together {
@@ -45,9 +75,31 @@ pub enum OrderOfPlay {
         /// The phase in which they take turns to activate a unit.
         #[serde(default)]
         unit_by_unit: Option<Id>,
+        /// The phases that each side plays in its turn.
+        #[serde(default)]
+        in_order: Vec<Id>,
+        /// In those, a side activates whichever units it likes, each once in a turn.
+        #[serde(default)]
+        picks: bool,
     },
     Deck(Deck),
     Bag(Deck),
+    Hands(Called),
+}
+
+/// Secret hands of playing cards. The ranks are called in order, and the suits break ties.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Called {
+    pub ranks: Vec<Id>,
+    pub suits: Vec<Id>,
+    /// The ranks that may be played at any time.
+    #[serde(default)]
+    pub wild: Vec<Id>,
+    /// How many a side is dealt.
+    pub cards: Formula,
+    #[serde(default)]
+    pub closing: Vec<Id>,
 }
 
 #[serde_with::apply(_ => #[serde(default)])]
@@ -76,30 +128,33 @@ pub struct CardRule {
     #[serde(rename = "for", default = "nobody")]
     pub owner_kind: OwnerKind,
     #[serde(default = "one")]
-    pub copies: u32,
+    pub copies: Formula,
     /// A side has its copies once for each of its pieces of this kind.
     #[serde(default)]
     pub one_per: Option<OwnerKind>,
     /// How many units or commands its player activates.
     #[serde(default)]
-    pub picks: u32,
+    pub picks: Formula,
+    /// It gives its side's blinds their go.
+    #[serde(default)]
+    pub blinds: bool,
     #[serde(default)]
     pub hand: bool,
     /// It does nothing until this appearance.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "fixed_or_none")]
     pub nth: Option<u32>,
     #[serde(default)]
     pub counted: Counted,
     #[serde(default)]
-    pub then: Vec<Effect>,
+    pub then: Steps,
 }
 
 fn nobody() -> OwnerKind {
     OwnerKind::Nobody
 }
 
-fn one() -> u32 {
-    1
+fn one() -> Formula {
+    1.into()
 }
 
 /// How a card's appearances are counted towards its `nth`.
@@ -123,9 +178,10 @@ pub struct Track {
     pub text: String,
     #[serde(rename = "for")]
     pub owner_kind: OwnerKind,
-    pub start: u32,
-    pub min: u32,
-    pub max: Option<u32>,
+    pub start: Formula,
+    #[serde(deserialize_with = "fixed")]
+    pub min: i64,
+    pub max: Option<Formula>,
     /// Its character in the roster, where it shows while above 0.
     pub sign: Option<String>,
     /// It returns to `start` as each turn begins.
@@ -140,7 +196,7 @@ pub struct Track {
 #[serde(deny_unknown_fields)]
 pub struct Threshold {
     #[serde_with(skip_apply)]
-    pub at: Span,
+    pub at: Scores,
     /// `at` is how far the track stands above this other one.
     pub over: Option<Id>,
     /// `at` is a percentage of the unit's starting strength.
@@ -149,7 +205,7 @@ pub struct Threshold {
     pub mark: Option<Id>,
     pub text: String,
     /// What happens as the track gets there.
-    pub then: Vec<Effect>,
+    pub then: Steps,
 }
 
 #[serde_with::apply(_ => #[serde(default)])]
@@ -183,18 +239,24 @@ pub enum Lifted {
 pub struct Reminder {
     #[serde_with(skip_apply)]
     pub at: Cue,
-    /// It is only for the units that have this marker, track or type.
-    pub when: Option<Condition>,
+    /// It is only for the units of which this is true.
+    pub when: Option<Formula>,
     pub text: String,
-    pub then: Vec<Effect>,
+    pub then: Steps,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cue {
+    /// As a turn begins.
+    Turn,
     Phase(Id),
+    /// As a card takes effect.
     Card(Id),
+    /// As it is dealt, even if it only goes to a hand.
+    Dealt(Id),
     /// As units are activated.
     Go,
+    LeaderGo,
 }
 
 #[serde_with::apply(_ => #[serde(default)])]
@@ -206,9 +268,10 @@ pub struct TroopType {
     pub name: String,
     /// What players look up most, such as its move and range.
     pub text: String,
+    #[serde(deserialize_with = "fixed_or_none")]
     pub strength: Option<u32>,
     /// Where its tracks start.
-    pub tracks: BTreeMap<Id, u32>,
+    pub tracks: BTreeMap<Id, Formula>,
     pub weapons: Vec<Carried>,
     pub tags: Vec<Id>,
 }
@@ -257,7 +320,7 @@ impl RulesFile {
     pub fn deck(&self) -> Option<&Deck> {
         match &self.sequence {
             OrderOfPlay::Deck(deck) | OrderOfPlay::Bag(deck) => Some(deck),
-            OrderOfPlay::Alternate { .. } | OrderOfPlay::Together { .. } => None,
+            _ => None,
         }
     }
 
@@ -268,9 +331,29 @@ impl RulesFile {
     /// The phases that the file names, in order.
     pub fn phases(&self) -> Vec<&Id> {
         match &self.sequence {
-            OrderOfPlay::Alternate { phases } | OrderOfPlay::Together { phases, .. } => phases.iter().collect(),
+            OrderOfPlay::Alternate { opening, phases, closing, .. } => {
+                opening.iter().chain(phases).chain(closing).collect()
+            }
+            OrderOfPlay::Together { phases, .. } => phases.iter().collect(),
+            OrderOfPlay::Hands(called) => called.closing.iter().collect(),
             OrderOfPlay::Deck(deck) | OrderOfPlay::Bag(deck) => deck.leftovers.iter().chain(&deck.closing).collect(),
         }
+    }
+
+    /// Whether units have goes of their own, which shared phases do not give them.
+    pub fn has_goes(&self) -> bool {
+        !matches!(self.sequence, OrderOfPlay::Together { .. }) || self.has_lead() || self.spend.is_some()
+    }
+
+    pub fn in_order(&self) -> &[Id] {
+        if let OrderOfPlay::Together { in_order, .. } = &self.sequence { in_order } else { &[] }
+    }
+
+    /// Whether the sides go in an order that players or effects can change.
+    pub fn has_lead(&self) -> bool {
+        matches!(self.sequence, OrderOfPlay::Alternate { .. })
+            || self.unit_by_unit().is_some()
+            || !self.in_order().is_empty()
     }
 
     pub fn unit_by_unit(&self) -> Option<&Id> {
@@ -278,13 +361,16 @@ impl RulesFile {
     }
 }
 
-impl Track {
-    pub fn limits(&self) -> Span {
-        Span::new(self.min, self.max.unwrap_or(limits::AMOUNT))
+impl CardRule {
+    pub fn gives_picks(&self) -> bool {
+        !self.picks.is_zero()
     }
+}
 
-    pub fn within_limits(&self, level: u32) -> u32 {
-        level.min(self.max.unwrap_or(limits::AMOUNT)).max(self.min)
+impl Track {
+    /// Its limits, as far as they are the same for every piece.
+    pub fn limits(&self) -> Span {
+        Span::new(self.min, self.max.as_ref().and_then(Formula::constant).unwrap_or(limits::AMOUNT.into()))
     }
 }
 

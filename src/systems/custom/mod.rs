@@ -2,14 +2,21 @@
 
 mod activation;
 mod arrivals;
+mod blinds;
+mod calling;
 mod cards;
 mod corrections;
 mod dealing;
 mod faults;
 mod file;
+mod flow;
+mod pack;
 mod pieces;
+mod pool;
 mod profiles;
+mod reload;
 mod reminders;
+mod schedule;
 mod templates;
 mod thresholds;
 mod tracks;
@@ -17,13 +24,13 @@ mod turn;
 mod view;
 
 use self::file::RulesFile;
-use self::pieces::{Piece, Side};
+use self::pieces::{Blank, Piece, Side};
 use self::turn::Own;
-use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
-use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
+use crate::battle::file_rules::{self, Carried, FileRules, Flow, Gauge, Lookup, Rolls, Weapon};
+use crate::battle::{self, Advance, Card, Detour, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario, TableLoader,
-    Template, Variant, Verb, View, Viewer, World,
+    Cx, DataFault, Fault, GivenFields, Id, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
+    TableLoader, Template, Variant, Verb, View, Viewer, World,
 };
 
 /// The rules of a scenario that names none.
@@ -46,7 +53,15 @@ impl Rules for Custom {
     }
 
     fn faults(rules: &RulesFile) -> Vec<DataFault> {
-        faults::of(rules)
+        faults::of(rules).faults.clone()
+    }
+
+    fn warnings(rules: &RulesFile) -> &[DataFault] {
+        &faults::of(rules).warnings
+    }
+
+    fn reloaded(world: &mut World<Self>, earlier: &RulesFile) -> Result<Vec<String>, Refusal> {
+        reload::fit(world, earlier)
     }
 
     fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
@@ -55,11 +70,16 @@ impl Rules for Custom {
 
     fn verbs() -> Vec<Verb<Self>> {
         let turn = [activation::verb(), file_rules::table_verb('r'), dealing::play_verb(), turn::first_verb()];
-        battle::verbs(turn.into_iter().chain(tracks::verbs()))
+        let others = [blinds::reveal_verb(), calling::deal_verb(), Verb::reload()];
+        battle::verbs(turn.into_iter().chain(tracks::verbs()).chain(others))
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
         view::view(known, viewer)
+    }
+
+    fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
+        view::inspect(known, piece)
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {
@@ -71,6 +91,7 @@ impl Tabletop for Custom {
     type Own = Own;
 
     const STRENGTH: (&'static str, &'static str) = ("strength", "strength");
+    const MOST_SIDES: usize = 8;
 
     fn side() -> Piece {
         Side::default().into_piece()
@@ -81,6 +102,8 @@ impl Tabletop for Custom {
         // Odds settle every outcome, and few of them concern the commands or the deck.
         if cards::may_have_changed(cx) {
             battle::settle(cx)?;
+            activation::review_picks(cx);
+            flow::note_finished(cx);
             dealing::thin_bag(cx);
         }
         Ok(())
@@ -88,6 +111,10 @@ impl Tabletop for Custom {
 
     fn sequence(world: &World<Self>) -> Sequence {
         turn::sequence(world)
+    }
+
+    fn detour(cx: &mut Cx<Self>, advance: Advance) -> Result<Option<Detour>, NotPlayed> {
+        schedule::detour(cx, advance)
     }
 
     fn sides_to_move(world: &World<Self>) -> Vec<Id> {
@@ -123,7 +150,17 @@ impl Tabletop for Custom {
     }
 
     fn takes_part(world: &World<Self>, piece: &Piece) -> bool {
-        Self::is_present(world, piece)
+        world.tables().spend.is_none() && arrivals::awaited(world, piece) == 0
+    }
+
+    fn mask(_: &World<Self>, blind: &Piece) -> Option<Piece> {
+        let mut mask = Blank::default().into_piece();
+        mask.sheet_mut().ok()?.arrives = blind.sheet().arrives;
+        Some(mask)
+    }
+
+    fn redact(_: &World<Self>, piece: &mut Piece, viewer: &Viewer) {
+        calling::redact(piece, viewer);
     }
 
     fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {
@@ -136,19 +173,19 @@ impl FileRules for Custom {
         &rules.tables
     }
 
-    fn owner_kind(rules: &RulesFile, track: &Id) -> Option<OwnerKind> {
-        rules.track(track).map(|track| track.owner_kind).or(track.is(file_rules::STRENGTH).then_some(OwnerKind::Unit))
+    fn weapons(rules: &RulesFile) -> &[Weapon] {
+        &rules.weapons
     }
 
     fn marker(rules: &RulesFile, name: &Id) -> Option<MarkerSpec> {
         rules.marker(name)
     }
 
-    fn level(world: &World<Self>, piece: &Piece, track: &Id) -> u32 {
-        tracks::level(world.tables(), piece, track)
+    fn level(_: &World<Self>, piece: &Piece, track: &Id) -> i64 {
+        tracks::level(piece, track)
     }
 
-    fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: u32) -> Result<(), Refusal> {
+    fn set_level(cx: &mut Cx<Self>, piece: &Id, track: &Id, level: i64) -> Result<(), Refusal> {
         tracks::set_level(cx, piece, track, level)
     }
 
@@ -157,11 +194,39 @@ impl FileRules for Custom {
     }
 
     fn is_present(world: &World<Self>, piece: &Piece) -> bool {
-        piece.is_active() && arrivals::awaited(world, piece) == 0
+        piece.is_active() && arrivals::awaited(world, piece) == 0 && !world.is_hidden(piece)
     }
 
     fn type_of(piece: &Piece) -> Option<&Id> {
         piece.sheet().troop_type.as_ref()
+    }
+
+    fn tags(piece: &Piece) -> &[Id] {
+        &piece.sheet().tags
+    }
+
+    fn carried(piece: &Piece) -> &[Carried] {
+        &piece.sheet().weapons
+    }
+
+    fn steer(cx: &mut Cx<Self>, flow: &Flow, piece: &Id) -> Result<(), NotPlayed> {
+        flow::steer(cx, flow, piece)
+    }
+
+    fn gauge(world: &World<Self>, gauge: &Gauge, side: Option<&Piece>, face: Option<i64>) -> i64 {
+        flow::gauge(world, gauge, side, face)
+    }
+
+    fn has_stopped(world: &World<Self>, piece: &Piece) -> bool {
+        flow::has_stopped(world, piece)
+    }
+
+    fn pack(cx: &mut Cx<Self>, piece: &Id) -> Result<Vec<u32>, Refusal> {
+        pack::ready(cx, piece)
+    }
+
+    fn take_card(cx: &mut Cx<Self>, piece: &Id, value: u32) -> Result<(), Refusal> {
+        pack::take(cx, piece, value)
     }
 
     fn rolls(own: &Own) -> &Rolls {

@@ -8,14 +8,16 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
-use super::profiles::{self, Carried, TAGS, WEAPONS};
-use super::{Custom, cards, thresholds, tracks};
-use crate::battle::file_rules::STRENGTH;
+use super::profiles::{self, TAGS, WEAPONS};
+use super::{Custom, blinds, calling, cards, pool, thresholds, tracks};
+use crate::battle::file_rules::{Carried, STRENGTH};
 use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
-use crate::engine::{Cx, Field, GamePiece, GivenFields, Id, NotPlayed, PieceKind, Refusal, Variant, is_default, text};
+use crate::engine::{
+    Cx, Field, GamePiece, GivenFields, Id, Kind, NotPlayed, PieceKind, Refusal, Typed, Variant, is_default, text,
+};
 
 pieces! {
-    pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader" }
+    pub enum Piece { Side = "side", Command = "command", Unit = "unit", Leader = "leader", Blank = "blank" }
 }
 
 /// What a piece of any kind keeps for the players' rules.
@@ -23,13 +25,19 @@ pieces! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stats {
     pub troop_type: Option<Id>,
-    pub levels: BTreeMap<Id, u32>,
+    pub levels: BTreeMap<Id, i64>,
     /// The thresholds at which it stands: each one's track, and its place in that track's list.
     pub reached: BTreeSet<(Id, usize)>,
     /// The turn or the count on which it comes on; 0 once it is there.
     pub arrives: u32,
     pub weapons: Vec<Carried>,
     pub tags: Vec<Id>,
+    /// A side's unspent dice, lowest first.
+    pub pool: Vec<u32>,
+    /// How many of each value are out of a side's pack.
+    pub drawn: BTreeMap<u32, u32>,
+    /// A side's playing cards.
+    pub hand: Vec<Id>,
 }
 
 trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {
@@ -79,9 +87,10 @@ macro_rules! with_sheets {
     };
 }
 
-with_sheets!(Side, Command, Unit, Leader);
+with_sheets!(Side, Command, Unit, Leader, Blank);
 
 const TYPE: &str = "type";
+const BLIND: &str = "blind";
 
 /// The fields that pieces have already, which therefore cannot name a track.
 pub const FIELDS: [&str; 12] =
@@ -91,10 +100,19 @@ pub fn kinds(rules: &RulesFile) -> Vec<PieceKind<Piece>> {
     let unit = command_or_side().into_iter().chain([troop_type()]).chain(strength_fields("Its figures or points"));
     let leader = command_or_side().into_iter().chain([troop_type()]).chain(profile(rules));
     vec![
-        kind_with::<Side>(rules, "One of the two armies", []).never_added(),
-        kind_with::<Command>(rules, "Units that act together", [belonging(None), arrival()]),
-        kind_with::<Unit>(rules, "Troops with a strength", unit.chain(profile(rules)).chain([arrival()])),
+        kind_with::<Side>(rules, "One of the armies", holdings(rules)).never_added(),
+        kind_with::<Command>(
+            rules,
+            "Units that act together",
+            [belonging(None), arrival()].into_iter().chain(blind(rules)),
+        ),
+        kind_with::<Unit>(
+            rules,
+            "Troops with a strength",
+            unit.chain(profile(rules)).chain([arrival()]).chain(blind(rules)),
+        ),
         kind_with::<Leader>(rules, "A commander", leader.chain([arrival()])),
+        kind_with::<Blank>(rules, "A blind that hides nothing", [belonging(None), arrival()]),
     ]
 }
 
@@ -137,6 +155,25 @@ fn profile<T: HasStats>(rules: &RulesFile) -> impl Iterator<Item = Field<T>> {
     [weapons, tags].into_iter().filter(|field| rules.track(&Id::new(&field.param.name)).is_none()).map(Field::advanced)
 }
 
+/// [`edited`] does the hiding, which needs the whole game.
+fn blind<T: HasStats>(rules: &RulesFile) -> Option<Field<T>> {
+    let field = Field::new(BLIND, "It is on a blind", |piece: &T| piece.alias().is_some(), |_, _| {});
+    rules.track(&Id::new(BLIND)).is_none().then(|| field.advanced())
+}
+
+/// A side's pool and its hand, in the rules that have them.
+fn holdings(rules: &RulesFile) -> impl Iterator<Item = Field<Side>> {
+    let pool = Field::new(
+        "pool",
+        "Its unspent dice",
+        |side: &Side| side.sheet.pool.clone(),
+        |side, pool| side.sheet.pool = pool,
+    );
+    let hand = Field::read_only("hand", "Its playing cards", |side: &Side| side.sheet.hand.clone());
+    let fields = [rules.spend.as_ref().map(|_| pool), calling::rules(rules).map(|_| hand)];
+    fields.into_iter().flatten().filter(|field| rules.track(&Id::new(&field.param.name)).is_none())
+}
+
 fn arrival<T: HasStats>() -> Field<T> {
     let help = "The turn on which it arrives, or the count if the rules have a track of arrivals";
     Field::new("arrives", help, |piece: &T| piece.sheet().arrives, |piece, at| piece.sheet_mut().arrives = at)
@@ -154,6 +191,7 @@ fn track_field<T: HasStats>(track: &Track) -> Field<T> {
             piece.sheet_mut().levels.insert(written.clone(), level);
         },
     )
+    .of(if track.min < 0 { Kind::Signed } else { Kind::Whole })
 }
 
 pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
@@ -178,14 +216,27 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
     if given.has(WEAPONS) || given.has(TAGS) {
         profiles::check(rules, piece.sheet())?;
     }
+    if piece.sheet().pool.len() > pool::MOST_DICE as usize {
+        return Err(pool::too_many().into());
+    }
+    let piece = piece.clone();
     for track in rules.tracks_of(piece.kind()) {
-        let limits = track.limits();
-        if !limits.contains(tracks::level(rules, piece, &track.id).into()) {
-            return Err(Refusal::new(format!("`{}` runs from {} to {}", track.id, limits.low, limits.high)).into());
+        if !piece.sheet().levels.contains_key(&track.id) {
+            let start = tracks::starting_level(cx, &piece, track)?;
+            cx.piece_mut(id)?.sheet_mut()?.levels.insert(track.id.clone(), start);
+        } else if given.has(&word(&track.id)) {
+            let limits = tracks::limits(cx, id, track)?;
+            if !limits.contains(tracks::level(&piece, &track.id)) {
+                return Err(Refusal::new(format!("`{}` runs from {} to {}", track.id, limits.low, limits.high)).into());
+            }
         }
     }
-    thresholds::note_standing(rules, piece);
-    Ok(())
+    let on_blind = match piece {
+        Piece::Blank(_) => is_new.then_some(true),
+        _ => given.get(BLIND).and_then(bool::from_value),
+    };
+    blinds::edited(cx, id, on_blind)?;
+    Ok(thresholds::note_standing(cx, rules, id)?)
 }
 
 /// Gives a new piece whatever its line left to its type or to the rules.
@@ -206,10 +257,6 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, given: &GivenFields) -> Result<
     }
     if let Some(known) = troop_type.filter(|_| !given.has(TAGS)) {
         piece.sheet_mut()?.tags.clone_from(&known.tags);
-    }
-    for track in rules.tracks_of(piece.kind()) {
-        let start = tracks::start(rules, piece, track);
-        piece.sheet_mut()?.levels.entry(track.id.clone()).or_insert(start);
     }
     Ok(())
 }

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
 use super::file::{RulesFile, Threshold, Track};
 use super::pieces::Piece;
 use super::tracks::level;
 use super::{Custom, arrivals};
-use crate::battle::file_rules::Parties;
-use crate::engine::{Cx, GamePiece, Id, NotPlayed};
+use crate::battle::file_rules::Scene;
+use crate::engine::{Cx, GamePiece, Id, NotPlayed, Refusal, World};
 
 /// Thresholds that still set each other off after this many rounds would never stop.
 const MOST_ROUNDS: usize = 50;
@@ -21,47 +19,58 @@ fn all_of<'r>(rules: &'r RulesFile, kind: &'r str) -> impl Iterator<Item = (&'r 
         .flat_map(|track| track.thresholds.iter().enumerate().map(move |(place, threshold)| (track, place, threshold)))
 }
 
-fn reached(rules: &RulesFile, piece: &Piece) -> BTreeSet<(Id, usize)> {
-    let is_reached = |track: &Track, threshold: &Threshold| {
-        let own = level(rules, piece, &track.id);
+/// The thresholds at which a piece stands: each one's track, and its place in that track's list.
+type Reached = BTreeSet<(Id, usize)>;
+
+fn reached(world: &World<Custom>, piece: &Piece) -> Result<Reached, Refusal> {
+    let mut reached = Reached::new();
+    for (track, place, threshold) in all_of(world.tables(), piece.kind()) {
+        let own = level(piece, &track.id);
         let measured = match &threshold.over {
-            Some(other) => i64::from(own) - i64::from(level(rules, piece, other)),
-            None if threshold.percent => (u64::from(own) * 100).div_ceil(piece.full.max(1).into()).cast_signed(),
-            None => own.into(),
+            Some(other) => own - level(piece, other),
+            None if threshold.percent => -(-own * 100).div_euclid(piece.full.max(1).into()),
+            None => own,
         };
-        threshold.at.contains(measured)
-    };
-    let reached = all_of(rules, piece.kind()).filter(|(track, _, threshold)| is_reached(track, threshold));
-    reached.map(|(track, place, _)| (track.id.clone(), place)).collect()
+        if world.span(&threshold.at, &Scene::of([&piece.id]))?.contains(measured) {
+            reached.insert((track.id.clone(), place));
+        }
+    }
+    Ok(reached)
 }
 
 /// The markers that these thresholds keep on a piece.
-fn kept_markers<'r>(rules: &'r RulesFile, reached: &BTreeSet<(Id, usize)>) -> BTreeSet<&'r Id> {
+fn kept_markers<'r>(rules: &'r RulesFile, reached: &Reached) -> BTreeSet<&'r Id> {
     reached.iter().filter_map(|(track, place)| rules.track(track)?.thresholds.get(*place)?.mark.as_ref()).collect()
 }
 
 /// Notes where a new or corrected piece stands. Its markers follow its tracks, and nothing else happens.
-pub fn note_standing(rules: &RulesFile, piece: &mut Piece) {
-    let now = reached(rules, piece);
-    let (had, has) = (kept_markers(rules, &piece.sheet().reached), kept_markers(rules, &now));
-    had.difference(&has).filter_map(|id| rules.marker(id)).for_each(|marker| piece.unmark(&marker));
+///
+/// `earlier` is the rules under which its standing was last noted.
+pub fn note_standing(world: &mut World<Custom>, earlier: &RulesFile, id: &Id) -> Result<(), Refusal> {
+    let rules = world.tables();
+    let now = world.piece(id).map_or(Ok(Reached::new()), |piece| reached(world, piece))?;
+    let piece = world.piece_mut(id)?;
+    let (had, has) = (kept_markers(earlier, &piece.sheet().reached), kept_markers(rules, &now));
+    had.difference(&has).filter_map(|id| earlier.marker(id)).for_each(|marker| piece.unmark(&marker));
     has.difference(&had).filter_map(|id| rules.marker(id)).for_each(|marker| piece.mark(&marker));
-    if let Ok(sheet) = piece.sheet_mut() {
-        sheet.reached = now;
-    }
+    piece.sheet_mut()?.reached = now;
+    Ok(())
 }
 
 /// Acts on each threshold that has been crossed, and then on those that this crosses.
 pub fn follow_up(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
-    let rules = cx.tables();
     for _ in 0..MOST_ROUNDS {
-        let has_crossed = |piece: &&Piece| reached(rules, piece) != piece.sheet().reached;
-        let crossed = cx.touched().filter_map(|id| cx.piece(id)).filter(has_crossed).map(|piece| piece.id.clone());
-        let crossed = crossed.collect_vec();
+        let mut crossed = Vec::new();
+        for piece in cx.touched().filter_map(|id| cx.piece(id)) {
+            crossed.extend((reached(cx, piece)? != piece.sheet().reached).then(|| piece.id.clone()));
+        }
         if crossed.is_empty() {
             return arrivals::bring_on(cx);
         }
-        crossed.iter().try_for_each(|id| cross(cx, id))?;
+        for id in &crossed {
+            let to = cx.audience_of(id);
+            cx.with_audience(to, |cx| cross(cx, id))?;
+        }
     }
     cx.caution("", "The thresholds of the rules file keep setting each other off, so they were stopped.");
     Ok(())
@@ -69,8 +78,8 @@ pub fn follow_up(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
 
 fn cross(cx: &mut Cx<Custom>, id: &Id) -> Result<(), NotPlayed> {
     let rules = cx.tables();
+    let now = cx.piece(id).map_or(Ok(Reached::new()), |piece| reached(cx, piece))?;
     let piece = cx.piece_mut(id)?;
-    let now = reached(rules, piece);
     let before = std::mem::replace(&mut piece.sheet_mut()?.reached, now.clone());
     let piece = piece.clone();
     if piece.is_active() {
@@ -81,11 +90,11 @@ fn cross(cx: &mut Cx<Custom>, id: &Id) -> Result<(), NotPlayed> {
     for (track, place, threshold) in all_of(rules, piece.kind()) {
         let key = (track.id.clone(), place);
         if now.contains(&key) && !before.contains(&key) {
-            let why = format!("{} has {} {}", piece.title(), track.id, level(rules, &piece, &track.id));
+            let why = format!("{} has {} {}", piece.title(), track.id, level(&piece, &track.id));
             if !threshold.text.is_empty() {
                 cx.instruct("", format_args!("{why}. {}", threshold.text));
             }
-            cx.carry_out(&threshold.then, &Parties::of([id]), &why)?;
+            cx.carry_out(&threshold.then, Scene::of([id]), &why)?;
         }
     }
     Ok(())

@@ -7,30 +7,46 @@ use super::Custom;
 use super::file::{RulesFile, Track};
 use super::pieces::Piece;
 use crate::battle::Status;
-use crate::battle::file_rules::{FileRules, OwnerKind, STRENGTH};
+use crate::battle::file_rules::{Formula, OwnerKind, STRENGTH, Scene, Span};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, GamePiece, Id, Offer, Outcome, PIECE, ParamName, Pick, Referee, Refusal, Spec,
-    Suggestion, Then, Verb, World, args, text,
+    Suggestion, Then, Verb, World, args, limits, text,
 };
 
-pub fn level(rules: &RulesFile, piece: &Piece, track: &Id) -> u32 {
-    match piece.sheet().levels.get(track) {
-        Some(level) => *level,
-        None if track.is(STRENGTH) => piece.strength,
-        None => rules.track(track).map_or(0, |track| track.start),
-    }
+pub fn level(piece: &Piece, track: &Id) -> i64 {
+    if track.key() == STRENGTH { piece.strength.into() } else { piece.sheet().levels.get(track).copied().unwrap_or(0) }
+}
+
+/// Who keeps a track; `None` if it is not one.
+fn keeper(rules: &RulesFile, track: &Id) -> Option<OwnerKind> {
+    rules.track(track).map(|track| track.owner_kind).or(track.is(STRENGTH).then_some(OwnerKind::Unit))
 }
 
 /// Where a track starts for this piece: its type may say.
-pub fn start(rules: &RulesFile, piece: &Piece, track: &Track) -> u32 {
+pub fn start<'r>(rules: &'r RulesFile, piece: &Piece, track: &'r Track) -> &'r Formula {
     let troop_type = rules.troop_type(piece.sheet().troop_type.as_ref());
-    troop_type.and_then(|troop_type| troop_type.tracks.get(&track.id)).copied().unwrap_or(track.start)
+    troop_type.and_then(|troop_type| troop_type.tracks.get(&track.id)).unwrap_or(&track.start)
 }
 
-pub fn set_level(cx: &mut Cx<Custom>, id: &Id, track: &Id, level: u32) -> Result<(), Refusal> {
+pub fn starting_level(world: &World<Custom>, piece: &Piece, track: &Track) -> Result<i64, Refusal> {
+    let start = world.value(start(world.tables(), piece, track), &Scene::of([&piece.id]))?;
+    within_limits(world, &piece.id, track, start)
+}
+
+pub fn limits(world: &World<Custom>, id: &Id, track: &Track) -> Result<Span, Refusal> {
+    let most = i64::from(limits::AMOUNT);
+    let max = track.max.as_ref().map_or(Ok(most), |max| world.value(max, &Scene::of([id])))?;
+    Ok(Span::new(track.min, max.min(most).max(track.min)))
+}
+
+pub fn within_limits(world: &World<Custom>, id: &Id, track: &Track, level: i64) -> Result<i64, Refusal> {
+    limits(world, id, track).map(|limits| level.clamp(limits.low, limits.high))
+}
+
+pub fn set_level(cx: &mut Cx<Custom>, id: &Id, track: &Id, level: i64) -> Result<(), Refusal> {
     let Some(track) = cx.tables().track(track) else { return Ok(()) };
-    let level = track.within_limits(level);
-    let was = cx.piece_mut(id)?.sheet_mut()?.levels.insert(track.id.clone(), level).unwrap_or(track.start);
+    let level = within_limits(cx, id, track, level)?;
+    let was = cx.piece_mut(id)?.sheet_mut()?.levels.insert(track.id.clone(), level).unwrap_or(0);
     if was != level {
         cx.instruct("", format_args!("{id}: {} {level} (was {was}).", track.id));
     }
@@ -38,11 +54,10 @@ pub fn set_level(cx: &mut Cx<Custom>, id: &Id, track: &Id, level: u32) -> Result
 }
 
 pub fn reset(cx: &mut Cx<Custom>) -> Result<(), Refusal> {
-    let rules = cx.tables();
-    for track in rules.tracks.iter().filter(|track| track.resets) {
-        let starts =
-            cx.present(track.owner_kind).map(|piece| (piece.id.clone(), start(rules, piece, track))).collect_vec();
-        starts.iter().try_for_each(|(id, start)| set_level(cx, id, &track.id, *start))?;
+    for track in cx.tables().tracks.iter().filter(|track| track.resets) {
+        for piece in cx.present(track.owner_kind).cloned().collect_vec() {
+            set_level(cx, &piece.id, &track.id, starting_level(cx, &piece, track)?)?;
+        }
     }
     Ok(())
 }
@@ -68,16 +83,16 @@ fn raise(cx: &mut Cx<Custom>, args: &ShiftArgs) -> Outcome {
     if cx.held_to_the_rules().is_some() && args.track.is(STRENGTH) {
         return Err(Refusal::new("only the umpire gives strength back").into());
     }
-    shift(cx, args, u32::saturating_add)
+    shift(cx, args, i64::saturating_add)
 }
 
 fn lower(cx: &mut Cx<Custom>, args: &ShiftArgs) -> Outcome {
-    shift(cx, args, u32::saturating_sub)
+    shift(cx, args, i64::saturating_sub)
 }
 
-fn shift(cx: &mut Cx<Custom>, args: &ShiftArgs, shifted: fn(u32, u32) -> u32) -> Outcome {
+fn shift(cx: &mut Cx<Custom>, args: &ShiftArgs, shifted: fn(i64, i64) -> i64) -> Outcome {
     let (rules, ShiftArgs { id: named, track, amount }) = (cx.tables(), args);
-    let Some(owner_kind) = Custom::owner_kind(rules, track) else {
+    let Some(owner_kind) = keeper(rules, track) else {
         let known = rules.tracks.iter().map(|track| track.id.as_str()).chain([STRENGTH]).unique();
         return Err(Refusal::new(text::unknown("track", track.as_str(), known)).into());
     };
@@ -98,9 +113,9 @@ fn shift(cx: &mut Cx<Custom>, args: &ShiftArgs, shifted: fn(u32, u32) -> u32) ->
         keepers.iter().try_for_each(|keeper| Custom::check_owner(cx, player, keeper))?;
     }
     for id in &keepers {
-        let level_of = |cx: &Cx<Custom>| cx.piece(id).map_or(0, |piece| level(rules, piece, track));
+        let level_of = |cx: &Cx<Custom>| cx.piece(id).map_or(0, |piece| level(piece, track));
         let was = level_of(cx);
-        cx.move_track(id, track, shifted(was, amount.unwrap_or(1)))?;
+        cx.move_track(id, track, shifted(was, amount.unwrap_or(1).into()))?;
         if level_of(cx) == was {
             cx.explain("", format_args!("{id}: {track} stays at {was}."));
         }
@@ -126,7 +141,7 @@ fn suggest(world: &DialogCx<Custom>, args: &ShiftArgs, param: ParamName) -> Sugg
             let tracks = rules.tracks_of(piece.kind()).map(|track| track.id.clone());
             let tracks =
                 tracks.chain((piece.kind() == OwnerKind::Unit.kind()).then(|| Id::new(STRENGTH))).collect_vec();
-            let picks = tracks.iter().map(|id| Pick::new(id).label(format_args!("now {}", level(rules, piece, id))));
+            let picks = tracks.iter().map(|id| Pick::new(id).label(format_args!("now {}", level(piece, id))));
             Suggestion::among(picks).starting_at(tracks.first())
         }
         (ShiftArgs::amount, _) => Suggestion::default().starting_at(Some(1)),

@@ -6,9 +6,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::file::{Cue, OrderOfPlay, word};
-use super::{Custom, activation, dealing, reminders, thresholds, tracks};
+use super::pieces::Piece;
+use super::{Custom, activation, calling, dealing, flow, reminders, schedule, thresholds, tracks};
 use crate::battle::file_rules::{Hands, OwnerKind, Rolls};
-use crate::battle::{END, Moment, SETUP, Sequence, kind};
+use crate::battle::{END, Moment, SETUP, Sequence, Tabletop, kind};
 use crate::engine::{Arg, Cx, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Then, Verb, World, args, is_default, text};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -26,17 +27,35 @@ pub struct Own {
     pub rolls: Rolls,
     /// The pieces that have been given an order in this go.
     pub ordered: Vec<Id>,
+    /// The sides by their initiative, if the rules have one.
+    pub order: Vec<Id>,
+    /// The sides that have run out of units to activate in this turn, earliest first.
+    pub finished: Vec<Id>,
+    /// The rule or the rank of each card that has been dealt in this turn.
+    pub dealt: Vec<Id>,
+    /// The side that will have the next go too.
+    pub again: Option<Id>,
+    pub ends_turn: bool,
+    /// The pieces whose go an effect has ended, until the phase or the card is over.
+    pub stopped: Vec<Id>,
+    /// The pieces whose dice will stay out of the bag in the next turn,
+    pub kept: Vec<Id>,
+    /// and those whose dice are out of it in this.
+    pub out: Vec<Id>,
 }
 
+/// Its lists name every phase. [`schedule::detour`] says in which order the less usual ones come.
 pub fn sequence(world: &World<Custom>) -> Sequence {
-    let phases = world.tables().phases().into_iter().map(word);
-    if !matches!(world.tables().sequence, OrderOfPlay::Alternate { .. }) {
-        // Shared phases are those that close a turn with no cards.
-        return Sequence::Cards { closing: phases.collect() };
+    let rules = world.tables();
+    if let OrderOfPlay::Alternate { phases, opening, closing, .. } = &rules.sequence {
+        return Sequence::Alternate {
+            sides: schedule::order(world),
+            phases: phases.iter().chain(opening).chain(closing).map(word).collect(),
+        };
     }
-    let own = &world.turn_state().own;
-    let first = if is_between_turns(world) { &own.first } else { &own.leading };
-    Sequence::alternate(world, first.as_ref(), phases)
+    // Shared phases are those that close a turn with no cards.
+    let deal = calling::rules(rules).map(|_| calling::DEAL.into());
+    Sequence::Cards { closing: rules.phases().into_iter().map(word).chain(deal).collect() }
 }
 
 /// Both sides share the phase in which they take turns, and a card from a hand brings its side into any go.
@@ -48,7 +67,7 @@ pub fn sides_to_move(world: &World<Custom>) -> Vec<Id> {
             || turn_state.own.picks.as_ref().is_some_and(|(picker, _)| picker == *side)
             || turn_state.active.iter().filter_map(|id| world.piece(id)).any(|piece| piece.is_of(side))
     };
-    world.sides().filter(has_a_part).cloned().collect()
+    world.present(OwnerKind::Side).map(|side| &side.id).filter(has_a_part).cloned().collect()
 }
 
 pub fn is_between_turns(world: &World<Custom>) -> bool {
@@ -57,48 +76,79 @@ pub fn is_between_turns(world: &World<Custom>) -> bool {
 
 pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
     match moment {
-        Moment::TurnBegins => {
-            let own = &mut cx.turn_state_mut().own;
-            own.leading = own.first.clone();
-            own.ordered.clear();
-            dealing::begin_turn(cx);
-            tracks::reset(cx)?;
-            thresholds::follow_up(cx)?;
-        }
-        Moment::Dealt(card) => dealing::on_dealt(cx, card)?,
+        Moment::TurnBegins => begin_turn(cx)?,
+        Moment::Dealt(card) => match calling::rules(cx.tables()) {
+            Some(called) => calling::on_called(cx, called, card)?,
+            None => dealing::on_dealt(cx, card)?,
+        },
         Moment::GoBegins(pieces) => {
-            let units = pieces.iter().flat_map(|id| cx.reach(id, OwnerKind::Unit)).unique().collect_vec();
-            reminders::give(cx, &Cue::Go, &units)?;
+            for (cue, kind) in [(Cue::Go, OwnerKind::Unit), (Cue::LeaderGo, OwnerKind::Leader)] {
+                if cx.tables().reminders.iter().any(|reminder| reminder.at == cue) {
+                    reminders::give(cx, &cue, &reminders::in_sight(cx, pieces, kind))?;
+                }
+            }
         }
         Moment::PhaseBegins => begin_phase(cx)?,
-        Moment::PhaseEnds => {
-            if activation::is_unit_by_unit(cx) {
-                cx.turn_state_mut().side = None;
-            }
-            let own = &mut cx.turn_state_mut().own;
-            own.picks = None;
-            own.rolls.clear();
-        }
+        Moment::PhaseEnds => end_phase(cx),
         Moment::GoEnds(_) => cx.turn_state_mut().own.ordered.clear(),
     }
     Ok(())
 }
 
+fn begin_turn(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
+    let own = &mut cx.turn_state_mut().own;
+    own.leading = own.first.clone();
+    (own.ordered, own.finished, own.dealt, own.again, own.ends_turn) = Default::default();
+    let has_dice = cx.present(OwnerKind::Side).filter(|side| !side.sheet().pool.is_empty());
+    for side in has_dice.map(|side| side.id.clone()).collect_vec() {
+        cx.piece_mut(&side)?.sheet_mut()?.pool.clear();
+    }
+    flow::keep_dice_out(cx)?;
+    dealing::begin_turn(cx);
+    tracks::reset(cx)?;
+    thresholds::follow_up(cx)?;
+    reminders::give(cx, &Cue::Turn, &reminders::sides_concerned(cx))?;
+    calling::rules(cx.tables()).map_or(Ok(()), |called| calling::deal_hands(cx, called))
+}
+
+pub fn end_phase(cx: &mut Cx<Custom>) {
+    if activation::is_unit_by_unit(cx) {
+        cx.turn_state_mut().side = None;
+    }
+    let own = &mut cx.turn_state_mut().own;
+    own.picks = None;
+    own.rolls.clear();
+}
+
 fn begin_phase(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
-    let phase = Id::new(&cx.turn_state().phase);
+    let (rules, phase) = (cx.tables(), Id::new(&cx.turn_state().phase));
     let sides = reminders::sides_concerned(cx);
-    if cx.tables().deck().is_some_and(|deck| deck.leftovers.as_ref() == Some(&phase)) {
-        let idle = activation::idle(cx, OwnerKind::Unit).map(|unit| unit.id.clone()).collect_vec();
+    if rules.deck().is_some_and(|deck| deck.leftovers.as_ref() == Some(&phase)) {
+        let idle = activation::idle(cx, OwnerKind::Unit).cloned().collect_vec();
         if idle.is_empty() {
             cx.explain("", "Every unit has acted.");
         } else {
-            cx.remind("", format_args!("Still to act: {}.", text::listed(&idle, "and")));
+            cx.remind("", format_args!("Still to act: {}.", text::listed(idle.iter().map(|it| it.handle()), "and")));
         }
-        cx.begin_go(idle)?;
+        cx.begin_go(idle.iter().map(|unit| unit.id.clone()).collect())?;
+    }
+    match cx.turn_state().side.clone().filter(|_| rules.in_order().contains(&phase)) {
+        Some(side) if activation::picks_freely(rules) => {
+            cx.turn_state_mut().own.picks = Some((side, activation::ANY_NUMBER))
+        }
+        Some(side) => {
+            let is_mover =
+                |piece: &&Piece| piece.is_of(&side) && piece.id != side && piece.parent.is_none() && piece.is_active();
+            let movers = cx.pieces().filter(is_mover).filter(|piece| Custom::takes_part(cx, piece));
+            let movers = movers.map(|piece| piece.id.clone()).collect();
+            cx.begin_go(movers)?;
+        }
+        None => {}
     }
     reminders::give(cx, &Cue::Phase(phase), &sides)?;
-    let first = cx.turn_state().own.first.as_ref().or(cx.scenario().attacker.as_ref()).or(cx.sides().next()).cloned();
-    if let Some(first) = first.filter(|_| activation::is_unit_by_unit(cx)) {
+    if activation::is_unit_by_unit(cx)
+        && let Some(first) = schedule::settle_order(cx)?
+    {
         activation::pass_to(cx, &first);
     }
     Ok(())
@@ -113,20 +163,26 @@ args! {
 pub fn first_verb() -> Verb<Custom> {
     let spec = Spec::new("first", "Says which side goes first from now on").key('w');
     Verb::new(spec, first).offered(|world| match &world.tables().sequence {
-        OrderOfPlay::Alternate { .. } => Offer::timely_if(is_between_turns(world)),
-        OrderOfPlay::Together { unit_by_unit: Some(_), .. } => Offer::timely_if(!activation::is_unit_by_unit(world)),
+        OrderOfPlay::Alternate { .. } => {
+            Offer::timely_if(is_between_turns(world) && world.tables().initiative.is_none())
+        }
+        _ if world.tables().has_lead() => Offer::timely_if(
+            world.turn_state().side.is_none()
+                && !activation::is_unit_by_unit(world)
+                && world.tables().initiative.is_none(),
+        ),
         _ => Offer::Hidden,
     })
 }
 
 fn first(cx: &mut Cx<Custom>, args: &FirstArgs) -> Outcome {
-    if cx.tables().deck().is_some() {
+    if cx.tables().deck().is_some() || calling::rules(cx.tables()).is_some() {
         return Err(Refusal::new("in these rules the cards decide who goes first").into());
     }
     let side = &args.side;
     cx.turn_state_mut().own.first = Some(side.clone());
     let is_under_way = match cx.tables().sequence {
-        OrderOfPlay::Alternate { .. } => !is_between_turns(cx),
+        OrderOfPlay::Alternate { .. } => cx.turn_state().side.is_some(),
         _ => activation::is_unit_by_unit(cx),
     };
     let when = if is_under_way { " from the next turn" } else { "" };

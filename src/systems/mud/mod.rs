@@ -18,11 +18,11 @@ mod wind;
 use self::pieces::{Blank, Piece, Side};
 use self::tables::Tables;
 use self::turn::Own;
-use crate::battle::file_rules::{self, FileRules, Lookup, OwnerKind, Rolls};
+use crate::battle::file_rules::{self, Carried, FileRules, Lookup, Rolls, Weapon};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Audience, Cx, DataFault, Fault, GivenFields, Id, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, World,
+    Audience, Cx, DataFault, Fault, GivenFields, Id, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules,
+    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.
@@ -46,7 +46,16 @@ impl Rules for Mud {
     }
 
     fn faults(tables: &Tables) -> Vec<DataFault> {
-        tables.faults()
+        tables.findings().faults.clone()
+    }
+
+    fn warnings(tables: &Tables) -> &[DataFault] {
+        &tables.findings().warnings
+    }
+
+    fn reloaded(world: &mut World<Self>, _: &Tables) -> Result<Vec<String>, Refusal> {
+        world.drop_lost_tables();
+        Ok(Vec::new())
     }
 
     fn kinds(_: &Tables) -> Vec<PieceKind<Piece>> {
@@ -55,12 +64,20 @@ impl Rules for Mud {
 
     fn verbs() -> Vec<Verb<Self>> {
         let own = big_men::verbs().into_iter().chain(actions::verbs()).chain(shock::verbs()).chain(groups::verbs());
-        let others = [file_rules::table_verb('d'), blinds::reveal_verb(), wind::verb()];
+        let others = [file_rules::table_verb('d'), blinds::reveal_verb(), wind::verb(), Verb::reload()];
         battle::verbs(own.chain(others).chain(measures::verbs()))
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
         view::view(known, viewer)
+    }
+
+    fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
+        let carried = known.piece(piece).into_iter().flat_map(Self::carried);
+        Inspection {
+            notes: carried.filter_map(|it| it.describe(&known.tables().weapons)).collect(),
+            ..Inspection::default()
+        }
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {
@@ -138,16 +155,16 @@ impl FileRules for Mud {
         &tables.lookups
     }
 
-    fn owner_kind(_: &Tables, track: &Id) -> Option<OwnerKind> {
-        shock::TRACKS.iter().any(|known| track.is(known)).then_some(OwnerKind::Unit)
+    fn weapons(tables: &Tables) -> &[Weapon] {
+        &tables.weapons
     }
 
-    fn level(_: &World<Self>, piece: &Piece, track: &Id) -> u32 {
-        if track.is(file_rules::STRENGTH) { piece.strength } else { piece.amount(&shock::SHOCK) }
+    fn level(_: &World<Self>, piece: &Piece, track: &Id) -> i64 {
+        if track.is(file_rules::STRENGTH) { piece.strength } else { piece.amount(&shock::SHOCK) }.into()
     }
 
-    fn set_level(cx: &mut Cx<Self>, piece: &Id, _: &Id, level: u32) -> Result<(), Refusal> {
-        shock::set(cx, piece, level)
+    fn set_level(cx: &mut Cx<Self>, piece: &Id, _: &Id, level: i64) -> Result<(), Refusal> {
+        shock::set(cx, piece, u32::try_from(level).unwrap_or(0))
     }
 
     fn follow_up(cx: &mut Cx<Self>) -> Result<(), NotPlayed> {
@@ -156,6 +173,14 @@ impl FileRules for Mud {
 
     fn type_of(piece: &Piece) -> Option<&Id> {
         if let Piece::Group(group) = piece { group.troop_type.as_ref() } else { None }
+    }
+
+    fn tags(piece: &Piece) -> &[Id] {
+        if let Piece::Group(group) = piece { &group.tags } else { &[] }
+    }
+
+    fn carried(piece: &Piece) -> &[Carried] {
+        if let Piece::Group(group) = piece { &group.weapons } else { &[] }
     }
 
     fn rolls(own: &Own) -> &Rolls {

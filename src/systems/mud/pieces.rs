@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::tables::Tables;
 use super::{Mud, blinds, cards};
+use crate::battle::file_rules::Carried;
 use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
-    Cx, Field, GamePiece, GivenFields, Id, Kind, NotPlayed, PieceKind, Refusal, field, is_default, words,
+    Cx, Field, GamePiece, GivenFields, Id, Kind, NotPlayed, PieceKind, Refusal, field, is_default, text, words,
 };
 
 pieces! {
@@ -63,6 +65,8 @@ pub struct Formation {
 pub struct Group {
     pub base: Base,
     pub troop_type: Option<Id>,
+    pub weapons: Vec<Carried>,
+    pub tags: Vec<Id>,
     pub actions: u32,
 }
 
@@ -129,6 +133,8 @@ pub fn kinds() -> Vec<PieceKind<Piece>> {
         field!(Group.troop_type, "type", "A word for what it is, such as rifles or bombers").defining(),
         blind(),
         field!(Group.actions, "actions", actions).advanced(),
+        field!(Group.weapons, "weapons", "Its weapons, for your own tables; rifle*9 says how many").advanced(),
+        field!(Group.tags, "tags", "Its tags, for your own tables").advanced(),
     ];
     let formation = [belonging(None), blind(), field!(Formation.actions, "actions", actions).advanced()];
     let big_man = [
@@ -172,12 +178,21 @@ pub fn edited(cx: &mut Cx<Mud>, id: &Id, given: &GivenFields, is_new: bool) -> R
                 .wanting(&[field_name::SIDE, field_name::IN])
                 .into());
         }
+        Piece::Group(group) if given.has("weapons") || given.has("tags") => check_profile(cx.tables(), &group)?,
         Piece::BigMan(_) => check_big_man(cx, id, is_new && !given.has(LEVEL))?,
         Piece::Blank(_) if is_new => cx.hide(id)?,
         _ => {}
     }
     let on_blind = given.get(BLIND).map(|value| *value == true.into());
     blinds::edited(cx, id, on_blind)
+}
+
+fn check_profile(tables: &Tables, group: &Group) -> Result<(), Refusal> {
+    Carried::check(&group.weapons, &tables.weapons)?;
+    match group.tags.iter().find(|tag| !tables.tags.contains(tag)) {
+        Some(tag) => Err(Refusal::new(text::unknown("tag", tag.as_str(), tables.tags.iter().map(Id::as_str)))),
+        None => Ok(()),
+    }
 }
 
 fn check_big_man(cx: &mut Cx<Mud>, id: &Id, needs_level: bool) -> Result<(), Refusal> {

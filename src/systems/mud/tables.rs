@@ -1,12 +1,14 @@
 //! The figures in `assets/mud/`, kept apart by where each comes from.
 
+use std::cell::OnceCell;
+
 use serde::{Deserialize, Serialize};
 
 use super::pieces::Bonus;
-use super::shock;
-use crate::battle::file_rules::{Checker, Lookup, Names, Span};
+use super::{Mud, shock};
+use crate::battle::file_rules::{Checker, Findings, Lookup, Names, Span, Weapon};
 use crate::battle::{CARD, END};
-use crate::engine::{DataFault, Dice, Fault, Id, TableLoader};
+use crate::engine::{DataFault, Dice, Fault, Id, Rules, TableLoader};
 
 pub const STAND_INS: &str = "mud/stand_ins.ron";
 
@@ -21,6 +23,21 @@ pub struct Tables {
     pub stand_ins: StandIns,
     pub forces: Vec<Force>,
     pub lookups: Vec<Lookup>,
+    #[serde(default)]
+    pub weapons: Vec<Weapon>,
+    /// The tags that a Group may be given.
+    #[serde(default)]
+    pub tags: Vec<Id>,
+    #[serde(skip)]
+    findings: OnceCell<Findings>,
+}
+
+/// The file of the players' own weapons and tags.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Profiles {
+    weapons: Vec<Weapon>,
+    tags: Vec<Id>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,7 +103,11 @@ pub struct Force {
 
 impl Tables {
     pub fn read(loader: &mut TableLoader) -> Result<Self, Fault> {
+        let Profiles { weapons, tags } = loader.read("mud/profiles.ron")?;
         Ok(Self {
+            weapons,
+            tags,
+            findings: OnceCell::new(),
             book: loader.read("mud/book.ron")?,
             accounts: loader.read("mud/accounts.ron")?,
             stand_ins: loader.read(STAND_INS)?,
@@ -95,14 +116,23 @@ impl Tables {
         })
     }
 
-    pub fn faults(&self) -> Vec<DataFault> {
-        let Self { book, accounts, stand_ins, forces, lookups } = self;
+    /// Checks the tables, which also resolves the names in their formulas. That is done once.
+    pub fn findings(&self) -> &Findings {
+        self.findings.get_or_init(|| self.check())
+    }
+
+    fn check(&self) -> Findings {
+        let Self { book, accounts, stand_ins, forces, lookups, weapons, tags, .. } = self;
         let names = Names {
             tracks: shock::TRACKS.map(Id::new).into(),
             markers: [Id::new(&shock::LOST_BOTTLE.name)].into(),
             types: forces.iter().flat_map(|force| &force.groups).map(|(id, _)| id.clone()).collect(),
             phases: [CARD, END].map(Id::new).into(),
             tables: lookups.iter().map(|table| table.id.clone()).collect(),
+            tags: tags.iter().cloned().collect(),
+            weapon_stats: Weapon::stats(weapons).collect(),
+            keys: Mud::verbs().iter().filter_map(|verb| verb.spec.key).collect(),
+            ..Names::default()
         };
         let mut check = Checker::new(&names);
         let ranges = [
@@ -114,7 +144,7 @@ impl Tables {
             ("stand_ins.command_cards", stand_ins.command_cards, 0, MOST),
             ("stand_ins.bottle_margin", stand_ins.bottle_margin, 0, 1000),
         ];
-        check.faults.extend(
+        check.found.faults.extend(
             ranges.into_iter().filter_map(|(path, figure, least, most)| DataFault::outside(path, figure, least..=most)),
         );
         check.fault_if(book.wind.changes.len() != 6, "book.wind.changes", "give six changes, one for each face");
@@ -126,8 +156,10 @@ impl Tables {
             let is_sound = force.big_men.iter().all(is_level) && force.groups.iter().all(is_group);
             check.fault_if(!is_sound, format_args!("forces.{place}"), cause);
         }
+        check.ids("tags", "tags", tags);
+        check.weapons("weapons", weapons);
         check.lookups("lookups", lookups);
-        check.faults
+        check.found
     }
 }
 

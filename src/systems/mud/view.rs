@@ -20,6 +20,7 @@ pub fn view(world: &World<Mud>, viewer: &Viewer) -> View {
     }
     view.fields.push(("wind".into(), world.turn_state().own.wind.into()));
     view.reminders = reminders(world);
+    view.shortcuts = file_rules::shortcuts(world);
     view.panels = [groups(world), wind::compass(world)].into_iter().chain(file_rules::tables_panel(world)).collect();
     let book = &world.tables().book;
     let scale = format!("{}\" on the table is {} yards.", book.inches, book.yards);

@@ -34,6 +34,8 @@ pub enum Step {
 
 pub struct Chooser {
     pub input_mode: InputMode,
+    /// A number may start with a minus sign.
+    is_signed: bool,
     picks: Vec<Pick>,
     /// Pieces that were not suggested, which typing still finds.
     others: Vec<Pick>,
@@ -46,7 +48,7 @@ pub struct Chooser {
 impl Chooser {
     pub fn new(kind: &Kind, picks: &[Pick], view: &View) -> Self {
         let input_mode = match kind.item() {
-            Kind::Whole | Kind::Inches | Kind::InchesOr(_) | Kind::Count => InputMode::Number,
+            Kind::Whole | Kind::Signed | Kind::Inches | Kind::InchesOr(_) | Kind::Count => InputMode::Number,
             Kind::Piece(_) => InputMode::Handle,
             Kind::Choice(_) | Kind::Flag if picks.len() <= MOST_KEYED => InputMode::Keys,
             Kind::Choice(_) => InputMode::Handle,
@@ -63,7 +65,8 @@ impl Chooser {
             InputMode::Number | InputMode::Text => {}
         }
         let others = if let Kind::Piece(kinds) = kind.item() { others(kinds, &picks, view) } else { Vec::new() };
-        Self { input_mode, picks, others, typed: TextInput::default(), cursor: 0, per_line: 1.into() }
+        let is_signed = *kind.item() == Kind::Signed;
+        Self { input_mode, is_signed, picks, others, typed: TextInput::default(), cursor: 0, per_line: 1.into() }
     }
 
     /// For a rule's own question, whose picks may be anything.
@@ -178,7 +181,9 @@ impl Chooser {
         let longer = format!("{}{key}", self.typed.text());
         let fits = match self.input_mode {
             InputMode::Keys => false,
-            InputMode::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
+            InputMode::Number => {
+                key.is_ascii_digit() || if typed.is_empty() { key == '-' && self.is_signed } else { key == '.' }
+            }
             InputMode::Handle if typed.is_empty() && key == ' ' => false,
             InputMode::Handle => !self.matching(&longer).is_empty(),
             InputMode::Word | InputMode::Text => key != ',' && key != ' ',

@@ -26,7 +26,7 @@ impl Field {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self.param.kind.item(), Kind::Whole | Kind::Inches | Kind::InchesOr(_))
+        matches!(self.param.kind.item(), Kind::Whole | Kind::Signed | Kind::Inches | Kind::InchesOr(_))
     }
 
     pub fn takes_several(&self) -> bool {

@@ -3,6 +3,7 @@
 mod saves;
 mod start;
 
+use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -11,12 +12,14 @@ pub use saves::open_save;
 use start::Start;
 
 use super::board::big_headline;
-use super::widgets::{Flow, Targets, fit, framed, wrapped};
+use super::popups::Menu;
+use super::widgets::{Choice, Flow, Targets, fit, framed, wrapped};
 use super::{Action, Context, Input, KeyHint, Screen, Theme, builder};
 use crate::store::{Listing, ListingKind, SavedGame, ScenarioFile};
 
 const WIDEST: u16 = 110;
 const MENU_WIDTH: u16 = 28;
+const EXAMPLES_KEY: char = 'm';
 
 /// Something to do besides starting a scenario.
 struct MenuItem {
@@ -68,9 +71,37 @@ enum Item {
     Listing(usize),
 }
 
+/// A row of the list of games to start.
+enum Starter {
+    One(Listing),
+    /// The worked rules files and their scenarios, which are too many for a row each.
+    Examples(Vec<Listing>),
+}
+
+const EXAMPLES_HELP: &str = "Command dice, card decks, order dice, hit and save, and more: play one, or copy its \
+file and type in your own book's numbers.";
+
+fn starters(listings: Vec<Listing>) -> Vec<Starter> {
+    let (examples, others): (Vec<_>, Vec<_>) = listings.into_iter().partition(Listing::is_worked_example);
+    let scenarios = others.iter().filter(|listing| listing.kind == ListingKind::Scenario).count();
+    let mut starters: Vec<_> = others.into_iter().map(Starter::One).collect();
+    starters.insert(scenarios, Starter::Examples(examples));
+    starters
+}
+
+fn examples(listings: &[Listing]) -> Action {
+    let choice = |listing: &Listing| {
+        let own_forces = if listing.kind == ListingKind::Scenario { "" } else { ", with your own forces" };
+        Choice::new(listing.clone(), format_args!("{}{own_forces}", listing.title), &listing.summary)
+    };
+    Action::push(Menu::new("Mechanisms that clubs play", listings.iter().map(choice), |listing, cx| {
+        start(&listing, cx)
+    }))
+}
+
 pub struct HomeScreen {
     games: Vec<SavedGame>,
-    listings: Vec<Listing>,
+    starts: Vec<Starter>,
     cursor: Item,
     targets: Targets<Item>,
 }
@@ -79,13 +110,17 @@ impl HomeScreen {
     pub fn new(cx: &Context) -> Self {
         let games = cx.home.games();
         let cursor = if games.is_empty() { Item::Listing(0) } else { Item::Menu(CONTINUE) };
-        Self { games, listings: cx.home.listings(), cursor, targets: Targets::default() }
+        Self { games, starts: starters(cx.home.listings()), cursor, targets: Targets::default() }
     }
 
     fn take(&mut self, item: Item, cx: &mut Context) -> Action {
         self.cursor = item;
         match item {
-            Item::Listing(place) => self.listings.get(place).map_or(Action::Stay, |listing| start(listing, cx)),
+            Item::Listing(place) => match self.starts.get(place) {
+                Some(Starter::One(listing)) => start(listing, cx),
+                Some(Starter::Examples(listings)) => examples(listings),
+                None => Action::Stay,
+            },
             Item::Menu(place) => MENU.get(place).map_or(Action::Stay, |entry| (entry.run)(&self.games, cx)),
         }
     }
@@ -123,11 +158,12 @@ impl HomeScreen {
     fn scenarios(&self, width: u16) -> Flow<Item> {
         let mut page = Flow::new(width);
         let mut keys = '1'..='9';
-        let first_empty = self.listings.iter().position(|listing| listing.kind != ListingKind::Scenario);
-        for (place, listing) in self.listings.iter().enumerate() {
-            if first_empty == Some(place) {
+        for (place, starter) in self.starts.iter().enumerate() {
+            let Starter::One(listing) = starter else {
+                self.row(&mut page, Item::Listing(place), Some(EXAMPLES_KEY), "Mechanisms that clubs play...", "many");
                 page.line(Line::styled("   With your own forces:", Theme::FAINT));
-            }
+                continue;
+            };
             let title = if listing.title.is_empty() { &listing.id } else { &listing.title };
             let title = if listing.is_own { format!("{title} (yours)") } else { title.clone() };
             self.row(&mut page, Item::Listing(place), keys.next(), &title, &fit(&listing.system, 10));
@@ -141,9 +177,10 @@ impl HomeScreen {
                 format!("Last played {}: {}", saves::ago(game.played), game.path.display())
             }
             (Item::Menu(place), _) => MENU.get(place).map_or("", |entry| entry.help).to_owned(),
-            (Item::Listing(place), _) => {
-                self.listings.get(place).map(|listing| listing.summary.clone()).unwrap_or_default()
-            }
+            (Item::Listing(place), _) => match self.starts.get(place) {
+                Some(Starter::One(listing)) => listing.summary.clone(),
+                _ => EXAMPLES_HELP.to_owned(),
+            },
         }
     }
 
@@ -156,7 +193,7 @@ impl HomeScreen {
                 Item::Menu(place.saturating_add_signed(rows).clamp(first_entry, MENU.len() - 1))
             }
             (Item::Listing(place), _, Some(rows)) => {
-                Item::Listing(place.saturating_add_signed(rows).min(self.listings.len().saturating_sub(1)))
+                Item::Listing(place.saturating_add_signed(rows).min(self.starts.len().saturating_sub(1)))
             }
             (item, ..) => item,
         };
@@ -200,10 +237,15 @@ impl Screen for HomeScreen {
         let item = match input {
             Input::Enter => Some(self.cursor),
             Input::Click(at) => self.targets.at(at),
-            Input::Char(key @ '1'..='9') => {
-                Some(('1'..key).count()).filter(|place| *place < self.listings.len()).map(Item::Listing)
+            Input::Char(key @ '1'..='9') => self
+                .starts
+                .iter()
+                .positions(|it| matches!(it, Starter::One(_)))
+                .nth(('1'..key).count())
+                .map(Item::Listing),
+            Input::Char(EXAMPLES_KEY) => {
+                self.starts.iter().position(|it| matches!(it, Starter::Examples(_))).map(Item::Listing)
             }
-
             Input::Char(key) => MENU.iter().position(|entry| entry.key == key).map(Item::Menu),
             _ => {
                 self.step(input);

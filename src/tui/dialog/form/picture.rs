@@ -211,7 +211,7 @@ impl Form {
 
             value if field.names_pieces() => Some(format!("→ {value}")),
             value if field.is_number() && value.parse::<f64>().is_ok() => Some(match field.param.kind.item() {
-                Kind::Whole => format!("{} {value}", field.name()),
+                Kind::Whole | Kind::Signed => format!("{} {value}", field.name()),
                 _ => format!("at {value}\""),
             }),
             value => Some(value.to_owned()),
