@@ -16,8 +16,8 @@ pub enum Flow {
     /// So many of a card leave the side's hand.
     Spend(Id, u32),
     /// This order replaces any other that a unit has.
-Order(Id),
-/// The side may activate so many more pieces.
+    Order(Id),
+    /// The side may activate so many more pieces.
     Pick(u32),
     /// These dice are thrown, and become the side's pool.
     Pool(Dice),
@@ -29,8 +29,9 @@ pub enum Gauge {
     /// The side's place among those whose units have all acted; 0 until they have.
     Finished,
     /// Whether the move or the card is the side's.
-Moving,
-Pool, Pack,
+    Moving,
+    Pool,
+    Pack,
     Held(Id),
     /// How many cards have been dealt in this turn: of this kind, or of any.
     Dealt(Option<Id>),

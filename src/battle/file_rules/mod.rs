@@ -47,7 +47,7 @@ pub const TOTAL: ParamName = ParamName::new("total");
 pub trait FileRules: Tabletop {
     fn lookups(tables: &Self::Tables) -> &[Lookup];
 
-    fn weapons(tables: &Self::Tables) -> &[Weapon];
+    fn weapons(tables: &Self::Tables) -> impl Iterator<Item = &Weapon> + Clone;
 
     fn marker(tables: &Self::Tables, name: &Id) -> Option<MarkerSpec> {
         Self::markers(tables).into_iter().find(|spec| name.is(&spec.name))

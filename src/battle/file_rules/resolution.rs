@@ -43,7 +43,7 @@ impl<'a, R: FileRules> World<'a, R> {
             }
             count => count.unwrap_or(left).min(left),
         };
-        R::carried(piece).iter().filter_map(move |carried| Some((carried.among(all)?, how_many(carried.count))))
+        R::carried(piece).iter().filter_map(move |carried| Some((carried.among(all.clone())?, how_many(carried.count))))
     }
 }
 
@@ -81,9 +81,9 @@ impl<'a> Resolution<'_, 'a> {
             several => self.each_weapon(run, several)?,
         }
         if !table.after.is_empty() && run.scene.weapon.is_none() {
-self.apply_modifiers(run)?;
-}
-run.all(&table.after)
+            self.apply_modifiers(run)?;
+        }
+        run.all(&table.after)
     }
 
     /// Each weapon has the names of `steps` afresh, and afterwards they hold their totals.
@@ -123,8 +123,8 @@ run.all(&table.after)
         let mut chosen = SmallVec::new();
         for (place, id) in self.args.with.iter().enumerate() {
             let all = R::weapons(rules);
-            let unknown = || Refusal::new(text::unknown("weapon", id.as_str(), all.iter().map(|it| it.id.as_str())));
-            let weapon = all.iter().find(|weapon| weapon.id == *id).ok_or_else(unknown)?;
+            let unknown = || Refusal::new(text::unknown("weapon", id.as_str(), all.clone().map(|it| it.id.as_str())));
+            let weapon = all.clone().find(|weapon| weapon.id == *id).ok_or_else(unknown)?;
             let armed = carried.iter().find(|(it, _)| it.id == *id).copied();
             if self.args.with.iter().take(place).contains(id) {
                 return Err(Refusal::new(format!("`{id}` is named twice")).into());

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::modifiers::TickBox;
 use super::resolution::Resolution;
-use super::{FileRules, Lookup, OwnerKind, Scene, TOTAL, Weapon, authority, dialog};
+use super::{FileRules, Lookup, OwnerKind, Scene, TOTAL, authority, dialog};
 use crate::battle::HITS;
 use crate::engine::{
     Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Param, ParamName, Refusal, Spec, Story, Then, Verb,
@@ -150,8 +150,8 @@ fn ticked<'t, R: FileRules>(
         let may_be_unit = args.unit.is_none();
         let known = cx.present(OwnerKind::Unit).filter(|_| may_be_unit);
         let names = boxes().map(|tick| &tick.id).chain(known.map(|unit| &unit.id)).map(Id::as_str);
-        let weapons: &[Weapon] = R::weapons(cx.tables());
-        Refusal::new(match weapons.iter().any(|weapon| weapon.id == *id) {
+
+        Refusal::new(match R::weapons(cx.tables()).any(|weapon| weapon.id == *id) {
             true => format!("`{id}` is a weapon: write with={id}"),
             false => text::unknown(if may_be_unit { "unit or modifier" } else { "modifier" }, id.as_str(), names),
         })

@@ -26,8 +26,8 @@ impl Weapon {
     }
 
     /// What a formula may ask of any of these weapons: their numbers and their tags.
-    pub fn stats(all: &[Self]) -> impl Iterator<Item = Id> {
-        all.iter().flat_map(|weapon| weapon.numbers.keys().chain(&weapon.tags)).cloned()
+    pub fn stats<'w>(all: impl IntoIterator<Item = &'w Self>) -> impl Iterator<Item = Id> {
+        all.into_iter().flat_map(|weapon| weapon.numbers.keys().chain(&weapon.tags)).cloned()
     }
 
     /// "ap 1, shots 2, rapid"
@@ -85,9 +85,9 @@ impl Typed for Carried {
 
 impl Carried {
     /// Refuses a weapon that the rules do not have, or one that is listed twice.
-    pub fn check(carried: &[Self], all: &[Weapon]) -> Result<(), Refusal> {
-        if let Some(Self { weapon, .. }) = carried.iter().find(|it| it.among(all).is_none()) {
-            let known = all.iter().map(|known| known.id.as_str());
+    pub fn check<'w>(carried: &[Self], all: impl IntoIterator<Item = &'w Weapon> + Clone) -> Result<(), Refusal> {
+        if let Some(Self { weapon, .. }) = carried.iter().find(|it| it.among(all.clone()).is_none()) {
+            let known = all.into_iter().map(|known| known.id.as_str());
             return Err(Refusal::new(text::unknown("weapon", weapon.as_str(), known)));
         }
         match carried.iter().map(|carried| &carried.weapon).duplicates().next() {
@@ -96,12 +96,12 @@ impl Carried {
         }
     }
 
-    pub fn among<'w>(&self, all: &'w [Weapon]) -> Option<&'w Weapon> {
-        all.iter().find(|weapon| weapon.id == self.weapon)
+    pub fn among<'w>(&self, all: impl IntoIterator<Item = &'w Weapon>) -> Option<&'w Weapon> {
+        all.into_iter().find(|weapon| weapon.id == self.weapon)
     }
 
     /// A line for a unit's card: "9 x rifle: ap 0, shots 1".
-    pub fn describe(&self, all: &[Weapon]) -> Option<String> {
+    pub fn describe<'w>(&self, all: impl IntoIterator<Item = &'w Weapon>) -> Option<String> {
         let (weapon, count) = (self.among(all)?, self.count.map(|count| format!("{count} x ")).unwrap_or_default());
         let name = format!("{count}{}", weapon.title());
         Some([name, weapon.profile()].iter().filter(|part| !part.is_empty()).join(": "))

@@ -1,218 +1,169 @@
 //! Sorts a sheet's rows into titles, totals, headings and the rows that hold something.
 
-use std::rc::Rc;
+use itertools::Itertools;
 
+use super::answers::Topic;
 use super::columns::{Column, Titles};
-use super::report::{ImportReport, Place};
+use super::entry::{Entry, Role};
+use super::headings::{self, Sides};
+use super::report::Report;
 use super::schema::{Schema, field};
 use super::sheet::{DATE, Sheet, SheetRow};
-use super::words::Key;
+use super::words::{Key, quantity_in};
 
-/// A row under the titles, with each cell's meaning.
-#[derive(Clone, Default)]
-pub struct TitledRow {
-    pub place: Place,
-    pub titles: Rc<Titles>,
-    pub cells: Vec<(Column, String)>,
+/// The first row with two known titles, or the next if that has more: groups of columns may have titles too.
+pub fn known_titles(sheet: &Sheet, schema: &Schema) -> Option<usize> {
+    let known = |place: usize| sheet.rows.get(place).map_or(0, |row| Titles::of(row, schema).known().unique().count());
+    let first = (0..sheet.rows.len()).find(|place| known(*place) > 1)?;
+    Some(first + usize::from(known(first + 1) > known(first)))
 }
 
-impl TitledRow {
-    pub fn get(&self, column: &Column) -> Option<&str> {
-        self.cells.iter().find(|(own, _)| own == column).map(|(_, text)| text.as_str())
-    }
-
-    pub fn names_a_command(&self) -> bool {
-        self.cells.iter().any(|(column, _)| matches!(column, Column::Command(_)))
-    }
-
-    /// Whether it stands for a piece, and does not merely name or describe a command.
-    pub fn is_a_piece(&self, schema: &Schema) -> bool {
-        self.cells.iter().any(|(column, _)| *column == Column::Name || describes_a_piece(column, schema))
-    }
+/// Failing those, the first row that is all words and as wide as the next.
+pub fn find_titles(sheet: &Sheet, schema: &Schema) -> Option<usize> {
+    let is_words = |row: &SheetRow| row.cells.iter().all(|(_, text)| text.starts_with(char::is_alphabetic));
+    let heads = |[row, next]: &[SheetRow; 2]| is_words(row) && (2..=row.cells.len()).contains(&next.cells.len());
+    known_titles(sheet, schema).or_else(|| sheet.rows.array_windows().position(heads))
 }
 
-fn describes_a_piece(column: &Column, schema: &Schema) -> bool {
-    match column {
-        Column::Type | Column::Quantity => true,
-        Column::Field(name) => schema.command.as_ref().is_none_or(|command| field(command, name).is_none()),
-        _ => false,
-    }
-}
-
-/// Refuses what a spreadsheet has put in place of what was typed.
-fn check_cell(text: &str, column: &Column) -> Result<(), String> {
-    let word = column.word();
-    if text == DATE {
-        return Err(format!("the spreadsheet has a date or a time as the {word}; type it again, starting with '"));
-    }
-    if text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A") {
-        return Err(format!("the spreadsheet has an error (`{text}`) in place of the {word}"));
-    }
-    Ok(())
-}
-
-/// A name in a row of its own, with whatever the row says of it.
-pub struct Heading {
-    pub text: String,
-    pub record: TitledRow,
-}
-
-/// A record, and the headings between it and the one before.
-pub struct Block {
-    pub headings: Vec<Heading>,
-    pub record: TitledRow,
-}
-
-#[derive(Default)]
-pub struct Sorted {
-    /// The first thing above the titles, which may name the game.
-    pub title: Option<String>,
-    pub blocks: Vec<Block>,
-}
-
-/// `None` if the sheet has no row of titles.
-pub fn sort(sheet: &Sheet, index: usize, schema: &Schema, report: &mut ImportReport) -> Option<Sorted> {
-    let (start, first) = find_titles(sheet, schema)?;
-    let mut sorter = Sorter { schema, report, titles: Rc::default(), headings: Vec::new(), blocks: Vec::new() };
-    let place = |row: &SheetRow| Place { sheet: index, row: row.number };
-    let (above, below) = sheet.rows.split_at_checked(start)?;
-    let (row, mut rest) = below.split_first()?;
-    sorter.retitle(place(row), first, rest);
-    while let Some((row, later)) = rest.split_first() {
-        match Titles::of(row, schema, false) {
-            Some(titles) => sorter.retitle(place(row), titles, later),
-            None => sorter.sort(place(row), row),
-        }
-        rest = later;
-    }
-    let Sorter { report, headings, mut blocks, .. } = sorter;
-    for heading in headings {
-        report.pass_over(heading.record.place, &heading.text, "a heading with nothing under it");
-    }
-    let mut above = above;
-    // The first side's heading may stand above the titles.
-    let deepest = blocks.iter().map(|block| block.headings.len()).max().unwrap_or(0);
-    while let (Some(block), [rest @ .., row]) = (blocks.first_mut().filter(|it| it.headings.len() < deepest), above)
-        && row.cells.len() == 1
-        && !block.record.titles.has(&Column::Side)
-    {
-        let record = TitledRow { place: place(row), ..TitledRow::default() };
-        block.headings.insert(0, Heading { text: row.text(), record });
-        above = rest;
-    }
-    for row in above {
-        report.pass_over(place(row), &row.text(), "above the titles of the columns");
-    }
-    let title = above.first().filter(|row| row.cells.len() == 1).map(SheetRow::text);
-    Some(Sorted { title: title.filter(|title| title.starts_with(char::is_alphanumeric)), blocks })
-}
-
-/// The first row of titles, or the next if that has more: groups of columns may have titles too.
-pub fn find_titles(sheet: &Sheet, schema: &Schema) -> Option<(usize, Titles)> {
-    let titles_at = |place: usize, is_first| Some((place, Titles::of(sheet.rows.get(place)?, schema, is_first)?));
-    let (place, first) = (0..sheet.rows.len()).find_map(|place| titles_at(place, true))?;
-    let better = titles_at(place + 1, false).filter(|(_, next)| next.known().count() > first.known().count());
-    better.or(Some((place, first)))
-}
-
-struct Sorter<'a> {
+struct Rows<'a> {
     schema: &'a Schema,
-    report: &'a mut ImportReport,
-    titles: Rc<Titles>,
-    /// Those that wait for a record.
-    headings: Vec<Heading>,
-    blocks: Vec<Block>,
+    report: &'a mut Report,
+    titles: Titles,
+    entries: Vec<Entry>,
 }
 
-impl Sorter<'_> {
-    fn retitle(&mut self, place: Place, mut titles: Titles, below: &[SheetRow]) {
-        titles.reconsider(below, self.schema);
-        match titles.clash() {
-            Some(clash) => self.report.fault(place, clash),
-            None if titles == *self.titles => self.report.remark(place, "passed over the titles, given again"),
-            None => self.report.remark(place, titles.report()),
-        }
-        self.titles = Rc::new(titles);
-    }
-
-    fn sort(&mut self, place: Place, row: &SheetRow) {
-        if let Some(why) = self.why_idle(row) {
-            return self.report.pass_over(place, &row.text(), why);
-        }
-        let record = match self.record(place, row) {
-            Ok(record) => record,
-            Err(cause) => return self.report.fault(place, cause),
-        };
-        if let Some(text) = self.heading(row, &record) {
-            let cells = record.cells.iter().filter(|(_, cell)| *cell != text).cloned().collect();
-            return self.headings.push(Heading { text, record: TitledRow { cells, ..record } });
-        }
-        for cell in
-            row.cells.iter().filter(|it| self.titles.at(it.column).is_none() && !self.titles.is_titled(it.column))
+/// The entries of a sheet whose titles are at `start`. `side` is what its name may give.
+pub fn read(sheet: &Sheet, start: usize, side: Option<&str>, schema: &Schema, report: &mut Report) -> Vec<Entry> {
+    let (faults, mut above) = (report.fault_count, sheet.rows.iter().take(start).collect_vec());
+    let mut rows = Rows { schema, report, titles: Titles(Default::default()), entries: Vec::new() };
+    for (place, row) in sheet.rows.iter().enumerate().skip(start).filter(|(_, row)| !row.cells.is_empty()) {
+        rows.report.at.row = row.number;
+        let titles = Titles::of(row, schema);
+        let has_troops = titles.has(&Column::Type) || titles.has(&Column::strength());
+        let has_numbers = row.cells.iter().any(|(_, text)| text.parse::<u32>().is_ok());
+        if place == start
+            || (has_troops && !has_numbers && titles.known().unique().count() * 2 > row.cells.len().max(2))
         {
-            self.report.pass_over(place, &cell.text, "its column has no title");
-        }
-        if record.is_a_piece(self.schema) || record.names_a_command() || record.get(&Column::Side).is_some() {
-            self.blocks.push(Block { headings: std::mem::take(&mut self.headings), record });
+            rows.titles = titles;
+            rows.titles.settle(sheet.rows.get(place + 1..).unwrap_or_default(), schema, rows.report);
+        } else if sheet.hidden_rows.contains(&row.number) {
+            rows.report.remark("passed over as hidden", &row.text());
         } else {
-            self.report.pass_over(place, &row.text(), "it names no unit");
+            rows.sort(row);
         }
     }
+    let Rows { titles, mut entries, .. } = rows;
+    // The first side's heading may stand above the titles.
+    let runs = entries.split(|entry| entry.heading().is_none()).map(<[_]>::len).collect_vec();
+    let lacks_a_heading = runs.first() < runs.iter().rev().skip(1).max() && !titles.has(&Column::Side);
+    if let Some(row) = above.pop_if(|row| row.cells.len() == 1 && lacks_a_heading) {
+        entries
+            .insert(0, Entry { place: report.go_to(row.number), role: Role::Heading(row.text()), ..Entry::default() });
+    }
+    for row in &above {
+        report.go_to(row.number);
+        report.remark("passed over what stands above the titles", &row.text());
+    }
+    report.title = above.first().filter(|row| row.cells.len() == 1).map(|row| row.text());
+    let has_sides = entries.iter().any(|entry| entry.get(&Column::Side).is_some());
+    let sides = if has_sides { Sides::Column } else { side.map_or(Sides::Headings, Sides::SheetName) };
+    let entries = headings::follow(entries, &sides, schema, report);
+    let wanted = [
+        ("unit", titles.name_units() || titles.has(&Column::strength())),
+        ("side", entries.iter().any(|entry| entry.side.is_some())),
+        ("strength", titles.has(&Column::strength()) || schema.answers.strength.is_some()),
+    ];
+    let missing = wanted.iter().filter(|(_, is_given)| !is_given).map(|(word, _)| *word).collect_vec();
+    let unknown = titles.0.values().filter(|(_, column)| column.is_none() && !missing.is_empty()).collect_vec();
+    report.go_to(sheet.rows.get(start).map_or(0, |row| row.number));
+    for (title, _) in &unknown {
+        let cause = format!("no column is known to give the {}, and one is not understood", missing.join(" or the "));
+        let likely = if let ([only], [_]) = (&missing[..], &unknown[..]) { only } else { "FIELD" };
+        report.ask(cause, Topic::Column(title.clone()), likely, &schema.column_words());
+    }
+    // Rows under columns that are in doubt would only give more faults for the same cause.
+    let is_in_doubt = report.readings().any(|it| it.question.is_some() && matches!(it.topic, Topic::Column(_)));
+    if is_in_doubt && report.fault_count > faults { Vec::new() } else { entries }
+}
 
-    fn why_idle(&self, row: &SheetRow) -> Option<&'static str> {
-        let all = |is: fn(&str) -> bool| row.cells.iter().all(|cell| is(&cell.text));
+impl Rows<'_> {
+    fn sort(&mut self, row: &SheetRow) {
+        let all = |is: fn(&str) -> bool| row.cells.iter().all(|(_, text)| is(text));
+        let is_ruled = all(|text| text.chars().all(|c| "-=_*:`~ ".contains(c)));
+        let is_gloss = self.entries.is_empty() && all(|it| it.starts_with(['(', '[']) && it.ends_with([')', ']']));
+        let mut entry = if is_ruled || is_gloss { Entry::default() } else { self.entry(row) };
+        let has = |is: &dyn Fn(&Column, &str) -> bool| entry.cells.iter().any(|(column, text)| is(column, text));
         let is_total = |text: &str| self.schema.words.is_total(text);
-        let holding = |wanted: fn(&Column) -> bool| {
-            row.cells.iter().filter(move |cell| self.titles.at(cell.column).is_some_and(wanted)).map(|cell| &cell.text)
+        let is_typed = has(&|it, text| *it == Column::Type && text.contains(char::is_alphabetic) && !is_total(text));
+        let is_label =
+            |it: &Column, text: &str| matches!(it, Column::Name | Column::Type) || text.contains(char::is_alphabetic);
+        let has_troops = has(&|column, _| self.describes_a_piece(column));
+        let is_placed = has(&|column, _| matches!(column, Column::Side | Column::Command(_)));
+        let says_total =
+            row.cells.first().is_some_and(|it| is_total(&it.1)) || has(&|it, text| !it.is_remarks() && is_total(text));
+        entry.role = match self.heading(row, &entry, has_troops || is_placed).filter(|_| !is_ruled && !is_gloss) {
+            _ if says_total && !is_typed => Role::Total,
+            Some(name) => Role::Heading(name),
+            None if has_troops && self.titles.name_units() && !has(&is_label) => Role::Numbers,
+            None if has_troops || entry.get(&Column::Name).is_some() => Role::Piece,
+            None if is_placed => Role::Command,
+            None => return self.report.remark("passed over what names no unit", &row.text()),
         };
-        let has_a_type =
-            holding(|column| *column == Column::Type).any(|text| !is_total(text) && text.contains(char::is_alphabetic));
-        let mut labels = holding(|column| !column.is_remarks()).chain(row.cells.first().map(|cell| &cell.text));
-        if all(|text| text.chars().all(|c| "-=_*:`~ ".contains(c))) {
-            Some("a ruled line")
-        } else if self.blocks.is_empty() && all(|text| text.starts_with(['(', '[']) && text.ends_with([')', ']'])) {
-            Some("a gloss on the titles")
-        } else {
-            (!has_a_type && labels.any(|text| is_total(text))).then_some("a total")
+        if let Role::Heading(name) = &entry.role {
+            entry.cells.retain(|(_, cell)| cell != name);
         }
+        let strays =
+            row.cells.iter().filter(|(at, _)| self.titles.at(*at).is_none() && !self.titles.0.contains_key(at));
+        for (_, text) in strays.filter(|_| entry.role == Role::Piece) {
+            self.report.remark("passed over what has no title", text);
+        }
+        self.entries.push(entry);
     }
 
-    fn record(&self, place: Place, row: &SheetRow) -> Result<TitledRow, String> {
-        let mut cells = Vec::new();
-        for (column, text) in row.cells.iter().filter_map(|cell| Some((self.titles.at(cell.column)?, &cell.text))) {
-            if *column != Column::Note {
-                check_cell(text, column)?;
-            }
-            if self.schema.words.ditto.contains(&Key::of(text)) {
-                let above =
-                    self.blocks.last().ok_or_else(|| format!("`{text}` means as above, but no row is above"))?;
-                cells.extend(above.record.get(column).map(|text| (column.clone(), text.to_owned())));
-            } else {
-                cells.push((column.clone(), text.clone()));
+    fn entry(&mut self, row: &SheetRow) -> Entry {
+        let (words, mut entry) = (&self.schema.words, Entry { place: self.report.at, ..Entry::default() });
+        for (column, text) in row.cells.iter().filter_map(|(at, text)| Some((self.titles.at(*at)?, text))) {
+            let is_error = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
+            let mut fault = |cause: &str| self.report.fault(format_args!("{cause} as the {}", column.word()), "");
+            match column {
+                Column::Unused => {}
+                _ if *column != Column::Note && text == DATE => fault("the spreadsheet has a date or a time"),
+                _ if *column != Column::Note && is_error => fault("the spreadsheet has an error"),
+                _ if !words.ditto.contains(&Key::of(text)) => entry.cells.push((column.clone(), text.clone())),
+                _ => match self.entries.iter().rfind(|entry| entry.role == Role::Piece) {
+                    Some(above) => entry.cells.extend(above.get(column).map(|it| (column.clone(), it.to_owned()))),
+                    None => fault("the first row has a ditto"),
+                },
             }
         }
-        Ok(TitledRow { place, titles: self.titles.clone(), cells })
+        let is_blank = |word: &&String| self.titles.known().any(|it| it.word() == *word && entry.get(it).is_none());
+        Entry { blanks: words.repeated.iter().filter(is_blank).cloned().collect(), ..entry }
+    }
+
+    fn describes_a_piece(&self, column: &Column) -> bool {
+        let is_commands = |name| self.schema.command.as_ref().is_some_and(|command| field(command, name).is_some());
+        matches!(column, Column::Type | Column::Quantity) || matches!(column, Column::Field(name) if !is_commands(name))
     }
 
     /// The name in a row that heads others, where no column says which side or command it is.
-    fn heading(&self, row: &SheetRow, record: &TitledRow) -> Option<String> {
+    fn heading(&self, row: &SheetRow, entry: &Entry, says_more: bool) -> Option<String> {
         let (titles, words) = (&self.titles, &self.schema.words);
-        let (has_sides, commands) = (titles.has(&Column::Side), titles.commands());
-        let lone = row.cells.first().filter(|cell| row.cells.len() == 1 && titles.is_leftmost(cell.column));
-        if let Some(cell) = lone.filter(|cell| titles.at(cell.column) != Some(&Column::Name)) {
-            let is_heading = match titles.at(cell.column) {
-                Some(Column::Side) => commands == 0 && words.names_a_formation(&cell.text),
-                Some(Column::Command(_)) => !has_sides && (commands == 1 || words.names_a_side(&cell.text)),
-                Some(Column::Type) => self.schema.describe(&cell.text, "type").is_none(),
-                _ => cell.text.contains(char::is_alphabetic),
-            };
-            return is_heading.then(|| cell.text.clone());
-        }
-        let name = record.get(&Column::Name).filter(|name| super::numbers::quantity_in(name).is_none())?;
-        let says_more = record.cells.iter().any(|(column, _)| {
-            describes_a_piece(column, self.schema) || matches!(column, Column::Side | Column::Command(_))
-        });
-        let is_wanted = commands == 0 || (!has_sides && (self.blocks.is_empty() || words.names_a_side(name)));
-        (is_wanted && !says_more).then(|| name.to_owned())
+        let (has_sides, commands) = (titles.has(&Column::Side), titles.known().filter_map(Column::rank).count());
+        let lone = row.cells.iter().exactly_one().ok().filter(|(at, _)| titles.0.range(..at).next().is_none());
+        let named = entry.get(&Column::Name).map(|name| (Some(&Column::Name), name));
+        let (column, text) = lone.map(|(at, text)| (titles.at(*at), text.as_str())).or(named)?;
+        let is_heading = match (self.schema.answers.word(text), column) {
+            (Some("unit"), _) => false,
+            (Some("side" | "command"), _) => true,
+            (_, Some(Column::Name)) if says_more || quantity_in(text).is_some() => false,
+            (_, Some(Column::Name)) => {
+                commands == 0 || (!has_sides && (self.entries.is_empty() || words.names_a_side(text)))
+            }
+            (_, Some(Column::Side)) => commands == 0 && words.names_a_formation(text),
+            (_, Some(Column::Command(_))) => !has_sides && (commands == 1 || words.names_a_side(text)),
+            (_, Some(Column::Type)) => !self.schema.describe(text, true).is_whole,
+            _ => text.contains(char::is_alphabetic),
+        };
+        is_heading.then(|| text.to_owned())
     }
 }

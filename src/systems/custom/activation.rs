@@ -178,10 +178,13 @@ fn activate(cx: &mut Cx<Custom>, args: &ActivateArgs) -> Outcome {
         cx.warn("", format_args!("{who} has already acted in this turn."));
     }
     let is_leader = matches!(piece, Piece::Leader(_));
-let is_paid_for = is_paid_for(cx) || !args.spend.is_empty() || (is_leader && !pool::of(cx, &piece).is_empty());
-if is_paid_for { pool::pay(cx, &piece, &args.spend)?;
-// The picks that the last activation gave lapse with it.
-if !is_unit_by_unit(cx) && cx.turn_state_mut().own.picks.take().is_some() { cx.done(ACTIVATE, None); }
+    let is_paid_for = is_paid_for(cx) || !args.spend.is_empty() || (is_leader && !pool::of(cx, &piece).is_empty());
+    if is_paid_for {
+        pool::pay(cx, &piece, &args.spend)?;
+        // The picks that the last activation gave lapse with it.
+        if !is_unit_by_unit(cx) && cx.turn_state_mut().own.picks.take().is_some() {
+            cx.done(ACTIVATE, None);
+        }
     }
     let was_picked = (!is_paid_for || is_unit_by_unit(cx)) && use_pick(cx, &piece);
     let is_whole_command = matches!(piece, Piece::Command(_)) && piece.alias().is_none();

@@ -23,9 +23,11 @@ pub fn of(rules: &RulesFile) -> &Findings {
         tracks(&mut check, rules);
         markers(&mut check, rules);
         check.weapons("weapons", &rules.weapons);
+        check.weapons("lists.weapons", &rules.lists.weapons);
         check.lookups("tables", &rules.tables);
         reminders(&mut check, rules);
         types(&mut check, rules);
+        super::lists::check(&mut check, rules);
         check.found
     })
 }
@@ -51,7 +53,7 @@ fn names(rules: &RulesFile) -> Names {
         markers: rules.markers.iter().map(|marker| marker.id.clone()).collect(),
         types: rules.types.iter().map(|known| known.id.clone()).collect(),
         tags: rules.all_tags().cloned().collect(),
-        weapon_stats: Weapon::stats(&rules.weapons).collect(),
+        weapon_stats: Weapon::stats(rules.all_weapons()).chain(rules.lists.numbers.keys().cloned()).collect(),
         phases: rules.phases().into_iter().cloned().chain(own_phases.into_iter().flatten().map(Id::new)).collect(),
         tables: rules.tables.iter().map(|table| table.id.clone()).collect(),
         cards: rules
@@ -62,7 +64,7 @@ fn names(rules: &RulesFile) -> Names {
             .cloned()
             .collect(),
         orders: rules.orders.iter().cloned().collect(),
-features: features.into_iter().filter(|(_, is_there)| *is_there).map(|(feature, _)| feature).collect(),
+        features: features.into_iter().filter(|(_, is_there)| *is_there).map(|(feature, _)| feature).collect(),
         keys: Custom::verbs().iter().filter_map(|verb| verb.spec.key).collect(),
     }
 }

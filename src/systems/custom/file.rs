@@ -37,6 +37,7 @@ pub struct RulesFile {
     pub tags: Vec<Id>,
     pub types: Vec<TroopType>,
     pub formations: Vec<FormationRule>,
+    pub lists: super::lists::Mapping,
     #[serde_with(skip_apply)]
     #[serde(skip)]
     pub(super) findings: OnceCell<Findings>,

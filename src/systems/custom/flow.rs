@@ -47,7 +47,7 @@ pub fn steer(cx: &mut Cx<Custom>, flow: &Flow, id: &Id) -> Result<(), NotPlayed>
             cx.instruct("", format_args!("{title} spends {count} of `{rule}`."));
         }
         Flow::Order(order) => activation::give_order(cx, id, order)?,
-Flow::Pick(count) => activation::add_picks(cx, id, *count),
+        Flow::Pick(count) => activation::add_picks(cx, id, *count),
         Flow::Pool(dice) => pool::throw(cx, id, *dice)?,
         Flow::Discard(faces) => cx.piece_mut(id)?.sheet_mut()?.pool.retain(|face| !faces.contains((*face).into())),
         Flow::ShufflePack => pack::shuffle(cx, id)?,
@@ -94,7 +94,7 @@ pub fn gauge(world: &World<Custom>, gauge: &Gauge, side: Option<&Piece>, face: O
             side.sheet().pool.iter().filter(|it| face.is_none_or(|face| face == i64::from(**it))).count()
         }
         (Gauge::Moving, Some(side)) => (world.turn_state().side.as_ref() == Some(&side.id)).into(),
-(Gauge::Pack, Some(side)) => pack::left(world, side).iter().sum::<u32>() as usize,
+        (Gauge::Pack, Some(side)) => pack::left(world, side).iter().sum::<u32>() as usize,
         (Gauge::Held(rule), Some(side)) => held_by(world, &side.id, Some(rule)).len(),
     };
     count as i64

@@ -10,6 +10,7 @@ mod dealing;
 mod faults;
 mod file;
 mod flow;
+mod lists;
 mod pack;
 mod pieces;
 mod pool;
@@ -84,6 +85,10 @@ impl Rules for Custom {
 
     fn templates(known: &World<Self>) -> Vec<Template> {
         templates::of(known.tables())
+    }
+
+    fn take_profiles(rules: &RulesFile, profiles: &mut [&mut crate::engine::Profile]) -> crate::engine::TableChanges {
+        lists::take(rules, profiles)
     }
 }
 
@@ -173,8 +178,8 @@ impl FileRules for Custom {
         &rules.tables
     }
 
-    fn weapons(rules: &RulesFile) -> &[Weapon] {
-        &rules.weapons
+    fn weapons(rules: &RulesFile) -> impl Iterator<Item = &Weapon> + Clone {
+        rules.all_weapons()
     }
 
     fn marker(rules: &RulesFile, name: &Id) -> Option<MarkerSpec> {

@@ -44,7 +44,7 @@ fn fit_piece(world: &mut World<Custom>, earlier: &RulesFile, piece: &Piece) -> R
             sheet.tags.clone_from(&is.tags);
         }
     }
-    sheet.weapons.retain(|carried| carried.among(&rules.weapons).is_some());
+    sheet.weapons.retain(|carried| carried.among(rules.all_weapons()).is_some());
     sheet.tags.retain(|tag| rules.all_tags().contains(tag));
     changed.extend((sheet.weapons != old.weapons).then(|| "its weapons have changed".to_owned()));
     changed.extend((sheet.tags != old.tags).then(|| "its tags have changed".to_owned()));

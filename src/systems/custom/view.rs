@@ -68,7 +68,7 @@ fn pools(world: &World<Custom>) -> impl Iterator<Item = String> {
 fn weapons(world: &World<Custom>) -> Option<Panel> {
     let carried: FxHashSet<&Id> =
         world.pieces().flat_map(|piece| &piece.sheet().weapons).map(|it| &it.weapon).collect();
-    let weapons = world.tables().weapons.iter().filter(|weapon| carried.contains(&weapon.id));
+    let weapons = world.tables().all_weapons().filter(|weapon| carried.contains(&weapon.id));
     let rows = weapons.map(|it| GridRow { cells: vec![it.title().to_owned(), it.profile()], ..GridRow::default() });
     (!carried.is_empty()).then(|| Panel::grid("Weapons", &["weapon", "profile"], rows))
 }
@@ -77,7 +77,7 @@ fn weapons(world: &World<Custom>) -> Option<Panel> {
 pub fn inspect(world: &World<Custom>, id: &Id) -> Inspection {
     let carried = world.piece(id).into_iter().flat_map(|piece| &piece.sheet().weapons);
     Inspection {
-        notes: carried.filter_map(|it| it.describe(&world.tables().weapons)).collect(),
+        notes: carried.filter_map(|it| it.describe(world.tables().all_weapons())).collect(),
         ..Inspection::default()
     }
 }

@@ -155,8 +155,8 @@ impl FileRules for Mud {
         &tables.lookups
     }
 
-    fn weapons(tables: &Tables) -> &[Weapon] {
-        &tables.weapons
+    fn weapons(tables: &Tables) -> impl Iterator<Item = &Weapon> + Clone {
+        tables.weapons.iter()
     }
 
     fn level(_: &World<Self>, piece: &Piece, track: &Id) -> i64 {

@@ -25,7 +25,7 @@ pub struct Names {
     pub phases: IndexSet<Id>,
     pub tables: IndexSet<Id>,
     pub cards: IndexSet<Id>,
-pub orders: IndexSet<Id>,
+    pub orders: IndexSet<Id>,
     pub features: Vec<Feature>,
     /// The keys that the system's own verbs have.
     pub keys: Vec<char>,
@@ -120,7 +120,7 @@ pub struct Vocabulary {
     pub markers: Lexicon<Id>,
     pub tables: Lexicon<Id>,
     pub cards: Lexicon<Id>,
-pub orders: Lexicon<Id>,
+    pub orders: Lexicon<Id>,
     pub features: Vec<Feature>,
 }
 
@@ -141,7 +141,7 @@ impl Vocabulary {
         let gauges = [
             (Feature::Finishing, "finished", Gauge::Finished),
             (Feature::Turn, "moving", Gauge::Moving),
-(Feature::Pool, "pool", Gauge::Pool),
+            (Feature::Pool, "pool", Gauge::Pool),
             (Feature::Pack, "pack", Gauge::Pack),
         ];
         for (_, name, gauge) in gauges.into_iter().filter(|(feature, ..)| names.features.contains(feature)) {

@@ -57,9 +57,9 @@ impl<R: FileRules> Run<'_, '_, R> {
             Action::Roll(table) => Some(self.cx.lookup(table).map_or(OwnerKind::Nobody, |table| table.owner_kind)),
             Action::Flow(Flow::EndGo | Flow::KeepDie | Flow::Reveal) => None,
             Action::Mark(..) | Action::Unmark(_) | Action::Destroy | Action::Flow(Flow::Order(_)) => {
-Some(if is_leader(id) { OwnerKind::Leader } else { OwnerKind::Unit })
-}
-_ => Some(OwnerKind::Side),
+                Some(if is_leader(id) { OwnerKind::Leader } else { OwnerKind::Unit })
+            }
+            _ => Some(OwnerKind::Side),
         };
         let reach = |id: &Id| keeper(id).map_or(Pieces::from_elem(id.clone(), 1), |it| self.cx.keepers(id, it));
         match &concerned[..] {

@@ -323,7 +323,7 @@ fn action(input: &mut Input, start: &str) -> Parsed<Action> {
             Action::Destroy
         }
         Some("order") => Action::Flow(Flow::Order(listed(input, "order", &words.orders)?)),
-Some("win") => Action::Win,
+        Some("win") => Action::Win,
         Some("defeat") => Action::Defeat,
         Some("spend") => {
             require(input, at, &word, Feature::Hands);
