@@ -184,7 +184,10 @@ impl<R: Tabletop> Cx<'_, R> {
         named.inspect(|_| self.keep_secret(&card.to));
         self.turn_up(&card)?;
         if card.stops {
+            // What the stop card itself has made due is not skipped with it.
+            let due = std::mem::take(&mut self.turn_state_mut().due);
             self.end_go()?;
+            self.turn_state_mut().due.splice(..0, due);
             return self.begin_phase(closing.first().cloned());
         }
         Ok(())

@@ -18,20 +18,11 @@ fn muster(game: &mut dyn Game, line: &mut Line) -> Result<(), Refusal> {
     let (Some(table), Some(side), Some(enemy)) = (line.words.first(), view.sides().next(), view.sides().nth(1)) else {
         return Ok(());
     };
-    let start = Line::new("table").word(table);
     let is_type = |word: &&String| view.piece(&Id::new(word)).is_none();
-    let rollers = |game: &dyn Game| game.suggest(&Viewer::Umpire, &start, "unit");
-    let roller = line.words.get(1).filter(is_type).filter(|_| !rollers(game).irrelevant).cloned();
-    if let Some(roller) = &roller {
-        let as_unit = add(game, "unit", (roller, roller), &side.id);
-        // The table may be for leaders, who need no strength.
-        if !rollers(game).picks.iter().any(|pick| Id::new(roller).is(&pick.value)) {
-            let undone = as_unit.clone().and_then(|()| play(game, Line::new("undo")));
-            add(game, "leader", (roller, roller), &side.id)?;
-            if !rollers(game).picks.iter().any(|pick| Id::new(roller).is(&pick.value)) {
-                undone?;
-            }
-        }
+    let kind = roller_kind(game, table, &side.id)?;
+    let roller = line.words.get(1).filter(is_type).filter(|_| kind.is_some()).cloned();
+    if let Some((kind, roller)) = kind.zip(roller.as_ref()) {
+        add(game, kind, (roller, roller), &side.id)?;
     }
     if let Some(target) = line.keys.iter().find(|(key, _)| key == "target").map(|(_, it)| it).filter(is_type).cloned() {
         let is_alike = roller.is_some_and(|roller| Id::new(&roller).is(&target));
@@ -40,6 +31,17 @@ fn muster(game: &mut dyn Game, line: &mut Line) -> Result<(), Refusal> {
         line.set("target", id);
     }
     Ok(())
+}
+
+/// Whether a table is for units or for leaders: its dialog is asked, with one of each on the table for a moment.
+fn roller_kind(game: &mut dyn Game, table: &str, side: &Id) -> Result<Option<&'static str>, Refusal> {
+    let probe = |kind: &str| Line::new("add").word(kind).word(format!("trial-{kind}")).key("side", side);
+    play(game, probe("unit").key("strength", 1))?;
+    play(game, probe("leader"))?;
+    let rollers = game.suggest(&Viewer::Umpire, &Line::new("table").word(table), "unit");
+    play(game, Line::new("undo").word(2))?;
+    let is_offered = |kind: &&str| rollers.picks.iter().any(|pick| pick.value == format!("trial-{kind}"));
+    Ok(["unit", "leader"].into_iter().find(is_offered).filter(|_| !rollers.irrelevant))
 }
 
 fn add(game: &mut dyn Game, kind: &str, (id, troop_type): (&str, &str), side: &Id) -> Result<(), Refusal> {

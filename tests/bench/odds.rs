@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use galloper::harness::engine::{Author, Effort, Game, Move, Viewer};
-use galloper::harness::store::Home;
+use galloper::harness::store::{Home, ScenarioFile};
 
 use crate::{games, timing};
 
@@ -37,13 +37,27 @@ pub fn compare(home: &Home) {
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .unwrap();
     println!("The slowest odds of a dialog: {:.0} ms, for `{}`", slowest.0, slowest.1);
-    against_icepool(session.game());
+    let melee = ["icepool_melee.py", "13", "11"];
+    against_icepool(session.game(), ("a 13 v 11 close combat", "melee c4u1 c5u1"), &melee, &["winner", "level"]);
+}
+
+/// Twenty shots through hit, wound, save and damage, written as steps in a rules file.
+pub fn of_steps(home: &Home) {
+    let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/custom/rules/steps.ron");
+    let mut session = games::new(home, &ScenarioFile::find(home, rules).unwrap());
+    for line in
+        ["add unit A side=red type=guards strength=20", "add unit B side=blue type=foot strength=30 wounds=3 save=3"]
+    {
+        assert!(games::play(&mut session, line));
+    }
+    let question = ("twenty shots in a rules file", "table shoot A target=B with=lance range=12");
+    against_icepool(session.game(), question, &["icepool_shoot.py"], &["hits", "wounded", "saved", "lost"]);
 }
 
 /// The two take turns, so that a slow spell of the machine falls on both.
-fn against_icepool(game: &dyn Game) {
-    let odds = || game.odds(&Move::read(&Author::UMPIRE, "melee c4u1 c5u1").unwrap(), Effort::FULL).unwrap();
-    let rounds: Option<Vec<_>> = (0..ROUNDS).map(|_| Some((icepool()?, timing::median(200, odds)))).collect();
+fn against_icepool(game: &dyn Game, (what, line): (&str, &str), script: &[&str], facts: &[&str]) {
+    let odds = || game.odds(&Move::read(&Author::UMPIRE, line).unwrap(), Effort::FULL).unwrap();
+    let rounds: Option<Vec<_>> = (0..ROUNDS).map(|_| Some((icepool(script)?, timing::median(50, odds)))).collect();
     let Some(rounds) = rounds else { return println!("Not compared with icepool: `pip install icepool` first") };
     let median = |of: fn(f64, f64) -> f64| {
         let figures = rounds.iter().map(|(theirs, our_time)| of(*our_time, theirs["ms"].as_f64().unwrap()));
@@ -51,13 +65,13 @@ fn against_icepool(game: &dyn Game) {
     };
     let (ours, theirs) = (odds(), &rounds[0].0);
     let mut difference: f64 = 0.0;
-    for fact in ["winner", "level"] {
+    for &fact in facts {
         for (value, chance) in &ours.outcomes[fact] {
             difference = difference.max((chance - theirs[fact][value.to_string()].as_f64().unwrap_or(0.0)).abs());
         }
     }
     assert!(ours.exact && difference < 1e-9, "icepool disagrees by {difference}");
-    println!("Exact odds of a 13 v 11 close combat: {:.2} ms", median(|ours, _| ours));
+    println!("Exact odds of {what}: {:.2} ms", median(|ours, _| ours));
     println!(
         "  icepool {}: {:.1} ms, so {:.1} times as long; the answers differ by at most {difference:.0e}",
         theirs["version"],
@@ -66,7 +80,7 @@ fn against_icepool(game: &dyn Game) {
     );
 }
 
-fn icepool() -> Option<serde_json::Value> {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/icepool_melee.py");
-    serde_json::from_slice(&Command::new("python3").args([script, "13", "11"]).output().ok()?.stdout).ok()
+fn icepool(script: &[&str]) -> Option<serde_json::Value> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench");
+    serde_json::from_slice(&Command::new("python3").current_dir(folder).args(script).output().ok()?.stdout).ok()
 }

@@ -13,12 +13,13 @@ use galloper::harness::store::Home;
 /// One group of figures. It is given a scratch home.
 type Part = fn(&Home);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("step", steps::in_a_long_game),
     ("pages", steps::with_pages_open),
     ("campaign", steps::in_a_campaign),
     ("open", opening::compare),
     ("odds", odds::compare),
+    ("formulas", odds::of_steps),
     ("import", imports::sheets_and_lists),
     ("idle", idle::watch),
 ];

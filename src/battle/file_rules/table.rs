@@ -67,8 +67,9 @@ fn table<R: FileRules>(cx: &mut Cx<R>, args: &TableArgs) -> Outcome {
     let target = args.target.as_ref().or_else(|| cx.due_against(&line, roller)).cloned();
     let scene = scene(cx, table, args, target)?;
     check_keys(cx, table, args)?;
-    if !cx.done(&line, roller) && roller.and_then(|id| cx.piece(id)).is_some_and(|piece| R::has_stopped(cx, piece)) {
-        cx.warn(&table.section, format_args!("The go of {} is over.", roller.iter().format("")));
+    let was_due = cx.done(&line, roller);
+    if let Some(id) = roller.filter(|id| !was_due && cx.piece(id).is_some_and(|piece| R::has_stopped(cx, piece))) {
+        cx.warn(&table.section, format_args!("The go of {id} is over."));
     }
     // Everyone can see the state of the turn, so a secret roll leaves no trace in it.
     if !table.again && roller.into_iter().chain(&scene.target).all(|id| cx.audience_of(id) == Audience::All) {

@@ -47,7 +47,7 @@ fn play_system(system: &str) {
     let mut unused: BTreeSet<String> =
         TestGame::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
     // Amendments, and reloading a file, have tests of their own.
-unused.retain(|verb| !["amend", "reload"].contains(&verb.as_str()));
+    unused.retain(|verb| !["amend", "reload"].contains(&verb.as_str()));
     // Every system has these verbs, but not every system has cards or settings.
     let empty_game = TestGame::new(system).view();
     unused.retain(|verb| {
@@ -58,7 +58,9 @@ unused.retain(|verb| !["amend", "reload"].contains(&verb.as_str()));
     unused.retain(|verb| system != "island" || !["add", "lose"].contains(&verb.as_str()));
     let mut player = RandomPlayer::new(0);
     for (seed, scenario) in (1..=seeds).cartesian_product(&scenarios) {
-        play_game(&scenario.id, &Options { seed: Some(seed), ..Options::default() }, &[], STEPS, &mut player);
+        // The worked rules files are many, and share their code.
+        let steps = if scenario.is_worked_example() { STEPS / 2 } else { STEPS };
+        play_game(&scenario.id, &Options { seed: Some(seed), ..Options::default() }, &[], steps, &mut player);
     }
     // Chance seldom brings on what some verbs need, so further games open as a case of that verb does.
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(system);
