@@ -301,6 +301,7 @@ fn markers(check: &mut Checker, rules: &RulesFile) {
         let ends = format_args!("{path}.ends");
         match &marker.ends {
             Lifted::Phase(phase) => check.known(ends, "phase", phase, &phases),
+            Lifted::Turns(turns) => check.fault_if(*turns == 0, ends, "a marker lasts at least 1 turn"),
             Lifted::Never | Lifted::EndOfTurn => {}
             _ => check.fault_if(!rules.has_goes(), ends, NO_GOES),
         }

@@ -26,7 +26,7 @@ fn the_second_screen_changes_the_sequence_and_who_rolls() {
 #[test]
 fn enter_continues_the_last_game() {
     let mut screen = Driver::game("linden-halt");
-    screen.keys("  q").shows("Continue linden-halt").keys("<Enter>");
+    screen.keys(" >q").shows("Continue linden-halt").keys("<Enter>");
     assert_eq!(screen.steps(), 2);
 }
 
@@ -69,12 +69,12 @@ fn a_damaged_save_is_copied_up_to_the_damage() {
 fn a_deleted_save_is_reported_and_the_game_goes_on_elsewhere() {
     let mut screen = Driver::game("linden-halt");
     fs::remove_file(screen.keys(" ").table().path()).unwrap();
-    screen.keys(" ").shows("NOT SAVED").shows("deleted").keys(" ").shows("NOT SAVED");
+    screen.keys(">").shows("NOT SAVED").shows("deleted").keys(">").shows("NOT SAVED");
     screen.keys("q").shows("only in memory").keys("<Esc><C-c>");
     assert!(screen.app.is_running());
 
     let copy = screen.path("copy.ron");
-    screen.keys("<C-u>").keys(copy.to_str().unwrap()).keys("<Enter>").lacks("NOT SAVED").keys(" q");
+    screen.keys("<C-u>").keys(copy.to_str().unwrap()).keys("<Enter>").lacks("NOT SAVED").keys(">q");
     assert_eq!(Session::open(&copy).unwrap().game().steps().0, 4);
 }
 
