@@ -138,7 +138,7 @@ impl<R: Tabletop> World<'_, R> {
     /// When a marker on this piece ends, as in "until the end of Markov's go". Empty if it never does.
     pub fn until(&self, piece: &Base, ends: &Ends) -> String {
         let owner = piece.parent.as_ref().and_then(|parent| self.base(parent).ok()).unwrap_or(piece);
-        let owner = if owner.alias().is_some() { owner.handle().as_str() } else { owner.title() };
+        let owner = if owner.alias().is_some() { owner.handle().to_string() } else { self.title_of(&owner.id) };
         match ends {
             Ends::Never => String::new(),
             Ends::EndOfTurn => "until the end of the turn".to_owned(),
@@ -147,9 +147,9 @@ impl<R: Tabletop> World<'_, R> {
                 format!("until the end of turn {}", self.turn_state().turn.saturating_add(coming).saturating_add(*more))
             }
             Ends::Phase(phase) => format!("until the {phase} phase"),
-            Ends::StartOfNextGo => format!("until {} next go", text::possessive(owner)),
+            Ends::StartOfNextGo => format!("until {} next go", text::possessive(&owner)),
             Ends::AfterGoes(0) => "until the end of this go".to_owned(),
-            Ends::AfterGoes(1) => format!("until the end of {} next go", text::possessive(owner)),
+            Ends::AfterGoes(1) => format!("until the end of {} next go", text::possessive(&owner)),
             Ends::AfterGoes(goes) => format!("for {goes} more goes of {owner}"),
         }
     }
@@ -172,7 +172,7 @@ impl<R: Tabletop> Cx<'_, R> {
         self.say_with(Tone::Do, section, |world| {
             let piece = world.base(id).ok()?;
             let amount = if marker.adds_up || amount != 1 { amount.to_string() } else { String::new() };
-            let words = [piece.handle().as_str(), &marker.name, &amount, &world.until(piece, &ends)].map(str::to_owned);
+            let words = [world.handle_of(&piece.id), marker.name.to_string(), amount, world.until(piece, &ends)];
             let effect = if marker.effect.is_empty() { String::new() } else { format!(": {}", marker.effect) };
             let what = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
             Some(format!("Mark {what}{effect}."))
@@ -207,7 +207,10 @@ impl<R: Tabletop> Cx<'_, R> {
             {
                 let to = self.audience_of_marker(&piece, marker.secret);
                 self.with_audience(to, |cx| {
-                    cx.instruct("", format_args!("Lift {} {} marker.", text::possessive(piece.handle()), marker.name))
+                    cx.instruct(
+                        "",
+                        format_args!("Lift {} {} marker.", text::possessive(&cx.handle_of(&piece.id)), marker.name),
+                    )
                 });
             }
             self.base_mut(&piece.id)?.markers.retain(|marker| marker.ends != *time);

@@ -13,6 +13,7 @@ mod picks;
 mod players;
 mod referee;
 mod sequence;
+mod story;
 mod tabletop;
 mod turn_state;
 mod verbs;

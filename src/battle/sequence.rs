@@ -105,7 +105,7 @@ impl<R: Tabletop> World<'_, R> {
 
 impl<R: Tabletop> Cx<'_, R> {
     /// Ends this step and starts the next.
-    pub(super) fn advance(&mut self, advance: Advance) -> Result<(), NotPlayed> {
+    pub fn advance(&mut self, advance: Advance) -> Result<(), NotPlayed> {
         let (sequence, card) = (R::sequence(self), advance.card);
         if card.is_some() {
             self.require_cards()?;
@@ -162,7 +162,9 @@ impl<R: Tabletop> Cx<'_, R> {
         R::on(self, Moment::TurnBegins)?;
         if matches!(sequence, Sequence::Cards { .. }) {
             self.gather_deck();
-            self.explain("", "Every card goes back, and all are shuffled for the new turn.");
+            if !self.turn_state().deck.undealt.is_empty() {
+                self.explain("", "Every card goes back, and all are shuffled for the new turn.");
+            }
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
         next: if R::HAS_IDLE_PHASES && !world.has_cards() { next.key("skip", "yes") } else { next },
         is_idle: world.is_idle(),
         standing: world.standing(),
-        over: turn_state.over.clone(),
+        over: world.outcome(),
         has_secrets: world.pieces().any(|piece| piece.sight != Sight::Seen && piece.is_active()),
         pieces: world.pieces().map(|piece| piece_view(world, piece, &markers)).collect(),
         ..View::default()

@@ -104,6 +104,11 @@ impl<'a, R: Rules> Cx<'a, R> {
         !self.thrower.args().faces().is_empty()
     }
 
+    /// How many faces the line itself gives.
+    pub fn faces_given(&self) -> usize {
+        self.thrower.args().faces().len()
+    }
+
     /// Whether somebody has seen a card that is still to come, by a step that was taken back.
     pub fn is_deck_known(&self) -> bool {
         self.is_deck_known
@@ -141,7 +146,9 @@ impl<'a, R: Rules> Cx<'a, R> {
                 roll.rows.iter().zip(&totals).enumerate().filter(|(_, (row, _))| row.count() > 0)
             {
                 if let Some(faces) = faces.get(place) {
-                    self.say(Tone::Dice, roll.section, row.tell(roll.purpose, faces.as_deref(), *total));
+                    let who = self.world.piece(row.who).and_then(R::log_name).unwrap_or(row.who.as_str());
+                    let told = row.tell(who, roll.purpose, faces.as_deref(), *total);
+                    self.say(Tone::Dice, roll.section, told);
                 }
                 self.note_luck(row, *total);
             }
@@ -224,7 +231,12 @@ impl<'a, R: Rules> Cx<'a, R> {
             self.say(
                 Tone::Dice,
                 section,
-                DiceRow::new(who, dice.die.times(dice.count)).tell(purpose, Some(&faces), faces.iter().sum()),
+                DiceRow::new(who, dice.die.times(dice.count)).tell(
+                    who.as_str(),
+                    purpose,
+                    Some(&faces),
+                    faces.iter().sum(),
+                ),
             );
         }
         Ok(faces)

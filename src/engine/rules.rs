@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Fault, Field, Id, Inspection, Line, NotPlayed, PieceKind, Position,
-    Refusal, Scenario, TableLoader, Verb, View, Viewer, World,
+    Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
+    PieceKind, Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, Wording, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -52,6 +52,7 @@ pub trait Rules: Sized + 'static {
     const TITLE: &'static str;
     /// Whose rules these are, in a sentence.
     const CREDIT: &'static str;
+    const WORDING: Wording = Wording::PLAIN;
 
     /// The figures of the rule book. They are copied into each save, and change only by `reload`.
     type Tables: Serialize + DeserializeOwned + 'static;
@@ -110,6 +111,21 @@ pub trait Rules: Sized + 'static {
         None
     }
 
+    /// The name by which the log calls a piece, where that is not its id. A line may use either.
+    fn log_name(_piece: &Self::Piece) -> Option<&str> {
+        None
+    }
+
+    /// For a campaign, what happened between two known positions, in sentences for a reader.
+    fn chronicle(_was: &World<Self>, _is: &World<Self>) -> Option<Vec<String>> {
+        None
+    }
+
+    /// What a player who is not at the table must be told, where the view does not say it well enough.
+    fn dispatch(_known: &World<Self>, _player: &Id) -> Option<Dispatch> {
+        None
+    }
+
     /// For a campaign, whether a game of this scenario is that battle. After an undo, its id may stand for another.
     fn is_battle(_world: &World<Self>, _battle: &Id, _fought: &Scenario) -> bool {
         false
@@ -123,6 +139,9 @@ pub trait Rules: Sized + 'static {
 
 /// The bookkeeping that the engine needs of a rule set, and that `battle` does for every tabletop game.
 pub trait Referee: Rules {
+    /// For the verbs that several systems share.
+    const PHRASES: &'static [Phrase];
+
     /// Lays out a new game, before the scenario's settings and forces.
     fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
 

@@ -7,8 +7,7 @@ use super::resolution::Resolution;
 use super::{FileRules, Lookup, OwnerKind, Scene, TOTAL, authority, dialog};
 use crate::battle::HITS;
 use crate::engine::{
-    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Param, ParamName, Refusal, Spec, Story, Then, Verb,
-    args, text,
+    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Param, ParamName, Refusal, Spec, Then, Verb, args, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
@@ -37,7 +36,6 @@ pub fn verb<R: FileRules>(key: char) -> Verb<R> {
     let spec = Spec::new("table", "Rolls on a table, and records the result")
         .key(key)
         .by(Authority::Owner)
-        .story(Story::NamedAction)
         .count(TOTAL, "What the dice add up to, before modifiers")
         .count(HITS, "How many dice scored");
     Verb::with_dialog(spec, table, dialog::suggest).offered(dialog::offer).extended(with_the_files_keys::<R>)

@@ -195,7 +195,7 @@ impl<'a> DiceRow<'a> {
     }
 
     /// The log's sentence for this row. There are no faces when players gave a count.
-    pub(in crate::engine) fn tell(&self, purpose: &str, faces: Option<&[u32]>, total: u32) -> String {
+    pub(in crate::engine) fn tell(&self, who: &str, purpose: &str, faces: Option<&[u32]>, total: u32) -> String {
         let reasons = bracketed(&self.reasons());
         let result = match faces {
             _ if !self.pack.is_empty() => format!("Drew {total}"),
@@ -211,7 +211,7 @@ impl<'a> DiceRow<'a> {
             }
             Some(faces) => format!("Rolled {} = {total}", faces.iter().format("+")),
         };
-        format!("{}: {}{reasons}. {result}.", self.heading(purpose), self.what())
+        format!("{}: {}{reasons}. {result}.", format!("{who} {purpose}").trim(), self.what())
     }
 
     pub(super) fn heading(&self, purpose: &str) -> String {

@@ -10,7 +10,6 @@ use super::history::History;
 use super::live::LiveGame;
 use super::step::{DiceSettings, StepContext};
 use super::{DiceMode, Game};
-
 use crate::engine::dice::{DiceSource, Respondent, Thrower};
 use crate::engine::edits::Edits;
 use crate::engine::position::{Event, EventOf};
@@ -24,11 +23,14 @@ use crate::engine::{
 pub const FORMAT: u32 = 2;
 
 /// A save's first record. It holds all that the game needs, so that the file stands alone.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     pub format: u32,
     pub seed: u64,
     pub dice: DiceMode,
+    /// Tells a campaign from earlier ones that had its file's name, and have left their battles behind.
+    #[serde(default, skip_serializing_if = "crate::engine::is_default")]
+    pub generation: u32,
     pub scenario: Scenario,
     tables: Box<RawValue>,
     /// The events that lay out the forces.
@@ -42,6 +44,13 @@ impl Header {
     /// Its tables, for [`Move::tables`].
     pub fn tables(&self) -> &str {
         self.tables.get_ron()
+    }
+}
+
+impl Header {
+    /// A number by which a battle knows its campaign. It does not give the seed away.
+    pub fn stamp(&self) -> u64 {
+        Stream::new(self.seed, "stamp", self.generation.into()).number()
     }
 }
 
@@ -126,6 +135,7 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
         format: FORMAT,
         seed,
         dice,
+        generation: 0,
         scenario: Scenario { tables: BTreeMap::new(), ..setup.scenario },
         tables,
         start,

@@ -1,13 +1,14 @@
 //! A game laid out for one viewer. Screens, JSON and pages draw only from here, and know no system.
 
 mod action;
+mod dispatch;
 mod lazy;
 mod map;
 mod panel;
 mod standing;
 
-use super::Line;
-pub use action::ActionView;
+pub use action::{ActionView, Phrase, Wording};
+pub use dispatch::{Decision, Dispatch};
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
@@ -15,7 +16,7 @@ pub use standing::{Losses, Standing};
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Logged, Scenario, Value, Viewer, Word};
+use super::{Id, Line, Logged, Scenario, Value, Viewer, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
@@ -53,12 +54,30 @@ pub struct View {
     /// The system's own tables and lists, most useful first.
     pub panels: Vec<Panel>,
     pub map: Option<Map>,
+    /// Each side's strength and losses, where its pieces alone do not tell them.
+    pub accounts: Vec<Account>,
+    /// A deck that is drawn into players' hands, once for each copy, for printing.
+    pub event_cards: Vec<CardView>,
     /// A campaign's battles that wait to be fought.
     pub battles: Vec<Battle>,
     /// The system's own top-level fields, such as `wind`.
     pub fields: Vec<(Word, Value)>,
     /// The latest line still in force.
     pub last: Option<Logged>,
+}
+
+/// The strength of a side, or of an army that passes between sides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Account {
+    pub name: String,
+    pub side: Option<Id>,
+    /// All that it has had, with those who are lost for good.
+    pub full: u64,
+    pub left: u64,
+    /// Those of the lost who will come back.
+    pub in_hospital: u64,
+    pub units: usize,
+    pub units_lost: usize,
 }
 
 /// The letters that the screen keeps for itself in every game, and that no [`Shortcut`] can have.

@@ -7,10 +7,9 @@ pub mod play;
 
 use std::sync::LazyLock;
 
+pub use colours::Colours;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, Value, context};
-
-pub use colours::Colours;
 
 use super::text::name_of;
 use crate::engine::{View, Viewer, text};
@@ -84,7 +83,14 @@ pub fn about(view: &View) -> Value {
 }
 
 pub fn paragraphs(block: &str) -> Value {
-    block.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty()).collect()
+    // Each item of a list stands by itself, and a verb is quoted.
+    block
+        .replace("\n- ", "\n\n")
+        .replace('`', "\"")
+        .split("\n\n")
+        .map(str::trim)
+        .filter(|paragraph| !paragraph.is_empty())
+        .collect()
 }
 
 /// A length in a drawing, to a tenth of a unit.

@@ -231,6 +231,7 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
             }
         }
     }
+    resize_before_battle(cx, id, given)?;
     let on_blind = match piece {
         Piece::Blank(_) => is_new.then_some(true),
         _ => given.get(BLIND).and_then(bool::from_value),
@@ -257,6 +258,17 @@ fn fill_in(rules: &RulesFile, piece: &mut Piece, given: &GivenFields) -> Result<
     }
     if let Some(known) = troop_type.filter(|_| !given.has(TAGS)) {
         piece.sheet_mut()?.tags.clone_from(&known.tags);
+    }
+    Ok(())
+}
+
+/// Until a campaign's battle begins, a unit that is made smaller has been formed afresh, and has lost nobody.
+fn resize_before_battle(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields) -> Result<(), Refusal> {
+    let is_forming = cx.scenario().campaign.is_some() && cx.in_phase(crate::battle::SETUP);
+    let was_whole = cx.before().piece(id).is_some_and(|unit| unit.strength == unit.full);
+    if is_forming && was_whole && given.has(STRENGTH) && !given.has("full") {
+        let unit = cx.base_mut(id)?;
+        unit.full = unit.strength;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ mod measures;
 mod pieces;
 mod players;
 mod shock;
+mod story;
 mod tables;
 mod templates;
 mod turn;
@@ -22,7 +23,7 @@ use crate::battle::file_rules::{self, Carried, FileRules, Lookup, Rolls, Weapon}
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
     Audience, Cx, DataFault, Fault, GivenFields, Id, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules,
-    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, World,
+    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.
@@ -35,6 +36,7 @@ impl Rules for Mud {
     const TITLE: &'static str = "Through the Mud and the Blood";
     const CREDIT: &'static str = "Rules by Richard Clarke, TooFatLardies. Players resolve fire, spotting and close \
                                   combat from their own copy of the book.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = ();

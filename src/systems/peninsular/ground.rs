@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::battles::{Battle, Duty, Stage};
 use super::data::{Alliance, Area, Feature, Figures, Map};
-use super::pieces::{Campaign, Division, Force, total};
+use super::pieces::{Campaign, Division, Force, Piece, total};
 use super::{Peninsular, Theatre};
 use crate::battle::SETUP;
-use crate::engine::{Id, Pick, Suggestion, World};
+use crate::engine::{GamePiece, Id, Pick, Rules, Suggestion, World, text};
 
 impl<'a> World<'a, Peninsular> {
     pub(super) fn map(&self) -> &'a Map {
@@ -58,6 +58,16 @@ impl<'a> World<'a, Peninsular> {
 
     pub(super) fn is_besieged(&self, force: &Force) -> bool {
         force.garrison && self.is_occupied_by(&force.area, force.alliance.enemy())
+    }
+
+    /// Whether it stands before a fortress of the enemy's.
+    pub(super) fn is_besieging(&self, force: &Force) -> bool {
+        let area = self.map().find(&force.area).filter(|area| area.can_be_besieged());
+        !force.garrison && area.is_some_and(|area| self.holder(area) == Some(force.alliance.enemy()))
+    }
+
+    pub(super) fn army_name<'n>(&'n self, army: &'n Id) -> &'n str {
+        self.tables().armies.army(army).map_or(army.as_str(), |army| &army.name)
     }
 
     pub(super) fn divisions_of(&self, force: &Id) -> Vec<Rc<Division>> {
@@ -121,12 +131,12 @@ impl<'a> World<'a, Peninsular> {
 }
 
 pub fn force_pick(world: &Theatre, force: &Force) -> Pick {
-    Pick::new(&force.id).label(format_args!("{} at {}", force.leader.name, world.map().name_of(&force.area)))
+    Pick::new(word(world, &force.id)).label(format_args!("at {}", world.map().name_of(&force.area)))
 }
 
-pub fn division_pick(division: &Division) -> Pick {
-    let force = division.parent.as_ref().map_or("waiting".to_owned(), |force| format!("with {force}"));
-    Pick::new(&division.id).label(format_args!("{}, {} UI ready, {force}", division.title(), division.ready()))
+pub fn division_pick(world: &Theatre, division: &Division) -> Pick {
+    let force = world.force_of(division).map_or("waiting".to_owned(), |force| format!("with {force}"));
+    Pick::new(word(world, &division.id)).label(format_args!("{} UI ready, {force}", division.ready()))
 }
 
 pub fn area_pick(area: &Area) -> Pick {
@@ -136,4 +146,13 @@ pub fn area_pick(area: &Area) -> Pick {
 /// These picks, or no question at all if there are none.
 pub fn only_among(picks: Vec<Pick>) -> Suggestion {
     Suggestion { irrelevant: picks.is_empty(), ..Suggestion::among(picks) }
+}
+
+/// What a line should call a piece: its name, if nothing else of its kind answers to that, or else its id.
+pub fn word(world: &Theatre, id: &Id) -> String {
+    let name_of = |piece: &Piece| Peninsular::log_name(piece).map(text::as_word);
+    let named = world.piece(id).and_then(|piece| Some((piece, name_of(piece).filter(|name| !name.is_empty())?)));
+    let Some((piece, name)) = named else { return id.to_string() };
+    let mut others = world.pieces().filter(|other| other.id != *id && other.kind() == piece.kind());
+    if others.any(|other| other.id.is(&name) || name_of(other).as_ref() == Some(&name)) { id.to_string() } else { name }
 }

@@ -10,6 +10,7 @@ mod movement;
 mod orders;
 mod pieces;
 mod shooting;
+mod story;
 mod tables;
 mod view;
 mod volley;
@@ -21,7 +22,7 @@ use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
     Cx, DataFault, Fault, Field, GivenFields, Id, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, Word, World, field, is_default, words,
+    TableLoader, Template, Variant, Verb, View, Viewer, Word, Wording, World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";
@@ -48,6 +49,7 @@ impl Rules for Tin {
     const TITLE: &'static str = "The Tin Brigadier";
     const CREDIT: &'static str =
         "The Tin Brigadier is its author's game, played here from the published quick-reference draft.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = Settings;

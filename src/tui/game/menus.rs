@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::engine::{AMEND, Id, Kind, Line, Offer, Place, Spec, Viewer};
+use crate::output::text::{by_name, word_for};
 use crate::tui::popups::{self, Menu, Prompt};
 use crate::tui::widgets::Choice;
 use crate::tui::{Action, Context, OpenGame};
@@ -33,7 +34,7 @@ pub fn draft(open_game: &OpenGame, spec: &Spec) -> Line {
         })
     };
     match open_game.picked.as_ref().filter(fits) {
-        Some(id) => line.word(id),
+        Some(id) => line.word(word_for(open_game.view(), id)),
         None => line,
     }
 }
@@ -119,7 +120,7 @@ pub fn note() -> Action {
 
 pub fn first_due(open_game: &OpenGame) -> Result<Action, String> {
     let due = open_game.view().due.first().ok_or("Nothing is due.")?;
-    Ok(Action::Dialog(due.line.clone()))
+    Ok(Action::Dialog(by_name(open_game.view(), &due.line)))
 }
 
 /// Secrets take two keys to show, and one to hide.
