@@ -12,6 +12,7 @@ mod reader;
 pub mod roster;
 mod scenario;
 mod session;
+mod trial;
 
 pub use campaign::{open_battle, return_result};
 pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
@@ -23,5 +24,6 @@ pub use pages::{PageKind, dispatch_path, names_html, write_page};
 pub use reader::{Reader, Version, is_save, sample_game};
 pub use scenario::{Options, ScenarioFile};
 pub use session::Session;
+pub use trial::trial;
 
 pub use crate::systems::interruption_keys;

@@ -25,6 +25,7 @@ const PARTS: &[(&str, Part)] = &[
     ("growth", growth::with_size),
     ("open", opening::compare),
     ("odds", odds::compare),
+    ("formulas", odds::of_steps),
     ("import", imports::sheets_and_lists),
     ("idle", idle::watch),
 ];

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, word};
-use super::profiles::{Carried, TAGS, WEAPONS, Weapon};
-use crate::battle::file_rules::{Checker, STRENGTH};
+use super::profiles::{TAGS, WEAPONS};
+use crate::battle::file_rules::{Carried, Checker, Formula, STRENGTH, Weapon};
 use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, text, to_record};
 
 /// For each name of the file's own, what lists call it. Its own name always counts.
@@ -91,7 +91,7 @@ fn take_tracks(rules: &RulesFile, profile: &mut Profile) {
         let figures = if rules.lists.per_figure.contains(&id) { profile.figures.unwrap_or(1) } else { 1 };
         let level = |number: i32| {
             let level = u32::try_from(number).ok()?.checked_mul(figures).filter(|it| *it <= limits::AMOUNT)?;
-            rules.track(&id).is_none_or(|track| track.within_limits(level) == level).then_some(level)
+            rules.track(&id).is_none_or(|track| track.limits().contains(level.into())).then_some(level)
         };
         let Some(Found { number, text }) = find(names, &profile.stats, &profile.keywords) else { continue };
         let Some(level) = number.and_then(level) else {
@@ -119,7 +119,7 @@ fn take_tags<'r>(tags: impl Iterator<Item = &'r Id>, names: &Names, keywords: &m
 }
 
 /// A weapon's name, numbers and tags.
-type Likeness = (String, BTreeMap<Id, i32>, Vec<Id>);
+type Likeness = (String, BTreeMap<Id, String>, Vec<Id>);
 
 /// The weapons that lists bring, each kept once.
 struct Armoury<'r> {
@@ -135,7 +135,7 @@ impl<'r> Armoury<'r> {
     fn of(rules: &'r RulesFile) -> Self {
         let numbers = rules.weapons.iter().flat_map(|it| it.numbers.keys()).chain(rules.lists.numbers.keys()).collect();
         let weapons = rules.lists.weapons.clone();
-        let ids = weapons.iter().map(|it| ((it.name.clone(), it.numbers.clone(), it.tags.clone()), it.id.clone()));
+        let ids = weapons.iter().map(|it| ((it.name.clone(), written(&it.numbers), it.tags.clone()), it.id.clone()));
         Self { rules, numbers, ids: ids.collect(), weapons, stems: FxHashMap::default() }
     }
 
@@ -163,7 +163,7 @@ impl<'r> Armoury<'r> {
         for id in &self.numbers {
             match find(spellings(id, &rules.lists.numbers), &listed.stats, &listed.keywords) {
                 Some(Found { number: Some(number), text }) => {
-                    numbers.insert((*id).clone(), number);
+                    numbers.insert((*id).clone(), Formula::from(i64::from(number)));
                     taken.push(text);
                 }
                 Some(Found { text, .. }) => unread.push(format!("{}: {text}", listed.name)),
@@ -176,11 +176,11 @@ impl<'r> Armoury<'r> {
         }
         take_out(&taken, &mut listed.stats, &mut listed.keywords);
         let tags = take_tags(weapon_tags(rules), &rules.lists.tags, &mut listed.keywords);
-        let alike = (listed.name.clone(), numbers, tags);
+        let alike = (listed.name.clone(), written(&numbers), tags);
         if let Some(id) = self.ids.get(&alike) {
             return Some(id.clone());
         }
-        let (id, (name, numbers, tags)) = (self.free_id(&listed.name), alike.clone());
+        let (id, (name, _, tags)) = (self.free_id(&listed.name), alike.clone());
         self.ids.insert(alike, id.clone());
         self.weapons.push(Weapon { id: id.clone(), name, numbers, tags });
         Some(id)
@@ -194,11 +194,15 @@ impl<'r> Armoury<'r> {
         loop {
             *number += 1;
             let id = if *number == 1 { Id::new(stem) } else { Id::new(&format!("{stem}.{number}")) };
-            if self.rules.weapon(&id).is_none() {
+            if self.rules.all_weapons().all(|weapon| weapon.id != id) {
                 return id;
             }
         }
     }
+}
+
+fn written(numbers: &BTreeMap<Id, Formula>) -> BTreeMap<Id, String> {
+    numbers.iter().map(|(id, number)| (id.clone(), number.to_string())).collect()
 }
 
 fn spellings<'n>(id: &'n Id, names: &'n Names) -> impl Iterator<Item = &'n str> {

@@ -35,6 +35,8 @@ pub enum Step {
 
 pub struct Chooser {
     pub input_mode: InputMode,
+    /// A number may start with a minus sign.
+    is_signed: bool,
     picks: Vec<Pick>,
     /// Pieces that were not suggested, which typing still finds.
     others: Vec<Pick>,
@@ -49,7 +51,7 @@ pub struct Chooser {
 impl Chooser {
     pub fn new(kind: &Kind, picks: &[Pick], view: &View) -> Self {
         let input_mode = match kind.item() {
-            Kind::Whole | Kind::Inches | Kind::InchesOr(_) | Kind::Count => InputMode::Number,
+            Kind::Whole | Kind::Signed | Kind::Inches | Kind::InchesOr(_) | Kind::Count => InputMode::Number,
             Kind::Piece(_) => InputMode::Handle,
             Kind::Choice(_) | Kind::Flag if picks.len() <= MOST_KEYED => InputMode::Keys,
             Kind::Choice(_) => InputMode::Handle,
@@ -68,6 +70,7 @@ impl Chooser {
         let others = if let Kind::Piece(kinds) = kind.item() { others(kinds, &picks, view) } else { Vec::new() };
         Self {
             input_mode,
+            is_signed: *kind.item() == Kind::Signed,
             picks,
             others,
             typed: TextInput::default(),
@@ -219,7 +222,9 @@ impl Chooser {
         let whole = self.matching(&typed).into_iter().find(|pick| Id::new(&typed).is(&pick.value));
         let fits = match self.input_mode {
             InputMode::Keys => false,
-            InputMode::Number => key.is_ascii_digit() || (key == '.' && !typed.is_empty()),
+            InputMode::Number => {
+                key.is_ascii_digit() || if typed.is_empty() { key == '-' && self.is_signed } else { key == '.' }
+            }
             InputMode::Handle if typed.is_empty() => key.is_alphanumeric(),
             // A letter that fits nothing is kept and shown: dropped, it would leave the next key to pick by itself.
             InputMode::Handle => !self.matching(&longer).is_empty() || (whole.is_none() && key.is_alphanumeric()),

@@ -25,10 +25,14 @@ fn blinds(table: &TestGame) -> usize {
 
 /// Gives both games the same public lines, and returns how many were accepted.
 fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
+    compare_for(STEPS, one, other, seed)
+}
+
+fn compare_for(steps: usize, one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
     let (viewer, hidden) = (&Viewer::Table, blinds(one));
     let (mut player, mut his_twin) = (RandomPlayer::new(seed), RandomPlayer::new(seed));
     let mut accepted = 0;
-    for step in 0..STEPS {
+    for step in 0..steps {
         assert_same(&public_output(one), &public_output(other));
         let (line, same_line) = (player.line(one.game.as_ref(), viewer), his_twin.line(other.game.as_ref(), viewer));
         assert_eq!(line, same_line, "the suggestions differ");
@@ -94,7 +98,25 @@ fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
         assert!(compare(&mut one, &mut other, 1) > 5, "too little was played in {}", scenario.id);
         systems.push(scenario.system);
     }
-    assert_eq!(systems.into_iter().dedup().collect_vec(), ["totw", "mud"]);
+    assert_eq!(systems.into_iter().dedup().collect_vec(), ["totw", "mud", "custom"]);
+}
+
+#[test]
+fn a_blind_keeps_its_secret_under_every_worked_rules_file() {
+    let mut accepted = 0;
+    for (seed, scenario) in (1..).zip(shipped_scenarios().filter(|scenario| scenario.is_worked_example())) {
+        let [mut one, mut other] = [0, 1].map(|place| {
+let mut table = TestGame::new(&scenario.id);
+let view = table.view();
+let side = &view.sides().last().unwrap().id;
+let troops = view.pieces.iter().filter(|piece| piece.kind == "unit").nth(place).unwrap().field("type").unwrap();
+let command = format!("add command ambush side={side} blind=yes\nadd unit ambush-1 in=ambush type={troops}\nadd leader ambush-2 in=ambush");
+table.play(&[command, format!("add blank decoy side={side}")][place]);
+table
+});
+        accepted += compare_for(STEPS / 3, &mut one, &mut other, seed);
+    }
+    assert!(accepted > 200, "only {accepted} lines were played");
 }
 
 #[test]

@@ -22,8 +22,7 @@ fn a_byte_order_mark_and_crlf_make_no_difference() {
 #[test]
 fn a_score_may_be_written_as_books_print_it() {
     let clean = played(ORDER_DICE);
-    for (usual, other) in [("\"0 or less\"", "\"0-\""), ("\"1+\"", "\"1 Or More\""), ("roll: 12", "roll: \"12 – 12\"")]
-    {
+    for (usual, other) in [("\"4+\"", "\">3\""), ("\"1+\"", "\"1 Or More\""), ("roll: 12", "roll: \"12 – 12\"")] {
         assert_eq!(played(&ORDER_DICE.replace(usual, other)), clean);
     }
 }
@@ -51,7 +50,7 @@ fn the_tutorial_builds_the_file_that_it_ends_with() {
     let program = Program::new();
     program.write("mine.ron", whole);
     program.game("mine.ron", "game.ron", "add unit a side=red type=spears\nnext");
-    assert_eq!(program.json("game.ron")["phase"], "initiative");
+    assert_eq!(program.json("game.ron")["phase"], "action");
 }
 
 #[test]

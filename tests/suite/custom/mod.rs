@@ -4,3 +4,4 @@ mod files;
 mod keys;
 mod mistakes;
 mod sizes;
+mod steps;
