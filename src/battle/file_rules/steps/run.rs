@@ -132,9 +132,11 @@ impl<'c, 'a, R: FileRules> Run<'c, 'a, R> {
 
     fn holds(&mut self, test: &Tree) -> Result<bool, NotPlayed> {
         let (value, readings) = self.work_out(test, self.title)?;
+        // Outside a table's steps, nobody is waiting to hear why nothing happened.
+        let is_of_note = value != 0 || self.moved.is_some();
         self.explain(|| {
             let claim = Claim(test, &readings);
-            claim.has_comparison().then(|| claim.to_string())
+            (is_of_note && claim.has_comparison()).then(|| claim.to_string())
         });
         Ok(value != 0)
     }
