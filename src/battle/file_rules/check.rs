@@ -7,7 +7,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::formula::parse::{self, Input, Parsed};
+use super::formula::input::{self, Input, Parsed};
+use super::formula::parse;
 use super::formula::{Scope, Slot, Vocabulary};
 use super::steps::parse as step;
 use super::{Formula, Names, PhraseContext, Scores, Steps, Weapon};
@@ -87,7 +88,7 @@ impl<'n> Checker<'n> {
         scope: &mut Scope,
         read: impl FnOnce(&mut Input) -> Parsed<T>,
     ) -> Option<T> {
-        let read = if self.is_full() { None } else { parse::whole(text, scope, read) };
+        let read = if self.is_full() { None } else { input::whole(text, scope, read) };
         for mistake in scope.mistakes.drain(..).take(limits::FAULTS.saturating_sub(self.found.faults.len())) {
             let before = text.get(..text.len().saturating_sub(mistake.left)).unwrap_or_default();
             let fault = DataFault::new(&path, format_args!("{preface}{}", mistake.cause));

@@ -1,6 +1,7 @@
 //! Formulas: how a file holds them, and the trees into which they are read.
 
 mod explain;
+pub(super) mod input;
 pub(super) mod parse;
 mod scope;
 mod value;
@@ -225,7 +226,7 @@ pub fn fixed_or_none<'de, D: Deserializer<'de>, T: TryFrom<i64>>(deserializer: D
 
 fn fix<T: TryFrom<i64>>(formula: &Formula) -> Result<T, String> {
     let mut scope = Scope::new(Vocabulary::of(&Names::default()).into(), PhraseContext::Event);
-    let number = parse::whole(&formula.text, &mut scope, parse::tree).and_then(|tree| tree.constant());
+    let number = input::whole(&formula.text, &mut scope, parse::tree).and_then(|tree| tree.constant());
     let number = number.ok_or_else(|| format!("`{formula}`: this number is fixed, so write only numbers in it"))?;
     let within = Some(number).filter(|number| number.unsigned_abs() <= crate::engine::limits::AMOUNT.into());
     within.and_then(|number| number.try_into().ok()).ok_or_else(|| format!("{number} is out of range here"))

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parse::Mistake;
+use super::input::Mistake;
 use super::{Name, Selector, Slot, Stat};
 use crate::battle::file_rules::{Gauge, OwnerKind};
 use crate::engine::{Id, limits, text};

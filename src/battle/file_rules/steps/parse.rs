@@ -6,10 +6,10 @@ use winnow::combinator::separated;
 use winnow::stream::Stream;
 
 use super::{Action, Branch, Change, Effect, Local, MOST_REPEATS, Phrase, Rolling, Step, Voice};
-use crate::battle::file_rules::formula::parse::{
-    Input, MINUS, Parsed, band, fail, nested, note, rest, select, symbol, takes, takes_symbol, term, throw, tree,
-    word_at,
+use crate::battle::file_rules::formula::input::{
+    Input, MINUS, Parsed, fail, nested, note, rest, symbol, takes, takes_symbol, word_at,
 };
+use crate::battle::file_rules::formula::parse::{band, select, term, throw, tree};
 use crate::battle::file_rules::formula::{Band, Feature, Lexicon, PhraseContext, Selector, Tree};
 use crate::battle::file_rules::table::OWN_KEYS;
 use crate::battle::file_rules::{Flow, STRENGTH, Span};
