@@ -55,6 +55,8 @@ function hasTheGo() {
 
 /** Calls a player who is looking at the table. */
 function announceGo() {
+  const flash = [{ offset: 0.5, background: "#fcd34d", color: "#22201c" }];
+  document.querySelector(".dock h2")?.animate(flash, { duration: 700, iterations: 2 });
   if (!sound) return;
   navigator.vibrate?.([150, 80, 150]);
   const tone = new OscillatorNode(sound, { frequency: 660 });

@@ -5,9 +5,10 @@
 
 use std::hash::{BuildHasher, Hash, RandomState};
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::engine::{Line, Pick};
+use crate::engine::{Entry, Line, Pick, Tone, View};
 
 /// What a button does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,8 +100,7 @@ pub struct Told {
 }
 
 impl Told {
-    pub fn of(entry: &crate::engine::Entry) -> Self {
-        use crate::engine::Tone;
+    pub fn of(entry: &Entry) -> Self {
         let tone = match entry.tone {
             Tone::Heading => "heading",
             Tone::Do => "do",
@@ -120,6 +120,8 @@ pub struct Tokens {
     /// A digest of what every button stands on.
     basis: u64,
     taps: Vec<(String, Tap)>,
+    /// By id. On a map, forces and places go by their names.
+    names: FxHashMap<String, String>,
 }
 
 impl Tokens {
@@ -127,8 +129,11 @@ impl Tokens {
         self.secret.hash_one(what)
     }
 
-    pub fn start_afresh(&mut self, basis: u64) {
-        self.basis = basis;
+    pub fn start_afresh(&mut self, basis: u64, view: &View) {
+        let pieces = view.map.iter().flat_map(|_| &view.pieces).map(|piece| (piece.id.to_string(), piece.name.clone()));
+        let places =
+            view.map.iter().flat_map(|map| &map.places).map(|place| (place.id.to_string(), place.name.clone()));
+        (self.basis, self.names) = (basis, pieces.chain(places).collect());
         self.taps.clear();
     }
 
@@ -147,10 +152,13 @@ impl Tokens {
     }
 
     pub fn pick(&mut self, pick: &Pick, tap: Tap) -> Button {
-        // A band of ranges reads `to 12"`, which has its number already.
-        let (label, detail) = match pick.label.to_lowercase().contains(&pick.value.to_lowercase()) {
-            true => (&pick.label, ""),
-            false => (&pick.value, pick.label.as_str()),
+        let (label, detail) = match self.names.get(&pick.value) {
+            Some(name) => {
+                (name.clone(), pick.label.strip_prefix(name).unwrap_or(&pick.label).trim_start_matches([',', ' ']))
+            }
+            // A band of ranges reads `to 12"`, which has its number already.
+            None if pick.label.to_lowercase().contains(&pick.value.to_lowercase()) => (pick.label.clone(), ""),
+            None => (pick.value.clone(), pick.label.as_str()),
         };
         Button { detail: detail.to_owned(), value: pick.value.clone(), ..self.button(label, tap) }
     }

@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::controls::{DiceRow, Group, Tap, Tokens};
-use crate::engine::text::counted;
-use crate::engine::{Answer, Answers, Die};
+use crate::engine::text::{capitalised, counted};
+use crate::engine::{Answer, AnswerKey, Answers, Die};
 use crate::host::dialog::Slot;
 
 /// Higher numbers are typed.
 const MOST_BUTTONS: u32 = 20;
+const COUNTS_BESIDE_INPUT: usize = 14;
 
 #[derive(Default)]
 pub struct Dice {
@@ -29,7 +30,7 @@ impl Dice {
         self.asked = slots;
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &crate::engine::AnswerKey> {
+    pub fn keys(&self) -> impl Iterator<Item = &AnswerKey> {
         self.asked.iter().map(|slot| &slot.asked.key)
     }
 
@@ -107,10 +108,8 @@ impl Dice {
     pub fn question(&self, tokens: &mut Tokens) -> Option<Group> {
         let slot = self.present()?;
         let whose = if self.slots().count() > 1 { format!("{}: ", slot.rollers()) } else { String::new() };
-        let (title, numbers, tap): (_, Vec<u32>, fn(Option<u32>) -> Tap) = match slot
-            .count
-            .filter(|_| !self.wants_faces)
-        {
+        let is_count = slot.count.is_some() && !self.wants_faces;
+        let (title, numbers, tap): (_, Vec<u32>, fn(Option<u32>) -> Tap) = match slot.count.filter(|_| is_count) {
             Some(word) => (
                 format!("how many {}?", word.replace('-', " ")),
                 (0..=slot.asked.most.min(MOST_BUTTONS + 1)).collect(),
@@ -123,10 +122,15 @@ impl Dice {
                 (format!("what does the {die} show?{left}"), die.faces().dedup().collect(), Tap::Face)
             }
         };
+        // A big die's face is typed, and so is a high count.
         let is_long = numbers.iter().any(|number| *number > MOST_BUTTONS);
-        let shown = numbers.into_iter().filter(|number| !is_long || (tap(None) == Tap::Count(None) && *number <= 13));
+        let shown = numbers.into_iter().take(match (is_long, is_count) {
+            (false, _) => usize::MAX,
+            (true, true) => COUNTS_BESIDE_INPUT,
+            (true, false) => 0,
+        });
         Some(Group {
-            title: crate::engine::text::capitalised(&format!("{whose}{title}")),
+            title: capitalised(&format!("{whose}{title}")),
             buttons: shown.map(|number| tokens.button(number, tap(Some(number)))).collect(),
             input: is_long.then(|| tokens.input(true, tap(None))),
             ..Group::default()

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::controls::{Button, Group, Tap, Tokens};
-use crate::engine::text::{capitalised, same_word};
+use crate::engine::text::{capitalised, is_unsafe, same_word};
 use crate::engine::{Id, Kind, Pick, Shown, View};
 use crate::host::dialog::{Field, MoveDraft};
 
@@ -61,8 +61,7 @@ fn group(field: &Field, alike: &[&Field], view: &View, tokens: &mut Tokens) -> G
     let buttons = picks.iter().map(button).collect_vec();
     let is_text = matches!(field.param.kind, Kind::Text | Kind::Name);
     let told = |value: &str| {
-        let pick = picks.iter().find(|pick| same_word(&pick.value, value));
-        pick.filter(|pick| pick.label.contains(value)).map_or(value, |pick| &pick.label).to_owned()
+        buttons.iter().find(|button| same_word(&button.value, value)).map_or(value, |button| &button.label).to_owned()
     };
     let is_missing = alike.iter().any(|field| field.is_missing());
     let is_unset = field.value.is_none() || field.is("no");
@@ -87,12 +86,10 @@ fn free_ids(view: &View) -> Vec<Pick> {
 pub fn typed_value(field: &Field, text: &str) -> Result<String, String> {
     let text = text.trim();
     match field.is_number() {
-        true if !text.is_empty()
-            && !text.replace(',', ".").parse::<f64>().is_ok_and(|_| text.starts_with(|c: char| c.is_ascii_digit())) =>
-        {
+        true if text.contains(|it: char| !it.is_ascii_digit() && !".,".contains(it)) => {
             Err("Type a number.".to_owned())
         }
         true => Ok(text.replace(',', ".")),
-        false => Ok(text.replace(crate::engine::text::is_unsafe, " ")),
+        false => Ok(text.replace(is_unsafe, " ")),
     }
 }

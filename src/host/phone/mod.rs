@@ -75,7 +75,7 @@ impl Phone {
 
     /// What he can press now. Only these buttons count from here on.
     pub fn controls(&mut self, seat: &Seat) -> Controls {
-        self.tokens.start_afresh(self.basis(seat));
+        self.tokens.start_afresh(self.basis(seat), seat.seen.view);
         let controls = match &self.dialog {
             None => menu::menu(&seat.seen, seat.verbs, &self.name, &mut self.tokens),
             Some(dialog) => Controls {

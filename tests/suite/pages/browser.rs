@@ -139,3 +139,29 @@ fn a_browser_keeps_its_place_and_its_link_through_updates_and_a_kill() {
     assert_has(&browser.once_there_is("//p[@class='notice']"), &["nothing was done"]);
     assert_eq!(program.json("game.ron")["pieces"]["G1"]["strength"], 6);
 }
+
+#[test]
+#[ignore = "needs Chromium; .ci/run runs it"]
+fn a_browser_plays_a_campaigns_card_and_marches_by_the_map() {
+    let program = Program::new();
+    program.game("peninsular", "game.ron", "set britain hand=forced-march\nnext card=wellington");
+    let ((_running, said), browser) = (serve(&program, &["--play"]), Browser::start());
+    browser.open(&link_of(&said, "Britain"));
+    assert_eq!(
+        browser.run("const map = document.querySelector('.map .scrolls'); return map.scrollWidth <= map.clientWidth"),
+        true
+    );
+    browser
+        .run("document.querySelector('.zoom input').click(); document.querySelector('.map .scrolls').scrollLeft = 40");
+    browser.run("document.querySelectorAll('details').forEach((fold) => fold.open = true)");
+    browser.press(&["Play", "Wellington", "Do it"]).once_there_is(&in_the_log("Forced March"));
+
+    browser.press(&["Travel", "Wellington"]).once_there_is("//button[@data-value='leiria']");
+    browser.run("document.querySelector('[data-place=leiria]').scrollIntoView({ block: 'start' }); scrollBy(0, -80)");
+    browser.tap("//*[@data-place='leiria']").once_there_is("//p[@id='place'][starts-with(., 'Leiria')]");
+    browser.once_there_is("//div[@class='answer']");
+    browser.press(&["Roll for me"]).once_there_is("//div[@class='newest'][contains(., 'Rolled')]");
+    assert!(program.json("game.ron")["last"]["line"].as_str().unwrap().starts_with("travel wellington leiria"));
+    assert_eq!(browser.run("return document.querySelector('.map .scrolls').scrollLeft"), 40);
+    assert_eq!(browser.run(FITS), true);
+}

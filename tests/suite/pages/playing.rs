@@ -3,6 +3,10 @@
 use std::thread::sleep;
 use std::time::Duration;
 
+use itertools::Itertools;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
 use super::client::{get, post};
 use super::serve::{once_it_has, serve};
 use super::{assert_has, assert_lacks};
@@ -71,7 +75,7 @@ fn a_volley_takes_four_taps_and_a_second_tap_on_its_count_does_nothing() {
     let (_running, said) = serve(&program, &["--play"]);
     let dave = &link_of(&said, "Dave");
     press_each(dave, &["Fire", "R1", "to 6&quot;"]);
-    assert_has(&once_it_has(dave, "Expect"), &["10 dice need 1-4", "How many hits?"]);
+    assert_has(&once_it_has(dave, "Chances:"), &["10 dice need 1-4", "How many hits?"]);
     let count = format!("token={}", token_of(dave, "3"));
     assert_eq!([(); 2].map(|()| post(dave, "", &count)), [204, 409]);
     assert_lacks(&once_it_has(dave, "Take 3 figures off R1"), &["nothing was done"]);
@@ -141,7 +145,8 @@ fn a_hidden_move_changes_no_other_page_and_the_program_can_roll_for_players() {
     press(white, "Note");
     type_in(white, "%3Cb%3EFeint");
     press_each(white, &["yes", "Do it"]);
-    assert_lacks(&once_it_has(white, r#"class="note">&lt;b&gt;Feint"#), &["<b>Feint"]);
+    token_of(white, "Undo");
+    assert_lacks(&once_it_has(white, "&lt;b&gt;Feint"), &["<b>Feint"]);
     press_each(white, &["Spot", "r55", "to 36&quot;"]);
     assert_lacks(&controls(white), &["Rolled", "what does the"]);
     assert_eq!(get(red).body, before);
@@ -151,10 +156,6 @@ fn a_hidden_move_changes_no_other_page_and_the_program_can_roll_for_players() {
 
 #[test]
 fn any_button_of_any_system_can_be_pressed() {
-    use itertools::Itertools;
-    use rand::SeedableRng;
-    use rand::seq::IndexedRandom;
-
     let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
     for scenario in shipped_scenarios().unique_by(|it| it.system.clone()) {
         let program = Program::new();
@@ -165,8 +166,9 @@ fn any_button_of_any_system_can_be_pressed() {
             let pages = links.iter().map(|url| (*url, controls(url)));
             let Some((url, page)) = pages.into_iter().find(|(_, page)| page.contains("dock go")) else { break };
             let open = page.split("<details").next().unwrap().to_owned() + page.rsplit("</details>").next().unwrap();
+            let open = if random.random_bool(0.4) { page.rsplit("data-name=\"foot\"").next().unwrap() } else { &open };
             let tokens = open.split(BUTTON).skip(1).map(|rest| rest.split('"').next().unwrap()).collect_vec();
-            let status = post(url, "", &format!("token={}", tokens.choose(&mut random).unwrap()));
+            let status = post(url, "", &format!("token={}", tokens.choose(&mut random).unwrap_or(&"0")));
             assert!([204, 409].contains(&status), "{}: {status}", scenario.id);
             sleep(Duration::from_millis(30));
         }
@@ -222,4 +224,19 @@ fn the_umpire_can_have_moves_wait_for_his_key() {
         once_it_has(white, "It waits for the umpire");
         serve_until(screen.keys(key), |screen| screen.steps() == steps && get(white).body.contains(words));
     }
+}
+
+#[test]
+fn a_link_follows_a_campaign_into_its_battle_and_back() {
+    let mut screen = Driver::game("peninsular");
+    screen.keys("v0").lines("next card=soult\nset beresford area=caceres\nattack soult caceres dice=6 force=yes");
+    screen.lines("stand caceres-1\ndeploy caceres-1").keys("v");
+    let britain = &laptop(&mut screen, "Britain");
+    let before = screen.keys("B<Esc>").steps();
+    assert_lacks(&get(britain).body, &["The map"]);
+    press_each(britain, &["Roll", "d6", "4"]);
+    serve_until(&mut screen, |screen| screen.steps() > before);
+    assert_eq!(screen.truth().last.unwrap().by.as_deref(), Some("Allies"));
+    screen.lines("finish winner=draw").keys("B");
+    assert_has(&get(britain).body, &["The map", "<bdi>Britain</bdi> only"]);
 }
