@@ -47,6 +47,12 @@ fn limits_on_lines_and_scripts() {
 }
 
 #[test]
+fn a_simulation_that_would_take_hours_is_refused() {
+    let said = complaint(&program(), &["simulate", "game.ron", "roll 1000d1000", "--runs", "1000000"]);
+    assert!(said.contains("--runs"), "{said}");
+}
+
+#[test]
 fn input_at_the_limits_is_accepted() {
     let lines = format!(
         "add command {} side=red name={}\nnote {}\nroll 1000d6\nlose a 1000000",

@@ -62,7 +62,7 @@ fn two_browsers_fight_a_turn_of_kuban_with_blinds() {
 
     white.press(&["Spot", "r45", "to 8\""]).tap("//div[@class='thumb']//button[@class='main' or bdi='10']");
     red.once_there_is(&in_the_log("r45 is Red Guard"));
-    white.press(&["Reveal", "w11", "Do it"]).once_there_is(&in_the_log("w11 is Kornilovs"));
+    white.press(&["Reveal", "w65", "Do it"]).once_there_is(&in_the_log("w65 is Kornilovs"));
     let volley = ["Fire", "G1", "to 6\"", "3"];
     white.press(&volley).once_there_is(&in_the_log("Take 3 figures off G1"));
     assert_eq!(program.json("game.ron")["pieces"]["G1"]["strength"], 3);
@@ -156,12 +156,12 @@ fn a_browser_plays_a_campaigns_card_and_marches_by_the_map() {
     browser.run("document.querySelectorAll('details').forEach((fold) => fold.open = true)");
     browser.press(&["Play", "Wellington", "Do it"]).once_there_is(&in_the_log("Forced March"));
 
-    browser.press(&["Travel", "Wellington"]).once_there_is("//button[@data-value='leiria']");
-    browser.run("document.querySelector('[data-place=leiria]').scrollIntoView({ block: 'start' }); scrollBy(0, -80)");
-    browser.tap("//*[@data-place='leiria']").once_there_is("//p[@id='place'][starts-with(., 'Leiria')]");
+    browser.press(&["Travel", "Wellington"]).once_there_is("//button[@data-value='santarem']");
+    browser.run("document.querySelector('[data-place=santarem]').scrollIntoView({ block: 'start' }); scrollBy(0, -80)");
+    browser.tap("//*[@data-place='santarem']").once_there_is("//p[@id='place'][starts-with(., 'Santarém')]");
     browser.once_there_is("//div[@class='answer']");
-    browser.press(&["Roll for me"]).once_there_is("//div[@class='newest'][contains(., 'Rolled')]");
-    assert!(program.json("game.ron")["last"]["line"].as_str().unwrap().starts_with("travel wellington leiria"));
+    browser.press(&["Roll for me"]).once_there_is(HIS_GO);
+    assert!(program.json("game.ron")["last"]["line"].as_str().unwrap().starts_with("travel wellington santarem"));
     assert_eq!(browser.run("return document.querySelector('.map .scrolls').scrollLeft"), 40);
     assert_eq!(browser.run(FITS), true);
 }
