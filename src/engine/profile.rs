@@ -14,12 +14,14 @@ pub struct Profile {
     pub figures: Option<u32>,
     pub points: Option<f64>,
     pub stats: Vec<Stat>,
+    /// Those in which some of its figures differ from the rest.
+    pub exceptions: Vec<Stat>,
     /// Such as `Hero` and `Tough(3)`.
     pub keywords: Vec<String>,
     pub weapons: Vec<WeaponProfile>,
     /// What the system has made of it: fields for the line that adds the unit.
     pub fields: Vec<(String, String)>,
-    /// The stats that the system has a place for, but whose values do not fit it.
+    /// What the system has a place for, but the list does not give in a form that fits.
     pub unread: Vec<String>,
 }
 

@@ -1,5 +1,6 @@
 //! How the profiles, weapons and keywords of an imported army list fill a rules file's tracks, weapons and tags.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
@@ -8,10 +9,11 @@ use ron::value::RawValue;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::file::{RulesFile, word};
+use super::file::{RulesFile, Track, word};
+use super::listed_stats::{find, is_alike, take_out, words};
 use super::profiles::{TAGS, WEAPONS};
-use crate::battle::file_rules::{Carried, Checker, Formula, STRENGTH, Weapon};
-use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, text, to_record};
+use crate::battle::file_rules::{Carried, Checker, Formula, STRENGTH, Span, Weapon};
+use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, to_record};
 
 /// For each name of the file's own, what lists call it. Its own name always counts.
 type Names = BTreeMap<Id, Vec<String>>;
@@ -61,7 +63,9 @@ fn weapon_tags(rules: &RulesFile) -> impl Iterator<Item = &Id> {
 pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
     let mut armoury = Armoury::of(rules);
     for profile in profiles {
-        take_tracks(rules, profile);
+        let taken = take_tracks(rules, profile);
+        let weapons = armoury.take(profile, &taken);
+        take_out(&taken, &mut profile.stats, &mut profile.keywords);
         let names = || [&profile.name].into_iter().chain(&profile.keywords);
         let is_type = |id: &Id, text: &str| spellings(id, &rules.lists.types).any(|name| is_alike(name, text));
         let troop_type = names().find_map(|text| {
@@ -72,7 +76,7 @@ pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
         let fields = [
             ("type", troop_type.map(|known| known.id.to_string()).unwrap_or_default()),
             (TAGS, tags.iter().chain(own_tags).unique().join(",")),
-            (WEAPONS, armoury.take(profile).iter().join(",")),
+            (WEAPONS, weapons.iter().join(",")),
         ];
         let given =
             fields.into_iter().filter(|(name, value)| !value.is_empty() && rules.track(&Id::new(name)).is_none());
@@ -83,30 +87,30 @@ pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
     weapons.filter(|_| !armoury.weapons.is_empty()).map(|it| ("lists.weapons".to_owned(), it)).into_iter().collect()
 }
 
-fn take_tracks(rules: &RulesFile, profile: &mut Profile) {
+/// Returns the stats that were used. One that the unit lacks, such as a skill, may be on its commonest weapon.
+fn take_tracks(rules: &RulesFile, profile: &mut Profile) -> Vec<String> {
     let mut taken = Vec::new();
+    let weapons = profile.weapons.iter().sorted_by_key(|weapon| Reverse(weapon.count)).collect_vec();
     for id in unit_tracks(rules) {
         // Many books have a Strength that has nothing to do with how many there are.
-        let names = spellings(&id, &rules.lists.tracks).filter(|name| !id.is(STRENGTH) || *name != STRENGTH);
+        let names = || spellings(&id, &rules.lists.tracks).filter(|name| !id.is(STRENGTH) || *name != STRENGTH);
+        let mapped = || rules.lists.tracks.get(&id).into_iter().flatten().map(String::as_str);
+        let of_weapons = || weapons.iter().find_map(|weapon| find(mapped(), &weapon.stats, &[]));
+        let Some(found) = find(names(), &profile.stats, &profile.keywords).or_else(of_weapons) else { continue };
         let figures = if rules.lists.per_figure.contains(&id) { profile.figures.unwrap_or(1) } else { 1 };
-        let level = |number: i32| {
-            let level = u32::try_from(number).ok()?.checked_mul(figures).filter(|it| *it <= limits::AMOUNT)?;
-            rules.track(&id).is_none_or(|track| track.limits().contains(level.into())).then_some(level)
-        };
-        let Some(Found { number, text }) = find(names, &profile.stats, &profile.keywords) else { continue };
-        let Some(level) = number.and_then(level) else {
-            profile.unread.push(format!("{}: {text}", profile.name));
-            continue;
-        };
-        profile.fields.push((word(&id).to_string(), level.to_string()));
-        taken.push(text);
+        if let Some(other) = find(names(), &profile.exceptions, &[]).filter(|_| figures > 1) {
+            profile.unread.push(format!("{}: some have {}", profile.name, other.text));
+        }
+        let span = rules.track(&id).filter(|_| !id.is(STRENGTH)).map_or(Span::new(1, limits::AMOUNT), Track::limits);
+        match found.number().map(|number| number * i64::from(figures)).filter(|level| span.contains(*level)) {
+            Some(level) => {
+                profile.fields.push((word(&id).to_string(), level.to_string()));
+                taken.push(found.text);
+            }
+            None => profile.unread.push(format!("{}: {}", profile.name, found.text)),
+        }
     }
-    take_out(&taken, &mut profile.stats, &mut profile.keywords);
-}
-
-fn take_out(taken: &[String], stats: &mut Vec<Stat>, keywords: &mut Vec<String>) {
-    stats.retain(|(name, value)| !taken.contains(&format!("{name} {value}")));
-    keywords.retain(|keyword| !taken.contains(keyword));
+    taken
 }
 
 /// The tags that the keywords spell. Those keywords are taken out.
@@ -125,6 +129,8 @@ type Likeness = (String, BTreeMap<Id, String>, Vec<Id>);
 struct Armoury<'r> {
     rules: &'r RulesFile,
     numbers: IndexSet<&'r Id>,
+    /// The numbers that every weapon of the file's own has.
+    needed: Vec<&'r Id>,
     weapons: Vec<Weapon>,
     ids: FxHashMap<Likeness, Id>,
     /// How many weapons have been given each stem for their ids.
@@ -133,17 +139,20 @@ struct Armoury<'r> {
 
 impl<'r> Armoury<'r> {
     fn of(rules: &'r RulesFile) -> Self {
-        let numbers = rules.weapons.iter().flat_map(|it| it.numbers.keys()).chain(rules.lists.numbers.keys()).collect();
+        let own = || rules.weapons.iter().flat_map(|it| it.numbers.keys());
+        let numbers = own().chain(rules.lists.numbers.keys()).collect();
+        let needed = own().filter(|id| rules.weapons.iter().all(|it| it.numbers.contains_key(id))).collect();
         let weapons = rules.lists.weapons.clone();
         let ids = weapons.iter().map(|it| ((it.name.clone(), written(&it.numbers), it.tags.clone()), it.id.clone()));
-        Self { rules, numbers, ids: ids.collect(), weapons, stems: FxHashMap::default() }
+        Self { rules, numbers, needed, ids: ids.collect(), weapons, stems: FxHashMap::default() }
     }
 
     /// What the unit carries. A weapon of which the rules took everything leaves the profile.
-    fn take(&mut self, profile: &mut Profile) -> Vec<Carried> {
+    fn take(&mut self, profile: &mut Profile, taken: &[String]) -> Vec<Carried> {
         let mut counts = indexmap::IndexMap::<Id, u32>::new();
         profile.weapons.retain_mut(|listed| {
-            let Some(id) = self.weapon(listed, &mut profile.unread) else { return true };
+            let Some(id) = self.weapon(listed, &profile.stats, &mut profile.unread) else { return true };
+            take_out(taken, &mut listed.stats, &mut Vec::new());
             let count = counts.entry(id).or_default();
             *count = count.saturating_add(listed.count).min(limits::AMOUNT);
             !listed.stats.is_empty() || !listed.keywords.is_empty()
@@ -157,23 +166,31 @@ impl<'r> Armoury<'r> {
         counts.into_iter().map(carried).collect()
     }
 
-    /// A weapon with the list's numbers, or failing any, the file's own of that name.
-    fn weapon(&mut self, listed: &mut WeaponProfile, unread: &mut Vec<String>) -> Option<Id> {
-        let (rules, mut numbers, mut taken) = (self.rules, BTreeMap::new(), Vec::new());
-        for id in &self.numbers {
-            match find(spellings(id, &rules.lists.numbers), &listed.stats, &listed.keywords) {
-                Some(Found { number: Some(number), text }) => {
-                    numbers.insert((*id).clone(), Formula::from(i64::from(number)));
-                    taken.push(text);
+    /// A weapon with the list's numbers, or failing any, the file's own of that name. Its bearer has those it lacks.
+    fn weapon(&mut self, listed: &mut WeaponProfile, bearer: &[Stat], unread: &mut Vec<String>) -> Option<Id> {
+        let (rules, mut numbers, mut taken, mut lacking) = (self.rules, BTreeMap::new(), Vec::new(), Vec::new());
+        for id in self.numbers.iter().copied() {
+            let names = || spellings(id, &rules.lists.numbers);
+            let (own, bearers) = (find(names(), &listed.stats, &listed.keywords), find(names(), bearer, &[]));
+            match own
+                .as_ref()
+                .or(bearers.as_ref())
+                .map(|it| (it.formula(own.as_ref().and(bearers.as_ref())), it.text.clone()))
+            {
+                Some((Some(number), text)) => {
+                    numbers.insert(id.clone(), number);
+                    taken.extend(own.is_some().then_some(text));
                 }
-                Some(Found { text, .. }) => unread.push(format!("{}: {text}", listed.name)),
+                Some((None, text)) => unread.push(format!("{}: {text}", listed.name)),
+                None if self.needed.contains(&id) => lacking.push(format!("{}: no {id}", listed.name)),
                 None => {}
             }
         }
-        if numbers.is_empty() {
+        if taken.is_empty() {
             let is_named = |it: &&Weapon| [it.id.as_str(), &it.name].iter().any(|name| is_alike(name, &listed.name));
             return rules.weapons.iter().find(is_named).map(|known| known.id.clone());
         }
+        unread.append(&mut lacking);
         take_out(&taken, &mut listed.stats, &mut listed.keywords);
         let tags = take_tags(weapon_tags(rules), &rules.lists.tags, &mut listed.keywords);
         let alike = (listed.name.clone(), written(&numbers), tags);
@@ -207,37 +224,4 @@ fn written(numbers: &BTreeMap<Id, Formula>) -> BTreeMap<Id, String> {
 
 fn spellings<'n>(id: &'n Id, names: &'n Names) -> impl Iterator<Item = &'n str> {
     names.get(id).into_iter().flatten().map(String::as_str).chain([id.as_str()])
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-/// Whether two names are the same, but for letter case and punctuation.
-fn is_alike(one: &str, other: &str) -> bool {
-    words(one).zip_longest(words(other)).all(|pair| pair.both().is_some_and(|(one, other)| text::same_word(one, other)))
-}
-
-struct Found {
-    /// `None` for a value that is no plain number, such as `D6`.
-    number: Option<i32>,
-    /// As the list has it.
-    text: String,
-}
-
-/// The first stat, or keyword with a rating such as `Tough(3)`, that has one of the names. `-AP` changes the sign.
-fn find<'n>(mut names: impl Iterator<Item = &'n str>, stats: &[Stat], keywords: &[String]) -> Option<Found> {
-    names.find_map(|name| {
-        let (sign, wanted) = (if name.starts_with('-') { -1 } else { 1 }, name);
-        let stats = stats.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let stat =
-            stats.filter(|(name, _)| is_alike(name, wanted)).map(|(name, value)| (value, format!("{name} {value}")));
-        let rated = keywords.iter().filter_map(|keyword| {
-            let (name, rating) = keyword.split_once('(').or(keyword.rsplit_once(' '))?;
-            (is_alike(name, wanted) && rating.contains(|c: char| c.is_ascii_digit())).then(|| (rating, keyword.clone()))
-        });
-        let (value, text) = stat.chain(rated).next()?;
-        let number = value.trim_end_matches([')', '+', '"', '”', '″', '\'', '*', ' ']).parse::<i32>().ok();
-        Some(Found { number: number.filter(|it| it.unsigned_abs() <= limits::AMOUNT).map(|it| it * sign), text })
-    })
 }

@@ -10,6 +10,7 @@ mod dealing;
 mod faults;
 mod file;
 mod flow;
+mod listed_stats;
 mod lists;
 mod pack;
 mod pieces;

@@ -115,6 +115,9 @@ fn state(world: &World<Custom>, piece: &Piece) -> String {
     parts.iter().filter(|part| !part.is_empty()).join("; ")
 }
 
+/// How much of a name the list of units has room for.
+const SHOWN_NAME: usize = 16;
+
 /// Those who may be picked, those who act, or else everyone.
 fn units(world: &World<Custom>) -> Panel {
     let mut acting = activation::acting(world).filter(|unit| !flow::has_stopped(world, unit)).collect_vec();
@@ -130,9 +133,11 @@ fn units(world: &World<Custom>) -> Panel {
         }
     };
     let rows = units.into_iter().map(|unit| {
-        let troop_type = unit.sheet().troop_type.as_ref().map_or(unit.kind(), |id| id.as_str());
+        // An imported unit has a name and no type.
+        let untyped = format!("{:.SHOWN_NAME$}", unit.name.as_deref().unwrap_or(unit.kind()));
+        let troop_type = unit.sheet().troop_type.as_ref().map_or(untyped, Id::to_string);
         let strength = if unit.full > 0 { format!("{}/{}", unit.strength, unit.full) } else { String::new() };
-        let cells = [unit.id.to_string(), troop_type.to_owned(), strength, state(world, unit)];
+        let cells = [unit.id.to_string(), troop_type, strength, state(world, unit)];
         let urgent = world.turn_state().due.iter().any(|due| due.pieces.contains(&unit.id));
         GridRow { urgent, ..GridRow::of(&unit.id, cells) }
     });

@@ -47,7 +47,7 @@ fn play_system(system: &str) {
     let mut unused: BTreeSet<String> =
         TestGame::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
     // Amendments, and reloading a file, have tests of their own.
-unused.retain(|verb| !["amend", "reload"].contains(&verb.as_str()));
+    unused.retain(|verb| !["amend", "reload"].contains(&verb.as_str()));
     // Every system has these verbs, but not every system has cards or settings.
     let empty_game = TestGame::new(system).view();
     unused.retain(|verb| {

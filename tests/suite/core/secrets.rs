@@ -24,7 +24,9 @@ fn blinds(table: &TestGame) -> usize {
 }
 
 /// Gives both games the same public lines, and returns how many were accepted.
-fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize { compare_for(STEPS, one, other, seed) }
+fn compare(one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
+    compare_for(STEPS, one, other, seed)
+}
 
 fn compare_for(steps: usize, one: &mut TestGame, other: &mut TestGame, seed: u64) -> usize {
     let (viewer, hidden) = (&Viewer::Table, blinds(one));
@@ -101,8 +103,8 @@ fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
 
 #[test]
 fn a_blind_keeps_its_secret_under_every_worked_rules_file() {
-for (seed, scenario) in (1..).zip(shipped_scenarios().filter(|scenario| scenario.is_worked_example())) {
-let [mut one, mut other] = [0, 1].map(|place| {
+    for (seed, scenario) in (1..).zip(shipped_scenarios().filter(|scenario| scenario.is_worked_example())) {
+        let [mut one, mut other] = [0, 1].map(|place| {
 let mut table = TestGame::new(&scenario.id);
 let view = table.view();
 let side = &view.sides().last().unwrap().id;
@@ -111,8 +113,8 @@ let command = format!("add command ambush side={side} blind=yes\nadd unit ambush
 table.play(&[command, format!("add blank decoy side={side}")][place]);
 table
 });
-assert!(compare_for(STEPS / 3, &mut one, &mut other, seed) > 5, "too little was played in {}", scenario.id);
-}
+        assert!(compare_for(STEPS / 3, &mut one, &mut other, seed) > 5, "too little was played in {}", scenario.id);
+    }
 }
 
 #[test]

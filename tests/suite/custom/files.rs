@@ -22,8 +22,7 @@ fn a_byte_order_mark_and_crlf_make_no_difference() {
 #[test]
 fn a_score_may_be_written_as_books_print_it() {
     let clean = played(ORDER_DICE);
-    for (usual, other) in [("\"4+\"", "\">3\""), ("\"1+\"", "\"1 Or More\""), ("roll: 12", "roll: \"12 – 12\"")]
-    {
+    for (usual, other) in [("\"4+\"", "\">3\""), ("\"1+\"", "\"1 Or More\""), ("roll: 12", "roll: \"12 – 12\"")] {
         assert_eq!(played(&ORDER_DICE.replace(usual, other)), clean);
     }
 }

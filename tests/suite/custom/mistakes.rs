@@ -39,7 +39,9 @@ fn assert_refused(mistakes: &[(&str, &str, usize, &str)]) {
         assert!(RULES.contains(right), "{right}");
         program.write("mine.ron", RULES.replacen(right, wrong, 1));
         let said = program.refused(&["check", "mine.ron"], "");
-        let is_told = |fault: &str| [':', ','].iter().any(|end| fault.contains(&format!("mine.ron, line {line}{end}"))) && fault.contains(cause);
+        let is_told = |fault: &str| {
+            [':', ','].iter().any(|end| fault.contains(&format!("mine.ron, line {line}{end}"))) && fault.contains(cause)
+        };
         assert!(said.lines().any(is_told), "{wrong}: {said}");
     }
 }

@@ -114,7 +114,8 @@ fn a_name_that_hides_a_track_earns_a_warning() {
 fn the_odds_of_a_table_are_given_for_two_types() {
     let program = program_with("shock +1");
     let chance = |line: &str, lost: &str| {
-        let odds: serde_json::Value = serde_json::from_str(&program.ok(&["odds", "mine.ron", line, "--json"], "")).unwrap();
+        let odds: serde_json::Value =
+            serde_json::from_str(&program.ok(&["odds", "mine.ron", line, "--json"], "")).unwrap();
         odds["outcomes"]["lost"][lost].as_f64().unwrap()
     };
     assert_eq!(chance("table fire foot target=foot", "4"), 1.0 / 16.0);
@@ -126,13 +127,15 @@ fn the_odds_of_a_table_are_given_for_two_types() {
 #[test]
 fn an_edited_file_is_taken_into_a_game_and_can_be_undone() {
     let program = program_with("shock +1");
-    let forces = "add unit a side=red type=foot\nadd unit g side=blue type=guns\nadd unit h side=blue type=guns shock=5";
+    let forces =
+        "add unit a side=red type=foot\nadd unit g side=blue type=guns\nadd unit h side=blue type=guns shock=5";
     program.game("mine.ron", "game.ron", &format!("{forces}\nnext"));
     assert!(program.refused(&["run", "game.ron"], "reload mine.ron").contains("that the game has already"));
     program.write("mine.ron", RULES.replace("STEP", "shok +1"));
     assert!(program.refused(&["run", "game.ron"], "reload mine.ron").contains("line 10, column 10"));
 
-    let edited = RULES.replace("STEP", "smoke +2").replace("hit-points", "smoke").replace("\"shock\": 1", "\"shock\": 2");
+    let edited =
+        RULES.replace("STEP", "smoke +2").replace("hit-points", "smoke").replace("\"shock\": 1", "\"shock\": 2");
     program.write("mine.ron", edited);
     assert!(program.ok(&["run", "game.ron"], "reload mine.ron").contains("g: shock is now 2, not 1."));
     program.ok(&["run", "game.ron"], "table fire a target=g hits=0");

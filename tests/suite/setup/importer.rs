@@ -19,12 +19,13 @@ fn among(files: &[(&str, &str)]) -> Driver {
 
 #[test]
 fn two_lists_reach_the_first_activation_in_30_keys() {
-    let mut driver = among(&[("marsh-folk.txt", FORGE_TEXT), ("notes.txt", "glue"), ("patrol.ros", ROS)]);
-    driver.keys("ipat<Enter>").shows("the other side's list").keys("mar<Enter>").shows("For which rules?");
-    driver.keys("order d<Enter>").shows("Marsh Patrol: 3 units, strength 16, 155 points").shows("ours agree");
-    driver.keys("p<Enter><Space>a<Enter><Enter>");
+    let otters = FORGE_TEXT.replace("Marsh Folk", "Otters");
+    let mut driver = among(&[("marsh-folk.txt", FORGE_TEXT), ("notes.txt", "glue"), ("otters.txt", &otters)]);
+    driver.keys("iott<Enter>").shows("the other side's list").keys("mar<Enter>").shows("▸ Alternating units");
+    driver.keys("<Enter>").shows("Otters: 3 units, strength 23, 245 points").shows("ours agree");
+    driver.keys("p<Space>").shows("Warden").keys("<Enter><Enter>");
     let view = driver.truth();
-    assert_eq!(view.about.title, "Marsh Patrol v Marsh Folk");
+    assert_eq!(view.about.title, "Otters v Marsh Folk");
     assert!(driver.last_line().starts_with("activate"), "{}", driver.text());
     assert!(driver.pressed <= 30, "{} keys", driver.pressed);
 }

@@ -126,7 +126,7 @@ impl Band {
 }
 
 impl Formula {
-    pub(super) fn quoted(text: &str) -> Self {
+    pub fn quoted(text: &str) -> Self {
         Self { text: text.to_owned(), is_quoted: true, tree: OnceCell::new() }
     }
 

@@ -1,6 +1,7 @@
 //! The rosters of BattleScribe and New Recruit.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::tree::{Node, TEXT};
@@ -12,6 +13,8 @@ const POINTS: [&str; 5] = ["pts", "pt", "points", "point", "point s"];
 
 /// The characteristics of a weapon that list its keywords.
 const KEYWORDS: [&str; 5] = ["keywords", "ability", "special rules", "special", "type"];
+
+const MELEE: &str = "Melee";
 
 /// `None` if the tree is no roster.
 pub fn read(tree: &Value, builder: &'static str) -> Option<Result<ArmyList, String>> {
@@ -135,6 +138,14 @@ impl Reader {
     }
 }
 
+/// "Melee" is a keyword, whether a list has it as the kind of weapon or as its range.
+fn weapon(name: String, count: u32, mut stats: Vec<Stat>, is_melee: bool) -> WeaponProfile {
+    let is_listed = |(name, value): &mut Stat| KEYWORDS.contains(&Key::of(name).as_str()) || value == MELEE;
+    let listed = stats.extract_if(.., is_listed).collect_vec();
+    let keywords = listed.iter().flat_map(|(_, text)| items(text)).chain(is_melee.then_some(MELEE));
+    WeaponProfile { name, count, stats, keywords: keywords.unique().map(str::to_owned).collect() }
+}
+
 /// Gives a unit the profile of most of its models, and all their weapons, keywords and abilities.
 fn described(mut unit: ListedUnit, selection: &Value) -> Result<ListedUnit, String> {
     let (mut models, mut weapons, mut abilities, mut keywords) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -142,11 +153,9 @@ fn described(mut unit: ListedUnit, selection: &Value) -> Result<ListedUnit, Stri
         let count = part.count("number")?.unwrap_or(1);
         for profile in part.all("profiles") {
             let (name, all) = (profile.name("name"), characteristics(profile));
-            if profile.text("typeName").to_lowercase().contains("weapon") {
-                let (listed, stats): (Vec<_>, _) =
-                    all.into_iter().partition(|(it, _)| KEYWORDS.contains(&Key::of(it).as_str()));
-                let keywords = listed.iter().flat_map(|(_, text)| items(text)).map(str::to_owned).collect();
-                weapons.push(WeaponProfile { name, count, stats, keywords });
+            let kind = profile.text("typeName").to_lowercase();
+            if kind.contains("weapon") {
+                weapons.push(weapon(name, count, all, kind.contains("melee")));
             } else if is_unit_profile(profile) {
                 models.push((if is_mount(part) { 0 } else { count }, name, all));
             } else if let [(_, only)] = all.as_slice() {
@@ -163,6 +172,9 @@ fn described(mut unit: ListedUnit, selection: &Value) -> Result<ListedUnit, Stri
     let counts = models.iter().map(|(count, _, all)| (all, u64::from(*count))).into_grouping_map().sum();
     unit.profile.stats =
         models.iter().rev().map(|(.., all)| all).max_by_key(|all| counts.get(all)).cloned().unwrap_or_default();
+    let own = models.iter().filter(|(count, ..)| *count > 0).flat_map(|(.., all)| all);
+    let usual: FxHashSet<&Stat> = unit.profile.stats.iter().collect();
+    unit.profile.exceptions = own.filter(|stat| !usual.contains(stat)).cloned().collect();
     unit.profile.weapons = together(weapons);
     unit.profile.keywords = keywords.into_iter().filter(|it| !it.is_empty()).unique().collect();
     let others = models

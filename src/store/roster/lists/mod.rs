@@ -17,7 +17,7 @@ use super::report::Report;
 use super::schema::{Given, Schema};
 use super::sheet::tidy;
 use super::words::{Pattern, pattern};
-use crate::engine::{Profile, Stat, TableChanges, WeaponProfile, limits};
+use crate::engine::{Profile, Stat, TableChanges, WeaponProfile, limits, text};
 
 /// What a unit's card keeps. With every character escaped, its line is still within the limit.
 const CARD_CHARACTERS: usize = 4_000;
@@ -104,10 +104,14 @@ impl ListedUnit {
         let Self { line, own_name, formations, force, profile, texts } = self;
         let place = report.go_to(line);
         for stat in &profile.unread {
-            report.remark("warning: the rules file cannot take these as numbers, so they are only on the cards", stat);
+            report.remark("warning: the rules file could not take all that it wants from these", stat);
         }
         let own_name = Some(own_name).filter(|name| !name.is_empty() && *name != profile.name);
+        let strength = profile.fields.iter().find(|(name, _)| name == "strength").map(|(_, it)| it.clone());
+        let figures =
+            profile.figures.filter(|it| strength.as_ref().is_some_and(|strength| *strength != it.to_string()));
         let card = [
+            figures.map(|figures| text::counted(figures, "figure", "figures")).unwrap_or_default(),
             points_text(profile.points),
             own_name.iter().map(|_| format!("Listed as {}", profile.name)).collect(),
             stats(&profile.stats),
@@ -118,7 +122,7 @@ impl ListedUnit {
             .chain([profile.keywords.join(", ")])
             .chain(texts);
         let (note, mut fields) = (note(card), profile.fields);
-        let figures = profile.figures.filter(|_| fields.iter().all(|(name, _)| name != "strength"));
+        let figures = profile.figures.filter(|_| strength.is_none());
         fields.extend(figures.map(|figures| ("strength".to_owned(), figures.to_string())).into_iter().chain(note));
         let cells = vec![(Column::Name, own_name.unwrap_or(profile.name))];
         Entry { place, formations, heading: force, cells, points: profile.points, fields, ..Entry::default() }
