@@ -23,7 +23,7 @@ fn two_lists_reach_the_first_activation_in_30_keys() {
     let mut driver = among(&[("marsh-folk.txt", FORGE_TEXT), ("notes.txt", "glue"), ("otters.txt", &otters)]);
     driver.keys("iott<Enter>").shows("the other side's list").keys("mar<Enter>").shows("▸ Alternating units");
     driver.keys("<Enter>").shows("Otters: 3 units, strength 23, 245 points").shows("ours agree");
-    driver.keys("p<Space>").shows("Warden").keys("<Enter><Enter>");
+    driver.keys("p<Space>").shows("Warden").keys("a<Enter><Enter>");
     let view = driver.truth();
     assert_eq!(view.about.title, "Otters v Marsh Folk");
     assert!(driver.last_line().starts_with("activate"), "{}", driver.text());
