@@ -20,6 +20,7 @@ words! {
         Captured = "captured",
         Gone = "gone",
         Lost = "lost",
+Withdrawn = "withdrawn",
     }
 }
 
@@ -68,6 +69,11 @@ impl Base {
 
     pub fn is_active(&self) -> bool {
         self.status == Status::Active
+    }
+
+    /// Whether it is out of play and counts against its side.
+    pub fn is_lost(&self) -> bool {
+        !matches!(self.status, Status::Active | Status::Withdrawn)
     }
 
     pub fn is_of(&self, side: &Id) -> bool {
@@ -136,9 +142,10 @@ pub trait HasBase: GamePiece + DerefMut<Target = Base> {
 ///
 /// `pieces! { pub enum Piece { Side = "side", Unit = "unit" } }` lets procedures call
 /// `cx.get::<Unit>(id)`. The enum and the structs deref to [`Base`], and the structs print as it does.
+/// With `Unit = "unit" as FUNCTION` a struct prints what that gives instead.
 /// The enum gains a variant for a player's [`Seat`].
 macro_rules! pieces {
-    ($(#[$meta:meta])* $visibility:vis enum $piece:ident { $($variant:ident = $kind:literal),+ $(,)? }) => {
+    ($(#[$meta:meta])* $visibility:vis enum $piece:ident { $($variant:ident = $kind:literal $(as $called:path)?),+ $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         $visibility enum $piece {
@@ -230,7 +237,7 @@ macro_rules! pieces {
 
             impl std::fmt::Display for $variant {
                 fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                    std::fmt::Display::fmt(&self.base, f)
+                    f.pad([$($called(self),)? self.base.handle().as_str()][0])
                 }
             }
         )+
@@ -304,7 +311,12 @@ impl<R: Tabletop> World<'_, R> {
 
     /// A piece's display name, or else its id.
     pub fn title_of(&self, id: &Id) -> String {
-        self.piece(id).map_or(id.as_str(), |piece| piece.title()).to_owned()
+        self.piece(id).map_or(id.as_str(), |piece| R::log_name(piece).unwrap_or(piece.title())).to_owned()
+    }
+
+    /// What the log calls a piece: its `log_name`, or else its [handle](Base::handle).
+    pub fn handle_of(&self, id: &Id) -> String {
+        self.piece(id).map_or(id.as_str(), |piece| R::log_name(piece).unwrap_or(piece.handle().as_str())).to_owned()
     }
 
     pub fn sides(&self) -> impl Iterator<Item = &Id> {

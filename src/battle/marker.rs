@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Base, Tabletop};
+use super::{Base, END, SETUP, Tabletop};
 use crate::engine::{Cx, Id, Refusal, Tone, Word, World, is_default, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -12,6 +12,8 @@ pub enum Ends {
     Never,
     /// As phase `end` begins.
     EndOfTurn,
+    /// At the end of a turn, once this many more have ended.
+    AfterTurns(u32),
     /// As this phase next begins.
     Phase(Word),
     /// As its owner's next activation begins.
@@ -23,6 +25,11 @@ pub enum Ends {
 impl Ends {
     pub const END_OF_THIS_GO: Self = Self::AfterGoes(0);
     pub const END_OF_NEXT_GO: Self = Self::AfterGoes(1);
+
+    /// It lasts so many turns, this one included.
+    pub fn after_turns(turns: u32) -> Self {
+        if turns <= 1 { Self::EndOfTurn } else { Self::AfterTurns(turns - 1) }
+    }
 }
 
 /// A kind of marker. Systems declare theirs as statics.
@@ -131,14 +138,18 @@ impl<R: Tabletop> World<'_, R> {
     /// When a marker on this piece ends, as in "until the end of Markov's go". Empty if it never does.
     pub fn until(&self, piece: &Base, ends: &Ends) -> String {
         let owner = piece.parent.as_ref().and_then(|parent| self.base(parent).ok()).unwrap_or(piece);
-        let owner = if owner.alias().is_some() { owner.handle().as_str() } else { owner.title() };
+        let owner = if owner.alias().is_some() { owner.handle().to_string() } else { self.title_of(&owner.id) };
         match ends {
             Ends::Never => String::new(),
             Ends::EndOfTurn => "until the end of the turn".to_owned(),
+            Ends::AfterTurns(more) => {
+                let coming = u32::from(self.in_phase(SETUP) || self.in_phase(END));
+                format!("until the end of turn {}", self.turn_state().turn.saturating_add(coming).saturating_add(*more))
+            }
             Ends::Phase(phase) => format!("until the {phase} phase"),
-            Ends::StartOfNextGo => format!("until {} next go", text::possessive(owner)),
+            Ends::StartOfNextGo => format!("until {} next go", text::possessive(&owner)),
             Ends::AfterGoes(0) => "until the end of this go".to_owned(),
-            Ends::AfterGoes(1) => format!("until the end of {} next go", text::possessive(owner)),
+            Ends::AfterGoes(1) => format!("until the end of {} next go", text::possessive(&owner)),
             Ends::AfterGoes(goes) => format!("for {goes} more goes of {owner}"),
         }
     }
@@ -161,13 +172,26 @@ impl<R: Tabletop> Cx<'_, R> {
         self.say_with(Tone::Do, section, |world| {
             let piece = world.base(id).ok()?;
             let amount = if marker.adds_up || amount != 1 { amount.to_string() } else { String::new() };
-            let words = [piece.handle().as_str(), &marker.name, &amount, &world.until(piece, &ends)].map(str::to_owned);
+            let words = [world.handle_of(&piece.id), marker.name.to_string(), amount, world.until(piece, &ends)];
             let effect = if marker.effect.is_empty() { String::new() } else { format!(": {}", marker.effect) };
             let what = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
             Some(format!("Mark {what}{effect}."))
         });
         self.base_mut(id)?.mark_for(marker, amount, ends);
         Ok(())
+    }
+
+    /// Lifts the markers that end with this turn, and counts it off those that last longer.
+    pub(super) fn end_turn_for_markers(&mut self) -> Result<(), Refusal> {
+        self.expire(None, &Ends::EndOfTurn)?;
+        let counts_turns = |piece: &Base| piece.markers.iter().any(|marker| matches!(marker.ends, Ends::AfterTurns(_)));
+        self.edit_each(counts_turns, |piece| {
+            for marker in &mut piece.markers {
+                if let Ends::AfterTurns(more) = marker.ends {
+                    marker.ends = Ends::after_turns(more);
+                }
+            }
+        })
     }
 
     /// Lifts the markers whose time has come from these pieces and all that belongs to them, or else from every piece.
@@ -177,13 +201,16 @@ impl<R: Tabletop> Cx<'_, R> {
         let ending: Vec<R::Piece> = pieces.into_iter().filter(is_ending).cloned().collect();
         let specs = if ending.is_empty() { Vec::new() } else { R::markers(self.tables()) };
         for piece in ending {
-            let on_table = |marker: &&Marker| specs.iter().any(|spec| spec.name == marker.name && spec.sign.is_some());
+            let on_table = |marker: &&Marker| specs.iter().all(|spec| spec.name != marker.name || spec.sign.is_some());
             for marker in
                 piece.markers.iter().filter(|marker| marker.ends == *time && piece.is_active()).filter(on_table)
             {
                 let to = self.audience_of_marker(&piece, marker.secret);
                 self.with_audience(to, |cx| {
-                    cx.instruct("", format_args!("Lift {}'s {} marker.", piece.handle(), marker.name))
+                    cx.instruct(
+                        "",
+                        format_args!("Lift {} {} marker.", text::possessive(&cx.handle_of(&piece.id)), marker.name),
+                    )
                 });
             }
             self.base_mut(&piece.id)?.markers.retain(|marker| marker.ends != *time);

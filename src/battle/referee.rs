@@ -2,11 +2,13 @@
 
 use super::{Base, CARD, Status, Tabletop, blinds};
 use crate::engine::{
-    Audience, Cx, DataFault, GamePiece, GivenFields, Id, NotPlayed, PieceKind, Position, Referee, Refusal,
+    Audience, Cx, DataFault, GamePiece, GivenFields, Id, NotPlayed, Phrase, PieceKind, Position, Referee, Refusal,
     ScenarioSide, View, Viewer, World,
 };
 
 impl<R: Tabletop> Referee for R {
+    const PHRASES: &'static [Phrase] = super::story::SHARED_PHRASES;
+
     fn begin(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
         <R as Tabletop>::begin(cx)
     }
@@ -114,7 +116,7 @@ pub fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-/// A command is destroyed once it has units and none is active. Returns whether its status has changed.
+/// A command is out of play once it has units and none is active. Returns whether its status has changed.
 fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<bool, Refusal> {
     let Some(was) = cx.piece(id).map(|command| command.status) else { return Ok(false) };
     // Adding a unit must not walk every piece, or a large scenario would take quadratic time.
@@ -125,10 +127,12 @@ fn settle_command<R: Tabletop>(cx: &mut Cx<R>, id: &Id) -> Result<bool, Refusal>
     let units = || cx.members(id).filter(|piece| piece.kind() == "unit");
     let status = if units().any(|unit| unit.is_active()) || units().next().is_none() {
         Status::Active
-    } else {
+    } else if units().all(|unit| unit.is_lost()) {
         Status::Destroyed
+    } else {
+        Status::Withdrawn
     };
-    let changes = was != status && matches!(was, Status::Active | Status::Destroyed);
+    let changes = was != status && matches!(was, Status::Active | Status::Destroyed | Status::Withdrawn);
     if changes {
         cx.base_mut(id)?.status = status;
         if status == Status::Destroyed {

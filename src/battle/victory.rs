@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Tabletop;
-use crate::engine::{Audience, Cx, DataFault, Id, Objective, Over, Tone, World, text};
+use super::{Sight, Tabletop};
+use crate::engine::{Audience, Cx, DataFault, Id, Losses, Objective, Over, Standing, Tone, World, text};
 
 impl<R: Tabletop> World<'_, R> {
     pub(super) fn holder_of<'w>(&'w self, objective: &'w Objective) -> Option<&'w Id> {
@@ -16,13 +16,38 @@ impl<R: Tabletop> World<'_, R> {
         held.fold(0, |points, objective| points.saturating_add(objective.points))
     }
 
-    fn has_lost(&self, side: &Id, percent: u32) -> bool {
+    /// A side's losses against a share of its strength.
+    fn losses_of(&self, side: &Id, percent: u32) -> Losses {
         let (mut left, mut full) = (0, 0);
         for piece in self.pieces().filter(|piece| piece.is_of(side) && R::counts_for_victory(piece)) {
-            left += if piece.is_active() { u64::from(piece.strength) } else { 0 };
+            left += if piece.is_lost() { 0 } else { u64::from(piece.strength) };
             full += u64::from(piece.full);
         }
-        full > 0 && full.saturating_sub(left) * 100 >= full * u64::from(percent)
+        Losses {
+            side: side.clone(),
+            lost: full.saturating_sub(left),
+            break_point: (full * u64::from(percent)).div_ceil(100),
+            counted_in: R::STRENGTH.1,
+            has_blinds: self
+                .pieces()
+                .any(|piece| piece.is_of(side) && piece.sight == Sight::Masked && piece.is_active()),
+        }
+    }
+
+    fn has_lost(&self, side: &Id, percent: u32) -> bool {
+        let losses = self.losses_of(side, percent);
+        losses.break_point > 0 && losses.lost >= losses.break_point
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        let victory = &self.scenario().victory;
+        let losses =
+            |side| victory.losses.map(|percent| self.losses_of(side, percent)).or_else(|| R::losses(self, side));
+        Standing {
+            last_turn: victory.turns,
+            objectives: victory.objectives.iter().map(|it| (it.id.clone(), self.holder_of(it).cloned())).collect(),
+            losses: self.sides().filter_map(losses).collect(),
+        }
     }
 
     /// The rule in sentences, with who holds what.
@@ -47,7 +72,23 @@ impl<R: Tabletop> World<'_, R> {
                 text::counted(objective.points, "point", "points")
             )
         });
-        limit.into_iter().chain(losses).chain(objectives).collect()
+        let least = victory
+            .least_turns
+            .map(|turns| format!("The game lasts at least {}.", text::counted(turns, "full turn", "full turns")));
+        least.into_iter().chain(limit).chain(losses).chain(objectives).collect()
+    }
+
+    /// How the game ended. A save of format 1 gives the limit of losses as if it were the loss.
+    pub(super) fn outcome(&self) -> Option<Over> {
+        let mut over = self.turn_state().over.clone()?;
+        if let Some(percent) = self.scenario().victory.losses {
+            let beaten = self.sides().filter(|side| over.winner.as_ref() != Some(side));
+            let beaten = text::listed(beaten.map(|side| self.title_of(side)), "and");
+            if over.why == format!("{beaten} lost {percent}% of their strength") {
+                over.why = beaten_by_losses(&beaten, percent);
+            }
+        }
+        Some(over)
     }
 
     /// What is wrong with the victory rule, or with the attacker.
@@ -98,7 +139,7 @@ impl<R: Tabletop> Cx<'_, R> {
                 self.sides().cloned().partition(|side| self.has_lost(side, percent));
             if !beaten.is_empty() && standing.len() < 2 {
                 let beaten = text::listed(beaten.iter().map(|side| self.title_of(side)), "and");
-                return self.finish(standing.first().cloned(), format!("{beaten} lost {percent}% of their strength"));
+                return self.finish(standing.first().cloned(), beaten_by_losses(&beaten, percent));
             }
         }
         if victory.turns.is_some_and(|turns| self.turn_state().turn >= turns) {
@@ -115,4 +156,8 @@ impl<R: Tabletop> Cx<'_, R> {
             self.finish(winner, format!("the last turn is over, with objective points of {score}"));
         }
     }
+}
+
+fn beaten_by_losses(beaten: &str, percent: u32) -> String {
+    format!("{beaten} lost at least {percent}% of their strength")
 }

@@ -104,6 +104,11 @@ impl<'a, R: Rules> Cx<'a, R> {
         !self.thrower.args().faces().is_empty()
     }
 
+    /// How many faces the line itself gives.
+    pub fn faces_given(&self) -> usize {
+        self.thrower.args().faces().len()
+    }
+
     /// Whether somebody has seen a card that is still to come, by a step that was taken back.
     pub fn is_deck_known(&self) -> bool {
         self.is_deck_known
@@ -134,10 +139,17 @@ impl<'a, R: Rules> Cx<'a, R> {
         let totals = self.thrower.throw(roll)?;
         if self.notes.is_some() {
             let faces = self.thrower.take_latest();
-            for ((row, total), faces) in
-                roll.rows.iter().zip(&totals).zip(faces).filter(|((row, _), _)| row.count() > 0)
+            if faces.is_empty() && roll.rows.iter().any(|row| row.count() > 0) {
+                self.say(Tone::Dice, roll.section, roll.tell_total(totals.iter().sum()));
+            }
+            for (place, (row, total)) in
+                roll.rows.iter().zip(&totals).enumerate().filter(|(_, (row, _))| row.count() > 0)
             {
-                self.say(Tone::Dice, roll.section, row.tell(roll.purpose, faces.as_deref(), *total));
+                if let Some(faces) = faces.get(place) {
+                    let who = self.world.piece(row.who).and_then(R::log_name).unwrap_or(row.who.as_str());
+                    let told = row.tell(who, roll.purpose, faces.as_deref(), *total);
+                    self.say(Tone::Dice, roll.section, told);
+                }
                 self.note_luck(row, *total);
             }
         }
@@ -219,7 +231,12 @@ impl<'a, R: Rules> Cx<'a, R> {
             self.say(
                 Tone::Dice,
                 section,
-                DiceRow::new(who, dice.die.times(dice.count)).tell(purpose, Some(&faces), faces.iter().sum()),
+                DiceRow::new(who, dice.die.times(dice.count)).tell(
+                    who.as_str(),
+                    purpose,
+                    Some(&faces),
+                    faces.iter().sum(),
+                ),
             );
         }
         Ok(faces)

@@ -7,8 +7,7 @@ use super::resolution::Resolution;
 use super::{FileRules, Lookup, OwnerKind, Scene, TOTAL, authority, dialog};
 use crate::battle::HITS;
 use crate::engine::{
-    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Param, ParamName, Refusal, Spec, Story, Then, Verb,
-    args, text,
+    Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Param, ParamName, Refusal, Spec, Then, Verb, args, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
@@ -37,7 +36,6 @@ pub fn verb<R: FileRules>(key: char) -> Verb<R> {
     let spec = Spec::new("table", "Rolls on a table, and records the result")
         .key(key)
         .by(Authority::Owner)
-        .story(Story::NamedAction)
         .count(TOTAL, "What the dice add up to, before modifiers")
         .count(HITS, "How many dice scored");
     Verb::with_dialog(spec, table, dialog::suggest).offered(dialog::offer).extended(with_the_files_keys::<R>)
@@ -67,8 +65,9 @@ fn table<R: FileRules>(cx: &mut Cx<R>, args: &TableArgs) -> Outcome {
     let target = args.target.as_ref().or_else(|| cx.due_against(&line, roller)).cloned();
     let scene = scene(cx, table, args, target)?;
     check_keys(cx, table, args)?;
-    if !cx.done(&line, roller) && roller.and_then(|id| cx.piece(id)).is_some_and(|piece| R::has_stopped(cx, piece)) {
-        cx.warn(&table.section, format_args!("The go of {} is over.", roller.iter().format("")));
+    let was_due = cx.done(&line, roller);
+    if let Some(id) = roller.filter(|id| !was_due && cx.piece(id).is_some_and(|piece| R::has_stopped(cx, piece))) {
+        cx.warn(&table.section, format_args!("The go of {id} is over."));
     }
     // Everyone can see the state of the turn, so a secret roll leaves no trace in it.
     if !table.again && roller.into_iter().chain(&scene.target).all(|id| cx.audience_of(id) == Audience::All) {

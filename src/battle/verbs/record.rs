@@ -33,7 +33,7 @@ args! {
 }
 
 pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
-    let hold_spec = Spec::new("hold", "Records who holds an objective").story(Story::Logged);
+    let hold_spec = Spec::new("hold", "Records who holds an objective");
     let roll_spec = Spec::new("roll", "Rolls any dice").by(Authority::Anyone).story(Story::Untold);
     let note_spec = Spec::new("note", "Writes in the diary, for the report").by(Authority::Anyone);
     [
@@ -93,6 +93,10 @@ fn finish<R: Tabletop>(cx: &mut Cx<R>, args: &FinishArgs) -> Outcome {
         return Err(
             Refusal::new(text::unknown("side", named.as_str(), cx.sides().map(Id::as_str).chain(["draw"]))).into()
         );
+    }
+    let turn = cx.turn_state().turn;
+    if let Some(least) = cx.scenario().victory.least_turns.filter(|least| turn < *least) {
+        cx.caution("", format_args!("This game should last at least {least} full turns, and it is only turn {turn}."));
     }
     cx.finish(winner, "so the players agreed");
     Ok(Then::Done)

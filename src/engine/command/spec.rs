@@ -16,6 +16,8 @@ pub struct Spec {
     pub interrupts: bool,
     /// Its dialog is a list to tick, in which each row has a key.
     pub is_tick_list: bool,
+    /// The program rolls its dice, even in a game whose players roll their own.
+    pub rolls_itself: bool,
     pub params: Vec<Param>,
     pub fields: Fields,
     pub authority: Authority,
@@ -25,18 +27,16 @@ pub struct Spec {
 /// How the report tells a verb's steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Story {
-    /// Who did what to whom, and then what came of it.
+    /// In a [`Phrase`](crate::engine::Phrase) of the system's, and then what came of it.
     Action,
-    /// The same, under the name that its first word gives.
-    NamedAction,
+
     /// What it changed says it all.
     Effect,
     /// The same, where a new piece has arrived rather than come into sight.
     Arrival,
     /// The same, without the markers that only ran out.
     TimePasses,
-    /// In the words of its log.
-    Logged,
+
     /// A correction is no part of the story.
     Untold,
 }
@@ -72,6 +72,7 @@ impl Spec {
             key: None,
             interrupts: false,
             is_tick_list: false,
+            rolls_itself: false,
             params: Vec::new(),
             fields: Fields::None,
             authority: Authority::Umpire,
@@ -89,6 +90,10 @@ impl Spec {
 
     pub fn interrupting(self) -> Self {
         Self { interrupts: true, ..self }
+    }
+
+    pub fn rolling_itself(self) -> Self {
+        Self { rolls_itself: true, ..self }
     }
 
     pub fn ticked(self) -> Self {
@@ -173,6 +178,8 @@ pub struct Param {
     pub names_own: bool,
     /// It is a key that names what the verb acts on.
     pub is_target: bool,
+    /// The keys that its picks may have in a dialog. No other option takes them, so none ever moves.
+    pub keys: &'static str,
 }
 
 impl Param {
@@ -190,6 +197,7 @@ impl Param {
             is_umpire_only: false,
             names_own: false,
             is_target: false,
+            keys: "",
         }
     }
 

@@ -1,19 +1,22 @@
 //! A game laid out for one viewer. Screens, JSON and pages draw only from here, and know no system.
 
 mod action;
+mod dispatch;
 mod lazy;
 mod map;
 mod panel;
+mod standing;
 
-use super::Line;
-pub use action::ActionView;
+pub use action::{ActionView, Phrase, Wording};
+pub use dispatch::{Decision, Dispatch};
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
+pub use standing::{Losses, Standing};
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Logged, Scenario, Value, Viewer, Word};
+use super::{Id, Line, Logged, Scenario, Value, Viewer, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
@@ -31,6 +34,11 @@ pub struct View {
     /// `None` in a game without cards.
     pub deck: Option<DeckView>,
     pub due: Vec<DueView>,
+    /// The line that goes on to the next step in which something can happen.
+    pub next: Line,
+    /// Nothing more can happen in this phase.
+    pub is_idle: bool,
+    pub standing: Standing,
     pub reminders: Vec<String>,
     pub shortcuts: Vec<Shortcut>,
     /// What is legal but unwise in the forces, for `check`.
@@ -46,12 +54,30 @@ pub struct View {
     /// The system's own tables and lists, most useful first.
     pub panels: Vec<Panel>,
     pub map: Option<Map>,
+    /// Each side's strength and losses, where its pieces alone do not tell them.
+    pub accounts: Vec<Account>,
+    /// A deck that is drawn into players' hands, once for each copy, for printing.
+    pub event_cards: Vec<CardView>,
     /// A campaign's battles that wait to be fought.
     pub battles: Vec<Battle>,
     /// The system's own top-level fields, such as `wind`.
     pub fields: Vec<(Word, Value)>,
     /// The latest line still in force.
     pub last: Option<Logged>,
+}
+
+/// The strength of a side, or of an army that passes between sides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Account {
+    pub name: String,
+    pub side: Option<Id>,
+    /// All that it has had, with those who are lost for good.
+    pub full: u64,
+    pub left: u64,
+    /// Those of the lost who will come back.
+    pub in_hospital: u64,
+    pub units: usize,
+    pub units_lost: usize,
 }
 
 /// The letters that the screen keeps for itself in every game, and that no [`Shortcut`] can have.
@@ -118,6 +144,8 @@ pub struct DueView {
     /// The line that does it, such as `control a`.
     pub line: Line,
     pub why: String,
+    /// `next` would skip it for good.
+    pub lapses: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -135,6 +163,8 @@ pub struct PieceView {
     pub name: String,
     /// The neutral id on its blind, while it is hidden.
     pub alias: Option<Id>,
+    /// What the players call that blind.
+    pub nickname: Option<String>,
     pub side: Option<Id>,
     /// The command or force that it belongs to.
     pub parent: Option<Id>,

@@ -13,14 +13,14 @@ pub fn state(view: &View) -> Value {
         colour => super::Colours::of(view).side(view.side.as_ref()),
         cards_left => view.deck.as_ref().filter(|_| view.phase == "card").map(|deck| deck.left),
         result => text::result(view),
-        due => view.due.iter().map(due).collect::<Value>(),
+        due => view.due.iter().map(|it| due(view, it)).collect::<Value>(),
         reminders => view.reminders.iter().collect::<Value>(),
         panels => view.panels.iter().filter_map(panel).collect::<Value>(),
     }
 }
 
-pub fn due(due: &DueView) -> Value {
-    context! { line => due.line.to_string(), why => &due.why }
+pub fn due(view: &View, due: &DueView) -> Value {
+    context! { line => text::by_name(view, &due.line).to_string(), why => &due.why }
 }
 
 /// `None` for a panel with nothing in it.

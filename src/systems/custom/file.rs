@@ -228,6 +228,8 @@ pub enum Lifted {
     #[default]
     Never,
     EndOfTurn,
+    /// So many turns, counting the one in which it is placed.
+    Turns(#[serde(deserialize_with = "fixed")] u32),
     Phase(Id),
     StartOfNextGo,
     EndOfNextGo,
@@ -380,6 +382,7 @@ impl MarkerRule {
         let ends = match &self.ends {
             Lifted::Never => Ends::Never,
             Lifted::EndOfTurn => Ends::EndOfTurn,
+            Lifted::Turns(turns) => Ends::after_turns(*turns),
             Lifted::Phase(phase) => Ends::Phase(word(phase)),
             Lifted::StartOfNextGo => Ends::StartOfNextGo,
             Lifted::EndOfNextGo => Ends::END_OF_NEXT_GO,

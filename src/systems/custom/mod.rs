@@ -19,6 +19,7 @@ mod profiles;
 mod reload;
 mod reminders;
 mod schedule;
+mod story;
 mod templates;
 mod thresholds;
 mod tracks;
@@ -32,7 +33,7 @@ use crate::battle::file_rules::{self, Carried, FileRules, Flow, Gauge, Lookup, R
 use crate::battle::{self, Advance, Card, Detour, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
     Cx, DataFault, Fault, GivenFields, Id, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, World,
+    TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
 };
 
 /// The rules of a scenario that names none.
@@ -44,6 +45,7 @@ impl Rules for Custom {
     const ID: &'static str = "custom";
     const TITLE: &'static str = "Your own rules";
     const CREDIT: &'static str = "The rules are the players' own, as their rules file describes them.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = RulesFile;
     type Settings = ();

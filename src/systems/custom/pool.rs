@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::Custom;
 use super::pieces::Piece;
 use crate::battle::file_rules::Scene;
-use crate::engine::{Cx, Dice, Id, NotPlayed, Refusal, World};
+use crate::engine::{Band, Cx, Dice, Id, NotPlayed, Refusal, World};
 
 pub const MOST_DICE: u32 = 20;
+const MOST_SIDES: u32 = 20;
 /// The most dice that are added up for one activation, unless the player names them.
 const MOST_COMBINED: usize = 4;
 
@@ -19,8 +20,15 @@ pub fn throw(cx: &mut Cx<Custom>, side: &Id, dice: Dice) -> Result<(), NotPlayed
     if dice.count > MOST_DICE {
         return Err(too_many().into());
     }
-    let faces = cx.faces("", "pool", side, dice)?;
-    cx.piece_mut(side)?.sheet_mut()?.pool = faces.into_iter().sorted().collect();
+    if dice.die.sides() > MOST_SIDES {
+        return Err(Refusal::new(format!("a pool's dice have at most {MOST_SIDES} sides")).into());
+    }
+    // Counting each face makes it one throw to type, with few outcomes for the odds.
+    let faces = dice.die.faces().dedup().map(|face| (face, format!("{face}s:"))).collect_vec();
+    let bands = faces.iter().map(|(face, name)| Band { name, key: None, low: *face as i32, high: *face as i32 });
+    let counts = cx.count_faces("", "pool", side, dice, &bands.collect_vec())?;
+    let pool = faces.iter().zip(counts).flat_map(|((face, _), count)| std::iter::repeat_n(*face, count as usize));
+    cx.piece_mut(side)?.sheet_mut()?.pool = pool.collect();
     Ok(())
 }
 

@@ -17,6 +17,7 @@ mod prelude;
 mod sequence;
 mod settings;
 mod spotting;
+mod story;
 mod tables;
 mod trains;
 mod vehicles;
@@ -30,6 +31,7 @@ use prelude::*;
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
     Allowance, DataFault, Fault, Field, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View, Viewer,
+    Wording,
 };
 
 pub struct Totw;
@@ -38,6 +40,7 @@ impl Rules for Totw {
     const ID: &'static str = "totw";
     const TITLE: &'static str = "Triumph of the Will";
     const CREDIT: &'static str = "Triumph of the Will is by Richard Clarke, and published by TooFatLardies.";
+    const WORDING: Wording = story::WORDING;
 
     type Tables = Tables;
     type Settings = settings::Settings;
@@ -75,6 +78,7 @@ impl Rules for Totw {
             works::verbs(),
             periods::verbs(),
             trains::verbs(),
+            vec![battle::nickname_verb()],
         ];
         battle::verbs(chapters.into_iter().flatten())
     }
@@ -99,6 +103,8 @@ impl Rules for Totw {
 impl Tabletop for Totw {
     type Own = sequence::ThisTurn;
 
+    const HAS_IDLE_PHASES: bool = true;
+
     fn side() -> Piece {
         Side::default().into_piece()
     }
@@ -112,6 +118,10 @@ impl Tabletop for Totw {
 
     fn sequence(world: &World) -> Sequence {
         sequence::of(world)
+    }
+
+    fn is_idle(world: &World) -> bool {
+        sequence::is_idle(world)
     }
 
     fn cards(world: &World) -> Vec<Card> {

@@ -115,6 +115,16 @@ impl<'a> Roster<'a> {
             .map(|command| (command, self.units(command)))
             .filter(|(command, units)| is_numbered(command, units));
         let cells = numbered.map(|(_, units)| units.len()).max().unwrap_or(0);
+        // On a map a force goes by its name alone.
+        if self.view.map.is_some() {
+            return Widths {
+                id: 0,
+                name: widest(|force| force.name.width()).min(width / 3),
+                tag: 0,
+                cell: 3,
+                cells: 0,
+            };
+        }
         let id = widest(|command| command.id.as_str().width()).min(width / 3);
         // A handle that long is a name already.
         if id >= LEAST_NAME {
@@ -142,7 +152,8 @@ impl<'a> Roster<'a> {
 
     fn write_command(&self, flow: &mut Flow<Id>, command: &PieceView, widths: &Widths) {
         let tag: String = command.tag.chars().take(widths.tag).collect();
-        let parts = [(command.id.as_str(), widths.id), (&shown_name(command), widths.name), (&tag, widths.tag)];
+        let name = if widths.id == 0 { command.name.clone() } else { shown_name(command) };
+        let parts = [(command.id.as_str(), widths.id), (&name, widths.name), (&tag, widths.tag)];
         let parts = parts.iter().filter(|(_, width)| *width > 0).map(|(text, width)| fit(text, *width)).join(" ");
         let label = format!("{}{parts}", self.mark(command));
         flow.line("");
@@ -184,9 +195,13 @@ impl<'a> Roster<'a> {
 
     /// `id:7S` or `id:tag`.
     fn put_piece(&self, flow: &mut Flow<Id>, piece: &PieceView) {
-        let state = if piece.strength.is_some() { strength(piece) } else { piece.tag.clone() } + &signs(piece);
+        // `white-chief` needs no tag to say that he is one.
+        let tag = if piece.id.as_str().ends_with(&format!("-{}", piece.tag)) { "" } else { &piece.tag };
+        let state = if piece.strength.is_some() { strength(piece) } else { tag.to_owned() } + &signs(piece);
+        let nickname = piece.nickname.as_ref().map(|name| format!(",{name}")).unwrap_or_default();
         let id = if piece.kind == "blank" { piece.alias.as_ref().unwrap_or(&piece.id) } else { &piece.id };
-        let text = format!("{}{id}{}{state}", self.mark(piece).trim(), if state.is_empty() { "" } else { ":" });
+        let text =
+            format!("{}{id}{nickname}{}{state}", self.mark(piece).trim(), if state.is_empty() { "" } else { ":" });
         flow.put([self.span(piece, text, self.style(piece)), Span::raw(" ")], Some(piece.id.clone()));
     }
 
@@ -242,7 +257,9 @@ fn is_numbered(command: &PieceView, units: &[&PieceView]) -> bool {
 
 fn shown_name(piece: &PieceView) -> String {
     let name = if piece.id.is(&piece.name) { "" } else { &piece.name };
-    piece.alias.as_ref().map_or(name.to_owned(), |alias| format!("({alias}) {name}"))
+    piece.alias.as_ref().map_or(name.to_owned(), |alias| {
+        format!("({}) {name}", [alias.as_str()].into_iter().chain(piece.nickname.as_deref()).join(","))
+    })
 }
 
 fn strength(piece: &PieceView) -> String {

@@ -3,14 +3,19 @@
 use super::command_line::CommandLine;
 use super::settings::SettingsScreen;
 use super::steps::Steps;
-use super::{campaign, menus, phones, reading, saving};
+use super::{campaign, menus, messages, phones, reading, saving};
 use crate::engine::{Line, Offer};
 use crate::tui::{Action, Context, Input, OpenGame};
+
+/// Goes on without doing what is due.
+pub const SKIP_DUE: char = '>';
 
 pub fn press(input: Input, cx: &mut Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     let opened = match input {
-        Input::Char(' ') => Ok(Action::play(Line::new("next"))),
+        Input::Char(' ') => return go_on(cx),
+        Input::Char(SKIP_DUE) => Ok(Action::play(open_game.view().next.clone())),
+        Input::Char(key) if !key.is_ascii() => return cx.unused(input),
         Input::Char('u') => Ok(Action::play(Line::new("undo"))),
         Input::Char('U') => Ok(Action::play(Line::new("redo"))),
         Input::Char(':') => Ok(Action::push(CommandLine::default())),
@@ -18,6 +23,8 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char(',') => Ok(Action::push(SettingsScreen::new(open_game))),
         Input::Char('A') if can_add(open_game) => Ok(Action::Dialog(Line::new("add"))),
         Input::Char('B') => return campaign::battle(cx),
+        Input::Char(messages::KEY) if messages::is_offered(open_game) => Ok(messages::open(open_game)),
+        Input::Char(key) if let Some(action) = campaign::table_key(key, open_game) => Ok(action),
         Input::Char('R') => menus::real_card(open_game),
         Input::Char('S') => Ok(phones::open(open_game)),
         Input::Char('b') => Ok(reading::briefing(open_game)),
@@ -36,6 +43,16 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
     })
 }
 
+/// Space does whatever would otherwise be lost, and only then goes on.
+fn go_on(cx: &mut Context) -> Action {
+    let Some(open_game) = &mut cx.open_game else { return Action::Stay };
+    let mut lapsing = open_game.view().due.iter().filter(|due| due.lapses).map(|due| due.line.clone());
+    let Some(first) = lapsing.next() else { return Action::play(open_game.view().next.clone()) };
+    let alike = lapsing.filter(|line| line.verb == first.verb).collect();
+    open_game.put_off_next();
+    Action::Due(first, alike)
+}
+
 pub fn can_add(open_game: &OpenGame) -> bool {
     open_game.verbs().iter().any(|(spec, offer)| spec.name == "add" && *offer != Offer::Hidden)
 }
@@ -47,6 +64,8 @@ fn open_verb(key: char, open_game: &OpenGame) -> Result<Action, String> {
     match open_game.verbs().iter().find(|(spec, offer)| spec.key == Some(key) && *offer != Offer::Hidden) {
         None => Ok(Action::Stay),
         Some((spec, Offer::Disabled(why))) => Err(format!("No {} now: {why}. With / you can do it anyway.", spec.name)),
+        // There is nothing to ask.
+        Some((spec, _)) if spec.rolls_itself && spec.params.is_empty() => Ok(Action::play(Line::new(spec.name))),
         Some((spec, _)) => Ok(Action::Dialog(menus::draft(open_game, spec))),
     }
 }

@@ -88,12 +88,19 @@ fn every_step_of_a_released_save_can_be_played_again_to_the_same_end() {
         "island",
     ] {
         let path = format!("{}/saves/{name}.ron", env!("CARGO_MANIFEST_DIR"));
-        let mut table = TestGame { game: Reader::open(path.as_ref()).unwrap().into_game() };
-        let (before, (in_force, _)) = (position(&table), table.game.steps());
+        let [mut table, mut untouched] =
+            [(); 2].map(|()| TestGame { game: Reader::open(path.as_ref()).unwrap().into_game() });
+        let (in_force, _) = table.game.steps();
         let (_, first) = table.game.numbered_steps(&Viewer::Umpire).last().unwrap();
         println!("{name}");
         table.play(&Line::amending(in_force, &Line::split(&first.line).unwrap()).to_string());
-        assert_eq!(text::view(&position(&table)), text::view(&before), "{name}");
+        // That release kept no marker for a charge, and this one keeps it until the next move.
+        if name == "linden-halt" {
+            for table in [&mut table, &mut untouched] {
+                table.play("next to=orders");
+            }
+        }
+        assert_eq!(text::view(&position(&table)), text::view(&position(&untouched)), "{name}");
     }
 }
 
@@ -149,5 +156,8 @@ fn the_report_tells_the_corrected_story() {
     let program = Program::new();
     program.game("linden-halt", "game.ron", "next\nlose G1 3\nnext\namend 2 line=\"lose G2 2\"");
     let report = program.ok(&["report", "game.ron"], "");
-    assert!(report.contains("G2 loses 2") && !report.contains("G1 loses") && !report.contains("Amend"), "{report}");
+    assert!(
+        report.contains("2nd battalion lost 2") && !report.contains("1st battalion lost") && !report.contains("Amend"),
+        "{report}"
+    );
 }

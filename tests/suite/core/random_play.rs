@@ -58,7 +58,9 @@ fn play_system(system: &str) {
     unused.retain(|verb| system != "island" || !["add", "lose"].contains(&verb.as_str()));
     let mut player = RandomPlayer::new(0);
     for (seed, scenario) in (1..=seeds).cartesian_product(&scenarios) {
-        play_game(&scenario.id, &Options { seed: Some(seed), ..Options::default() }, &[], STEPS, &mut player);
+        // The worked rules files are many, and share their code.
+        let steps = if scenario.is_worked_example() { STEPS / 2 } else { STEPS };
+        play_game(&scenario.id, &Options { seed: Some(seed), ..Options::default() }, &[], steps, &mut player);
     }
     // Chance seldom brings on what some verbs need, so further games open as a case of that verb does.
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(system);

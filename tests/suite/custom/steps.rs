@@ -107,7 +107,7 @@ fn a_formula_past_a_limit_is_refused_by_name() {
 #[test]
 fn a_name_that_hides_a_track_earns_a_warning() {
     let said = program_with("let shock = 1").ok(&["check", "mine.ron"], "");
-    assert!(said.contains("warning: mine.ron, line 10: `let shock` hides the track"), "{said}");
+    assert!(said.contains("mine.ron, line 10: `let shock` hides the track"), "{said}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Thirty turns of random legal choices and random battle results.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use galloper::harness::engine::{Id, Line, Offer, PieceView, Value, View, Viewer};
 use itertools::Itertools;
@@ -15,10 +15,15 @@ const STARTING_UI: [(&str, i64); 2] = [("allies", 325), ("france", 366)];
 /// Far more lines than the largest battle needs.
 const PATIENCE: usize = 200;
 
+/// The verbs by which a force enters a place that nobody defends.
+const WALKING: [&str; 5] = ["travel", "march", "pursue", "follow", "withdraw"];
+
 struct Campaigner {
     table: TestGame,
     rng: ChaCha8Rng,
     played: BTreeSet<String>,
+    /// The victory points that each verb has given, and those that it has taken away.
+    points: BTreeMap<String, [i64; 2]>,
 }
 
 impl Campaigner {
@@ -45,8 +50,15 @@ impl Campaigner {
     }
 
     fn attempt(&mut self, line: &Line) {
-        if self.table.attempt(&Viewer::Umpire, &line.to_string()).is_ok() {
+        if let Ok(step) = self.table.attempt(&Viewer::Umpire, &line.to_string()) {
             self.played.insert(line.verb.clone());
+            let awards = step.log.iter().filter(|entry| entry.text.ends_with(" points."));
+            let amounts =
+                awards.filter_map(|entry| entry.text.split([' ', ':']).find(|word| word.starts_with(['+', '-'])));
+            for amount in amounts.map(|amount| amount.parse::<i64>().unwrap()) {
+                assert!(amount.abs() == 1 || !WALKING.contains(&line.verb.as_str()), "`{line}` walked into a fortress");
+                self.points.entry(line.verb.clone()).or_default()[usize::from(amount < 0)] += amount.abs();
+            }
         }
     }
 
@@ -188,6 +200,7 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
         table: TestGame::new("peninsular"),
         rng: ChaCha8Rng::seed_from_u64(1811),
         played: BTreeSet::new(),
+        points: BTreeMap::new(),
     };
     loop {
         campaigner.table.play("next");
@@ -206,6 +219,13 @@ fn thirty_turns_never_stall_lose_no_ui_and_keep_every_secret() {
         }
     }
     assert_logs_keep_secrets(&campaigner.table);
+    // A place gives one side what it takes from the other, so only its net points stay in the scores.
+    let net = |verbs: &[&str]| {
+        verbs.iter().filter_map(|verb| campaigner.points.get(*verb)).map(|[won, lost]| won - lost).sum::<i64>()
+    };
+    let (walking, fighting) = (net(&WALKING), net(&["result"]));
+    println!("Points given and taken away: {:?}", campaigner.points);
+    assert!(0 < walking && walking < fighting, "empty places added {walking} points, and battles {fighting}");
     for verb in "travel split merge play attack withdraw stand concentrate result retreat pursue attrition".split(' ') {
         assert!(campaigner.played.contains(verb), "nobody ever played `{verb}`");
     }
