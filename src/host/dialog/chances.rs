@@ -52,7 +52,7 @@ fn outcomes(fact: &str, chances: &Chances) -> Option<String> {
     if let Some(chance) = chances.get(&Value::Flag(true)) {
         return Some(format!("{fact} {}", percent(*chance)));
     }
-    if !chances.keys().all(|value| matches!(value, Value::Word(_) | Value::Id(_))) {
+    if fact != "winner" && !chances.keys().all(|value| matches!(value, Value::Word(_))) {
         return None;
     }
     let is_news = |value: &Value| ["result", "winner"].contains(&fact) || value.to_string() != "none";

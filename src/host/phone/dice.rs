@@ -109,17 +109,16 @@ impl Dice {
         let slot = self.present()?;
         let whose = if self.slots().count() > 1 { format!("{}: ", slot.rollers()) } else { String::new() };
         let is_count = slot.count.is_some() && !self.wants_faces;
-        let (title, numbers, tap): (_, Vec<u32>, fn(Option<u32>) -> Tap) = match slot.count.filter(|_| is_count) {
-            Some(word) => (
-                format!("how many {}?", word.replace('-', " ")),
-                (0..=slot.asked.most.min(MOST_BUTTONS + 1)).collect(),
-                Tap::Count,
-            ),
+        let tap = |number| if is_count { Tap::Count(number) } else { Tap::Face(number) };
+        let (title, numbers): (_, Vec<u32>) = match slot.count.filter(|_| is_count) {
+            Some(word) => {
+                (format!("how many {}?", word.replace('-', " ")), (0..=slot.asked.most.min(MOST_BUTTONS + 1)).collect())
+            }
             None => {
                 let (die, left) = (self.next_die()?, slot.asked.dice.len() - self.faces.len());
                 let left =
                     if left > 1 { format!(" ({} to go)", counted(left as u32, "die", "dice")) } else { String::new() };
-                (format!("what does the {die} show?{left}"), die.faces().dedup().collect(), Tap::Face)
+                (format!("what does the {die} show?{left}"), die.faces().dedup().collect())
             }
         };
         // A big die's face is typed, and so is a high count.

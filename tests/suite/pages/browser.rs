@@ -160,7 +160,7 @@ fn a_browser_plays_a_campaigns_card_and_marches_by_the_map() {
     browser.run("document.querySelector('[data-place=santarem]').scrollIntoView({ block: 'start' }); scrollBy(0, -80)");
     browser.tap("//*[@data-place='santarem']").once_there_is("//p[@id='place'][starts-with(., 'Santarém')]");
     browser.once_there_is("//div[@class='answer']");
-    browser.press(&["Roll for me"]).once_there_is(HIS_GO);
+    browser.press(&["6"]).once_there_is(HIS_GO);
     assert!(program.json("game.ron")["last"]["line"].as_str().unwrap().starts_with("travel wellington santarem"));
     assert_eq!(browser.run("return document.querySelector('.map .scrolls').scrollLeft"), 40);
     assert_eq!(browser.run(FITS), true);

@@ -75,7 +75,7 @@ fn a_volley_takes_four_taps_and_a_second_tap_on_its_count_does_nothing() {
     let (_running, said) = serve(&program, &["--play"]);
     let dave = &link_of(&said, "Dave");
     press_each(dave, &["Fire", "R1", "to 6&quot;"]);
-    assert_has(&once_it_has(dave, "Chances:"), &["10 dice need", "How many hits?"]);
+    assert_has(&once_it_has(dave, "Chances:"), &["dice need 1-4", "How many hits?"]);
     let count = format!("token={}", token_of(dave, "3"));
     assert_eq!([(); 2].map(|()| post(dave, "", &count)), [204, 409]);
     assert_lacks(&once_it_has(dave, "Take 3 figures off R1"), &["nothing was done"]);
