@@ -4,7 +4,7 @@ use std::path::Path;
 
 use galloper::harness::engine::{Author, Line, Viewer};
 use galloper::harness::output::serve::page;
-use galloper::harness::store::Home;
+use galloper::harness::store::{Home, ListingKind};
 use itertools::Itertools;
 
 use super::{ON_BLINDS, assert_has, assert_lacks, battle, html, markdown, player, printed};
@@ -22,6 +22,10 @@ fn played_games() -> impl Iterator<Item = TestGame> {
     Home::at(Path::new("no such folder")).listings().into_iter().map(|listing| {
         println!("{}", listing.id);
         let (mut table, mut player) = (TestGame::new(&listing.id), RandomPlayer::new(1));
+        // A printout has no roster for a side with no troops, so an empty game of a rules file is given some.
+        if listing.kind == ListingKind::Rules {
+            table.play("add unit first-unit side=red strength=5");
+        }
         let mut play = || {
             let line = player.line(table.game.as_ref(), &Viewer::Table);
             player.play(table.game.as_mut(), &Author::knowing(&Viewer::Table), &[line])
