@@ -84,7 +84,7 @@ pub enum Action {
     Play(Vec<Line>),
     /// Opens the dialog of a verb, with whatever the line already gives filled in.
     Dialog(Line),
-    /// The same for something that is due. If it needs only to be rolled, so are the others of its kind.
+    /// The same for something that is due. If it needs only to be rolled, so are these others.
     Due(Line, Vec<Line>),
     /// Reopens the dialog of the step that is so far back, to put it right.
     Amend(usize),

@@ -48,7 +48,10 @@ fn go_on(cx: &mut Context) -> Action {
     let Some(open_game) = &mut cx.open_game else { return Action::Stay };
     let mut lapsing = open_game.view().due.iter().filter(|due| due.lapses).map(|due| due.line.clone());
     let Some(first) = lapsing.next() else { return Action::play(open_game.view().next.clone()) };
-    let alike = lapsing.filter(|line| line.verb == first.verb).collect();
+    // One side's roll cannot do away with another's, as a unit's can, so those go together.
+    let is_a_sides =
+        |line: &Line| open_game.view().sides().any(|side| line.words.first().is_some_and(|it| side.id.is(it)));
+    let alike = lapsing.filter(|line| line.verb == first.verb && is_a_sides(line)).collect();
     open_game.put_off_next();
     Action::Due(first, alike)
 }
