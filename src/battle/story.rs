@@ -6,7 +6,7 @@ pub const SHARED_PHRASES: &[Phrase] = &[
     Phrase::of("hold", "{side} took {objective}"),
     Phrase::of("hold", "{objective} {was} abandoned"),
     Phrase::of("table", "{unit} engaged {target}"),
-    Phrase::of("table", "{unit} took the {table} test ({result})"),
-    Phrase::of("table", "{unit} took the {table} test"),
+    Phrase::of("table", "{unit} rolled on the {table} table, with the result \"{result}\""),
+    Phrase::of("table", "{unit} rolled on the {table} table"),
     Phrase::of("table", "the {table} table gave: {result}"),
 ];

@@ -142,7 +142,7 @@ pub fn odds(odds: &Odds) -> String {
             format!("About these chances, by sampling {}", crate::engine::text::counted(odds.samples, "run", "runs"))
         }
     }];
-    for (fact, chances) in &odds.outcomes {
+    for (fact, chances) in odds.outcomes.iter().sorted_by_key(|(fact, _)| *fact != "result") {
         lines.push(mean(chances).map_or(fact.to_string(), |mean| format!("{fact}: {mean:.2} on average")));
         let row = |(outcome, chance): (&Value, &f64)| vec![format!("  {outcome}"), format!("{:5.1}%", chance * 100.0)];
         lines.extend(columns(&chances.iter().map(row).collect_vec()));

@@ -43,6 +43,9 @@ pub fn check_roll<R: FileRules>(world: &World<R>, table: &Lookup, args: &TableAr
     if world.is_due(&table.line(), args.unit.as_ref()) {
         return Ok(());
     }
+    if table.hidden {
+        return refuse(format!("`{id}` is only a part of other tables, and no roll on it is due"));
+    }
     let is_nobodys = table.owner_kind == OwnerKind::Nobody;
     if is_nobodys && (roller.is_some() || table.phase.is_none()) {
         return refuse(format!("`{id}` is for nobody, and no roll on it is due"));

@@ -1,7 +1,7 @@
 //! The mistakes that a table can hold.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::formula::Scope;
 use super::lookup::{Layout, MODS, TableDice};
@@ -14,7 +14,7 @@ use crate::engine::{Id, SCREEN_KEYS};
 impl Checker<'_> {
     pub fn lookups(&mut self, list: &str, tables: &[Lookup]) {
         self.ids(list, "tables", tables.iter().map(|table| &table.id));
-        let mut keys = FxHashSet::default();
+        let (mut keys, mut layouts) = (FxHashSet::default(), Vec::new());
         for (place, table) in tables.iter().enumerate() {
             let path = &format!("{list}.{place}");
             if let Some(phase) = &table.phase {
@@ -28,13 +28,41 @@ impl Checker<'_> {
             if self.found.faults.len() == earlier {
                 self.uses(path, table, &layout);
             }
-            table.layout.get_or_init(|| layout);
+            layouts.push(layout);
             match &table.dice {
                 Some(dice) => self.rows(path, table, dice, tables),
                 None => self.stepped(path, table),
             }
         }
+        let known = tables.iter().zip(&layouts).map(|(table, layout)| (&table.id, (table, layout))).collect();
+        for (place, (table, layout)) in tables.iter().zip(&layouts).enumerate() {
+            let layout = self.runs(&format!("{list}.{place}"), layout, &known);
+            table.layout.get_or_init(|| layout);
+        }
         self.asks(list, tables);
+    }
+
+    /// Checks the tables that one runs, and gives its layout with what they need.
+    fn runs(&mut self, path: &str, layout: &Layout, known: &FxHashMap<&Id, (&Lookup, &Layout)>) -> Layout {
+        let mut whole = layout.clone();
+        for called in &layout.uses.runs {
+            let Some((table @ Lookup { id, asks, .. }, theirs)) = known.get(&called.table) else { continue };
+            whole.uses.target |= theirs.uses.target;
+            whole.uses.strength |= theirs.uses.strength;
+            if let Err(refusal) = table.check_runnable(theirs) {
+                self.fault(path, refusal.reason);
+                continue;
+            }
+            for stray in called.asks.iter().filter(|given| asks.iter().all(|ask| ask.id != **given)) {
+                self.fault(path, format_args!("`{id}` has no ask `{stray}`; add it to that table's `asks`"));
+            }
+            for ask in asks.iter().filter(|ask| ask.default.is_none() && !called.asks.contains(&ask.id)) {
+                self.fault(path, format_args!("`{id}` asks for a number: write `run {id} {} = ...`", ask.id));
+            }
+            let cause = format_args!("`{id}` gives no number back; give it a step `let score = ...`");
+            self.fault_if(called.needs_score && theirs.score().is_none(), path, cause);
+        }
+        whole
     }
 
     fn key(&mut self, path: &str, table: &Lookup, taken: &mut FxHashSet<char>) {

@@ -9,7 +9,7 @@ use crate::engine::{DialogCx, GridRow, Line, Offer, Panel, ParamName, Pick, Shor
 pub fn offer<R: FileRules>(world: &World<R>) -> Offer {
     match R::lookups(world.tables()) {
         [] => Offer::Hidden,
-        tables => Offer::timely_if(tables.iter().any(|table| table.key.is_none())),
+        tables => Offer::timely_if(tables.iter().any(|table| table.key.is_none() && !table.hidden)),
     }
 }
 
@@ -37,7 +37,8 @@ pub fn suggest<R: FileRules>(world: &DialogCx<R>, args: &TableArgs, param: Param
     let all = R::lookups(world.tables());
     if param == TableArgs::table {
         let timely = all.iter().find(|table| is_timely(world, table)).map(|table| &table.id);
-        let picks = all.iter().map(|table| Pick::new(&table.id).label(&table.name));
+        let offered = all.iter().filter(|table| !table.hidden || is_timely(world, table));
+        let picks = offered.map(|table| Pick::new(&table.id).label(&table.name));
         return Suggestion::among(picks).starting_at(timely);
     }
     let is_ask = |table: &Lookup| table.asks.iter().any(|ask| ask.id.is(param.as_str()));

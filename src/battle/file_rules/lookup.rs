@@ -33,6 +33,9 @@ pub struct Lookup {
     pub again: bool,
     /// Its target is on the roller's own side.
     pub friendly: bool,
+    /// It is there for other tables' steps, and is not offered.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     pub asks: Vec<Ask>,
     /// Which weapons it is for.
     pub with: Option<Formula>,
@@ -80,6 +83,13 @@ pub struct Layout {
     /// Those that each weapon has afresh.
     pub each_weapon: Vec<(Id, Slot)>,
     pub uses: Uses,
+}
+
+impl Layout {
+    /// Where the table keeps what it gives back to a step that runs it.
+    pub(super) fn score(&self) -> Option<Slot> {
+        self.names.iter().find(|(name, _)| name.is("score")).map(|(_, slot)| *slot)
+    }
 }
 
 /// `2d6+1`, or `(FORMULA)d6`.
@@ -131,6 +141,18 @@ impl Lookup {
 
     pub(super) fn layout(&self) -> &Layout {
         self.layout.get_or_init(Layout::default)
+    }
+
+    /// A table that is run runs no other, so none can go round for ever.
+    pub(super) fn check_runnable(&self, layout: &Layout) -> Result<(), Refusal> {
+        let id = &self.id;
+        if self.dice.is_some() {
+            Err(Refusal::new(format!("`run` is for a table of `steps`; for one of rows, write `roll {id}`")))
+        } else if layout.uses.runs.is_empty() {
+            Ok(())
+        } else {
+            Err(Refusal::new(format!("`{id}` runs a table itself, so no step can run it; write `roll {id}`")))
+        }
     }
 
     pub(super) fn first_modifier_slot(&self) -> Slot {

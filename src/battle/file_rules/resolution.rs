@@ -64,7 +64,7 @@ impl<'a> Resolution<'_, 'a> {
         Ok(())
     }
 
-    fn parts<R: FileRules>(&self, run: &mut Run<'_, 'a, R>) -> Result<ControlFlow<()>, NotPlayed> {
+    pub(super) fn parts<R: FileRules>(&self, run: &mut Run<'_, 'a, R>) -> Result<ControlFlow<()>, NotPlayed> {
         let table = self.table;
         if !table.before.is_empty() {
             self.apply_modifiers(run)?;

@@ -59,7 +59,23 @@ impl<R: FileRules> World<'_, R> {
                 sides().flat_map(|side| self.sides().filter(move |other| *other != side)).unique().cloned().collect()
             }
             Selector::All => self.sides().cloned().collect(),
+            Selector::Leader => own().filter_map(|piece| self.leader_of(piece)).unique().cloned().collect(),
+            Selector::Others | Selector::Friends => {
+                let group = if selector == Selector::Others { Selector::Command } else { Selector::Side };
+                let mut units = self.keepers_among(&self.concerned(group, scene), OwnerKind::Unit);
+                units.retain(|unit| !scene.own.contains(unit));
+                units
+            }
         }
+    }
+
+    /// A leader is his own. Anyone else's is the first of the command's, or the side's, that is on the table.
+    fn leader_of<'w>(&'w self, piece: &'w R::Piece) -> Option<&'w Id> {
+        if piece.kind() == OwnerKind::Leader.kind() {
+            return Some(&piece.id);
+        }
+        let group = piece.parent.as_ref().unwrap_or(&piece.id);
+        self.present(OwnerKind::Leader).find(|it| it.is_in(group) || it.is_of(group)).map(|leader| &leader.id)
     }
 
     /// [`World::reach`], which is quick for the usual piece that keeps its own tracks.
@@ -102,6 +118,11 @@ impl<R: FileRules> World<'_, R> {
     pub(super) fn read(&self, leaf: &Leaf, argument: Option<i64>, scene: &Scene) -> Result<i64, Refusal> {
         Ok(match &leaf.name {
             Name::Local(slot) => scene.get(*slot),
+            // A leader has the units' tracks that his type gives him.
+            Name::Of(Selector::Leader, Stat::Track(track, OwnerKind::Unit)) => {
+                let as_his = Stat::Track(track.clone(), OwnerKind::Leader);
+                self.stat(&as_his, &self.concerned(Selector::Leader, scene), argument)
+            }
             Name::Of(selector, stat) => self.stat(stat, &self.concerned(*selector, scene), argument),
             Name::Count(selector, condition) => {
                 let (mut each, mut count) = (scene.clone(), 0);

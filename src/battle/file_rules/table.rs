@@ -32,6 +32,14 @@ args! {
     }
 }
 
+impl TableArgs {
+    /// A line that says only who rolls.
+    pub(super) fn plain(table: &Id, unit: Option<&Id>) -> Self {
+        let (target, modifiers, with, count, plus, minus) = Default::default();
+        Self { table: table.clone(), unit: unit.cloned(), target, modifiers, with, count, plus, minus }
+    }
+}
+
 pub fn verb<R: FileRules>(key: char) -> Verb<R> {
     let spec = Spec::new("table", "Rolls on a table, and records the result")
         .key(key)
@@ -100,6 +108,9 @@ fn scene<'t, R: FileRules>(
             cx.forbid(&table.section, format_args!("{id} is {status}"))?;
         }
     }
+    if let Some(roller) = roller.filter(|roller| target.as_ref() == Some(roller)) {
+        cx.forbid(&table.section, format_args!("{roller} cannot be its own target"))?;
+    }
     let goes_by = table.per.as_ref().or(table.dice.as_ref().and_then(|dice| dice.count.as_ref()));
     let lacks_roller = roller.is_none() && table.owner_kind != OwnerKind::Nobody;
     let reason = match goes_by {
@@ -144,7 +155,11 @@ fn ticked<'t, R: FileRules>(
     args: &TableArgs,
 ) -> Result<Vec<&'t TickBox>, Refusal> {
     let boxes = || chain.clone().flat_map(|table| &table.modifiers);
+    let is_unit = |id: &Id| cx.present(OwnerKind::Unit).any(|unit| unit.id == *id);
     let unknown = |id: &Id| {
+        if is_unit(id) {
+            return misplaced(args, id, args.modifiers.iter().filter(|id| is_unit(id)));
+        }
         // A mistyped unit ends up among the modifiers.
         let may_be_unit = args.unit.is_none();
         let known = cx.present(OwnerKind::Unit).filter(|_| may_be_unit);
@@ -164,4 +179,16 @@ fn ticked<'t, R: FileRules>(
         }
     }
     Ok(ticked)
+}
+
+/// Why a unit cannot stand among the modifiers.
+fn misplaced<'i>(args: &'i TableArgs, unit: &Id, strays: impl Iterator<Item = &'i Id>) -> Refusal {
+    let target = args.target.as_ref().map(|target| format!(" target={target}")).unwrap_or_default();
+    let line = |id: &Id| format!("table {} {id}{target}", args.table);
+    Refusal::new(match args.unit.iter().chain(strays).unique().next_tuple() {
+        Some((first, second)) => {
+            format!("one unit rolls at a time: give each a line of its own, as in `{}; {}`", line(first), line(second))
+        }
+        None => format!("name who rolls once, straight after the table: `{}`", line(unit)),
+    })
 }

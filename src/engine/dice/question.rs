@@ -34,6 +34,8 @@ pub struct AskedRow {
     pub why: String,
     /// Each die, in the order in which faces are given.
     pub dice: Vec<Die>,
+    /// The lowest count.
+    pub least: u32,
     /// The highest count.
     pub most: u32,
     /// What it had before its step was amended. [`Answer::Roll`] keeps that.

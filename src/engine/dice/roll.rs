@@ -157,6 +157,11 @@ impl<'a> DiceRow<'a> {
         self.groups.iter().fold(0, |most: u32, dice| most.saturating_add(dice.most())).min(self.ceiling)
     }
 
+    pub(super) fn least(&self) -> u32 {
+        let added = self.groups.iter().filter(|dice| !dice.counts_hits());
+        added.fold(0, |least: u32, dice| least.saturating_add(dice.least())).min(self.most())
+    }
+
     /// The group of each die, in the order in which faces are given.
     pub(super) fn each_die(&self) -> impl Iterator<Item = Dice> {
         self.groups.iter().flat_map(|dice| std::iter::repeat_n(*dice, dice.count as usize))

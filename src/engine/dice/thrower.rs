@@ -196,6 +196,7 @@ impl<'a> Thrower<'a> {
                     what: row.what(),
                     why: row.reasons(),
                     dice: row.each_die().map(|dice| dice.die).collect(),
+                    least: row.least(),
                     most: row.most(),
                     earlier: earlier[place].as_ref().and_then(Given::answer),
                 });

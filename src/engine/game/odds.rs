@@ -101,18 +101,25 @@ pub struct OddsCalculator<'a, R: Referee> {
     runs_left: usize,
     budget: Budget,
     assumed: BTreeMap<String, BTreeSet<String>>,
+    /// The first refusal met. It is the answer if no fall of the dice can end the line.
+    refusal: Option<Refusal>,
+    can_end: bool,
 }
 
 impl<'a, R: Referee> OddsCalculator<'a, R> {
     pub fn new(context: &'a StepContext<'a, R>, lines: &'a [Line]) -> Self {
         let (bound, known, assumed) = Default::default();
-        Self { context, lines, bound, known, runs_left: 0, budget: Budget::new(limits::ODDS_WORK), assumed }
+        let budget = Budget::new(limits::ODDS_WORK);
+        Self { context, lines, bound, known, runs_left: 0, budget, assumed, refusal: None, can_end: false }
     }
 
     pub fn odds(mut self, effort: Effort) -> Result<Odds, Refusal> {
         (self.runs_left, self.budget) = (effort.runs, Budget::new(effort.work / 2));
         match self.tally(RoundStart { line: 0, first_round: true, edits: Edits::default() }, 0) {
-            Ok(tally) => return Ok(Odds { assumed: self.assumed, ..arrange(&tally, true) }),
+            Ok(tally) => {
+                let odds = Odds { assumed: self.assumed, ..arrange(&tally, true) };
+                return self.refusal.filter(|_| !self.can_end).map_or(Ok(odds), Err);
+            }
             Err(GiveUp::Refused(refusal)) => return Err(refusal),
             Err(GiveUp::TooMany) => self.budget = Budget::new(effort.work),
         }
@@ -236,7 +243,10 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
                 .filter(|left| dice.breadth / 4 <= *left && !given_ahead && !self.budget.is_spent())
                 .ok_or(GiveUp::TooMany)?;
             match outcome {
-                Ok(Then::Done) if from.line + 1 == self.lines.len() => count(&mut tally, &cx.facts, dice.chance),
+                Ok(Then::Done) if from.line + 1 == self.lines.len() => {
+                    self.can_end = true;
+                    count(&mut tally, &cx.facts, dice.chance);
+                }
                 Ok(then) => {
                     let again = then == Then::Again;
                     let next = RoundStart {
@@ -257,7 +267,10 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
                 Err(stop) if depth == 0 && !dice.has_rolled => {
                     return Err(GiveUp::Refused(stop.into_refusal()));
                 }
-                Err(_) => *tally.entry(refused()).or_default() += dice.chance,
+                Err(stop) => {
+                    self.refusal.get_or_insert_with(|| stop.into_refusal());
+                    *tally.entry(refused()).or_default() += dice.chance;
+                }
             }
             if dice.is_last {
                 break;

@@ -187,6 +187,9 @@ pub struct Track {
     pub sign: Option<String>,
     /// It returns to `start` as each turn begins.
     pub resets: bool,
+    /// It is book-keeping between tables, and is neither logged nor listed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     /// `arrives=` goes by this track, not by the turn.
     pub arrivals: bool,
     pub thresholds: Vec<Threshold>,

@@ -220,7 +220,7 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
         return Err(pool::too_many().into());
     }
     let piece = piece.clone();
-    for track in rules.tracks_of(piece.kind()) {
+    for track in tracks::kept(rules, &piece) {
         if !piece.sheet().levels.contains_key(&track.id) {
             let start = tracks::starting_level(cx, &piece, track)?;
             cx.piece_mut(id)?.sheet_mut()?.levels.insert(track.id.clone(), start);

@@ -7,7 +7,7 @@ use super::pieces::Piece;
 use super::{Custom, calling, thresholds, tracks, turn};
 use crate::battle::CARD;
 use crate::battle::file_rules::Scene;
-use crate::engine::{GamePiece, Id, Refusal, World, text};
+use crate::engine::{Id, Refusal, World, text};
 
 pub fn fit(world: &mut World<Custom>, earlier: &RulesFile) -> Result<Vec<String>, Refusal> {
     let (rules, phase) = (world.tables(), world.turn_state().phase.clone());
@@ -48,8 +48,9 @@ fn fit_piece(world: &mut World<Custom>, earlier: &RulesFile, piece: &Piece) -> R
     sheet.tags.retain(|tag| rules.all_tags().contains(tag));
     changed.extend((sheet.weapons != old.weapons).then(|| "its weapons have changed".to_owned()));
     changed.extend((sheet.tags != old.tags).then(|| "its tags have changed".to_owned()));
-    sheet.levels.retain(|track: &Id, _| rules.tracks_of(piece.kind()).any(|it| it.id == *track));
-    for track in rules.tracks_of(piece.kind()) {
+    let kept = tracks::kept(rules, piece);
+    sheet.levels.retain(|track: &Id, _| kept.iter().any(|it| it.id == *track));
+    for track in kept {
         let old_start =
             earlier.track(&track.id).map(|it| world.value(tracks::start(earlier, piece, it), &Scene::of([id])));
         let (was, old_start) = (old.levels.get(&track.id).copied(), old_start.transpose()?);

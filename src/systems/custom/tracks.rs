@@ -22,6 +22,13 @@ fn keeper(rules: &RulesFile, track: &Id) -> Option<OwnerKind> {
     rules.track(track).map(|track| track.owner_kind).or(track.is(STRENGTH).then_some(OwnerKind::Unit))
 }
 
+/// The tracks of its kind. A leader also has those of the units' that his type gives him.
+pub fn kept<'r>(rules: &'r RulesFile, piece: &Piece) -> Vec<&'r Track> {
+    let leaders = rules.troop_type(piece.sheet().troop_type.as_ref()).filter(|_| matches!(piece, Piece::Leader(_)));
+    let is_given = |track: &&Track| leaders.is_some_and(|it| it.tracks.contains_key(&track.id));
+    rules.tracks_of(piece.kind()).chain(rules.tracks_of(OwnerKind::Unit.kind()).filter(is_given)).collect()
+}
+
 /// Where a track starts for this piece: its type may say.
 pub fn start<'r>(rules: &'r RulesFile, piece: &Piece, track: &'r Track) -> &'r Formula {
     let troop_type = rules.troop_type(piece.sheet().troop_type.as_ref());
@@ -47,7 +54,7 @@ pub fn set_level(cx: &mut Cx<Custom>, id: &Id, track: &Id, level: i64) -> Result
     let Some(track) = cx.tables().track(track) else { return Ok(()) };
     let level = within_limits(cx, id, track, level)?;
     let was = cx.piece_mut(id)?.sheet_mut()?.levels.insert(track.id.clone(), level).unwrap_or(0);
-    if was != level {
+    if was != level && !track.hidden {
         cx.instruct("", format_args!("{id}: {} {level} (was {was}).", track.id));
     }
     Ok(())
@@ -138,7 +145,7 @@ fn suggest(world: &DialogCx<Custom>, args: &ShiftArgs, param: ParamName) -> Sugg
             Suggestion::among(pieces.map(|piece| Pick::new(&piece.id).label(piece.label())))
         }
         (ShiftArgs::track, Some(piece)) => {
-            let tracks = rules.tracks_of(piece.kind()).map(|track| track.id.clone());
+            let tracks = rules.tracks_of(piece.kind()).filter(|track| !track.hidden).map(|track| track.id.clone());
             let tracks =
                 tracks.chain((piece.kind() == OwnerKind::Unit.kind()).then(|| Id::new(STRENGTH))).collect_vec();
             let picks = tracks.iter().map(|id| Pick::new(id).label(format_args!("now {}", level(piece, id))));

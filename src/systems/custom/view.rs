@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::file::{OrderOfPlay, word};
+use super::file::{OrderOfPlay, Track, word};
 use super::pieces::Piece;
 use super::{Custom, activation, arrivals, calling, cards, dealing, flow, pack, reminders, tracks, turn};
 use crate::battle::file_rules::{self, OwnerKind};
@@ -101,10 +101,35 @@ fn side_tracks(world: &World<Custom>) -> Option<String> {
 /// "pins 2, morale 9"
 fn levels(world: &World<Custom>, piece: &Piece) -> String {
     let rules = world.tables();
-    let levels = rules.tracks_of(piece.kind());
+    let mut levels = shown_tracks(world, piece);
+    if levels.len() > FEW_TRACKS {
+        levels.sort_by_cached_key(|track| !has_moved(world, piece, track));
+    }
     let cards = rules.pack.as_ref().filter(|_| matches!(piece, Piece::Side(_))).map(|_| pack::left(world, piece));
     let cards = cards.map(|left| format!("{} cards in the pack", left.iter().sum::<u32>()));
-    levels.map(|track| format!("{} {}", track.id, tracks::level(piece, &track.id))).chain(cards).join(", ")
+    levels.into_iter().map(|track| level(piece, track)).chain(cards).join(", ")
+}
+
+fn level(piece: &Piece, track: &Track) -> String {
+    format!("{} {}", track.id, tracks::level(piece, &track.id))
+}
+
+/// More than this are a profile, which would crowd out what has changed.
+const FEW_TRACKS: usize = 5;
+
+fn shown_tracks<'w>(world: &World<'w, Custom>, piece: &Piece) -> Vec<&'w Track> {
+    tracks::kept(world.tables(), piece).into_iter().filter(|track| !track.hidden).collect()
+}
+
+fn has_moved(world: &World<Custom>, piece: &Piece, track: &Track) -> bool {
+    tracks::starting_level(world, piece, track).ok() != Some(tracks::level(piece, &track.id))
+}
+
+/// Of a long profile, only the tracks that have left their start.
+fn levels_in_brief(world: &World<Custom>, piece: &Piece) -> String {
+    let shown = shown_tracks(world, piece);
+    let is_of_note = |track: &&&Track| shown.len() <= FEW_TRACKS || has_moved(world, piece, track);
+    shown.iter().filter(is_of_note).map(|track| level(piece, track)).join(", ")
 }
 
 /// Its tracks, its markers and what its type says. A campaign gives a unit's quality in its name.
@@ -112,7 +137,8 @@ fn state(world: &World<Custom>, piece: &Piece) -> String {
     let markers = piece.markers.iter().map(|marker| marker.name.to_uppercase()).unique().join(" ");
     let troop_type = world.tables().troop_type(piece.sheet().troop_type.as_ref());
     let name = piece.name.as_deref().filter(|_| world.scenario().campaign.is_some()).unwrap_or_default().to_owned();
-    let parts = [markers, name, levels(world, piece), troop_type.map(|known| known.text.clone()).unwrap_or_default()];
+    let parts =
+        [markers, name, levels_in_brief(world, piece), troop_type.map(|known| known.text.clone()).unwrap_or_default()];
     parts.iter().filter(|part| !part.is_empty()).join("; ")
 }
 

@@ -256,7 +256,10 @@ impl DiceInput {
         let mut hints = match self.count_word(slot) {
             Some(word) => vec![
                 KeyHint::new(
-                    format!("0-{}", if self.takes_two_digits() { slot.asked.most } else { slot.asked.most.min(9) }),
+                    match slot.asked.most {
+                        most if most <= 9 || self.takes_two_digits() => format!("{}-{most}", slot.asked.least),
+                        _ => "0-9".to_owned(),
+                    },
                     word,
                 )
                 .explained("how many your own dice scored"),

@@ -47,6 +47,49 @@ fn every_unknown_name_is_placed_and_gets_the_nearest() {
 }
 
 #[test]
+fn a_wrong_word_before_a_dot_leads_to_the_leader() {
+    assert_refused(&[("let a = general.shock", 8, "write `leader.shock` for the leader of its command")]);
+}
+
+const RANKS: &str = include_str!("rules/ranks.ron");
+
+#[test]
+fn a_table_that_is_run_must_suit_the_step() {
+    let program = Program::new();
+    for (wrong, cause) in [
+        ("run strik", "did you mean `strike`?"),
+        ("run fight", "`fight` runs a table itself"),
+        ("run strike bonsu = 1", "`strike` has no ask `bonsu`"),
+        ("run strike 1", "give its asks as `NAME = FORMULA`"),
+        ("let one = run panic", "`panic` gives no number back"),
+    ] {
+        program.write("mine.ron", RANKS.replace("let theirs = target", &format!("{wrong}; let theirs = target")));
+        let said = program.refused(&["check", "mine.ron"], "");
+        assert!(said.contains(cause), "{wrong}: {said}");
+    }
+}
+
+#[test]
+fn odds_start_with_the_result_or_else_say_why_there_is_none() {
+    let program = Program::new();
+    program.write("mine.ron", RANKS);
+    let said = program.ok(&["odds", "mine.ron", "table fight foot target=foot"], "");
+    assert_eq!(said.lines().nth(1), Some("result"), "{said}");
+    let said = program.refused(&["odds", "mine.ron", "set foot beaten=3; table break foot"], "");
+    assert!(said.contains("it is past testing"), "{said}");
+}
+
+#[test]
+fn a_hidden_track_is_not_logged() {
+    let program = Program::new();
+    let rules = RULES.replace("STEP", "shock +1; hit-points +1");
+    program.write("mine.ron", rules.replace(r#"(id: "shock")"#, r#"(id: "shock", hidden: true)"#));
+    program.game("mine.ron", "game.ron", "add unit a side=red type=foot\nadd unit x side=blue type=foot\nnext");
+    let said = program.ok(&["run", "game.ron"], "table fire a target=x hits=0");
+    assert!(said.contains("a: hit-points 1") && !said.contains("shock"), "{said}");
+}
+
+#[test]
 fn an_unbalanced_bracket_is_pointed_at() {
     assert_refused(&[
         ("let a = (1 + (2 * 3)", 8, "this `(` is never closed"),

@@ -12,8 +12,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub(super) use explain::{Claim, Working};
+pub(super) use scope::{Called, Lexicon, Uses, Vocabulary};
 pub use scope::{Feature, Names, PhraseContext, Scope};
-pub(super) use scope::{Lexicon, Uses, Vocabulary};
 pub(super) use value::Readings;
 
 use super::{Gauge, OwnerKind, Span};
@@ -90,7 +90,8 @@ pub enum Stat {
 words! {
     /// Whom a name or an effect is about.
     pub enum Selector {
-        Own = "own", Target = "target", Command = "command", Side = "side", Enemy = "enemy", All = "all"
+        Own = "own", Target = "target", Command = "command", Side = "side", Enemy = "enemy", All = "all",
+        Leader = "leader", Others = "others", Friends = "friends"
     }
 }
 

@@ -10,7 +10,7 @@ use super::input::{
     Input, MINUS, Parsed, fail, keyword, left_over, nested, note, rest, symbol, takes, takes_symbol, word_at,
 };
 use super::scope::continues_a_word;
-use super::{Band, Function, Leaf, Name, Node, Operator, PhraseContext, Selector, Stat, Tree};
+use super::{Band, Function, Leaf, Name, Node, Operator, PhraseContext, Scope, Selector, Stat, Tree};
 use crate::battle::file_rules::Gauge;
 use crate::engine::{DiceSum, text};
 
@@ -261,10 +261,23 @@ fn unknown(input: &mut Input, word: &str) -> Parsed<Node> {
         other if Selector::from_word(other).is_some() => {
             return fail(at, format!("say what of the {word} is meant, as in `{word}.strength`"));
         }
-        _ => note(input, at, |scope| text::unknown("name", word, scope.names())),
+        _ => note(input, at, |scope| {
+            unknown_owner(word, scope).unwrap_or_else(|| text::unknown("name", word, scope.names()))
+        }),
     }
     // It only stands in, so that reading can go on.
     Ok(leaf(input, at, Name::Turn, None))
+}
+
+/// What to say of `general.nerve`, where only the word before the dot is wrong.
+fn unknown_owner(word: &str, scope: &Scope) -> Option<String> {
+    let (owner, name) = word.split_once('.').filter(|(_, name)| scope.words.stats.get(name).is_some())?;
+    let is_known = scope.names().filter_map(|it| it.split_once('.')).any(|(it, _)| text::same_word(it, owner));
+    let others = Selector::ALL.iter().filter(|it| **it != Selector::Leader).map(|it| format!("`{it}.`"));
+    let others = text::listed(others, "or");
+    (!is_known).then(|| {
+        format!("`{owner}.` names nobody: write `leader.{name}` for the leader of its command, or start with {others}")
+    })
 }
 
 fn call(input: &mut Input, at: &str, function: Function) -> Parsed<Node> {
@@ -301,7 +314,8 @@ fn leaf(input: &mut Input, at: &str, name: Name, argument: Option<Node>) -> Node
         Name::Of(selector, _) | Name::Count(selector, _) => {
             select(input, at, *selector);
             if *selector != Selector::Own {
-                label = written.replacen(['.', ' '], "'s ", 1);
+                let is_plural = matches!(selector, Selector::Others | Selector::Friends);
+                label = written.replacen(['.', ' '], if is_plural { "' " } else { "'s " }, 1);
             }
         }
         Name::Weapon(_) | Name::WeaponCount => {

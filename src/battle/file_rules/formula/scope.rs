@@ -182,6 +182,16 @@ pub struct Uses {
     pub slots: FxHashSet<Slot>,
     /// The names that a roll gives.
     pub rolled: IndexSet<Slot>,
+    pub runs: Vec<Called>,
+}
+
+/// A table that a step runs.
+#[derive(Clone, Debug)]
+pub struct Called {
+    pub table: Id,
+    /// The asks that the step answers.
+    pub asks: Vec<Id>,
+    pub needs_score: bool,
 }
 
 pub struct Scope {

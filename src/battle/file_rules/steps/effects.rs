@@ -19,11 +19,12 @@ impl<R: FileRules> Run<'_, '_, R> {
             return Ok(());
         }
         let concerned = self.cx.concerned(effect.selector, &self.scene);
-        if concerned.is_empty() {
+        let may_be_nobody = matches!(effect.selector, Selector::Leader | Selector::Others | Selector::Friends);
+        if concerned.is_empty() && !may_be_nobody {
             let who = if effect.selector == Selector::Target { "target" } else { "piece" };
             self.cx.remind("", format_args!("No {who} was named, so \"{}\" is not recorded.", effect.text));
         }
-        for id in self.bearers(&effect.action, &concerned) {
+        for id in self.bearers(effect, &concerned) {
             let own = self.is_read_by_bearer(effect, &id).then(|| Pieces::from_elem(id.clone(), 1));
             let own = own.map(|own| std::mem::replace(&mut self.scene.own, own));
             let outer = self.cx.speak_to(Some(self.cx.audience_of(&id)));
@@ -50,9 +51,10 @@ impl<R: FileRules> Run<'_, '_, R> {
     }
 
     /// The pieces on which an effect falls. One that names a command or a side falls on each of its units.
-    fn bearers(&self, action: &Action, concerned: &Pieces) -> Pieces {
+    fn bearers(&self, Effect { action, selector, .. }: &Effect, concerned: &Pieces) -> Pieces {
         let is_leader = |id: &Id| self.cx.piece(id).is_some_and(|piece| piece.kind() == "leader");
         let keeper = |id: &Id| match action {
+            Action::Change { keeper: OwnerKind::Unit, .. } if *selector == Selector::Leader => None,
             Action::Change { keeper, .. } => Some(*keeper),
             Action::Roll(table) => Some(self.cx.lookup(table).map_or(OwnerKind::Nobody, |table| table.owner_kind)),
             Action::Flow(Flow::EndGo | Flow::KeepDie | Flow::Reveal) => None,
@@ -150,9 +152,13 @@ impl<R: FileRules> Run<'_, '_, R> {
         let has_target = table.chain(R::lookups(self.cx.tables())).any(|table| table.layout().uses.target);
         let is_troops = |id: &&Id| self.scene.target.is_some() && Some(*id) != piece;
         let target = opponent.filter(is_troops).filter(|_| has_target).cloned();
-        let why = format!("{} ({})", table.title(), self.title);
+        // The line names the table already.
+        let why = match table.id.is(table.title()) {
+            true => format!("Follows from {}", self.title),
+            false => format!("{} ({})", table.title(), self.title),
+        };
         let due = Due { verb: table.line().into(), target, ..Due::new("", piece, &why) };
-        self.cx.remind("", format_args!("Due: {}, {why}.", due.line()));
+        self.cx.remind("", format_args!("Due: {}. {why}.", due.line()));
         self.cx.make_due(due);
     }
 }

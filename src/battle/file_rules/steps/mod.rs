@@ -1,5 +1,6 @@
 //! Steps: what a table does, and what follows from a row, a card, a threshold or a reminder.
 
+mod calling;
 mod effects;
 pub(super) mod parse;
 mod rolling;
@@ -50,6 +51,7 @@ impl Steps {
 pub enum Step {
     Let(Local, Tree),
     Roll(Rolling),
+    Run(Calling),
     /// The first branch whose test holds is taken. The last may have none.
     If(Vec<Branch>),
     Repeat(Tree, Vec<Step>),
@@ -93,6 +95,17 @@ pub struct Rolling {
     bands: Vec<Band>,
     /// What is added to a total.
     plus: Option<Tree>,
+}
+
+/// Another table's steps, run at once.
+#[derive(Clone, Debug)]
+pub struct Calling {
+    table: Id,
+    /// The target and the roller change places.
+    is_targets: bool,
+    asks: Vec<(Id, Tree)>,
+    /// The name that takes the table's `score`.
+    name: Option<Local>,
 }
 
 #[derive(Clone, Debug)]

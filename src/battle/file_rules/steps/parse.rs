@@ -5,12 +5,12 @@ use winnow::Parser;
 use winnow::combinator::separated;
 use winnow::stream::Stream;
 
-use super::{Action, Branch, Change, Effect, Local, MOST_REPEATS, Phrase, Rolling, Step, Voice};
+use super::{Action, Branch, Calling, Change, Effect, Local, MOST_REPEATS, Phrase, Rolling, Step, Voice};
 use crate::battle::file_rules::formula::input::{
     Input, MINUS, Parsed, fail, nested, note, rest, symbol, takes, takes_symbol, word_at,
 };
 use crate::battle::file_rules::formula::parse::{band, select, term, throw, tree};
-use crate::battle::file_rules::formula::{Band, Feature, Lexicon, PhraseContext, Selector, Tree};
+use crate::battle::file_rules::formula::{Band, Called, Feature, Lexicon, PhraseContext, Selector, Tree};
 use crate::battle::file_rules::table::OWN_KEYS;
 use crate::battle::file_rules::{Flow, STRENGTH, Span};
 use crate::engine::{DiceSum, Id, ParamName, text};
@@ -158,6 +158,8 @@ fn step(input: &mut Input, is_first: bool) -> Parsed<Step> {
             _ => {}
         }
         Ok(Step::Repeat(times, body(input, "repeat FORMULA")?))
+    } else if after_run(input, at).is_some() {
+        calling(input, None)
     } else if takes(input, "stop") {
         Ok(Step::Stop)
     } else {
@@ -177,6 +179,7 @@ fn starts_a_step(input: &Input, text: &str) -> bool {
     let is_a_selected_step = |after: &str| Selector::from_word(word_at(after)).is_none() && starts_a_step(input, after);
     OPENINGS.contains(&word.as_str())
         || is_flow
+        || runs_a_table(input, text)
         || starts_a_change(input, text)
         || after_selector.is_some_and(is_a_selected_step)
 }
@@ -223,6 +226,12 @@ fn naming(input: &mut Input) -> Parsed<Step> {
         return fail(start, format!("`{twice}` is named twice"));
     }
     let at = rest(input);
+    // A marker or a number may be called `run` too.
+    let is_known = input.state.words.stats.get("run").is_some() || input.state.locals.get("run").is_some();
+    let is_known = is_known || input.state.fallbacks.get("run").is_some();
+    if let ([name], true) = (&names[..], runs_a_table(input, at) || (!is_known && after_run(input, at).is_some())) {
+        return calling(input, Some(name.clone()));
+    }
     let is_dice = ["target roll", "roll", "target draw", "draw"].into_iter().find(|words| takes(input, words));
     let Some(verb) = is_dice else {
         let [name] = <[Local; 1]>::try_from(names).or_else(|_| {
@@ -256,6 +265,47 @@ fn naming(input: &mut Input) -> Parsed<Step> {
         return fail(start, format!("this has {names}, and counts {bands}: after `count`, give a band for each name"));
     }
     Ok(Step::Roll(Rolling { names, is_targets, count, dice, bands, plus }))
+}
+
+/// What follows `run` or `target run`, if the text starts so.
+fn after_run<'t>(input: &Input, text: &'t str) -> Option<&'t str> {
+    let after =
+        |word: &str, text: &'t str| word_at(text).eq_ignore_ascii_case(word).then(|| text[word.len()..].trim_start());
+    let text = after("target", text).unwrap_or(text);
+    after("run", text).filter(|_| !starts_a_change(input, text))
+}
+
+fn runs_a_table(input: &Input, text: &str) -> bool {
+    after_run(input, text).is_some_and(|after| input.state.words.tables.longest(after).is_some())
+}
+
+/// `target run TABLE ASK = FORMULA, ASK = FORMULA`
+fn calling(input: &mut Input, name: Option<Local>) -> Parsed<Step> {
+    let (at, words) = (rest(input), input.state.words.clone());
+    if input.state.context != PhraseContext::Roll {
+        return fail(at, "only a table can `run` another; write `roll TABLE`");
+    }
+    let is_targets = takes(input, "target");
+    input.state.uses.target |= is_targets;
+    takes(input, "run");
+    let table = listed(input, "table", &words.tables)?;
+    let answer = |input: &mut Input| {
+        let at = rest(input);
+        let ask = input.next_slice(word_at(at).len());
+        if ask.is_empty() || !takes_symbol(input, "=") {
+            return fail(at, "after the table, give its asks as `NAME = FORMULA`, with commas between them");
+        }
+        Ok((Id::new(ask), tree(input)?))
+    };
+    let has_asks = !rest(input).is_empty() && !input.input.starts_with(';');
+    let asks: Vec<(Id, Tree)> =
+        if has_asks { separated(1.., answer, symbol(",")).parse_next(input)? } else { Vec::new() };
+    let given = asks.iter().map(|(ask, _)| ask.clone()).collect_vec();
+    if let Some(twice) = given.iter().duplicates().next() {
+        return fail(at, format!("`{twice}` is named twice"));
+    }
+    input.state.uses.runs.push(Called { table: table.clone(), asks: given, needs_score: name.is_some() });
+    Ok(Step::Run(Calling { table, is_targets, asks, name }))
 }
 
 fn bands(input: &mut Input, dice: Option<&DiceSum>) -> Parsed<Vec<Band>> {

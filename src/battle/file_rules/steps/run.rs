@@ -76,6 +76,7 @@ impl<'c, 'a, R: FileRules> Run<'c, 'a, R> {
                 self.scene.set(local.slot, value);
             }
             Step::Roll(rolling) => self.roll(rolling)?,
+            Step::Run(calling) => self.call(calling)?,
             Step::If(branches) => {
                 for branch in branches {
                     if branch.test.as_ref().map_or(Ok(true), |test| self.holds(test))? {

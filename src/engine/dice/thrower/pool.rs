@@ -53,7 +53,7 @@ impl Thrower<'_> {
             _ if roll.rows.iter().filter(|row| row.most() > 0).count() < 2 && earlier.is_none() => Pool::Open(None),
             (_, earlier) => {
                 let (who, why, dice, most) = (Id::default(), roll.pooled_reasons(), Vec::new(), roll.most());
-                Pool::Open(Some(Box::new(AskedRow { key, who, what, why, dice, most, earlier })))
+                Pool::Open(Some(Box::new(AskedRow { key, who, what, why, dice, least: 0, most, earlier })))
             }
         }
     }
