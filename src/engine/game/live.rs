@@ -241,7 +241,9 @@ impl<R: Referee> Game for LiveGame<R> {
     fn owns(&self, by: &Author, piece: &Id) -> bool {
         let Some(player) = &by.player else { return true };
         self.knowing(&by.viewer, |world| {
-            world.piece_or_alias(piece).is_some_and(|piece| R::check_owner(world, player, piece.id()).is_ok())
+            let is_called = |it: &&R::Piece| R::log_name(it).is_some_and(|name| piece.is(&text::as_word(name)));
+            let found = world.piece_or_alias(piece).or_else(|| world.pieces().find(is_called));
+            found.is_some_and(|piece| R::check_owner(world, player, piece.id()).is_ok())
         })
     }
 

@@ -52,7 +52,8 @@ impl<R: Referee> LiveGame<R> {
 pub fn given_up<E>(mv: &Move, seen: &[Seen]) -> SavedLine<E> {
     let line = Entry { to: Audience::of(&mv.by.viewer), ..Entry::new(Tone::Plain, format!("Given up: {}", mv.text())) };
     let what = text::listed(seen.iter().map(|seen| seen.word().to_lowercase()), "and");
-    let warning = format!("A line was given up. {} had been seen.", text::capitalised(&what));
+    let by = mv.by.player.as_ref().map(|player| format!(" by {player}")).unwrap_or_default();
+    let warning = format!("A line was given up{by}. {} had been seen.", text::capitalised(&what));
     SavedLine::GivenUp(seen.to_vec(), vec![line, Entry::new(Tone::Warning, warning)])
 }
 

@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::engine::text::as_word;
 use crate::engine::{Entry, Line, Pick, Tone, View};
 
 /// What a button does.
@@ -130,7 +131,8 @@ impl Tokens {
     }
 
     pub fn start_afresh(&mut self, basis: u64, view: &View) {
-        let pieces = view.map.iter().flat_map(|_| &view.pieces).map(|piece| (piece.id.to_string(), piece.name.clone()));
+        let pieces = view.map.iter().flat_map(|_| &view.pieces);
+        let pieces = pieces.flat_map(|it| [it.id.to_string(), as_word(&it.name)].map(|word| (word, it.name.clone())));
         let places =
             view.map.iter().flat_map(|map| &map.places).map(|place| (place.id.to_string(), place.name.clone()));
         (self.basis, self.names) = (basis, pieces.chain(places).collect());
@@ -157,7 +159,8 @@ impl Tokens {
                 (name.clone(), pick.label.strip_prefix(name).unwrap_or(&pick.label).trim_start_matches([',', ' ']))
             }
             // A band of ranges reads `to 12"`, which has its number already.
-            None if pick.label.to_lowercase().contains(&pick.value.to_lowercase()) => (pick.label.clone(), ""),
+            None if pick.value.parse::<f64>().is_ok() && pick.label.contains(&pick.value) => (pick.label.clone(), ""),
+            None if pick.label.eq_ignore_ascii_case(&pick.value) => (pick.label.clone(), ""),
             None => (pick.value.clone(), pick.label.as_str()),
         };
         Button { detail: detail.to_owned(), value: pick.value.clone(), ..self.button(label, tap) }

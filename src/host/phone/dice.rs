@@ -111,9 +111,10 @@ impl Dice {
         let is_count = slot.count.is_some() && !self.wants_faces;
         let tap = |number| if is_count { Tap::Count(number) } else { Tap::Face(number) };
         let (title, numbers): (_, Vec<u32>) = match slot.count.filter(|_| is_count) {
-            Some(word) => {
-                (format!("how many {}?", word.replace('-', " ")), (0..=slot.asked.most.min(MOST_BUTTONS + 1)).collect())
-            }
+            Some(word) => (
+                format!("how many {}?", word.replace('-', " ")),
+                (slot.asked.least..=slot.asked.most.min(slot.asked.least.max(MOST_BUTTONS) + 1)).collect(),
+            ),
             None => {
                 let (die, left) = (self.next_die()?, slot.asked.dice.len() - self.faces.len());
                 let left =

@@ -23,6 +23,7 @@ pub fn rows(draft: &MoveDraft, tokens: &mut Tokens) -> Option<Group> {
     let is_folded = !ticked.is_empty() && buttons.len() > 2 * FEW && !draft.spec.is_tick_list;
     Some(Group {
         title: param.help.to_string(),
+        help: if ticked.len() > 1 { "Tap one to leave it out" } else { "" }.to_owned(),
         value: ticked.join(", "),
         is_missing: ticked.is_empty(),
         is_folded,

@@ -28,6 +28,21 @@ pub fn his_dues<'v>(seen: &Perspective<'v>, verbs: &[(Spec, Offer)]) -> Vec<&'v 
     seen.view.due.iter().filter(is_his).collect()
 }
 
+/// Whether a verb that belongs to this moment is his to give, rather than another player's.
+fn is_for_him(seen: &Perspective, spec: &Spec, is_his_go: bool, dues: &[&DueView]) -> bool {
+    let may_act = is_his_go || spec.authority == Authority::Owner;
+    let Some(actors) = spec.actors().filter(|_| may_act || !dues.is_empty()) else { return may_act };
+    let picks = seen.suggest(spec, &Line::new(spec.name), actors).picks;
+    // A campaign's battle is nobody's piece, and is answered by whoever has something due in it.
+    let names_a_battle = seen.view.map.is_some()
+        && spec.authority == Authority::Anyone
+        && spec.params.first().is_some_and(|first| first.name == actors.name);
+    match names_a_battle {
+        true => dues.iter().any(|due| picks.iter().any(|pick| due.line.words.first() == Some(&pick.value))),
+        false => may_act && !picks.is_empty(),
+    }
+}
+
 pub fn menu(seen: &Perspective, verbs: &[(Spec, Offer)], name: &str, tokens: &mut Tokens) -> Controls {
     let (view, is_his_go, dues) = (seen.view, may_go_on(seen), his_dues(seen, verbs));
     let usable = verbs.iter().filter(|(spec, offer)| {
@@ -35,12 +50,8 @@ pub fn menu(seen: &Perspective, verbs: &[(Spec, Offer)], name: &str, tokens: &mu
             && !APART.contains(&spec.name)
             && matches!(offer, Offer::Timely | Offer::Available)
     });
-    let has_a_piece = |spec: &Spec| {
-        spec.actors().is_none_or(|actors| !seen.suggest(spec, &Line::new(spec.name), actors).picks.is_empty())
-    };
-    let (now, others): (Vec<_>, Vec<_>) = usable.partition(|(spec, offer)| {
-        *offer == Offer::Timely && (is_his_go || spec.authority == Authority::Owner) && has_a_piece(spec)
-    });
+    let (now, others): (Vec<_>, Vec<_>) =
+        usable.partition(|(spec, offer)| *offer == Offer::Timely && is_for_him(seen, spec, is_his_go, &dues));
     let is_open =
         |line: &Line| verbs.iter().any(|(spec, _)| spec.name == line.verb && spec.authority != Authority::Umpire);
     let shortcuts = view.shortcuts.iter().filter(|shortcut| is_open(&shortcut.line));

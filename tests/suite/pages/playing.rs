@@ -240,3 +240,23 @@ fn a_link_follows_a_campaign_into_its_battle_and_back() {
     screen.lines("finish winner=draw").keys("B");
     assert_has(&get(britain).body, &["The map", "<bdi>Britain</bdi> only"]);
 }
+
+#[test]
+fn a_force_that_goes_by_its_leaders_name_marches_and_only_the_defender_is_asked_to_stand() {
+    let program = Program::new();
+    program.game("peninsular", "game.ron", "next card=spanish-5th");
+    let (_running, said) = serve(&program, &["--play"]);
+    press_each(&link_of(&said, "Spain"), &["Travel", "Blake"]);
+
+    let program = Program::new();
+    program.game(
+        "peninsular",
+        "game.ron",
+        "next card=soult\nset beresford area=caceres\nattack soult caceres dice=6 force=yes",
+    );
+    let (_running, said) = serve(&program, &["--play"]);
+    let [france, britain] = ["France 1", "Britain"]
+        .map(|name| controls(&link_of(&said, name)).split("<details").next().unwrap().to_owned());
+    assert_has(&britain, &["Your go", "Stand", "Withdraw"]);
+    assert_lacks(&france, &["Stand", "Withdraw"]);
+}

@@ -89,7 +89,7 @@ fn the_next_step_takes_one_key_and_a_loss_five_in_every_system() {
 fn a_shot_takes_seven_keys_at_most_in_every_system() {
     let shots = [
         ("linden-halt", "next to=actions", "f2g1o2", "fire F2 G1"),
-        ("kolo-bridge", "next to=fire", "f2g111", "fire R2 G1"),
+        ("kolo-bridge", "next to=fire", "f2g1131", "fire R2 G1"),
         ("sap-seven", "next card=lieutenant\nactivate B3", "f<Enter>", "fire B3"),
         ("orchard-crossroads", "next\nactivate A1", "r21h32", "table fire A1"),
     ];

@@ -85,9 +85,13 @@ pub fn resolve_among<'t>(cx: &mut Cx<'t>, shots: &mut [Shot<'t>], targets: &[Tar
 
 fn report_state(cx: &mut Cx, target: &Target) {
     match cx.find::<Unit>(&target.id) {
-        Some(unit) if unit.arm.is_vehicle() => cx.fact("destroyed", !unit.is_active()),
-        Some(unit) if !target.is_suppressed => cx.fact("suppressed", unit.is_suppressed()),
-        _ => {}
+        Some(unit) => {
+            cx.fact("destroyed", !unit.is_active());
+            if !target.is_suppressed && !unit.arm.is_vehicle() {
+                cx.fact("suppressed", unit.is_suppressed());
+            }
+        }
+        None => {}
     }
 }
 
