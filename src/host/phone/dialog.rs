@@ -4,7 +4,7 @@ use super::controls::{Button, Controls, Group, Tap, Tokens, Told};
 use super::dice::Dice;
 use super::form;
 use crate::engine::text::capitalised;
-use crate::engine::{Answer, Asking, Entry, Line, PlayerDice, Question, Refusal, Seen, Spec, Story};
+use crate::engine::{Answer, Asking, Entry, Line, PlayerDice, Question, Refusal, Seen, Spec};
 use crate::host::dialog::{MoveDraft, Perspective, Preview, Slot, chances};
 
 /// Of a long story, the latest round matters most.
@@ -46,7 +46,10 @@ impl Dialog {
     pub fn of_whole(spec: &Spec, line: Line) -> Self {
         Self {
             title: capitalised(
-                line.words.first().filter(|_| spec.story == Story::NamedAction).map_or(spec.name, |name| name),
+                line.words
+                    .first()
+                    .filter(|_| spec.params.first().is_some_and(|first| first.name == spec.name))
+                    .map_or(spec.name, |name| name),
             ),
             help: spec.help,
             draft: None,

@@ -112,7 +112,11 @@ impl Dice {
         let tap = |number| if is_count { Tap::Count(number) } else { Tap::Face(number) };
         let (title, numbers): (_, Vec<u32>) = match slot.count.filter(|_| is_count) {
             Some(word) => (
-                format!("how many {}?", word.replace('-', " ")),
+                if word == "total" {
+                    "what is the total?".to_owned()
+                } else {
+                    format!("how many {}?", word.replace('-', " "))
+                },
                 (slot.asked.least..=slot.asked.most.min(slot.asked.least.max(MOST_BUTTONS) + 1)).collect(),
             ),
             None => {
