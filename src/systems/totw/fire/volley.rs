@@ -84,14 +84,10 @@ pub fn resolve_among<'t>(cx: &mut Cx<'t>, shots: &mut [Shot<'t>], targets: &[Tar
 }
 
 fn report_state(cx: &mut Cx, target: &Target) {
-    match cx.find::<Unit>(&target.id) {
-        Some(unit) => {
-            cx.fact("destroyed", !unit.is_active());
-            if !target.is_suppressed && !unit.arm.is_vehicle() {
-                cx.fact("suppressed", unit.is_suppressed());
-            }
-        }
-        None => {}
+    let Some(unit) = cx.find::<Unit>(&target.id) else { return };
+    cx.fact("destroyed", !unit.is_active());
+    if !target.is_suppressed && !unit.arm.is_vehicle() {
+        cx.fact("suppressed", unit.is_suppressed());
     }
 }
 
