@@ -114,6 +114,20 @@ impl<R: Tabletop> Cx<'_, R> {
         Ok(())
     }
 
+    /// Puts a piece on a blind or takes it off, as `add` or `set` has asked. `whole` is the word for what it may be in.
+    pub fn set_blind(&mut self, id: &Id, on_blind: Option<bool>, whole: &str) -> Result<(), Refusal> {
+        match on_blind {
+            Some(true) => self.hide(id)?,
+            Some(false) => self.unhide(id)?,
+            None => {}
+        }
+        let piece = self.base(id)?;
+        if piece.alias().is_some() && piece.parent.is_some() {
+            return Err(Refusal::new(format!("{id} is in a {whole}: put the whole {whole} on the blind")));
+        }
+        Ok(())
+    }
+
     /// Takes a piece off its blind. The system says what is seen.
     pub fn unhide(&mut self, id: &Id) -> Result<(), Refusal> {
         if matches!(self.base(id)?.sight, Sight::Blind(_) | Sight::Unseen) {

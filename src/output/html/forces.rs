@@ -53,12 +53,6 @@ pub fn fighters(view: &View) -> Vec<&PieceView> {
     strong.into_iter().filter(counts).collect()
 }
 
-/// Every side's roster.
-pub fn rosters(view: &View) -> Value {
-    let colours = Colours::of(view);
-    view.sides().map(|side| roster(view, side, &colours)).collect()
-}
-
 pub fn roster(view: &View, side: &PieceView, colours: &Colours) -> Value {
     context! { colour => colours.side(Some(&side.id)), groups => listed(view, Some(&side.id)), ..piece(view, side) }
 }

@@ -6,8 +6,8 @@ use super::pieces::Piece;
 use super::{Custom, arrivals, cards};
 use crate::battle::{CARD, Sight, Status};
 use crate::engine::{
-    Arg, Audience, Authority, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Pick, Refusal, Spec, Story, Suggestion, Then,
-    Verb, World, args, text,
+    Arg, Audience, Authority, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Pick, Spec, Story, Suggestion, Then, Verb,
+    World, args, text,
 };
 
 /// In the order of their neutral ids, which tells nothing.
@@ -17,20 +17,6 @@ pub fn on_table<'w>(world: &'w World<Custom>) -> Vec<&'w Piece> {
     world.pieces().filter(is_there).sorted_by_key(|blind| blind.handle()).collect()
 }
 
-/// Puts a piece on a blind or takes it off, as `add` or `set` has asked.
-pub fn edited(cx: &mut Cx<Custom>, id: &Id, on_blind: Option<bool>) -> Result<(), Refusal> {
-    match on_blind {
-        Some(true) => cx.hide(id)?,
-        Some(false) => cx.unhide(id)?,
-        None => {}
-    }
-    let piece = cx.base(id)?;
-    if piece.alias().is_some() && piece.parent.is_some() {
-        return Err(Refusal::new(format!("{id} is in a command: put the whole command on the blind")));
-    }
-    Ok(())
-}
-
 args! {
     struct RevealArgs {
         blind: Vec<Id> = Arg::piece(&[BLIND], "The blinds"),
@@ -38,8 +24,11 @@ args! {
 }
 
 pub fn reveal_verb() -> Verb<Custom> {
-    let spec =
-        Spec::new("reveal", "Lifts blinds that have been seen").key('e').by(Authority::Owner).story(Story::Effect);
+    let spec = Spec::new("reveal", "Lifts blinds that have been seen")
+        .key('e')
+        .ticked()
+        .by(Authority::Owner)
+        .story(Story::Effect);
     let verb = Verb::with_dialog(spec, reveal, |world, _, _| {
         Suggestion::among(on_table(world).into_iter().map(|blind| Pick::new(blind.handle())))
     });

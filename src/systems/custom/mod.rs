@@ -74,7 +74,7 @@ impl Rules for Custom {
 
     fn verbs() -> Vec<Verb<Self>> {
         let turn = [activation::verb(), file_rules::table_verb('r'), dealing::play_verb(), turn::first_verb()];
-        let others = [blinds::reveal_verb(), calling::deal_verb(), Verb::reload()];
+        let others = [blinds::reveal_verb(), battle::nickname_verb(), calling::deal_verb(), Verb::reload()];
         battle::verbs(turn.into_iter().chain(tracks::verbs()).chain(others))
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
 use super::profiles::{self, TAGS, WEAPONS};
-use super::{Custom, blinds, calling, cards, pool, thresholds, tracks};
+use super::{Custom, calling, cards, pool, thresholds, tracks};
 use crate::battle::file_rules::{Carried, STRENGTH};
 use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
@@ -236,7 +236,7 @@ pub fn edited(cx: &mut Cx<Custom>, id: &Id, given: &GivenFields, is_new: bool) -
         Piece::Blank(_) => is_new.then_some(true),
         _ => given.get(BLIND).and_then(bool::from_value),
     };
-    blinds::edited(cx, id, on_blind)?;
+    cx.set_blind(id, on_blind, "command")?;
     Ok(thresholds::note_standing(cx, rules, id)?)
 }
 

@@ -7,8 +7,8 @@ use super::shock::SHOCK;
 use super::{ACCOUNTS, Mud, actions, turn};
 use crate::battle::{self, Ends, Sight, Status};
 use crate::engine::{
-    Arg, Audience, Authority, BLIND, Cx, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Story, Suggestion, Then,
-    Variant, Verb, World, args, text,
+    Arg, Audience, Authority, BLIND, Cx, Id, Offer, Outcome, Refusal, Spec, Story, Suggestion, Then, Variant, Verb,
+    World, args, text,
 };
 
 /// A Big Man is as secret as the troops that he is with.
@@ -23,30 +23,17 @@ pub fn on_table<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
     blinds.sorted_by_key(|blind| blind.handle()).collect()
 }
 
-/// Puts a piece on a blind or takes it off, as `add` or `set` has asked.
-pub fn edited(cx: &mut Cx<Mud>, id: &Id, on_blind: Option<bool>) -> Result<(), NotPlayed> {
-    match on_blind {
-        Some(true) => cx.hide(id)?,
-        Some(false) => cx.unhide(id)?,
-        None => {}
-    }
-    let piece = cx.base(id)?;
-    if piece.alias().is_some() && piece.parent.is_some() {
-        return Err(Refusal::new(format!("{id} is in a Formation: put the whole Formation on the blind")).into());
-    }
-    Ok(())
-}
-
 args! {
     struct RevealArgs {
-        blind: Id = Arg::piece(&[BLIND], "The blind"),
+        blind: Vec<Id> = Arg::piece(&[BLIND], "The blinds"),
     }
 }
 
 pub fn reveal_verb() -> Verb<Mud> {
-    let spec = Spec::new("reveal", "Lifts a blind that has been spotted, or that its player deploys")
+    let spec = Spec::new("reveal", "Lifts blinds that have been spotted, or that their player deploys")
         .section(ACCOUNTS)
         .key('e')
+        .ticked()
         .by(Authority::Owner)
         .story(Story::Effect);
     Verb::with_dialog(spec, reveal, |world, _, _| Suggestion::among(on_table(world).into_iter().map(actions::pick)))
@@ -54,7 +41,10 @@ pub fn reveal_verb() -> Verb<Mud> {
 }
 
 fn reveal(cx: &mut Cx<Mud>, args: &RevealArgs) -> Outcome {
-    let id = &args.blind;
+    args.blind.iter().try_fold(Then::Done, |_, id| lift(cx, id))
+}
+
+fn lift(cx: &mut Cx<Mud>, id: &Id) -> Outcome {
     let blind = cx.piece_mut(id)?.clone();
     let label = blind.handle();
     if blind.sight == Sight::Masked {

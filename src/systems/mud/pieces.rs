@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::tables::Tables;
-use super::{Mud, blinds, cards};
+use super::{Mud, cards};
 use crate::battle::file_rules::Carried;
 use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
@@ -184,7 +184,7 @@ pub fn edited(cx: &mut Cx<Mud>, id: &Id, given: &GivenFields, is_new: bool) -> R
         _ => {}
     }
     let on_blind = given.get(BLIND).map(|value| *value == true.into());
-    blinds::edited(cx, id, on_blind)
+    Ok(cx.set_blind(id, on_blind, "Formation")?)
 }
 
 fn check_profile(tables: &Tables, group: &Group) -> Result<(), Refusal> {
