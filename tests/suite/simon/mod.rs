@@ -60,10 +60,10 @@ fn unplayable_figures_are_refused_by_name() {
 }
 
 #[test]
-fn a_shot_and_its_morale_test_take_six_keys() {
+fn a_shot_and_its_morale_test_take_seven_keys() {
     let mut screen = Driver::game("kolo-bridge");
-    screen.lines("next to=fire").keys("f32c10");
-    assert_eq!(screen.last_line(), "fire R3 G2 cover=cover hits=1 passed=0", "{}", screen.text());
+    screen.lines("next to=fire").keys("f32c195");
+    assert_eq!(screen.last_line(), "fire R3 G2 cover=cover hits=1 dice=95", "{}", screen.text());
     assert_eq!(screen.piece("G2").strength.unwrap().left, 5);
 }
 
