@@ -11,6 +11,12 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether two names are the same, but for letter case and punctuation.
 pub fn is_alike(one: &str, other: &str) -> bool {
+    // A long list compares each of its stats with every name, and nearly all differ at once.
+    if let [Some(first), Some(others)] = [one, other].map(|name| name.bytes().next().filter(u8::is_ascii_alphanumeric))
+        && !first.eq_ignore_ascii_case(&others)
+    {
+        return false;
+    }
     words(one).zip_longest(words(other)).all(|pair| pair.both().is_some_and(|(one, other)| text::same_word(one, other)))
 }
 
@@ -43,7 +49,10 @@ pub fn find<'n>(mut names: impl Iterator<Item = &'n str>, stats: &[Stat], keywor
 
 /// Takes out the stats and keywords with these texts.
 pub fn take_out(taken: &[String], stats: &mut Vec<Stat>, keywords: &mut Vec<String>) {
-    stats.retain(|(name, value)| !taken.contains(&format!("{name} {value}")));
+    let spells = |text: &str, (name, value): &Stat| {
+        text.strip_prefix(name.as_str()).and_then(|rest| rest.strip_prefix(' ')) == Some(value)
+    };
+    stats.retain(|stat| !taken.iter().any(|text| spells(text, stat)));
     keywords.retain(|keyword| !taken.contains(keyword));
 }
 
