@@ -74,7 +74,7 @@ impl AnswerFlags {
         let columns = attempt.report.readings().filter(|it| matches!(it.topic, Topic::Column(_))).collect_vec();
         for (topic, field) in self.columns.iter().filter(|_| attempt.report.faults().is_empty() || !columns.is_empty())
         {
-            let cause = match columns.iter().find(|column| column.topic.is(topic)) {
+            let cause = match columns.iter().find(|column| column.topic.key() == topic.key()) {
                 None => text::unknown("column", topic.subject(), columns.iter().map(|it| it.topic.subject())),
                 Some(column) if column.choices.iter().chain(&["name".into(), "note".into()]).contains(field) => {
                     continue;

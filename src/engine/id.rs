@@ -29,16 +29,25 @@ impl Id {
 
     /// An id as a player typed it, which must be fit to appear in any command line.
     pub fn typed(text: &str) -> Result<Self, Refusal> {
-        if text.chars().count() > limits::ID_CHARACTERS {
+        if text::is_longer_than(text, limits::ID_CHARACTERS) {
             return Err(Refusal::new(format!("an id has at most {} characters", limits::ID_CHARACTERS)));
         }
-        let breaks_a_line = |c: char| c.is_whitespace() || ",;=:#\\\"“”„".contains(c);
-        if text.is_empty() || text.contains(breaks_a_line) {
+        if text.is_empty() || text.contains(Self::cannot_have) {
             return Err(Refusal::new(format!(
                 "`{text}` cannot be an id: use one word, without , ; = : # \\ or quotes"
             )));
         }
         Ok(Self::new(text))
+    }
+
+    /// Whether a character would break a command line.
+    pub fn cannot_have(c: char) -> bool {
+        c.is_whitespace() || matches!(c, ',' | ';' | '=' | ':' | '#' | '\\' | '"' | '“' | '”' | '„')
+    }
+
+    /// Whether lines or `--as` give the word a meaning of its own, so that no piece may have it.
+    pub fn is_reserved(&self) -> bool {
+        ["none", "draw", "table", "umpire", "_"].contains(&self.key())
     }
 
     pub fn as_str(&self) -> &str {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
+use unicode_normalization::char::is_combining_mark;
 
 use super::work::Work;
 
@@ -16,6 +17,11 @@ pub fn sanitise(text: &str) -> String {
     text.replace(|c| is_unsafe(c) && c != '\n' && c != '\t', "\u{fffd}")
 }
 
+/// Whether a text has more than so many characters. A short one is not counted.
+pub fn is_longer_than(text: &str, characters: usize) -> bool {
+    text.len() > characters && text.chars().nth(characters).is_some()
+}
+
 /// The letters of a word, without their case.
 pub fn folded(word: &str) -> impl Iterator<Item = char> {
     // Greek has two small sigmas and one capital.
@@ -25,6 +31,18 @@ pub fn folded(word: &str) -> impl Iterator<Item = char> {
 /// Whether two words differ at most in case.
 pub fn same_word(one: &str, other: &str) -> bool {
     if one.is_ascii() && other.is_ascii() { one.eq_ignore_ascii_case(other) } else { folded(one).eq(folded(other)) }
+}
+
+/// The runs of letters and digits in a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let divides = |c: char| !c.is_alphanumeric() && (c.is_ascii() || !is_combining_mark(c));
+    text.split(divides).filter(|word| !word.is_empty())
+}
+
+/// A name as an id of at most so many characters: "Long Bow" is `long-bow`. It is empty if the name has no word.
+pub fn slug(name: &str, longest: usize) -> String {
+    let short: String = words(name).join("-").to_lowercase().chars().take(longest).collect();
+    short.trim_end_matches('-').to_owned()
 }
 
 /// A name as one word of a line: "O'Donnell" is `odonnell`.

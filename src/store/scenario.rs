@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{folder_of, read_source, stem_of, write_new};
 use super::{Error, Home, is_save};
-use crate::engine::{DiceMode, Fault, Game, Header, NewGame, Scenario, Source, TableLoader, text};
+use crate::engine::{DiceMode, Fault, Game, Header, NewGame, Scenario, Source, System, TableLoader, text};
 use crate::systems;
 
 /// How a new game differs from its scenario.
@@ -87,25 +87,37 @@ impl ScenarioFile {
 
     /// Checks it, and gives the first record of its save or every fault.
     pub fn header(&self, home: &Home, options: &Options) -> Result<Header, Vec<Fault>> {
+        self.check(home, options, |system, new| (system.create)(new))
+    }
+
+    fn check<T>(
+        &self,
+        home: &Home,
+        options: &Options,
+        make: fn(&System, NewGame) -> Result<T, Vec<Fault>>,
+    ) -> Result<T, Vec<Fault>> {
         let system =
             systems::find(&self.scenario.system).map_err(|cause| vec![self.source.fault_at(["system"], cause)])?;
         let house_rules =
             home.data_file(&format!("house-rules/{}.ron", system.id)).transpose().map_err(|fault| vec![fault])?;
         let fetch = |name: &str| self.fetch(home, name);
-        (system.create)(NewGame {
-            scenario: Scenario { system: system.id.to_owned(), ..self.scenario.clone() },
-            source: &self.source,
-            loader: TableLoader::new(&fetch, house_rules),
-            // Small enough for JSON readers that hold numbers as floats.
-            seed: options.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
-            dice: options.dice,
-            settings: &options.settings,
-        })
+        make(
+            system,
+            NewGame {
+                scenario: Scenario { system: system.id.to_owned(), ..self.scenario.clone() },
+                source: &self.source,
+                loader: TableLoader::new(&fetch, house_rules),
+                // Small enough for JSON readers that hold numbers as floats.
+                seed: options.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
+                dice: options.dice,
+                settings: &options.settings,
+            },
+        )
     }
 
     /// A game of it that is kept only in memory.
     pub fn game(&self, home: &Home, options: &Options) -> Result<Box<dyn Game>, Error> {
-        self.open(self.header(home, options)?)
+        Ok(self.check(home, options, |system, new| (system.start)(new))?)
     }
 
     /// The same, from a header that it has given.

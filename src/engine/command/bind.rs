@@ -259,7 +259,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
 
     fn new_id(&mut self, text: &str) -> Result<Value, Refusal> {
         let id = Id::typed(text)?;
-        if ["none", "draw", "table", "umpire", "_"].iter().any(|reserved| id.is(reserved)) {
+        if id.is_reserved() {
             return Err(Refusal::new(format!("`{id}` has a meaning of its own, so it cannot be an id")));
         }
         // A clash with a hidden id is left to `World::insert`, so that a rule can refuse the line first.

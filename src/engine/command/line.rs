@@ -36,7 +36,7 @@ impl Line {
 
     /// The lines of one step, which `;` joins. A blank line or a comment has none.
     pub fn split(text: &str) -> Result<Vec<Self>, Refusal> {
-        if text.len() > limits::LINE_CHARACTERS && text.chars().nth(limits::LINE_CHARACTERS).is_some() {
+        if text::is_longer_than(text, limits::LINE_CHARACTERS) {
             return Err(Refusal::new(format!("a line has at most {} characters", limits::LINE_CHARACTERS)));
         }
         if let Some(c) = text.chars().find(|c| text::is_unsafe(*c) && *c != '\t') {
@@ -105,7 +105,7 @@ fn take_word(rest: &mut &str) -> Result<(Option<String>, String), Refusal> {
 }
 
 fn write_quoted(f: &mut fmt::Formatter, word: &str) -> fmt::Result {
-    let special = |c: char| c.is_whitespace() || is_quote(c) || ";=#".contains(c);
+    let special = |c: char| c.is_whitespace() || is_quote(c) || matches!(c, ';' | '=' | '#');
     if !word.is_empty() && !word.contains(special) && !word.ends_with(',') {
         return f.write_str(word);
     }

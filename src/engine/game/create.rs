@@ -1,5 +1,6 @@
 //! The one validator that turns a scenario into a game, and the save's first record.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -73,11 +74,13 @@ pub struct System {
     /// Checks a scenario, and gives the first record of its save or every fault.
     pub create: fn(NewGame) -> Result<Header, Vec<Fault>>,
     pub open: fn(Header) -> Result<Box<dyn Game>, String>,
+    /// Checks a scenario, and gives a game that no save will hold.
+    pub start: fn(NewGame) -> Result<Box<dyn Game>, Vec<Fault>>,
 }
 
 impl System {
     pub const fn of<R: Referee>() -> Self {
-        Self { id: R::ID, title: R::TITLE, specs: specs::<R>, create: create::<R>, open: open::<R> }
+        Self { id: R::ID, title: R::TITLE, specs: specs::<R>, create: create::<R>, open: open::<R>, start: start::<R> }
     }
 }
 
@@ -87,24 +90,48 @@ fn specs<R: Referee>() -> Vec<Spec> {
 
 fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
     let setup = Setup::read(header.scenario, header.tables.get_ron())?;
+    Ok(game::<R>(setup, from_record(header.start.get_ron())?, header.seed, header.dice))
+}
+
+fn start<R: Referee>(new: NewGame) -> Result<Box<dyn Game>, Vec<Fault>> {
+    let (seed, dice) = (new.seed, new.dice);
+    lay_out::<R>(new).map(|laid| game(laid.setup, laid.start, seed, dice))
+}
+
+fn game<R: Referee>(setup: Setup<R>, start: Vec<EventOf<R>>, seed: u64, dice: DiceMode) -> Box<dyn Game> {
     let mut position = Position::empty();
-    for event in from_record::<Vec<EventOf<R>>>(header.start.get_ron())? {
+    for event in start {
         position.apply(event);
     }
-    Ok(Box::new(LiveGame::<R>::new(setup.into(), History::new(position), header.seed, header.dice)))
+    Box::new(LiveGame::<R>::new(setup.into(), History::new(position), seed, dice))
 }
 
 fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
-    let NewGame { scenario, source, loader, seed, dice, settings } = new;
+    let (seed, dice, source) = (new.seed, new.dice, new.source);
+    let LaidOut { setup, start, warnings } = lay_out::<R>(new)?;
     let whole = |cause: String| vec![Fault::new(&source.name, None, cause)];
-    let first_line = source.line_of(["forces"]);
-    let mut additions =
-        (first_line..).zip(scenario.forces.lines()).filter(|(_, line)| line.trim_start().starts_with("add "));
-    if let Some((number, _)) = additions.nth(limits::PIECES) {
-        return Err(vec![Fault::new(&source.name, Some(number), too_many_pieces())]);
+    let raw = |ron: Result<String, String>| RawValue::from_boxed_ron(ron?.into()).map_err(|error| error.to_string());
+    let start = raw(to_record(&start)).map_err(whole)?;
+    let tables = raw(to_record(&setup.tables)).map_err(whole)?;
+    Ok(Header { format: FORMAT, seed, dice, generation: 0, scenario: setup.scenario, tables, start, warnings })
+}
+
+/// A scenario that has passed its checks.
+struct LaidOut<R: Referee> {
+    setup: Setup<R>,
+    start: Vec<EventOf<R>>,
+    warnings: Vec<Fault>,
+}
+
+fn lay_out<R: Referee>(new: NewGame) -> Result<LaidOut<R>, Vec<Fault>> {
+    let NewGame { scenario, source, loader, seed, settings, .. } = new;
+    let first_line = LazyCell::new(|| source.line_of(["forces"]));
+    let mut additions = scenario.forces.lines().enumerate().filter(|(_, line)| line.trim_start().starts_with("add "));
+    if let Some((place, _)) = additions.nth(limits::PIECES) {
+        return Err(vec![Fault::new(&source.name, Some(*first_line + place), too_many_pieces())]);
     }
     let (tables, warnings) = loader.tables::<R>(&scenario, source)?;
-    let setup = Setup::<R>::new(scenario, tables);
+    let setup = Setup::<R>::new(Scenario { tables: BTreeMap::new(), ..scenario }, tables);
     let mut layout = Layout { setup: &setup, position: Position::empty(), seed, lines: 0 };
     layout.begin().map_err(|refusal| vec![source.fault_at([refusal.section.as_str()], refusal.reason)])?;
 
@@ -119,8 +146,9 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
             layout.set(key, value).err().map(|refusal| Fault::new(format!("--set {key}={value}"), None, refusal)),
         );
     }
-    let forces = (first_line..).zip(setup.scenario.forces.lines());
-    let refused = forces.filter_map(|(number, line)| Some((number, layout.play(line).err()?)));
+    let forces = setup.scenario.forces.lines().enumerate();
+    let refused =
+        forces.filter_map(|(place, line)| layout.play(line).err().map(|refusal| (*first_line + place, refusal)));
     // Once the game is full, every later line would be at fault for the same reason.
     let refused = refused.take_while_inclusive(|(_, refusal)| *refusal != too_many_pieces());
     faults
@@ -128,19 +156,8 @@ fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
     if !faults.is_empty() {
         return Err(faults);
     }
-    let raw = |ron: Result<String, String>| RawValue::from_boxed_ron(ron?.into()).map_err(|error| error.to_string());
-    let start = raw(to_record(&layout.events())).map_err(whole)?;
-    let tables = raw(to_record(&setup.tables)).map_err(whole)?;
-    Ok(Header {
-        format: FORMAT,
-        seed,
-        dice,
-        generation: 0,
-        scenario: Scenario { tables: BTreeMap::new(), ..setup.scenario },
-        tables,
-        start,
-        warnings,
-    })
+    let start = layout.events();
+    Ok(LaidOut { setup, start, warnings })
 }
 
 /// A game's starting position, as it is built line by line.

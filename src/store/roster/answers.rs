@@ -13,26 +13,19 @@ use crate::store::{Home, write_file};
 
 const FILE: &str = "rosters/answers.ron";
 
-/// Something that the importer can be told.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Topic {
+/// Something that the importer can be told: as a file spells it, or by its [`Key`], which is alike for all spellings.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Topic<T = String> {
     /// What the column with this title holds.
-    Column(String),
-    Word(String),
+    Column(T),
+    Word(T),
     /// The strength of units that are given none.
     Strength,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Answers {
-    /// By title.
-    pub(super) columns: BTreeMap<Key, String>,
-    pub(super) words: BTreeMap<Key, String>,
-    /// It belongs to one file, so it is never remembered.
-    #[serde(skip)]
-    pub(super) strength: Option<String>,
-}
+#[serde(transparent)]
+pub struct Answers(pub(super) BTreeMap<Topic<Key>, String>);
 
 impl Topic {
     /// The title or the word.
@@ -40,10 +33,12 @@ impl Topic {
         if let Self::Column(text) | Self::Word(text) = self { text } else { "" }
     }
 
-    /// Whether one answer serves for both.
-    pub fn is(&self, other: &Self) -> bool {
-        std::mem::discriminant(self) == std::mem::discriminant(other)
-            && Key::of(self.subject()) == Key::of(other.subject())
+    pub fn key(&self) -> Topic<Key> {
+        match self {
+            Self::Column(title) => Topic::Column(Key::of(title)),
+            Self::Word(word) => Topic::Word(Key::of(word)),
+            Self::Strength => Topic::Strength,
+        }
     }
 
     /// The flag that gives it a meaning, as a shell takes it.
@@ -63,35 +58,27 @@ impl Answers {
         home.data_file(FILE).map_or(Ok(Self::default()), |source| source?.parse())
     }
 
-    /// Keeps them for every later import.
+    /// Keeps them for every later import, but for the strength, which belongs to one file.
     pub fn remember(&self, home: &Home) -> Result<(), Fault> {
-        let path = home.config.join(FILE);
+        let (path, mut kept) = (home.config.join(FILE), self.clone());
+        kept.give(&Topic::Strength, None);
         fs::create_dir_all(folder_of(&path)).map_err(io_fault(&path))?;
-        write_file(&path, to_file(self).map_err(|cause| Fault::new(FILE, None, cause))?.as_bytes())
+        write_file(&path, to_file(&kept).map_err(|cause| Fault::new(FILE, None, cause))?.as_bytes())
     }
 
     /// `None` takes an answer back.
     pub fn give(&mut self, topic: &Topic, meaning: Option<&str>) {
-        let (answers, about) = match topic {
-            Topic::Column(title) => (&mut self.columns, title),
-            Topic::Word(word) => (&mut self.words, word),
-            Topic::Strength => return self.strength = meaning.map(str::to_owned),
-        };
         match meaning {
-            Some(meaning) => answers.insert(Key::of(about), meaning.to_owned()),
-            None => answers.remove(&Key::of(about)),
+            Some(meaning) => self.0.insert(topic.key(), meaning.to_owned()),
+            None => self.0.remove(&topic.key()),
         };
     }
 
     pub fn get(&self, topic: &Topic) -> Option<&str> {
-        match topic {
-            Topic::Column(title) => self.columns.get(&Key::of(title)).map(String::as_str),
-            Topic::Word(word) => self.word(word),
-            Topic::Strength => self.strength.as_deref(),
-        }
+        self.0.get(&topic.key()).map(String::as_str)
     }
 
     pub(super) fn word(&self, word: &str) -> Option<&str> {
-        self.words.get(&Key::of(word)).map(String::as_str)
+        self.get(&Topic::Word(word.to_owned()))
     }
 }

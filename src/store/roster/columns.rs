@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::answers::Topic;
 use super::report::Report;
-use super::schema::{Schema, choices, field};
-use super::sheet::SheetRow;
+use super::schema::{Schema, choices};
+use super::sheet::Row;
 use super::words::Key;
 
 /// How many rows are enough to tell what a column holds.
@@ -57,7 +57,7 @@ impl Column {
         match COLUMNS.iter().find(|(word, _)| *word == name) {
             Some((_, Self::Command(_))) => Some(Self::Command(rank)),
             Some((_, column)) => Some(column.clone()),
-            None => schema.kinds().any(|kind| field(kind, name).is_some()).then(|| Self::Field(name.to_owned())),
+            None => schema.field_names().contains(&name).then(|| Self::Field(name.to_owned())),
         }
     }
 
@@ -82,14 +82,14 @@ impl Column {
 pub struct Titles(pub BTreeMap<usize, (String, Option<Column>)>);
 
 impl Titles {
-    pub fn of(row: &SheetRow, schema: &Schema) -> Self {
+    pub fn of(row: &Row, schema: &Schema) -> Self {
         let meaning = |title: &str| schema.told(title).or_else(|| schema.titled(title).first().cloned());
-        Self(row.cells.iter().map(|(at, title)| (*at, (title.clone(), meaning(title)))).collect())
+        Self(row.iter().map(|(at, title)| (*at, (title.clone(), meaning(title)))).collect())
     }
 
     /// Settles what the titles alone leave open, by what stands under them. The rest is a question.
-    pub fn settle(&mut self, below: &[SheetRow], schema: &Schema, report: &mut Report) {
-        let below = below.iter().take(SAMPLED_ROWS).filter(|row| row.cells.len() > 1).collect_vec();
+    pub fn settle<'r>(&mut self, below: impl Iterator<Item = &'r Row>, schema: &Schema, report: &mut Report) {
+        let below = below.take(SAMPLED_ROWS).filter(|row| row.len() > 1).collect_vec();
         let (all, words) = (self.known().cloned().collect_vec(), schema.column_words());
         let told = self.0.values().filter_map(|(title, _)| schema.told(title)).unique().collect_vec();
         let smallest = all.iter().filter_map(Column::rank).min().filter(|it| *it > 0 && !all.contains(&Column::Name));
@@ -97,7 +97,7 @@ impl Titles {
         let spare = |title: &str| Column::called(spares.iter().find(|it| it.1.contains(&Key::of(title)))?.0, 0, schema);
         let has_no_rival = self.0.values().all(|(title, column)| column.is_some() || spare(title).is_some());
         for (at, (title, column)) in self.0.iter_mut().filter(|(_, (title, _))| schema.told(title).is_none()) {
-            let cells = below.iter().filter_map(|row| row.get(*at)).collect_vec();
+            let cells = below.iter().filter_map(|row| row.get(at)).collect_vec();
             let numbers = [0].into_iter().chain(cells.iter().filter_map(|cell| cell.parse::<usize>().ok()));
             let counts_rows = numbers.tuple_windows().all(|(above, own)| own == 1 || own.saturating_sub(1) == above);
             let is_each_once = cells.len() == below.len().max(2) && cells.iter().all_unique();
@@ -106,7 +106,6 @@ impl Titles {
                 let choices = schema.kinds().flat_map(|kind| choices(kind, meaning.word())).collect_vec();
                 choices.is_empty() || cells.iter().any(|cell| schema.words.choose(cell, &choices).is_some())
             };
-
             *column = match schema.titled(title).iter().find(fits).or(column.as_ref()) {
                 None => spare(title).filter(|it| has_no_rival && !all.contains(it)),
                 Some(it) if told.contains(it) && !it.is_remarks() => Some(Column::Unused),

@@ -1,8 +1,10 @@
 //! What every format comes down to: a row, with the side and the formations that it stands under.
 
+use std::collections::BTreeMap;
+
 use super::columns::Column;
 use super::report::Place;
-use super::schema::Given;
+use super::schema::Fields;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Role {
@@ -17,21 +19,27 @@ pub enum Role {
     Numbers,
 }
 
+/// Where a row stands in the order of battle.
+#[derive(Clone, Default)]
+pub struct Standing {
+    pub side: Option<String>,
+    /// Their names by rank, smallest first.
+    pub formations: BTreeMap<usize, String>,
+    /// The row of its heading: two headings make two commands, even of one name.
+    pub heading: usize,
+}
+
 #[derive(Clone, Default)]
 pub struct Entry {
     pub place: Place,
     pub role: Role,
-    pub side: Option<String>,
-    /// The names of its formations, smallest first.
-    pub formations: Vec<String>,
-    /// The row of its heading: two headings make two commands, even of one name.
-    pub heading: usize,
+    pub under: Standing,
     pub cells: Vec<(Column, String)>,
     /// The fields whose cells are blank, and may repeat the row above.
     pub blanks: Vec<String>,
     pub points: Option<f64>,
     /// What a list gives, which needs no reading.
-    pub fields: Vec<Given>,
+    pub fields: Fields,
 }
 
 impl Entry {

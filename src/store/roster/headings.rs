@@ -1,12 +1,10 @@
 //! Follows which side and command each row belongs to.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::answers::Topic;
 use super::columns::Column;
-use super::entry::{Entry, Role};
+use super::entry::{Entry, Role, Standing};
 use super::report::Report;
 use super::schema::Schema;
 use super::words::Key;
@@ -24,15 +22,6 @@ pub enum Sides<'a> {
     Headings,
     /// As in a typed list, where even a heading that stands alone is a side.
     EveryHeading,
-}
-
-/// Where the present row stands in the order of battle.
-#[derive(Default)]
-struct Standing {
-    side: Option<String>,
-    /// By rank.
-    formations: BTreeMap<usize, String>,
-    heading: usize,
 }
 
 /// Gives each entry its side and formations, and turns headings into entries for their commands.
@@ -71,23 +60,18 @@ pub fn follow(entries: Vec<Entry>, sides: &Sides, schema: &Schema, report: &mut 
                 Column::Side => at.enter_side(name),
                 Column::Command(_) => {
                     (at.formations, at.heading) = ([(0, name.to_owned())].into(), heading.place.row);
-                    followed.push(at.stamp(Entry { role: Role::Command, ..heading.clone() }));
+                    followed.push(Entry { role: Role::Command, under: at.clone(), ..heading.clone() });
                 }
                 _ => report.remark("passed over what heads neither a side nor a command", text),
             }
         }
         entry.filter(|it| it.role != Role::Total).inspect(|entry| at.enter_formations(entry, schema, report));
-        followed.extend(entry.map(|entry| at.stamp(entry.clone())));
+        followed.extend(entry.map(|entry| Entry { under: at.clone(), ..entry.clone() }));
     }
     followed
 }
 
 impl Standing {
-    fn stamp(&self, entry: Entry) -> Entry {
-        let formations = self.formations.values().cloned().collect();
-        Entry { side: self.side.clone(), formations, heading: self.heading, ..entry }
-    }
-
     fn enter_side(&mut self, name: &str) {
         if self.side.as_ref().is_none_or(|side| Key::of(side) != Key::of(name)) {
             *self = Self { side: Some(name.to_owned()), ..Self::default() };

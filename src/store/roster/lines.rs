@@ -4,11 +4,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::answers::Topic;
+use super::columns::Column;
 use super::handles::Handles;
 use super::muster::{Command, Side};
-use super::piece::{Fields, Piece};
+use super::piece::give;
 use super::report::{Place, Report};
-use super::schema::{Schema, field};
+use super::schema::{Fields, Schema, field};
 use super::sheet::as_name;
 use super::sides::{name_side, spell_out_sides};
 use super::words::Key;
@@ -59,11 +60,11 @@ pub fn seat(sides: &[Side], scenario: &mut Scenario, view: &View, first: usize, 
 }
 
 pub fn write(schema: &Schema, mut handles: Handles, sides: &[Side], ids: &[Id]) -> Vec<Written> {
-    for id in sides.iter().flat_map(Side::pieces).filter_map(|piece| piece.id.as_deref()) {
+    for id in sides.iter().flat_map(Side::pieces).filter_map(|piece| piece.entry.get(&Column::Id)) {
         handles.reserve(Id::new(id));
     }
     let shared = sides.iter().flat_map(|side| side.commands.values()).filter_map(|it| it.names.first()).counts();
-    let mut writer = Writer { schema, handles, lines: Vec::new() };
+    let mut lines = Vec::new();
     for (side, id) in sides.iter().zip(ids) {
         // Commands of one name are told apart by the formations above them, or else by number.
         let in_full = |command: &Command| match command.names.as_slice() {
@@ -74,66 +75,53 @@ pub fn write(schema: &Schema, mut handles: Handles, sides: &[Side], ids: &[Id]) 
         let (names, mut numbers) = (side.commands.values().map(in_full).counts(), FxHashMap::default());
         for command in side.commands.values() {
             let name = in_full(command);
-            let number = numbers.entry(name.clone()).and_modify(|number| *number += 1).or_insert(1);
-            writer.command(command, &if names.get(&name) > Some(&1) { format!("{name} {number}") } else { name }, id);
+            let name = if names.get(&name) > Some(&1) { numbered(&name, &mut numbers) } else { name };
+            lines.extend(command_lines(command, &name, id, schema, &mut handles));
         }
     }
-    writer.lines
+    lines
 }
 
-struct Writer<'a> {
-    schema: &'a Schema,
-    handles: Handles,
-    lines: Vec<Written>,
+/// Where a system has no commands, a heading gives its units their letter and stays in their notes.
+fn command_lines(command: &Command, name: &str, side: &Id, schema: &Schema, handles: &mut Handles) -> Vec<Written> {
+    let (stem, mut lines, mut numbers) = (handles.lettered(name), Vec::new(), FxHashMap::default());
+    let joins = |within: &Param| within.required || !command.names.is_empty() || !command.fields.is_empty();
+    let needs_command = command.pieces.iter().any(|piece| field(piece.kind, "in").is_some_and(joins));
+    let kind = schema.command.as_ref().filter(|_| needs_command);
+    if let Some(kind) = kind {
+        let line = Line::new("add").word(kind.name).word(&stem).key("side", side).key("name", name);
+        lines.push(written(command.place, name, line, command.fields.clone()));
+    }
+    for piece in command.pieces.iter().flat_map(|piece| std::iter::repeat_n(piece, piece.copies as usize)) {
+        let line = Line::new("add").word(piece.kind.name).word(match piece.entry.get(&Column::Id) {
+            Some(id) if piece.copies == 1 => Id::new(id),
+            Some(id) => handles.numbered(&Id::new(id)),
+            None if piece.kind.name == "unit" => handles.numbered(&stem),
+            None => handles.numbered(&stem.suffixed(piece.kind.name)),
+        });
+        let is_in_command = kind.is_some() && field(piece.kind, "in").is_some();
+        let mut line = if is_in_command { line.key("in", &stem) } else { line.key("side", side) };
+        match piece.name {
+            Some(name) if piece.copies == 1 => line.set("name", name),
+            Some(name) => line.set("name", numbered(name, &mut numbers)),
+            None => {}
+        }
+        let mut fields = piece.fields.clone();
+        if schema.command.is_none() && !command.names.is_empty() {
+            give(&mut fields, piece.kind, "note", name).ok();
+        }
+        lines.push(written(piece.entry.place, piece.name.unwrap_or_default(), line, fields));
+    }
+    lines
 }
 
-impl Writer<'_> {
-    /// Where a system has no commands, a heading gives its units their letter and stays in their notes.
-    fn command(&mut self, command: &Command, name: &str, side: &Id) {
-        let stem = self.handles.lettered(name);
-        let joins = |within: &Param| within.required || !command.names.is_empty() || !command.fields.0.is_empty();
-        let needs_command = command.pieces.iter().any(|piece| field(piece.kind, "in").is_some_and(joins));
-        let kind = self.schema.command.as_ref().filter(|_| needs_command);
-        if let Some(kind) = kind {
-            let line = Line::new("add").word(kind.name).word(&stem).key("side", side).key("name", name);
-            self.write(command.place, name, line, &command.fields);
-        }
-        let mut copies: FxHashMap<&str, u32> = FxHashMap::default();
-        for piece in &command.pieces {
-            let mut fields = piece.fields.clone();
-            if self.schema.command.is_none() && !command.names.is_empty() {
-                fields.give(piece.kind, "note", name).ok();
-            }
-            for _ in 0..piece.copies {
-                let line = Line::new("add").word(piece.kind.name).word(self.id(piece, &stem));
-                let is_in_command = kind.is_some() && field(piece.kind, "in").is_some();
-                let mut line = if is_in_command { line.key("in", &stem) } else { line.key("side", side) };
-                match piece.name.as_deref() {
-                    Some(name) if piece.copies > 1 => {
-                        let number = copies.entry(name).and_modify(|number| *number += 1).or_insert(1);
-                        line.set("name", format_args!("{name} {number}"));
-                    }
-                    Some(name) => line.set("name", name),
-                    None => {}
-                }
-                self.write(piece.place, piece.name.as_deref().unwrap_or_default(), line, &fields);
-            }
-        }
-    }
+/// The next of `Company 1`, `Company 2` and so on.
+fn numbered(name: &str, numbers: &mut FxHashMap<String, u32>) -> String {
+    format!("{name} {}", numbers.entry(name.to_owned()).and_modify(|number| *number += 1).or_insert(1))
+}
 
-    fn id(&mut self, piece: &Piece, stem: &Id) -> String {
-        match &piece.id {
-            Some(id) if piece.copies == 1 => id.clone(),
-            Some(id) => self.handles.numbered(&Id::new(id)).to_string(),
-            None if piece.kind.name == "unit" => self.handles.numbered(stem).to_string(),
-            None => self.handles.numbered(&stem.suffixed(piece.kind.name)).to_string(),
-        }
-    }
-
-    /// Fields go in one order, whatever the order of the columns.
-    fn write(&mut self, place: Place, name: &str, mut line: Line, fields: &Fields) {
-        line.keys
-            .extend(fields.0.iter().cloned().sorted_by_key(|(name, _)| (name != "type", name == "note", name.clone())));
-        self.lines.push(Written { place, name: name.to_owned(), text: line.to_string() });
-    }
+/// Fields go in one order, whatever the order of the columns.
+fn written(place: Place, name: &str, mut line: Line, fields: Fields) -> Written {
+    line.keys.extend(fields.into_iter().sorted_by_key(|(name, _)| (name != "type", name == "note")));
+    Written { place, name: name.to_owned(), text: line.to_string() }
 }

@@ -157,10 +157,11 @@ impl Importer<'_> {
     /// The more fields that rules fill, and then the fewer faults, the better. A builder's list has no slips of the pen.
     fn fit(self, schema: &Schema) -> (bool, usize, Reverse<usize>) {
         let mut report = Report::default();
-        let sides = muster::muster(&parts::of(self.rosters, schema, &mut report).0, schema, &mut report);
+        let (parts, _) = parts::of(self.rosters, schema, &mut report);
+        let sides = muster::muster(&parts, schema, &mut report);
         let score = |kind, name: &str| usize::from(name != "note") + choices(kind, name).len().min(1);
         let fields =
-            sides.iter().flat_map(Side::pieces).flat_map(|it| it.fields.0.iter().map(|(name, _)| score(it.kind, name)));
+            sides.iter().flat_map(Side::pieces).flat_map(|it| it.fields.keys().map(|name| score(it.kind, name)));
         let commands = sides.iter().flat_map(|side| side.commands.values()).filter(|it| !it.names.is_empty());
         let filled = fields.chain(schema.command.as_ref().map(|_| commands.count())).sum();
         let is_refused = report.has_faults() && self.rosters.iter().any(|roster| roster.list().is_some());

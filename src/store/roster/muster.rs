@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::columns::Column;
-use super::entry::{Entry, Role};
-use super::piece::{EntryReader, Fields, Piece};
+use super::entry::{Entry, Role, Standing};
+use super::piece::{EntryReader, Piece};
 use super::report::{Place, Report};
-use super::schema::Schema;
+use super::schema::{Fields, Schema};
 use super::words::Key;
 use crate::engine::limits;
 
@@ -39,13 +39,13 @@ impl<'s> Side<'s> {
 pub type Part = (Vec<Entry>, Option<String>);
 
 /// The sides and commands that have pieces.
-pub fn muster<'s>(parts: &[Part], schema: &'s Schema, report: &mut Report) -> Vec<Side<'s>> {
+pub fn muster<'s>(parts: &'s [Part], schema: &'s Schema, report: &mut Report) -> Vec<Side<'s>> {
     // By name or, for a whole file, by its place.
     let (mut sides, mut count) = (IndexMap::<Result<Key, usize>, Side>::new(), 0);
     for (index, (entries, own_name)) in parts.iter().enumerate() {
-        let named = entries.iter().filter_map(|entry| entry.side.as_deref().map(Key::of)).counts();
+        let named = entries.iter().filter_map(|entry| entry.under.side.as_deref().map(Key::of)).counts();
         // The latest unit's fields, the places of its side and command, and the strength of those and of the part.
-        let (mut above, mut latest, mut sums) = (None, None, [0; 3]);
+        let (mut above, mut latest, mut sums) = (Fields::new(), None, [0; 3]);
         for entry in entries {
             report.at = entry.place;
             if matches!(entry.role, Role::Total | Role::Numbers) {
@@ -53,19 +53,19 @@ pub fn muster<'s>(parts: &[Part], schema: &'s Schema, report: &mut Report) -> Ve
                 continue;
             }
             // An answer may make one side part of another.
-            let told = entry.side.as_ref().and_then(|side| schema.answers.word(side));
-            let name = told.filter(|told| named.contains_key(&Key::of(told))).or(entry.side.as_deref());
+            let Standing { side, formations, heading } = &entry.under;
+            let told = side.as_ref().and_then(|side| schema.answers.word(side));
+            let name = told.filter(|told| named.contains_key(&Key::of(told))).or(side.as_deref());
             let (place, is_whole_file, commands) = (entry.place, named.is_empty(), IndexMap::new());
             let side = sides.entry(name.map(Key::of).ok_or(index));
             let (side_at, name) = (side.index(), name.or(own_name.as_deref()).map(str::to_owned));
             let side = side.or_insert(Side { place, name, is_whole_file, commands });
-            let command = side.commands.entry((entry.formations.iter().map(|it| Key::of(it)).collect(), entry.heading));
+            let command = side.commands.entry((formations.values().map(|it| Key::of(it)).collect(), *heading));
             let at = Some((side_at, command.index()));
-            let command =
-                command.or_insert_with(|| Command { place, names: entry.formations.clone(), ..Command::default() });
-            let reader =
-                EntryReader { schema, entry, report, kind: &schema.unit, fields: Fields(entry.fields.clone()) };
-            let piece = (entry.role == Role::Piece).then(|| reader.piece(above.as_ref(), at == latest));
+            let names = formations.values().cloned();
+            let command = command.or_insert_with(|| Command { place, names: names.collect(), ..Command::default() });
+            let reader = EntryReader { schema, entry, report, kind: &schema.unit, fields: entry.fields.clone() };
+            let piece = (entry.role == Role::Piece).then(|| reader.piece(&above, at == latest));
             let is_unit = piece.as_ref().is_some_and(|piece| piece.kind.name == schema.unit.name);
             if let Some(kind) = schema.command.as_ref().filter(|_| is_unit || piece.is_none()) {
                 let fields = std::mem::take(&mut command.fields);
@@ -76,7 +76,7 @@ pub fn muster<'s>(parts: &[Part], schema: &'s Schema, report: &mut Report) -> Ve
                 let strength = piece.fields.get("strength").and_then(|it| it.parse().ok()).unwrap_or(0_u64);
                 let goes_on = [at == latest, latest.is_some_and(|(side, _)| side == side_at), true];
                 sums = [0, 1, 2].map(|it| u64::from(goes_on[it]) * sums[it] + strength * u64::from(piece.copies));
-                (above, latest) = (Some(piece.fields.clone()), at);
+                (above, latest) = (piece.fields.clone(), at);
             }
             count += piece.copies as usize;
             if count > limits::PIECES {

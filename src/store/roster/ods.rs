@@ -4,13 +4,11 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use quick_xml::events::BytesStart;
 
 use super::sheet::{Budget, DATE, ERROR, Merge, Sheet, tidy};
 use super::xml::{self, Xml, attribute};
-
-/// The most columns that a spreadsheet has.
-const COLUMNS: usize = 16_384;
 
 #[derive(Default)]
 struct Stream {
@@ -20,13 +18,12 @@ struct Stream {
     /// The styles that hide a sheet, and the latest style to be declared.
     hiding_styles: rustc_hash::FxHashSet<String>,
     style: String,
-    /// The present row and cell, with their repeats. Rows are counted from 0 here.
+    /// The present row and cell, with their repeats.
     rows: Range<usize>,
     columns: Range<usize>,
     is_row_hidden: bool,
     merges: Vec<Merge>,
-    /// The present row's cells that have text.
-    cells: Vec<(Range<usize>, String)>,
+
     /// What the present cell shows, and what it holds if that is something else.
     text: String,
     value: Option<String>,
@@ -59,7 +56,9 @@ fn value_of(cell: &BytesStart) -> Option<String> {
 
 /// As many places from `start` on as an attribute says.
 fn span(start: usize, tag: &BytesStart, name: &str) -> Range<usize> {
-    start..start.saturating_add(attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(usize::MAX).max(1)))
+    start
+        ..start
+            .saturating_add(attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1)) as usize)
 }
 
 impl Stream {
@@ -71,7 +70,7 @@ impl Stream {
             }
             "table" => {
                 self.sheet.is_hidden = attribute(tag, "style-name").is_some_and(|it| self.hiding_styles.contains(&it));
-                (self.sheet.name, self.rows) = (attribute(tag, "name").map(|name| tidy(&name)), 0..0);
+                (self.sheet.name, self.rows) = (attribute(tag, "name").map(|name| tidy(&name)), 1..1);
             }
             "table-row" => {
                 (self.rows, self.columns) = (span(self.rows.end, tag, "number-rows-repeated"), 0..0);
@@ -80,7 +79,7 @@ impl Stream {
             name @ ("table-cell" | "covered-table-cell") => {
                 self.columns = span(self.columns.end, tag, "number-columns-repeated");
                 (self.text, self.value, self.aside) = (String::new(), value_of(tag), (name != "table-cell").into());
-                let rows = span(self.rows.start.saturating_add(1), tag, "number-rows-spanned");
+                let rows = span(self.rows.start, tag, "number-rows-spanned");
                 self.merges.extend((rows.len() > 1).then(|| (rows, self.columns.clone())));
             }
             "p" | "s" | "tab" | "line-break" => self.text.push(' '),
@@ -89,19 +88,13 @@ impl Stream {
     }
 
     fn close(&mut self, tag: &str) -> Result<(), String> {
+        let text = self.value.as_ref().unwrap_or(&self.text);
         match tag {
-            "table-cell" => match tidy(self.value.as_ref().unwrap_or(&self.text)) {
-                text if text.is_empty() => {}
-                _ if self.columns.end > COLUMNS => return Err(format!("a sheet has at most {COLUMNS} columns")),
-                text => self.cells.push((self.columns.clone(), text)),
-            },
-            // The budget cuts short any huge repeat of a row that has text.
-            "table-row" if !self.cells.is_empty() => {
-                let cells = std::mem::take(&mut self.cells);
-                for row in self.rows.clone() {
-                    self.sheet.hidden_rows.extend(self.is_row_hidden.then_some(row + 1));
-                    let mut all = cells.iter().flat_map(|(columns, text)| columns.clone().map(move |at| (at, text)));
-                    all.try_for_each(|(column, text)| self.budget.put(&mut self.sheet, row + 1, column, text))?;
+            // The budget cuts short any huge repeat of a cell that has text.
+            "table-cell" if !tidy(text).is_empty() => {
+                for (row, column) in self.rows.clone().cartesian_product(self.columns.clone()) {
+                    self.sheet.hidden_rows.extend(self.is_row_hidden.then_some(row));
+                    self.budget.put(&mut self.sheet, row, column, text)?;
                 }
             }
             "table" => {

@@ -47,7 +47,7 @@ fn sheets(
     report: &mut Report,
 ) -> Result<Vec<Part>, &'static str> {
     let starts = sheets.iter().map(|it| rows::find_titles(it, schema).filter(|_| !it.is_hidden)).collect_vec();
-    let names_units = |sheet: &Sheet, start: usize| Titles::of(&sheet.rows[start], schema).name_units();
+    let names_units = |sheet: &Sheet, start: usize| Titles::of(&sheet.rows[&start], schema).name_units();
     let plain = sheets.iter().zip(&starts).map(|(sheet, at)| at.filter(|at| names_units(sheet, *at))).collect_vec();
     let starts = [plain, starts].into_iter().find(|starts| starts.iter().any(Option::is_some));
     let starts = starts.ok_or("it is no list, and no row has titles for its columns, such as: side, unit, strength")?;

@@ -6,57 +6,46 @@ use super::answers::Topic;
 use super::columns::Column;
 use super::entry::{Entry, Role};
 use super::headings::{LEVELS, UNIT_OR_HEADING};
-use super::report::{ANY, Place, Report};
-use super::schema::{Given, Schema, choices, field, phrases};
+use super::report::{ANY, Report};
+use super::schema::{Fields, Given, Schema, choices, field, phrases};
 use super::words::{Key, quantity_in};
 use crate::engine::{Kind, KindSpec, Param, limits};
 
-/// The fields that entries give to one piece.
-#[derive(Clone, Default)]
-pub struct Fields(pub Vec<Given>);
+const BLANK_AT_THE_START: &str = "a command starts with a blank, for `above` or `usual`";
 
-impl Fields {
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(field, _)| field == name).map(|(_, value)| value.as_str())
-    }
-
-    /// Lists and notes grow; any other field takes one value.
-    pub fn give(&mut self, kind: &KindSpec, name: &str, value: &str) -> Result<(), String> {
-        match self.0.iter_mut().find(|(field, _)| field == name) {
-            None => self.0.push((name.to_owned(), value.to_owned())),
-            Some((_, old)) if old == value => {}
-            Some((_, old)) if name == "note" => *old = format!("{old}, {value}"),
-            Some((_, old)) if field(kind, name).is_some_and(|field| field.kind.is_list()) => {
-                *old = old.split(',').chain(value.split(',')).unique().join(",");
-            }
-            Some((_, old)) => return Err(format!("the {}'s {name} is given as both `{old}` and `{value}`", kind.name)),
+/// Lists and notes grow; any other field takes one value.
+pub fn give(fields: &mut Fields, kind: &KindSpec, name: &str, value: &str) -> Result<(), String> {
+    match fields.entry(name.to_owned()).or_insert_with(|| value.to_owned()) {
+        old if old == value => {}
+        old if name == "note" => *old = format!("{old}, {value}"),
+        old if field(kind, name).is_some_and(|field| field.kind.is_list()) => {
+            *old = old.split(',').chain(value.split(',')).unique().join(",");
         }
-        Ok(())
+        old => return Err(format!("the {}'s {name} is given as both `{old}` and `{value}`", kind.name)),
     }
+    Ok(())
 }
 
 /// What one entry stands for.
 pub struct Piece<'s> {
-    pub place: Place,
+    pub entry: &'s Entry,
     pub kind: &'s KindSpec,
-    pub name: Option<String>,
-    pub id: Option<String>,
+    pub name: Option<&'s str>,
     pub copies: u32,
-    pub points: Option<f64>,
     pub fields: Fields,
 }
 
-pub struct EntryReader<'a, 's> {
+pub struct EntryReader<'r, 's> {
     pub schema: &'s Schema,
-    pub entry: &'a Entry,
-    pub report: &'a mut Report,
+    pub entry: &'s Entry,
+    pub report: &'r mut Report,
     pub kind: &'s KindSpec,
     pub fields: Fields,
 }
 
 impl<'s> EntryReader<'_, 's> {
     /// `above` is the fields of the unit above, which may be in the same command.
-    pub fn piece(mut self, above: Option<&Fields>, is_same_command: bool) -> Piece<'s> {
+    pub fn piece(mut self, above: &Fields, is_same_command: bool) -> Piece<'s> {
         let (schema, entry, faults) = (self.schema, self.entry, self.report.fault_count);
         let cell = |column| entry.get(column).filter(|cell| !schema.words.is_nothing(cell));
         let counted = |column| match cell(column).filter(|_| entry.fields.is_empty()).and_then(quantity_in) {
@@ -75,17 +64,16 @@ impl<'s> EntryReader<'_, 's> {
             None => self.kind = self.kind_by_columns(),
         }
         // A list's hero may have been called a leader, who has no strength.
-        self.fields.0.retain(|(name, _)| field(self.kind, name).is_some());
-        for (column, cell) in
-            entry.cells.iter().filter(|(column, _)| column.is_remarks() || matches!(column, Column::Field(_)))
-        {
-            let is_for_command = schema.command.as_ref().is_some_and(|kind| field(kind, column.word()).is_some());
-            match field(self.kind, column.word()).filter(|_| !column.is_remarks()) {
-                Some(param) => self.give_cell(param, cell),
-                None if schema.words.is_nothing(cell) => {}
-                None if column.is_remarks() => self.remarks(cell, *column == Column::Traits),
-                None if is_for_command => {}
-                None => self.report.remark(format_args!("a {} has no {}", self.kind.name, column.word()), cell),
+        self.fields.retain(|name, _| field(self.kind, name).is_some());
+        for (column, cell) in &entry.cells {
+            match (column, field(self.kind, column.word())) {
+                (Column::Field(_), Some(param)) => self.give_cell(param, cell),
+                (Column::Traits | Column::Note | Column::Field(_), _) if schema.words.is_nothing(cell) => {}
+                (Column::Traits | Column::Note, _) => self.remarks(cell, *column == Column::Traits),
+                (Column::Field(name), None) if !schema.is_for_commands(name) => {
+                    self.report.remark(format_args!("a {} has no {name}", self.kind.name), cell);
+                }
+                _ => {}
             }
         }
         // Each of these relies on what came before it, so one cause gives one question.
@@ -95,9 +83,9 @@ impl<'s> EntryReader<'_, 's> {
         if self.kind.name == schema.unit.name && self.report.fault_count == faults {
             self.fill_strength(name.or(troops).unwrap_or_default());
         }
-        let (name, id) = (name.or(troops).map(str::to_owned), entry.get(&Column::Id).map(str::to_owned));
+
         let copies = copies.first().and_then(|copies| copies.parse().ok()).unwrap_or(1);
-        Piece { place: entry.place, kind: self.kind, name, id, copies, points: entry.points, fields: self.fields }
+        Piece { entry, kind: self.kind, name: name.or(troops), copies, fields: self.fields }
     }
 
     /// Adds to a command's fields the cells that are its own, not its units'.
@@ -107,9 +95,8 @@ impl<'s> EntryReader<'_, 's> {
             let is_own = is_own_row || field(&self.schema.unit, column.word()).is_none();
             match (column, field(self.kind, column.word())) {
                 (Column::Field(_), Some(param)) if is_own => self.give_cell(param, cell),
-                _ if is_own_row && column.is_remarks() && !self.schema.words.is_nothing(cell) => {
-                    self.give("note", cell)
-                }
+                _ if !is_own_row || self.schema.words.is_nothing(cell) => {}
+                (Column::Traits | Column::Note, _) => self.give("note", cell),
                 _ => {}
             }
         }
@@ -122,7 +109,7 @@ impl<'s> EntryReader<'_, 's> {
     }
 
     fn give(&mut self, name: &str, value: &str) {
-        self.fields.give(self.kind, name, value).unwrap_or_else(|cause| self.report.fault(cause, ""));
+        give(&mut self.fields, self.kind, name, value).unwrap_or_else(|cause| self.report.fault(cause, ""));
     }
 
     fn give_cell(&mut self, param: &Param, cell: &str) {
@@ -172,8 +159,7 @@ impl<'s> EntryReader<'_, 's> {
             _ if is_typed => described.said.iter().for_each(|(name, value)| self.give(name, value)),
             (_, None) => self.give("note", troops),
             (_, Some(param)) if let Some(word) = schema.value(param, meant) => {
-                self.fields.0.retain(|(name, _)| name != "type");
-                self.give("type", &word);
+                _ = self.fields.insert("type".into(), word)
             }
             _ => return self.ask_which("type", troops, &schema.troop_words()),
         }
@@ -203,7 +189,7 @@ impl<'s> EntryReader<'_, 's> {
             let (described, topic) = (schema.describe(phrase, false), Topic::Word(phrase.to_owned()));
             let is_open = schema.answers.word(phrase) != Some("note") && self.kind.name == schema.unit.name;
             let mut trial = self.fields.clone();
-            let fits = |(name, value): &Given| name != "type" && trial.give(self.kind, name, value).is_ok();
+            let fits = |(name, value): &Given| name != "type" && give(&mut trial, self.kind, name, value).is_ok();
             let mentioned = described.said.iter().find(|(name, _)| name == "traits").map(|(_, value)| value.as_str());
             if is_open && described.is_whole && described.said.iter().all(fits) {
                 self.report.understood(topic, &described.said.iter().map(|(_, value)| value).join(" "), &ways);
@@ -223,64 +209,60 @@ impl<'s> EntryReader<'_, 's> {
     }
 
     /// Fills blank cells from the name and the unit above. Strength comes only from a unit of the same type.
-    fn fill_blanks(&mut self, name: &str, above: Option<&Fields>, is_same_command: bool) {
+    fn fill_blanks(&mut self, name: &str, above: &Fields, is_same_command: bool) {
         let (schema, entry, topic) = (self.schema, self.entry, Topic::Word(name.to_owned()));
-        let lacks_type = self.fields.get("type").is_none() && field(self.kind, "type").is_some();
+        let lacks_type = !self.fields.contains_key("type") && field(self.kind, "type").is_some();
         let has_types = !choices(self.kind, "type").is_empty();
         let (is_blank, words) = (entry.blanks.iter().any(|it| it == "type"), schema.troop_words());
-        let may_head = is_blank && (entry.formations.is_empty() || entry.heading > 0);
+        let may_head = is_blank && (entry.under.formations.is_empty() || entry.under.heading > 0);
         if lacks_type && may_head && schema.words.names_a_formation(name) && schema.answers.word(name).is_none() {
             return self.report.ask(UNIT_OR_HEADING, topic, "command", &LEVELS);
         }
-        if let Some(named) = schema.describe(if lacks_type && has_types { name } else { "" }, true).troop_type() {
-            if above.filter(|_| is_same_command && is_blank).and_then(|it| it.get("type")).is_some_and(|it| it != named)
-            {
+        if lacks_type
+            && has_types
+            && let Some(named) = schema.describe(name, true).troop_type()
+        {
+            if is_same_command && is_blank && above.get("type").is_some_and(|it| it != named) {
                 return self.report.ask("its type is blank, and its name is not as above", topic, named, &words);
             }
             self.report.remark("took the type from the name", &format!("{name}={named}"));
             self.report.understood(topic.clone(), named, &words);
             self.give("type", named);
         }
-        for (blank, value) in entry.blanks.iter().filter_map(|blank| Some((blank, above?.get(blank)?))) {
+        for (blank, value) in entry.blanks.iter().filter_map(|blank| Some((blank, above.get(blank)?))) {
             let (subject, ways) = (Topic::Word(format!("blank {blank}")), ["above", "usual"]);
             let is_usual = blank != "type" && choices(self.kind, blank).first().is_some_and(|it| it == value);
-            let is_other_type = blank == "strength" && self.fields.get("type") != above.and_then(|it| it.get("type"));
+            let is_other_type = blank == "strength" && self.fields.get("type") != above.get("type");
             let way = schema.answers.get(&subject).or((is_same_command || is_usual).then_some("above"));
             match way {
-                _ if is_other_type || self.fields.get(blank).is_some() => continue,
+                _ if is_other_type || self.fields.contains_key(blank) => continue,
                 Some("above") => self.give(blank, value),
                 Some(_) => {}
-                None => {
-                    return self.report.ask(
-                        "a command starts with a blank, for `above` or `usual`",
-                        subject,
-                        "above",
-                        &ways,
-                    );
-                }
+                None => return self.report.ask(BLANK_AT_THE_START, subject, "above", &ways),
             }
-            self.report.remark("filled a blank", &format!("{blank}={}", self.fields.get(blank).unwrap_or("usual")));
+            self.report
+                .remark("filled a blank", &format!("{blank}={}", self.fields.get(blank).map_or("usual", |it| it)));
             self.report.understood(subject, way.unwrap_or_default(), &ways);
         }
         let cause = || format!("it has no type (these rules have {})", words.join(", "));
         match name {
-            _ if self.fields.get("type").is_some() || !has_types => {}
+            _ if self.fields.contains_key("type") || !has_types => {}
             "" => self.report.fault(cause(), ""),
             _ => self.report.ask(cause(), topic, "TYPE", &words),
         }
     }
 
     fn fill_strength(&mut self, name: &str) {
-        if self.fields.get("strength") == Some("0") {
+        if self.fields.get("strength").is_some_and(|it| it == "0") {
             self.report.fault("its strength is 0; write the number itself if the cell holds a formula", "");
         }
-        if self.fields.get("strength").is_some() || field(self.kind, "strength").is_none() {
+        if self.fields.contains_key("strength") || field(self.kind, "strength").is_none() {
             return;
         }
         // A dash asks for the usual strength.
         let (is_needed, is_dash) =
-            (self.schema.needs_strength(&self.fields.0), self.entry.get(&Column::strength()).is_some());
-        let given = self.schema.answers.strength.as_deref().filter(|_| is_needed || !is_dash);
+            (self.schema.needs_strength(&self.fields), self.entry.get(&Column::strength()).is_some());
+        let given = self.schema.answers.get(&Topic::Strength).filter(|_| is_needed || !is_dash);
         if is_needed && given.is_none() {
             return self.report.ask("no strength is given, and the rules have no usual one", Topic::Strength, "N", ANY);
         }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::answers::Topic;
+use super::words::Key;
 use crate::engine::{Fault, limits, text};
 
 /// How many rows and examples one message names.
@@ -51,7 +52,7 @@ pub struct Report {
     origins: Vec<(String, &'static str)>,
     remarks: Messages,
     faults: Messages,
-    readings: IndexMap<Topic, Reading>,
+    readings: IndexMap<Topic<Key>, Reading>,
     /// What is being read.
     pub(super) at: Place,
     /// The title that stands above the latest sheet.
@@ -83,9 +84,9 @@ impl Report {
 
     /// Notes how something was read, so that the player can see it and change it.
     pub(super) fn understood(&mut self, topic: Topic, meaning: &str, choices: &[impl AsRef<str>]) {
-        self.readings.entry(topic).or_insert_with_key(|topic| {
+        self.readings.entry(topic.key()).or_insert_with(|| {
             let choices = choices.iter().map(|choice| choice.as_ref().to_owned()).collect();
-            Reading { topic: topic.clone(), meaning: meaning.to_owned(), question: None, choices }
+            Reading { topic, meaning: meaning.to_owned(), question: None, choices }
         });
     }
 
@@ -95,7 +96,7 @@ impl Report {
         add(&mut self.faults, self.at, cause.to_string(), topic.subject(), Some(topic.flag(likely)));
         let choices = choices.iter().map(|it| it.as_ref().to_owned()).sorted_by_key(|it| it != likely).collect();
         let (meaning, question) = (String::new(), Some(cause.to_string()));
-        self.readings.insert(topic.clone(), Reading { topic, meaning, question, choices });
+        self.readings.insert(topic.key(), Reading { topic, meaning, question, choices });
     }
 
     pub fn has_faults(&self) -> bool {
@@ -131,13 +132,13 @@ impl Report {
         sorted.take(limits::FAULTS).map(|((origin, cause), Message { rows, examples })| {
             let (file, row) = self.origins.get(*origin).cloned().unwrap_or_default();
             let rows = rows.iter().filter(|row| **row > 0).collect_vec();
-            let place = format!("{file}, {row}{} {}", if rows.len() > 1 { "s" } else { "" }, some_of(rows.iter()));
+            let place = match rows.len() {
+                0 => file,
+                count => format!("{file}, {row}{} {}", if count > 1 { "s" } else { "" }, some_of(rows.iter())),
+            };
             let quoted = some_of(examples.keys().filter(|it| !it.is_empty()).map(|it| quoted(it)));
             let cause = if quoted.is_empty() { cause.clone() } else { format!("{cause}: {quoted}") };
-            (
-                Fault::new(if rows.is_empty() { file } else { place }, None, cause),
-                examples.values().flatten().take(NAMED).join(" "),
-            )
+            (Fault::new(place, None, cause), examples.values().flatten().take(NAMED).join(" "))
         })
     }
 }
@@ -155,5 +156,5 @@ fn some_of(mut items: impl Iterator<Item = impl Display>) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    format!("`{text:.QUOTED_CHARACTERS$}{}`", if text.chars().nth(QUOTED_CHARACTERS).is_some() { "..." } else { "" })
+    format!("`{text:.QUOTED_CHARACTERS$}{}`", if text::is_longer_than(text, QUOTED_CHARACTERS) { "..." } else { "" })
 }

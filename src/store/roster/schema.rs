@@ -1,9 +1,11 @@
 //! What a system's pieces take, and how a cell's words become their fields.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::answers::Answers;
+use super::answers::{Answers, Topic};
 use super::columns::{COLUMNS, Column};
 use super::games::takes_forces;
 use super::words::{Key, Words};
@@ -14,6 +16,8 @@ const LONGEST_TERM: usize = 5;
 
 /// A field and its value, as a line gives them.
 pub type Given = (String, String);
+
+pub type Fields = BTreeMap<String, String>;
 
 pub struct Description {
     pub said: Vec<Given>,
@@ -66,25 +70,31 @@ impl Schema {
         let (view, terms, titles) = (game.view(&Viewer::Umpire), terms(&unit, &words), FxHashMap::default());
         let mut schema = Self { game, view, terms, titles, words, answers, unit, command, others };
         // A roster's "status" is seldom whether a piece is still in play.
-        let fields = schema.kinds().flat_map(|kind| &kind.fields).map(|it| &*it.name).filter(|it| *it != "status");
-        let own = fields.chain(schema.words.columns.keys().map(String::as_str)).map(|name| (Key::of(name), name, 0));
-        let others = schema
-            .words
-            .columns
-            .iter()
-            .flat_map(|(name, all)| (1..).zip(all).map(|(rank, it)| (it.clone(), name.as_str(), rank)));
-        let meanings =
-            own.chain(others).filter_map(|(key, name, rank)| Some((key, Column::called(name, rank, &schema)?)));
-        schema.titles = meanings.into_group_map().into_iter().collect();
-        let told = schema.answers.words.iter().map(|(word, meaning)| (word.clone(), schema.describe(meaning, true)));
-        let told = told.filter(|(_, meant)| meant.is_whole).map(|(word, meant)| (word, vec![meant.said])).collect_vec();
-        schema.terms.extend(told);
+        let (fields, listed) = (schema.field_names().filter(|name| *name != "status"), &schema.words.columns);
+        let own = fields.chain(listed.keys().map(String::as_str)).map(|name| (Key::of(name), name, 0));
+        let others = listed.iter().flat_map(|(name, all)| (1..).zip(all).map(|(rank, it)| (it.clone(), &**name, rank)));
+        let meaning = |(key, name, rank)| Some((key, Column::called(name, rank, &schema)?));
+        schema.titles = own.chain(others).filter_map(meaning).into_group_map().into_iter().collect();
+        let told =
+            schema.answers.0.iter().filter_map(|(topic, meaning)| match (topic, schema.describe(meaning, true)) {
+                (Topic::Word(word), meant) if meant.is_whole => Some((word.clone(), vec![meant.said])),
+                _ => None,
+            });
+        schema.terms.extend(told.collect_vec());
         Some(schema)
     }
 
     /// Units first, so that a column's title means a unit's field if it can.
     pub fn kinds(&self) -> impl Iterator<Item = &KindSpec> {
         [&self.unit].into_iter().chain(&self.command).chain(&self.others)
+    }
+
+    pub fn is_for_commands(&self, name: &str) -> bool {
+        self.command.as_ref().is_some_and(|command| field(command, name).is_some())
+    }
+
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.kinds().flat_map(|kind| &kind.fields).map(|field| &*field.name)
     }
 
     /// What a title may mean, with or without a part in brackets.
@@ -95,13 +105,12 @@ impl Schema {
 
     /// What a column has been said to hold.
     pub fn told(&self, title: &str) -> Option<Column> {
-        Column::called(self.answers.columns.get(&Key::of(title))?, 0, self)
+        Column::called(self.answers.get(&Topic::Column(title.to_owned()))?, 0, self)
     }
 
     /// All that a column can be said to hold.
     pub fn column_words(&self) -> Vec<String> {
-        let fields = self.kinds().flat_map(|kind| &kind.fields).map(|it| &*it.name);
-        let all = ["strength"].into_iter().chain(COLUMNS.map(|(word, _)| word)).chain(fields);
+        let all = ["strength"].into_iter().chain(COLUMNS.map(|(word, _)| word)).chain(self.field_names());
         all.filter_map(|name| Some(Column::called(name, 0, self)?.word().to_owned())).unique().collect()
     }
 
@@ -112,10 +121,10 @@ impl Schema {
     }
 
     /// Whether a unit with these fields must be given a strength. Only the rules know, so it tries adding one.
-    pub fn needs_strength(&self, fields: &[Given]) -> bool {
+    pub fn needs_strength(&self, fields: &Fields) -> bool {
         let side = self.view.sides().next().map(|side| side.id.clone()).unwrap_or_default();
         let command = self.command.as_ref().map(|_| Line::new("add").word("command").word("trial").key("side", &side));
-        let unit = Line { keys: fields.to_vec(), ..Line::new("add").word("unit").word("trial-unit") };
+        let unit = Line { keys: Vec::from_iter(fields.clone()), ..Line::new("add").word("unit").word("trial-unit") };
         let unit = if command.is_some() { unit.key("in", "trial") } else { unit.key("side", &side) };
         let tried = self.game.preview(&Move::new(&Author::UMPIRE, command.into_iter().chain([unit])));
         matches!(tried, Err(NotPlayed::Refused(refusal)) if refusal.wants.contains(&"strength"))
@@ -181,7 +190,7 @@ pub fn phrases(cell: &str) -> impl Iterator<Item = &str> {
 
 /// `Air-Guard`, for "Air Guard".
 fn one_word(text: &str) -> String {
-    let words = text.split(|c: char| Id::typed(c.encode_utf8(&mut [0; 4])).is_err()).filter(|word| !word.is_empty());
+    let words = text.split(Id::cannot_have).filter(|word| !word.is_empty());
     words.format("-").to_string().chars().take(limits::ID_CHARACTERS).collect()
 }
 

@@ -1,5 +1,6 @@
 //! A spreadsheet as rows of tidy text, whatever file it came from.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -17,36 +18,21 @@ pub const DATE: &str = "#DATE!";
 /// What stands for a formula that has failed. Like Excel's own errors, it starts with `#`.
 pub const ERROR: &str = "#ERROR!";
 
+/// Text by its column. Empty cells take no room, however far off the next one is.
+pub type Row = BTreeMap<usize, String>;
+
 #[derive(Default)]
 pub struct Sheet {
     /// A text file's one sheet has no name.
     pub name: Option<String>,
     pub is_hidden: bool,
-    pub rows: Vec<SheetRow>,
+    /// By number, counted from 1 as the player's editor shows it.
+    pub rows: BTreeMap<usize, Row>,
     pub hidden_rows: FxHashSet<usize>,
 }
 
 /// The rows and the columns of a merged cell.
 pub type Merge = (Range<usize>, Range<usize>);
-
-/// A row with something in it. Empty cells take no room, however far off the next one is.
-pub struct SheetRow {
-    /// Counted from 1, as the player's editor shows it.
-    pub number: usize,
-    /// Each with its column.
-    pub cells: Vec<(usize, String)>,
-}
-
-impl SheetRow {
-    pub fn get(&self, column: usize) -> Option<&str> {
-        let place = self.cells.binary_search_by_key(&column, |(at, _)| *at).ok()?;
-        self.cells.get(place).map(|(_, text)| text.as_str())
-    }
-
-    pub fn text(&self) -> String {
-        self.cells.iter().map(|(_, text)| text).join(", ")
-    }
-}
 
 /// What one file has put in its sheets so far. Repeats and shared strings let a small file ask for a great deal.
 #[derive(Default)]
@@ -57,42 +43,31 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Puts a cell at the end of a sheet, unless it is blank.
+    /// Puts a cell in a sheet, unless it is blank.
     pub fn put(&mut self, sheet: &mut Sheet, row: usize, column: usize, raw: &str) -> Result<(), String> {
-        self.bytes += raw.len();
-        if raw.chars().nth(limits::LINE_CHARACTERS).is_some() {
+        if text::is_longer_than(raw, limits::LINE_CHARACTERS) {
             return Err(format!("row {row}: a cell has at most {} characters", limits::LINE_CHARACTERS));
         }
-        let text = tidy(raw);
-        self.cells += usize::from(!text.is_empty());
-        match sheet.rows.last_mut().filter(|last| last.number == row) {
-            _ if text.is_empty() => {}
-            Some(last) => last.cells.push((column, text)),
-            None => {
-                self.rows += 1;
-                sheet.rows.push(SheetRow { number: row, cells: vec![(column, text)] });
-            }
-        }
-        self.check()
+        let text = Some(tidy(raw)).filter(|text| !text.is_empty());
+        self.rows += usize::from(text.is_some() && !sheet.rows.contains_key(&row));
+        self.spend(text.is_some().into(), raw.len())?;
+        text.map(|text| sheet.rows.entry(row).or_default().insert(column, text));
+        Ok(())
     }
 
     /// Gives each row of a merged cell its text, and drops whatever lies hidden under it.
     pub fn merge(&mut self, sheet: &mut Sheet, (rows, columns): Merge) -> Result<(), String> {
-        let first = sheet.rows.partition_point(|row| row.number < rows.start);
-        let top = sheet.rows.get(first).filter(|row| row.number == rows.start);
-        let shown = top.and_then(|row| row.get(columns.start)).map(str::to_owned);
-        for row in sheet.rows.iter_mut().skip(first).take_while(|row| rows.contains(&row.number)) {
-            self.cells += 1;
-            self.bytes += shown.as_ref().map_or(0, String::len);
-            self.check()?;
-            let from = row.cells.partition_point(|(at, _)| *at < columns.start);
-            let to = row.cells.partition_point(|(at, _)| *at < columns.end).max(from);
-            row.cells.splice(from..to, shown.clone().map(|text| (columns.start, text)));
+        let shown = sheet.rows.get(&rows.start).and_then(|row| row.get(&columns.start)).cloned();
+        for (_, row) in sheet.rows.range_mut(rows.start..).take_while(|(number, _)| rows.contains(number)) {
+            self.spend(1, shown.as_ref().map_or(0, String::len))?;
+            row.extract_if(columns.clone(), |_, _| true).for_each(drop);
+            row.extend(shown.clone().map(|text| (columns.start, text)));
         }
         Ok(())
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn spend(&mut self, cells: usize, bytes: usize) -> Result<(), String> {
+        (self.cells, self.bytes) = (self.cells + cells, self.bytes + bytes);
         if self.rows > MOST_ROWS || self.cells > MOST_CELLS {
             return Err(too_many());
         }

@@ -3,12 +3,9 @@
 use itertools::Itertools;
 
 use super::words::Key;
-use crate::engine::{Id, Line, PieceView, Scenario, ScenarioSide, View};
+use crate::engine::{Id, Line, PieceView, Scenario, ScenarioSide, View, text};
 
 const LONGEST_SIDE_ID: usize = 16;
-
-/// Words that lines and `--as` give a meaning of their own.
-const RESERVED: [&str; 4] = ["none", "draw", "table", "umpire"];
 
 /// Writes a game's sides into its scenario, which may have left them as the usual two.
 pub fn spell_out_sides(scenario: &mut Scenario, view: &View) {
@@ -21,13 +18,14 @@ pub fn spell_out_sides(scenario: &mut Scenario, view: &View) {
 /// Names a side, and gives it an id to match wherever the scenario speaks of it.
 pub fn name_side(scenario: &mut Scenario, view: &View, place: usize, name: &str) {
     let Some(old) = scenario.sides.get(place).map(|side| side.id.clone()) else { return };
-    let slug = slug(name);
+    let slug = text::slug(&Key::of(name).words().filter(|word| *word != "the").join(" "), LONGEST_SIDE_ID);
+    let slug = if slug.is_empty() { "side" } else { &slug };
     let is_free = |id: &Id| {
         let is_a_piece = view.piece(id).is_some_and(|piece| piece.kind != "side");
         let is_a_side = scenario.sides.iter().any(|side| side.id == *id);
-        *id == old || !(is_a_piece || is_a_side || RESERVED.iter().any(|word| id.is(word)))
+        *id == old || !(is_a_piece || is_a_side || id.is_reserved())
     };
-    let mut ids = [Id::new(&slug)].into_iter().chain((2..).map(|number| Id::new(&format!("{slug}-{number}"))));
+    let mut ids = [Id::new(slug)].into_iter().chain((2..).map(|number| Id::new(&format!("{slug}-{number}"))));
     let new = ids.find(is_free).unwrap_or_default();
     if let Some(side) = scenario.sides.get_mut(place) {
         (side.id, side.name) = (new.clone(), name.to_owned());
@@ -40,46 +38,23 @@ pub fn name_side(scenario: &mut Scenario, view: &View, place: usize, name: &str)
     for value in scenario.settings.values_mut().filter(|value| old.is(value)) {
         *value = new.to_string();
     }
-    change_id(scenario, &old, &new);
+    scenario.forces = scenario.forces.lines().map(|text| change_id(text, &old, &new)).join("\n");
 }
 
-/// `red-army`, for "The Red Army".
-fn slug(name: &str) -> String {
-    let key = Key::of(name);
-    let words = key.words().filter(|word| *word != "the" && Id::typed(word).is_ok()).join("-");
-    let short: String = words.chars().take(LONGEST_SIDE_ID).collect();
-    match short.trim_end_matches('-') {
-        "" => "side".to_owned(),
-        slug => slug.to_owned(),
-    }
-}
-
-/// Changes an id, and those made from it such as `red-chief`, in the lines of the forces.
-fn change_id(scenario: &mut Scenario, old: &Id, new: &Id) {
-    let change = |text: &str| {
-        let Ok(mut lines) = Line::split(text) else { return text.to_owned() };
-        let before = lines.clone();
-        for line in &mut lines {
-            change_id_in(line, old, new);
-        }
-        if lines == before { text.to_owned() } else { lines.iter().join("; ") }
-    };
-    scenario.forces = scenario.forces.lines().map(change).join("\n");
-}
-
-fn change_id_in(line: &mut Line, old: &Id, new: &Id) {
-    for (key, value) in &mut line.keys {
-        if (key == "side" || key == "in") && old.is(value) {
-            *value = new.to_string();
+/// Changes a side's id in a line of the forces, and in `set` those made from it, such as `red-chief`.
+fn change_id(text: &str, old: &Id, new: &Id) -> String {
+    let before = Line::split(text).unwrap_or_default();
+    let mut lines = before.clone();
+    for Line { verb, words, keys } in &mut lines {
+        let subject = words.first_mut().filter(|_| verb == "set");
+        let owners = keys.iter_mut().filter(|(key, _)| key == "side" || key == "in").map(|(_, id)| (id, false));
+        for (id, is_subject) in owners.chain(subject.map(|id| (id, true))) {
+            if old.is(id) {
+                *id = new.to_string();
+            } else if let Some(rest) = id.strip_prefix(&format!("{old}-")).filter(|_| is_subject) {
+                *id = format!("{new}-{rest}");
+            }
         }
     }
-    if line.verb == "set"
-        && let Some(word) = line.words.first_mut()
-    {
-        if old.is(word) {
-            *word = new.to_string();
-        } else if let Some(rest) = word.strip_prefix(&format!("{old}-")) {
-            *word = format!("{new}-{rest}");
-        }
-    }
+    if lines == before { text.to_owned() } else { lines.iter().join("; ") }
 }

@@ -1,15 +1,13 @@
 //! The words that people write in rosters, from `rosters/words.ron`.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::{Regex, regex};
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-use crate::engine::{Fault, limits};
+use crate::engine::{Fault, limits, text};
 use crate::store::Home;
 
 const FILE: &str = "rosters/words.ron";
@@ -22,8 +20,7 @@ pub struct Key(String);
 impl Key {
     pub fn of(text: &str) -> Self {
         let folded = if text.is_ascii() { text.to_lowercase() } else { text.nfkc().collect::<String>().to_lowercase() };
-        let is_punctuation = |c: char| !c.is_alphanumeric() && !is_combining_mark(c);
-        let words = folded.split(is_punctuation).filter(|word| !word.is_empty()).join(" ");
+        let words = text::words(&folded).join(" ");
         Self(if words.is_empty() { folded } else { words })
     }
 
@@ -119,27 +116,15 @@ impl Words {
     }
 }
 
-/// A pattern that is compiled when it is first wanted. One that did not compile would match nothing.
-pub struct Pattern(pub LazyLock<Option<Regex>>);
-
-macro_rules! pattern {
-    ($regex:literal) => {
-        $crate::store::roster::words::Pattern(std::sync::LazyLock::new(|| regex::Regex::new($regex).ok()))
-    };
-}
-pub(super) use pattern;
-
-impl Pattern {
-    /// The text of each group of the first match, or nothing for a group that took no part.
-    pub fn groups<'t, const N: usize>(&self, text: &'t str) -> Option<[&'t str; N]> {
-        let found = self.0.as_ref()?.captures(text)?;
-        Some(std::array::from_fn(|group| found.get(group + 1).map_or("", |it| it.as_str())))
-    }
+/// The text of each group of the first match, or nothing for a group that took no part.
+pub fn groups<'t, const N: usize>(pattern: &Regex, text: &'t str) -> Option<[&'t str; N]> {
+    let found = pattern.captures(text)?;
+    Some(std::array::from_fn(|group| found.get(group + 1).map_or("", |it| it.as_str())))
 }
 
 /// Divides `3 x Company`, `3x Company`, `Company x3` or `Company (x3)` into the digits and the name.
 pub fn quantity_in(name: &str) -> Option<[&str; 2]> {
-    static LEADING: Pattern = pattern!(r"^([0-9]+) ?(?:× ?|[xX*] )(.+)$");
-    static TRAILING: Pattern = pattern!(r"^(.+?)(?:[ (]*×|[ (]+x) ?([0-9]+)\)?$");
-    LEADING.groups(name).or_else(|| TRAILING.groups(name).map(|[name, digits]| [digits, name]))
+    let leading_pattern = regex!(r"^([0-9]+) ?(?:× ?|[xX*] )(.+)$");
+    let trailing_pattern = regex!(r"^(.+?)(?:[ (]*×|[ (]+x) ?([0-9]+)\)?$");
+    groups(leading_pattern, name).or_else(|| groups(trailing_pattern, name).map(|[name, digits]| [digits, name]))
 }

@@ -61,7 +61,7 @@ fn read_xlsx(bytes: &[u8], files: &Files) -> Result<Vec<Sheet>, String> {
         let rows = pairs(files, &format!("xl/{path}"), ["r", "hidden"])?.into_iter();
         let hidden_rows = rows.filter(|(_, it)| it == "1" || it == "true").flat_map(|(row, _)| row.parse()).collect();
         let (name, is_hidden) = (Some(tidy(&about.name)), about.visible != SheetVisible::Visible);
-        let mut sheet = Sheet { name, is_hidden, hidden_rows, rows: Vec::new() };
+        let mut sheet = Sheet { name, is_hidden, hidden_rows, ..Sheet::default() };
         let merges = workbook.merge_cells_by_sheet_name(&about.name).map_err(damaged)?;
         let mut cells = workbook.worksheet_cells_reader(&about.name).map_err(damaged)?;
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
@@ -72,8 +72,8 @@ fn read_xlsx(bytes: &[u8], files: &Files) -> Result<Vec<Sheet>, String> {
             budget.put(&mut sheet, cell.get_position().0 as usize + 1, cell.get_position().1 as usize, &text)?;
         }
         for Dimensions { start, end } in merges {
-            budget
-                .merge(&mut sheet, (start.0 as usize + 1..end.0 as usize + 2, start.1 as usize..end.1 as usize + 1))?;
+            let span = |from: u32, to: u32, first: usize| from as usize + first..to as usize + first + 1;
+            budget.merge(&mut sheet, (span(start.0, end.0, 1), span(start.1, end.1, 0)))?;
         }
         sheets.push(sheet);
     }

@@ -5,19 +5,20 @@ use itertools::Itertools;
 use crate::battle::file_rules::Formula;
 use crate::engine::{Stat, limits, text};
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
 /// Whether two names are the same, but for letter case and punctuation.
 pub fn is_alike(one: &str, other: &str) -> bool {
-    // A long list compares each of its stats with every name, and nearly all differ at once.
-    if let [Some(first), Some(others)] = [one, other].map(|name| name.bytes().next().filter(u8::is_ascii_alphanumeric))
-        && !first.eq_ignore_ascii_case(&others)
+    // A long list compares each of its stats with every name, and nearly all differ in their first letter.
+    if let ([first, ..], [others, ..]) = (one.as_bytes(), other.as_bytes())
+        && first.is_ascii_alphanumeric()
+        && others.is_ascii_alphanumeric()
+        && !first.eq_ignore_ascii_case(others)
     {
         return false;
     }
-    words(one).zip_longest(words(other)).all(|pair| pair.both().is_some_and(|(one, other)| text::same_word(one, other)))
+    one.eq_ignore_ascii_case(other)
+        || text::words(one)
+            .zip_longest(text::words(other))
+            .all(|pair| pair.both().is_some_and(|(one, other)| text::same_word(one, other)))
 }
 
 pub struct Found {
@@ -37,12 +38,13 @@ pub fn find<'n>(mut names: impl Iterator<Item = &'n str>, stats: &[Stat], keywor
         let stats = stats.iter().filter(|(name, _)| is_alike(name, wanted));
         let stats = stats.map(|(name, value)| (value.as_str(), format!("{name} {value}")));
         let rated = keywords.iter().filter_map(|keyword| {
-            let (name, rating) = keyword.split_once('(').or(keyword.rsplit_once(' '))?;
+            let (name, rating) = keyword.split_once('(').or_else(|| keyword.rsplit_once(' '))?;
             (is_alike(name, wanted) && rating.contains(|c: char| c.is_ascii_digit())).then(|| (rating, keyword.clone()))
         });
         let (value, text) = stats.chain(rated).next()?;
         let value = part.and_then(|part: usize| value.split('/').nth(part.checked_sub(1)?)).unwrap_or(value);
-        let value = value.trim_end_matches([')', '+', '"', '”', '″', '\'', '*']).replace(' ', "").to_lowercase();
+        let mut value = value.trim_end_matches([')', '+', '"', '”', '″', '\'', '*']).to_lowercase();
+        value.retain(|c| c != ' ');
         Some(Found { value, sign: if name.starts_with('-') { -1 } else { 1 }, text })
     })
 }

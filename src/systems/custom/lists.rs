@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::file::{RulesFile, Track, word};
-use super::listed_stats::{find, is_alike, take_out, words};
+use super::listed_stats::{Found, find, is_alike, take_out};
 use super::profiles::{TAGS, WEAPONS};
 use crate::battle::file_rules::{Carried, Checker, Formula, STRENGTH, Span, Weapon};
-use crate::engine::{Id, Profile, Stat, TableChanges, WeaponProfile, limits, to_record};
+use crate::engine::{Id, Profile, TableChanges, WeaponProfile, limits, text, to_record};
 
 /// For each name of the file's own, what lists call it. Its own name always counts.
 type Names = BTreeMap<Id, Vec<String>>;
@@ -61,9 +61,9 @@ fn weapon_tags(rules: &RulesFile) -> impl Iterator<Item = &Id> {
 
 /// Moves into each profile's fields whatever the rules have a place for.
 pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
-    let mut armoury = Armoury::of(rules);
+    let (mut armoury, tracks) = (Armoury::of(rules), unit_tracks(rules));
     for profile in profiles {
-        let taken = take_tracks(rules, profile);
+        let taken = take_tracks(rules, &tracks, profile);
         let weapons = armoury.take(profile, &taken);
         take_out(&taken, &mut profile.stats, &mut profile.keywords);
         let names = || [&profile.name].into_iter().chain(&profile.keywords);
@@ -88,23 +88,25 @@ pub fn take(rules: &RulesFile, profiles: &mut [&mut Profile]) -> TableChanges {
 }
 
 /// Returns the stats that were used. One that the unit lacks, such as a skill, may be on its commonest weapon.
-fn take_tracks(rules: &RulesFile, profile: &mut Profile) -> Vec<String> {
+fn take_tracks(rules: &RulesFile, tracks: &IndexSet<Id>, profile: &mut Profile) -> Vec<String> {
     let mut taken = Vec::new();
     let weapons = profile.weapons.iter().sorted_by_key(|weapon| Reverse(weapon.count)).collect_vec();
-    for id in unit_tracks(rules) {
+    for id in tracks {
         // Many books have a Strength that has nothing to do with how many there are.
-        let names = || spellings(&id, &rules.lists.tracks).filter(|name| !id.is(STRENGTH) || *name != STRENGTH);
-        let mapped = || rules.lists.tracks.get(&id).into_iter().flatten().map(String::as_str);
+        let names = || spellings(id, &rules.lists.tracks).filter(|name| id.key() != STRENGTH || *name != STRENGTH);
+        let mapped = || rules.lists.tracks.get(id).into_iter().flatten().map(String::as_str);
         let of_weapons = || weapons.iter().find_map(|weapon| find(mapped(), &weapon.stats, &[]));
         let Some(found) = find(names(), &profile.stats, &profile.keywords).or_else(of_weapons) else { continue };
-        let figures = if rules.lists.per_figure.contains(&id) { profile.figures.unwrap_or(1) } else { 1 };
-        if let Some(other) = find(names(), &profile.exceptions, &[]).filter(|_| figures > 1) {
+        let figures = if rules.lists.per_figure.contains(id) { profile.figures.unwrap_or(1) } else { 1 };
+        if figures > 1
+            && let Some(other) = find(names(), &profile.exceptions, &[])
+        {
             profile.unread.push(format!("{}: some have {}", profile.name, other.text));
         }
-        let span = rules.track(&id).filter(|_| !id.is(STRENGTH)).map_or(Span::new(1, limits::AMOUNT), Track::limits);
+        let span = rules.track(id).filter(|_| id.key() != STRENGTH).map_or(Span::new(1, limits::AMOUNT), Track::limits);
         match found.number().map(|number| number * i64::from(figures)).filter(|level| span.contains(*level)) {
             Some(level) => {
-                profile.fields.push((word(&id).to_string(), level.to_string()));
+                profile.fields.push((word(id).to_string(), level.to_string()));
                 taken.push(found.text);
             }
             None => profile.unread.push(format!("{}: {}", profile.name, found.text)),
@@ -150,8 +152,10 @@ impl<'r> Armoury<'r> {
     /// What the unit carries. A weapon of which the rules took everything leaves the profile.
     fn take(&mut self, profile: &mut Profile, taken: &[String]) -> Vec<Carried> {
         let mut counts = indexmap::IndexMap::<Id, u32>::new();
+        let own = |id: &&Id| find(spellings(id, &self.rules.lists.numbers), &profile.stats, &[]);
+        let bearer = self.numbers.iter().map(own).collect_vec();
         profile.weapons.retain_mut(|listed| {
-            let Some(id) = self.weapon(listed, &profile.stats, &mut profile.unread) else { return true };
+            let Some(id) = self.weapon(listed, &bearer, &mut profile.unread) else { return true };
             take_out(taken, &mut listed.stats, &mut Vec::new());
             let count = counts.entry(id).or_default();
             *count = count.saturating_add(listed.count).min(limits::AMOUNT);
@@ -166,20 +170,18 @@ impl<'r> Armoury<'r> {
         counts.into_iter().map(carried).collect()
     }
 
-    /// A weapon with the list's numbers, or failing any, the file's own of that name. Its bearer has those it lacks.
-    fn weapon(&mut self, listed: &mut WeaponProfile, bearer: &[Stat], unread: &mut Vec<String>) -> Option<Id> {
+    /// A weapon with the list's numbers, or failing any, the file's own of that name.
+    ///
+    /// `bearer` is what its unit has for each number, which stands in for any that it lacks.
+    fn weapon(&mut self, listed: &mut WeaponProfile, bearer: &[Option<Found>], unread: &mut Vec<String>) -> Option<Id> {
         let (rules, mut numbers, mut taken, mut lacking) = (self.rules, BTreeMap::new(), Vec::new(), Vec::new());
-        for id in self.numbers.iter().copied() {
-            let names = || spellings(id, &rules.lists.numbers);
-            let (own, bearers) = (find(names(), &listed.stats, &listed.keywords), find(names(), bearer, &[]));
-            match own
-                .as_ref()
-                .or(bearers.as_ref())
-                .map(|it| (it.formula(own.as_ref().and(bearers.as_ref())), it.text.clone()))
-            {
+        for (id, bearers) in self.numbers.iter().copied().zip(bearer) {
+            let own = find(spellings(id, &rules.lists.numbers), &listed.stats, &listed.keywords);
+            let (found, base) = if own.is_some() { (&own, bearers) } else { (bearers, &None) };
+            match found.as_ref().map(|found| (found.formula(base.as_ref()), &found.text)) {
                 Some((Some(number), text)) => {
                     numbers.insert(id.clone(), number);
-                    taken.extend(own.is_some().then_some(text));
+                    taken.extend(own.is_some().then(|| text.clone()));
                 }
                 Some((None, text)) => unread.push(format!("{}: {text}", listed.name)),
                 None if self.needed.contains(&id) => lacking.push(format!("{}: no {id}", listed.name)),
@@ -205,8 +207,8 @@ impl<'r> Armoury<'r> {
 
     /// `long-bow`, and then `long-bow.2`. No stem has a full stop, so two stems never give one id.
     fn free_id(&mut self, name: &str) -> Id {
-        let stem: String = words(name).join("-").to_lowercase().chars().take(WEAPON_ID).collect();
-        let stem = if stem.is_empty() { "weapon" } else { stem.trim_end_matches('-') };
+        let stem = text::slug(name, WEAPON_ID);
+        let stem = if stem.is_empty() { "weapon" } else { &stem };
         let number = self.stems.entry(stem.to_owned()).or_default();
         loop {
             *number += 1;

@@ -197,7 +197,7 @@ impl ScenarioDraft {
 
     /// A player's scenario would hide a shipped one of the same id.
     fn free_path(&self, title: &str) -> PathBuf {
-        let stem = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join("-");
+        let stem = text::words(title).join("-");
         let is_taken = self.home.listings().iter().any(|it| !it.is_own && it.id.eq_ignore_ascii_case(&stem));
         self.home.new_scenario(&if is_taken || stem.is_empty() { format!("my-{stem}") } else { stem })
     }

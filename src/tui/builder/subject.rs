@@ -208,7 +208,7 @@ fn objectives(list: &str, before: &[Objective]) -> Vec<Objective> {
     let objective = |item: &str| {
         let counted = item.rsplit_once(' ').and_then(|(name, points)| Some((name.trim(), points.parse().ok()?)));
         let (name, points) = counted.unwrap_or((item, 1));
-        let id = name.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join("-");
+        let id = crate::engine::text::slug(name, crate::engine::limits::ID_CHARACTERS);
         let new = Objective { id: Id::new(&id), name: name.to_owned(), points, holder: None };
         before.iter().find(|old| old.name == name).map_or(new, |old| Objective { points, ..old.clone() })
     };

@@ -130,7 +130,7 @@ fn huge_repeats_and_huge_contents_are_refused() {
     };
     assert!(repeated("99999999999999999999999", "1").contains("at most 10000 pieces"));
     assert!(repeated("1000000", "16000").contains("at most 10000 pieces"));
-    assert!(repeated("1", "4000000000").contains("at most 16384 columns"));
+    assert!(repeated("1", "4000000000").contains("500000 cells"));
     assert_eq!(
         faults(zipped(&[("content.xml", &vec![b' '; 50_000_001])])),
         "roster: a roster is at most 50 MB, unpacked"

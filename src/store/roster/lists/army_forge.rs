@@ -1,20 +1,25 @@
 //! The lists of One Page Rules' Army Forge, as JSON and as text.
 
 use itertools::Itertools;
+use regex::regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::tree::Node;
 use super::{ArmyList, ListedUnit, items, together, unmarked};
-use crate::engine::{Profile, Stat, WeaponProfile, limits};
+use crate::engine::{Profile, Stat, WeaponProfile, limits, text};
 use crate::store::roster::sheet::{MOST_CELLS, MOST_ROWS, as_name, too_many};
-use crate::store::roster::words::{Key, Pattern, pattern};
+use crate::store::roster::words::groups;
 
 const BUILDER: &str = "Army Forge";
 
-static UNIT: Pattern = pattern!(
-    r"(?i)^(?:([0-9]{1,9}) ?[x×] )?(.+?) ?\[([0-9]{1,9})\] ?Q ?([0-9]+\+?) ?D ?([0-9]+\+?)(?: ?\| ?([0-9]{1,9}) ?pts)?(?: ?\|(.*))?$"
-);
+/// The copies, name, size, quality, defense, points and rules of `2x Spears [10] Q4+ D5+ | 90pts | Fearless`.
+fn text_unit(line: &str) -> Option<[&str; 7]> {
+    let pattern = regex!(
+        r"(?i)^(?:([0-9]{1,9}) ?[x×] )?(.+?) ?\[([0-9]{1,9})\] ?Q ?([0-9]+\+?) ?D ?([0-9]+\+?)(?: ?\| ?([0-9]{1,9}) ?pts)?(?: ?\|(.*))?$"
+    );
+    groups(pattern, line.contains('[').then_some(line)?)
+}
 
 fn stats<const N: usize>(all: [(&str, String); N]) -> Vec<Stat> {
     all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.to_owned(), value)).collect()
@@ -84,7 +89,6 @@ fn read_json(root: &Value) -> Result<ArmyList, String> {
 fn json_profile(unit: &Value) -> Result<Profile, String> {
     let id = unit.text("id");
     // An upgrade lists its cost for every unit that may take it.
-
     let upgrade = |upgrade: &Value| {
         let option = upgrade.child("option");
         option.all("costs").iter().find(|cost| cost.text("unitId") == id).unwrap_or(option).number("cost")
@@ -136,7 +140,7 @@ pub fn from_text(text: &str) -> Option<Result<ArmyList, String>> {
             .filter(|(_, line)| !line.trim().is_empty())
             .map(|(number, line)| (number, unmarked(line.trim_start_matches(['#', '>', '-', ' ']), &['*', '`'])))
     };
-    lines().take(limits::FAULTS).find(|(_, line)| UNIT.groups::<0>(line).is_some())?;
+    lines().take(limits::FAULTS).find(|(_, line)| text_unit(line).is_some())?;
     Some(if text.lines().filter(|line| !line.is_empty()).nth(MOST_ROWS).is_some() {
         Err(too_many())
     } else {
@@ -145,8 +149,9 @@ pub fn from_text(text: &str) -> Option<Result<ArmyList, String>> {
 }
 
 fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, String> {
-    static HEADER: Pattern = pattern!(r"(?i)^\+\+ ?(.*?) ?(?:\(v[0-9.]+\) ?)?(?:\[[^\]]*?([0-9]{1,9}) ?pts\].*)?\+\+$");
-    static CUT_SHORT: Pattern = pattern!(r"(?i)\[[0-9]+\]|\| ?[0-9]+ ?pts");
+    let header_pattern = regex!(r"(?i)^\+\+ ?(.*?) ?(?:\(v[0-9.]+\) ?)?(?:\[[^\]]*?([0-9]{1,9}) ?pts\].*)?\+\+$");
+    let cut_short_pattern = regex!(r"(?i)\[[0-9]+\]|\| ?[0-9]+ ?pts");
+    let joined_pattern = regex!(r"(?i)^\W*joined\W+to\W*$");
     let mut list = ArmyList { builder: BUILDER, ..ArmyList::default() };
     // The units of the latest line start here, and the hero who joins the next is there.
     let (mut latest, mut joining): (usize, Option<usize>) = (0, None);
@@ -157,14 +162,14 @@ fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, S
             cells += copies * (1 + line.matches(',').count() + line.len() / 100);
             if cells > MOST_CELLS { Err(too_many()) } else { Ok(()) }
         };
-        if line.chars().nth(limits::LINE_CHARACTERS).is_some() {
+        if text::is_longer_than(&line, limits::LINE_CHARACTERS) {
             return Err(format!("line {number}: a line has at most {} characters", limits::LINE_CHARACTERS));
-        } else if let Some([name, total]) = HEADER.groups(&line) {
+        } else if let Some([name, total]) = groups(header_pattern, &line) {
             if !list.units.is_empty() {
                 return Err(format!("line {number}: a second list starts here; give each side a file of its own"));
             }
             (list.name, list.total) = (as_name(name), total.parse().ok());
-        } else if let Some([copies, name, size, quality, defense, points, rules]) = UNIT.groups(&line) {
+        } else if let Some([copies, name, size, quality, defense, points, rules]) = text_unit(&line) {
             let stats = stats([("Quality", quality.to_owned()), ("Defense", defense.to_owned())]);
             let (name, figures, points) = (as_name(name), size.parse().ok(), points.parse().ok());
             if let Some(hero) = joining.take().and_then(|hero| list.units.get_mut(hero)) {
@@ -181,14 +186,14 @@ fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, S
             latest = list.units.len();
             (0..copies.parse().unwrap_or(1))
                 .try_for_each(|_| spend(1).and_then(|()| list.add(listed(&list, number, profile.clone()))))?;
-        } else if Key::of(&line).as_str() == "joined to" {
+        } else if joined_pattern.is_match(&line) {
             joining = Some(latest);
         } else if let Some(weapons) =
             items(&line).map(text_weapon).collect::<Option<Vec<_>>>().filter(|_| !list.units.is_empty())
         {
             spend(list.units.len() - latest)?;
             list.units.iter_mut().skip(latest).for_each(|unit| unit.profile.weapons.extend(weapons.clone()));
-        } else if CUT_SHORT.groups::<0>(&line).is_some() {
+        } else if cut_short_pattern.is_match(&line) {
             return Err(format!(
                 "line {number}: `{line:.60}` is not a whole unit, such as `Spears [10] Q4+ D5+ | 90pts`"
             ));
@@ -201,13 +206,13 @@ fn read_text(lines: impl Iterator<Item = (usize, String)>) -> Result<ArmyList, S
 
 /// `10x Slings (18", A1, AP(1))`
 fn text_weapon(text: &str) -> Option<WeaponProfile> {
-    static WEAPON: Pattern = pattern!(r"(?i)^(?:([0-9]{1,6}) ?[x×] )?([^(]+?) ?\((.*)\)$");
-    static STAT: Pattern = pattern!(r#"(?i)^(?:([0-9]+(?:"|''))|A([0-9]+))$"#);
-    let [count, name, details] = WEAPON.groups(text)?;
+    let weapon_pattern = regex!(r"(?i)^(?:([0-9]{1,6}) ?[x×] )?([^(]+?) ?\((.*)\)$");
+    let stat_pattern = regex!(r#"(?i)^(?:([0-9]+(?:"|''))|A([0-9]+))$"#);
+    let [count, name, details] = groups(weapon_pattern, text)?;
     let mut weapon =
         WeaponProfile { name: as_name(name), count: count.parse().unwrap_or(1), ..WeaponProfile::default() };
     for detail in items(details) {
-        match STAT.groups(detail) {
+        match groups(stat_pattern, detail) {
             Some([range, attacks]) => {
                 weapon.stats.extend(stats([("Range", range.to_owned()), ("Attacks", attacks.to_owned())]))
             }

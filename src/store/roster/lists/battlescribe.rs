@@ -1,13 +1,14 @@
 //! The rosters of BattleScribe and New Recruit.
 
 use itertools::Itertools;
+use regex::regex;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::tree::{Node, TEXT};
 use super::{ArmyList, ListedUnit, items, stats, together};
 use crate::engine::{Profile, Stat, WeaponProfile};
-use crate::store::roster::words::{Key, Pattern, pattern};
+use crate::store::roster::words::{Key, groups};
 
 const POINTS: [&str; 5] = ["pts", "pt", "points", "point", "point s"];
 
@@ -108,7 +109,7 @@ impl Reader {
     }
 
     fn figures(&mut self, selection: &Value, parent: Option<&Value>) -> Result<u32, String> {
-        static COUNTED: Pattern = pattern!(r"^([1-9][0-9]?) ?x? \p{Alphabetic}");
+        let counted_pattern = regex!(r"^([1-9][0-9]?) ?x? \p{Alphabetic}");
         let is_under = |wanted| parent.is_some_and(|parent| is_of_type(parent, wanted));
         let is_spell_effect =
             is_of_type(selection, "unit") && is_under("upgrade") && self.points(selection)? <= Some(0.0);
@@ -126,7 +127,7 @@ impl Reader {
         let name = selection.name("name");
         let may_be_counted = number == 1 && is_under("unit") && (is_model || has_profile || profiles.is_empty());
         Ok(match models.saturating_add(others) {
-            0 if may_be_counted && let Some([count]) = COUNTED.groups(&name) => {
+            0 if may_be_counted && let Some([count]) = groups(counted_pattern, &name) => {
                 self.list.remarks.push((0, "took the figures from the name", name.clone()));
                 count.parse().unwrap_or(1)
             }

@@ -6,17 +6,18 @@ mod tree;
 mod typed;
 
 use itertools::Itertools;
+use regex::regex;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::typed::{is_typed, typed};
 use super::columns::Column;
-use super::entry::Entry;
+use super::entry::{Entry, Standing};
 use super::format::unread;
 use super::muster::{Part, Side};
 use super::report::Report;
-use super::schema::{Given, Schema};
+use super::schema::{Fields, Given, Schema};
 use super::sheet::tidy;
-use super::words::{Pattern, pattern};
+use super::words::groups;
 use crate::engine::{Profile, Stat, TableChanges, WeaponProfile, limits, text};
 
 /// What a unit's card keeps. With every character escaped, its line is still within the limit.
@@ -53,11 +54,11 @@ struct ListedUnit {
 
 /// `None` if the text is not from a list builder, nor in any format that one uses.
 pub fn exported(text: &str) -> Option<Result<ArmyList, String>> {
-    static OPENING: Pattern =
-        pattern!(r#"^\s*(?:(?:```|//|#).*\s*)*(?:(<[?!A-Za-z][^,;\t\n>]*[>\n])|(\{\s*(?:["}]|$)|\[\s*[{\["]))"#);
+    let opening_pattern =
+        regex!(r#"^\s*(?:(?:```|//|#).*\s*)*(?:(<[?!A-Za-z][^,;\t\n>]*[>\n])|(\{\s*(?:["}]|$)|\[\s*[{\["]))"#);
     // A list may be pasted with the fence that a chat put round it.
     let bare = || text.trim().trim_start_matches("```").trim_start_matches(char::is_alphabetic).trim_end_matches("```");
-    let list = match OPENING.groups(text) {
+    let list = match groups(opening_pattern, text) {
         Some(["", _]) => tree::from_json(bare()).and_then(|tree| {
             let other = || Err(unread("JSON from neither New Recruit nor Army Forge"));
             battlescribe::read(&tree, "New Recruit").or_else(|| army_forge::from_json(&tree)).unwrap_or_else(other)
@@ -121,11 +122,12 @@ impl ListedUnit {
             .chain(profile.weapons.iter().map(weapon))
             .chain([profile.keywords.join(", ")])
             .chain(texts);
-        let (note, mut fields) = (note(card), profile.fields);
+        let (note, mut fields) = (note(card), Fields::from_iter(profile.fields));
         let figures = profile.figures.filter(|_| strength.is_none());
         fields.extend(figures.map(|figures| ("strength".to_owned(), figures.to_string())).into_iter().chain(note));
         let cells = vec![(Column::Name, own_name.unwrap_or(profile.name))];
-        Entry { place, formations, heading: force, cells, points: profile.points, fields, ..Entry::default() }
+        let under = Standing { side: None, formations: formations.into_iter().enumerate().collect(), heading: force };
+        Entry { place, under, cells, points: profile.points, fields, ..Entry::default() }
     }
 }
 
@@ -139,7 +141,7 @@ pub fn profiled<'l>(lists: impl Iterator<Item = &'l ArmyList>, schema: &Schema) 
 
 /// `None` if its files give no points.
 pub fn points(side: &Side) -> Option<f64> {
-    side.pieces().filter_map(|piece| Some(piece.points? * f64::from(piece.copies))).sum1().map(rounded)
+    side.pieces().filter_map(|piece| Some(piece.entry.points? * f64::from(piece.copies))).sum1().map(rounded)
 }
 
 /// Sums of fractions such as 0.1 are not exact.
@@ -163,7 +165,7 @@ fn points_text(points: Option<f64>) -> String {
 /// What stays on a unit's card as text.
 fn note(parts: impl IntoIterator<Item = String>) -> Option<Given> {
     let note = parts.into_iter().filter(|it| !it.is_empty()).map(|it| it.trim_end_matches('.').to_owned()).join(". ");
-    let more = if note.chars().nth(CARD_CHARACTERS).is_some() { "..." } else { "" };
+    let more = if text::is_longer_than(&note, CARD_CHARACTERS) { "..." } else { "" };
     (!note.is_empty()).then(|| ("note".to_owned(), format!("{note:.CARD_CHARACTERS$}{more}")))
 }
 
@@ -191,7 +193,7 @@ fn together(weapons: Vec<WeaponProfile>) -> Vec<WeaponProfile> {
 
 /// A line with plain letters for the wide ones, and none of the `marks` of emphasis that a chat or an editor gives it.
 fn unmarked(line: &str, marks: &[char]) -> String {
-    let line = line.replace(marks, "");
+    let line = marks.iter().fold(line.to_owned(), |line, mark| line.replace(*mark, ""));
     tidy(&if line.is_ascii() { line } else { line.replace(['“', '”', '″'], "\"").nfkc().collect() })
 }
 

@@ -1,6 +1,7 @@
 //! Lists as people type them in a blog or a mail: sides as headings, and then `3 units of 8 cavalry`.
 
 use itertools::Itertools;
+use regex::regex;
 
 use super::{check_points, note, points_text, unmarked};
 use crate::engine::{limits, text};
@@ -11,7 +12,7 @@ use crate::store::roster::headings::{self, LEVELS, Sides};
 use crate::store::roster::report::Report;
 use crate::store::roster::schema::Schema;
 use crate::store::roster::sheet::{MOST_ROWS, too_many};
-use crate::store::roster::words::{Key, Pattern, pattern};
+use crate::store::roster::words::{Key, groups};
 
 const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
@@ -28,22 +29,22 @@ const HEADING_WORDS: usize = 5;
 
 /// A line without its bullet, its number in a list, or marks of emphasis.
 fn plain(line: &str) -> String {
-    static BULLET: Pattern = pattern!(r"^(?:[-–•·>#+ ]+|[0-9]+[.)] )*(.*)$");
+    let bullet_pattern = regex!(r"^(?:[-–•·>#+ ]+|[0-9]+[.)] )*(.*)$");
     let line = unmarked(line, &['*', '`', '_']);
-    BULLET.groups(&line).map(|[rest]| rest.to_owned()).unwrap_or_default()
+    groups(bullet_pattern, &line).map(|[rest]| rest.to_owned()).unwrap_or_default()
 }
 
 fn number(word: &str) -> Option<String> {
-    static DIGITS: Pattern = pattern!(r"^[xX×]?([0-9]+)[xX×]?$");
+    let digits_pattern = regex!(r"^[xX×]?([0-9]+)[xX×]?$");
     let spelt = || NUMBERS.iter().position(|it| it.eq_ignore_ascii_case(word)).map(|place| (place + 1).to_string());
-    DIGITS.groups(word).map(|[digits]| digits.to_owned()).or_else(spelt)
+    groups(digits_pattern, word).map(|[digits]| digits.to_owned()).or_else(spelt)
 }
 
 /// Whether a text is troops with their number in front.
 fn is_counted(text: &str) -> bool {
-    static TIMES: Pattern = pattern!(r"^[0-9]+[xX×][0-9]+ ");
+    let times_pattern = regex!(r"^[0-9]+[xX×][0-9]+ ");
     let mut words = text.split_whitespace();
-    let starts_so = words.next().and_then(number).is_some() || TIMES.groups::<0>(text).is_some();
+    let starts_so = words.next().and_then(number).is_some() || times_pattern.is_match(text);
     starts_so && words.any(|word| word.contains(char::is_alphabetic) && !JOINING.contains(&Key::of(word).as_str()))
 }
 
@@ -59,10 +60,10 @@ fn divided(line: &str) -> (Option<&str>, &str) {
 
 /// Whether most of its lines with numbers in them are troops. A sheet has its numbers in columns of their own.
 pub fn is_typed(text: &str) -> bool {
-    static CELL: Pattern = pattern!(r"[,;\t|] ?[0-9]+ ?(?:[,;\t|]|$)");
+    let cell_pattern = regex!(r"[,;\t|] ?[0-9]+ ?(?:[,;\t|]|$)");
     let opening = || text.lines().take(MOST_ROWS).filter(|line| line.len() <= limits::LINE_CHARACTERS);
     let troops = opening().filter(|line| is_counted(divided(&plain(line)).1)).count();
-    troops > opening().filter(|line| CELL.groups::<0>(line).is_some()).count()
+    troops > opening().filter(|line| cell_pattern.is_match(line)).count()
 }
 
 pub fn typed(text: &str, schema: &Schema, report: &mut Report) -> Vec<Entry> {
@@ -159,19 +160,18 @@ fn with_sides(entries: Vec<Entry>, schema: &Schema, report: &mut Report) -> Vec<
 }
 
 fn without_points(item: &str) -> (String, Option<f64>) {
-    static POINTS: Pattern = pattern!(r"(?i)^(.*?)([0-9]{1,6}(?:\.[0-9]{1,2})?) ?(?:pts|pt|points?)\b(.*)$");
-    POINTS
-        .groups(item)
+    let points_pattern = regex!(r"(?i)^(.*?)([0-9]{1,6}(?:\.[0-9]{1,2})?) ?(?:pts|pt|points?)\b(.*)$");
+    groups(points_pattern, item)
         .map_or((item.to_owned(), None), |[before, points, after]| (format!("{before} {after}"), points.parse().ok()))
 }
 
 /// Whether an item's only number is its figures, as in "24 spearmen", and not its units, as in "2 MG".
 fn counts_figures(item: &str, count: &str, schema: &Schema, report: &mut Report) -> bool {
-    static UNITS: Pattern = pattern!(r"(?i)\b(?:units?|[0-9]*x[0-9]*)\b|×");
+    let units_pattern = regex!(r"(?i)\b(?:units?|[0-9]*x[0-9]*)\b|×");
     let (topic, ways) = (Topic::Word(item.to_owned()), ["figures", "units"]);
     let way = match schema.answers.get(&topic).filter(|told| ways.contains(told)) {
         Some(told) => told,
-        None if UNITS.groups::<0>(item).is_some() => "units",
+        None if units_pattern.is_match(item) => "units",
         None if !is_counted(item) => "figures",
         None if count.parse().is_ok_and(|count: u32| count <= LIKELY_UNITS) => "units",
         None => {
@@ -185,18 +185,18 @@ fn counts_figures(item: &str, count: &str, schema: &Schema, report: &mut Report)
 
 /// An item, and the points of all of it. The first number is how many units, and a second is the figures in each.
 fn troops(item: &str, schema: &Schema, report: &mut Report) -> (Entry, f64) {
-    static TIMES: Pattern = pattern!(r"^([0-9]+)[xX×]([0-9]+ .*)$");
+    let times_pattern = regex!(r"^([0-9]+)[xX×]([0-9]+ .*)$");
     // In "2 18 pdr guns", the second number is part of the name.
-    static CALIBRE: Pattern = pattern!(r"(?i)^(pdrs?|pounders?|mm|cm|inch|in|lb)$");
+    let calibre_pattern = regex!(r"(?i)^(pdrs?|pounders?|mm|cm|inch|in|lb)$");
     let (rest, points) = without_points(item);
-    let rest = TIMES.groups(&rest).map_or(rest.clone(), |[count, rest]| format!("{count} {rest}"));
+    let rest = groups(times_pattern, &rest).map_or(rest.clone(), |[count, rest]| format!("{count} {rest}"));
     let words =
         rest.split([' ', '(', ')', '[', ']', ',', ';', '&', '+']).map(|it| it.trim_matches(['.', '-', '–', ':', '=']));
     let words = words.filter(|word| !word.is_empty()).collect_vec();
     let (mut columns, mut cells, mut name) =
         ([Column::Quantity, Column::strength()].into_iter(), Vec::new(), Vec::new());
     for (word, next) in words.iter().zip(words.iter().skip(1).chain(&[""])) {
-        let number = number(word).filter(|_| cells.is_empty() || CALIBRE.groups::<0>(next).is_none());
+        let number = number(word).filter(|_| cells.is_empty() || !calibre_pattern.is_match(next));
         match number.and_then(|number| Some((columns.next()?, number))) {
             Some(cell) => cells.push(cell),
             None => name.push(*word),
@@ -221,6 +221,6 @@ fn troops(item: &str, schema: &Schema, report: &mut Report) -> (Entry, f64) {
     let (copies, is_for_each) =
         (copies.unwrap_or(1.0_f64), item.contains('@') || Key::of(item).words().next_back() == Some("each"));
     let points = points.map(|points| if is_for_each { points } else { points / copies.max(1.0) });
-    let fields = Vec::from_iter(note([points_text(points)]));
+    let fields = note([points_text(points)]).into_iter().collect();
     (Entry { place: report.at, cells, points, fields, ..Entry::default() }, points.unwrap_or(0.0) * copies)
 }

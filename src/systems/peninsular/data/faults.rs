@@ -60,7 +60,7 @@ impl DataFaults {
     fn ids(&mut self, path: &str, ids: impl Iterator<Item = Id>) {
         let ids = ids.collect_vec();
         self.0.extend(ids.iter().filter_map(|id| Id::typed(id.as_str()).err()).map(|why| DataFault::new(path, why)));
-        let reserved = ids.iter().filter(|id| ["none", "draw", "table", "umpire"].iter().any(|word| id.is(word)));
+        let reserved = ids.iter().filter(|id| id.is_reserved());
         self.0.extend(reserved.map(|id| DataFault::new(path, format!("`{id}` has a meaning of its own"))));
         self.0.extend(ids.iter().duplicates().map(|id| DataFault::new(path, format!("the id `{id}` is used twice"))));
     }
