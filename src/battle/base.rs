@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Marker, Seat, Tabletop, field_name, kind};
-use crate::engine::{Field, GamePiece, Id, Kind, Refusal, World, is_default, words};
+use crate::engine::{Field, GamePiece, Id, Kind, Refusal, Spot, World, is_default, words};
 
 words! {
     pub enum Status {
@@ -50,6 +50,8 @@ pub struct Base {
     pub strength: u32,
     pub full: u32,
     pub sight: Sight,
+    /// An estimate. A unit with none stands in line with its command.
+    pub at: Option<Spot>,
     /// It has had its activation this turn.
     pub acted: bool,
     #[serde(deserialize_with = "without_spare_capacity")]

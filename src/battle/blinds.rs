@@ -64,6 +64,7 @@ fn mask<R: Tabletop>(world: &World<R>, hidden: &R::Piece) -> Option<R::Piece> {
         name: world.turn_state().nicknames.get(&id).map(|name| name.as_str().into()),
         status: hidden.status,
         acted: hidden.acted,
+        at: hidden.at,
         markers,
         sight: Sight::Masked,
         ..Base::new(id, hidden.side.as_ref())

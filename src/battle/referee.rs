@@ -3,7 +3,7 @@
 use super::{Base, CARD, Status, Tabletop, blinds};
 use crate::engine::{
     Audience, Cx, DataFault, GamePiece, GivenFields, Id, NotPlayed, Phrase, PieceKind, Position, Referee, Refusal,
-    ScenarioSide, View, Viewer, World,
+    View, Viewer, World,
 };
 
 impl<R: Tabletop> Referee for R {
@@ -14,11 +14,12 @@ impl<R: Tabletop> Referee for R {
     }
 
     fn scenario_faults(world: &World<R>) -> Vec<DataFault> {
-        world.scenario_faults()
+        [world.scenario_faults(), world.scenario().ground_faults()].concat()
     }
 
     fn settle(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
-        <R as Tabletop>::settle(cx)
+        <R as Tabletop>::settle(cx)?;
+        super::ground::settle(cx)
     }
 
     fn turn(turn_state: &R::TurnState) -> u32 {
@@ -69,13 +70,7 @@ impl<R: Tabletop> Referee for R {
 
 /// Makes the scenario's sides, each through [`Tabletop::edited`].
 pub fn begin<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
-    let usual = [("red", "Red"), ("blue", "Blue")].map(|(id, name)| ScenarioSide {
-        id: id.into(),
-        name: name.into(),
-        ..ScenarioSide::default()
-    });
-    let sides = match cx.scenario().sides.as_slice() {
-        [] => &usual,
+    let sides = match cx.scenario().sides_or_usual() {
         sides if (2..=R::MOST_SIDES).contains(&sides.len()) => sides,
         _ if R::MOST_SIDES == 2 => return Err(Refusal::under("sides", "a battle has two sides").into()),
         _ => return Err(Refusal::under("sides", format!("a battle has from 2 to {} sides", R::MOST_SIDES)).into()),

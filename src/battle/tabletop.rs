@@ -2,7 +2,8 @@
 
 use super::{Advance, Card, Detour, HasBase, MarkerSpec, Moment, Sequence, TurnState};
 use crate::engine::{
-    Audience, Cx, Data, GamePiece, GivenFields, Id, Losses, NotPlayed, PieceView, Rules, Viewer, World,
+    Audience, Cx, Data, Footing, GamePiece, GivenFields, Id, Losses, NotPlayed, PieceView, Place, Refusal, Rules, Spot,
+    Viewer, World,
 };
 
 pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tabletop>::Own>> {
@@ -19,6 +20,8 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
 
     /// Whether [`Tabletop::is_idle`] can ever hold.
     const HAS_IDLE_PHASES: bool = false;
+    /// Whether Galloper can play a side.
+    const HAS_OPPONENT: bool = false;
     const MOST_SIDES: usize = 2;
 
     /// A side with its default fields.
@@ -120,6 +123,31 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
 
     /// Blanks whatever a viewer may not know of a piece that he can see.
     fn redact(_world: &World<Self>, _piece: &mut Self::Piece, _viewer: &Viewer) {}
+
+    /// Whether a unit or command that is in play stands on the table, as aircraft and reserves do not.
+    fn has_a_spot(_world: &World<Self>, _piece: &Self::Piece) -> bool {
+        true
+    }
+
+    /// The place in which a piece's own fields put it.
+    fn post<'a>(_world: &World<'a, Self>, _piece: &Self::Piece) -> Option<&'a Place> {
+        None
+    }
+
+    /// Where a piece comes on to the table, if not from its own edge.
+    fn entry(_world: &World<Self>, _piece: &Self::Piece) -> Option<Spot> {
+        None
+    }
+
+    /// The easiest going that it must go round. For a blind this must not depend on what it hides.
+    fn barred_by(_piece: &Self::Piece) -> Footing {
+        Footing::Impassable
+    }
+
+    /// Gives a piece the cover of the spot that it has just reached.
+    fn arrived(_cx: &mut Cx<Self>, _id: &Id, _at: Spot) -> Result<(), Refusal> {
+        Ok(())
+    }
 
     /// Adds a piece's `tag`, `summary` and `sketch` to its view.
     fn describe(world: &World<Self>, piece: &Self::Piece, view: &mut PieceView);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Deck, Due};
-use crate::engine::{Id, Over, Word, is_default};
+use crate::engine::{Id, Measurement, Over, Word, is_default};
 
 pub const SETUP: &str = "setup";
 pub const CARD: &str = "card";
@@ -32,6 +32,7 @@ pub struct TurnState<Own: Default + PartialEq> {
     pub held: BTreeMap<Id, Option<Id>>,
     /// What players call each blind, by its neutral id.
     pub nicknames: BTreeMap<Id, String>,
+    pub measurements: Vec<Measurement>,
     pub over: Option<Over>,
     pub own: Own,
 }
@@ -50,6 +51,7 @@ impl<Own: Default + PartialEq> Default for TurnState<Own> {
             due: Vec::new(),
             held: BTreeMap::new(),
             nicknames: BTreeMap::new(),
+            measurements: Vec::new(),
             over: None,
             own: Own::default(),
         }

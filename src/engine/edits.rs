@@ -123,7 +123,7 @@ impl<R: Rules> Clone for Edits<R> {
 
     fn clone_from(&mut self, source: &Self) {
         self.settings.clone_from(&source.settings);
-        self.common_settings = source.common_settings;
+        self.common_settings.clone_from(&source.common_settings);
         self.turn_state.clone_from(&source.turn_state);
         self.pieces.clone_from(&source.pieces);
         self.later_places.clone_from(&source.later_places);

@@ -55,6 +55,12 @@ impl From<Inches> for f64 {
     }
 }
 
+impl From<Inches> for f32 {
+    fn from(inches: Inches) -> Self {
+        inches.0 as f32 / PARTS as f32
+    }
+}
+
 impl Add for Inches {
     type Output = Self;
     fn add(self, other: Self) -> Self {

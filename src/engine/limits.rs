@@ -24,3 +24,8 @@ pub const FAULTS: usize = 100;
 pub const ODDS_WORK: u64 = 400_000_000;
 /// Units of work that `simulate` may spend: enough for a million runs of an ordinary shot.
 pub const SIMULATION_WORK: u64 = 4_000_000_000;
+pub const TABLE_INCHES: std::ops::RangeInclusive<u16> = 24..=480;
+pub const PLACES: usize = 60;
+/// Lines and roads together.
+pub const GROUND_LINES: usize = 30;
+pub const POINTS_IN_A_LINE: usize = 30;

@@ -43,7 +43,7 @@ impl<R: Rules> Clone for Position<R> {
         let Self { settings, common_settings, turn_state, pieces, aliases, groups, reloaded } = self;
         Self {
             settings: settings.clone(),
-            common_settings: *common_settings,
+            common_settings: common_settings.clone(),
             turn_state: turn_state.clone(),
             pieces: pieces.clone(),
             aliases: aliases.clone(),
@@ -179,7 +179,7 @@ impl<S, B, P> Event<S, B, P> {
     pub fn as_saved(&self) -> Event<&S, &B, &P> {
         match self {
             Self::Settings(settings) => Event::Settings(Box::new(settings)),
-            Self::CommonSettings(settings) => Event::CommonSettings(*settings),
+            Self::CommonSettings(settings) => Event::CommonSettings(settings.clone()),
             Self::TurnState(turn_state) => Event::TurnState(Box::new(turn_state)),
             Self::Put(piece) | Self::Restore(_, piece) => Event::Put(piece),
             Self::Remove(id) => Event::Remove(id.clone()),

@@ -1,5 +1,6 @@
 //! What a rule set tells the engine.
 
+use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
-    PieceKind, Position, Refusal, Scenario, TableLoader, Verb, View, Viewer, Wording, World,
+    PieceKind, Position, Refusal, Scenario, TableLoader, Terrain, Verb, View, Viewer, Wording, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -188,6 +189,7 @@ pub struct Setup<R: Rules> {
     pub(super) common_settings: Vec<Field<CommonSettings>>,
     pub kinds: Vec<PieceKind<R::Piece>>,
     pub verbs: Vec<Verb<R>>,
+    pub(super) terrain: OnceCell<Terrain>,
     /// [`Setup::read`], for those who do not know that the rules are a [`Referee`].
     pub(super) read: fn(Scenario, &str) -> Result<Self, String>,
 }
@@ -204,6 +206,7 @@ impl<R: Referee> Setup<R> {
             kinds,
             verbs,
             tables,
+            terrain: OnceCell::new(),
             read: Self::read,
         }
     }

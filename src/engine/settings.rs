@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Param, Rules, Setup, Value, World, field, is_default, words};
+use super::{Field, Id, Kind, Param, Rules, Setup, Value, World, field, is_default, words};
 
 words! {
     /// Who rolls for a player who gives his own lines.
@@ -10,15 +10,28 @@ words! {
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CommonSettings {
     pub player_dice: PlayerDice,
+    pub opponent: Option<Id>,
+    pub positions: bool,
 }
 
 impl CommonSettings {
     pub(super) fn fields() -> Vec<Field<Self>> {
         let help = "Players who give their own lines type their own dice; with `app` the program rolls for them";
-        vec![field!(CommonSettings.player_dice, "player-dice", help).advanced()]
+        vec![
+            field!(CommonSettings.player_dice, "player-dice", help).advanced(),
+            field!(CommonSettings.opponent, "opponent", "The side that Galloper plays")
+                .of(Kind::Piece(&["side"]))
+                .advanced(),
+            field!(
+                CommonSettings.positions,
+                "positions",
+                "Keeps an estimate of where the troops are, as it does for an opponent"
+            )
+            .advanced(),
+        ]
     }
 }
 
@@ -31,9 +44,13 @@ impl<R: Rules> Setup<R> {
 }
 
 impl<R: Rules> World<'_, R> {
+    pub fn keeps_positions(&self) -> bool {
+        self.common_settings().positions || self.common_settings().opponent.is_some()
+    }
+
     pub(super) fn setting(&self, name: &str) -> Value {
         let own = named(&self.setup.settings, name).map(|field| field.get(self.settings()));
-        own.or_else(|| Some(named(&self.setup.common_settings, name)?.get(&self.common_settings()))).unwrap_or_default()
+        own.or_else(|| Some(named(&self.setup.common_settings, name)?.get(self.common_settings()))).unwrap_or_default()
     }
 
     pub(super) fn change_setting(&mut self, name: &str, value: &Value) {
@@ -41,7 +58,7 @@ impl<R: Rules> World<'_, R> {
         if let Some(field) = named(&setup.settings, name) {
             field.set(self.settings_mut(), value);
         } else if let Some(field) = named(&setup.common_settings, name) {
-            let settings = self.common_settings();
+            let settings = self.common_settings().clone();
             field.set(self.edits.common_settings.insert(settings), value);
         }
     }

@@ -7,7 +7,7 @@ use itertools::{Either, Itertools};
 use super::edits::Edits;
 use super::position::group_of;
 use super::work::Work;
-use super::{CommonSettings, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Variant, limits};
+use super::{CommonSettings, GamePiece, Id, Position, Refusal, Rules, Scenario, Setup, Terrain, Variant, limits};
 
 /// The game as a procedure or a view sees it: the state, under any edits made so far.
 pub struct World<'a, R: Rules> {
@@ -54,8 +54,12 @@ impl<'a, R: Rules> World<'a, R> {
         Rc::make_mut(self.edits.settings.get_or_insert_with(|| self.position.settings.clone()))
     }
 
-    pub fn common_settings(&self) -> CommonSettings {
-        self.edits.common_settings.unwrap_or(self.position.common_settings)
+    pub fn common_settings(&self) -> &CommonSettings {
+        self.edits.common_settings.as_ref().unwrap_or(&self.position.common_settings)
+    }
+
+    pub fn terrain(&self) -> &'a Terrain {
+        self.setup.terrain.get_or_init(|| Terrain::new(self.scenario()))
     }
 
     /// The position under the edits.

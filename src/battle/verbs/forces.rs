@@ -32,6 +32,7 @@ args! {
     struct SetArgs {
         id: Id = Arg::piece(&[PIECE], "The piece"),
         acted: Option<bool> = Arg::key("Whether it has had its go in this turn").advanced(),
+        at: Option<Id> = Arg::key("Where it is, if positions are kept").advanced(),
     }
 }
 
@@ -124,8 +125,11 @@ fn suggest_add<R: Tabletop>(world: &DialogCx<R>, _: &AddArgs, param: ParamName) 
 
 fn set<R: Tabletop>(cx: &mut Cx<R>, args: &SetArgs) -> Outcome {
     let (id, given) = (&args.id, cx.given_fields());
-    if given.is_empty() && args.acted.is_none() {
+    if given.is_empty() && args.acted.is_none() && args.at.is_none() {
         return Err(Refusal::new("`set` needs KEY=VALUE").into());
+    }
+    if let Some(place) = &args.at {
+        cx.correct_spot(id, place)?;
     }
     if !given.is_empty() {
         give_fields(cx, id, false)?;
@@ -150,6 +154,9 @@ fn set<R: Tabletop>(cx: &mut Cx<R>, args: &SetArgs) -> Outcome {
 
 /// Starts each field from its present value.
 fn suggest_set<R: Tabletop>(world: &DialogCx<R>, args: &SetArgs, param: ParamName) -> Suggestion {
+    if param == SetArgs::at && !world.setup.kinds.iter().any(|kind| kind.field(param.as_str()).is_some()) {
+        return Suggestion { required: false, ..world.suggest_headings(Some(&args.id)) };
+    }
     let field = world.piece(&args.id).and_then(|it| Some((it, world.setup.kind(it.kind())?.field(param.as_str())?)));
     field.map_or_else(Suggestion::default, |(piece, field)| {
         Suggestion::relevant_if(field.applies_to(piece)).starting_at(Some(field.get(piece)))

@@ -56,6 +56,7 @@ fn hold<R: Tabletop>(cx: &mut Cx<R>, args: &HoldArgs) -> Outcome {
     let objective = objectives.iter().find(|objective| objective.id == *id).ok_or_else(unknown)?;
     let side = args.side.clone();
     let holder = side.as_ref().map_or("nobody".to_owned(), |side| cx.title_of(side));
+    cx.drop_claim(&objective.id);
     cx.turn_state_mut().held.insert(objective.id.clone(), side);
     cx.explain("", format_args!("{} is now held by {holder}.", objective.name));
     Ok(Then::Done)

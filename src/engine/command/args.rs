@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Param, Place, Shown, Values};
+use super::{Param, Shown, Values, Written};
 use crate::engine::{Kind, Typed, Value};
 
 /// The arguments of a verb, as [`args!`] declares them.
@@ -99,12 +99,12 @@ impl Arg {
 
     /// A bare word.
     pub fn word(help: &'static str) -> Self {
-        Self::key(help).with(|param| param.place = Place::Word)
+        Self::key(help).with(|param| param.place = Written::Word)
     }
 
     /// All the bare words that are left.
     pub fn rest(help: &'static str) -> Self {
-        Self::key(help).with(|param| param.place = Place::Rest).optional()
+        Self::key(help).with(|param| param.place = Written::Rest).optional()
     }
 
     /// A bare word that names a piece of one of these kinds.
@@ -162,7 +162,7 @@ impl Arg {
 
     pub fn declare<T: Typed>(self, name: ParamName<'static>) -> Param {
         let (kind, is_required) = match T::kind() {
-            Kind::OrNone(kind) => (*kind.clone(), kind.is_list() && self.param.place == Place::Word),
+            Kind::OrNone(kind) => (*kind.clone(), kind.is_list() && self.param.place == Written::Word),
             kind => (kind.clone(), kind != Kind::Flag),
         };
         let kind = self.item.into_iter().fold(kind, Kind::with_item);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Field, Fields, Line, Param, Place, Procedure, Spec, Values, Verb};
+use super::{Field, Fields, Line, Param, Procedure, Spec, Values, Verb, Written};
 use crate::engine::{
     ActionView, BLIND, GamePiece, Id, Inches, Kind, PIECE, Referee, Refusal, Value, Viewer, World, limits, text,
 };
@@ -128,11 +128,11 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         let mut faults = Vec::new();
         let mut words = words.iter_mut().peekable();
         let mut params =
-            spec.params.iter().zip(&mut args.values).filter(|(param, _)| param.place != Place::Key).peekable();
+            spec.params.iter().zip(&mut args.values).filter(|(param, _)| param.place != Written::Key).peekable();
         while let (Some((param, (_, slot))), Some(word)) = (params.next(), words.peek_mut()) {
-            let takes_all = param.place == Place::Rest || (param.kind == Kind::Text && params.peek().is_none());
+            let takes_all = param.place == Written::Rest || (param.kind == Kind::Text && params.peek().is_none());
             let read = if takes_all {
-                self.value(param, &mut words.by_ref().join(if param.place == Place::Rest { "," } else { " " }))
+                self.value(param, &mut words.by_ref().join(if param.place == Written::Rest { "," } else { " " }))
             } else {
                 self.value(param, word)
             };
@@ -159,7 +159,7 @@ impl<'w, 'a, R: Referee> Binder<'w, 'a, R> {
         text: &mut String,
         args: &mut Values,
     ) -> Result<(), Refusal> {
-        let keyed = || spec.params.iter().enumerate().filter(|(_, param)| param.place == Place::Key);
+        let keyed = || spec.params.iter().enumerate().filter(|(_, param)| param.place == Written::Key);
         // A rules file may give a track the name of one of the verb's own keys.
         let field = fields.iter().find(|field| field.name == key);
         if let Some((place, param)) = keyed().find(|(_, param)| param.name == key && field.is_none()) {

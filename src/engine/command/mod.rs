@@ -17,7 +17,7 @@ pub(super) use dialog_cx::RecentLines;
 pub(crate) use field::field;
 pub use field::{Field, KindSpec, PieceKind};
 pub use line::Line;
-pub use spec::{Authority, Fields, Param, Place, Shown, Spec, Story};
+pub use spec::{Authority, Fields, Param, Shown, Spec, Story, Written};
 pub use values::{GivenFields, Values};
 use verb::Procedure;
 pub use verb::{Offer, Suggestion, Verb};

@@ -141,7 +141,7 @@ impl Spec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Written {
     /// A bare word, in the order declared.
     Word,
     /// All the remaining bare words, as a list.
@@ -165,7 +165,7 @@ pub struct Param {
     pub name: Word,
     pub help: Word,
     pub kind: Kind,
-    pub place: Place,
+    pub place: Written,
     pub required: bool,
     pub shown: Shown,
     /// It takes one value, or one for each piece of the verb's first parameter.
@@ -189,7 +189,7 @@ impl Param {
             name: name.into(),
             help: help.into(),
             kind: T::kind(),
-            place: Place::Key,
+            place: Written::Key,
             required: false,
             shown: Shown::Always,
             per_row: false,
@@ -227,7 +227,7 @@ impl Param {
     }
 
     pub fn usage(&self) -> String {
-        let usage = if self.place == Place::Key { format!("{}={}", self.name, self.values()) } else { self.values() };
+        let usage = if self.place == Written::Key { format!("{}={}", self.name, self.values()) } else { self.values() };
         if self.required { usage } else { format!("[{usage}]") }
     }
 }

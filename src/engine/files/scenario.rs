@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Id, is_default};
+use crate::engine::{Ground, Id, is_default};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,7 @@ pub struct Scenario {
     pub briefing: String,
     /// A sketch of the table, in text.
     pub map: String,
+    pub ground: Ground,
     /// None stands for `red` and `blue`.
     pub sides: Vec<ScenarioSide>,
     pub attacker: Option<Id>,
@@ -93,6 +94,12 @@ impl Scenario {
     /// A game of this system with no forces.
     pub fn empty(system: &str) -> Self {
         Self { system: system.to_owned(), ..Self::default() }
+    }
+
+    pub fn sides_or_usual(&self) -> Vec<ScenarioSide> {
+        let side =
+            |(id, name): (&str, &str)| ScenarioSide { id: id.into(), name: name.into(), ..ScenarioSide::default() };
+        if self.sides.is_empty() { [("red", "Red"), ("blue", "Blue")].map(side).into() } else { self.sides.clone() }
     }
 
     /// The text of a file that a player can go on editing.

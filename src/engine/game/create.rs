@@ -196,7 +196,7 @@ impl<R: Referee> Layout<'_, R> {
         let world = World::new(self.setup, &self.position);
         let whole = [
             Event::Settings(Box::new(world.settings().clone())),
-            Event::CommonSettings(world.common_settings()),
+            Event::CommonSettings(world.common_settings().clone()),
             Event::TurnState(Box::new(world.turn_state().clone())),
         ];
         whole.into_iter().chain(world.pieces().cloned().map(Event::Put)).collect()

@@ -19,7 +19,7 @@ impl<R: Referee> World<'_, R> {
             return self.position().clone();
         }
         let mut known = R::known_to(self, viewer);
-        known.common_settings = self.common_settings();
+        known.common_settings = self.common_settings().clone();
         known.reloaded.clone_from(&self.position().reloaded);
         known
     }

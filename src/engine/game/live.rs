@@ -155,7 +155,7 @@ impl<R: Referee> LiveGame<R> {
             .iter()
             .filter(|side| !side.briefing.is_empty() && Audience::player(&side.id).includes(viewer));
         // The common settings are all about players, so a game without any is spared them.
-        let shows_common = R::has_seats(&world) || world.common_settings() != CommonSettings::default();
+        let shows_common = R::has_seats(&world) || *world.common_settings() != CommonSettings::default();
         let shown = self.setup.setting_params().take(if shows_common { usize::MAX } else { self.setup.settings.len() });
         let settings = shown.map(|param| Setting {
             name: param.name.clone(),

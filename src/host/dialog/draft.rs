@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Perspective;
 use super::field::Field;
-use crate::engine::{Id, Kind, Line, Param, Pick, Place, Shown, Spec, View};
+use crate::engine::{Id, Kind, Line, Param, Pick, Shown, Spec, View, Written};
 
 pub struct MoveDraft {
     pub spec: Spec,
@@ -42,7 +42,7 @@ impl ActorRow {
         if self.field(name).is_some_and(is_another_target) {
             for Field { param, .. } in &self.fields {
                 let is_of_target = matches!(param.kind.item(), Kind::Choice(_) | Kind::Inches | Kind::InchesOr(_));
-                if param.place == Place::Key && is_of_target {
+                if param.place == Written::Key && is_of_target {
                     self.given.remove(param.name.as_ref());
                 }
             }
@@ -61,7 +61,7 @@ impl ActorRow {
 pub fn rows_param(spec: &Spec) -> Option<&Param> {
     let is_rows =
         |param: &&Param| param.required && param.kind.is_list() && matches!(param.kind.item(), Kind::Piece(_));
-    spec.params.first().filter(is_rows).filter(|param| param.place != Place::Key)
+    spec.params.first().filter(is_rows).filter(|param| param.place != Written::Key)
 }
 
 impl MoveDraft {
@@ -88,9 +88,9 @@ impl MoveDraft {
         self.kept = kept;
         let mut given: BTreeMap<_, _> = keys.into_iter().collect();
         let mut words = line.words.iter();
-        for param in self.spec.params.iter().filter(|param| param.place != Place::Key) {
+        for param in self.spec.params.iter().filter(|param| param.place != Written::Key) {
             let word = match (param.place, &param.kind) {
-                (Place::Rest, _) => words.join(","),
+                (Written::Rest, _) => words.join(","),
                 (_, Kind::Text) => words.join(" "),
                 _ => words.next().cloned().unwrap_or_default(),
             };
@@ -207,7 +207,7 @@ impl MoveDraft {
         let (game, viewer) = (seen.game, &seen.by.viewer);
         let mut line = Line::new(self.spec.name);
         line.words.extend(self.rows_param().map(|_| row.pick.value.clone()));
-        for param in self.spec.params.iter().filter(|param| param.place == Place::Key) {
+        for param in self.spec.params.iter().filter(|param| param.place == Written::Key) {
             if let Some(value) = row.given.get(param.name.as_ref()).filter(|value| !value.is_empty()) {
                 line.set(&param.name, value);
             }
@@ -232,9 +232,9 @@ impl MoveDraft {
                 place >= self.spec.params.len() || (param.kind == Kind::Flag && value.as_deref() == Some("no"));
             let is_written = given.is_some() || param.required || !is_unremarkable;
             let field = Field { param, picks: suggestion.picks, value, is_written };
-            has_gap |= field.is_missing() && field.param.place != Place::Key;
+            has_gap |= field.is_missing() && field.param.place != Written::Key;
             match (field.written(), field.param.place) {
-                (Some(value), Place::Key) => line.set(field.name(), value),
+                (Some(value), Written::Key) => line.set(field.name(), value),
                 (Some(value), _) if !has_gap => line.words.push(value.clone()),
                 _ => {}
             }
@@ -276,7 +276,7 @@ impl MoveDraft {
                 Some(first) if values.iter().all_equal() => (*first).clone(),
                 Some(_) => values.iter().join(","),
             };
-            if field.param.place == Place::Key { line.set(field.name(), value) } else { line.words.push(value) }
+            if field.param.place == Written::Key { line.set(field.name(), value) } else { line.words.push(value) }
         }
         line.keys.extend(self.kept.iter().cloned());
         if self.is_forced { line.key("force", "yes") } else { line }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::engine::text::same_word;
-use crate::engine::{Kind, Param, Pick, Place};
+use crate::engine::{Kind, Param, Pick, Written};
 
 #[derive(Clone)]
 pub struct Field {
@@ -29,7 +29,7 @@ impl Field {
 
     /// Whether it says what the verb acts on.
     pub fn is_target(&self) -> bool {
-        self.names_pieces() && (self.param.place != Place::Key || self.param.is_target)
+        self.names_pieces() && (self.param.place != Written::Key || self.param.is_target)
     }
 
     pub fn is_number(&self) -> bool {

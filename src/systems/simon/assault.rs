@@ -37,6 +37,7 @@ fn assault(cx: &mut Cx<Simon>, args: &AssaultArgs) -> Outcome {
         cx.warn(cx.section(), format_args!("Out of sequence: {attacker} has already assaulted."));
     }
     cx.edit::<Unit>(&attacker.id)?.has_assaulted = true;
+    cx.close_with(&attacker.id, &defender.id)?;
     cx.stand_in("in a close assault each adds its strength to a d10; the lower is hit and falls back", STAND_INS);
 
     let (attack, defence) = scores(cx, &attacker, &defender)?;

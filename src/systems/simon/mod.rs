@@ -4,6 +4,7 @@ mod assault;
 mod casualties;
 mod field_orders;
 mod fire;
+mod ground;
 mod movement;
 mod opportunity;
 mod pieces;
@@ -23,8 +24,9 @@ use self::tables::Tables;
 pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules,
-    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World, field, is_default, words,
+    Cx, DataFault, Fault, Field, Footing, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView,
+    Place, Refusal, Rules, Scenario, Spot, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World, field,
+    is_default, words,
 };
 
 /// The file that holds every rule of ours.
@@ -167,6 +169,22 @@ impl Tabletop for Simon {
 
     fn is_idle(world: &World<Self>) -> bool {
         sequence::is_idle(world)
+    }
+
+    fn has_a_spot(_: &World<Self>, piece: &Piece) -> bool {
+        Unit::of(piece).is_some_and(|unit| !unit.reserve)
+    }
+
+    fn post<'a>(world: &World<'a, Self>, piece: &Piece) -> Option<&'a Place> {
+        ground::post(world, piece)
+    }
+
+    fn barred_by(piece: &Piece) -> Footing {
+        ground::barred_by(piece)
+    }
+
+    fn arrived(cx: &mut Cx<Self>, id: &Id, at: Spot) -> Result<(), Refusal> {
+        ground::arrived(cx, id, at)
     }
 
     fn describe(world: &World<Self>, piece: &Piece, view: &mut PieceView) {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Simon;
 use super::pieces::{Arm, MOVED, Unit, check_room};
 use super::sequence::Phase;
-use crate::battle::kind;
+use crate::battle::{heading_arg, kind};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then,
     Verb, World, args,
@@ -17,6 +17,7 @@ args! {
     struct MoveArgs {
         units: Vec<Id> = Arg::piece(kind::UNIT, "Who moves"),
         town: Option<String> = town_arg(),
+        to: Option<Id> = heading_arg(),
     }
 }
 
@@ -41,19 +42,23 @@ fn move_units(cx: &mut Cx<Simon>, args: &MoveArgs) -> Outcome {
             cx.warn(cx.section(), format_args!("Out of sequence: {unit} has no move now."));
         }
         cx.base_mut(id)?.mark(&MOVED);
-        make_move(cx, id, args.town.clone())?;
+        make_move(cx, id, args.town.clone(), args.to.as_ref())?;
     }
     Ok(Then::Done)
 }
 
-pub fn make_move(cx: &mut Cx<Simon>, id: &Id, town: Option<String>) -> Result<(), NotPlayed> {
+pub fn make_move(cx: &mut Cx<Simon>, id: &Id, town: Option<String>, to: Option<&Id>) -> Result<(), NotPlayed> {
     let inches = cx.tables().article.move_inches;
     let town = town.filter(|town| !town.is_empty());
     let into = town.as_ref().map(|town| format!(", into {town}")).unwrap_or_default();
     cx.instruct(cx.section(), format_args!("Move {id} up to {inches} inches{into}."));
     cx.fact("inches", inches);
     if town.is_none() {
-        return Ok(leave_town(cx, id)?);
+        leave_town(cx, id)?;
+    }
+    cx.head_for(id, to, inches)?;
+    if town.is_none() {
+        return Ok(());
     }
     cx.edit::<Unit>(id)?.town = town;
     let unit = cx.get::<Unit>(id)?;
@@ -63,7 +68,8 @@ pub fn make_move(cx: &mut Cx<Simon>, id: &Id, town: Option<String>) -> Result<()
 pub fn fall_back(cx: &mut Cx<Simon>, id: &Id) -> Result<(), Refusal> {
     let inches = cx.tables().stand_ins.fall_back;
     cx.instruct(cx.section(), format_args!("{id} falls back {inches} inches."));
-    leave_town(cx, id)
+    leave_town(cx, id)?;
+    cx.fall_back(id, inches)
 }
 
 fn leave_town(cx: &mut Cx<Simon>, id: &Id) -> Result<(), Refusal> {
@@ -78,7 +84,10 @@ fn offer(world: &World<Simon>) -> Offer {
         .provided(world.actors().any(|unit| may_move(world, unit)), "nobody is left to move")
 }
 
-fn suggest(dialog: &DialogCx<Simon>, _: &MoveArgs, param: ParamName) -> Suggestion {
+fn suggest(dialog: &DialogCx<Simon>, args: &MoveArgs, param: ParamName) -> Suggestion {
+    if param == MoveArgs::to {
+        return dialog.suggest_headings(args.units.first());
+    }
     if param == MoveArgs::town {
         return Suggestion::among(dialog.units().filter_map(|unit| unit.town.as_ref()).unique().map(Pick::new));
     }

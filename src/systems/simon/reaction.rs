@@ -6,7 +6,7 @@ use super::casualties::{Morale, PASSED};
 use super::pieces::{Cover, Side, Unit};
 use super::sequence::Phase;
 use super::{STAND_INS, Simon, fire, movement, shot_dialog};
-use crate::battle::{Due, HITS, kind};
+use crate::battle::{Due, HITS, heading_arg, kind};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, DiceRow, Die, Id, Inches, NotPlayed, Offer, Outcome, ParamName, PerRow, Pick,
     Refusal, Roll, Spec, Suggestion, Then, Verb, World, args, text, words,
@@ -25,6 +25,7 @@ args! {
         action: Action = Arg::word("What it does"),
         target: Option<Id> = Arg::piece(kind::UNIT, "At whom it fires"),
         town: Option<String> = movement::town_arg(),
+        to: Option<Id> = heading_arg(),
         cover: Option<Cover> = fire::cover_arg(),
         range: PerRow<Inches> = fire::range_arg(),
     }
@@ -78,7 +79,7 @@ fn react(cx: &mut Cx<Simon>, args: &ReactArgs) -> Outcome {
     cx.fact("through", gets_through);
     match shot {
         Some((firers, target)) if gets_through => fire::shoot(cx, &firers, target, false)?,
-        None if gets_through => movement::make_move(cx, &unit.id, args.town.clone())?,
+        None if gets_through => movement::make_move(cx, &unit.id, args.town.clone(), args.to.as_ref())?,
         Some(_) => {
             cx.fact("hits", 0u32);
             cx.fact("morale", Morale::Untested);
@@ -145,6 +146,7 @@ fn suggest(dialog: &DialogCx<Simon>, args: &ReactArgs, param: ParamName) -> Sugg
         (ReactArgs::action, _) => {
             Suggestion::among([Pick::new(Action::Fire).key('f'), Pick::new(Action::Move).key('m')])
         }
+        (ReactArgs::to, _) => dialog.suggest_headings(moves.then_some(&args.unit)),
         (ReactArgs::town, _) => Suggestion::relevant_if(moves),
         (ReactArgs::target, Some(firer)) => shot_dialog::targets(dialog, &firer),
         (ReactArgs::cover, Some(_)) => shot_dialog::cover(dialog, args.target.as_ref()),

@@ -71,6 +71,7 @@ fn charge(cx: &mut Cx<Tin>, args: &ChargeArgs) -> Outcome {
         let inches = march.allowance(&cx.tables().troops.moves, attacker);
         cx.instruct(SECTION, format_args!("Move {attacker} up to {inches} inches, into contact with {defender}."));
         movement::make_move(cx, attacker, march)?;
+        cx.close_with(&attacker.id, &defender.id)?;
         cx.base_mut(&attacker.id)?.mark(&CHARGED);
         let contact = Contact { attacker: attacker.id.clone(), defender: defender.id.clone(), engaged: false };
         if cx.in_phase(MELEE) {
@@ -101,6 +102,7 @@ fn withdraw(cx: &mut Cx<Tin>, args: &WithdrawArgs) -> Outcome {
     let inches = march.allowance(&cx.tables().troops.moves, &unit);
     cx.instruct(SECTION, format_args!("{unit} withdraws in good order: move it back up to {inches} inches."));
     movement::make_move(cx, &unit, march)?;
+    cx.fall_back(&unit.id, inches)?;
     cx.base_mut(&unit.id)?.unmark(&ENGAGED);
     cx.fact("inches", inches);
     Ok(Then::Done)

@@ -123,6 +123,7 @@ fn conclude(cx: &mut Cx<Tin>, attacker: &Id, defender: &Id, balance: Ordering) -
             inches = full_move(cx, loser) * tables.actions.retreat_moves;
             cx.instruct(SECTION, format_args!("{loser} is beaten: move it back {inches} inches."));
             movement::leave_ground(cx, loser, inches)?;
+            cx.fall_back(&loser.id, inches)?;
             cx.place(SECTION, &loser.id, &DISORDERED, 1)?;
         }
         None if attacker.is_active() => contacts::engage(cx, &attacker, &defender)?,

@@ -4,6 +4,7 @@ mod charges;
 mod contacts;
 mod entrenching;
 mod fire_dialog;
+mod ground;
 mod melee;
 mod morale;
 mod movement;
@@ -21,8 +22,9 @@ use self::pieces::{Piece, Side};
 use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
-    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Rules,
-    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, Word, Wording, World, field, is_default, words,
+    Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Refusal,
+    Rules, Scenario, Spot, TableLoader, Template, Variant, Verb, View, Viewer, Word, Wording, World, field, is_default,
+    words,
 };
 
 const ORDERS: &str = "orders";
@@ -162,6 +164,10 @@ impl Tabletop for Tin {
 
     fn is_idle(world: &World<Self>) -> bool {
         world.in_phase(ORDERS) || world.in_phase(MELEE)
+    }
+
+    fn arrived(cx: &mut Cx<Self>, id: &Id, at: Spot) -> Result<(), Refusal> {
+        ground::arrived(cx, id, at)
     }
 
     fn describe(_: &World<Self>, piece: &Piece, view: &mut PieceView) {

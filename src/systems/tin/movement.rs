@@ -6,7 +6,7 @@ use super::orders::{self, Restriction, UNITS_OR_COMMANDS};
 use super::pieces::{Arm, DISORDERED, ENGAGED, ENTRENCHED, FIRED, Formation, HALF_MOVED, LIMBERED, MOVED, Unit};
 use super::tables::Moves;
 use super::{Tin, contacts};
-use crate::battle::kind;
+use crate::battle::{heading_arg, kind};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Id, Inches, NotPlayed, Offer, Outcome, ParamName, PerRow, Refusal, Spec, Suggestion,
     Then, Verb, World, args, text, words,
@@ -64,6 +64,7 @@ args! {
         shooting: PerRow<bool> = Arg::key("Infantry makes a half move, so as to shoot").optional(),
         back: PerRow<bool> = Arg::key("It moves away from the enemy").optional(),
         short: PerRow<bool> = Arg::key("It goes too short a way to shake off a gun").optional(),
+        to: Option<Id> = heading_arg(),
     }
 }
 
@@ -114,6 +115,7 @@ fn move_units(cx: &mut Cx<Tin>, args: &MoveArgs) -> Outcome {
         let way = if march.back { " away from the enemy" } else { "" };
         cx.instruct(SECTION, format_args!("Move {unit} up to {inches} inches{way}."));
         make_move(cx, unit, march)?;
+        cx.head_for(&unit.id, args.to.as_ref(), inches)?;
         allowances.push(inches);
     }
     cx.fact("inches", allowances.into_iter().min().unwrap_or_default());
@@ -160,6 +162,7 @@ fn guns_laid_on(world: &World<Tin>, target: &Id) -> Vec<Id> {
 fn suggest_move(dialog: &DialogCx<Tin>, args: &MoveArgs, param: ParamName) -> Suggestion {
     match (param, dialog.first_unit(&args.units)) {
         (MoveArgs::units, _) => orders::suggest_units(dialog, may_move),
+        (MoveArgs::to, _) => dialog.suggest_headings(args.units.first()),
         (MoveArgs::shooting, Some(unit)) => {
             Suggestion::relevant_if(unit.acts_as() == Arm::Infantry && !unit.has(&FIRED))
         }

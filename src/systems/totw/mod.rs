@@ -6,6 +6,7 @@ mod command;
 mod cover;
 mod fire;
 mod forces;
+mod ground;
 mod losses;
 mod markers;
 mod melee;
@@ -30,8 +31,8 @@ use prelude::*;
 
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Allowance, DataFault, Fault, Field, Inspection, PieceKind, PieceView, Rules, Scenario, TableLoader, Template, View,
-    Viewer, Wording,
+    Allowance, DataFault, Fault, Field, Footing, Inspection, PieceKind, PieceView, Place, Rules, Scenario, Spot,
+    TableLoader, Template, View, Viewer, Wording,
 };
 
 pub struct Totw;
@@ -173,6 +174,26 @@ impl Tabletop for Totw {
 
     fn redact(world: &World, piece: &mut Piece, viewer: &Viewer) {
         forces::redact(world, piece, viewer);
+    }
+
+    fn has_a_spot(world: &World, piece: &Piece) -> bool {
+        ground::has_a_spot(world, piece)
+    }
+
+    fn post<'a>(world: &World<'a>, piece: &Piece) -> Option<&'a Place> {
+        ground::post(world, piece)
+    }
+
+    fn entry(world: &World, piece: &Piece) -> Option<Spot> {
+        ground::entry(world, piece)
+    }
+
+    fn barred_by(piece: &Piece) -> Footing {
+        ground::barred_by(piece)
+    }
+
+    fn arrived(cx: &mut Cx, id: &Id, at: Spot) -> Result<(), Refusal> {
+        ground::arrived(cx, id, at)
     }
 
     fn describe(world: &World, piece: &Piece, view: &mut PieceView) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Line, Offer, Place, Spec};
+use crate::engine::{Line, Offer, Spec, Written};
 use crate::tui::OpenGame;
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub fn complete(open_game: &OpenGame, text: &str) -> Completions {
         (Some(line), Some((key, _))) => values(line, &key.to_lowercase()),
         (Some(line), None) => {
             let params = game.params(viewer, line);
-            let next_word = params.iter().filter(|param| param.place != Place::Key).nth(line.words.len());
+            let next_word = params.iter().filter(|param| param.place != Written::Key).nth(line.words.len());
             let mut words = next_word.map(|param| values(line, &param.name)).unwrap_or_default();
             if next_word.is_some() && !begun.is_empty() {
                 words.extend(
@@ -45,7 +45,7 @@ pub fn complete(open_game: &OpenGame, text: &str) -> Completions {
             }
             let keys = params
                 .iter()
-                .filter(|param| param.place == Place::Key && !line.keys.iter().any(|(key, _)| *key == param.name));
+                .filter(|param| param.place == Written::Key && !line.keys.iter().any(|(key, _)| *key == param.name));
             let may_give_keys = word_stem.is_empty() && next_word.is_none_or(|param| !param.required);
             words.extend(keys.filter(|_| may_give_keys).map(|param| format!("{}=", param.name)));
             words

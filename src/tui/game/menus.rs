@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{AMEND, Id, Kind, Line, Offer, Place, Spec, Viewer};
+use crate::engine::{AMEND, Id, Kind, Line, Offer, Spec, Viewer, Written};
 use crate::output::text::{by_name, word_for};
 use crate::tui::popups::{self, Menu, Prompt};
 use crate::tui::widgets::Choice;
@@ -20,7 +20,7 @@ enum Found {
 /// A verb's line, which starts from the picked piece if the verb can.
 pub fn draft(open_game: &OpenGame, spec: &Spec) -> Line {
     let line = Line::new(spec.name);
-    let first = spec.params.first().filter(|param| param.place != Place::Key);
+    let first = spec.params.first().filter(|param| param.place != Written::Key);
     let fits = |id: &&Id| {
         let kind = open_game.view().piece(id).map(|piece| piece.kind);
         first.is_some_and(|param| {

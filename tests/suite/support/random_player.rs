@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use galloper::harness::engine::{
-    Answer, Answers, Author, Fields, Game, Kind, Line, Logged, Move, NotPlayed, Offer, Param, Place, Question, Refusal,
-    Shown, Spec, Viewer,
+    Answer, Answers, Author, Fields, Game, Kind, Line, Logged, Move, NotPlayed, Offer, Param, Question, Refusal, Shown,
+    Spec, Viewer, Written,
 };
 use itertools::Itertools;
 use rand::rngs::ChaCha8Rng;
@@ -56,7 +56,7 @@ impl RandomPlayer {
 
     fn complete(&mut self, game: &dyn Game, viewer: &Viewer, mut line: Line) -> Line {
         let (spec, _) = game.verbs(viewer).into_iter().find(|(spec, _)| spec.name == line.verb).unwrap();
-        for param in spec.params.iter().filter(|param| param.place != Place::Key).skip(line.words.len()) {
+        for param in spec.params.iter().filter(|param| param.place != Written::Key).skip(line.words.len()) {
             match self.value(game, viewer, &line, param, 0.7) {
                 Some(word) => line.words.push(word),
                 None => break,
@@ -65,7 +65,7 @@ impl RandomPlayer {
         let keys = game
             .params(viewer, &line)
             .into_iter()
-            .filter(|param| param.place == Place::Key && param.shown != Shown::Never)
+            .filter(|param| param.place == Written::Key && param.shown != Shown::Never)
             .collect_vec();
         let likelihood = if spec.fields == Fields::None { 0.3 } else { (1.5 / keys.len() as f64).min(1.0) };
         for param in keys {
@@ -89,7 +89,7 @@ impl RandomPlayer {
         likelihood: f64,
     ) -> Option<String> {
         let suggestion = game.suggest(viewer, line, &param.name);
-        let is_correction = line.verb.starts_with("set") && param.place == Place::Key;
+        let is_correction = line.verb.starts_with("set") && param.place == Written::Key;
         if suggestion.irrelevant && !param.required {
             return None;
         }

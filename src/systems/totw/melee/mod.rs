@@ -224,6 +224,9 @@ fn engage(cx: &mut Cx, args: &MeleeArgs) -> Result<Units, NotPlayed> {
     check_supports(cx, args)?;
     check_go(cx, lead, &[Phase::Melee]);
     attackers.iter().for_each(|unit| check_charge(cx, unit));
+    for unit in &attackers {
+        cx.close_with(&unit.id, &foe.id)?;
+    }
     if let Some(cover) = args.cover {
         for unit in defenders.iter().filter(|unit| unit.cover != cover) {
             cx.edit::<Unit>(&unit.id)?.cover = cover;

@@ -20,6 +20,7 @@ pub fn flight(cx: &mut Cx, defender: &Party) -> Outcome {
     let inches = cx.tables().melee.fled;
     for unit in &defender.units {
         cx.instruct("10", format_args!("{unit} will not stand: move it back {inches}\"."));
+        cx.fall_back(&unit.id, inches)?;
         cx.place("10", &unit.id, &marker::SUPPRESSED, 1)?;
     }
     cx.fact("result", "fled");
@@ -121,6 +122,9 @@ fn give_way(cx: &mut Cx, args: &MeleeArgs, unit: &Unit, level: u32, stays_put: b
     cx.place("10", &unit.id, marker, 1)?;
     if unit.inside.is_some() {
         cx.edit::<Unit>(&unit.id)?.inside = None;
+    }
+    if !unit.arm.is_on_rails() {
+        cx.fall_back(&unit.id, inches)?;
     }
     Ok(inches)
 }

@@ -73,6 +73,10 @@ pub fn move_blind(cx: &mut Cx, piece: &Piece, args: &MoveArgs) -> Result<Inches,
             (unit.cover, unit.inside) = (cover, None);
         }
     }
+    cx.head_for(&piece.id, args.to.as_ref(), inches)?;
+    if let Some(cover) = args.cover.filter(|_| args.to.is_some()) {
+        crate::systems::totw::cover::put_in(cx, &piece.id, cover)?;
+    }
     Ok(inches)
 }
 

@@ -102,5 +102,6 @@ fn withdraw(cx: &mut Cx, unit: &Unit, failed_by: u32) -> Result<u32, Refusal> {
     withdrawn.inside = None;
     withdrawn.mark(&marker::MOVED);
     withdrawn.unmark(&marker::TURNED_OUT);
+    cx.fall_back(&unit.id, inches.into())?;
     Ok(inches)
 }

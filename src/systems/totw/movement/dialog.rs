@@ -49,6 +49,9 @@ pub fn suggest(world: &DialogCx, args: &MoveArgs, param: ParamName) -> Suggestio
     if param == MoveArgs::who {
         return suggest_movers(world);
     }
+    if param == MoveArgs::to {
+        return world.suggest_headings(args.who.first());
+    }
     match args.who.first().and_then(|id| world.piece(id)) {
         Some(piece) if piece.alias().is_some() => {
             piece.blind().map(|blind| for_blind(blind, args, param)).unwrap_or_default()

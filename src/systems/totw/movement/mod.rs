@@ -16,6 +16,7 @@ use super::{trains, vehicles, works};
 args! {
     pub struct MoveArgs {
         who: Vec<Id> = Arg::piece(&["unit", "command", BLIND, "leader"], "Who moves"),
+        to: Option<Id> = crate::battle::heading_arg(),
         going: Going = Arg::key("The worst going met").keys(dialog::GOING_KEYS).optional(),
         with: Option<Id> = Arg::key("The company that an MG goes with").of(Kind::Piece(kind::UNIT)),
         cover: Option<Cover> = Arg::key("The cover in which it ends").keys(COVER_KEYS),
@@ -146,7 +147,7 @@ fn move_unit(cx: &mut Cx, unit: &Unit, args: &MoveArgs) -> Result<Inches, NotPla
     } else {
         march(cx, unit, route, args)?
     };
-    arrive(cx, unit, args)?;
+    arrive(cx, unit, args, inches)?;
     Ok(inches)
 }
 
@@ -178,11 +179,15 @@ fn march(cx: &mut Cx, unit: &Unit, route: Route, args: &MoveArgs) -> Result<Inch
 }
 
 /// Leaves the old position behind, and takes up the new.
-fn arrive(cx: &mut Cx, unit: &Unit, args: &MoveArgs) -> Result<(), NotPlayed> {
+fn arrive(cx: &mut Cx, unit: &Unit, args: &MoveArgs, inches: Inches) -> Result<(), NotPlayed> {
     let moved = cx.edit::<Unit>(&unit.id)?;
-    (moved.cover, moved.inside, moved.aboard) = (args.cover.unwrap_or_default(), None, None);
+    (moved.cover, moved.inside, moved.aboard) = (Cover::Open, None, None);
     moved.mark(&marker::MOVED);
     moved.unmark(&marker::TURNED_OUT);
+    cx.head_for(&unit.id, args.to.as_ref(), inches)?;
+    if let Some(cover) = args.cover {
+        cx.edit::<Unit>(&unit.id)?.cover = cover;
+    }
     if args.through && unit.arm == Arm::Cavalry {
         cx.place("6.2", &unit.id, &marker::DISORDERED, 1)?;
     }

@@ -81,6 +81,7 @@ pub fn move_train(cx: &mut Cx, train: &Command, args: &MoveArgs) -> Result<Inche
     let moved = cx.edit::<Command>(&train.id)?;
     (moved.speed, moved.pace) = (dice, inches);
     moved.mark(&marker::MOVED);
+    cx.head_for(&train.id, args.to.as_ref(), inches)?;
     apply_brakes(cx, train)?;
     Ok(inches)
 }

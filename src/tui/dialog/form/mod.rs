@@ -16,7 +16,7 @@ use super::hotkeys::{Hotkeys, Press, is_spread};
 use super::interruptions;
 use super::page::{self, Drawer};
 use super::questions::Questions;
-use crate::engine::{Answers, Fields, Line, Move, NotPlayed, Place, Shown, Spec};
+use crate::engine::{Answers, Fields, Line, Move, NotPlayed, Shown, Spec, Written};
 use crate::host::dialog::{Field, MoveDraft, Preview, chances};
 use crate::tui::widgets::{TextInput, drawer_width};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
@@ -159,7 +159,7 @@ impl Form {
     fn unasked_piece(&self) -> Option<Asked> {
         let open =
             self.fields().filter(|field| field.names_pieces() && field.value.is_none() && !field.picks.is_empty());
-        let usual = open.filter(|field| field.param.place == Place::Word || field.name() == "target");
+        let usual = open.filter(|field| field.param.place == Written::Word || field.name() == "target");
         usual.map(|field| Asked::Field(field.name().to_owned())).find(|what| !self.trail.contains(what))
     }
 

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::keys::MORE;
 use super::{Asked, Focus, Form, Mode};
 use crate::engine::text::capitalised;
-use crate::engine::{Id, Kind, Pick, Place, Shown, View};
+use crate::engine::{Id, Kind, Pick, Shown, View, Written};
 use crate::host::dialog::{ActorRow, Field};
 use crate::tui::Theme;
 use crate::tui::board::summarise;
@@ -74,7 +74,7 @@ impl Form {
         let hidden_but_set =
             self.all_fields().filter(|field| !self.shows_advanced && !field.param.required).filter(is_set);
         let (spread, packed): (Vec<_>, Vec<_>) = self.fields().partition(|field| is_spread(field, self.may_spread()));
-        let (words, others): (Vec<_>, Vec<_>) = packed.into_iter().partition(|field| field.param.place != Place::Key);
+        let (words, others): (Vec<_>, Vec<_>) = packed.into_iter().partition(|field| field.param.place != Written::Key);
         self.write_packed(page, &words, view);
         let indent = spread.iter().map(|field| field.name().width() + 1).max().unwrap_or(0);
         for field in spread {

@@ -1,0 +1,129 @@
+//! Where a move is heading, and how a piece's spot follows its moves and retreats.
+
+use itertools::Itertools;
+
+use crate::battle::{Base, Tabletop};
+use crate::engine::{Area, Arg, Cx, Footing, Id, Inches, Pick, Refusal, Spot, Suggestion, Tone, Way, World, text};
+
+/// For the key `to` of any verb that moves troops.
+pub fn heading_arg() -> Arg {
+    Arg::key("Where it is heading, if positions are kept: a place, a unit or a blind, or EAST/NORTH in inches")
+}
+
+/// What `to=` or `at` names.
+pub(super) struct Heading {
+    pub area: Area,
+    /// `None` for a bare point.
+    name: Option<String>,
+}
+
+impl<R: Tabletop> World<'_, R> {
+    pub(super) fn heading(&self, to: &Id) -> Result<Heading, Refusal> {
+        if !self.keeps_positions() {
+            return Err(Refusal::new("this game keeps no positions: `setting positions=yes` turns them on"));
+        }
+        let (terrain, point) = (self.terrain(), |at| Area { at, size: (0, 0) });
+        if let Some(place) = terrain.place(to) {
+            return Ok(Heading { area: place.area(), name: Some(place.title().to_owned()) });
+        }
+        if let Some(at) = Spot::parse(to.as_str()) {
+            let (width, depth) = terrain.table.size;
+            return match terrain.table.contains(at) {
+                true => Ok(Heading { area: point(at), name: None }),
+                false => Err(Refusal::new(format!("{to} is off the table, which is {width} inches by {depth}"))),
+            };
+        }
+        // A line is public, so it names a blind only by its neutral id.
+        let piece = self.piece_or_alias(to).filter(|it| Base::alias(it) == Some(to) || !self.is_hidden(it));
+        let heading = |at| Heading { area: point(at), name: piece.map(|piece| piece.handle().to_string()) };
+        piece.and_then(|piece| self.whereabouts(piece)).map(heading).ok_or_else(|| {
+            let places = terrain.places.iter().chain(&terrain.sectors).map(|place| &place.id);
+            let pieces = self.in_plain_sight().into_iter().map(|(piece, _)| piece.handle()).sorted();
+            Refusal::new(text::unknown("place, unit or blind", to.as_str(), places.chain(pieces).map(Id::as_str)))
+        })
+    }
+
+    /// The way that a piece would take. If the ground shows none, the players have found one, and it is straight.
+    pub fn way_to(&self, piece: &R::Piece, to: &Id) -> Result<Option<Way>, Refusal> {
+        let heading = self.heading(to)?;
+        Ok(self.spot_of(piece).map(|from| {
+            let end = heading.area.goal_from(from);
+            self.terrain().way(from, end, R::barred_by(piece)).unwrap_or_else(|| Way::straight(from, end))
+        }))
+    }
+
+    /// The worst going in the first inches of that way.
+    pub fn footing_to(&self, piece: &R::Piece, to: &Id, inches: Inches) -> Option<Footing> {
+        Some(self.terrain().footing(&self.way_to(piece, to).ok()??, inches.into()))
+    }
+
+    /// The places and enemies that a piece might head for.
+    pub fn suggest_headings(&self, mover: Option<&Id>) -> Suggestion {
+        let Some((mover, from)) = mover.and_then(|id| self.piece(id)).and_then(|it| Some((it, self.whereabouts(it)?)))
+        else {
+            return Suggestion::relevant_if(false);
+        };
+        let terrain = self.terrain();
+        let named = terrain.places.iter().filter(|place| place.going < Footing::Impassable);
+        let places =
+            named.sorted_by_key(|place| place.objective.is_none()).map(|it| Pick::new(&it.id).label(it.title()));
+        let enemies = self.in_plain_sight().into_iter().filter(|(piece, _)| piece.side != mover.side);
+        let enemies = enemies.map(|(piece, at)| (from.distance(at).round() as u32, piece.handle())).sorted();
+        let enemies = enemies.map(|(inches, enemy)| Pick::new(enemy).label(format_args!("about {inches}\"")));
+        let sectors = terrain.sectors.iter().map(|sector| Pick::new(&sector.id));
+        Suggestion { required: true, ..Suggestion::among(places.chain(enemies).chain(sectors)) }
+    }
+}
+
+impl<R: Tabletop> Cx<'_, R> {
+    /// Takes a piece so far along its way, if its line says where it is heading.
+    pub fn head_for(&mut self, id: &Id, to: Option<&Id>, inches: Inches) -> Result<(), Refusal> {
+        let Some((piece, to)) = self.piece(id).cloned().zip(to) else { return Ok(()) };
+        let (Some(way), name) = (self.way_to(&piece, to)?, self.heading(to)?.name) else { return Ok(()) };
+        let end = self.terrain().walk(&way, inches.into(), &self.crowd(piece.side.as_ref()));
+        self.say_with(Tone::Do, "", |world| {
+            let (who, there) = (piece.handle(), world.describe_for(&piece, end));
+            match name.filter(|name| !there.ends_with(name)) {
+                Some(name) => format!("{who} heads for {name}, and ends {there}."),
+                None => format!("{who} ends {there}."),
+            }
+        });
+        self.put_at(id, end)
+    }
+
+    /// Brings a charger up against its enemy, however far that seemed.
+    pub fn close_with(&mut self, id: &Id, enemy: &Id) -> Result<(), Refusal> {
+        let spot_of = |id| self.piece(id).and_then(|piece| self.spot_of(piece));
+        match spot_of(id).zip(spot_of(enemy)).filter(|(from, to)| from.distance(*to) > crate::engine::CONTACT) {
+            Some((from, to)) => self.put_at(id, to.towards(from, 1.5)),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes a piece back from the nearest enemy or, where that way is barred, towards its own edge.
+    pub fn fall_back(&mut self, id: &Id, inches: Inches) -> Result<(), Refusal> {
+        let Some((piece, from)) = self.piece(id).and_then(|it| Some((it, self.spot_of(it)?))) else { return Ok(()) };
+        let (terrain, inches) = (self.terrain(), f32::from(inches));
+        let (mut crowd, edge) = (self.crowd(piece.side.as_ref()), terrain.edge(piece.side.as_ref().unwrap_or(id)));
+        let nearest = crowd.enemies.drain(..).min_by_key(|enemy| (from.distance(*enemy) as u32, *enemy));
+        let away = nearest.and_then(|enemy| (from - enemy).try_normalize()).unwrap_or(-edge.forward);
+        let mut ends =
+            [away, -edge.forward].into_iter().map(|direction| terrain.table.nearest(from + direction * inches));
+        match ends.find_map(|end| terrain.way(from, end, R::barred_by(piece))) {
+            Some(way) => self.put_at(id, terrain.walk(&way, inches, &crowd)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl<R: Tabletop> World<'_, R> {
+    /// "at the church", "in contact with G1"
+    fn describe_for(&self, piece: &Base, at: Spot) -> String {
+        let enemies = self.in_plain_sight().into_iter().filter(|(other, _)| other.side != piece.side);
+        let touched = enemies.filter(|(_, spot)| spot.distance(at) <= crate::engine::CONTACT);
+        match touched.map(|(enemy, spot)| ((spot - at).square_length() as u32, enemy.handle())).min() {
+            Some((_, enemy)) => format!("in contact with {enemy}"),
+            None => self.terrain().describe(at),
+        }
+    }
+}

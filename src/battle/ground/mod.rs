@@ -1,0 +1,30 @@
+//! Where the pieces are. A position is only an estimate, and none is kept unless the game asks for it.
+
+mod heading;
+mod objectives;
+mod spots;
+mod verbs;
+
+pub use heading::heading_arg;
+pub use verbs::verbs;
+
+use super::Tabletop;
+use crate::engine::{Cx, NotPlayed, Refusal};
+
+/// Gives a spot to whatever has come on to the table, and notices an objective changing hands.
+pub(super) fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
+    if !cx.keeps_positions() {
+        return Ok(());
+    }
+    if !R::HAS_SEATS && cx.common_settings().positions {
+        return Err(Refusal::new("a campaign has a map of its own, and no table").into());
+    }
+    if !R::HAS_OPPONENT && cx.common_settings().opponent.is_some() {
+        return Err(Refusal::new(format!("Galloper cannot play a side in {}", R::TITLE)).into());
+    }
+    if R::HAS_SEATS {
+        cx.fix_starting_spots()?;
+        cx.review_objectives();
+    }
+    Ok(())
+}
