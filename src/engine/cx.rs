@@ -287,6 +287,23 @@ impl<'a, R: Rules> Cx<'a, R> {
         Ok(())
     }
 
+    /// Forbids a line for a reason that only some may know. Anyone else's goes ahead, and they are told of the breach.
+    pub fn forbid_in_secret(
+        &mut self,
+        knowers: Audience,
+        section: &str,
+        reason: impl Display,
+    ) -> Result<(), NotPlayed> {
+        let knows = knowers.includes(self.viewer());
+        self.with_audience(knowers, |cx| {
+            if knows {
+                return cx.forbid(section, reason);
+            }
+            cx.warn(section, format_args!("Against the rules: {reason}."));
+            Ok(())
+        })
+    }
+
     /// Logs a sentence. Pass `format_args!`, which costs nothing while odds are being worked out.
     pub fn say(&mut self, tone: Tone, section: &str, text: impl Display) {
         if let Some(notes) = &mut self.notes {

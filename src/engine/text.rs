@@ -92,6 +92,15 @@ pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, candidates: impl IntoIter
     }
 }
 
+/// A chance in whole percents. It is never 0% for what can happen, nor 100% for what can fail.
+pub fn percent(chance: f64) -> String {
+    match (chance * 100.0).round() {
+        0.0 if chance > 0.0 => "<1%".to_owned(),
+        100.0 if chance < 1.0 - 1e-9 => ">99%".to_owned(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
 /// "1 figure", "2 figures".
 pub fn counted(count: u32, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

@@ -1,5 +1,6 @@
 //! The odds of a line, in a sentence.
 
+use crate::engine::text::percent;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -65,12 +66,4 @@ fn outcomes(fact: &str, chances: &Chances) -> Option<String> {
     });
     let told = told.collect_vec().join(", ");
     Some(if ["result", "winner"].contains(&fact) { told } else { format!("{fact} {told}") })
-}
-
-fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        ..0.5 => "<1%".to_owned(),
-        99.5.. => ">99%".to_owned(),
-        percent => format!("{percent:.0}%"),
-    }
 }

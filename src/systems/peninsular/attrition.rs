@@ -7,8 +7,8 @@ use super::ground::force_pick;
 use super::pieces::{Division, FORCE, Force, Hardship};
 use super::rolls::Roller;
 use super::secrets::{confide, division_staff, in_private, staff};
-use super::supply::{self, SECTION};
-use super::{Cx, Theatre, Verb, offer_if};
+use super::supply;
+use super::{Cx, Theatre, Verb, offer_if, section};
 use crate::engine::{Arg, Authority, Die, Id, NotPlayed, Outcome, Spec, Suggestion, Then, args};
 
 args! {
@@ -19,7 +19,7 @@ args! {
 
 pub fn verb() -> Verb {
     let spec = Spec::new("attrition", "Tests a force for attrition: a die for each division")
-        .section(SECTION)
+        .section(section::ATTRITION)
         .by(Authority::Owner);
     Verb::with_dialog(spec, attrition, |world, _, _| {
         Suggestion::among(world.forces().filter(|force| force.test.is_some()).map(|force| force_pick(world, force)))
@@ -31,7 +31,7 @@ fn attrition(cx: &mut Cx, args: &AttritionArgs) -> Outcome {
     let force = cx.get::<Force>(&args.force)?;
     in_private(cx, &staff(cx, &force))?;
     if force.test.is_none() {
-        cx.warn(SECTION, format_args!("{force} had no test to take."));
+        cx.warn(section::ATTRITION, format_args!("{force} had no test to take."));
     }
     let sick = test(cx, &force, Roller::Line)?;
     cx.fact("hospital", sick);
@@ -72,7 +72,7 @@ pub fn call_sickness_tests(cx: &mut Cx) -> Result<(), NotPlayed> {
 
 fn call_test(cx: &mut Cx, force: &Force, hardship: Hardship) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.test = Some(hardship);
-    confide(cx, staff(cx, force), SECTION, format_args!("{force} must test for attrition: {hardship}."));
+    confide(cx, staff(cx, force), section::ATTRITION, format_args!("{force} must test for attrition: {hardship}."));
     Ok(())
 }
 
@@ -89,12 +89,16 @@ pub fn test(cx: &mut Cx, force: &Force, roller: Roller) -> Result<u32, NotPlayed
     cx.edit::<Force>(&force.id)?.test = None;
     cx.with_audience(staff(cx, force), |cx| {
         let ids = divisions.iter().map(|division| &division.id).collect_vec();
-        let passes = roller.each(cx, SECTION, "against attrition", &ids, Die::D6.one().at_least(rules.needs))?;
+        let passes =
+            roller.each(cx, section::ATTRITION, "against attrition", &ids, Die::D6.one().at_least(rules.needs))?;
         let mut sick = 0u32;
         for (division, _) in divisions.iter().zip(passes).filter(|(_, passed)| *passed == 0) {
             let ui = cx.edit::<Division>(&division.id)?.admit(division.strength / rules.divisor, until);
             let of = division.strength;
-            cx.explain(SECTION, format_args!("{division} sends {ui} of its {of} UI to hospital until turn {until}."));
+            cx.explain(
+                section::ATTRITION,
+                format_args!("{division} sends {ui} of its {of} UI to hospital until turn {until}."),
+            );
             sick = sick.saturating_add(ui);
         }
         Ok(sick)
@@ -113,7 +117,12 @@ pub fn empty_hospitals(cx: &mut Cx) -> Result<(), NotPlayed> {
         let division = cx.edit::<Division>(&was.id)?;
         division.hospital.retain(|until, _| *until > turn);
         let back = division.ready() - was.ready();
-        confide(cx, division_staff(cx, &was), SECTION, format_args!("{was} has {back} UI back from hospital."));
+        confide(
+            cx,
+            division_staff(cx, &was),
+            section::ATTRITION,
+            format_args!("{was} has {back} UI back from hospital."),
+        );
     }
     Ok(())
 }

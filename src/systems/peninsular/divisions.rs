@@ -5,11 +5,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::battles::{Battle, Toll};
-use super::forces::{self, SECTION};
+use super::forces;
 use super::ground::division_pick;
 use super::pieces::{DIVISION, Debt, Division, Force, Player};
 use super::secrets::{announce, confide, division_staff, staff};
-use super::{Cx, Dialog, Theatre, Verb, sieges};
+use super::{Cx, Dialog, Theatre, Verb, section};
 use crate::engine::{
     Arg, Authority, Id, Kind, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Story, Suggestion, Then, args,
 };
@@ -35,7 +35,7 @@ pub fn verbs() -> [Verb; 2] {
         .by(Authority::Owner)
         .story(Story::Effect);
     let disband_spec = Spec::new("disband", "Gives a weak division's UI to another, and sends it to a fortress")
-        .section(SECTION)
+        .section(section::ARMIES)
         .by(Authority::Owner);
     [
         Verb::with_dialog(lose_spec, lose, suggest_lose)
@@ -83,7 +83,12 @@ pub fn strike_off(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, Refusal> {
 fn pay(cx: &mut Cx, id: &Id, ui: u32) -> Result<u32, NotPlayed> {
     let (division, lost) = (cx.get::<Division>(id)?, strike_off(cx, id, ui)?);
     let left = division.strength - lost;
-    confide(cx, division_staff(cx, &division), SECTION, format_args!("{division} loses {lost} UI: {left} left."));
+    confide(
+        cx,
+        division_staff(cx, &division),
+        section::ARMIES,
+        format_args!("{division} loses {lost} UI: {left} left."),
+    );
     let Some(force) = cx.force_of(&division) else { return Ok(lost) };
     let (mut unspent, mut debts) = (lost, force.debts.clone());
     for debt in &mut debts {
@@ -129,7 +134,7 @@ pub fn pay_outstanding(cx: &mut Cx) -> Result<(), NotPlayed> {
 }
 
 pub fn take_prisoner(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
-    announce(cx, sieges::SECTION, format_args!("{force} surrenders at {}.", cx.map().name_of(&force.area)));
+    announce(cx, section::SIEGES, format_args!("{force} surrenders at {}.", cx.map().name_of(&force.area)));
     for division in cx.divisions_of(&force.id) {
         strike_off(cx, &division.id, division.strength)?;
         stand_down(cx, &division, force)?;
@@ -143,7 +148,7 @@ pub fn stand_down(cx: &mut Cx, division: &Division, force: &Force) -> Result<(),
     let refuge = cx.map().nearest(&force.area, |area| cx.is_refuge(area, force.alliance));
     let area = refuge.map_or(&force.area, |(area, _)| &area.id);
     let text = format_args!("{division} waits at {}, out of play, for fresh UI.", cx.map().name_of(area));
-    confide(cx, division_staff(cx, division), SECTION, text);
+    confide(cx, division_staff(cx, division), section::ARMIES, text);
     let division = cx.edit::<Division>(&division.id)?;
     (division.base.parent, division.waits_at) = (None, Some(area.clone()));
     Ok(())
@@ -172,17 +177,20 @@ fn could_disband<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Rc<Division
 fn disband(cx: &mut Cx, args: &DisbandArgs) -> Outcome {
     let (division, heir) = (cx.get::<Division>(&args.division)?, cx.get::<Division>(&args.to)?);
     let (Some(force), Some(_), false) = (cx.force_of(&division), &heir.parent, division.id == heir.id) else {
-        return Err(Refusal::under(SECTION, "disbanding takes two divisions that are in play").into());
+        return Err(Refusal::under(section::ARMIES, "disbanding takes two divisions that are in play").into());
     };
     forces::require_free(cx, &force)?;
     let most = cx.figures().divisions.may_disband_at;
     if division.ready() > most {
         let ready = division.ready();
-        cx.forbid(SECTION, format_args!("{division} has {ready} ready UI, and may disband only at {most} or fewer"))?;
+        cx.forbid(
+            section::ARMIES,
+            format_args!("{division} has {ready} ready UI, and may disband only at {most} or fewer"),
+        )?;
     }
     if !heirs(cx, &division).iter().any(|other| other.id == heir.id) {
         cx.forbid(
-            SECTION,
+            section::ARMIES,
             format_args!("{heir} is not a division of the same player, free and at most one area away"),
         )?;
     }
@@ -192,7 +200,7 @@ fn disband(cx: &mut Cx, args: &DisbandArgs) -> Outcome {
         grown.admit(*cases, *until);
     }
     cx.edit::<Division>(&division.id)?.resize(0);
-    cx.explain(SECTION, format_args!("{division} disbands, and its {} UI go to {heir}.", division.strength));
+    cx.explain(section::ARMIES, format_args!("{division} disbands, and its {} UI go to {heir}.", division.strength));
     Ok(Then::Done)
 }
 

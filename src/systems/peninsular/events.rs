@@ -9,13 +9,11 @@ use super::hands::{discard, spend_to_orders};
 use super::pieces::{FORCE, Force, Hardship, Piece, Player};
 use super::rolls::Roller;
 use super::secrets::{announce, confide, staff};
-use super::{Cx, Dialog, Theatre, Verb, attrition, march, supply};
+use super::{Cx, Dialog, Theatre, Verb, attrition, march, section, supply};
 use crate::battle::kind;
 use crate::engine::{
     Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Viewer, args, text,
 };
-
-pub const SECTION: &str = "Events";
 
 args! {
     struct PlayArgs {
@@ -31,8 +29,10 @@ args! {
 
 pub fn verb() -> Verb {
     // A battle is nobody's piece, so it is the hand that decides who may play a card.
-    let spec =
-        Spec::new("play", "Plays an event card on a force or a battle").section(SECTION).key('p').by(Authority::Anyone);
+    let spec = Spec::new("play", "Plays an event card on a force or a battle")
+        .section(section::EVENTS)
+        .key('p')
+        .by(Authority::Anyone);
     Verb::with_dialog(spec, play, suggest)
         .offered(|world| super::offer_if(!playable(world).is_empty(), "no card in this view can be played now"))
 }
@@ -44,7 +44,7 @@ fn play(cx: &mut Cx, args: &PlayArgs) -> Outcome {
         (Some(Piece::Battle(battle)), true) => play_on_battle(cx, args, card, &battle)?,
         (_, for_battles) => {
             let target = if for_battles { "battle" } else { "force" };
-            return Err(Refusal::under(SECTION, format!("{} is played on a {target}", card.title())).into());
+            return Err(Refusal::under(section::EVENTS, format!("{} is played on a {target}", card.title())).into());
         }
     }
     Ok(Then::Done)
@@ -73,7 +73,7 @@ fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<Strin
 fn play_on_force(cx: &mut Cx, args: &PlayArgs, card: Event, force: &Force) -> Result<(), NotPlayed> {
     discard(cx, &force.player(), card)?;
     if let Some(why) = why_not_on_force(cx, card, force) {
-        cx.forbid(SECTION, why)?;
+        cx.forbid(section::EVENTS, why)?;
     }
     match card {
         Event::ForcedMarch => force_march(cx, args, force),
@@ -88,7 +88,7 @@ fn play_on_force(cx: &mut Cx, args: &PlayArgs, card: Event, force: &Force) -> Re
 
 pub fn cancel_test(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.test = None;
-    confide(cx, staff(cx, force), supply::SECTION, format_args!("{force} is spared his attrition test."));
+    confide(cx, staff(cx, force), section::ATTRITION, format_args!("{force} is spared his attrition test."));
     Ok(())
 }
 
@@ -96,12 +96,14 @@ fn force_march(cx: &mut Cx, args: &PlayArgs, force: &Force) -> Result<(), NotPla
     let rules = &cx.figures().movement;
     let extra = args.extra.unwrap_or(rules.forced_freely.clamp(1, rules.forced_most));
     if !(1..=rules.forced_most).contains(&extra) {
-        return Err(Refusal::under(march::SECTION, format!("Forced March adds 1 to {} dice", rules.forced_most)).into());
+        return Err(
+            Refusal::under(section::MOVEMENT, format!("Forced March adds 1 to {} dice", rules.forced_most)).into()
+        );
     }
     let dice = force.dice.saturating_add(extra).min(MOST_DICE);
     let hastened = cx.edit::<Force>(&force.id)?;
     (hastened.dice, hastened.has_forced_march) = (dice, true);
-    announce(cx, march::SECTION, format_args!("{force} now has {}.", text::counted(dice, "die", "dice")));
+    announce(cx, section::MOVEMENT, format_args!("{force} now has {}.", text::counted(dice, "die", "dice")));
     if extra <= rules.forced_freely {
         return Ok(());
     }
@@ -109,7 +111,7 @@ fn force_march(cx: &mut Cx, args: &PlayArgs, force: &Force) -> Result<(), NotPla
         discard(cx, &force.player(), Event::Logistics)?;
         return cancel_test(cx, force);
     }
-    cx.explain(supply::SECTION, format_args!("{force} must test for attrition: {}.", Hardship::ForcedMarch));
+    cx.explain(section::ATTRITION, format_args!("{force} must test for attrition: {}.", Hardship::ForcedMarch));
     let sick = attrition::test(cx, force, Roller::Line)?;
     cx.fact("hospital", sick);
     Ok(())
@@ -145,7 +147,7 @@ fn play_on_battle(cx: &mut Cx, args: &PlayArgs, card: Event, battle: &Battle) ->
     discard(cx, &id, card)?;
     let player = cx.get::<Player>(&id)?;
     if let Some(why) = why_not_on_battle(card, battle, &player) {
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::EVENTS, why).into());
     }
     take_effect(cx, card, battle, &player)
 }
@@ -159,7 +161,7 @@ fn take_effect(cx: &mut Cx, card: Event, battle: &Battle, player: &Player) -> Re
     if card == Event::Bridging {
         (record.river, record.stage) = (River::Absent, Stage::Challenged);
     }
-    announce(cx, SECTION, format_args!("At {battle}: {}.", card.effect()));
+    announce(cx, section::EVENTS, format_args!("At {battle}: {}.", card.effect()));
     Ok(())
 }
 

@@ -8,11 +8,9 @@ use super::battles::Stage;
 use super::data::StartingForce;
 use super::ground::{division_pick, force_pick};
 use super::pieces::{DIVISION, Division, FORCE, Force, GREEN_PIN};
-use super::secrets::{confide, forbid_privately, require_command, staff};
-use super::{Cx, Dialog, Theatre, Verb, offer_if};
+use super::secrets::{confide, require_command, staff};
+use super::{Cx, Dialog, Theatre, Verb, offer_if, section};
 use crate::engine::{Arg, Authority, Id, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args, text};
-
-pub const SECTION: &str = "Armies";
 
 args! {
     struct MergeArgs {
@@ -28,7 +26,7 @@ args! {
 }
 
 pub fn verbs() -> [Verb; 2] {
-    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
+    let spec = |name, help| Spec::new(name, help).section(section::ARMIES).by(Authority::Owner);
 
     let merge_spec = spec("merge", "Joins two forces in one area").key('j');
     let lend_spec = spec("lend", "Has divisions start the campaign with another army");
@@ -59,12 +57,12 @@ pub fn why_busy(world: &Theatre, force: &Force) -> Option<String> {
 }
 
 pub fn require_free(world: &Theatre, force: &Force) -> Result<(), Refusal> {
-    why_busy(world, force).map_or(Ok(()), |why| Err(Refusal::under(SECTION, why)))
+    why_busy(world, force).map_or(Ok(()), |why| Err(Refusal::under(section::ARMIES, why)))
 }
 
 pub fn warn_if_out_of_turn(cx: &mut Cx, force: &Force) {
     if !cx.is_acting(force) && !cx.is_before_the_first_card() && cx.battle_of(force).is_none() {
-        cx.warn(SECTION, format_args!("It is not {} card.", text::possessive(force.called())));
+        cx.warn(section::ARMIES, format_args!("It is not {} card.", text::possessive(force.called())));
     }
 }
 
@@ -102,7 +100,7 @@ fn why_apart(world: &Theatre, force: &Force, other: &Force) -> Option<String> {
 fn merge(cx: &mut Cx, args: &MergeArgs) -> Outcome {
     let (mut force, mut other) = (cx.get::<Force>(&args.force)?, cx.get::<Force>(&args.other)?);
     if let Some(why) = why_apart(cx, &force, &other) {
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::ARMIES, why).into());
     }
     if may_serve_with(cx, &force, &other) {
         std::mem::swap(&mut force, &mut other);
@@ -112,11 +110,15 @@ fn merge(cx: &mut Cx, args: &MergeArgs) -> Outcome {
     if force.army == other.army {
         warn_if_out_of_turn(cx, &force);
     } else if !may_serve_with(cx, &other, &force) {
-        cx.forbid(SECTION, format_args!("{force} and {other} are of different armies"))?;
+        cx.forbid(section::ARMIES, format_args!("{force} and {other} are of different armies"))?;
     } else if !cx.is_acting(&other) {
-        cx.forbid(SECTION, format_args!("{other} may join another army only on the card `{}`", other.army))?;
+        cx.forbid(section::ARMIES, format_args!("{other} may join another army only on the card `{}`", other.army))?;
     } else if joining.iter().any(|division| origin(cx, division).is_none_or(|origin| origin.may_join.is_empty())) {
-        forbid_privately(cx, &other, SECTION, format_args!("{other} may take only its own divisions to another army"))?;
+        cx.forbid_in_secret(
+            staff(cx, &other),
+            section::ARMIES,
+            format_args!("{other} may take only its own divisions to another army"),
+        )?;
     }
     transfer(cx, &joining, &force.id)?;
     let merged = cx.edit::<Force>(&force.id)?;
@@ -131,9 +133,9 @@ fn merge(cx: &mut Cx, args: &MergeArgs) -> Outcome {
         *marched = force.id.clone();
     }
     dissolve(cx, &other.id);
-    cx.explain(SECTION, format_args!("{other} joins {force}."));
+    cx.explain(section::ARMIES, format_args!("{other} joins {force}."));
     let ui = cx.ui(&*cx.get::<Force>(&force.id)?);
-    confide(cx, staff(cx, &force), SECTION, format_args!("{force} now has {ui} UI."));
+    confide(cx, staff(cx, &force), section::ARMIES, format_args!("{force} now has {ui} UI."));
     Ok(Then::Done)
 }
 
@@ -171,20 +173,24 @@ fn could_lend<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Rc<Division>> 
 
 fn lend(cx: &mut Cx, args: &LendArgs) -> Outcome {
     if !cx.is_before_the_first_card() {
-        cx.forbid(SECTION, "divisions are lent only before the first card")?;
+        cx.forbid(section::ARMIES, "divisions are lent only before the first card")?;
     }
     for id in &args.divisions {
         let division = could_lend(cx).find(|division| division.id == *id).cloned();
-        let division = division.ok_or_else(|| Refusal::under(SECTION, format!("{id} is not one that may be lent")))?;
+        let division =
+            division.ok_or_else(|| Refusal::under(section::ARMIES, format!("{id} is not one that may be lent")))?;
         let Some(loan) = &cx.tables().armies.army(&division.army)?.lends else { continue };
         let host = cx.forces().find(|force| force.army == loan.to).cloned();
-        let host = host.ok_or_else(|| Refusal::under(SECTION, format!("{} has no force", loan.to)))?;
+        let host = host.ok_or_else(|| Refusal::under(section::ARMIES, format!("{} has no force", loan.to)))?;
         let is_lent = |it: &Division| it.army == division.army && cx.force_of(it).is_some_and(|it| it.army == loan.to);
         if cx.all::<Division>().filter(|it| is_lent(it)).count() >= loan.divisions as usize {
-            cx.forbid(SECTION, format_args!("at most {} divisions may start with {}", loan.divisions, loan.to))?;
+            cx.forbid(
+                section::ARMIES,
+                format_args!("at most {} divisions may start with {}", loan.divisions, loan.to),
+            )?;
         }
         cx.base_mut(id)?.parent = Some(host.id.clone());
-        cx.explain(SECTION, format_args!("{division} starts with {host}."));
+        cx.explain(section::ARMIES, format_args!("{division} starts with {host}."));
     }
     Ok(Then::Done)
 }

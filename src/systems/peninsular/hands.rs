@@ -1,22 +1,22 @@
 //! The event deck, and the hands that are drawn from it.
 
 use super::data::Event;
-use super::events::SECTION;
+
 use super::pieces::{Force, Player};
 use super::secrets::{announce, confide, in_private};
-use super::{Cx, Theatre};
+use super::{Cx, Theatre, section};
 use crate::engine::{Audience, CardView, Id, NotPlayed, Seen, text};
 
 /// Deals a player one of the cards that are neither held nor discarded.
 pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), NotPlayed> {
     if stock(cx).is_empty() && !cx.campaign().discards.is_empty() {
         cx.campaign_mut().discards.clear();
-        announce(cx, SECTION, "The event cards that have been played are shuffled for a new deck.");
+        announce(cx, section::EVENTS, "The event cards that have been played are shuffled for a new deck.");
     }
     let (stock, drawn) = (stock(cx), cx.campaign().events_drawn);
     let place = cx.stream(format_args!("event {drawn}")).below(stock.len() as u32);
     let Some(card) = stock.get(place as usize).copied() else {
-        announce(cx, SECTION, "Every event card is in a hand, so none is drawn.");
+        announce(cx, section::EVENTS, "Every event card is in a hand, so none is drawn.");
         return Ok(());
     };
     cx.campaign_mut().events_drawn = drawn.saturating_add(1);
@@ -24,8 +24,8 @@ pub fn draw(cx: &mut Cx, player: &Id) -> Result<(), NotPlayed> {
     hand.push(card);
     hand.sort();
     cx.saw(Seen::Cards);
-    announce(cx, SECTION, format_args!("{} draws an event card.", cx.title_of(player)));
-    confide(cx, Audience::player(player), SECTION, format_args!("It is {}: {}.", card.title(), card.effect()));
+    announce(cx, section::EVENTS, format_args!("{} draws an event card.", cx.title_of(player)));
+    confide(cx, Audience::player(player), section::EVENTS, format_args!("It is {}: {}.", card.title(), card.effect()));
     Ok(())
 }
 
@@ -41,7 +41,7 @@ fn stock(cx: &Cx) -> Vec<Event> {
 pub fn discard(cx: &mut Cx, player: &Id, card: Event) -> Result<(), NotPlayed> {
     in_private(cx, &Audience::player(player))?;
     if !cx.get::<Player>(player)?.hand.contains(&card) {
-        cx.forbid(SECTION, format_args!("{player} does not hold {}", card.title()))?;
+        cx.forbid(section::EVENTS, format_args!("{player} does not hold {}", card.title()))?;
     }
     spend(cx, player, card)
 }
@@ -55,7 +55,7 @@ fn spend(cx: &mut Cx, player: &Id, card: Event) -> Result<(), NotPlayed> {
     let played = cx.campaign_mut().discards.entry(card).or_default();
     *played = played.saturating_add(1);
     let to = if card == Event::Logistics { Audience::player(player) } else { Audience::All };
-    confide(cx, to, SECTION, format_args!("{} plays {}.", cx.title_of(player), card.title()));
+    confide(cx, to, section::EVENTS, format_args!("{} plays {}.", cx.title_of(player), card.title()));
     Ok(())
 }
 

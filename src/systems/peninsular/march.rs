@@ -5,14 +5,12 @@ use std::fmt::Display;
 use super::data::{Area, Feature, Link, LinkFeature};
 use super::ground::{area_pick, force_pick, word};
 use super::pieces::{FORCE, Force};
-use super::secrets::{announce, forbid_privately, require_command};
-use super::{Cx, Dialog, Theatre, Verb, points, routes, sieges, supply};
+use super::secrets::{announce, require_command, staff};
+use super::{Cx, Dialog, Theatre, Verb, points, routes, section, sieges, supply};
 use crate::engine::{
     Arg, Authority, DiceRow, Die, Id, Modifiers, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll, Spec, Suggestion,
     Then, args, text,
 };
-
-pub const SECTION: &str = "Movement";
 
 args! {
     struct TravelArgs {
@@ -30,7 +28,7 @@ args! {
 }
 
 pub fn verbs() -> [Verb; 2] {
-    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::OwnerInGo);
+    let spec = |name, help| Spec::new(name, help).section(section::MOVEMENT).by(Authority::OwnerInGo);
     let travel_spec = spec("travel", "Rolls a force's dice along a route until it arrives or they run out").key('m');
     [
         Verb::with_dialog(travel_spec, travel, suggest_travel).offered(|world| offer(world, Offer::Timely)),
@@ -77,20 +75,20 @@ fn travel(cx: &mut Cx, args: &TravelArgs) -> Outcome {
 fn check_route(cx: &mut Cx, force: &Force, route: &[&Area]) -> Result<(), NotPlayed> {
     require_command(cx, force)?;
     if let Some(why) = why_held(cx, force) {
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::MOVEMENT, why).into());
     }
     let mut from = cx.map().area(&force.area)?;
     for to in route {
         let link = cx.map().link(&from.id, &to.id).ok_or_else(|| not_adjacent(cx, from, to))?;
         if cx.is_occupied_by(&to.id, force.alliance.enemy()) {
             let why = format!("the enemy is at {to}, and enemies never share an area: `attack` it instead");
-            return Err(Refusal::under(SECTION, why).into());
+            return Err(Refusal::under(section::MOVEMENT, why).into());
         }
         if let Some(why) = obstacle(cx, force, from, to, link) {
-            cx.forbid(SECTION, why)?;
+            cx.forbid(section::MOVEMENT, why)?;
         }
         if let Some(why) = secret_obstacle(cx, force, from, to) {
-            forbid_privately(cx, force, SECTION, why)?;
+            cx.forbid_in_secret(staff(cx, force), section::MOVEMENT, why)?;
         }
         from = to;
     }
@@ -99,7 +97,7 @@ fn check_route(cx: &mut Cx, force: &Force, route: &[&Area]) -> Result<(), NotPla
 
 fn not_adjacent(world: &Theatre, from: &Area, to: &Area) -> Refusal {
     let near = text::listed(world.map().neighbours(&from.id).map(|(area, _)| &area.id), "and");
-    Refusal::under(SECTION, format!("{to} is not next to {from}, whose neighbours are {near}"))
+    Refusal::under(section::MOVEMENT, format!("{to} is not next to {from}, whose neighbours are {near}"))
 }
 
 /// Why a force cannot leave its area at all.
@@ -157,16 +155,16 @@ pub fn secret_obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area) -
 /// Checks that the force has a die, and ends the move of any that marched before it.
 pub fn set_out(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     if cx.is_before_the_first_card() {
-        cx.warn(SECTION, "No card has been dealt yet.");
+        cx.warn(section::MOVEMENT, "No card has been dealt yet.");
     } else if force.dice == 0 && cx.is_acting(force) {
-        cx.forbid(SECTION, format_args!("{force} has no dice left"))?;
+        cx.forbid(section::MOVEMENT, format_args!("{force} has no dice left"))?;
     } else if force.dice == 0 {
-        cx.forbid(SECTION, format_args!("{force} has no dice until the card `{}` is dealt", force.army))?;
+        cx.forbid(section::MOVEMENT, format_args!("{force} has no dice until the card `{}` is dealt", force.army))?;
     }
     let earlier = cx.campaign().marched.last().filter(|id| **id != force.id).and_then(|id| cx.find::<Force>(id));
     if let Some(earlier) = earlier.filter(|earlier| earlier.dice > 0) {
         cx.edit::<Force>(&earlier.id)?.dice = 0;
-        cx.explain(SECTION, format_args!("Forces move one at a time, so {earlier}'s move is over."));
+        cx.explain(section::MOVEMENT, format_args!("Forces move one at a time, so {earlier}'s move is over."));
     }
     let marched = &mut cx.campaign_mut().marched;
     marched.retain(|id| *id != force.id);
@@ -193,17 +191,17 @@ pub fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), NotPlayed> {
     let from = cx.map().area(&force.area)?;
     let link = cx.map().link(&from.id, &to.id).ok_or_else(|| not_adjacent(cx, from, to))?;
     let (needs, modifiers) = (needs(cx, to, link), modifiers(cx, to, link));
-    let passed = passes(cx, SECTION, &format!("to enter {to}"), id, needs, &modifiers)?;
+    let passed = passes(cx, section::MOVEMENT, &format!("to enter {to}"), id, needs, &modifiers)?;
     let left = force.dice.saturating_sub(1);
     cx.edit::<Force>(id)?.dice = left;
     let dice = text::counted(left, "die", "dice");
     if !passed {
-        cx.explain(SECTION, format_args!("{force} stays at {from}, with {dice} left."));
+        cx.explain(section::MOVEMENT, format_args!("{force} stays at {from}, with {dice} left."));
     } else if !sieges::can_enter(cx, std::slice::from_ref(&force), to) {
         cx.edit::<Force>(id)?.dice = 0;
-        cx.explain(sieges::SECTION, format_args!("{force} is too weak to invest {to}, and halts at {from}."));
+        cx.explain(section::SIEGES, format_args!("{force} is too weak to invest {to}, and halts at {from}."));
     } else {
-        cx.explain(SECTION, format_args!("{force} marches to {to}, with {dice} left."));
+        cx.explain(section::MOVEMENT, format_args!("{force} marches to {to}, with {dice} left."));
         arrive(cx, id, to)?;
         return Ok((needs, true));
     }
@@ -245,7 +243,7 @@ pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
     if !sieges::is_defended(cx, to) {
         return points::take(cx, to, &force);
     }
-    announce(cx, sieges::SECTION, format_args!("{force} besieges {to}."));
+    announce(cx, section::SIEGES, format_args!("{force} besieges {to}."));
     Ok(())
 }
 
@@ -289,7 +287,7 @@ fn suggest_travel(world: &Dialog, args: &TravelArgs, param: ParamName) -> Sugges
         (TravelArgs::area, Some(force)) => {
             Suggestion::among(routes::likeliest(world, &force, force.dice).iter().filter_map(|way| {
                 let goal = way.path.last()?;
-                Some(area_pick(goal).label(format_args!("{goal}, {:.0}%", way.chance() * 100.0)))
+                Some(area_pick(goal).label(format_args!("{goal}, {}", text::percent(way.chance()))))
             }))
         }
         _ => Suggestion::default(),

@@ -17,10 +17,12 @@ mod pieces;
 mod points;
 mod proceed;
 mod recruits;
+mod redaction;
 mod rolls;
 mod roster;
 mod routes;
 mod secrets;
+mod section;
 mod sieges;
 mod splits;
 mod supply;
@@ -175,7 +177,7 @@ impl Tabletop for Peninsular {
     }
 
     fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
-        secrets::redact(world, piece, viewer);
+        redaction::redact(world, piece, viewer);
     }
 
     fn describe(world: &Theatre, piece: &Piece, view: &mut PieceView) {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::data::Event;
-use super::forces::SECTION;
+
 use super::ground::{area_pick, division_pick, force_pick, only_among, word};
 use super::pieces::{DIVISION, Defence, Division, FORCE, Force, Orders, Player};
 use super::secrets::{in_private, require_command, staff};
-use super::{Cx, Dialog, Theatre, Verb};
+use super::{Cx, Dialog, Theatre, Verb, section};
 use crate::battle::END;
 use crate::engine::{
     Arg, Authority, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Tone, Viewer, args,
@@ -44,7 +44,7 @@ args! {
 pub fn verb() -> Verb {
     // An army that passes between players is not always its next player's own, so the rule checks who gives them.
     let spec = Spec::new("orders", "Leaves a force secret standing orders, which `proceed` carries out")
-        .section(SECTION)
+        .section(section::ARMIES)
         .key('o')
         .by(Authority::Anyone);
     Verb::with_dialog(spec, give_orders, suggest).offered(|world| {
@@ -75,11 +75,13 @@ fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
     if let Some(card) = args.play.iter().find(|card| !PLAYABLE.contains(card)) {
         let why =
             format!("standing orders cannot play {}; they can play {}", card.title(), text::listed(PLAYABLE, "or"));
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::ARMIES, why).into());
     }
     let leaving: Vec<Rc<Division>> = args.leave.iter().map(|id| cx.get(id)).try_collect()?;
     if let Some(stranger) = leaving.iter().find(|division| !forces.iter().any(|force| division.is_in(&force.id))) {
-        return Err(Refusal::under(SECTION, format!("{stranger} is not with {}", text::listed(&forces, "or"))).into());
+        return Err(
+            Refusal::under(section::ARMIES, format!("{stranger} is not with {}", text::listed(&forces, "or"))).into()
+        );
     }
     let area = |id: &Option<Id>| id.as_ref().map(|id| cx.map().area(id).map(|area| area.id.clone())).transpose();
     let (to, back, play) = (area(&args.to)?, area(&args.back)?, args.play.iter().copied().unique().collect());
@@ -90,7 +92,7 @@ fn give_orders(cx: &mut Cx, args: &OrdersArgs) -> Outcome {
         let ordered = cx.edit::<Force>(&force.id)?;
         ordered.orders = (!args.cancel).then(|| Orders { leave, ..orders.clone() });
         ordered.will_support = args.support && !args.cancel;
-        cx.say_with(Tone::Plain, SECTION, |world| {
+        cx.say_with(Tone::Plain, section::ARMIES, |world| {
             Some(format!("{force}. {}", sentence(world, &*world.find::<Force>(&force.id)?)))
         });
     }

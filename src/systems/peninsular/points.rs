@@ -8,14 +8,12 @@ use super::ground::area_pick;
 use super::pieces::{Force, Player};
 use super::rolls::Roller;
 use super::secrets::announce;
-use super::{Cx, Dialog, Theatre, Verb, offer_if};
+use super::{Cx, Dialog, Theatre, Verb, offer_if, section};
 use crate::battle::kind;
 use crate::engine::{
     Arg, Audience, Authority, Die, Id, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Story, Suggestion, Then,
     args, text,
 };
-
-pub const SECTION: &str = "Victory points";
 
 args! {
     struct BonusArgs {
@@ -38,7 +36,7 @@ args! {
 
 pub fn verbs() -> [Verb; 3] {
     let bonus_spec =
-        Spec::new("bonus", "Rolls for each bonus point, to earn another").section(SECTION).by(Authority::Owner);
+        Spec::new("bonus", "Rolls for each bonus point, to earn another").section(section::POINTS).by(Authority::Owner);
     let hold_spec = Spec::new("hold", "Corrects who holds an area, with no points won or lost").story(Story::Untold);
     [
         Verb::with_dialog(bonus_spec, bonus, |world, _, _| Suggestion::among(rollers(world).map(Pick::new)))
@@ -47,7 +45,7 @@ pub fn verbs() -> [Verb; 3] {
             let areas = world.map().areas.iter().filter(|it| param == HoldArgs::area && it.can_change_hands());
             Suggestion::among(areas.map(area_pick))
         }),
-        Verb::with_dialog(Spec::new("finish", "Ends the campaign").section(SECTION), finish, suggest_winner),
+        Verb::with_dialog(Spec::new("finish", "Ends the campaign").section(section::POINTS), finish, suggest_winner),
     ]
 }
 
@@ -58,7 +56,7 @@ fn suggest_winner(world: &Dialog, _: &FinishArgs, _: ParamName) -> Suggestion {
 /// An area changes hands.
 pub fn take(cx: &mut Cx, area: &Area, taker: &Force) -> Result<(), NotPlayed> {
     cx.campaign_mut().holders.insert(area.id.to_string(), taker.alliance);
-    announce(cx, SECTION, format_args!("{taker} takes {area} for the {}.", taker.alliance.name()));
+    announce(cx, section::POINTS, format_args!("{taker} takes {area} for the {}.", taker.alliance.name()));
     if !area.is(Feature::Key) {
         return Ok(());
     }
@@ -110,7 +108,7 @@ fn award(cx: &mut Cx, id: &Id, points: i32, battle: Option<&Id>, how: &str) -> R
     if let Some(battle) = battle.filter(|id| cx.find::<Battle>(id).is_some()) {
         cx.edit::<Battle>(battle)?.points.push((id.clone(), points));
     }
-    announce(cx, SECTION, format_args!("{name} {points:+}{how}: {vp} points."));
+    announce(cx, section::POINTS, format_args!("{name} {points:+}{how}: {vp} points."));
     Ok(())
 }
 
@@ -121,7 +119,7 @@ pub fn rollers<'w>(world: &'w Theatre) -> impl Iterator<Item = &'w Id> {
 fn bonus(cx: &mut Cx, args: &BonusArgs) -> Outcome {
     let id = &args.player;
     if !rollers(cx).contains(id) {
-        return Err(Refusal::under(SECTION, format!("{id} has no bonus point to roll for")).into());
+        return Err(Refusal::under(section::POINTS, format!("{id} has no bonus point to roll for")).into());
     }
     let points = roll_bonus(cx, id, Roller::Line)?;
     cx.fact("points", points);
@@ -133,7 +131,7 @@ fn roll_bonus(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, NotPlayed> {
     for (count, battle) in std::mem::take(&mut cx.edit::<Player>(id)?.bonus_rolls).into_iter().dedup_with_count() {
         let dice = Die::D6.times(count as u32).at_least(cx.figures().points.bonus_needs);
         let purpose = battle.as_ref().map_or("for more points".to_owned(), |battle| format!("for more from {battle}"));
-        let points = roller.one(cx, SECTION, &purpose, id, dice)?;
+        let points = roller.one(cx, section::POINTS, &purpose, id, dice)?;
         award(cx, id, points.cast_signed(), battle.as_ref(), "")?;
         earned += points;
     }

@@ -10,8 +10,8 @@ use super::battles::{Battle, Stage};
 use super::data::{Area, Event, LinkFeature};
 use super::pieces::Force;
 use super::secrets::{confide, staff};
-use super::turn::SECTION;
-use super::{Cx, Theatre, Verb, battles, events, hands, march, routes};
+
+use super::{Cx, Theatre, Verb, battles, events, hands, march, routes, section};
 use crate::battle::{Advance, END};
 use crate::engine::{Id, NotPlayed, Outcome, Refusal, Spec, Story, Then, limits};
 
@@ -57,7 +57,7 @@ impl Matter {
 pub fn verb() -> Verb {
     let spec =
         Spec::new("proceed", "Deals on and carries out standing orders, until somebody must decide or the turn ends")
-            .section(SECTION)
+            .section(section::TURN)
             .key('P')
             .rolling_itself()
             .story(Story::TimePasses);
@@ -115,10 +115,10 @@ fn proceed(cx: &mut Cx, _: &()) -> Outcome {
 
 fn report(cx: &mut Cx, matters: &[Matter]) {
     for matter in matters {
-        cx.instruct(SECTION, matter.sentence(cx));
+        cx.instruct(section::TURN, matter.sentence(cx));
     }
     if matters.is_empty() && cx.turn_state().over.is_none() {
-        cx.instruct(SECTION, "The turn is over. Take any new orders, and then `proceed`.");
+        cx.instruct(section::TURN, "The turn is over. Take any new orders, and then `proceed`.");
     }
     let players = matters.iter().filter_map(|matter| matter.player(cx)).unique().collect_vec();
     cx.fact("waiting", players);
@@ -152,7 +152,7 @@ fn march_towards(cx: &mut Cx, force: &Force, goal: &Area) -> Result<(), NotPlaye
         if let Some(why) =
             march::obstacle(cx, &force, from, to, link).or_else(|| march::secret_obstacle(cx, &force, from, to))
         {
-            confide(cx, staff(cx, &force), march::SECTION, format_args!("{force} halts at {from}: {why}."));
+            confide(cx, staff(cx, &force), section::MOVEMENT, format_args!("{force} halts at {from}: {why}."));
             break;
         }
         let (_, moved) = march::step(cx, &force.id, to)?;

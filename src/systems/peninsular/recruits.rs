@@ -9,8 +9,8 @@ use super::ground::division_pick;
 use super::pieces::{DIVISION, Division, Player};
 use super::rolls::Roller;
 use super::secrets::in_private;
-use super::turn::SECTION;
-use super::{Cx, Theatre, Verb, offer_if};
+
+use super::{Cx, Theatre, Verb, offer_if, section};
 use crate::battle::kind;
 use crate::engine::{Arg, Audience, Authority, Id, NotPlayed, Outcome, Pick, Refusal, Spec, Suggestion, Then, args};
 
@@ -28,7 +28,7 @@ args! {
 }
 
 pub fn verbs() -> [Verb; 2] {
-    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
+    let spec = |name, help| Spec::new(name, help).section(section::TURN).by(Authority::Owner);
     [
         Verb::with_dialog(spec("recruit", "Rolls for a player's drafts or reinforcements"), recruit, |world, _, _| {
             Suggestion::among(world.campaign().recruits_due.iter().map(Pick::new))
@@ -51,7 +51,7 @@ pub fn call(cx: &mut Cx, card: &OtherCard) {
 fn recruit(cx: &mut Cx, args: &RecruitArgs) -> Outcome {
     let player = &args.player;
     if !cx.campaign().recruits_due.contains(player) {
-        return Err(Refusal::under(SECTION, format!("no card has brought {player} recruits to roll for")).into());
+        return Err(Refusal::under(section::TURN, format!("no card has brought {player} recruits to roll for")).into());
     }
     in_private(cx, &Audience::player(player))?;
     let ui = raise(cx, player, Roller::Line)?;
@@ -65,10 +65,10 @@ fn raise(cx: &mut Cx, id: &Id, roller: Roller) -> Result<u32, NotPlayed> {
     let levy = card.and_then(|card| card.levies().iter().find(|levy| levy.players.contains(id)));
     let Some(levy) = levy else { return Ok(0) };
     cx.with_audience(Audience::player(id), |cx| {
-        let ui = roller.one(cx, SECTION, "for fresh UI", id, levy.dice)?;
+        let ui = roller.one(cx, section::TURN, "for fresh UI", id, levy.dice)?;
         let player = cx.edit::<Player>(id)?;
         (player.recruits, player.drafted) = (player.recruits.saturating_add(ui), player.drafted.saturating_add(ui));
-        cx.explain(SECTION, format_args!("{} has {ui} fresh UI to `assign`.", cx.title_of(id)));
+        cx.explain(section::TURN, format_args!("{} has {ui} fresh UI to `assign`.", cx.title_of(id)));
         Ok(ui)
     })
 }
@@ -103,14 +103,14 @@ fn assign(cx: &mut Cx, args: &AssignArgs) -> Outcome {
     in_private(cx, &Audience::player(&player.id))?;
     let ui = args.amount.unwrap_or(player.recruits);
     if ui == 0 || ui > player.recruits {
-        return Err(Refusal::under(SECTION, format!("{player} has {} fresh UI to give", player.recruits)).into());
+        return Err(Refusal::under(section::TURN, format!("{player} has {} fresh UI to give", player.recruits)).into());
     }
     if let Some(why) = why_not(cx, &division) {
-        cx.forbid(SECTION, why)?;
+        cx.forbid(section::TURN, why)?;
     }
     let strength = division.strength.saturating_add(ui);
     cx.edit::<Player>(&player.id)?.recruits -= ui;
     cx.edit::<Division>(&division.id)?.resize(strength);
-    cx.explain(SECTION, format_args!("{ui} UI join {division}, which now has {strength}."));
+    cx.explain(section::TURN, format_args!("{ui} UI join {division}, which now has {strength}."));
     Ok(Then::Done)
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::data::{Army, General, Rank, StartingForce};
-use super::forces::{self, SECTION};
+use super::forces;
 use super::pieces::{Division, EmptyFortress, Force, Player, spread};
 use super::secrets::announce;
-use super::{Cx, Theatre, divisions, sieges};
+use super::{Cx, Theatre, divisions, section, sieges};
 use crate::battle::Base;
 use crate::engine::{Id, NotPlayed, Refusal, Variant, text};
 
@@ -87,7 +87,7 @@ pub fn rotate_armies(cx: &mut Cx) -> Result<(), NotPlayed> {
         for id in forces.chain(divisions).cloned().collect_vec() {
             cx.base_mut(&id)?.side = Some(player.clone());
         }
-        announce(cx, SECTION, format_args!("{} has the {} this turn.", cx.title_of(player), army.name));
+        announce(cx, section::ARMIES, format_args!("{} has the {} this turn.", cx.title_of(player), army.name));
     }
     Ok(())
 }
@@ -106,7 +106,7 @@ pub fn settle(cx: &mut Cx) -> Result<(), NotPlayed> {
     for force in cx.forces_where(|force| !force.veiled) {
         let Some(divisions) = members.remove(&Some(force.id.clone())) else {
             forces::dissolve(cx, &force.id);
-            announce(cx, SECTION, format_args!("{force} has no division left, and leaves the map."));
+            announce(cx, section::ARMIES, format_args!("{force} has no division left, and leaves the map."));
             sieges::take_if_undefended(cx, cx.map().area(&force.area)?)?;
             continue;
         };
@@ -129,6 +129,6 @@ fn return_to_play(cx: &mut Cx, division: &Division) -> Result<(), NotPlayed> {
     cx.insert(Force { area: area.id.clone(), ..force }.into_piece())?;
     let division = cx.edit::<Division>(&division.id)?;
     (division.base.parent, division.waits_at) = (Some(id.clone()), None);
-    announce(cx, SECTION, format_args!("{name} takes the field at {area}."));
+    announce(cx, section::ARMIES, format_args!("{name} takes the field at {area}."));
     Ok(())
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::data::{Area, Link, MOST_DICE, Path};
 use super::pieces::Force;
-use super::{Theatre, march, sieges};
+use super::{Theatre, march, section, sieges};
 use crate::engine::{Die, Id, Refusal};
 
 /// Chances that differ by less are the same chance, worked out in another order.
@@ -85,7 +85,7 @@ fn steps_from<'m>(world: &Theatre<'m>, force: &Force, from: &Area) -> Vec<(&'m A
 /// It goes by what everyone can see, so that the route taken gives nothing away.
 pub fn route_to<'m>(world: &Theatre<'m>, force: &Force, goal: &Area) -> Result<Path<'m>, Refusal> {
     if force.area == goal.id {
-        return Err(Refusal::under(march::SECTION, format!("{force} is already at {goal}")));
+        return Err(Refusal::under(section::MOVEMENT, format!("{force} is already at {goal}")));
     }
     let seen = Force { veiled: true, ..force.clone() };
     let here = world.map().area(&force.area)?;
@@ -95,5 +95,5 @@ pub fn route_to<'m>(world: &Theatre<'m>, force: &Force, goal: &Area) -> Result<P
         world.map().path_to(&here.id, open, |area| area.id == goal.id)
     };
     let route = likeliest(world, &seen, force.dice).into_iter().map(|way| way.path).find(ends_there).or_else(shortest);
-    route.ok_or_else(|| Refusal::under(march::SECTION, format!("{force} has no open way to {goal}")))
+    route.ok_or_else(|| Refusal::under(section::MOVEMENT, format!("{force} has no open way to {goal}")))
 }

@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use super::data::Alliance;
 use super::pieces::{Division, Force, Piece, Player};
-use super::{Cx, Theatre, recruits};
-use crate::engine::{Audience, Id, NotPlayed, Refusal, Variant, Viewer, text};
+use super::{Cx, Theatre, section};
+use crate::engine::{Audience, Id, NotPlayed, Refusal, Viewer, text};
 
 /// The players of these armies.
 fn players_of<'i>(world: &Theatre, armies: impl IntoIterator<Item = &'i Id>) -> Audience {
@@ -33,37 +33,6 @@ pub fn division_staff(world: &Theatre, division: &Division) -> Audience {
     players_of(world, [&division.army].into_iter().chain(force.as_ref().map(|force| &force.army)))
 }
 
-pub fn redact(world: &Theatre, piece: &mut Piece, viewer: &Viewer) {
-    match piece {
-        Piece::Player(player) if !Audience::player(&player.id).includes(viewer) => {
-            let Player { base, alliance, vp, bonus_rolls, .. } = Player::clone(player);
-            let owes = owes(world, player);
-            *piece = Player { base, alliance, vp, bonus_rolls, owes, veiled: true, ..Player::default() }.into_piece();
-        }
-        Piece::Force(force) if !staff(world, force).includes(viewer) => {
-            let is_ally = matches!(viewer, Viewer::Player(id) if world.find::<Player>(id).is_some_and(|it| it.alliance == force.alliance));
-            let will_support = force.will_support && is_ally;
-            *piece = Force {
-                test: None,
-                debts: Vec::new(),
-                orders: None,
-                will_support,
-                veiled: true,
-                ..Force::clone(force)
-            }
-            .into_piece();
-        }
-        Piece::Battle(battle) if !battle.tolls.is_empty() => Rc::make_mut(battle).tolls.clear(),
-        _ => {}
-    }
-}
-
-/// Whether a player has a test to take, a loss to share out, or fresh UI that could join a division.
-fn owes(world: &Theatre, player: &Player) -> bool {
-    world.forces().any(|force| force.is_of(&player.id) && (force.test.is_some() || force.owed() > 0))
-        || (player.recruits > 0 && recruits::takers(world).iter().any(|division| division.is_of(&player.id)))
-}
-
 /// Refuses a line that depends on secrets, unless its giver may know them. The line is then a secret too.
 pub fn in_private(cx: &mut Cx, knowers: &Audience) -> Result<(), Refusal> {
     if !knowers.includes(cx.viewer()) {
@@ -78,7 +47,7 @@ pub fn in_private(cx: &mut Cx, knowers: &Audience) -> Result<(), Refusal> {
 pub fn require_command(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     match cx.viewer() {
         Viewer::Player(player) if !force.is_of(player) => {
-            cx.forbid("Armies", format_args!("{force} takes his orders from {}", cx.title_of(&force.player())))
+            cx.forbid(section::ARMIES, format_args!("{force} takes his orders from {}", cx.title_of(&force.player())))
         }
         _ => Ok(()),
     }
@@ -103,19 +72,6 @@ pub fn require_part(cx: &Cx, forces: &[Rc<Force>]) -> Result<(), Refusal> {
         }
         _ => Ok(()),
     }
-}
-
-/// Forbids a line for a secret reason. Given in public it goes ahead, and the breach is noted for the owner.
-pub fn forbid_privately(cx: &mut Cx, force: &Force, section: &str, reason: impl Display) -> Result<(), NotPlayed> {
-    let knowers = staff(cx, force);
-    let knows = knowers.includes(cx.viewer());
-    cx.with_audience(knowers, |cx| {
-        if knows {
-            return cx.forbid(section, reason);
-        }
-        cx.warn(section, format_args!("Against the rules: {reason}."));
-        Ok(())
-    })
 }
 
 /// Logs something that everyone learns, even from a private line.

@@ -8,10 +8,8 @@ use super::data::{Alliance, Area, Feature};
 use super::ground::{area_pick, force_pick};
 use super::pieces::{EmptyFortress, FORCE, Force};
 use super::secrets::{announce, in_private, require_command, require_side, staff};
-use super::{Cx, Dialog, Theatre, Verb, divisions, forces, march, points};
+use super::{Cx, Dialog, Theatre, Verb, divisions, forces, march, points, section};
 use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args};
-
-pub const SECTION: &str = "Sieges";
 
 args! {
     struct GarrisonArgs {
@@ -34,9 +32,9 @@ args! {
 
 pub fn verbs() -> [Verb; 3] {
     let yield_spec = Spec::new("yield", "Gives up a besieged fortress that has no force in it")
-        .section(SECTION)
+        .section(section::SIEGES)
         .by(Authority::Anyone);
-    let spec = |name, help| Spec::new(name, help).section(SECTION).by(Authority::Owner);
+    let spec = |name, help| Spec::new(name, help).section(section::SIEGES).by(Authority::Owner);
     let garrison_spec = spec("garrison", "Puts a force within the walls of its fortress, or brings it out");
     let surrender_spec = spec("surrender", "Gives up a besieged fortress, on terms agreed between the players");
     [
@@ -98,7 +96,7 @@ pub fn why_no_room(world: &Theatre, forces: &[Rc<Force>], area: &Area) -> Option
 
 pub fn go_within(cx: &mut Cx, force: &Force, area: &Area) -> Result<(), NotPlayed> {
     cx.edit::<Force>(&force.id)?.garrison = true;
-    announce(cx, SECTION, format_args!("{force} goes into the fortress of {area}."));
+    announce(cx, section::SIEGES, format_args!("{force} goes into the fortress of {area}."));
     Ok(())
 }
 
@@ -117,16 +115,16 @@ fn garrison(cx: &mut Cx, args: &GarrisonArgs) -> Outcome {
     in_private(cx, &staff(cx, &force))?;
     require_command(cx, &force)?;
     if let Some(why) = march::why_held(cx, &force) {
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::SIEGES, why).into());
     }
     forces::warn_if_out_of_turn(cx, &force);
     if force.garrison {
         cx.edit::<Force>(&force.id)?.garrison = false;
-        announce(cx, SECTION, format_args!("{force} comes out of the fortress of {area}."));
+        announce(cx, section::SIEGES, format_args!("{force} comes out of the fortress of {area}."));
         return Ok(Then::Done);
     }
     if let Some(why) = why_no_room(cx, std::slice::from_ref(&force), area) {
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::SIEGES, why).into());
     }
     go_within(cx, &force, area)?;
     Ok(Then::Done)
@@ -136,14 +134,18 @@ fn surrender(cx: &mut Cx, args: &SurrenderArgs) -> Outcome {
     let force = cx.get::<Force>(&args.force)?;
     require_command(cx, &force)?;
     if !cx.is_besieged(&force) {
-        return Err(Refusal::under(SECTION, format!("{force} is not besieged")).into());
+        return Err(Refusal::under(section::SIEGES, format!("{force} is not besieged")).into());
     }
     if let Some(battle) = cx.battle_of(&force) {
-        return Err(Refusal::under(SECTION, format!("the battle {battle} must be settled first")).into());
+        return Err(Refusal::under(section::SIEGES, format!("the battle {battle} must be settled first")).into());
     }
     let haven = args.to.as_ref().map(|id| cx.map().area(id)).transpose()?;
     if let Some(haven) = haven.filter(|haven| !is_haven(cx, haven, force.alliance)) {
-        return Err(Refusal::under(SECTION, format!("{haven} is in the enemy's hands, or is being fought for")).into());
+        return Err(Refusal::under(
+            section::SIEGES,
+            format!("{haven} is in the enemy's hands, or is being fought for"),
+        )
+        .into());
     }
     capitulate(cx, cx.map().area(&force.area)?, haven)?;
     Ok(Then::Done)
@@ -174,7 +176,7 @@ fn give_up(cx: &mut Cx, args: &YieldArgs) -> Outcome {
     let area = cx.map().area(&args.area)?;
     let Some(holder) = cx.holder(area).filter(|_| could_yield(cx).any(|it| it.id == area.id)) else {
         let why = format!("{area} is not an empty fortress under siege; a force within one would `surrender`");
-        return Err(Refusal::under(SECTION, why).into());
+        return Err(Refusal::under(section::SIEGES, why).into());
     };
     require_side(cx, holder)?;
     capitulate(cx, area, None)?;
@@ -186,7 +188,7 @@ pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), 
     for force in cx.garrison_of(&area.id) {
         match haven {
             Some(haven) => {
-                announce(cx, SECTION, format_args!("{force} marches out of {area} to {haven}."));
+                announce(cx, section::SIEGES, format_args!("{force} marches out of {area} to {haven}."));
                 march::arrive(cx, &force.id, haven)?;
             }
             None => divisions::take_prisoner(cx, &force)?,
@@ -235,6 +237,6 @@ fn fall_back(cx: &mut Cx, force: &Force, from: &Area, why: &str) -> Result<(), N
     });
     let exit = exits.map(|(to, _)| to).min_by_key(|to| Some(&to.id) != force.came_from.as_ref());
     let Some(to) = exit.filter(|_| cx.battle_of(force).is_none()) else { return Ok(()) };
-    announce(cx, SECTION, format_args!("{force} {why} {from}, and falls back to {to}."));
+    announce(cx, section::SIEGES, format_args!("{force} {why} {from}, and falls back to {to}."));
     march::arrive(cx, &force.id, to)
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::data::{General, Rank};
-use super::forces::{self, SECTION, origin, why_busy};
+use super::forces::{self, origin, why_busy};
 use super::ground::division_pick;
 use super::pieces::{DIVISION, Division, Force};
 use super::secrets::{announce, confide, require_command, staff};
-use super::{Cx, Dialog, Theatre, Verb, roster};
+use super::{Cx, Dialog, Theatre, Verb, roster, section};
 use crate::battle::Base;
 use crate::engine::{
     Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant, args, text,
@@ -25,7 +25,7 @@ args! {
 
 pub fn verb() -> Verb {
     let spec = Spec::new("split", "Makes a new force of some of a force's divisions")
-        .section(SECTION)
+        .section(section::ARMIES)
         .key('s')
         .by(Authority::Owner);
     Verb::with_dialog(spec, split, suggest_split)
@@ -40,11 +40,11 @@ fn split(cx: &mut Cx, args: &SplitArgs) -> Outcome {
         require_command(cx, &from)?;
         forces::warn_if_out_of_turn(cx, &from);
         if cx.divisions_of(&from.id).len() == leaving.len() {
-            return Err(Refusal::under(SECTION, format!("{from} must keep at least one division")).into());
+            return Err(Refusal::under(section::ARMIES, format!("{from} must keep at least one division")).into());
         }
     }
     if from.owed() > 0 || from.test.is_some() {
-        return Err(Refusal::under(SECTION, format!("{from} must first take his losses and tests")).into());
+        return Err(Refusal::under(section::ARMIES, format!("{from} must first take his losses and tests")).into());
     }
     let named = args.leader.as_ref().map(|name| take_general(cx, &from, name)).transpose()?;
     detach(cx, &from, &leaving, named, args.id.clone())?;
@@ -53,7 +53,7 @@ fn split(cx: &mut Cx, args: &SplitArgs) -> Outcome {
 
 pub fn parent_of(world: &Theatre, divisions: &[Rc<Division>]) -> Result<Rc<Force>, Refusal> {
     let parent = divisions.iter().map(|division| &division.parent).all_equal_value().ok().and_then(Option::as_ref);
-    world.get(parent.ok_or_else(|| Refusal::under(SECTION, "the divisions must be of one force"))?)
+    world.get(parent.ok_or_else(|| Refusal::under(section::ARMIES, "the divisions must be of one force"))?)
 }
 
 /// Guests who leave together go back to their own army, whenever their owner says so.
@@ -114,9 +114,14 @@ pub fn detach(
         has_forced_march,
         ..Force::default()
     };
-    announce(cx, SECTION, format_args!("{force} parts from {from}, with a force of his own."));
+    announce(cx, section::ARMIES, format_args!("{force} parts from {from}, with a force of his own."));
     let knowers = staff(cx, &force);
-    confide(cx, knowers, SECTION, format_args!("{force} has the divisions of {}.", text::listed(leaving, "and")));
+    confide(
+        cx,
+        knowers,
+        section::ARMIES,
+        format_args!("{force} has the divisions of {}.", text::listed(leaving, "and")),
+    );
     cx.insert(force.into_piece())?;
     forces::transfer(cx, leaving, &id)?;
     Ok(cx.get(&id)?)

@@ -5,10 +5,8 @@ use rustc_hash::FxHashMap;
 use super::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
 use super::pieces::{Depot, Force};
 use super::secrets::announce;
-use super::{Cx, Theatre};
+use super::{Cx, Theatre, section};
 use crate::engine::{Id, NotPlayed, Refusal, text};
-
-pub const SECTION: &str = "Attrition";
 
 /// A force's route to its nearest source, empty if it stands on one; or else why it has none.
 pub fn trace<'m>(world: &Theatre<'m>, force: &Force) -> Result<Path<'m>, String> {
@@ -84,20 +82,20 @@ pub fn establish(cx: &mut Cx, force: &Force, area: &Area, naval: bool) -> Result
     let is_same = |depot: &&mut Depot| depot.army == force.army && depot.area == area.id && depot.naval == naval;
     if let Some(depot) = cx.campaign_mut().depots.iter_mut().find(is_same) {
         depot.is_spent = false;
-        announce(cx, SECTION, format_args!("{army} maintains its {kind} at {area} for another activation."));
+        announce(cx, section::ATTRITION, format_args!("{army} maintains its {kind} at {area} for another activation."));
         return Ok(());
     }
     if area.id != force.area {
-        return Err(Refusal::under(SECTION, format!("{army} has no {kind} at {area} to maintain")).into());
+        return Err(Refusal::under(section::ATTRITION, format!("{army} has no {kind} at {area} to maintain")).into());
     }
     if naval && !area.is(Feature::Port) {
-        cx.forbid(SECTION, format_args!("{area} is not a port"))?;
+        cx.forbid(section::ATTRITION, format_args!("{area} is not a port"))?;
     }
     if cx.is_besieged(force) {
-        cx.forbid(SECTION, format_args!("the besieger controls {area}"))?;
+        cx.forbid(section::ATTRITION, format_args!("the besieger controls {area}"))?;
     }
     cx.campaign_mut().depots.push(new);
-    announce(cx, SECTION, format_args!("{army} has a {kind} at {area}, from the end of this activation."));
+    announce(cx, section::ATTRITION, format_args!("{army} has a {kind} at {area}, from the end of this activation."));
     Ok(())
 }
 
@@ -116,7 +114,7 @@ pub fn overrun(cx: &mut Cx, area: &Area, by: Alliance) {
 fn close(cx: &mut Cx, fate: &str, goes: impl Fn(&Depot) -> bool) {
     for depot in cx.campaign().depots.iter().filter(|depot| goes(depot)).cloned().collect::<Vec<_>>() {
         let area = cx.map().name_of(&depot.area);
-        announce(cx, SECTION, format_args!("The {} at {area} {fate}.", depot.kind()));
+        announce(cx, section::ATTRITION, format_args!("The {} at {area} {fate}.", depot.kind()));
         cx.campaign_mut().depots.retain(|other| *other != depot);
     }
 }

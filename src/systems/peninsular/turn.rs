@@ -9,16 +9,17 @@ use super::data::{Army, Decks, Does, OtherCard};
 use super::pieces::{Force, GREEN_PIN};
 use super::rolls::Roller;
 use super::{
-    Cx, Theatre, Verb, attrition, battles, divisions, hands, march, offer_if, points, recruits, roster, sieges, supply,
+    Cx, Theatre, Verb, attrition, battles, divisions, hands, march, offer_if, points, recruits, roster, section,
+    sieges, supply,
 };
 use crate::battle::{Card, END, Moment};
 use crate::engine::{Authority, Die, Id, NotPlayed, Outcome, Refusal, Spec, Then, text};
 
-pub const SECTION: &str = "The turn";
-
 pub fn verb() -> Verb {
     Verb::new(
-        Spec::new("weather", "Rolls for the weather card that has been dealt").section(SECTION).by(Authority::Anyone),
+        Spec::new("weather", "Rolls for the weather card that has been dealt")
+            .section(section::TURN)
+            .by(Authority::Anyone),
         weather,
     )
     .offered(|world| offer_if(world.campaign().weather_due.is_some(), "no weather card waits for its roll"))
@@ -76,9 +77,9 @@ fn begin_turn(cx: &mut Cx) -> Result<(), NotPlayed> {
         cx.stand_in("the activation and event decks", "peninsular/decks.ron");
         if cx.settings().skip_set_up {
             cx.turn_state_mut().turn = 1;
-            cx.explain(SECTION, "The set-up turn is skipped: this is turn 1.");
+            cx.explain(section::TURN, "The set-up turn is skipped: this is turn 1.");
         } else {
-            cx.remind(SECTION, "In the set-up turn nobody may start a battle or enter an enemy key area.");
+            cx.remind(section::TURN, "In the set-up turn nobody may start a battle or enter an enemy key area.");
         }
     }
     roster::rotate_armies(cx)?;
@@ -99,8 +100,8 @@ fn give_dice(cx: &mut Cx, forces: &[Id]) -> Result<(), NotPlayed> {
         let (area, dice) = (cx.map().name_of(&force.area), text::counted(dice, "die", "dice"));
         let pin = if force.has(&GREEN_PIN) { ", for its green pin" } else { "" };
         match march::why_held(cx, &force) {
-            Some(why) => cx.explain(march::SECTION, format_args!("{why}.")),
-            None => cx.explain(march::SECTION, format_args!("{force}, at {area}, has {dice}{pin}.")),
+            Some(why) => cx.explain(section::MOVEMENT, format_args!("{why}.")),
+            None => cx.explain(section::MOVEMENT, format_args!("{force}, at {area}, has {dice}{pin}.")),
         }
     }
     Ok(())
@@ -116,7 +117,7 @@ fn dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
     };
     if !card.stops {
         cx.stand_in(format_args!("the card {}", other.title), "peninsular/decks.ron");
-        cx.remind(SECTION, &card.text);
+        cx.remind(section::TURN, &card.text);
     }
     match other.does {
         Does::Recruits(_) => recruits::call(cx, other),
@@ -124,7 +125,7 @@ fn dealt(cx: &mut Cx, card: &Card) -> Result<(), NotPlayed> {
         Does::Weather => {
             cx.campaign_mut().weather_due = Some(other.id.clone());
             if let Some(face) = cx.campaign_mut().weather.remove(&other.id) {
-                cx.explain(SECTION, format_args!("{} ends in {}.", other.title, regions_of(cx, face)));
+                cx.explain(section::TURN, format_args!("{} ends in {}.", other.title, regions_of(cx, face)));
             }
         }
         Does::EndOfTurn => {}
@@ -159,7 +160,7 @@ fn tidy_up(cx: &mut Cx) -> Result<(), NotPlayed> {
     }
     let is_news = |battle: &&Rc<Battle>| battle.stage != Stage::Waiting || cx.campaign().has_attacked;
     for battle in cx.open_battles().filter(is_news).cloned().collect_vec() {
-        cx.caution(SECTION, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
+        cx.caution(section::TURN, format_args!("The battle {battle} is not over: its forces cannot move until it is."));
     }
     let campaign = cx.campaign_mut();
     (campaign.marched, campaign.has_attacked) = (Vec::new(), false);
@@ -172,13 +173,13 @@ fn warn_of_lapses(cx: &mut Cx) {
     let Some(player) = cx.held_to_the_rules() else { return };
     let would_lapse = |force: &Force| force.owed_move.as_ref().is_some_and(|owed_move| owed_move.duty != Duty::Retreat);
     for force in cx.forces_where(|force| !force.is_of(player) && would_lapse(force)) {
-        cx.warn(SECTION, format_args!("{force} has yet to say whether he moves."));
+        cx.warn(section::TURN, format_args!("{force} has yet to say whether he moves."));
     }
 }
 
 fn weather(cx: &mut Cx, _: &()) -> Outcome {
     if cx.campaign().weather_due.is_none() {
-        return Err(Refusal::under(SECTION, "no weather card waits for its roll").into());
+        return Err(Refusal::under(section::TURN, "no weather card waits for its roll").into());
     }
     let face = roll_weather(cx, Roller::Line)?;
     cx.fact("result", if face.is_some() { "extreme" } else { "fair" });
@@ -189,13 +190,13 @@ fn weather(cx: &mut Cx, _: &()) -> Outcome {
 fn roll_weather(cx: &mut Cx, roller: Roller) -> Result<Option<u32>, NotPlayed> {
     let decks = &cx.tables().decks;
     let Some(card) = cx.campaign_mut().weather_due.take().and_then(|id| decks.other(&id)) else { return Ok(None) };
-    if roller.one(cx, SECTION, "to strike", &card.id, Die::D6.one().at_least(decks.weather_needs))? == 0 {
-        cx.explain(SECTION, "The weather holds.");
+    if roller.one(cx, section::TURN, "to strike", &card.id, Die::D6.one().at_least(decks.weather_needs))? == 0 {
+        cx.explain(section::TURN, "The weather holds.");
         return Ok(None);
     }
-    let face = roller.one(cx, SECTION, "for the region", &card.id, Die::D10.one())?;
+    let face = roller.one(cx, section::TURN, "for the region", &card.id, Die::D10.one())?;
     cx.campaign_mut().weather.insert(card.id.clone(), face);
-    cx.explain(SECTION, format_args!("{} in {}, until the card comes again.", card.title, regions_of(cx, face)));
+    cx.explain(section::TURN, format_args!("{} in {}, until the card comes again.", card.title, regions_of(cx, face)));
     Ok(Some(face))
 }
 

@@ -68,24 +68,17 @@ pub fn about<'a, T>(cx: &mut Cx<'a>, id: &Id, speak: impl FnOnce(&mut Cx<'a>) ->
     cx.with_audience(audience, speak)
 }
 
-/// A rule that only a blind's owner can check. Anyone else's line is accepted, and the breach noted in private.
-pub fn forbid_in_secret(
+/// A rule that only a blind's owner can check. A position in which the blind is masked cannot check it at all.
+pub fn forbid_for_blind(
     cx: &mut Cx,
     blind: &Id,
     section: &str,
     reason: impl std::fmt::Display,
 ) -> Result<(), NotPlayed> {
-    let knows = viewer_knows(cx, blind);
     if cx.base(blind)?.sight == Sight::Masked {
         return Ok(());
     }
-    about(cx, blind, |cx| {
-        if knows {
-            return cx.forbid(section, reason);
-        }
-        cx.warn(section, format_args!("Against the rules: {reason}."));
-        Ok(())
-    })
+    cx.forbid_in_secret(cx.audience_of(blind), section, reason)
 }
 
 /// Rolls one row of dice, with a line on why they are what they are.

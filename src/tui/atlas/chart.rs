@@ -1,5 +1,6 @@
 //! Draws a map, with as much detail as its scale has room for.
 
+use crate::engine::text::percent;
 use std::cmp::Reverse;
 
 use itertools::Itertools;
@@ -184,15 +185,6 @@ pub fn is_active(view: &View, pin: &Pin) -> bool {
 pub fn title(place: &MapPlace) -> String {
     let lacks_number = has_number(place) && !place.name.contains(place.id.as_str());
     if lacks_number { format!("{} {}", place.id, place.name) } else { place.name.clone() }
-}
-
-/// Never 0% for what can happen, nor 100% for what can fail.
-pub fn percent(chance: f64) -> String {
-    match (chance * 100.0).round() {
-        0.0 if chance > 0.0 => "<1%".to_owned(),
-        100.0 if chance < 1.0 - 1e-9 => "99%".to_owned(),
-        rounded => format!("{rounded}%"),
-    }
 }
 
 fn has_number(place: &MapPlace) -> bool {

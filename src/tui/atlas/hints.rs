@@ -1,8 +1,8 @@
 //! The map's keys, for the key bar and help.
 
-use super::chart::percent;
 use super::selection::Selection;
 use crate::engine::Map;
+use crate::engine::text::percent;
 use crate::tui::{KeyHint, OpenGame, game};
 
 /// The game's keys that are worth a place on the map's key bar.

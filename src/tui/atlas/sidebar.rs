@@ -1,10 +1,11 @@
 //! The column beside the map: the place under the cursor, the chosen force, and where it can go.
 
+use crate::engine::text::percent;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
-use super::chart::{Chart, is_active, percent, title};
+use super::chart::{Chart, is_active, title};
 use super::selection::Selectable;
 use crate::engine::text::capitalised;
 use crate::engine::{Inspection, MapPlace, Pin, View};

@@ -14,7 +14,7 @@ use crate::systems::peninsular::data::{Alliance, Area, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, require_command, require_part, require_side};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, section, sieges};
 
 args! {
     struct PursueArgs {
@@ -84,7 +84,7 @@ pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, Not
         return Ok(false);
     }
     if !sieges::can_enter(cx, &outside, area) {
-        announce(cx, sieges::SECTION, format_args!("{}: too weak to invest {area}.", text::listed(&outside, "and")));
+        announce(cx, section::SIEGES, format_args!("{}: too weak to invest {area}.", text::listed(&outside, "and")));
         return Ok(false);
     }
     for force in &outside {

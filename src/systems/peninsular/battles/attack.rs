@@ -13,7 +13,7 @@ use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Rank};
 use crate::systems::peninsular::ground::{area_pick, force_pick, word};
 use crate::systems::peninsular::pieces::{FORCE, Force, SiegeRule};
 use crate::systems::peninsular::secrets::{announce, require_command};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, section, sieges};
 
 args! {
     struct AttackArgs {
@@ -164,7 +164,7 @@ fn why_no_siege(world: &Theatre, force: &Force) -> Option<String> {
 /// What Siege Artillery does: every besieger goes in, his friends may concentrate, and nobody relieves the garrison.
 pub fn assault(cx: &mut Cx, force: &Force, supporters: &[Id]) -> Result<(), NotPlayed> {
     if let Some(why) = why_no_siege(cx, force) {
-        return Err(Refusal::under(sieges::SECTION, why).into());
+        return Err(Refusal::under(section::SIEGES, why).into());
     }
     let area = cx.map().area(&force.area)?;
     use_attempt(cx)?;
@@ -174,7 +174,7 @@ pub fn assault(cx: &mut Cx, force: &Force, supporters: &[Id]) -> Result<(), NotP
     let mut battle = draft_assault(cx, force, area);
     concentrate::name_supporters(cx, [supporters, &[]], &mut battle, force.alliance)?;
     concentrate::close_lists(cx, &mut battle);
-    announce(cx, sieges::SECTION, format_args!("{force} storms {area}: the battle {battle}."));
+    announce(cx, section::SIEGES, format_args!("{force} storms {area}: the battle {battle}."));
     Ok(open(cx, battle)?)
 }
 

@@ -27,13 +27,6 @@ pub fn verb() -> Verb {
     Verb::with_dialog(spec, form, suggest_form).offered(|world| offer_at(world, Stage::Waiting))
 }
 
-/// A division is its own player's, and the cavalry is the commander's.
-pub fn owner_of(world: &Theatre, host: &Host, formation: &DeployedFormation) -> Id {
-    let division = formation.division.as_ref().and_then(|id| world.find::<Division>(id));
-    let by_force = || world.find::<Force>(&formation.force).map_or_else(|| host.player.clone(), |force| force.player());
-    division.map_or_else(by_force, |division| division.player())
-}
-
 pub fn require_player(cx: &mut Cx, owner: &Id) -> Result<(), NotPlayed> {
     match cx.viewer() {
         Viewer::Player(player) if player != owner => {
@@ -93,7 +86,7 @@ fn form(cx: &mut Cx, args: &FormArgs) -> Outcome {
     let mut battle = Battle::clone(&*at_stage(cx, &args.battle, Stage::Waiting)?);
     let (side, mut formation) = find(cx, &battle, &args.formation, cx.viewer())?;
     let sizes = read_sizes(&args.units)?;
-    require_player(cx, &owner_of(cx, battle.host(side), &formation))?;
+    require_player(cx, &order::owner_of(cx, battle.host(side), &formation))?;
     check_sizes(cx, battle.host(side), &formation, &sizes)?;
     if formation.id.is("") {
         formation.id = next_letter(&battle);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Arm, Arrival, Contingent, DeployedFormation, Host, Unit, forming};
+use super::{Arm, Arrival, Contingent, DeployedFormation, Host, Unit};
 use crate::engine::{Id, Refusal, Stream};
 use crate::systems::peninsular::Theatre;
 use crate::systems::peninsular::data::{Army, Nation};
@@ -62,7 +62,7 @@ pub fn number(world: &Theatre, host: &mut Host) {
 /// The units that are there at the start, of the player who has played Ambush.
 pub fn could_ambush<'h>(world: &Theatre, host: &'h Host) -> impl Iterator<Item = &'h Unit> {
     let is_able =
-        |it: &&DeployedFormation| it.arrival == Arrival::AtStart && forming::owner_of(world, host, it) == host.ambusher;
+        |it: &&DeployedFormation| it.arrival == Arrival::AtStart && owner_of(world, host, it) == host.ambusher;
     host.formations.iter().filter(is_able).flat_map(|formation| &formation.units)
 }
 
@@ -110,4 +110,11 @@ pub fn roll_on(table: &[String], dice: &mut Stream) -> String {
 pub fn letters(place: usize) -> String {
     let last = char::from(b'A' + (place % 26) as u8);
     if place < 26 { last.to_string() } else { format!("{}{last}", letters(place / 26 - 1)) }
+}
+
+/// A division is its own player's, and the cavalry is the commander's.
+pub fn owner_of(world: &Theatre, host: &Host, formation: &DeployedFormation) -> Id {
+    let division = formation.division.as_ref().and_then(|id| world.find::<Division>(id));
+    let by_force = || world.find::<Force>(&formation.force).map_or_else(|| host.player.clone(), |force| force.player());
+    division.map_or_else(by_force, |division| division.player())
 }

@@ -98,7 +98,7 @@ fn card(world: &Theatre, force: &Force) -> Decision {
     let mut question =
         format!("It is {} card, with {}.", text::possessive(force.called()), text::counted(force.dice, "die", "dice"));
     if !goals.is_empty() {
-        let chances = goals.iter().map(|(area, _, chance)| format!("{area} ({:.0}%)", chance * 100.0));
+        let chances = goals.iter().map(|(area, _, chance)| format!("{area} ({})", text::percent(*chance)));
         question += &format!(" He could reach {}.", text::listed(chances, "or"));
     }
     if !targets.is_empty() {

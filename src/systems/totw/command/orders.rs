@@ -155,7 +155,7 @@ fn send(cx: &mut Cx, taker: &Id, offers: &[OnOffer], place: String) -> Result<()
         cx.with_audience(Audience::All, |cx| cx.explain("11.2", "An order goes to a hidden command."));
     }
     if !allowed.contains(&order) {
-        forbid_in_secret(cx, taker, "11.2", format_args!("{taker} cannot take the order {order}"))?;
+        forbid_for_blind(cx, taker, "11.2", format_args!("{taker} cannot take the order {order}"))?;
     }
     if cx.find::<Command>(taker).is_some() {
         give_order(cx, "11.2", taker, order, place)?;

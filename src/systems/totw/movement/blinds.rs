@@ -95,7 +95,7 @@ fn check_base(cx: &mut Cx, piece: &Piece, blind: &Blind, base: BlindBase) -> Res
     };
     if base == BlindBase::C && cx.find::<Command>(&piece.id).is_some_and(cannot_deploy) {
         let name = piece.handle();
-        forbid_in_secret(
+        forbid_for_blind(
             cx,
             &piece.id,
             "6.1",
@@ -113,7 +113,7 @@ fn check_points(cx: &mut Cx, piece: &Piece, blind: &Blind, cost: u32) -> Result<
     if cost > conceivable.max(blind.points()) {
         cx.forbid("6.1", short(blind.impetus))
     } else if cost > blind.points() {
-        forbid_in_secret(cx, &piece.id, "6.1", short(blind.points()))
+        forbid_for_blind(cx, &piece.id, "6.1", short(blind.points()))
     } else {
         Ok(())
     }

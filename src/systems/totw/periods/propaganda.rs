@@ -120,7 +120,7 @@ fn pick_blind(cx: &mut Cx, side: &Side, enemy: &[Piece]) -> Result<Option<Piece>
         let is_infantry =
             |piece: &Piece| matches!(piece, Piece::Command(it) if it.is_mostly(cx, |unit| unit.arm == Arm::Infantry));
         if !is_infantry(blind) && enemy.iter().any(is_infantry) {
-            forbid_in_secret(cx, &blind.id, "Russia", "the defender must pick a command of infantry")?;
+            forbid_for_blind(cx, &blind.id, "Russia", "the defender must pick a command of infantry")?;
         }
     }
     Ok(Some(blind.clone()))
