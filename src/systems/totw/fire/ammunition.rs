@@ -1,7 +1,5 @@
 //! Section 5.7: the guns' ammunition.
 
-use super::ON_TARGET;
-use super::shot::{Aim, Shot};
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::settings::Ammo;
 
@@ -80,29 +78,6 @@ fn supply(cx: &mut Cx, args: &SupplyArgs) -> Outcome {
 /// Its sure shots are gone, so any shot may be its last.
 pub fn is_running_out(world: &World, gun: &Unit) -> bool {
     world.settings().ammo == Ammo::Shortage && gun.ammo == Some(0)
-}
-
-pub fn refuse_a_count(cx: &Cx, shots: &[Shot]) -> Result<(), NotPlayed> {
-    match shots.iter().find(|shot| shot.aim.as_ref().is_some_and(|aim| aim.may_be_last)) {
-        Some(shot) if !cx.given(ON_TARGET).is_empty() => {
-            refuse("5.7", format_args!("{} is short of shells, so give the aiming dice's faces", shot.who))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Rolls one gun's aiming dice, and returns how many are on target.
-pub fn aim_and_count_shells(cx: &mut Cx, gun: &Id, aim: &Aim) -> Result<u32, NotPlayed> {
-    if !aim.may_be_last {
-        return roll_for(cx, "5.3", "to aim", gun, aim.dice, &aim.why);
-    }
-    cx.remind("5.7", format_args!("{gun} aims: {}. More 1s than 6s make this its last shot.", aim.dice));
-    let faces = cx.faces("5.3", "to aim", gun, aim.dice)?;
-    let showing = |wanted| faces.iter().filter(|face| **face == wanted).count();
-    if showing(1) > showing(6) {
-        cx.place("5.7", gun, &marker::NO_AMMO, 1)?;
-    }
-    Ok(faces.iter().map(|face| aim.dice.score(*face)).sum())
 }
 
 pub fn spend_sure_shot(cx: &mut Cx, gun: &Unit) -> Result<(), Refusal> {

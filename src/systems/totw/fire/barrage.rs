@@ -1,16 +1,16 @@
 //! Barrages and their observers (5.3, 5.5).
 
+use super::ranges::RANGE_KEYS;
 use super::scatter::{self, Sharing};
-use super::target::check_hostile;
-use super::volley::resolve_among;
-use super::{ON_TARGET, cover_arg};
-use super::{Shot, Weapon, ammunition, dialog, target_arg, targets};
+use super::targeting::check_hostile;
+use super::volley::{refuse_a_count, resolve_among};
+use super::{Shot, Weapon, ammunition, cover_arg, silence, target_arg, targets};
 use crate::systems::totw::prelude::*;
 
-words! { enum Fate { Lost = "lost", Moved = "moved" } }
+words! { pub enum Fate { Lost = "lost", Moved = "moved" } }
 
 args! {
-    struct CallArgs {
+    pub struct CallArgs {
         command: Id = Arg::piece(kind::COMMAND, "The battery"),
         targets as "target": Vec<Id> = target_arg("What it will fall on; none, with no place, stops it").or_none(),
         place: String = Arg::key("The place at which off-table guns fire").optional(),
@@ -18,10 +18,10 @@ args! {
 }
 
 args! {
-    struct BarrageArgs {
+    pub struct BarrageArgs {
         command: Id = Arg::piece(kind::COMMAND, "The battery"),
         targets as "target": Vec<Id> = target_arg("Who is under it; with several, each die on target is diced for"),
-        range: Inches = Arg::key("Inches from the observer, or else from the guns").keys(super::dialog::RANGE_KEYS),
+        range: Inches = Arg::key("Inches from the observer, or else from the guns").keys(RANGE_KEYS),
         cover: Option<Cover> = cover_arg(),
         danger_close as "danger-close": bool = Arg::key("Friends are too near the target").advanced(),
         smoke: bool = Arg::key("The observer looks through smoke").advanced(),
@@ -30,39 +30,10 @@ args! {
 }
 
 args! {
-    struct ObserverArgs {
+    pub struct ObserverArgs {
         command: Id = Arg::piece(kind::COMMAND, "The battery"),
         fate: Fate = Arg::word("What became of him"),
     }
-}
-
-pub fn verbs() -> [Verb; 3] {
-    let call_spec = Spec::new("call", "Spends a battery's go on calling a barrage for later turns")
-        .section("5.3")
-        .key('k')
-        .by(Authority::OwnerInGo);
-    let barrage_spec = Spec::new("barrage", "Fires all a battery's guns at what it has called on")
-        .section("5.3")
-        .key('w')
-        .by(Authority::OwnerInGo)
-        .count(HITS, "Hits that players counted, before any doubling")
-        .count(ON_TARGET, "Aiming dice that players counted as on target")
-        .count(scatter::FALL, scatter::FALL_HELP);
-    let observer_spec = Spec::new("observer", "Silences a battery whose observer is lost or has moved")
-        .section("5.5")
-        .by(Authority::Owner);
-    [
-        Verb::with_dialog(call_spec, call, suggest_call)
-            .offered(|world| offer(world, free(world), "no battery can call")),
-        Verb::with_dialog(barrage_spec, barrage, suggest_barrage)
-            .offered(|world| offer(world, ranged_in(world), "it must be called in an earlier turn")),
-        Verb::with_dialog(observer_spec, observer, suggest_observer)
-            .offered(|world| Offer::shown_if(batteries(world).next().is_some())),
-    ]
-}
-
-fn suggest_observer(dialog: &DialogCx, _: &ObserverArgs, param: ParamName) -> Suggestion {
-    if param == ObserverArgs::command { likeliest(dialog, batteries(dialog)) } else { Suggestion::default() }
 }
 
 /// The guns of a command that are fit to fire.
@@ -77,80 +48,16 @@ pub fn batteries<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> 
     commands(world).filter(move |command| guns.get(&command.id).is_some_and(|guns| *guns >= fewest))
 }
 
-pub fn silence(battery: &Command) -> Option<Restriction> {
-    Restriction::first([(battery.has(&marker::SILENT), "5.5", "is silent, for want of an observer")])
-}
-
-fn free<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
-    batteries(world).filter(|battery| silence(battery).is_none())
-}
-
-fn ranged_in<'w>(world: &'w World) -> impl Iterator<Item = &'w Rc<Command>> {
-    free(world).filter(|battery| battery.call.as_ref().is_some_and(|call| call.turn < world.turn_state().turn))
-}
-
-fn offer<'w>(world: &'w World, ready: impl Iterator<Item = &'w Rc<Command>>, why_not: &str) -> Offer {
-    offer_for(batteries(world).next().is_some(), ready, why_not, |battery| {
-        world.is_acting(battery) && is_time_for(world, &[Phase::Guns]) && !has_fired(world, battery)
-    })
-}
-
-fn has_fired(world: &World, battery: &Command) -> bool {
+pub fn has_fired(world: &World, battery: &Command) -> bool {
     able_guns(world, battery).any(|gun| gun.has(&marker::FIRED))
 }
 
-fn is_off_table(world: &World, battery: &Command) -> bool {
+pub fn is_off_table(world: &World, battery: &Command) -> bool {
     able_guns(world, battery).any(|gun| gun.is(Trait::OffTable))
 }
 
-fn targets_for(world: &World, battery: &Command) -> Suggestion {
-    able_guns(world, battery).next().map(|gun| dialog::suggest_target(world, gun, None)).unwrap_or_default()
-}
-
-fn suggest_call(world: &DialogCx, args: &CallArgs, param: ParamName) -> Suggestion {
-    match (param, world.find::<Command>(&args.command)) {
-        (CallArgs::command, _) => likeliest(world, free(world)),
-        (CallArgs::targets, Some(battery)) => {
-            let mut targets = targets_for(world, &battery);
-            targets.picks.push(Pick::new("none").label("only a place, or stop firing"));
-            targets
-        }
-        (CallArgs::place, Some(battery)) => Suggestion::relevant_if(is_off_table(world, &battery)),
-        _ => Suggestion::default(),
-    }
-}
-
-fn suggest_barrage(world: &DialogCx, args: &BarrageArgs, param: ParamName) -> Suggestion {
-    match (param, world.find::<Command>(&args.command)) {
-        (BarrageArgs::command, _) => likeliest(world, ranged_in(world)),
-        (BarrageArgs::targets, Some(battery)) => {
-            let mut picks = targets_for(world, &battery).picks;
-            let is_called = |pick: &Pick| {
-                world.piece_or_alias(&Id::new(&pick.value)).is_some_and(|target| is_called_on(&battery, target))
-            };
-            picks.sort_by_cached_key(|pick| !is_called(pick));
-            // A call on a blind that has since been seen says nothing of which of its units are under it.
-            let is_named =
-                |pick: &&Pick| battery.call.iter().flat_map(|call| &call.targets).any(|id| id.is(&pick.value));
-            let named =
-                Some(picks.iter().filter(is_named).map(|pick| &pick.value).join(",")).filter(|ids| !ids.is_empty());
-            let called = named.or_else(|| picks.first().filter(|pick| is_called(pick)).map(|pick| pick.value.clone()));
-            Suggestion::among(picks).starting_at(called)
-        }
-        (BarrageArgs::range, Some(battery)) => {
-            let last = world.last::<BarrageArgs>(&battery.id).filter(|last| last.args.targets == args.targets);
-            let last = last.map(|last| last.args.range);
-            Suggestion::among(dialog::gun_ranges(world.tables(), false))
-                .starting_at(last.or(Some(world.tables().fire.bands.gun.effective)))
-        }
-        (BarrageArgs::cover, _) => dialog::suggest_cover(world, args.targets.first()),
-        (BarrageArgs::together, _) => scatter::suggest_together(&args.targets),
-        _ => Suggestion::default(),
-    }
-}
-
 /// A call on a blind holds for its units once they are seen.
-fn is_called_on(battery: &Command, target: &Base) -> bool {
+pub fn is_called_on(battery: &Command, target: &Base) -> bool {
     battery.call.iter().flat_map(|call| &call.targets).any(|called| target.id == *called || target.is_in(called))
 }
 
@@ -168,7 +75,7 @@ fn ready_guns(cx: &mut Cx, battery: &Command) -> Result<Vec<Rc<Unit>>, NotPlayed
     Ok(guns)
 }
 
-fn call(cx: &mut Cx, args: &CallArgs) -> Outcome {
+pub fn call(cx: &mut Cx, args: &CallArgs) -> Outcome {
     let battery = in_play::<Command>(cx, &args.command)?;
     let (targets, place) = (args.targets.clone(), args.place.clone());
     if targets.is_empty() && place.is_empty() {
@@ -195,14 +102,14 @@ fn call(cx: &mut Cx, args: &CallArgs) -> Outcome {
     Ok(Then::Done)
 }
 
-fn barrage(cx: &mut Cx, args: &BarrageArgs) -> Outcome {
+pub fn barrage(cx: &mut Cx, args: &BarrageArgs) -> Outcome {
     let battery = in_play::<Command>(cx, &args.command)?;
     let guns = ready_guns(cx, &battery)?;
     check_barrage(cx, &battery, &guns, args)?;
     let range = Range::Measured(args.range);
     let mut shots: Vec<Shot> = guns.iter().map(|gun| Shot::by(cx, gun, Weapon::Barrage, range, false)).try_collect()?;
     shots.iter_mut().for_each(|shot| shot.own.add_if(args.smoke, &cx.tables().fire.modifiers.smoke));
-    ammunition::refuse_a_count(cx, &shots)?;
+    refuse_a_count(cx, &shots)?;
     let table = &cx.tables().fire.barrage;
     let (walk, danger) = (table.walk, table.danger_close);
     cx.remind("5.3", format_args!("The observer must see it, and may walk it {walk}\". No friend within {danger}\"."));
@@ -232,7 +139,7 @@ fn check_barrage(cx: &mut Cx, battery: &Command, guns: &[Rc<Unit>], args: &Barra
     enforce(cx, battery, restriction)
 }
 
-fn observer(cx: &mut Cx, args: &ObserverArgs) -> Outcome {
+pub fn observer(cx: &mut Cx, args: &ObserverArgs) -> Outcome {
     let battery = in_play::<Command>(cx, &args.command)?;
     if !battery.units(cx).any(|unit| unit.arm == Arm::Gun) {
         return refuse("5.5", format_args!("{battery} has no guns, and so no observer"));

@@ -1,7 +1,6 @@
 //! Section 5.8: fire that falls among several targets.
 
-use super::target::draw;
-use super::volley::{Hits, roll_at, row};
+use super::hits::{Hits, roll_at, row};
 use super::{Shot, Target};
 use crate::engine::limits;
 use crate::systems::totw::prelude::*;
@@ -27,10 +26,6 @@ impl Sharing {
 
 pub fn together_arg() -> Arg {
     Arg::key("With several targets, all the dice are shared out before any is rolled for effect").advanced()
-}
-
-pub fn suggest_together(targets: &[Id]) -> Suggestion {
-    Suggestion::relevant_if(targets.len() > 1).starting_at(Some("yes"))
 }
 
 /// What falls on each target.
@@ -121,4 +116,22 @@ fn take_share<'t>(
     }
     left.retain(|shot| shot.groups > 0 || shot.odd > 0);
     Ok(share)
+}
+
+/// Dices evenly for one of several targets, and returns its place.
+pub fn draw<'i>(
+    cx: &mut Cx,
+    section: &str,
+    who: &Id,
+    names: impl Iterator<Item = &'i Id> + Clone,
+) -> Result<usize, NotPlayed> {
+    let count = u32::try_from(names.clone().count()).unwrap_or(u32::MAX);
+    if count < 2 {
+        return Ok(0);
+    }
+    let faces = || (1..).zip(names.clone());
+    let key = std::fmt::from_fn(|f| {
+        write!(f, "{}", faces().format_with(", ", |(face, name), f| f(&format_args!("{face} {name}"))))
+    });
+    Ok(roll_for(cx, section, "for which is hit", who, Die::Sided(count).one(), &key)?.saturating_sub(1) as usize)
 }
