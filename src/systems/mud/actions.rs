@@ -2,17 +2,16 @@
 
 use itertools::Itertools;
 
+use super::actors::{self, ACTORS, action_dice, actor, actors_of, pick};
+use super::markers::{LOST_BOTTLE, SHOCK};
 use super::pieces::{Formation, Piece};
-use super::shock::{LOST_BOTTLE, SHOCK};
-use super::{ACCOUNTS, Mud, big_men, measures, turn};
+use super::{ACCOUNTS, Mud, big_men, measures};
 use crate::battle::END;
 use crate::battle::file_rules::{Rolls, TOTAL};
 use crate::engine::{
-    Arg, Authority, BLIND, Cx, DialogCx, Dice, DiceRow, GamePiece, Id, Inches, NotPlayed, Offer, Outcome, ParamName,
-    Pick, Refusal, Roll, Spec, Suggestion, Then, Verb, World, args, text,
+    Arg, Authority, Cx, DialogCx, Dice, DiceRow, GamePiece, Id, Inches, NotPlayed, Offer, Outcome, ParamName, Pick,
+    Refusal, Roll, Spec, Suggestion, Then, Verb, World, args,
 };
-
-pub const ACTORS: &[&str] = &["unit", "command", BLIND];
 
 args! {
     struct ActionArgs {
@@ -47,35 +46,13 @@ pub fn verbs() -> [Verb<Mud>; 4] {
     .map(|verb| verb.offered(offer))
 }
 
-pub fn dice(count: u32) -> String {
-    text::counted(count, "action die", "action dice")
-}
-
-/// A blind goes by its neutral id, so that choosing it gives nothing away.
-pub fn pick(piece: &Piece) -> Pick {
-    Pick::new(piece.handle()).label(if piece.alias().is_some() { "blind" } else { piece.label() })
-}
-
-/// The piece that the line names, if it can act as one.
-pub fn actor(cx: &Cx<Mud>, id: &Id) -> Result<Piece, Refusal> {
-    let piece = cx.piece(id).ok_or_else(|| Refusal::new(format!("there is no piece `{id}`")))?;
-    cx.require_active(piece)?;
-    if let Some(blind) = piece.parent.as_ref().filter(|_| cx.is_hidden(piece)) {
-        return Err(Refusal::new(format!("{id} is on the blind of {blind}, which acts as one")));
-    }
-    if turn::actors_of(cx, piece).is_empty() {
-        return Err(Refusal::new(format!("{id} has no Groups")));
-    }
-    Ok(piece.clone())
-}
-
 /// Takes the action dice off the piece or its Groups, and returns how many.
 fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &ActionArgs) -> Result<u32, NotPlayed> {
     let (throw, most) = (args.throw.unwrap_or(1), cx.tables().accounts.action_dice);
     if throw == 0 {
         return Err(Refusal::new("`throw` is at least 1").into());
     }
-    let actors = turn::actors_of(cx, piece);
+    let actors = actors_of(cx, piece);
     // After the Snifter a go costs no initiative, so it needs no line of its own.
     if cx.in_phase(END) {
         big_men::give_go(cx, &actors.iter().filter(|actor| !actor.acted).collect_vec())?;
@@ -84,7 +61,7 @@ fn spend(cx: &mut Cx<Mud>, piece: &Piece, args: &ActionArgs) -> Result<u32, NotP
         let is_its_go = cx.turn_state().active.contains(&actor.id);
         let left = if is_its_go { cx.piece(&actor.id).map_or(0, Piece::actions) } else { most };
         if throw > left {
-            cx.forbid(ACCOUNTS, format_args!("{} has {} left", actor.handle(), dice(left)))?;
+            cx.forbid(ACCOUNTS, format_args!("{} has {} left", actor.handle(), action_dice(left)))?;
         }
         if is_its_go {
             cx.piece_mut(&actor.id)?.set_actions(left.saturating_sub(throw));
@@ -110,7 +87,7 @@ pub fn move_dice(world: &World<Mud>, action_dice: u32) -> Dice {
 
 /// The inches that shock takes off a move. A Formation keeps to the pace of its worst Group.
 pub fn drag(world: &World<Mud>, piece: &Piece) -> u32 {
-    let shock = turn::actors_of(world, piece).iter().map(|actor| actor.amount(&SHOCK)).max().unwrap_or(0);
+    let shock = actors_of(world, piece).iter().map(|actor| actor.amount(&SHOCK)).max().unwrap_or(0);
     shock.saturating_mul(world.tables().accounts.inches_per_shock)
 }
 
@@ -159,7 +136,7 @@ fn forbid_blind(cx: &mut Cx<Mud>, args: &ActionArgs) -> Result<(), NotPlayed> {
 /// An action for which the program keeps only the count of dice.
 fn by_the_book(cx: &mut Cx<Mud>, args: &ActionArgs, action: &str, instruction: &str) -> Outcome {
     let piece = actor(cx, &args.group)?;
-    let spent = dice(spend(cx, &piece, args)?);
+    let spent = action_dice(spend(cx, &piece, args)?);
     cx.explain(ACCOUNTS, format_args!("{} spends {spent} on {action}.", piece.handle()));
     cx.instruct("", instruction);
     Ok(Then::Done)
@@ -169,14 +146,14 @@ fn by_the_book(cx: &mut Cx<Mud>, args: &ActionArgs, action: &str, instruction: &
 pub fn dice_left(world: &World<Mud>, piece: &Piece) -> u32 {
     let fresh = world.tables().accounts.action_dice;
     let left = |actor: &Piece| if world.in_phase(END) && !actor.acted { fresh } else { actor.actions() };
-    turn::actors_of(world, piece).iter().map(left).min().unwrap_or(0)
+    actors_of(world, piece).iter().map(left).min().unwrap_or(0)
 }
 
 /// The Formations, Groups and blinds that have action dice.
 fn ready<'w>(world: &'w World<Mud>) -> impl Iterator<Item = &'w Piece> {
     let formations = world.all::<Formation>().filter(|formation| formation.alias().is_none());
     let formations = formations.filter_map(|formation| world.piece(&formation.id));
-    formations.chain(turn::actors(world)).filter(|piece| dice_left(world, piece) > 0)
+    formations.chain(actors::all(world)).filter(|piece| dice_left(world, piece) > 0)
 }
 
 fn offer(world: &World<Mud>) -> Offer {
@@ -187,15 +164,14 @@ fn suggest(world: &DialogCx<Mud>, args: &ActionArgs, param: ParamName) -> Sugges
     if param == ActionArgs::group {
         let ready = ready(world).collect_vec();
         let first = ready.first().map(|piece| piece.handle().clone());
-        let picks = if ready.is_empty() { turn::actors(world).collect() } else { ready };
+        let picks = if ready.is_empty() { actors::all(world).collect() } else { ready };
         return Suggestion::among(picks.into_iter().map(pick)).starting_at(first);
     }
     let left = world.piece(&args.group).map(|piece| dice_left(world, piece));
     let most = left.filter(|left| *left > 0).unwrap_or(1).min(world.tables().accounts.action_dice);
     match param {
-        ActionArgs::throw => {
-            Suggestion::among((1..=most).map(|count| Pick::new(count).label(dice(count)))).starting_at(Some(most))
-        }
+        ActionArgs::throw => Suggestion::among((1..=most).map(|count| Pick::new(count).label(action_dice(count))))
+            .starting_at(Some(most)),
         _ => Suggestion::default(),
     }
 }

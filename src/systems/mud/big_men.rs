@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::actors::{self, actors_of};
+use super::card_ids;
 use super::pieces::{BigMan, Piece};
 use super::tables::STAND_INS;
-use super::{ACCOUNTS, Mud, actions, cards, turn};
+use super::{ACCOUNTS, Mud};
 use crate::battle::{Base, END};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Referee, Refusal, Spec, Suggestion, Then,
@@ -15,7 +17,7 @@ use crate::engine::{
 
 args! {
     struct ActivateArgs {
-        group: Id = Arg::piece(actions::ACTORS, "Who acts"),
+        group: Id = Arg::piece(actors::ACTORS, "Who acts"),
     }
 }
 
@@ -83,8 +85,8 @@ pub fn rejoin(cx: &mut Cx<Mud>, from: &Id, to: Option<&Id>) -> Result<(), Refusa
 }
 
 fn activate(cx: &mut Cx<Mud>, args: &ActivateArgs) -> Outcome {
-    let piece = actions::actor(cx, &args.group)?;
-    let actors = turn::actors_of(cx, &piece);
+    let piece = actors::actor(cx, &args.group)?;
+    let actors = actors_of(cx, &piece);
     let mut fresh = actors.iter().filter(|actor| !actor.acted).collect_vec();
     if fresh.is_empty() {
         cx.warn(ACCOUNTS, format_args!("{} has already had its go in this turn.", piece.handle()));
@@ -101,7 +103,7 @@ fn activate(cx: &mut Cx<Mud>, args: &ActivateArgs) -> Outcome {
 pub fn give_go(cx: &mut Cx<Mud>, actors: &[&Piece]) -> Result<(), NotPlayed> {
     cx.turn_state_mut().active.retain(|id| actors.iter().all(|actor| actor.id != *id));
     cx.begin_go(actors.iter().map(|actor| actor.id.clone()).collect())?;
-    let dice = actions::dice(cx.tables().accounts.action_dice);
+    let dice = actors::action_dice(cx.tables().accounts.action_dice);
     for actor in actors {
         cx.explain(ACCOUNTS, format_args!("{} has {dice}.", actor.handle()));
     }
@@ -112,7 +114,7 @@ pub fn give_go(cx: &mut Cx<Mud>, actors: &[&Piece]) -> Result<(), NotPlayed> {
 fn idle<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
     let side = up(world).and_then(|big_man| big_man.side.clone());
     let is_ours = |piece: &&Piece| side.is_none() || piece.side == side;
-    let actors = turn::actors(world).filter(|piece| !piece.acted).filter(is_ours).collect_vec();
+    let actors = actors::all(world).filter(|piece| !piece.acted).filter(is_ours).collect_vec();
     let formations = actors.iter().filter_map(|actor| actor.parent.as_ref()).unique();
     let formations = formations.filter_map(|id| world.piece(id)).collect_vec();
     [formations, actors].concat()
@@ -126,14 +128,14 @@ fn offer_activate(world: &World<Mud>) -> Offer {
 }
 
 fn suggest_activate(world: &DialogCx<Mud>, _: &ActivateArgs, _: ParamName) -> Suggestion {
-    Suggestion::among(idle(world).into_iter().map(actions::pick))
+    Suggestion::among(idle(world).into_iter().map(actors::pick))
 }
 
 /// The Big Man who is up, and his side's Command Initiative card if it holds one.
 fn playable(world: &World<Mud>) -> Result<(Rc<BigMan>, Id), String> {
     let big_man = up(world).ok_or("no Big Man's card is up")?;
     let side = big_man.side.clone().unwrap_or_default();
-    let card = cards::command_card(&side);
+    let card = card_ids::command_card(&side);
     match world.turn_state().own.hands.count(&card) {
         0 => Err(format!("{} holds no Command Initiative card", world.title_of(&side))),
         _ => Ok((big_man, card)),

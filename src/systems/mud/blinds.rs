@@ -1,10 +1,9 @@
 //! Blinds and dummies, and the Big Men whom they hide.
 
-use itertools::Itertools;
-
+use super::actors::{self, actors_of};
+use super::markers::SHOCK;
 use super::pieces::{BigMan, Piece};
-use super::shock::SHOCK;
-use super::{ACCOUNTS, Mud, actions, turn};
+use super::{ACCOUNTS, Mud};
 use crate::battle::{self, Ends, Sight, Status};
 use crate::engine::{
     Arg, Audience, Authority, BLIND, Cx, Id, Offer, Outcome, Refusal, Spec, Story, Suggestion, Then, Variant, Verb,
@@ -15,12 +14,6 @@ use crate::engine::{
 pub fn audience(world: &World<Mud>, piece: &Piece) -> Audience {
     let with = BigMan::of(piece).and_then(|big_man| world.piece(big_man.with.as_ref()?));
     battle::audience(world, with.unwrap_or(piece))
-}
-
-/// In the order of their neutral ids, which tells nothing.
-pub fn on_table<'w>(world: &'w World<Mud>) -> Vec<&'w Piece> {
-    let blinds = world.pieces().filter(|piece| piece.alias().is_some() && piece.is_active());
-    blinds.sorted_by_key(|blind| blind.handle()).collect()
 }
 
 args! {
@@ -36,8 +29,10 @@ pub fn reveal_verb() -> Verb<Mud> {
         .ticked()
         .by(Authority::Owner)
         .story(Story::Effect);
-    Verb::with_dialog(spec, reveal, |world, _, _| Suggestion::among(on_table(world).into_iter().map(actions::pick)))
-        .offered(|world| if on_table(world).is_empty() { Offer::Hidden } else { Offer::Timely })
+    Verb::with_dialog(spec, reveal, |world, _, _| {
+        Suggestion::among(actors::blinds(world).into_iter().map(actors::pick))
+    })
+    .offered(|world| if actors::blinds(world).is_empty() { Offer::Hidden } else { Offer::Timely })
 }
 
 fn reveal(cx: &mut Cx<Mud>, args: &RevealArgs) -> Outcome {
@@ -60,7 +55,7 @@ fn lift(cx: &mut Cx<Mud>, id: &Id) -> Outcome {
         return Ok(Then::Done);
     }
     let piece = cx.piece_mut(id)?.clone();
-    let groups = turn::actors_of(cx, &piece);
+    let groups = actors_of(cx, &piece);
     if matches!(piece, Piece::Formation(_)) {
         hand_down_go(cx, &piece, &groups)?;
     }

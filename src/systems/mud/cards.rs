@@ -1,30 +1,12 @@
 //! The one deck that serves both sides.
 
+use super::actors;
+use super::card_ids::{SNIFTER, WIND, blinds_card, command_card};
 use super::pieces::{BigMan, BonusCard};
 use super::tables::STAND_INS;
-use super::{ACCOUNTS, Mud, blinds, wind};
+use super::{ACCOUNTS, Mud, wind};
 use crate::battle::Card;
-use crate::engine::{Audience, Cx, Id, Refusal, World};
-
-const SNIFTER: &str = "snifter";
-pub const WIND: &str = "wind";
-
-fn blinds_card(side: &Id) -> Id {
-    side.suffixed("blinds")
-}
-
-pub fn command_card(side: &Id) -> Id {
-    side.suffixed("initiative")
-}
-
-/// Refuses a new piece the id of a card that stands for no piece.
-pub fn require_free(world: &World<Mud>, id: &Id) -> Result<(), Refusal> {
-    let is_a_sides = world.sides().any(|side| [blinds_card(side), command_card(side)].contains(id));
-    if is_a_sides || id.is(SNIFTER) || id.is(WIND) {
-        return Err(Refusal::new(format!("the id `{id}` is taken by a card")));
-    }
-    Ok(())
-}
+use crate::engine::{Audience, Cx, Id, World};
 
 pub fn deck(world: &World<Mud>) -> Vec<Card> {
     let big_men = world.all::<BigMan>().map(|big_man| big_mans_card(world, big_man));
@@ -49,7 +31,7 @@ fn big_mans_card(world: &World<Mud>, big_man: &BigMan) -> Card {
 
 fn side_cards(world: &World<Mud>, side: &Id) -> [Card; 2] {
     let (stand_ins, name) = (&world.tables().stand_ins, world.title_of(side));
-    let blinds = blinds::on_table(world).into_iter().filter(|blind| blind.is_of(side)).map(|blind| blind.id.clone());
+    let blinds = actors::blinds(world).into_iter().filter(|blind| blind.is_of(side)).map(|blind| blind.id.clone());
     let blinds = Card::new(blinds_card(side), format_args!("{name}: Blinds"), Some(side)).activating(blinds.collect());
     let command = Card::new(command_card(side), format_args!("{name}: Command Initiative"), Some(side));
     let command = world.turn_state().own.hands.set_aside(Card { copies: stand_ins.command_cards, ..command });

@@ -5,9 +5,10 @@ use std::slice;
 
 use itertools::Itertools;
 
+use super::markers::SHOCK;
 use super::pieces::{Formation, Group};
-use super::shock::{self, SHOCK};
-use super::{Mud, big_men, cards, players};
+use super::shock;
+use super::{Mud, big_men, card_ids, players};
 use crate::battle::{Base, Ends, Status, kind};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Id, Kind, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Variant,
@@ -78,7 +79,7 @@ fn comrades<'i>(cx: &Cx<Mud>, ids: impl IntoIterator<Item = &'i Id>) -> Result<V
 
 fn form(cx: &mut Cx<Mud>, args: &FormArgs) -> Outcome {
     let id = &args.name;
-    cards::require_free(cx, id)?;
+    card_ids::require_free(cx, id)?;
     let groups = comrades(cx, &args.groups)?;
     let [first, _, ..] = &groups[..] else {
         return Err(Refusal::under(SECTION, "a Formation needs at least two Groups").into());
@@ -127,7 +128,7 @@ fn offer_unform(world: &World<Mud>) -> Offer {
 /// The men take their share of the shock, rounded down, and are as far through their go as the rest.
 fn split(cx: &mut Cx<Mud>, args: &SplitArgs) -> Outcome {
     let (id, men) = (&args.new, args.men);
-    cards::require_free(cx, id)?;
+    card_ids::require_free(cx, id)?;
     let old = comrades(cx, [&args.group])?.pop().unwrap_or_default();
     players::check_new_id(cx, id, &old)?;
     if !(1..old.strength).contains(&men) {

@@ -1,10 +1,13 @@
 //! Through the Mud and the Blood: the turn and the book-keeping. Players resolve combat from their own book.
 
 mod actions;
+mod actors;
 mod big_men;
 mod blinds;
+mod card_ids;
 mod cards;
 mod groups;
+mod markers;
 mod measures;
 mod pieces;
 mod players;
@@ -129,7 +132,7 @@ impl Tabletop for Mud {
     }
 
     fn markers(_: &Tables) -> Vec<MarkerSpec> {
-        vec![shock::SHOCK.clone(), shock::LOST_BOTTLE.clone()]
+        vec![markers::SHOCK.clone(), markers::LOST_BOTTLE.clone()]
     }
 
     fn on(cx: &mut Cx<Self>, moment: Moment) -> Result<(), NotPlayed> {
@@ -163,7 +166,7 @@ impl FileRules for Mud {
     }
 
     fn level(_: &World<Self>, piece: &Piece, track: &Id) -> i64 {
-        if track.is(file_rules::STRENGTH) { piece.strength } else { piece.amount(&shock::SHOCK) }.into()
+        if track.is(file_rules::STRENGTH) { piece.strength } else { piece.amount(&markers::SHOCK) }.into()
     }
 
     fn set_level(cx: &mut Cx<Self>, piece: &Id, _: &Id, level: i64) -> Result<(), Refusal> {

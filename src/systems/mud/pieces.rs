@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::tables::Tables;
-use super::{Mud, cards};
+use super::tables::{Bonus, Tables};
+use super::{Mud, card_ids};
 use crate::battle::file_rules::Carried;
 use crate::battle::{Base, belonging, field_name, kind, name_and_note, pieces, strength_fields};
 use crate::engine::{
@@ -33,17 +33,6 @@ const TROOPS: &[&str] = &["unit", "command"];
 
 words! {
     pub enum FeatureType { Smoke = "smoke", Gas = "gas", Other = "other" }
-}
-
-words! {
-    pub enum Bonus {
-        HeroicLeader = "heroic-leader",
-        DynamicCommander = "dynamic-commander",
-        Friction = "friction",
-        Storm = "storm",
-        AirSupport = "air-support",
-        Other = "other",
-    }
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -170,7 +159,7 @@ fn blind<T: DerefMut<Target = Base> + 'static>() -> Field<T> {
 
 pub fn edited(cx: &mut Cx<Mud>, id: &Id, given: &GivenFields, is_new: bool) -> Result<(), NotPlayed> {
     if is_new {
-        cards::require_free(cx, id)?;
+        card_ids::require_free(cx, id)?;
     }
     match cx.piece_mut(id)?.clone() {
         Piece::Group(group) if group.side.is_none() => {

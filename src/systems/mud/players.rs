@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
+use super::Mud;
+use super::actors::actors_of;
 use super::pieces::Piece;
-use super::{Mud, turn};
 use crate::battle::{Base, CARD, Seat};
 use crate::engine::{Cx, Id, Refusal, World, text};
 
 /// A table resolves what action dice have paid for. A Big Man or a side rolls on its own card.
 pub fn check_time_to_roll(world: &World<Mud>, piece: &Piece) -> Result<(), Refusal> {
-    let rollers = turn::actors_of(world, piece);
+    let rollers = actors_of(world, piece);
     let has_the_go = |roller: &Piece| world.is_acting(roller) || world.turn_state().side.as_ref() == Some(&roller.id);
     if !rollers.iter().all(has_the_go) {
         return Err(Refusal::new(format!("it is not {} go", text::possessive(piece.id.as_str()))));

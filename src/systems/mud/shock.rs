@@ -2,27 +2,19 @@
 
 use itertools::Itertools;
 
+use super::actors;
+use super::markers::{LOST_BOTTLE, SHOCK};
 use super::pieces::Group;
 use super::tables::STAND_INS;
-use super::{ACCOUNTS, Mud, actions, big_men, turn};
-use crate::battle::file_rules::STRENGTH;
-use crate::battle::{Ends, MarkerSpec, kind};
+use super::{ACCOUNTS, Mud, big_men};
+use crate::battle::{Ends, kind};
 use crate::engine::{
     Arg, Authority, BLIND, Cx, DialogCx, Id, NotPlayed, Offer, Outcome, ParamName, Pick, Refusal, Spec, Suggestion,
     Then, Verb, World, args, limits,
 };
 
-/// A player who could lift it by hand would need no initiative to rally.
-pub static SHOCK: MarkerSpec =
-    MarkerSpec::new("shock", Some('s'), Ends::Never, "slows its moves").adding_up().umpire_only();
-pub static LOST_BOTTLE: MarkerSpec =
-    MarkerSpec::new("lost-bottle", Some('B'), Ends::Never, "see your book for what it must do").umpire_only();
-
 /// Shock on a blind lies on the table, so a dummy may carry it too.
 const SHOCKABLE: &[&str] = &["unit", BLIND];
-
-/// What a look-up table may read and change.
-pub const TRACKS: [&str; 2] = [STRENGTH, "shock"];
 
 args! {
     struct ShockArgs {
@@ -116,8 +108,8 @@ fn suggest_shock(world: &DialogCx<Mud>, _: &ShockArgs, param: ParamName) -> Sugg
         return Suggestion::default();
     }
     // Fire falls on the side that is not acting.
-    let groups = turn::actors(world).sorted_by_key(|group| group.side == world.turn_state().side);
-    Suggestion::among(groups.map(actions::pick))
+    let groups = actors::all(world).sorted_by_key(|group| group.side == world.turn_state().side);
+    Suggestion::among(groups.map(actors::pick))
 }
 
 /// The Groups with shock, of the side whose Big Man is up.

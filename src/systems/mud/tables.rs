@@ -4,16 +4,29 @@ use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::pieces::Bonus;
-use super::{Mud, shock};
-use crate::battle::file_rules::{Checker, Findings, Lookup, Names, Span, Weapon};
+use super::{Mud, markers};
+use crate::battle::file_rules::{Checker, Findings, Lookup, Names, STRENGTH, Span, Weapon};
 use crate::battle::{CARD, END};
-use crate::engine::{DataFault, Dice, Fault, Id, Rules, TableLoader};
+use crate::engine::{DataFault, Dice, Fault, Id, Rules, TableLoader, words};
 
 pub const STAND_INS: &str = "mud/stand_ins.ron";
 
 /// The most of any one card, of action dice or of Groups in a ready-made force.
 const MOST: u32 = 20;
+
+/// What a look-up table may read and change.
+const TRACKS: [&str; 2] = [STRENGTH, "shock"];
+
+words! {
+    pub enum Bonus {
+        HeroicLeader = "heroic-leader",
+        DynamicCommander = "dynamic-commander",
+        Friction = "friction",
+        Storm = "storm",
+        AirSupport = "air-support",
+        Other = "other",
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -124,8 +137,8 @@ impl Tables {
     fn check(&self) -> Findings {
         let Self { book, accounts, stand_ins, forces, lookups, weapons, tags, .. } = self;
         let names = Names {
-            tracks: shock::TRACKS.map(Id::new).into(),
-            markers: [Id::new(&shock::LOST_BOTTLE.name)].into(),
+            tracks: TRACKS.map(Id::new).into(),
+            markers: [Id::new(&markers::LOST_BOTTLE.name)].into(),
             types: forces.iter().flat_map(|force| &force.groups).map(|(id, _)| id.clone()).collect(),
             phases: [CARD, END].map(Id::new).into(),
             tables: lookups.iter().map(|table| table.id.clone()).collect(),

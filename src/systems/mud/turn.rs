@@ -3,9 +3,11 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::pieces::{BigMan, Group, Piece};
+use super::actors;
+use super::card_ids;
+use super::pieces::{BigMan, Piece};
 use super::wind::{self, Point};
-use super::{ACCOUNTS, Mud, big_men, blinds, cards};
+use super::{ACCOUNTS, Mud, big_men, cards};
 use crate::battle::file_rules::{Hands, Rolls};
 use crate::battle::{CARD, END, Moment};
 use crate::engine::{Cx, Id, NotPlayed, World, is_default, text};
@@ -57,7 +59,7 @@ fn end_go(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
 /// A card goes back out of any hand. If it is up, or the turn has ended, the go under way ends with it.
 pub fn returning(cx: &mut Cx<Mud>, card: &Id) -> Result<(), NotPlayed> {
     cx.turn_state_mut().own.hands.give_back(card);
-    if card.is(cards::WIND) {
+    if card.is(card_ids::WIND) {
         cx.done(wind::VERB, None);
     }
     if cx.turn_state().card.as_ref() == Some(card) || !cx.in_phase(CARD) {
@@ -73,24 +75,7 @@ pub fn go_taken_back(cx: &mut Cx<Mud>, id: &Id) -> Result<(), NotPlayed> {
     freed.iter().try_for_each(|id| end_go(cx, id))
 }
 
-/// The Groups in plain sight, and then the blinds: all that moves on the table.
-pub fn actors<'w>(world: &'w World<Mud>) -> impl Iterator<Item = &'w Piece> {
-    let is_seen_group =
-        |piece: &&Piece| matches!(piece, Piece::Group(_)) && piece.is_active() && !world.is_hidden(piece);
-    world.pieces().filter(is_seen_group).chain(blinds::on_table(world))
-}
-
-/// The piece itself or, for a Formation that is not on a blind, its Groups.
-pub fn actors_of(world: &World<Mud>, piece: &Piece) -> Vec<Piece> {
-    if !matches!(piece, Piece::Formation(_)) || piece.alias().is_some() {
-        return vec![piece.clone()];
-    }
-    let groups =
-        world.members(&piece.id).filter(|member| member.is_active() && world.find::<Group>(&member.id).is_some());
-    groups.cloned().collect()
-}
-
 pub fn still_to_act(world: &World<Mud>) -> Option<String> {
-    let idle = actors(world).filter(|piece| !piece.acted).map(|piece| piece.handle()).collect_vec();
+    let idle = actors::all(world).filter(|piece| !piece.acted).map(|piece| piece.handle()).collect_vec();
     (!idle.is_empty()).then(|| format!("Still to have a go: {}.", text::listed(idle, "and")))
 }

@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
+use super::actors;
+use super::card_ids;
+use super::markers::{LOST_BOTTLE, SHOCK};
 use super::pieces::Piece;
-use super::shock::{LOST_BOTTLE, SHOCK};
 use super::{Mud, actions, big_men, cards, turn, wind};
 use crate::battle::{self, END, SETUP, file_rules};
 use crate::engine::{GridRow, Panel, PieceView, View, Viewer, World};
@@ -43,7 +45,7 @@ fn reminders(world: &World<Mud>) -> Vec<String> {
 fn hands(world: &World<Mud>) -> Option<String> {
     let mut held = Vec::new();
     for side in world.sides() {
-        let count = world.turn_state().own.hands.count(&cards::command_card(side));
+        let count = world.turn_state().own.hands.count(&card_ids::command_card(side));
         if count > 0 {
             held.push(format!("{} {count}", world.title_of(side)));
         }
@@ -55,7 +57,7 @@ fn hands(world: &World<Mud>) -> Option<String> {
 fn groups(world: &World<Mud>) -> Panel {
     let side = world.turn_state().side.as_ref();
     let rows =
-        turn::actors(world).filter(|piece| side.is_none_or(|side| piece.is_of(side))).map(|piece| row(world, piece));
+        actors::all(world).filter(|piece| side.is_none_or(|side| piece.is_of(side))).map(|piece| row(world, piece));
     let title = side.map_or("Groups".to_owned(), |side| format!("Groups: {}", world.title_of(side)));
     Panel::grid(title, &["", "men", "shock", "dice", "move", "state"], rows)
 }
