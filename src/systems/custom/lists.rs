@@ -7,31 +7,12 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use ron::value::RawValue;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::file::{RulesFile, Track, word};
+use super::file::{Mapping, Names, RulesFile, Track, word};
 use super::listed_stats::{Found, find, is_alike, take_out};
 use super::profiles::{TAGS, WEAPONS};
 use crate::battle::file_rules::{Carried, Checker, Formula, STRENGTH, Span, Weapon};
 use crate::engine::{Id, Profile, TableChanges, WeaponProfile, limits, text, to_record};
-
-/// For each name of the file's own, what lists call it. Its own name always counts.
-type Names = BTreeMap<Id, Vec<String>>;
-
-#[serde_with::apply(_ => #[serde(default)])]
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Mapping {
-    pub tracks: Names,
-    /// The tracks that a list gives for one figure, and a unit keeps for all.
-    pub per_figure: Vec<Id>,
-    /// The numbers of weapons.
-    pub numbers: Names,
-    pub tags: Names,
-    pub types: Names,
-    /// The weapons that lists have brought. An import writes them into its scenario.
-    pub weapons: Vec<Weapon>,
-}
 
 /// The longest id that is made from a weapon's name.
 const WEAPON_ID: usize = 24;
