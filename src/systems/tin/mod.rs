@@ -93,6 +93,10 @@ impl Rules for Tin {
         view::lay_out(known, viewer)
     }
 
+    fn log_name(piece: &Piece) -> Option<&str> {
+        matches!(piece, Piece::Side(_)).then(|| piece.title())
+    }
+
     fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
         Inspection::of(
             known.find::<pieces::Unit>(piece).filter(|unit| unit.is_active()).map(|unit| view::abilities(known, &unit)),

@@ -37,15 +37,16 @@ pub fn fall_due(cx: &mut Cx<Tin>, side: &Id) {
 }
 
 fn roll(cx: &mut Cx<Tin>, args: &OrdersArgs) -> Outcome {
-    let side = &args.side;
+    let (side, named) = (&args.side, cx.get::<Side>(&args.side)?);
+    let name = named.title();
     if !cx.done("orders", Some(side)) {
-        cx.warn(SECTION, format_args!("Out of sequence: {side} rolls for orders once, in its {ORDERS} phase."));
+        cx.warn(SECTION, format_args!("Out of sequence: {name} rolls for orders once, in its {ORDERS} phase."));
     }
     let rolled = cx.throw(SECTION, "for orders", side, cx.tables().actions.orders)?;
     let store = &mut cx.edit::<Side>(side)?.orders;
     *store = store.saturating_add(rolled);
     let orders = *store;
-    cx.explain(SECTION, format_args!("{side} has {}.", counted(orders)));
+    cx.explain(SECTION, format_args!("{name} has {}.", counted(orders)));
     cx.fact("orders", orders);
     Ok(Then::Done)
 }
@@ -55,7 +56,7 @@ pub fn carry_over(cx: &mut Cx<Tin>, side: &Id) -> Result<(), Refusal> {
     let (kept, held) = (cx.tables().actions.orders_kept, cx.get::<Side>(side)?.orders);
     if held > kept {
         cx.edit::<Side>(side)?.orders = kept;
-        cx.explain(SECTION, format_args!("{side} keeps {kept} of its {}.", counted(held)));
+        cx.explain(SECTION, format_args!("{} keeps {kept} of its {}.", cx.title_of(side), counted(held)));
     }
     Ok(())
 }
@@ -74,14 +75,15 @@ pub fn pay_for(cx: &mut Cx<Tin>, units: &[Rc<Unit>]) -> Result<(), NotPlayed> {
 /// Takes orders from the store of this unit's side.
 pub fn spend(cx: &mut Cx<Tin>, unit: &Unit, cost: u32) -> Result<(), NotPlayed> {
     let Some(side) = &unit.side else { return Ok(()) };
-    let held = cx.get::<Side>(side)?.orders;
+    let payer = cx.get::<Side>(side)?;
+    let (name, held) = (payer.title(), payer.orders);
     if held < cost {
         let has = if held == 0 { "no orders left".to_owned() } else { format!("only {held}") };
-        cx.forbid(SECTION, format_args!("that takes {}, and {side} has {has}", counted(cost)))?;
+        cx.forbid(SECTION, format_args!("that takes {}, and {name} has {has}", counted(cost)))?;
     }
     let left = held.saturating_sub(cost);
     cx.edit::<Side>(side)?.orders = left;
-    cx.explain(SECTION, format_args!("{side} spends {}, and has {left} left.", counted(held - left)));
+    cx.explain(SECTION, format_args!("{name} spends {}, and has {left} left.", counted(held - left)));
     Ok(())
 }
 
