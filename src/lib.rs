@@ -13,12 +13,19 @@ mod systems;
 mod tui;
 mod web;
 
+/// The example of docs/adding-a-rule-set.md, which is built only for the tests that play it.
+#[cfg(feature = "harness")]
+#[path = "../docs/example/volley.rs"]
+mod volley;
+
 pub use cli::main;
 
 /// The project's own tests and benchmarks reach in through here. It is no part of the public interface.
 #[cfg(feature = "harness")]
 #[doc(hidden)]
 pub mod harness {
+    pub static EXAMPLE: engine::System = engine::System::of::<crate::volley::Volley>();
+
     pub mod engine {
         pub use crate::engine::*;
     }

@@ -1,4 +1,4 @@
-//! Plays every case in `tests/cases/`.
+//! Plays every case in `tests/cases/`, and those of the manual's example rule set.
 //!
 //! A file is a preamble, which each case replays first, and then the cases. Games use the players'
 //! dice, so a case also fixes how many dice a rule takes.
@@ -24,13 +24,16 @@ mod case_files;
 
 use std::path::Path;
 
-use galloper::harness::engine::{Author, DiceMode, Effort, Game, Move, NotPlayed, Offer, Refusal, Viewer};
+use galloper::harness::EXAMPLE;
+use galloper::harness::engine::{
+    Author, DiceMode, Effort, Game, Move, NewGame, NotPlayed, Offer, Refusal, Scenario, Source, TableLoader, Viewer,
+};
 use galloper::harness::output::{json, text};
 use galloper::harness::store::{Home, Options, ScenarioFile};
 use libtest_mimic::{Arguments, Trial};
 use serde_json::Value;
 
-use self::case_files::{Numbered, entries, game_of, read_cases};
+use self::case_files::{Numbered, cases_in, entries, game_of, read_cases};
 
 type Outcome = Result<(), String>;
 
@@ -43,7 +46,16 @@ fn main() {
             .into_iter()
             .map(move |(title, lines)| Trial::test(format!("{name}: {title}"), move || Ok(play(&lines)?)))
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+    let examples = cases_in(example("case"))
+        .into_iter()
+        .map(|(title, lines)| Trial::test(format!("the manual's example: {title}"), move || Ok(play(&lines)?)));
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(examples).collect()).exit();
+}
+
+/// The block in this language on the page "Adding a rule set".
+fn example(language: &str) -> &'static str {
+    let mut blocks = include_str!("../docs/adding-a-rule-set.md").split("```").skip(1).step_by(2);
+    blocks.find_map(|block| block.strip_prefix(language)).unwrap()
 }
 
 struct Case {
@@ -55,7 +67,9 @@ struct Case {
 
 fn play(lines: &[Numbered]) -> Outcome {
     let header = game_of(lines).ok_or("the case names no game")?;
-    let mut case = Case { game: new_game(&header)?, replayed: new_game(&header)?, by: Author::UMPIRE };
+    let [game, replayed] =
+        if header.0 == EXAMPLE.id { [example_game()?, example_game()?] } else { new_games(&header)? };
+    let mut case = Case { game, replayed, by: Author::UMPIRE };
     for (number, line) in lines {
         let outcome = match line.split_once(' ') {
             Some(("game", _)) => Ok(()),
@@ -77,12 +91,26 @@ fn play(lines: &[Numbered]) -> Outcome {
     holds(same, "its save would open as a different game")
 }
 
-fn new_game((scenario, settings): &(&str, Vec<(String, String)>)) -> Result<Box<dyn Game>, String> {
+/// A game that is kept in memory, and the same one opened from a save's first record.
+fn new_games((scenario, settings): &(&str, Vec<(String, String)>)) -> Result<[Box<dyn Game>; 2], String> {
     let home = Home::at(Path::new("no such folder"));
-    let scenario = ScenarioFile::find(&home, scenario).map_err(|fault| fault.to_string())?;
-    scenario
-        .game(&home, &Options { seed: Some(1), dice: DiceMode::Table, settings: settings.clone() })
-        .map_err(|error| error.to_string())
+    let file = ScenarioFile::find(&home, scenario).map_err(|fault| fault.to_string())?;
+    let options = Options { seed: Some(1), dice: DiceMode::Table, settings: settings.clone() };
+    let game = file.game(&home, &options).map_err(|error| error.to_string())?;
+    Ok([game, file.open(file.header(&home, &options).unwrap()).map_err(|error| error.to_string())?])
+}
+
+fn example_game() -> Result<Box<dyn Game>, String> {
+    let fetch = |name: &str| Ok(Source::new(name, example("ron")));
+    let header = (EXAMPLE.create)(NewGame {
+        scenario: Scenario::empty(EXAMPLE.id),
+        source: &Source::new(EXAMPLE.id, "()"),
+        loader: TableLoader::new(&fetch, None),
+        seed: 1,
+        dice: DiceMode::Table,
+        settings: &[],
+    });
+    (EXAMPLE.open)(header.map_err(|faults| format!("{faults:?}"))?)
 }
 
 fn holds(holds: bool, otherwise: impl ToString) -> Outcome {

@@ -115,3 +115,12 @@ fn the_reference_is_what_the_program_writes() {
         );
     }
 }
+
+/// `tests/cases.rs` plays it.
+#[test]
+fn the_example_of_a_rule_set_is_the_one_that_is_compiled() {
+    let read = |file: &str| fs::read_to_string(root().join(file)).unwrap();
+    let page = read("docs/adding-a-rule-set.md");
+    let (_, shown) = blocks(&page).find(|(language, _)| *language == "rust").unwrap();
+    assert_eq!(shown.trim(), read("docs/example/volley.rs").trim());
+}

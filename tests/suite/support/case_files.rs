@@ -14,8 +14,12 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// Each case's title, and its lines after the preamble's.
 pub fn read_cases(file: &Path) -> Vec<(String, Vec<Numbered>)> {
+    cases_in(&std::fs::read_to_string(file).unwrap())
+}
+
+pub fn cases_in(text: &str) -> Vec<(String, Vec<Numbered>)> {
     let (mut preamble, mut cases) = (Vec::new(), Vec::<(String, Vec<Numbered>)>::new());
-    for (number, line) in (1..).zip(std::fs::read_to_string(file).unwrap().lines().map(str::trim)) {
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if let Some(title) = line.strip_prefix("== ") {
             cases.push((title.to_owned(), preamble.clone()));
         } else if !line.is_empty() && !line.starts_with('#') {
