@@ -6,6 +6,7 @@ mod completions;
 mod copy;
 mod dispatch;
 mod import;
+mod launch;
 mod new;
 mod odds;
 mod page;
@@ -24,21 +25,24 @@ mod show;
 mod watch;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::launch::Dropped;
 use crate::engine::text;
-use crate::store::{self, Home, PageKind};
+use crate::store::{self, Characters, Home, PageKind, Preferences};
 use crate::tui::{Context, Theme};
+
+const USAGE: &str = "galloper [OPTIONS] [COMMAND]\n       galloper [OPTIONS] <FILE>...";
 
 /// Keeps a tabletop wargame: whose go it is, what to roll and why, and what it did.
 ///
-/// With no subcommand it opens the home screen.
+/// With no subcommand it opens the home screen. Given a save, a scenario, a rules file or army lists, it opens them.
 #[derive(Parser)]
-#[command(name = "galloper", version)]
+#[command(name = "galloper", version, override_usage = USAGE)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -95,10 +99,39 @@ enum Command {
 
 /// Runs the program on the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let (home, theme) = (Home::find(), Theme::from_environment(cli.ascii));
-    let screen = || Context::new(home.clone(), theme);
-    let outcome = match cli.command.unwrap_or_else(|| Command::Play(play::Args::default())) {
+    match Cli::try_parse() {
+        Ok(Cli { command: Some(command), ascii }) => finish(run(command, ascii)),
+        Ok(Cli { command: None, ascii }) => from_the_desktop(&[], ascii),
+        Err(usage) => match Dropped::from_arguments().filter(|_| usage.use_stderr()) {
+            Some(Dropped { files, ascii }) => from_the_desktop(&files, ascii),
+            None => usage.exit(),
+        },
+    }
+}
+
+fn from_the_desktop(files: &[PathBuf], ascii: bool) -> ExitCode {
+    let mut window = launch::Window { has_error: false };
+    let outcome = launch::run(files, context(&Home::find(), ascii));
+    window.has_error = outcome.is_err();
+    finish(outcome)
+}
+
+/// What the screens start with. Preferences that cannot be read are reported there, and keep nobody from his game.
+fn context(home: &Home, ascii: bool) -> Context {
+    let preferences = Preferences::read(home);
+    let chosen = if ascii { Some(Characters::Ascii) } else { preferences.as_ref().ok().and_then(|it| it.characters) };
+    let mut cx = Context::new(home.clone(), Theme::from_environment(chosen));
+    cx.browser = Box::new(|page| open::that_detached(page));
+    if let Err(fault) = preferences {
+        cx.warn(format_args!("Your preferences are passed over. {fault}"));
+    }
+    cx
+}
+
+fn run(command: Command, ascii: bool) -> Result<()> {
+    let home = Home::find();
+    let screen = || context(&home, ascii);
+    match command {
         Command::Play(args) => play::run(args, screen()),
         Command::New(args) => new::run(&home, args),
         Command::Run(args) => run::run(args),
@@ -113,14 +146,17 @@ pub fn main() -> ExitCode {
         Command::Print(args) => print::run(&home, args),
         Command::Watch(args) => watch::run(args, screen()),
         Command::Replay(args) => replay::run(args, screen()),
-        Command::Serve(args) => serve::run(&home, args, theme),
+        Command::Serve(args) => serve::run(&home, args, screen().theme),
         Command::Battle(args) => battle::run(&home, args),
         Command::Result(args) => result::run(args),
         Command::Recover(args) => recover::run(args),
         Command::Copy(args) => copy::run(&home, args),
         Command::Reference(args) => reference::run(&home, args),
         Command::Completions(args) => completions::run(args),
-    };
+    }
+}
+
+fn finish(outcome: Result<()>) -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

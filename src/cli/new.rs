@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 /// How a new game differs from its scenario.
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
 pub struct GameOptions {
     /// Fixes the program's dice and cards
     #[arg(long, value_name = "N")]

@@ -6,7 +6,7 @@ use super::new::GameOptions;
 use crate::store::{Error, Home, Options, ScenarioFile, Session, is_save};
 use crate::tui::{self, Action, App, Context};
 
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// A saved game to carry on, or a scenario to start
     #[arg(value_name = "SAVE|SCENARIO")]
@@ -22,9 +22,7 @@ pub fn run(args: Args, cx: Context) -> Result<()> {
     // Before any save is made.
     tui::check_terminal()?;
     let first = opening(&cx.home, args)?;
-    let mut app = App::at_home(cx);
-    app.act(first);
-    Ok(tui::run(app)?)
+    Ok(tui::run(App::opening(cx, |_| first))?)
 }
 
 fn opening(home: &Home, args: Args) -> Result<Action> {

@@ -1,12 +1,12 @@
-use std::fs::File;
+use std::io::Cursor;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 use super::script::Script;
 use crate::engine::{Author, Fault, Move, NotPlayed, Refusal};
 use crate::output::text;
-use crate::store::Session;
+use crate::store::{self, Session};
 
 /// How many steps share one sync.
 const BATCH: usize = 256;
@@ -16,6 +16,9 @@ pub struct Args {
     save: PathBuf,
     /// A file of command lines; standard input if it is - or left out
     script: Option<PathBuf>,
+    /// A command line, in quotes, in place of a script; may be given more than once
+    #[arg(long = "line", value_name = "LINE", conflicts_with = "script")]
+    lines: Vec<String>,
     /// Whose knowledge the lines have, with the umpire's powers: umpire, table or a side
     #[arg(long = "as", value_name = "VIEWER", default_value = "umpire")]
     viewer: String,
@@ -38,10 +41,15 @@ pub fn run(args: Args) -> Result<()> {
         None => Author::knowing(&session.game().viewer(&args.viewer)?),
     };
     let path = args.script.filter(|path| path.as_os_str() != "-");
-    let name = path.as_ref().map_or("standard input".to_owned(), |path| path.display().to_string());
+    let name = match &path {
+        Some(path) => path.display().to_string(),
+        None if args.lines.is_empty() => "standard input".to_owned(),
+        None => "--line".to_owned(),
+    };
     let mut script = match &path {
-        Some(path) => Script::new(&name, File::open(path).with_context(|| name.clone())?),
-        None => Script::new(&name, std::io::stdin()),
+        Some(path) => Script::new(&name, store::open_file(path)?),
+        None if args.lines.is_empty() => Script::new(&name, std::io::stdin()),
+        None => Script::new(&name, Cursor::new(args.lines.join("\n"))),
     };
     let mut batch = Batch { script: &name, first_line: None, logs: Vec::new() };
     let mut numbers = 1..;

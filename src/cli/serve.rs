@@ -105,15 +105,16 @@ fn show_one(server: &Server, name: &str, args: &Args, theme: Theme) -> Result<()
     super::say(&format!("For a private link, type {players}. Enter alone hides it.{}", closing_words(server, args)))
 }
 
-/// A code must be white on black, whatever the terminal's own colours.
+/// A code must be white on black, whatever the terminal's own colours and whatever `NO_COLOR` says.
 fn show(link: &Link, with_code: bool, theme: Theme) -> Result<()> {
     super::say(&format!("{}{}: {}\n", link.name, if link.is_private() { " (private)" } else { "" }, link.url))?;
     if !with_code {
         return Ok(());
     }
-    let is_coloured = theme.colour && io::stdout().is_terminal();
+    let is_coloured = io::stdout().is_terminal();
+    crossterm::style::force_color_output(true);
     let paint = |line: String| if is_coloured { line.white().on_black().to_string() } else { line };
-    super::say_in_colour(&format!("{}\n", link.qr_code(theme.ascii).into_iter().map(paint).join("\n")))
+    super::say_in_colour(&format!("{}\n", link.qr_code(theme.is_ascii()).into_iter().map(paint).join("\n")))
 }
 
 fn closing_words(server: &Server, args: &Args) -> String {

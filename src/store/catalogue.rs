@@ -66,7 +66,7 @@ pub fn shipped_names() -> Vec<String> {
 impl Home {
     /// A data file such as `totw/fire.ron`: the player's copy, or else the shipped one.
     pub(super) fn data_file(&self, name: &str) -> Option<Result<Source, Fault>> {
-        let own = self.config.join(name);
+        let own = self.own_file(name);
         if own.is_file() { Some(read_source(&own)) } else { shipped(name).map(|text| Ok(Source::new(name, text))) }
     }
 

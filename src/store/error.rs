@@ -44,7 +44,10 @@ pub(super) fn io_fault(path: &Path) -> impl Fn(io::Error) -> Fault {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
             fault(path, "the disk is full")
         }
-        io::ErrorKind::IsADirectory => fault(path, "it is a folder, not a file"),
+        // Windows only says that access is denied.
+        io::ErrorKind::IsADirectory | io::ErrorKind::PermissionDenied if path.is_dir() => {
+            fault(path, "it is a folder, not a file")
+        }
         _ => fault(path, error),
     }
 }

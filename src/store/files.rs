@@ -1,21 +1,28 @@
 //! Whole files, read as people save them, and their paths.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::error::{fault, io_fault};
+use super::sync::sync;
 use crate::engine::{Fault, Source, limits};
+
+/// Opens a file to read.
+pub fn open_file(path: &Path) -> Result<File, Fault> {
+    if path.is_dir() {
+        return Err(io_fault(path)(ErrorKind::IsADirectory.into()));
+    }
+    File::open(path).map_err(io_fault(path))
+}
 
 /// The bytes of a scenario, a rules file or a roster.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(io_fault(path))?;
+    open_file(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(io_fault(path))?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(fault(path, format!("a file of this kind is at most {} MB", limits::FILE_BYTES / 1_000_000)));
     }
@@ -59,12 +66,12 @@ pub fn write_new(path: &Path, contents: &[u8]) -> Result<(), Fault> {
     let folder = folder_of(path);
     fs::create_dir_all(folder).map_err(io_fault(folder))?;
     let mut file = File::create_new(path).map_err(io_fault(path))?;
-    if let Err(error) = file.write_all(contents).and_then(|()| file.sync_all()) {
+    if let Err(error) = file.write_all(contents).and_then(|()| sync(&file)) {
         fs::remove_file(path).ok();
         return Err(io_fault(path)(error));
     }
     // Windows cannot sync a folder, and does not need to.
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    File::open(folder).and_then(|folder| sync(&folder)).ok();
     Ok(())
 }
 
@@ -74,15 +81,6 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Fault> {
         return Err(fault(path, "it is a saved game, and is never overwritten"));
     }
     fs::write(path, contents).map_err(io_fault(path))
-}
-
-/// A path that was typed on screen, where no shell has read it. A file dropped on a terminal arrives in quotes.
-pub fn typed_path(typed: &str) -> PathBuf {
-    let path = Path::new(typed.trim().trim_matches(['"', '\'']));
-    match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.to_owned(),
-    }
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::files::{free_path, ron_files, stem_of};
 use super::is_save;
+use super::paths::{full_path, with_native_separators};
 
 const REMEMBERED_GAMES: usize = 20;
 
@@ -44,7 +45,13 @@ impl Home {
     }
 
     pub fn at(folder: &Path) -> Self {
-        Self { data: folder.into(), config: folder.into() }
+        let folder = with_native_separators(folder);
+        Self { data: folder.clone(), config: folder }
+    }
+
+    /// Where the player's own copy of a file such as `totw/fire.ron` is, or would be.
+    pub fn own_file(&self, name: &str) -> PathBuf {
+        with_native_separators(&self.config.join(name))
     }
 
     /// Where a new game goes unless the player says otherwise.
@@ -60,7 +67,7 @@ impl Home {
     /// The games in the home folder, and those lately played elsewhere, latest first.
     pub fn games(&self) -> Vec<SavedGame> {
         let paths = ron_files(&self.data.join("games")).into_iter().chain(self.recent());
-        let saves = paths.filter_map(|path| path.canonicalize().ok()).unique().filter(|path| is_save(path));
+        let saves = paths.filter_map(|path| full_path(&path).ok()).unique().filter(|path| is_save(path));
         let games = saves.filter_map(|path| {
             let played = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
             Some(SavedGame { name: stem_of(&path), played, path })
@@ -70,7 +77,7 @@ impl Home {
 
     /// Lists a game on the home screen, wherever it is. That is only a convenience, so failure is ignored.
     pub fn remember(&self, save: &Path) {
-        let paths = save.canonicalize().into_iter().chain(self.recent()).unique().take(REMEMBERED_GAMES);
+        let paths = full_path(save).into_iter().chain(self.recent()).unique().take(REMEMBERED_GAMES);
         let list = paths.map(|path| path.display().to_string()).join("\n");
         fs::create_dir_all(&self.data).and_then(|()| fs::write(self.data.join("recent.txt"), list)).ok();
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Error;
 use super::error::{fault, io_fault};
 use super::reader::ReadPosition;
+use super::sync::sync;
 use crate::engine::{Fault, limits};
 
 /// The right to write a save. It is on a file of its own, because a lock on Windows would stop readers.
@@ -17,7 +18,7 @@ pub struct Lock {
 impl Lock {
     pub fn take(save: &Path) -> Result<Self, Error> {
         // Two names for one file must meet at one lock.
-        let path = beside(&save.canonicalize().map_err(io_fault(save))?, "lock");
+        let path = beside(&super::full_path(save).map_err(io_fault(save))?, "lock");
         let file = OpenOptions::new().create(true).append(true).read(true).open(&path).map_err(io_fault(&path))?;
         match file.try_lock() {
             Ok(()) => Ok(Self { _held: file }),
@@ -60,7 +61,7 @@ impl Journal {
         if self.position.whole + bytes.len() as u64 > limits::SAVE_BYTES {
             return Err(fault(&self.path, "a save is at most 1 GB"));
         }
-        if let Err(error) = file.write_all(bytes.as_bytes()).and_then(|()| file.sync_data()) {
+        if let Err(error) = file.write_all(bytes.as_bytes()).and_then(|()| sync(&file)) {
             // If this fails too, the next reader meets a torn tail, which loses nothing either.
             self.cut_to_whole_records().ok();
             return Err(io_fault(&self.path)(error));
@@ -85,7 +86,7 @@ impl Journal {
     fn set_torn_tail_aside(&mut self) -> Result<PathBuf, Fault> {
         let path = beside(&self.path, "torn");
         let keep =
-            |mut file: File| file.write_all(&[&self.position.torn[..], b"\n"].concat()).and_then(|()| file.sync_data());
+            |mut file: File| file.write_all(&[&self.position.torn[..], b"\n"].concat()).and_then(|()| sync(&file));
         OpenOptions::new().create(true).append(true).open(&path).and_then(keep).map_err(io_fault(&path))?;
         self.cut_to_whole_records().map_err(io_fault(&self.path))?;
         self.position.torn.clear();

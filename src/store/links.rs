@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{fault, io_fault};
 use super::files::folder_of;
+use super::sync::sync;
 use super::{Home, Reader};
 use crate::engine::{Fault, Id, Stream};
 
@@ -75,7 +76,7 @@ impl Links {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         fs::create_dir_all(folder_of(&self.path))
             .and_then(|()| options.write(true).create(true).truncate(true).open(&new))
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
+            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| sync(&file)))
             .and_then(|()| fs::rename(&new, &self.path))
             .map_err(io_fault(&self.path))?;
         self.on_disk = self.kept.clone();

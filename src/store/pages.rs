@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::fault;
 use super::files::{decode, plain_stem, read_bytes, stem_of, write_file};
-use crate::engine::{Fault, Id};
+use crate::engine::Fault;
 
 /// What every page that the program has ever written says at its foot.
 const IMPRINT: &str = "Made with Galloper";
@@ -21,9 +21,9 @@ fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
 }
 
-/// Where the screen writes a player's dispatch: beside the save.
-pub fn dispatch_path(save: &Path, player: &Id) -> PathBuf {
-    save.with_file_name(format!("{}-{}.md", stem_of(save), plain_stem(player.as_str())))
+/// Where the screen writes a page: beside the save, as `SAVE-NAME.ENDING`.
+pub fn page_path(save: &Path, name: &str, ending: &str) -> PathBuf {
+    save.with_file_name(format!("{}-{}.{ending}", stem_of(save), plain_stem(name)))
 }
 
 pub fn names_html(path: &Path) -> bool {

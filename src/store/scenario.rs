@@ -65,15 +65,18 @@ impl ScenarioFile {
         Ok(Self { name: name.to_owned(), scenario, source, folder: None })
     }
 
-    /// A text that names no system and no forces is a rules file, which `rules_name` finds again.
+    /// A rules file gives an empty scenario, in which `rules_name` finds it again.
     fn parse(name: String, source: Source, rules_name: &str, folder: Option<PathBuf>) -> Result<Self, Fault> {
-        let is_scenario = source.has("system") || source.has("forces");
-        let scenario = if is_scenario {
+        let scenario = if is_scenario(&source) {
             source.parse()?
         } else {
             Scenario { rules: Some(rules_name.to_owned()), ..Scenario::empty(systems::OWN_RULES) }
         };
         Ok(Self { name, scenario, source, folder })
+    }
+
+    pub fn is_rules_file(&self) -> bool {
+        !is_scenario(&self.source)
     }
 
     pub fn text(&self) -> &str {
@@ -130,4 +133,9 @@ impl ScenarioFile {
         // A scenario may share its name with its rules.
         sources.find(|source| !source.as_ref().is_ok_and(|source| source.has("system")))
     }
+}
+
+/// A text that names no system and no forces is a rules file.
+fn is_scenario(source: &Source) -> bool {
+    source.has("system") || source.has("forces")
 }

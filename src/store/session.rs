@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::error::fault;
 use super::files::{folder_of, write_new};
 use super::journal::{Journal, Lock};
-use super::{Error, Home, Options, Reader, ScenarioFile};
+use super::{Error, Home, Options, Reader, ScenarioFile, full_path};
 use crate::engine::{Fault, Game, Header, Logged, Move, NotPlayed, Refusal, Seen, from_record, to_record};
 
 pub struct Session {
@@ -120,7 +120,7 @@ impl Session {
         write_whole(path, &self.header, self.game.as_mut())?;
         // A deleted save may be written again under its old name, whose lock is already held.
         let position = Reader::open(path)?.position;
-        if path.canonicalize().ok() == self.path().canonicalize().ok() {
+        if full_path(path).ok() == full_path(self.path()).ok() {
             self.journal.restart(position);
         } else {
             self.journal = Journal::new(path, position, Lock::take(path)?);

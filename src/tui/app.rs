@@ -13,7 +13,7 @@ use super::widgets::{Targets, cells, entry_lines, fit};
 use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, builder, dialog, key_bar};
 use crate::engine::{Entry, Viewer, limits, text};
 use crate::output::text::{line_and_author, name_of};
-use crate::store::Session;
+use crate::store::{Error, Session};
 use crate::web::{Server, Wake};
 
 const LEAST_WIDTH: u16 = 80;
@@ -37,6 +37,14 @@ impl App {
     pub fn at_home(cx: Context) -> Self {
         let home = HomeScreen::new(&cx);
         Self::new(cx, Box::new(home))
+    }
+
+    /// The home screen, and over it whatever `first` opens.
+    pub fn opening(cx: Context, first: impl FnOnce(&mut Context) -> Action) -> Self {
+        let mut app = Self::at_home(cx);
+        let action = first(&mut app.cx);
+        app.act(action);
+        app
     }
 
     #[cfg(feature = "harness")]
@@ -64,8 +72,7 @@ impl App {
                 self.cx.warn("The latest steps are not saved. Ctrl+C again quits without them.");
                 save_elsewhere(&self.cx)
             }
-            Input::Ctrl('c') => match self.stack.iter_mut().try_for_each(|screen| screen.before_quitting(&mut self.cx))
-            {
+            Input::Ctrl('c') => match self.save_work() {
                 Err(why) if !was_warned => {
                     self.is_warned = true;
                     self.cx.warn(format_args!("Not saved: {why}. Ctrl+C again quits all the same."));
@@ -93,6 +100,11 @@ impl App {
             let next = open_game.take_next();
             self.act(next.map_or(Action::Stay, Action::play));
         }
+    }
+
+    /// Saves whatever the screens have only in memory.
+    pub(super) fn save_work(&mut self) -> Result<(), Error> {
+        self.stack.iter_mut().try_for_each(|screen| screen.before_quitting(&mut self.cx))
     }
 
     /// A paste is text where text is being typed, and otherwise nothing: it never presses a key.

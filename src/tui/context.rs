@@ -1,5 +1,7 @@
 //! What every screen shares.
 
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builder::ScenarioDraft;
@@ -8,6 +10,8 @@ use crate::engine::Tone;
 use crate::engine::text::capitalised;
 use crate::store::Home;
 use crate::web::{Server, Wake};
+
+type Browser = dyn Fn(&Path) -> io::Result<()>;
 
 pub struct Context {
     pub home: Home,
@@ -19,7 +23,9 @@ pub struct Context {
     /// The import that is being put together.
     pub(super) import: Option<super::importer::Job>,
     /// Where files are looked for first.
-    pub folder: std::path::PathBuf,
+    pub folder: PathBuf,
+    /// Shows a page in the browser. Only the real program is given one, so that no test can start it.
+    pub browser: Box<Browser>,
     /// The pages for phones, while they are being served. They outlast the passage from a campaign to its battle.
     pub phones: Option<Server>,
     /// Makes the app look for their moves.
@@ -40,6 +46,7 @@ impl Context {
             open_game: None,
             draft: None,
             import: None,
+            browser: Box::new(|_| Err(io::ErrorKind::Unsupported.into())),
             phones: None,
             wake: Arc::new(|| ()),
             notice: None,

@@ -43,6 +43,8 @@ impl Input {
         let held = (key.modifiers.contains(KeyModifiers::CONTROL), key.modifiers.contains(KeyModifiers::ALT));
         Some(match key.code {
             KeyCode::Char(c) if held == (true, false) => Self::Ctrl(c.to_ascii_lowercase()),
+            // With Alt, a key is meant for the window: Alt+Space opens its menu.
+            KeyCode::Char(c) if held == (false, true) && c.is_ascii() => return None,
             // AltGr arrives as Ctrl and Alt together.
             KeyCode::Char(c) => Self::Char(c),
             KeyCode::Enter => Self::Enter,
@@ -84,6 +86,7 @@ impl Input {
             ("Esc", ..) => Some(Self::Esc),
             ("Tab", ..) => Some(Self::Tab),
             ("F1", ..) => Some(Self::Help),
+            ("Ctrl+P", ..) => Some(Self::Ctrl('p')),
             (_, Some(only), None) => Some(Self::Char(only)),
             _ => None,
         }

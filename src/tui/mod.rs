@@ -2,6 +2,7 @@
 //!
 //! An [`App`] holds a stack of [`Screen`]s, and [`run`] connects it to the terminal.
 
+mod alt_codes;
 mod app;
 pub mod atlas;
 pub mod board;
@@ -15,6 +16,7 @@ mod importer;
 mod input;
 mod key_bar;
 mod open_game;
+mod pages;
 mod paste;
 mod popups;
 mod screen;
@@ -22,9 +24,11 @@ mod terminal;
 mod theme;
 pub mod widgets;
 
+#[cfg(feature = "harness")]
+pub use alt_codes::AltCodes;
 pub use app::App;
 pub use context::Context;
-pub use home::open_save;
+pub use home::{open_files, open_save};
 pub use input::Input;
 pub use open_game::OpenGame;
 #[cfg(feature = "harness")]

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
@@ -12,6 +12,7 @@ use crossterm::event::{
 use crossterm::execute;
 use ratatui::DefaultTerminal;
 
+use super::alt_codes::AltCodes;
 use super::paste::burst_text;
 use super::{App, Input};
 
@@ -32,7 +33,12 @@ pub fn check_terminal() -> io::Result<()> {
 /// Runs the app until it ends, and leaves the terminal as it was.
 pub fn run(mut app: App) -> io::Result<()> {
     check_terminal()?;
+    let (tell, heard) = mpsc::channel();
+    #[cfg(unix)]
+    listen_for_signals(tell.clone())?;
     let mut terminal = ratatui::try_init()?;
+    // The theme takes colour out itself, and must be able to leave a QR code white on black.
+    crossterm::style::force_color_output(true);
     let restore_and_report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste).ok();
@@ -44,7 +50,8 @@ pub fn run(mut app: App) -> io::Result<()> {
     if !cfg!(windows) {
         execute!(io::stdout(), EnableBracketedPaste).ok();
     }
-    let outcome = follow(&mut app, &mut terminal);
+    listen(&mut app, tell);
+    let outcome = follow(&mut app, &mut terminal, &heard);
     execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste).ok();
     outcome.and(ratatui::try_restore())
 }
@@ -53,19 +60,35 @@ pub fn run(mut app: App) -> io::Result<()> {
 enum Heard {
     Terminal(io::Result<Vec<Event>>),
     Phones,
+    /// Another program has asked this one to end.
+    #[cfg(unix)]
+    Signal,
 }
 
 /// Starts to listen to the keyboard and the phones alike.
-fn listen(app: &mut App) -> Receiver<Heard> {
-    let (of_keys, heard) = mpsc::channel();
+fn listen(app: &mut App, of_keys: Sender<Heard>) {
     let of_phones = of_keys.clone();
     app.wake_with(Arc::new(move || drop(of_phones.send(Heard::Phones))));
-    thread::spawn(move || while of_keys.send(Heard::Terminal(read_burst())).is_ok() {});
-    heard
+    let mut alt_codes = AltCodes::default();
+    thread::spawn(move || while of_keys.send(Heard::Terminal(read_burst(&mut alt_codes))).is_ok() {});
 }
 
-fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
-    let heard = listen(app);
+/// The first signal lets the app tidy up. A second ends it at once, in case it is busy.
+#[cfg(unix)]
+fn listen_for_signals(tell: Sender<Heard>) -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT])?;
+    thread::spawn(move || {
+        let mut signals = signals.forever();
+        signals.next();
+        tell.send(Heard::Signal).ok();
+        signals.next().map(signal_hook::low_level::emulate_default_handler)
+    });
+    Ok(())
+}
+
+fn follow(app: &mut App, terminal: &mut DefaultTerminal, heard: &Receiver<Heard>) -> io::Result<()> {
     let mut ticked = Instant::now();
     let (mut has_changed, mut is_drawn) = (true, false);
     while app.is_running() {
@@ -90,6 +113,11 @@ fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
                 app.tick()
             }
             Some(Heard::Phones) => true,
+            #[cfg(unix)]
+            Some(Heard::Signal) => {
+                app.save_work().map_err(io::Error::other)?;
+                return Err(io::Error::other("Galloper was told to stop"));
+            }
             Some(Heard::Terminal(events)) => {
                 let events = events?;
                 match burst_text(&events) {
@@ -104,10 +132,10 @@ fn follow(app: &mut App, terminal: &mut DefaultTerminal) -> io::Result<()> {
 }
 
 /// The next event and, on Windows, all that came with it. Elsewhere a paste is one event.
-fn read_burst() -> io::Result<Vec<Event>> {
-    let mut events = vec![event::read()?];
+fn read_burst(alt_codes: &mut AltCodes) -> io::Result<Vec<Event>> {
+    let mut events = vec![alt_codes.as_press(event::read()?)];
     while cfg!(windows) && event::poll(if events.len() > 2 { BURST_GAP } else { BURST_START })? {
-        events.push(event::read()?);
+        events.push(alt_codes.as_press(event::read()?));
     }
     Ok(events)
 }

@@ -7,17 +7,20 @@ use ratatui::widgets::{Block, BorderType, Padding};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::{Tone, text};
+use crate::store::Characters;
 
 /// Screens draw with any symbol and colour; [`Theme::finish`] then takes out what the terminal should not get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
     pub colour: bool,
-    pub ascii: bool,
+    pub characters: Characters,
+    /// The dark colours give way to their bright twins.
+    pub is_bright: bool,
 }
 
 impl Default for Theme {
     fn default() -> Self {
-        Self { colour: true, ascii: false }
+        Self { colour: true, characters: Characters::Full, is_bright: false }
     }
 }
 
@@ -36,9 +39,24 @@ impl Theme {
     /// Says that secrets are on the screen.
     pub const BANNER: Style = Self::ERROR.add_modifier(Modifier::REVERSED);
 
-    /// Honours `NO_COLOR`.
-    pub fn from_environment(ascii: bool) -> Self {
-        Self { colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()), ascii }
+    /// Cameras need this, whatever the terminal's scheme, and even where colour is turned off.
+    pub const QR_CODE: Style = Style::new().fg(Color::White).bg(Color::Black);
+
+    /// Honours `NO_COLOR`. With no characters chosen, Windows gets simple ones unless a newer terminal names itself.
+    pub fn from_environment(chosen: Option<Characters>) -> Self {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let may_be_old_console = cfg!(windows) && !is_set("WT_SESSION") && !is_set("TERM_PROGRAM");
+        let usual = if may_be_old_console { Characters::Simple } else { Characters::Full };
+        Self { colour: !is_set("NO_COLOR"), characters: chosen.unwrap_or(usual), is_bright: cfg!(windows) }
+    }
+
+    pub fn is_ascii(self) -> bool {
+        self.characters == Characters::Ascii
+    }
+
+    /// Whether there are braille, quarter blocks and many shapes to draw with.
+    pub fn has_every_symbol(self) -> bool {
+        self.characters == Characters::Full
     }
 
     /// The colour of a side or an alliance: the one that its name speaks of, or else one for its place.
@@ -74,16 +92,58 @@ impl Theme {
     /// The last pass over every frame. In ASCII, accents go, but other scripts are kept: they are the players' own.
     pub fn finish(self, buffer: &mut Buffer) {
         for cell in &mut buffer.content {
-            if !self.colour {
+            if !self.colour && (Some(cell.fg), Some(cell.bg)) != (Self::QR_CODE.fg, Self::QR_CODE.bg) {
                 (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
+            } else if self.is_bright {
+                cell.fg = brightened(cell.fg);
             }
             if cell.symbol().contains(text::is_unsafe) {
                 cell.set_char(' ');
-            } else if let Some(plain) = cell.symbol().chars().next().filter(|_| self.ascii).and_then(in_ascii) {
+            } else if let Some(plain) = cell.symbol().chars().next().and_then(|it| self.stand_in(it)) {
                 cell.set_char(plain);
             }
         }
     }
+
+    /// What to draw in place of a symbol that the terminal lacks.
+    fn stand_in(self, symbol: char) -> Option<char> {
+        match self.characters {
+            Characters::Full => None,
+            Characters::Simple => in_simple_characters(symbol),
+            Characters::Ascii => in_ascii(symbol),
+        }
+    }
+}
+
+/// Dark magenta is the very background of the blue PowerShell window, and dark blue and red can hardly be read on it.
+fn brightened(colour: Color) -> Color {
+    match colour {
+        Color::Magenta => Color::LightMagenta,
+        Color::Blue => Color::LightBlue,
+        Color::Red => Color::LightRed,
+        Color::Green => Color::LightGreen,
+        Color::Cyan => Color::LightCyan,
+        other => other,
+    }
+}
+
+/// Consolas and Lucida Console have the symbols of the Windows Glyph List 4, and few besides.
+fn in_simple_characters(symbol: char) -> Option<char> {
+    const IN_THE_LIST: &str = "←↑→↓↔↕−≠≤≥─│┌┐└┘├┤┬┴┼═║╔╗╚╝╠╣╦╩╬▀▄█▌▐░▒▓■□▪▫▬▲►▼◄◊○●◦";
+    Some(match symbol {
+        '╭' => '┌',
+        '╮' => '┐',
+        '╰' => '└',
+        '╯' => '┘',
+        '━' => '═',
+        '┃' => '║',
+        '╌' | '┄' => '─',
+        '▸' | '▶' => '►',
+        '◂' | '◀' => '◄',
+        // From the arrows to the last block of shapes. Letters of every script are the players' own.
+        '\u{2190}'..='\u{2bff}' if !IN_THE_LIST.contains(symbol) => return in_ascii(symbol),
+        _ => return None,
+    })
 }
 
 fn in_ascii(symbol: char) -> Option<char> {

@@ -26,9 +26,9 @@ fn tokens(text: &str, within: Range<usize>) -> impl Iterator<Item = (Token, Rang
             let (token, length) = match rest {
                 [] => return None,
                 [b'/', b'/', ..] => (None, past(rest, 2, b"\n")),
-                [b'/', b'*', ..] => (None, past(rest, 2, b"*/")),
+                [b'/', b'*', ..] => (None, block_comment_length(rest)),
                 [b'#', b'!', ..] => (None, past(rest, 2, b"]")),
-                [space, ..] if space.is_ascii_whitespace() => (None, 1),
+                _ if let Some(length) = space_length(rest) => (None, length),
                 [open @ (b'(' | b'[' | b'{'), ..] => (Some(Token::Open(*open)), 1),
                 [b')' | b']' | b'}', ..] => (Some(Token::Close), 1),
                 [b',', ..] => (Some(Token::Comma), 1),
@@ -42,6 +42,34 @@ fn tokens(text: &str, within: Range<usize>) -> impl Iterator<Item = (Token, Rang
             }
         }
     })
+}
+
+/// Where each string, number and name is. Between them are only spaces, punctuation and comments.
+pub fn atoms(text: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(text, 0..text.len()).filter(|(token, _)| *token == Token::Atom).map(|(_, span)| span)
+}
+
+/// The length of the space that `bytes` start with. A text copied from a web page or a mail has no-break ones.
+fn space_length(bytes: &[u8]) -> Option<usize> {
+    let first = match bytes {
+        [byte, ..] if byte.is_ascii() => char::from(*byte),
+        _ => bytes.get(..4).unwrap_or(bytes).utf8_chunks().next()?.valid().chars().next()?,
+    };
+    first.is_whitespace().then(|| first.len_utf8())
+}
+
+/// RON's block comments nest.
+fn block_comment_length(bytes: &[u8]) -> usize {
+    let (mut at, mut depth) = (2, 1_usize);
+    while depth > 0 {
+        (at, depth) = match bytes.get(at..at + 2) {
+            Some(b"/*") => (at + 2, depth + 1),
+            Some(b"*/") => (at + 2, depth - 1),
+            Some(_) => (at + 1, depth),
+            None => return bytes.len(),
+        };
+    }
+    at
 }
 
 /// The length of `bytes` up to and including the first `end` after `skip`.
@@ -67,7 +95,8 @@ fn atom_length(bytes: &[u8]) -> usize {
         }
         _ => {}
     }
-    1 + bytes[1..].iter().take_while(|byte| !byte.is_ascii_whitespace() && !b"()[]{},:\"/".contains(byte)).count()
+    let ends_at = |at: &usize| b"()[]{},:\"/".contains(&bytes[*at]) || space_length(&bytes[*at..]).is_some();
+    (1..bytes.len()).find(ends_at).unwrap_or(bytes.len())
 }
 
 /// The first thing that `ron` would let pass and should not, and where it is.

@@ -140,14 +140,34 @@ fn explain(error: &ron::Error) -> String {
     }
 }
 
-/// Replaces unsafe characters, whether they stand in the text or are spelt by an escape.
+/// Replaces unsafe characters, whether they stand in the text or are spelt by an escape, and odd spaces between values.
 fn sanitise_ron(ron: &str) -> Cow<'_, str> {
-    // Every unsafe character's UTF-8 starts with a control byte, 0xC2 or 0xE2.
-    if !ron.bytes().any(|byte| matches!(byte, 0..=0x09 | 0x0b..=0x1f | b'\\' | 0x7f | 0xc2 | 0xe2)) {
+    // The UTF-8 of every unsafe character and odd space starts with one of these bytes.
+    if !ron.bytes().any(|byte| matches!(byte, 0..=0x09 | 0x0b..=0x1f | b'\\' | 0x7f | 0xc2 | 0xe1..=0xe3)) {
         return ron.into();
     }
     let ron = text::sanitise(ron);
-    let (mut sanitised, mut rest) = (String::with_capacity(ron.len()), ron.as_str());
+    let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
+    if !ron.contains(|c| c == '\\' || is_odd_space(c)) {
+        return ron.into();
+    }
+    let (mut sanitised, mut done) = (String::with_capacity(ron.len()), 0);
+    for span in outline::atoms(&ron).chain(std::iter::once(ron.len()..ron.len())) {
+        let (between, atom) =
+            (ron.get(done..span.start).unwrap_or_default(), ron.get(span.clone()).unwrap_or_default());
+        sanitised.extend(between.chars().map(|c| if is_odd_space(c) { ' ' } else { c }));
+        // In a raw string a backslash is only a backslash.
+        if atom.starts_with('r') {
+            sanitised.push_str(atom)
+        } else {
+            push_with_safe_escapes(&mut sanitised, atom)
+        }
+        done = span.end;
+    }
+    sanitised.into()
+}
+
+fn push_with_safe_escapes(sanitised: &mut String, mut rest: &str) {
     while let Some(backslash) = rest.find('\\') {
         let (before, escape) = rest.split_at(backslash);
         let (length, spelt) = read_escape(escape);
@@ -160,7 +180,7 @@ fn sanitise_ron(ron: &str) -> Cow<'_, str> {
         });
         rest = after;
     }
-    (sanitised + rest).into()
+    sanitised.push_str(rest);
 }
 
 /// The length of the escape that starts `text`, and the character that it spells if that may be unsafe.

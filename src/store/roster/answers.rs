@@ -65,7 +65,7 @@ impl Answers {
 
     /// Keeps them for every later import.
     pub fn remember(&self, home: &Home) -> Result<(), Fault> {
-        let path = home.config.join(FILE);
+        let path = home.own_file(FILE);
         fs::create_dir_all(folder_of(&path)).map_err(io_fault(&path))?;
         write_file(&path, to_file(self).map_err(|cause| Fault::new(FILE, None, cause))?.as_bytes())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::engine::{Fault, Game, Scenario, Viewer};
-use crate::store::{Error, Home, ListingKind, Options, ScenarioFile};
+use crate::store::{Error, Home, ListingKind, Options, ScenarioFile, full_path};
 use crate::systems;
 
 /// A system or a rules file for which forces can be built: its id, and an empty game.
@@ -22,7 +22,7 @@ pub fn empty_scenario(home: &Home, system: &str) -> Result<Scenario, Fault> {
         Ok(system) => return Ok(Scenario::empty(system.id)),
         Err(unknown) => Fault::new(format!("--system {system}"), None, unknown),
     };
-    let path = Path::new(system).canonicalize().ok().filter(|path| path.is_file());
+    let path = full_path(Path::new(system)).ok().filter(|path| path.is_file());
     let found =
         ScenarioFile::find(home, system).map_err(|fault| if path.is_some() { fault } else { unknown })?.scenario;
     // The scenario may be kept anywhere, so a rules file of the player's own is named in full.

@@ -42,7 +42,7 @@ impl Pen {
             StrokeKind::Road => ("road", LineStyle::Dots(1), LineStyle::Slope, Theme::FAINT),
             StrokeKind::Coast => ("coast", LineStyle::Dots(1), LineStyle::Sign(':'), Theme::STRONG.fg(Color::Cyan)),
         };
-        Self { name, line_style: if theme.ascii { ascii } else { fine }, style }
+        Self { name, line_style: if theme.has_every_symbol() { fine } else { ascii }, style }
     }
 
     pub const MARCH: Self =

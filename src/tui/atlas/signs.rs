@@ -35,7 +35,8 @@ impl<'a> Signs<'a> {
     }
 
     fn of(&self, holder: Option<&str>) -> (Set, Style) {
-        let (held, unheld) = if self.theme.ascii { (HELD_IN_ASCII, UNHELD_IN_ASCII) } else { (HELD, UNHELD) };
+        let (held, unheld) =
+            if self.theme.has_every_symbol() { (HELD, UNHELD) } else { (HELD_IN_ASCII, UNHELD_IN_ASCII) };
         let found = self.holders.iter().find(|(name, ..)| Some(*name) == holder);
         found.map_or((unheld, Theme::PLAIN), |(_, number, style)| {
             (held.get(number % held.len()).copied().unwrap_or(unheld), *style)

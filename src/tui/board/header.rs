@@ -1,5 +1,6 @@
 //! The dealt card or the phase, to be read from across the table.
 
+use crate::store::Characters;
 use ratatui::Frame;
 use ratatui::layout::{Alignment, Constraint, Layout, Rect};
 use ratatui::style::Style;
@@ -19,11 +20,22 @@ const TALL: u16 = 32;
 /// The same in a game of phases, whose tables list a whole side.
 const VERY_TALL: u16 = 52;
 
+/// How many of the sizes of big letters can be drawn: the smaller need half blocks, and then quarters.
+pub fn letter_sizes(theme: Theme) -> usize {
+    match theme.characters {
+        Characters::Ascii => 1,
+        Characters::Simple => 2,
+        Characters::Full => 3,
+    }
+}
+
 /// Draws `text` as large as `area` allows, and returns false if big letters cannot show it.
-pub fn big_headline(frame: &mut Frame, area: Rect, text: &str, style: Style) -> bool {
+pub fn big_headline(frame: &mut Frame, area: Rect, text: &str, style: Style, theme: Theme) -> bool {
     let sizes = [(PixelSize::Full, 8, 8), (PixelSize::HalfHeight, 8, BIG_ROWS), (PixelSize::Quadrant, 4, BIG_ROWS)];
     let fits = |&(_, columns, rows): &(_, usize, u16)| text.len() * columns <= area.width.into() && rows <= area.height;
-    let Some((size, ..)) = sizes.into_iter().find(fits).filter(|_| text.is_ascii()) else { return false };
+    let Some((size, ..)) = sizes.into_iter().take(letter_sizes(theme)).find(fits).filter(|_| text.is_ascii()) else {
+        return false;
+    };
     let big =
         BigText::builder().pixel_size(size).style(style).alignment(Alignment::Center).lines([text.into()]).build();
     frame.render_widget(big, area);
@@ -33,7 +45,7 @@ pub fn big_headline(frame: &mut Frame, area: Rect, text: &str, style: Style) -> 
 /// Returns the rest of `area`. Its own height depends only on the terminal and the game, so that nothing under it jumps.
 pub fn draw(frame: &mut Frame, area: Rect, scene: &Scene) -> Rect {
     let view = scene.view;
-    let big_rows = if area.height >= if view.deck.is_some() { TALL } else { VERY_TALL } && !scene.theme.ascii {
+    let big_rows = if area.height >= if view.deck.is_some() { TALL } else { VERY_TALL } && !scene.theme.is_ascii() {
         BIG_ROWS
     } else {
         0
@@ -54,7 +66,8 @@ pub fn draw(frame: &mut Frame, area: Rect, scene: &Scene) -> Rect {
     };
     let style = side_style(view, side);
     let short = headline.split([':', '(', ',']).next().unwrap_or(headline).trim();
-    let is_big = big_headline(frame, big, headline, style) || big_headline(frame, big, short, style);
+    let is_big =
+        big_headline(frame, big, headline, style, scene.theme) || big_headline(frame, big, short, style, scene.theme);
     if !is_big {
         let middle = Rect { y: big.y + big.height / 2, height: big.height.min(1), ..big };
         frame.render_widget(Line::styled(headline.to_uppercase(), style.patch(Theme::STRONG)).centered(), middle);

@@ -10,7 +10,7 @@ mod standing;
 
 use armies::Armies;
 pub use card::card;
-pub use header::big_headline;
+pub use header::{big_headline, letter_sizes};
 pub use log::{draw as draw_log, summarise, whole_log};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};

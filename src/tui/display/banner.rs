@@ -12,10 +12,10 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::View;
 use crate::tui::Theme;
-use crate::tui::board::{big_headline, side_style};
+use crate::tui::board::{big_headline, letter_sizes, side_style};
 use crate::tui::widgets::cells;
 
-/// The columns and rows of a large letter, largest first. Only the first can be drawn in ASCII.
+/// The columns and rows of a large letter, largest first.
 const LETTERS: [(u16, u16); 3] = [(8, 8), (8, 4), (4, 4)];
 
 /// Draws a bar with the turn, the card in `rows` rows and its caption, and returns the rest of `area`.
@@ -46,7 +46,7 @@ pub fn draw(frame: &mut Frame, area: Rect, view: &View, rows: u16, status: &str,
 /// Returns false if the text is too long, or in a script that has no large letters. Accents are left off.
 fn in_large_letters(frame: &mut Frame, area: Rect, text: &str, style: Style, theme: Theme) -> bool {
     let plain: String = text.nfd().filter(|c| !is_combining_mark(*c)).collect::<String>().to_uppercase();
-    let sizes = LETTERS.into_iter().take(if theme.ascii { 1 } else { LETTERS.len() }).filter(|_| plain.is_ascii());
+    let sizes = LETTERS.into_iter().take(letter_sizes(theme)).filter(|_| plain.is_ascii());
     let mut fitting = sizes.filter_map(|(columns, rows)| {
         let room = usize::from(area.width / columns);
         let lines = textwrap::wrap(&plain, textwrap::Options::new(room).break_words(false));
@@ -57,7 +57,7 @@ fn in_large_letters(frame: &mut Frame, area: Rect, text: &str, style: Style, the
     let places = Layout::vertical(lines.iter().map(|_| Constraint::Length(rows))).flex(Flex::Center).split(area);
     lines.iter().zip(places.iter()).all(|(line, place)| {
         let place = place.centered_horizontally(Constraint::Length(cells(line.len()) * columns));
-        big_headline(frame, place, line, style)
+        big_headline(frame, place, line, style, theme)
     })
 }
 

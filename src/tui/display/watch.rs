@@ -45,7 +45,7 @@ impl Screen for Watch {
         let area = self.sight.under_banner(frame, area);
         let area = above_warning(frame, area, self.fault.as_deref());
         let scene = self.sight.scene(if self.fault.is_some() { "waiting" } else { "watching" }, cx.theme);
-        let wants_tall = cx.theme.ascii && !self.pages.shows_map(scene.view);
+        let wants_tall = cx.theme.is_ascii() && !self.pages.shows_map(scene.view);
         let rows = if area.height >= TALL || wants_tall { 8 } else { 4 };
         let rest = banner::draw(frame, area, scene.view, rows, scene.status, cx.theme);
         self.pages.draw(frame, rest, &scene);

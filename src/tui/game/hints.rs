@@ -38,6 +38,8 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     hints.extend((view.turn == 0 && view.has_secrets).then(|| view_key.clone()));
     let briefing = key("b", "briefing", "the briefing, the victory rule, and whose rules these are");
     hints.extend((view.turn == 0 || view.over.is_some()).then(|| briefing.clone()));
+    let report = key("Ctrl+P", "report", "open the report or the printout in your browser");
+    hints.extend(view.over.is_some().then(|| report.clone()));
     let shortcuts = |is_timely: bool| {
         let alike = view.shortcuts.iter().filter(move |shortcut| shortcut.is_timely == is_timely);
         alike.map(|shortcut| KeyHint::new(shortcut.key, &shortcut.label).explained(&shortcut.help))
@@ -71,6 +73,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         key("n", "note", "write in the diary, for the report"),
         key(",", "settings", "house rules, with their reasons"),
         key("S", "phones", "let players follow the game, or play it, on their phones"),
+        report,
         key("Ctrl+S", "save as", "carry on in another file"),
     ];
     hints.into_iter().chain(minor.map(KeyHint::minor)).unique_by(|hint| hint.key.clone()).collect()

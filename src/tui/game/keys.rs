@@ -34,6 +34,7 @@ pub fn press(input: Input, cx: &mut Context) -> Action {
         Input::Char('t') => menus::first_due(open_game),
         Input::Char('v') => return menus::views(cx),
         Input::Char(key) => open_verb(key, open_game),
+        Input::Ctrl('p') => Ok(saving::report_or_printout(cx)),
         Input::Ctrl('s') => Ok(saving::save_elsewhere(cx)),
         _ => Ok(Action::Stay),
     };

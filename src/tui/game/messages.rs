@@ -50,7 +50,7 @@ fn write_dispatches(open_game: &OpenGame) -> Result<String, Box<dyn std::error::
     let (save, mut names) = (open_game.path(), Vec::new());
     let mut game = Reader::open(save)?.into_game();
     for (id, _) in players(open_game) {
-        let (player, path) = (game.player(id.as_str())?, store::dispatch_path(save, &id));
+        let (player, path) = (game.player(id.as_str())?, store::page_path(save, id.as_str(), "md"));
         store::write_page(
             &path,
             &dispatch::write(game.as_mut(), &player, Format::Markdown)?,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style};
+
 use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph};
 use unicode_width::UnicodeWidthStr;
@@ -13,9 +13,6 @@ use crate::tui::popups::Offer;
 use crate::tui::widgets::{cells, framed, wrapped};
 use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
 use crate::web::{Link, Options, Server};
-
-/// Cameras need this, whatever the terminal's scheme.
-const CODE: Style = Style::new().fg(Color::White).bg(Color::Black);
 
 /// These work whatever is open, since the phones do not wait for a dialog.
 pub const ALLOW: Input = Input::Ctrl('y');
@@ -87,11 +84,11 @@ impl Screen for Links {
         };
         frame.render_widget(Line::styled(whose, style).centered(), heading);
         frame.render_widget(Paragraph::new(wrapped(&link.url, url.width, Theme::KEY)).centered(), url);
-        let code = link.qr_code(cx.theme.ascii);
+        let code = link.qr_code(cx.theme.is_ascii());
         let size = (cells(code.first().map_or(0, |row| row.width())), cells(code.len()));
         if size.0 <= body.width && size.1 <= body.height {
             let place = body.centered(Constraint::Length(size.0), Constraint::Length(size.1));
-            frame.render_widget(Paragraph::new(code.join("\n")).style(CODE), place);
+            frame.render_widget(Paragraph::new(code.join("\n")).style(Theme::QR_CODE), place);
         } else {
             frame.render_widget(
                 Line::styled("A larger window has room for the QR code.", Theme::FAINT).centered(),

@@ -1,8 +1,8 @@
-//! Leaves a game, or moves it to another file.
+//! What needs the save to be whole: leaving a game and printing it. Also moves a game to another file.
 
 use crate::store::typed_path;
 use crate::tui::popups::{Offer, Prompt};
-use crate::tui::{Action, Context};
+use crate::tui::{Action, Context, pages};
 
 pub fn save_elsewhere(cx: &Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
@@ -29,6 +29,15 @@ pub fn unsaved(cx: &mut Context) -> Option<Offer> {
     open_game.save();
     let offer = Offer::new("Not saved", format!("The latest steps are only in memory. {}.", open_game.fault()?));
     Some(offer.way('s', "Save the game in another file", |cx| save_elsewhere(cx)))
+}
+
+/// Pages are made from the save, so it must be whole.
+pub fn report_or_printout(cx: &mut Context) -> Action {
+    match (unsaved(cx), &cx.open_game) {
+        (Some(offer), _) => Action::push(offer),
+        (None, Some(open_game)) => pages::offer(open_game.path()),
+        (None, None) => Action::Stay,
+    }
 }
 
 pub fn leave(cx: &mut Context) -> Action {

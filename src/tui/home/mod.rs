@@ -1,8 +1,11 @@
 //! The first screen: continue a game, or start one.
 
+mod characters;
+mod files;
 mod saves;
 mod start;
 
+pub use files::open_files;
 use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -31,7 +34,7 @@ struct MenuItem {
 
 /// The place in the menu of the one that needs a saved game.
 const CONTINUE: usize = 0;
-const MENU: [MenuItem; 7] = [
+const MENU: [MenuItem; 9] = [
     MenuItem {
         key: 'c',
         label: "Continue",
@@ -67,6 +70,18 @@ const MENU: [MenuItem; 7] = [
         label: "Replay a save",
         help: "Step through any game, backwards and forwards, without changing it.",
         run: |games, _| saves::choose("Replay a save", games, saves::replay),
+    },
+    MenuItem {
+        key: 'p',
+        label: "Report or printout",
+        help: "Open the story of a game, or its rosters and cards, in your browser.",
+        run: |games, _| saves::choose("Report or printout: of which game?", games, super::pages::offer),
+    },
+    MenuItem {
+        key: 'a',
+        label: "Plain characters",
+        help: "Choose plainer characters if the screen shows empty boxes, or finer ones if it can draw them.",
+        run: |_, cx| characters::choose(cx),
     },
     MenuItem { key: 'q', label: "Quit", help: "", run: |_, _| Action::Quit },
 ];
@@ -223,7 +238,7 @@ impl Screen for HomeScreen {
         let area = area.centered(Constraint::Max(WIDEST), Constraint::Max(40));
         let rows = [Constraint::Length(4), Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)];
         let [name, motto, lists, foot] = Layout::vertical(rows).areas(area);
-        if cx.theme.ascii || !big_headline(frame, name, "Galloper", Theme::KEY) {
+        if !big_headline(frame, name, "Galloper", Theme::KEY, cx.theme) {
             frame.render_widget(
                 Line::styled("G A L L O P E R", Theme::KEY).centered(),
                 name.centered_vertically(Constraint::Length(1)),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Job, on_job, review};
 use crate::engine::{Scenario, Viewer};
-use crate::store::roster::{self, Reading, Roster, Topic};
+use crate::store::roster::{self, Reading, Topic};
 use crate::store::{self, Error};
 use crate::tui::popups::{Menu, Prompt};
 use crate::tui::widgets::Choice;
@@ -35,27 +35,22 @@ pub fn file(job: &Job) -> Action {
     }))
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Takes a file or enters a folder, and goes on to whatever is still to be chosen.
 fn take(job: &mut Job, path: Option<&Path>) -> Result<Action, Error> {
     if let Some(path) = path {
-        let path = path.canonicalize().unwrap_or(path.to_owned());
+        job.take(path)?;
         if path.is_dir() {
-            job.folder = path;
             return Ok(file(job).after_closing());
         }
-        job.rosters.push(Roster::read(&name_of(&path), &store::read_bytes(&path)?)?);
-        job.folder = path.parent().unwrap_or(&job.folder).to_owned();
     }
     if job.outcome.is_some() || job.builders_side.is_some() {
         return review(job);
     }
-    // A list builder's file is one side, so the other is wanted at once.
-    let wants_another = path.is_some() && matches!(job.rosters.as_slice(), [only] if only.builder().is_some());
-    Ok(if wants_another { file(job) } else { rules(job)? }.after_closing())
+    Ok(if path.is_some() && job.wants_a_file() { file(job) } else { rules(job)? }.after_closing())
 }
 
 pub fn rules(job: &Job) -> Result<Action, Error> {

@@ -5,13 +5,13 @@
 mod choosing;
 mod review;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::review::Review;
 use super::{Action, Context};
 use crate::engine::{Scenario, View, Viewer};
 use crate::store::roster::{Answers, Attempt, Importer, Roster};
-use crate::store::{Error, Home};
+use crate::store::{self, Error, Home};
 
 /// An import that is being put together.
 pub struct Job {
@@ -31,6 +31,29 @@ pub struct Job {
 }
 
 impl Job {
+    fn new(cx: &Context, base: Scenario, builders_side: Option<usize>) -> Result<Self, Error> {
+        let remembered = Answers::remembered(&cx.home)?;
+        let (home, answers, folder) = (cx.home.clone(), remembered.clone(), cx.folder.clone());
+        Ok(Self { home, folder, rosters: Vec::new(), answers, remembered, base, builders_side, outcome: None })
+    }
+
+    /// Reads a file, or enters a folder.
+    fn take(&mut self, path: &Path) -> Result<(), Error> {
+        let path = store::full_path(path).unwrap_or(path.to_owned());
+        if path.is_dir() {
+            self.folder = path;
+        } else {
+            self.rosters.push(Roster::read(&choosing::name_of(&path), &store::read_bytes(&path)?)?);
+            self.folder = path.parent().unwrap_or(&self.folder).to_owned();
+        }
+        Ok(())
+    }
+
+    /// A list builder's file is one side, so the other is wanted at once.
+    fn wants_a_file(&self) -> bool {
+        self.rosters.len() < 2 && self.rosters.iter().all(|roster| roster.builder().is_some())
+    }
+
     fn importer(&self) -> Importer<'_> {
         Importer { home: &self.home, rosters: &self.rosters, answers: &self.answers }
     }
@@ -53,13 +76,17 @@ pub fn add_to(cx: &mut Context, scenario: Scenario, side: usize) -> Action {
     begin(cx, scenario, Some(side))
 }
 
+/// With files that were dropped on the program. A folder among them is where to look for more.
+pub fn open_files(paths: &[PathBuf], cx: &mut Context) -> Result<Action, Error> {
+    let mut job = Job::new(cx, Scenario::default(), None)?;
+    paths.iter().try_for_each(|path| job.take(path))?;
+    let job = cx.import.insert(job);
+    if job.wants_a_file() { Ok(choosing::file(job)) } else { choosing::rules(job) }
+}
+
 fn begin(cx: &mut Context, base: Scenario, builders_side: Option<usize>) -> Action {
-    let job = Answers::remembered(&cx.home).map(|remembered| {
-        let (home, answers, folder) = (cx.home.clone(), remembered.clone(), cx.folder.clone());
-        Job { home, folder, rosters: Vec::new(), answers, remembered, base, builders_side, outcome: None }
-    });
-    let action = job.map_err(|fault| fault.to_string()).map(|job| choosing::file(cx.import.insert(job)));
-    cx.or_warn(action)
+    let action = Job::new(cx, base, builders_side).map(|job| choosing::file(cx.import.insert(job)));
+    cx.or_warn(action.map_err(|error| error.to_string()))
 }
 
 /// Does something to the job. A refusal is shown, and leaves the dialog open.

@@ -1,4 +1,5 @@
 use galloper::harness::engine::{Id, Viewer};
+use galloper::harness::store::Characters;
 use galloper::harness::tui::{App, Input, Theme, atlas};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -45,7 +46,8 @@ fn the_maps_look_as_they_did() {
 
 #[test]
 fn in_ascii_and_without_colour_the_holders_still_differ() {
-    let mut driver = Driver::build(Theme { colour: false, ascii: true }, App::at_home);
+    let mut driver =
+        Driver::build(Theme { colour: false, characters: Characters::Ascii, ..Theme::default() }, App::at_home);
     driver.start("peninsular", &[]).keys("g");
     assert!(driver.text().is_ascii());
     insta::assert_snapshot!("peninsula_in_ascii", driver.text());

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use galloper::harness::store::{Home, ListingKind};
 
@@ -28,35 +27,38 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 
-/// Each page starts in an empty folder. A `galloper` block is played on the page's latest new game.
-#[cfg(unix)]
+/// The arguments of a command that means the same to a Unix shell, to PowerShell and to the Command Prompt.
+fn portable_arguments(command: &str) -> Vec<String> {
+    let mut unquoted = command.split('"').step_by(2);
+    let is_portable = unquoted.all(|part| !part.contains(|c| "<>|&;'*~(),#^".contains(c)))
+        && !command.contains(['$', '%', '`', '\\']);
+    assert!(is_portable, "`{command}` needs a particular shell");
+    shell_words::split(command.strip_prefix("galloper ").expect("every command is Galloper's own")).unwrap()
+}
+
+/// Each page starts in an empty folder. A block that is headed with a file's name is saved there, and a `galloper`
+/// block is played on the page's latest new game.
 #[test]
-fn every_command_runs_as_written() {
-    let binaries = Path::new(Program::BINARY).parent().unwrap().display();
-    let search_path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
+fn every_command_runs_as_written_in_any_shell() {
     let mut run = 0;
     for (path, page) in pages() {
         let (program, mut save) = (Program::new(), "");
-        for (language, text) in blocks(&page) {
+        for (heading, text) in blocks(&page) {
             println!("{}:\n{text}", path.display());
-            match language {
+            match heading {
                 // Cargo's own commands are the ones that built and started this test.
                 "sh" if text.starts_with("cargo ") => continue,
                 "sh" => {
-                    let mut shell = Command::new("sh");
-                    shell
-                        .args(["-ec", text])
-                        .current_dir(program.folder())
-                        .env("GALLOPER_HOME", program.folder())
-                        .env("PATH", &search_path);
-                    let output = shell.output().unwrap();
-                    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+                    for arguments in text.lines().map(portable_arguments) {
+                        program.ok(&arguments.iter().map(String::as_str).collect::<Vec<_>>(), "");
+                    }
                     save = text
                         .rsplit_once("--save ")
                         .and_then(|(_, rest)| rest.split_whitespace().next())
                         .unwrap_or(save);
                 }
                 "galloper" => drop(program.ok(&["run", save], text)),
+                _ if let Some((_, file)) = heading.split_once(' ') => program.write(file, text),
                 _ => continue,
             }
             run += 1;

@@ -7,6 +7,7 @@ mod durability;
 mod language;
 mod layers;
 mod limits;
+mod platforms;
 mod random_play;
 mod scenarios;
 mod secrets;

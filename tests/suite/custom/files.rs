@@ -40,7 +40,7 @@ fn a_scenario_finds_its_rules_beside_it_and_the_save_needs_neither() {
 
 #[test]
 fn the_tutorial_builds_the_file_that_it_ends_with() {
-    let whole = TUTORIAL.split_once("<<'EOF'\n").unwrap().1.split_once("\nEOF").unwrap().0;
+    let whole = TUTORIAL.split_once("```ron shieldwall.ron\n").unwrap().1.split_once("\n```").unwrap().0;
     let steps = TUTORIAL.split("```ron\n").skip(1).map(|block| block.split_once("```").unwrap().0);
     let lines: Vec<&str> = steps.flat_map(str::lines).map(str::trim).collect();
     assert!(lines.len() > 30);

@@ -2,6 +2,8 @@
 
 mod amending;
 mod budgets;
+mod consoles;
+mod desktop;
 mod dialog;
 mod driver;
 mod fidelity;
@@ -11,6 +13,7 @@ mod reading;
 mod robustness;
 mod slips;
 mod snapshots;
+#[cfg(unix)]
 mod terminal;
 
 pub use driver::Driver;

@@ -1,6 +1,7 @@
 //! Any size, any keys, any console.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use galloper::harness::store::Characters;
 use galloper::harness::store::ListingKind;
 use galloper::harness::tui::{App, Input, Theme};
 use rand::rngs::ChaCha8Rng;
@@ -69,7 +70,8 @@ fn random_keys_never_panic() {
 
 #[test]
 fn a_poor_console_gets_no_colour_and_only_ascii() {
-    let mut screen = Driver::build(Theme { colour: false, ascii: true }, App::at_home);
+    let mut screen =
+        Driver::build(Theme { colour: false, characters: Characters::Ascii, ..Theme::default() }, App::at_home);
     let check = |screen: &mut Driver| {
         assert!(screen.text().is_ascii(), "{}", screen.text());
         assert!(screen.buffer().content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));

@@ -1,4 +1,4 @@
-//! The real program, in a pseudo-terminal.
+//! The real program, in a pseudo-terminal. Windows' own redraws what it is sent, so these tests are for Unix.
 
 use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
@@ -27,6 +27,7 @@ impl Console {
         command.args(args);
         command.cwd(program.folder());
         command.env("GALLOPER_HOME", program.folder());
+        command.env("NO_COLOR", "1");
         let child = pty.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pty.master.try_clone_reader().unwrap(), mpsc::channel());
         thread::spawn(move || {
@@ -59,14 +60,20 @@ impl Console {
 
     /// As a power cut would: the program gets no chance to tidy up.
     fn kill(mut self) {
-        #[cfg(unix)]
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -9 {}", self.child.process_id().unwrap())])
-            .status()
-            .unwrap();
-        #[cfg(not(unix))]
-        self.child.kill().unwrap();
+        self.signal("KILL");
         assert!(!self.child.wait().unwrap().success());
+    }
+
+    fn signal(&mut self, name: &str) -> &mut Self {
+        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
+    fn is_restored(&mut self) -> &mut Self {
+        self.until(|screen| {
+            !screen.alternate_screen() && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+        })
     }
 }
 
@@ -86,9 +93,7 @@ fn a_game_is_played_killed_and_resumed() {
 
     let mut console = Console::open(&program, &[]);
     console.shows("Continue kuban").keys("\r").shows("Turn 1").shows("\" Dust on the road");
-    console.keys("uu").shows("Turn 0").keys("qq");
-    console
-        .until(|screen| !screen.alternate_screen() && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None);
+    console.keys("uu").shows("Turn 0").keys("qq").is_restored();
     assert!(console.child.wait().unwrap().success());
 }
 
@@ -102,14 +107,41 @@ fn play_takes_a_scenario_its_options_and_a_file() {
 }
 
 #[test]
-fn without_a_terminal_it_says_so_and_makes_no_save() {
+fn a_file_opens_by_its_name_alone_and_sigterm_restores_the_terminal() {
     let program = Program::new();
-    assert!(program.refused(&["play", "kuban", "--save", "club.ron"], "").contains("needs a terminal"));
-    assert!(!program.path("club.ron").exists());
+    program.game("kuban", "game.ron", "next");
+    let mut console = Console::open(&program, &["game.ron"]);
+    console.shows("Turn 1").signal("TERM").is_restored().shows("told to stop");
+    assert!(!console.child.wait().unwrap().success());
+}
+
+#[test]
+fn the_chosen_characters_are_used_next_time_and_a_spoilt_choice_is_reported() {
+    let program = Program::new();
+    let mut console = Console::open(&program, &[]);
+    console.shows("╭").keys("as").shows("remembered");
+    console.kill();
+    let mut console = Console::open(&program, &[]);
+    console.shows("┌");
+    console.kill();
+    program.write("preferences.ron", "(characters: Fancy)");
+    let mut console = Console::open(&program, &[]);
+    console.shows("╭").shows("`Fancy`");
+    console.kill();
+}
+
+#[test]
+fn no_color_leaves_a_qr_code_white_on_black() {
+    let program = Program::new();
+    program.game("kuban", "game.ron", "");
+    let mut console = Console::open(&program, &["serve", "game.ron", "--port", "0"]);
+    let screen = console.shows("Ctrl+C stops it").parser.screen().clone();
+    console.kill();
+    let ink = (0..24).filter_map(|row| screen.cell(row, 0)).find(|cell| cell.contents() == "█").unwrap();
+    assert_eq!((ink.fgcolor(), ink.bgcolor()), (vt100::Color::Idx(15), vt100::Color::Idx(0)));
 }
 
 /// With the hang-up signal ignored, as under `nohup`, the program must notice for itself.
-#[cfg(unix)]
 #[test]
 fn a_closed_terminal_ends_the_program_and_frees_the_save() {
     for shell_line in ["exec \"$0\" play game.ron", "trap '' HUP; exec \"$0\" play game.ron"] {
