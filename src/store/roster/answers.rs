@@ -60,7 +60,7 @@ impl Answers {
 
     /// Keeps them for every later import, but for the strength, which belongs to one file.
     pub fn remember(&self, home: &Home) -> Result<(), Fault> {
-        let (path, mut kept) = (home.config.join(FILE), self.clone());
+        let (path, mut kept) = (home.own_file(FILE), self.clone());
         kept.give(&Topic::Strength, None);
         fs::create_dir_all(folder_of(&path)).map_err(io_fault(&path))?;
         write_file(&path, to_file(&kept).map_err(|cause| Fault::new(FILE, None, cause))?.as_bytes())
