@@ -66,16 +66,18 @@ pub struct NewGame<'a> {
     pub settings: &'a [(String, String)],
 }
 
+type Checked<T> = Result<T, Vec<Fault>>;
+
 /// A rule set, for those who do not know its types.
 pub struct System {
     pub id: &'static str,
     pub title: &'static str,
     pub specs: fn() -> Vec<Spec>,
     /// Checks a scenario, and gives the first record of its save or every fault.
-    pub create: fn(NewGame) -> Result<Header, Vec<Fault>>,
+    pub create: fn(NewGame) -> Checked<Header>,
     pub open: fn(Header) -> Result<Box<dyn Game>, String>,
     /// Checks a scenario, and gives a game that no save will hold.
-    pub start: fn(NewGame) -> Result<Box<dyn Game>, Vec<Fault>>,
+    pub start: fn(NewGame) -> Checked<Box<dyn Game>>,
 }
 
 impl System {
@@ -93,7 +95,7 @@ fn open<R: Referee>(header: Header) -> Result<Box<dyn Game>, String> {
     Ok(game::<R>(setup, from_record(header.start.get_ron())?, header.seed, header.dice))
 }
 
-fn start<R: Referee>(new: NewGame) -> Result<Box<dyn Game>, Vec<Fault>> {
+fn start<R: Referee>(new: NewGame) -> Checked<Box<dyn Game>> {
     let (seed, dice) = (new.seed, new.dice);
     lay_out::<R>(new).map(|laid| game(laid.setup, laid.start, seed, dice))
 }
@@ -106,7 +108,7 @@ fn game<R: Referee>(setup: Setup<R>, start: Vec<EventOf<R>>, seed: u64, dice: Di
     Box::new(LiveGame::<R>::new(setup.into(), History::new(position), seed, dice))
 }
 
-fn create<R: Referee>(new: NewGame) -> Result<Header, Vec<Fault>> {
+fn create<R: Referee>(new: NewGame) -> Checked<Header> {
     let (seed, dice, source) = (new.seed, new.dice, new.source);
     let LaidOut { setup, start, warnings } = lay_out::<R>(new)?;
     let whole = |cause: String| vec![Fault::new(&source.name, None, cause)];
@@ -123,7 +125,7 @@ struct LaidOut<R: Referee> {
     warnings: Vec<Fault>,
 }
 
-fn lay_out<R: Referee>(new: NewGame) -> Result<LaidOut<R>, Vec<Fault>> {
+fn lay_out<R: Referee>(new: NewGame) -> Checked<LaidOut<R>> {
     let NewGame { scenario, source, loader, seed, settings, .. } = new;
     let first_line = LazyCell::new(|| source.line_of(["forces"]));
     let mut additions = scenario.forces.lines().enumerate().filter(|(_, line)| line.trim_start().starts_with("add "));
