@@ -9,7 +9,7 @@ use super::hands::{discard, spend_to_orders};
 use super::pieces::{FORCE, Force, Hardship, Piece, Player};
 use super::rolls::Roller;
 use super::secrets::{announce, confide, staff};
-use super::{Cx, Dialog, Theatre, Verb, attrition, march, section, supply};
+use super::{Cx, Dialog, Theatre, Verb, attrition, march, obstacles, section, supply};
 use crate::battle::kind;
 use crate::engine::{
     Arg, Authority, Id, Kind, NotPlayed, Outcome, ParamName, Pick, Refusal, Spec, Suggestion, Then, Viewer, args, text,
@@ -64,7 +64,7 @@ fn why_not_on_force(world: &Theatre, card: Event, force: &Force) -> Option<Strin
         _ if !world.is_acting(force) => Some(format!("{} is played on the card `{}`", card.title(), force.army)),
         Event::ForcedMarch if force.has_forced_march => Some(format!("{force} has had a Forced March on this card")),
         Event::ForcedMarch if march::has_finished(world, force) => Some(format!("{force}'s move is over")),
-        Event::ForcedMarch => march::why_held(world, force),
+        Event::ForcedMarch => obstacles::why_held(world, force),
         Event::SiegeArtillery => battles::why_no_assault(world, force),
         _ => None,
     }

@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 
-use super::data::{Area, Feature, Link, LinkFeature};
+use super::data::Area;
 use super::ground::{area_pick, force_pick, word};
+use super::obstacles::{modifiers, needs, obstacle, secret_obstacle, why_held};
 use super::pieces::{FORCE, Force};
-use super::secrets::{announce, require_command, staff};
-use super::{Cx, Dialog, Theatre, Verb, points, routes, section, sieges, supply};
+use super::secrets::{require_command, staff};
+use super::{Cx, Dialog, Theatre, Verb, arrival, routes, section, sieges};
 use crate::engine::{
-    Arg, Authority, DiceRow, Die, Id, Modifiers, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll, Spec, Suggestion,
-    Then, args, text,
+    Arg, Authority, DiceRow, Die, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Roll, Spec, Suggestion, Then,
+    args, text,
 };
 
 args! {
@@ -100,58 +101,6 @@ fn not_adjacent(world: &Theatre, from: &Area, to: &Area) -> Refusal {
     Refusal::under(section::MOVEMENT, format!("{to} is not next to {from}, whose neighbours are {near}"))
 }
 
-/// Why a force cannot leave its area at all.
-pub fn why_held(world: &Theatre, force: &Force) -> Option<String> {
-    if let Some(battle) = world.battle_of(force) {
-        return Some(format!("{force} cannot move until the battle {battle} is over"));
-    }
-    world.is_besieged(force).then(|| format!("{force} is besieged: it must `attack` its own area to get out"))
-}
-
-/// What everyone can see to bar one step of a march.
-pub fn obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area, link: &Link) -> Option<String> {
-    let enemy = force.alliance.enemy();
-    let is_enemys = world.holder(to) == Some(enemy);
-    if world.is_occupied_by(&to.id, enemy) {
-        Some(format!("the enemy is at {to}"))
-    } else if let Some(battle) = world.open_battles().find(|battle| *battle.area() == to.id) {
-        Some(format!("nobody may enter {to} until the battle {battle} is over"))
-    } else if link.is(LinkFeature::Sea) && !world.figures().movement.by_sea.contains(&force.alliance) {
-        Some(format!("the {} cannot go by sea", force.alliance.name()))
-    } else if is_enemys && to.is(Feature::Key) && world.is_set_up_turn() {
-        Some(format!("{to} is an enemy key area, which may not be entered in the set-up turn"))
-    } else if is_enemys && to.is(Feature::Impregnable) && !to.is(Feature::Passable) {
-        Some(format!("{to} is impregnable"))
-    } else {
-        confinement(world, force, from, to)
-    }
-}
-
-/// An army that is confined to a region may not leave it; driven out, it may only head back.
-pub fn confinement(world: &Theatre, force: &Force, from: &Area, to: &Area) -> Option<String> {
-    let map = world.map();
-    let region = map.region(world.tables().armies.army(&force.army).ok()?.confined_to.as_ref()?)?;
-    let away = |area: &Area| map.nearest(&area.id, |area| area.region == region.id).map(|(_, links)| links);
-    let strays = to.region != region.id && (from.region == region.id || away(to) >= away(from));
-    strays.then(|| format!("{force} must stay in {}", region.name))
-}
-
-/// What only its owner knows to bar one step.
-pub fn secret_obstacle(world: &Theatre, force: &Force, from: &Area, to: &Area) -> Option<String> {
-    if force.veiled {
-        return None;
-    }
-    let least = world.figures().sieges.least_to_invest;
-    if sieges::must_invest(world, to, force.alliance) && world.ui(force) < least {
-        return Some(format!("it takes {least} UI to invest {to}, and {force} has {}", world.ui(force)));
-    }
-    let divisions = world.divisions_of(&force.id);
-    let weak = divisions.iter().find(|division| division.ready() < world.figures().divisions.least)?;
-    let refuge = |area: &Area| world.map().nearest(&area.id, |area| world.is_refuge(area, force.alliance));
-    let (fortress, links) = refuge(from)?;
-    (refuge(to)?.1 >= links).then(|| format!("{weak} is too weak: it must make for {fortress}, or disband"))
-}
-
 /// Checks that the force has a die, and ends the move of any that marched before it.
 pub fn set_out(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     if cx.is_before_the_first_card() {
@@ -172,19 +121,6 @@ pub fn set_out(cx: &mut Cx, force: &Force) -> Result<(), NotPlayed> {
     Ok(())
 }
 
-pub fn modifiers<'t>(world: &Theatre<'t>, to: &Area, link: &Link) -> Modifiers<'t> {
-    let (rules, mut modifiers) = (&world.figures().movement, Modifiers::default());
-    modifiers.add_if(to.is_open(), &rules.open);
-    modifiers.add_if(link.is(LinkFeature::Road), &rules.road);
-    modifiers.add_if(world.weather_in(to).is_some(), &rules.weather);
-    modifiers
-}
-
-/// The face that a die needs to enter an area.
-pub fn needs(world: &Theatre, to: &Area, link: &Link) -> i32 {
-    world.figures().movement.needs.saturating_sub(modifiers(world, to, link).total())
-}
-
 /// Rolls one die. Returns what it needed, and whether the force moved.
 pub fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), NotPlayed> {
     let force = cx.get::<Force>(id)?;
@@ -202,7 +138,7 @@ pub fn step(cx: &mut Cx, id: &Id, to: &Area) -> Result<(i32, bool), NotPlayed> {
         cx.explain(section::SIEGES, format_args!("{force} is too weak to invest {to}, and halts at {from}."));
     } else {
         cx.explain(section::MOVEMENT, format_args!("{force} marches to {to}, with {dice} left."));
-        arrive(cx, id, to)?;
+        arrival::arrive(cx, id, to)?;
         return Ok((needs, true));
     }
     Ok((needs, false))
@@ -219,36 +155,6 @@ pub fn passes(
 ) -> Result<bool, NotPlayed> {
     let row = DiceRow::new(who, Die::D6.one().at_least(needs)).why(why);
     Ok(cx.roll(&Roll::new(section, purpose).row(row))?.iter().any(|hits| *hits > 0))
-}
-
-/// Puts a force in an area, where it overruns any depot and takes nothing.
-pub fn pass_into(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
-    let force = cx.edit::<Force>(id)?;
-    if force.area != to.id {
-        force.came_from = Some(std::mem::replace(&mut force.area, to.id.clone()));
-    }
-    force.garrison = false;
-    let alliance = force.alliance;
-    supply::overrun(cx, to, alliance);
-    Ok(())
-}
-
-/// Puts a force in an area, which it takes or besieges if it is the enemy's.
-pub fn arrive(cx: &mut Cx, id: &Id, to: &Area) -> Result<(), NotPlayed> {
-    pass_into(cx, id, to)?;
-    let force = cx.get::<Force>(id)?;
-    if !to.can_change_hands() || cx.holder(to) == Some(force.alliance) {
-        return Ok(());
-    }
-    if !sieges::is_defended(cx, to) {
-        return points::take(cx, to, &force);
-    }
-    announce(cx, section::SIEGES, format_args!("{force} besieges {to}."));
-    Ok(())
-}
-
-pub fn arrive_by(cx: &mut Cx, id: &Id, path: &[&Area]) -> Result<(), NotPlayed> {
-    path.iter().try_for_each(|area| arrive(cx, id, area))
 }
 
 /// Whether another force has marched since this one did, or the army has gone on to attack.

@@ -2,6 +2,7 @@
 //!
 //! The activation deck drives the turn. A battle is a piece that passes through stages, each with a verb of its own.
 
+mod arrival;
 mod attrition;
 mod battles;
 mod data;
@@ -12,6 +13,7 @@ mod forces;
 mod ground;
 mod hands;
 mod march;
+mod obstacles;
 mod orders;
 mod pieces;
 mod points;

@@ -11,7 +11,7 @@ use super::data::{Area, Event, LinkFeature};
 use super::pieces::Force;
 use super::secrets::{confide, staff};
 
-use super::{Cx, Theatre, Verb, battles, events, hands, march, routes, section};
+use super::{Cx, Theatre, Verb, battles, events, hands, march, obstacles, routes, section};
 use crate::battle::{Advance, END};
 use crate::engine::{Id, NotPlayed, Outcome, Refusal, Spec, Story, Then, limits};
 
@@ -150,7 +150,7 @@ fn march_towards(cx: &mut Cx, force: &Force, goal: &Area) -> Result<(), NotPlaye
         let (from, link) = (cx.map().area(&force.area)?, cx.map().link(&force.area, &to.id));
         let Some(link) = link.filter(|_| force.dice > 0) else { break };
         if let Some(why) =
-            march::obstacle(cx, &force, from, to, link).or_else(|| march::secret_obstacle(cx, &force, from, to))
+            obstacles::obstacle(cx, &force, from, to, link).or_else(|| obstacles::secret_obstacle(cx, &force, from, to))
         {
             confide(cx, staff(cx, &force), section::MOVEMENT, format_args!("{force} halts at {from}: {why}."));
             break;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::data::{Area, Link, MOST_DICE, Path};
 use super::pieces::Force;
-use super::{Theatre, march, section, sieges};
+use super::{Theatre, obstacles, section};
 use crate::engine::{Die, Id, Refusal};
 
 /// Chances that differ by less are the same chance, worked out in another order.
@@ -41,7 +41,8 @@ impl<'m> Approach<'m> {
 }
 
 pub fn is_open(world: &Theatre, force: &Force, from: &Area, to: &Area, link: &Link) -> bool {
-    march::obstacle(world, force, from, to, link).is_none() && march::secret_obstacle(world, force, from, to).is_none()
+    obstacles::obstacle(world, force, from, to, link).is_none()
+        && obstacles::secret_obstacle(world, force, from, to).is_none()
 }
 
 /// The likeliest way to each area that `dice` could reach, likeliest first.
@@ -61,7 +62,8 @@ pub fn likeliest<'m>(world: &Theatre<'m>, force: &Force, dice: u32) -> Vec<Appro
             if longer.chance() > 0.0 && to.id != start.id && !rivals.iter().any(|it| it.is_as_quick_as(&longer)) {
                 rivals.push(longer.clone());
                 // Whether it can get past a garrison depends on the garrison's strength, which is a secret.
-                let may_halt = sieges::must_invest(world, to, force.alliance) && !world.garrison_of(&to.id).is_empty();
+                let may_halt =
+                    obstacles::must_invest(world, to, force.alliance) && !world.garrison_of(&to.id).is_empty();
                 queue.extend((!may_halt).then_some(longer));
             }
         }
@@ -77,7 +79,7 @@ fn steps_from<'m>(world: &Theatre<'m>, force: &Force, from: &Area) -> Vec<(&'m A
         let die = Die::D6.one().at_least(needs);
         f64::from(Die::D6.faces().map(|face| die.score(face)).sum::<u32>()) / f64::from(Die::D6.sides())
     };
-    open.map(|(to, link)| (to, chance(march::needs(world, to, link)))).collect()
+    open.map(|(to, link)| (to, chance(obstacles::needs(world, to, link)))).collect()
 }
 
 /// The likeliest route to a goal or, if the dice cannot reach it, the shortest towards it.

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::data::{Alliance, Area, Feature};
 use super::ground::{area_pick, force_pick};
-use super::pieces::{EmptyFortress, FORCE, Force};
+use super::pieces::{FORCE, Force};
 use super::secrets::{announce, in_private, require_command, require_side, staff};
-use super::{Cx, Dialog, Theatre, Verb, divisions, forces, march, points, section};
+use super::{Cx, Dialog, Theatre, Verb, arrival, divisions, forces, obstacles, points, section};
 use crate::engine::{Arg, Authority, Id, NotPlayed, Offer, Outcome, ParamName, Refusal, Spec, Suggestion, Then, args};
 
 args! {
@@ -55,17 +55,6 @@ pub fn verbs() -> [Verb; 3] {
     ]
 }
 
-/// Whether it is an enemy fortress that this side does not yet invest.
-pub fn must_invest(world: &Theatre, area: &Area, alliance: Alliance) -> bool {
-    area.can_be_besieged() && world.holder(area) == Some(alliance.enemy()) && !world.is_occupied_by(&area.id, alliance)
-}
-
-/// Whether an area holds out against an enemy who has entered it. The campaign does not count a fortress's own troops.
-pub fn is_defended(world: &Theatre, area: &Area) -> bool {
-    let holds = area.can_be_besieged() && world.settings().empty_fortress == EmptyFortress::Holds;
-    holds || !world.garrison_of(&area.id).is_empty()
-}
-
 /// How many more of a side's UI the fortress of an area would take.
 pub fn room_in(world: &Theatre, area: &Area, alliance: Alliance) -> u32 {
     let is_theirs = area.can_be_besieged() && world.holder(area) == Some(alliance);
@@ -75,7 +64,8 @@ pub fn room_in(world: &Theatre, area: &Area, alliance: Alliance) -> u32 {
 
 /// Whether these forces, arriving together, are enough for whatever fortress is there.
 pub fn can_enter(world: &Theatre, forces: &[Rc<Force>], area: &Area) -> bool {
-    forces.first().is_none_or(|first| !must_invest(world, area, first.alliance)) || are_enough(world, forces, area)
+    forces.first().is_none_or(|first| !obstacles::must_invest(world, area, first.alliance))
+        || are_enough(world, forces, area)
 }
 
 /// A viewer who cannot count them takes it that they are.
@@ -105,7 +95,7 @@ fn could_garrison(world: &Theatre) -> Vec<Rc<Force>> {
         let area = world.map().find(&force.area);
         force.garrison || area.is_some_and(|area| why_no_room(world, std::slice::from_ref(force), area).is_none())
     };
-    let free = world.forces_where(|force| !force.veiled && march::why_held(world, force).is_none());
+    let free = world.forces_where(|force| !force.veiled && obstacles::why_held(world, force).is_none());
     free.into_iter().filter(fits).collect()
 }
 
@@ -114,7 +104,7 @@ fn garrison(cx: &mut Cx, args: &GarrisonArgs) -> Outcome {
     let area = cx.map().area(&force.area)?;
     in_private(cx, &staff(cx, &force))?;
     require_command(cx, &force)?;
-    if let Some(why) = march::why_held(cx, &force) {
+    if let Some(why) = obstacles::why_held(cx, &force) {
         return Err(Refusal::under(section::SIEGES, why).into());
     }
     forces::warn_if_out_of_turn(cx, &force);
@@ -189,7 +179,7 @@ pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), 
         match haven {
             Some(haven) => {
                 announce(cx, section::SIEGES, format_args!("{force} marches out of {area} to {haven}."));
-                march::arrive(cx, &force.id, haven)?;
+                arrival::arrive(cx, &force.id, haven)?;
             }
             None => divisions::take_prisoner(cx, &force)?,
         }
@@ -198,7 +188,7 @@ pub fn capitulate(cx: &mut Cx, area: &Area, haven: Option<&Area>) -> Result<(), 
 }
 
 pub fn take_if_undefended(cx: &mut Cx, area: &Area) -> Result<(), NotPlayed> {
-    if is_defended(cx, area) { Ok(()) } else { fall(cx, area) }
+    if arrival::is_defended(cx, area) { Ok(()) } else { fall(cx, area) }
 }
 
 /// A fortress goes to its senior besieger, if it has any.
@@ -233,10 +223,10 @@ pub fn review(cx: &mut Cx) -> Result<(), NotPlayed> {
 
 fn fall_back(cx: &mut Cx, force: &Force, from: &Area, why: &str) -> Result<(), NotPlayed> {
     let exits = cx.map().neighbours(&from.id).filter(|(to, link)| {
-        march::obstacle(cx, force, from, to, link).is_none() && !must_invest(cx, to, force.alliance)
+        obstacles::obstacle(cx, force, from, to, link).is_none() && !obstacles::must_invest(cx, to, force.alliance)
     });
     let exit = exits.map(|(to, _)| to).min_by_key(|to| Some(&to.id) != force.came_from.as_ref());
     let Some(to) = exit.filter(|_| cx.battle_of(force).is_none()) else { return Ok(()) };
     announce(cx, section::SIEGES, format_args!("{force} {why} {from}, and falls back to {to}."));
-    march::arrive(cx, &force.id, to)
+    arrival::arrive(cx, &force.id, to)
 }

@@ -9,7 +9,7 @@ use super::data::{Army, Decks, Does, OtherCard};
 use super::pieces::{Force, GREEN_PIN};
 use super::rolls::Roller;
 use super::{
-    Cx, Theatre, Verb, attrition, battles, divisions, hands, march, offer_if, points, recruits, roster, section,
+    Cx, Theatre, Verb, attrition, battles, divisions, hands, obstacles, offer_if, points, recruits, roster, section,
     sieges, supply,
 };
 use crate::battle::{Card, END, Moment};
@@ -99,7 +99,7 @@ fn give_dice(cx: &mut Cx, forces: &[Id]) -> Result<(), NotPlayed> {
         cx.edit::<Force>(id)?.dice = dice;
         let (area, dice) = (cx.map().name_of(&force.area), text::counted(dice, "die", "dice"));
         let pin = if force.has(&GREEN_PIN) { ", for its green pin" } else { "" };
-        match march::why_held(cx, &force) {
+        match obstacles::why_held(cx, &force) {
             Some(why) => cx.explain(section::MOVEMENT, format_args!("{why}.")),
             None => cx.explain(section::MOVEMENT, format_args!("{force}, at {area}, has {dice}{pin}.")),
         }

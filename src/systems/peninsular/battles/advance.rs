@@ -14,7 +14,7 @@ use crate::systems::peninsular::data::{Alliance, Area, Path};
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, require_command, require_part, require_side};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, section, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, arrival, obstacles, offer_if, section, sieges};
 
 args! {
     struct PursueArgs {
@@ -89,7 +89,7 @@ pub fn enter(cx: &mut Cx, forces: &[Rc<Force>], area: &Area) -> Result<bool, Not
     }
     for force in &outside {
         announce(cx, AFTER, format_args!("{force} moves into {area}."));
-        march::arrive(cx, &force.id, area)?;
+        arrival::arrive(cx, &force.id, area)?;
     }
     Ok(true)
 }
@@ -119,7 +119,7 @@ pub fn take_ground(cx: &mut Cx, battle: &Battle, winner: Alliance) -> Outcome {
     cx.explain(AFTER, format_args!("The battle {battle} is over."));
     let dice = if is_attacker { rules.attacker_pursues } else { rules.defender_pursues };
     for force in forces_of(cx, battle.host(winner)) {
-        if march::why_held(cx, &force).is_none() {
+        if obstacles::why_held(cx, &force).is_none() {
             cx.edit::<Force>(&force.id)?.owed_move = Some(OwedMove::new(&battle.id, Duty::Pursue, dice));
             cx.explain(AFTER, format_args!("{force} may pursue, on {}.", text::counted(dice, "die", "dice")));
         }
@@ -129,7 +129,7 @@ pub fn take_ground(cx: &mut Cx, battle: &Battle, winner: Alliance) -> Outcome {
 
 pub fn pursuits<'m>(world: &Theatre<'m>, force: &Force, areas: u32) -> Vec<Path<'m>> {
     let Some(here) = world.map().find(&force.area) else { return Vec::new() };
-    world.map().paths(&here.id, areas, |to, link| march::obstacle(world, force, here, to, link).is_none())
+    world.map().paths(&here.id, areas, |to, link| obstacles::obstacle(world, force, here, to, link).is_none())
 }
 
 /// The force that a line names, with the move that it owes, which it must be free to make.
@@ -142,7 +142,7 @@ fn with_owed_move(
     let force = cx.get::<Force>(id)?;
     require_command(cx, &force)?;
     let owed_move = cx.edit::<Force>(&force.id)?.owed_move.take().filter(|owed_move| wanted(&owed_move.duty));
-    match (owed_move, march::why_held(cx, &force)) {
+    match (owed_move, obstacles::why_held(cx, &force)) {
         (Some(owed_move), None) => Ok((force, owed_move)),
         (None, _) => Err(Refusal::under(AFTER, format!("{force} {lack}")).into()),
         (_, Some(why)) => Err(Refusal::under(AFTER, why).into()),

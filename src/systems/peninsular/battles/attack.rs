@@ -13,7 +13,7 @@ use crate::systems::peninsular::data::{Area, Feature, LinkFeature, Rank};
 use crate::systems::peninsular::ground::{area_pick, force_pick, word};
 use crate::systems::peninsular::pieces::{FORCE, Force, SiegeRule};
 use crate::systems::peninsular::secrets::{announce, require_command};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, offer_if, section, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, obstacles, offer_if, section, sieges};
 
 args! {
     struct AttackArgs {
@@ -83,7 +83,7 @@ fn attack(cx: &mut Cx, args: &AttackArgs) -> Outcome {
         if let Some(why) = why_not_there(cx, force, area) {
             return Err(Refusal::under(SECTION, why).into());
         }
-        if let Some(why) = march::confinement(cx, force, cx.map().area(&force.area)?, area) {
+        if let Some(why) = obstacles::confinement(cx, force, cx.map().area(&force.area)?, area) {
             cx.forbid(SECTION, why)?;
         }
     }
@@ -199,7 +199,7 @@ pub fn targets<'m>(world: &Theatre<'m>, force: &Force) -> Vec<&'m Area> {
     let Some(here) = world.map().find(&force.area) else { return Vec::new() };
     let near = world.map().neighbours(&here.id).map(|(area, _)| area).chain([here]);
     let is_fair =
-        |area: &Area| why_not_there(world, force, area).or_else(|| march::confinement(world, force, here, area));
+        |area: &Area| why_not_there(world, force, area).or_else(|| obstacles::confinement(world, force, here, area));
     near.filter(|area| is_fair(area).is_none()).collect()
 }
 

@@ -13,7 +13,7 @@ use crate::systems::peninsular::data::{Alliance, Event};
 use crate::systems::peninsular::ground::{force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force, GREEN_PIN};
 use crate::systems::peninsular::secrets::require_part;
-use crate::systems::peninsular::{Cx, Theatre, Verb, march};
+use crate::systems::peninsular::{Cx, Theatre, Verb, obstacles};
 
 const KEYS: [(ParamName, Role); 2] =
     [(ParamName::new("support"), Role::Support), (ParamName::new("flank"), Role::Flank)];
@@ -48,7 +48,7 @@ pub fn why_not(world: &Theatre, battle: &Battle, alliance: Alliance, force: &For
     } else if force.area != named.id && !world.map().adjoins_by_land(&force.area, &named.id) {
         Some(format!("{force} is not next to {named}"))
     } else {
-        march::confinement(world, force, world.map().find(&force.area)?, named)
+        obstacles::confinement(world, force, world.map().find(&force.area)?, named)
     }
 }
 

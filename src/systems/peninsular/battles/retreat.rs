@@ -11,7 +11,7 @@ use crate::systems::peninsular::data::Area;
 use crate::systems::peninsular::ground::{area_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, confide, require_command, staff};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, divisions, march, offer_if, sieges};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, arrival, divisions, offer_if, sieges};
 
 pub const ENDS: ParamName = ParamName::new("ends");
 
@@ -197,7 +197,7 @@ fn go(cx: &mut Cx, force: &Force, way: &Ending) -> Result<(), NotPlayed> {
     }
     let does = if way.path.is_empty() { "stays at" } else { "retreats to" };
     announce(cx, AFTER, format_args!("{force} {does} {}.", way.end));
-    way.path.iter().try_for_each(|area| march::pass_into(cx, &force.id, area))?;
+    way.path.iter().try_for_each(|area| arrival::pass_into(cx, &force.id, area))?;
     cx.fact("area", way.end.id.clone());
     if way.into_fortress { sieges::go_within(cx, force, way.end) } else { Ok(()) }
 }

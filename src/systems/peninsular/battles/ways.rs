@@ -6,7 +6,7 @@ use super::{Battle, Duty, OwedMove};
 use crate::engine::Id;
 use crate::systems::peninsular::data::{Alliance, Area, Feature, Link, LinkFeature, Path};
 use crate::systems::peninsular::pieces::Force;
-use crate::systems::peninsular::{Theatre, sieges};
+use crate::systems::peninsular::{Theatre, obstacles, sieges};
 
 /// One way in which a retreat could end.
 pub struct Ending<'m> {
@@ -21,7 +21,7 @@ pub struct Ending<'m> {
 pub fn is_free(world: &Theatre, alliance: Alliance, area: &Area, link: &Link) -> bool {
     is_land(world, alliance, area, link)
         && !world.is_occupied_by(&area.id, alliance.enemy())
-        && !sieges::must_invest(world, area, alliance)
+        && !obstacles::must_invest(world, area, alliance)
 }
 
 /// Whether they could take it if no enemy stood in the way.

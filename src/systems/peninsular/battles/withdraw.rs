@@ -13,7 +13,7 @@ use crate::systems::peninsular::data::{Area, Event, Path};
 use crate::systems::peninsular::ground::{area_pick, division_pick, force_pick, only_among};
 use crate::systems::peninsular::pieces::{BATTLE, DIVISION, Division, FORCE, Force};
 use crate::systems::peninsular::secrets::{announce, in_private, require_command, staff};
-use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, march, sieges, splits};
+use crate::systems::peninsular::{Cx, Dialog, Theatre, Verb, arrival, obstacles, sieges, splits};
 
 args! {
     struct WithdrawArgs {
@@ -35,7 +35,7 @@ pub fn ways_back<'m>(world: &Theatre<'m>, battle: &Battle, forces: &[Rc<Force>])
     world.map().paths(&from.id, world.figures().attack.withdrawal_areas, |area, link| {
         ways::is_free(world, battle.defender.alliance, area, link)
             && world.open_battles().all(|other| *other.area() != area.id)
-            && forces.iter().all(|force| march::confinement(world, force, from, area).is_none())
+            && forces.iter().all(|force| obstacles::confinement(world, force, from, area).is_none())
     })
 }
 
@@ -88,7 +88,7 @@ pub fn give_way(cx: &mut Cx, battle: Battle, leaving: &[Rc<Force>], path: &[&Are
         Battle { stage: Stage::Over, unfought: Some(Unfought::Withdrawn), ..battle.clone() };
     for force in leaving {
         announce(cx, SECTION, format_args!("{force} withdraws to {}.", path.last().unwrap_or(&area)));
-        march::arrive_by(cx, &force.id, path)?;
+        arrival::arrive_by(cx, &force.id, path)?;
     }
     let (leading, supporters): (Vec<_>, Vec<_>) =
         battle.attacker.forces.iter().partition(|it| it.role == Role::Leading);

@@ -6,7 +6,7 @@ use crate::engine::{Id, Inspection, Line, Map, MapPlace, Pin, Point, Rank, Route
 use crate::systems::peninsular::battles::Battle;
 use crate::systems::peninsular::data::{Area, Coordinates, Feature, LinkFeature};
 use crate::systems::peninsular::pieces::Force;
-use crate::systems::peninsular::{Theatre, battles, march, orders, routes, supply, turn};
+use crate::systems::peninsular::{Theatre, battles, obstacles, orders, routes, supply, turn};
 
 const MILES_A_DEGREE: f64 = 69.1;
 
@@ -102,7 +102,7 @@ pub fn inspect(world: &Theatre, id: &Id) -> Inspection {
 }
 
 fn inspect_force(world: &Theatre, force: &Force) -> Inspection {
-    let (traced, held) = (supply::trace(world, force), march::why_held(world, force));
+    let (traced, held) = (supply::trace(world, force), obstacles::why_held(world, force));
     let dice = if world.is_acting(force) { force.dice } else { force.dice.max(turn::allowance(world, force)) };
     let counted = text::counted(dice, "die", "dice");
     let moves = match &held {
@@ -149,7 +149,7 @@ fn area_notes(world: &Theatre, area: &Area) -> Vec<String> {
             (_, true) => " over a river",
             _ => "",
         };
-        format!("{to} {}+{over}", march::needs(world, to, link))
+        format!("{to} {}+{over}", obstacles::needs(world, to, link))
     });
     notes.push(format!("Leads to {}.", text::listed(exits, "and")));
     notes
