@@ -159,9 +159,7 @@ impl Checker<'_> {
 
     /// An ask is a key of the line, as every rolled name is.
     fn asks(&mut self, list: &str, tables: &[Lookup]) {
-        let rolled = tables.iter().map(Lookup::layout).flat_map(|layout| {
-            layout.names.iter().filter(|(_, slot)| layout.uses.rolled.contains(slot)).map(|(name, _)| name.key())
-        });
+        let rolled = tables.iter().flat_map(|table| table.layout().rolled()).map(|name| name.key());
         let taken: FxHashSet<&str> =
             rolled.chain(OWN_KEYS).chain([TOTAL, HITS, NATURAL].map(|it| it.as_str())).collect();
         for (table, Lookup { asks, .. }) in tables.iter().enumerate() {

@@ -127,8 +127,7 @@ pub fn panel<R: FileRules>(world: &World<R>) -> Option<Panel> {
 /// Its dice, and what they give.
 fn summary(table: &Lookup) -> (String, String) {
     let Some(dice) = &table.dice else {
-        let layout = table.layout();
-        let rolled = layout.names.iter().filter(|(_, slot)| layout.uses.rolled.contains(slot)).map(|(name, _)| name);
+        let rolled = table.layout().rolled();
         return (
             "in steps".to_owned(),
             format!("{}: {}", table.title(), rolled.format(", ")).trim_end_matches([':', ' ']).into(),

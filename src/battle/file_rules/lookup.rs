@@ -86,6 +86,11 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// The names whose values come from dice.
+    pub(super) fn rolled(&self) -> impl Iterator<Item = &Id> {
+        self.names.iter().filter(|(_, slot)| self.uses.rolled.contains(slot)).map(|(name, _)| name)
+    }
+
     /// Where the table keeps what it gives back to a step that runs it.
     pub(super) fn score(&self) -> Option<Slot> {
         self.names.iter().find(|(name, _)| name.is("score")).map(|(_, slot)| *slot)

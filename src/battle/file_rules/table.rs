@@ -54,9 +54,7 @@ fn with_the_files_keys<R: FileRules>(mut spec: Spec, rules: &R::Tables) -> Spec 
     let tables = R::lookups(rules);
     let asks = tables.iter().flat_map(|table| &table.asks).unique_by(|ask| &ask.id);
     spec.params.extend(asks.map(|ask| Param::key::<i64>(ask.id.key(), ask.text.clone())));
-    let rolled = tables.iter().map(Lookup::layout).flat_map(|layout| {
-        layout.names.iter().filter(|(_, slot)| layout.uses.rolled.contains(slot)).map(|(name, _)| name.key())
-    });
+    let rolled = tables.iter().flat_map(|table| table.layout().rolled()).map(|name| name.key());
     let natural = tables.iter().any(Lookup::counts_naturals).then_some(NATURAL.as_str());
     let is_new = |key: &&str| !OWN_KEYS.contains(key) && ![TOTAL, HITS].contains(&ParamName::new(key));
     let keys = rolled.chain(natural).unique().filter(is_new);
