@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use serde::{Deserialize, Serialize};
+use shell_words::quote;
 
 use super::words::Key;
 use crate::engine::{Fault, to_file};
@@ -49,7 +50,10 @@ impl Topic {
             Self::Strength => ("strength", meaning.to_owned()),
         };
         let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=-./".contains(c));
-        if is_plain { format!("--{flag} {value}") } else { format!("--{flag} '{}'", value.replace('\'', r"'\''")) }
+        // Windows' Command Prompt knows only double quotes, within which other shells read these signs.
+        let quoted =
+            if value.contains(['"', '$', '`', '\\', '!']) { quote(&value).into() } else { format!("\"{value}\"") };
+        format!("--{flag} {}", if is_plain { value } else { quoted })
     }
 }
 

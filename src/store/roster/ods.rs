@@ -23,7 +23,6 @@ struct Stream {
     columns: Range<usize>,
     is_row_hidden: bool,
     merges: Vec<Merge>,
-
     /// What the present cell shows, and what it holds if that is something else.
     text: String,
     value: Option<String>,
@@ -56,9 +55,8 @@ fn value_of(cell: &BytesStart) -> Option<String> {
 
 /// As many places from `start` on as an attribute says.
 fn span(start: usize, tag: &BytesStart, name: &str) -> Range<usize> {
-    start
-        ..start
-            .saturating_add(attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1)) as usize)
+    let count = attribute(tag, name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1));
+    start..start.saturating_add(count as usize)
 }
 
 impl Stream {

@@ -100,6 +100,7 @@ impl Rows<'_> {
         let all = |is: fn(&str) -> bool| row.values().all(|text| is(text));
         let is_ruled = all(|text| text.chars().all(|c| "-=_*:`~ ".contains(c)));
         let is_gloss = self.entries.is_empty() && all(|it| it.starts_with(['(', '[']) && it.ends_with([')', ']']));
+        let faults = self.report.fault_count;
         let mut entry = if is_ruled || is_gloss { Entry::default() } else { self.entry(row) };
         let has = |is: &dyn Fn(&Column, &str) -> bool| entry.cells.iter().any(|(column, text)| is(column, text));
         let is_total = |text: &str| self.schema.words.is_total(text);
@@ -115,6 +116,8 @@ impl Rows<'_> {
             row.values().next().is_some_and(|it| is_total(it)) || has(&|it, text| !it.is_remarks() && is_total(text));
         entry.role = match self.heading(row, &entry, has_troops || is_placed).filter(|_| !is_ruled && !is_gloss) {
             _ if says_total && !is_typed => Role::Total,
+            // The gap that a spoilt cell leaves would be a second fault for the same cause.
+            _ if self.report.fault_count > faults => Role::Command,
             Some(name) => Role::Heading(name),
             None if has_troops && self.titles.name_units() && !has(&is_label) => Role::Numbers,
             None if has_troops || entry.get(&Column::Name).is_some() => Role::Piece,

@@ -46,7 +46,7 @@ fn flags_answer_the_questions_in_import_and_check() {
 #[test]
 fn titles_that_are_all_strange_can_be_explained() {
     let program = with("Klubabend\nWer;Wie viele\nJäger;8\nGarde;6");
-    assert!(program.refused(&import("custom", &[]), "").contains("--column FIELD=Wer --column 'FIELD=Wie viele'"));
+    assert!(program.refused(&import("custom", &[]), "").contains("--column FIELD=Wer --column \"FIELD=Wie viele\""));
     let flags = ["--column", "unit=Wer", "--column", "strength=Wie viele"];
     assert!(program.ok(&import("custom", &flags), "").contains("2 units, strength 14"));
 }
@@ -98,4 +98,22 @@ fn a_misspelt_column_flag_is_refused() {
     let program = with(STRANGE);
     assert!(program.refused(&import("totw", &["--column", "side=Lagr"]), "").contains("did you mean `Lager`"));
     assert!(program.refused(&import("totw", &["--column", "strenght=Köpfe"]), "").contains("did you mean `strength`"));
+}
+
+#[test]
+fn a_flag_is_quoted_for_any_shell_where_it_can_be() {
+    let flag =
+        |word: &str| faults(format!("side,type,figs\nA,{word},8")).split("Answer with ").nth(1).unwrap().to_owned();
+    assert_eq!(flag("King's Own"), r#"--word "King's Own=TYPE""#);
+    assert_eq!(flag("$5 levy"), "--word '$5 levy=TYPE'");
+}
+
+#[test]
+fn a_spoilt_cell_is_one_fault_and_its_row_still_names_the_side() {
+    for (cells, field) in [("inf,#N/A", "strength"), ("#REF!,8", "type")] {
+        assert_eq!(
+            faults(format!("side,unit,type,figs\nA,a,{cells}\n,b,cav,6")),
+            format!("roster, row 2: the spreadsheet has an error as the {field}")
+        );
+    }
 }

@@ -67,8 +67,8 @@ fn blank_cells_repeat_the_row_above_within_a_command() {
             "A/M: infantry 6 drilled lmf",
         ]
     );
-    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,M,b,inf,8,,"), 3, "--word 'blank training=above'");
-    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,,MG Platoon,,2,,"), 3, "--word 'MG Platoon=mg'");
+    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,M,b,inf,8,,"), 3, "--word \"blank training=above\"");
+    assert_fault(&format!("{TITLES}A,K,a,inf,10,regular,\n,,MG Platoon,,2,,"), 3, "--word \"MG Platoon=mg\"");
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn a_large_lone_number_could_be_figures() {
     let program = Program::new();
     program.write("list.txt", "North:\n24 spearmen\n2 units of 6 knights");
     let import = ["import", "list.txt", "--system", "custom"];
-    assert!(program.refused(&import, "").trim().ends_with("Answer with --word '24 spearmen=figures'"));
+    assert!(program.refused(&import, "").trim().ends_with("Answer with --word \"24 spearmen=figures\""));
     assert!(
         program.ok(&[&import[..], &["--word", "24 spearmen=figures"]].concat(), "").contains("3 units, strength 36")
     );
@@ -160,7 +160,7 @@ fn a_list_is_told_its_types_for_rules_that_have_their_own() {
     let program = Program::new();
     program.write("a.ros", ROS);
     let import = ["import", "a.ros", "--system", "totw"];
-    assert!(program.refused(&import, "").contains("--word 'Reed Squad=TYPE' --word Otters=TYPE"));
+    assert!(program.refused(&import, "").contains("--word \"Reed Squad=TYPE\" --word Otters=TYPE"));
     let words = ["--word=Old Tom=leader", "--word=Reed Squad=infantry", "--word=Otters=cavalry"];
     assert!(program.ok(&[&import[..], &words].concat(), "").contains("2 units, strength 15, 155 points"));
 }
