@@ -156,7 +156,7 @@ fn the_fields_of_a_blind_are_not_offered_in_public() {
     let mut table = TestGame::new("totw");
     let label = table.play("add blank x side=blue blind=A").view().piece(&"x".into()).unwrap().alias.clone().unwrap();
     let params = |viewer| table.game.params(&viewer, &Line::new("set").word(&label)).len();
-    assert!(params(Viewer::Table) == 2 && params(Viewer::Umpire) > 2);
+    assert!(params(Viewer::Table) == 3 && params(Viewer::Umpire) > 3);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn played_games() -> impl Iterator<Item = TestGame> {
         println!("{}", listing.id);
         let (mut table, mut player) = (TestGame::new(&listing.id), RandomPlayer::new(1));
         // A printout has no roster for a side with no troops, so an empty game of a rules file is given some.
-        if listing.kind == ListingKind::Rules {
+        if listing.system == "custom" && listing.kind != ListingKind::Scenario {
             table.play("add unit first-unit side=red strength=5");
         }
         let mut play = || {
