@@ -7,6 +7,7 @@ mod battle;
 mod cli;
 mod engine;
 mod host;
+mod opponent;
 mod output;
 mod store;
 mod systems;
@@ -28,6 +29,9 @@ pub mod harness {
 
     pub mod engine {
         pub use crate::engine::*;
+    }
+    pub mod opponent {
+        pub use crate::opponent::*;
     }
     pub mod output {
         pub use crate::output::*;

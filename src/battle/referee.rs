@@ -8,6 +8,7 @@ use crate::engine::{
 
 impl<R: Tabletop> Referee for R {
     const PHRASES: &'static [Phrase] = super::story::SHARED_PHRASES;
+    const HAS_OPPONENT: bool = <R as Tabletop>::HAS_OPPONENT;
 
     fn begin(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
         <R as Tabletop>::begin(cx)

@@ -1,5 +1,6 @@
 //! The subcommands. Each has a file with its arguments and a `run`.
 
+mod balance;
 mod battle;
 mod check;
 mod completions;
@@ -65,6 +66,8 @@ enum Command {
     Odds(odds::Args),
     /// Answers the same question as `odds`, by rolling it through the rules
     Simulate(odds::SimulateArgs),
+    /// Has Galloper play both sides of a scenario many times, and says how often each wins
+    Balance(balance::Args),
     /// Lists the scenarios that ship, and your own
     Scenarios,
     /// Lists every fault in a scenario, rules file, roster, army list or save
@@ -138,6 +141,7 @@ fn run(command: Command, ascii: bool) -> Result<()> {
         Command::Show(args) => show::run(args),
         Command::Odds(args) => odds::run(&home, args, None),
         Command::Simulate(args) => odds::run(&home, args.question, Some(args.runs)),
+        Command::Balance(args) => balance::run(&home, args),
         Command::Scenarios => scenarios::run(&home),
         Command::Check(args) => check::run(&home, args),
         Command::Import(args) => import::run(&home, args),

@@ -29,3 +29,5 @@ pub const PLACES: usize = 60;
 /// Lines and roads together.
 pub const GROUND_LINES: usize = 30;
 pub const POINTS_IN_A_LINE: usize = 30;
+/// The games in one measure of balance.
+pub const BALANCE_GAMES: u32 = 100_000;

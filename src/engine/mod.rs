@@ -20,6 +20,7 @@ mod record;
 mod refusal;
 mod rules;
 mod settings;
+mod situation;
 
 pub mod text;
 mod value;
@@ -43,6 +44,7 @@ pub use record::{Entry, Logged, Luck, Seen, Tone};
 pub use refusal::{Asking, NotPlayed, Outcome, Refusal, Then};
 pub use rules::{Allowance, BLIND, Data, GamePiece, PIECE, Referee, Rules, Setup, Template, Variant};
 pub use settings::{CommonSettings, PlayerDice};
+pub use situation::*;
 pub(crate) use value::words;
 pub use value::{Kind, Typed, Value, Word};
 pub use view::*;

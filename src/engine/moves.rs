@@ -29,6 +29,11 @@ impl Author {
         Self { viewer: viewer.clone(), ..Self::UMPIRE }
     }
 
+    /// A side as a player, with its own knowledge and authority.
+    pub fn of_side(side: &Id) -> Self {
+        Self { player: Some(side.clone()), ..Self::knowing(&Viewer::Player(side.clone())) }
+    }
+
     /// Whether nobody but the umpire sees what he is told.
     pub(super) fn is_alone(&self) -> bool {
         self.viewer == Viewer::Umpire && !self.is_watched
@@ -46,13 +51,18 @@ pub struct Move {
     pub answers: Option<Answers>,
     /// For `reload`, the tables of the file that it names. The engine reads no file itself.
     pub tables: Option<Rc<str>>,
+    /// Why the opponent plays it. The log has this before all else.
+    pub reason: String,
+    /// The program rolls whatever it does not give, whoever usually rolls.
+    pub is_rolled_for: bool,
     /// The text that it was read from, which the log keeps as it was typed.
     typed: Option<String>,
 }
 
 impl Move {
     pub fn new(by: &Author, lines: impl IntoIterator<Item = Line>) -> Self {
-        Self { by: by.clone(), lines: lines.into_iter().collect(), answers: None, tables: None, typed: None }
+        let (by, lines) = (by.clone(), lines.into_iter().collect());
+        Self { by, lines, answers: None, tables: None, reason: String::new(), is_rolled_for: false, typed: None }
     }
 
     /// The move that a command line writes down. A blank line or a comment gives one with no lines.

@@ -22,6 +22,8 @@ pub enum Tone {
     StandIn,
     /// A player's diary entry.
     Note,
+    /// What the opponent does, and why.
+    Reason,
 }
 
 /// One sentence of the log.
@@ -56,6 +58,12 @@ pub(super) struct Fact {
     pub value: Value,
     #[serde(default, skip_serializing_if = "is_default")]
     pub to: Audience,
+}
+
+impl Fact {
+    pub fn new(name: &'static str, value: impl Into<Value>) -> Self {
+        Self { name: name.into(), value: value.into(), to: Audience::All }
+    }
 }
 
 /// How one player's dice did in a step, against what chance alone would give. Higher is luckier.
@@ -136,6 +144,10 @@ impl StepRecord {
     /// Its line, for a viewer who may know of it.
     pub fn line_for(&self, viewer: &Viewer) -> &str {
         if *viewer == Viewer::Umpire { &self.line } else { self.public_line() }
+    }
+
+    pub fn reason(&self) -> String {
+        self.log.iter().find(|entry| entry.tone == Tone::Reason).map(|entry| entry.text.clone()).unwrap_or_default()
     }
 
     pub fn cards_dealt(&self) -> usize {

@@ -1,16 +1,18 @@
 //! What a rule set tells the engine.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
-    PieceKind, Position, Refusal, Scenario, TableLoader, Terrain, Verb, View, Viewer, Wording, World,
+    Audience, CommonSettings, Cx, DataFault, Dispatch, Exchange, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
+    PieceKind, Position, Refusal, Scenario, Seating, Situation, TableLoader, Terrain, Verb, View, Viewer, Wording,
+    World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -112,6 +114,11 @@ pub trait Rules: Sized + 'static {
         None
     }
 
+    /// What the opponent is told of a known state. `None` if Galloper cannot play a side, or the game is over.
+    fn situation<'a>(_known: &'a World<'a, Self>, _seating: Seating) -> Option<Box<dyn Situation + 'a>> {
+        None
+    }
+
     /// For a campaign, the side that a player takes in its battles.
     fn side_in_battles(_world: &World<Self>, player: &Id) -> Id {
         player.clone()
@@ -147,6 +154,8 @@ pub trait Rules: Sized + 'static {
 pub trait Referee: Rules {
     /// For the verbs that several systems share.
     const PHRASES: &'static [Phrase];
+    /// Whether Galloper can play a side.
+    const HAS_OPPONENT: bool;
 
     /// Lays out a new game, before the scenario's settings and forces.
     fn begin(cx: &mut Cx<Self>) -> Result<(), NotPlayed>;
@@ -190,6 +199,8 @@ pub struct Setup<R: Rules> {
     pub kinds: Vec<PieceKind<R::Piece>>,
     pub verbs: Vec<Verb<R>>,
     pub(super) terrain: OnceCell<Terrain>,
+    /// See [`World::trial`].
+    pub(super) trials: RefCell<FxHashMap<u64, Option<Exchange>>>,
     /// [`Setup::read`], for those who do not know that the rules are a [`Referee`].
     pub(super) read: fn(Scenario, &str) -> Result<Self, String>,
 }
@@ -207,6 +218,7 @@ impl<R: Referee> Setup<R> {
             verbs,
             tables,
             terrain: OnceCell::new(),
+            trials: RefCell::default(),
             read: Self::read,
         }
     }

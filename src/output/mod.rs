@@ -1,5 +1,6 @@
 //! Views as text, JSON and pages. Nothing here names a system.
 
+pub mod balance;
 pub mod dispatch;
 pub mod html;
 pub mod json;

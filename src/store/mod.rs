@@ -1,5 +1,6 @@
 //! The only code that reads or writes game files.
 
+mod balance;
 mod campaign;
 mod catalogue;
 mod error;
@@ -17,6 +18,7 @@ mod session;
 mod sync;
 mod trial;
 
+pub use balance::Contest;
 pub use campaign::{open_battle, return_result};
 pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
 pub use error::Error;

@@ -1,5 +1,6 @@
 //! A game that is open for play, and its save.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -8,7 +9,8 @@ use super::error::fault;
 use super::files::{folder_of, write_new};
 use super::journal::{Journal, Lock};
 use super::{Error, Home, Options, Reader, ScenarioFile, full_path};
-use crate::engine::{Fault, Game, Header, Logged, Move, NotPlayed, Refusal, Seen, from_record, to_record};
+use crate::engine::{Author, Fault, Game, Header, Id, Logged, Move, NotPlayed, Refusal, Seen, from_record, to_record};
+use crate::opponent::{self, Styles, Weights};
 
 pub struct Session {
     game: Box<dyn Game>,
@@ -16,6 +18,8 @@ pub struct Session {
     journal: Journal,
     /// The records of the steps that are not yet on disk.
     unsaved: String,
+    /// They are read when the opponent first plays.
+    weights: OnceCell<Result<Weights, Fault>>,
 }
 
 impl Session {
@@ -33,7 +37,13 @@ impl Session {
         }
         let lock = Lock::take(path)?;
         let Reader { game, header, position, .. } = Reader::open(path)?;
-        Ok(Self { game, header, journal: Journal::new(path, position, lock), unsaved: String::new() })
+        Ok(Self {
+            game,
+            header,
+            journal: Journal::new(path, position, lock),
+            unsaved: String::new(),
+            weights: OnceCell::new(),
+        })
     }
 
     /// Copies a damaged save, as far as it can be read, to a new file, and opens the copy.
@@ -59,10 +69,30 @@ impl Session {
     ///
     /// Even a refusal may leave something to save: see [`Game::play`].
     pub fn play(&mut self, mv: &Move) -> Result<Option<Logged>, NotPlayed> {
+        if let Some(side) = mv.asks_opponent().filter(|_| self.game.has_an_opponent()) {
+            return self.play_auto(&mv.by, side);
+        }
         let Some(file) = mv.file_to_reload() else { return self.change(|game| game.play(mv)) };
         let mut mv = mv.clone();
         mv.tables = Some(self.tables_in(&file).map_err(Refusal::new)?.tables().into());
         self.change(|game| game.play(&mv))
+    }
+
+    pub fn weights(&self) -> Result<&Weights, Refusal> {
+        self.weights.get_or_init(|| Home::find().weights()).as_ref().map_err(Refusal::new)
+    }
+
+    /// The step is returned as whoever asked for it may know it.
+    fn play_auto(&mut self, by: &Author, side: Option<Id>) -> Result<Option<Logged>, NotPlayed> {
+        let decision = opponent::decide_auto(self.game(), by, side.as_ref(), self.weights()?)?;
+        decision.play(|mv| self.change(|game| game.play(mv)))?;
+        let latest = self.game.numbered_steps(&by.viewer).next().filter(|(number, _)| *number == self.game.steps().0);
+        Ok(Some(latest.map(|(_, logged)| logged).unwrap_or_default()))
+    }
+
+    /// See [`opponent::play_out`].
+    pub fn play_out(&mut self, styles: &Styles, weights: &Weights) -> Result<(), Refusal> {
+        self.change(|game| opponent::play_out(game, styles, weights))
     }
 
     /// Checks a rules file or a scenario, which is looked for beside the save first.

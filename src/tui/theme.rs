@@ -79,6 +79,7 @@ impl Theme {
             Tone::Reminder => ("•", Style::new().fg(Color::Cyan)),
             Tone::Warning => ("!", Self::WARNING),
             Tone::StandIn => ("~", Style::new().fg(Color::Magenta)),
+            Tone::Reason => (">", Self::STRONG),
             Tone::Note => ("\"", Style::new().add_modifier(Modifier::ITALIC)),
         }
     }

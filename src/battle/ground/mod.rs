@@ -19,7 +19,7 @@ pub(super) fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     if !R::HAS_SEATS && cx.common_settings().positions {
         return Err(Refusal::new("a campaign has a map of its own, and no table").into());
     }
-    if !R::HAS_OPPONENT && cx.common_settings().opponent.is_some() {
+    if !<R as Tabletop>::HAS_OPPONENT && cx.common_settings().opponent.is_some() {
         return Err(Refusal::new(format!("Galloper cannot play a side in {}", R::TITLE)).into());
     }
     if R::HAS_SEATS {

@@ -18,6 +18,12 @@ impl<R: Tabletop> World<'_, R> {
         side.filter(|_| present.iter().any(|piece| Base::alias(piece).is_none()))
     }
 
+    /// Whether an objective seems to have passed to this side, and nobody has yet said that it has.
+    pub(in crate::battle) fn has_claim(&self, side: &Id, objective: &Id) -> bool {
+        let is_its = |due: &Due| due.line().words.get(1).is_some_and(|word| side.is(word));
+        self.turn_state().due.iter().any(|due| is_claim_of(due, objective) && is_its(due))
+    }
+
     pub(in crate::battle) fn drop_claim(&mut self, objective: &Id) {
         if self.turn_state().due.iter().any(|due| is_claim_of(due, objective)) {
             self.turn_state_mut().due.retain(|due| !is_claim_of(due, objective));

@@ -33,7 +33,7 @@ args! {
 }
 
 pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
-    let hold_spec = Spec::new("hold", "Records who holds an objective");
+    let hold_spec = Spec::new("hold", "Records who holds an objective").by(Authority::Prompted);
     let roll_spec = Spec::new("roll", "Rolls any dice").by(Authority::Anyone).story(Story::Untold);
     let note_spec = Spec::new("note", "Writes in the diary, for the report").by(Authority::Anyone);
     [
@@ -50,6 +50,11 @@ pub fn verbs<R: Tabletop>() -> [Verb<R>; 4] {
 
 fn hold<R: Tabletop>(cx: &mut Cx<R>, args: &HoldArgs) -> Outcome {
     let (id, objectives) = (&args.objective, &cx.scenario().victory.objectives);
+    // A player may only confirm that his side has taken what it seems to have taken.
+    let is_claim = |side: Id| args.side.as_ref() == Some(&side) && cx.has_claim(&side, id);
+    if cx.held_to_the_rules().is_some_and(|player| !is_claim(cx.side_played_by(player))) {
+        return Err(Refusal::new("`hold` is for the umpire").into());
+    }
     let unknown = || {
         Refusal::new(text::unknown("objective", id.as_str(), objectives.iter().map(|objective| objective.id.as_str())))
     };

@@ -45,6 +45,8 @@ pub enum Story {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Authority {
     Umpire,
+    /// The umpire, or a player whom the game has prompted. The verb's own rule checks that.
+    Prompted,
     /// A player, for his own pieces in their go or when it is due for them.
     OwnerInGo,
     /// A player, for his own pieces at any time. This is for reactions and for book-keeping.

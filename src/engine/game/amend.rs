@@ -151,6 +151,7 @@ impl<R: Referee> Replay<'_, R> {
         let by = step.by.as_ref().ok_or_else(|| Refusal::new("its record does not say enough to play it again"))?;
         let mut mv = Move::read(by, &step.record.line)?;
         mv.tables.clone_from(&step.tables);
+        mv.reason = step.record.reason();
         // A question about a step that he may not know would give it away.
         mv.answers = self.request.answers.clone().filter(|_| self.may_know_why(step));
         self.play(step, &mv, false)

@@ -55,7 +55,7 @@ pub fn authorise<R: Referee>(world: &World<R>, player: &Id, line: &Bound<R>) -> 
     if gives_dice && world.common_settings().player_dice == PlayerDice::App {
         return Err(Refusal::new("the program rolls for players in this game, so give no dice"));
     }
-    if spec.authority == Authority::Anyone {
+    if matches!(spec.authority, Authority::Anyone | Authority::Prompted) {
         return Ok(());
     }
     let actors: Vec<&Id> = spec.actors().into_iter().flat_map(|param| args.pieces(param)).collect();

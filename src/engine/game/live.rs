@@ -20,8 +20,8 @@ use crate::engine::record::{Role, StepRecord};
 use crate::engine::{
     About, ActionView, Allowance, Arguments, Audience, Author, CommonSettings, Dispatch, Entry, GamePiece, Id,
     Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer, Param, Phrase, PlayerDice, Position, Referee, Refusal,
-    Scenario, Seen, Setting, Setup, Spec, Suggestion, Template, Tone, View, Viewer, Wording, World, from_record, text,
-    to_record,
+    Scenario, Seen, Setting, Setup, Situation, Spec, Suggestion, Template, Tone, View, Viewer, Wording, World,
+    from_record, text, to_record,
 };
 
 pub struct LiveGame<R: Referee> {
@@ -32,8 +32,8 @@ pub struct LiveGame<R: Referee> {
     /// Set in a copy of the game as it stood before a step: that step's answers.
     pub(super) reopened: Option<Vec<KeyedAnswer>>,
     pub(super) cache: Cache<R>,
-    /// The lines of the save that nobody has taken yet.
-    new_records: Vec<String>,
+    /// The lines of the save that nobody has taken yet; `None` in a game that has no save.
+    new_records: Option<Vec<String>>,
 }
 
 /// What has been worked out for each viewer since the game last changed.
@@ -50,7 +50,7 @@ impl<R: Referee> Default for Cache<R> {
 
 impl<R: Referee> LiveGame<R> {
     pub fn new(setup: Rc<Setup<R>>, history: History<R>, seed: u64, dice: DiceMode) -> Self {
-        Self { setup, history, seed, dice, reopened: None, cache: Cache::default(), new_records: Vec::new() }
+        Self { setup, history, seed, dice, reopened: None, cache: Cache::default(), new_records: Some(Vec::new()) }
     }
 
     pub(super) fn world(&self) -> World<'_, R> {
@@ -137,10 +137,10 @@ impl<R: Referee> LiveGame<R> {
     }
 
     fn commit(&mut self, line: SavedLine<EventOf<R>>, viewer: &Viewer) -> Result<Logged, Refusal> {
-        let record = to_record(&line).map_err(Refusal::new)?;
+        let record = self.new_records.as_ref().map(|_| to_record(&line)).transpose().map_err(Refusal::new)?;
         let is_step = matches!(line, SavedLine::Step(..) | SavedLine::Amend(..));
         self.history_mut().apply(line).map_err(Refusal::new)?;
-        self.new_records.push(record);
+        self.new_records.iter_mut().zip(record).for_each(|(records, record)| records.push(record));
         let logged = match is_step {
             true => self.history.done().next_back().and_then(|step| self.logged(step, viewer)),
             false => self.history.notices().last().map(|said| notice(&said.log, said.turn, viewer)),
@@ -344,7 +344,7 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn take_new_records(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.new_records)
+        self.new_records.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     fn reopen(&self, viewer: &Viewer, back: usize) -> Result<Reopened, Refusal> {
@@ -378,6 +378,35 @@ impl<R: Referee> Game for LiveGame<R> {
         let was = self.known_to(viewer);
         self.seek(to);
         self.knowing(viewer, |is| R::chronicle(&World::new(&self.setup, &was), is))
+    }
+
+    fn turn(&self) -> u32 {
+        R::turn(self.world().turn_state())
+    }
+
+    fn keeps_positions(&self) -> bool {
+        self.world().keeps_positions()
+    }
+
+    fn has_an_opponent(&self) -> bool {
+        R::HAS_OPPONENT
+    }
+
+    fn opponent(&self) -> Option<Id> {
+        self.world().common_settings().opponent.clone()
+    }
+
+    fn consider(&self, side: &Id, think: &mut dyn FnMut(&dyn Situation)) {
+        self.with_situation(side, think);
+    }
+
+    fn allows(&self, mv: &Move) -> bool {
+        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).is_allowed()
+    }
+
+    fn rematch(&self, seed: u64) -> Box<dyn Game> {
+        let history = History::new(self.history.position().clone());
+        Box::new(Self { new_records: None, ..Self::new(self.setup.clone(), history, seed, self.dice) })
     }
 
     fn dispatch(&self, side: &Id) -> Option<Dispatch> {

@@ -13,17 +13,21 @@ mod odds;
 mod own_verbs;
 mod past;
 mod reload;
+mod seating;
 mod step;
+mod trial;
 mod undo;
 
 pub use create::{FORMAT, Header, NewGame, System};
 pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
+pub use trial::Trial;
 
 use super::{
     ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
-    Param, Phrase, PlayerDice, Refusal, Scenario, Seen, Spec, Suggestion, Template, View, Viewer, Wording, words,
+    Param, Phrase, PlayerDice, Refusal, Scenario, Seen, Situation, Spec, Suggestion, Template, View, Viewer, Wording,
+    words,
 };
 
 words! {
@@ -127,6 +131,20 @@ pub trait Game {
 
     /// For a campaign, what happened between two numbers of steps. It seeks to the second.
     fn chronicle(&mut self, viewer: &Viewer, from: usize, to: usize) -> Option<Vec<String>>;
+
+    /// The number of the turn, which everyone knows.
+    fn turn(&self) -> u32;
+    fn keeps_positions(&self) -> bool;
+    /// Whether Galloper can play a side of this game,
+    fn has_an_opponent(&self) -> bool;
+    /// and the side that it has been given.
+    fn opponent(&self) -> Option<Id>;
+    /// Gives `think` the battle as a side knows it, unless there is none to be played.
+    fn consider(&self, side: &Id, think: &mut dyn FnMut(&dyn Situation));
+    /// Whether a move can be played, as far as its author knows.
+    fn allows(&self, mv: &Move) -> bool;
+    /// A game from this position with another seed, and no history. It is never saved.
+    fn rematch(&self, seed: u64) -> Box<dyn Game>;
 
     /// The system's own part of a message to a side.
     fn dispatch(&self, side: &Id) -> Option<Dispatch>;

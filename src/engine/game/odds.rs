@@ -12,7 +12,7 @@ use crate::engine::dice::{DiceSource, Respondent, Streams, Thrower, Tree};
 use crate::engine::edits::Edits;
 use crate::engine::record::Fact;
 use crate::engine::work::{Budget, Work};
-use crate::engine::{Line, NotPlayed, Referee, Refusal, Stream, Then, Value, Word, limits};
+use crate::engine::{Line, NotPlayed, Referee, Refusal, Stream, Then, Value, Word, World, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Odds {
@@ -40,6 +40,8 @@ impl Effort {
     pub const FULL: Self = Self { runs: 50_000, samples: 40_000, work: limits::ODDS_WORK };
     /// Little enough to fit between two keys of a dialog.
     pub const DIALOG: Self = Self { runs: 8_000, samples: 4_000, work: 8_000_000 };
+    /// Little enough for the opponent to ask about every attack that it weighs.
+    pub(super) const TRIAL: Self = Self { runs: 160, samples: 80, work: 8_000_000 };
 }
 
 /// With fewer, a chance could well be out by more than five points in a hundred.
@@ -104,13 +106,37 @@ pub struct OddsCalculator<'a, R: Referee> {
     /// The first refusal met. It is the answer if no fall of the dice can end the line.
     refusal: Option<Refusal>,
     can_end: bool,
+    /// Gives further facts, from the state in which a run ends.
+    measure: Option<Measure<'a, R>>,
 }
+
+type Measure<'a, R> = &'a dyn Fn(&World<R>) -> Vec<Fact>;
 
 impl<'a, R: Referee> OddsCalculator<'a, R> {
     pub fn new(context: &'a StepContext<'a, R>, lines: &'a [Line]) -> Self {
         let (bound, known, assumed) = Default::default();
         let budget = Budget::new(limits::ODDS_WORK);
-        Self { context, lines, bound, known, runs_left: 0, budget, assumed, refusal: None, can_end: false }
+        Self {
+            context,
+            lines,
+            bound,
+            known,
+            runs_left: 0,
+            budget,
+            assumed,
+            refusal: None,
+            can_end: false,
+            measure: None,
+        }
+    }
+
+    pub fn measuring(self, measure: Measure<'a, R>) -> Self {
+        Self { measure: Some(measure), ..self }
+    }
+
+    /// Whether the lines can be played, by one set of dice.
+    pub fn is_allowed(mut self) -> bool {
+        self.run(&mut Stream::new(self.context.seed, "", 0).into(), false).is_ok()
     }
 
     pub fn odds(mut self, effort: Effort) -> Result<Odds, Refusal> {
@@ -125,7 +151,7 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
         }
         let mut samples = Samples::new(self.context.seed, "odds");
         while samples.runs < effort.samples && self.sample(&mut samples) {}
-        if samples.runs < LEAST_SAMPLES {
+        if samples.runs < LEAST_SAMPLES.min(effort.samples) {
             return Err(too_much_for_odds(self.budget));
         }
         Ok(Odds { assumed: self.assumed, ..samples.into_odds()? })
@@ -184,6 +210,7 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
             let outcome = apply(&mut cx, &bound);
             self.note_assumed(&mut cx.thrower);
             outcome.map_err(NotPlayed::into_refusal).map_err(GiveUp::Refused)?;
+            cx.facts.extend(self.measure.into_iter().flat_map(|measure| measure(&cx.world)));
             (edits, facts) = (cx.world.edits, cx.facts);
         }
         Ok((edits, facts))
@@ -245,6 +272,7 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
             match outcome {
                 Ok(Then::Done) if from.line + 1 == self.lines.len() => {
                     self.can_end = true;
+                    cx.facts.extend(self.measure.into_iter().flat_map(|measure| measure(&cx.world)));
                     count(&mut tally, &cx.facts, dice.chance);
                 }
                 Ok(then) => {

@@ -12,7 +12,7 @@ use crate::engine::position::EventOf;
 use crate::engine::record::{Fact, StepRecord};
 use crate::engine::{
     Audience, Author, Cx, Entry, Id, Line, Move, NotPlayed, PlayerDice, Position, Referee, Refusal, Seen, Setup,
-    Stream, World,
+    Stream, Tone, World,
 };
 
 /// What a step is played on, and by whom.
@@ -142,6 +142,7 @@ impl<'a, R: Referee> StepContext<'a, R> {
         let bound = bind(&world, self.by, line)?;
         let (mut streams, draws) = self.streams(&bound, dice, record);
         let is_rolled_for = bound.verb.spec.rolls_itself
+            || mv.is_rolled_for
             || (self.by.player.is_some() && world.common_settings().player_dice == PlayerDice::App);
         let can_roll = is_rolled_for || mv.answers.is_some() || dice.mode == DiceMode::App;
         let source = if can_roll { DiceSource::Program(&mut streams) } else { DiceSource::Nowhere };
@@ -154,6 +155,9 @@ impl<'a, R: Referee> StepContext<'a, R> {
         let is_replayed = dice.recall.is_some();
         let mut cx = self.cx(world, Thrower::new(&bound.args, source, respondent).recording(dice.recall.as_mut()));
         (cx.notes, cx.is_replayed, cx.is_deck_known) = (Some(Notes::default()), is_replayed, dice.is_deck_known);
+        if lines.is_empty() && !mv.reason.is_empty() {
+            cx.say(Tone::Reason, "", &mv.reason);
+        }
         let outcome = apply(&mut cx, &bound);
 
         let notes = cx.notes.take().unwrap_or_default();

@@ -104,7 +104,7 @@ impl Told {
     pub fn of(entry: &Entry) -> Self {
         let tone = match entry.tone {
             Tone::Heading => "heading",
-            Tone::Do => "do",
+            Tone::Do | Tone::Reason => "do",
             Tone::Warning => "warning",
             Tone::Note => "note",
             Tone::Dice | Tone::Reminder | Tone::StandIn => "aside",

@@ -46,7 +46,7 @@ fn is_for_him(seen: &Perspective, spec: &Spec, is_his_go: bool, dues: &[&DueView
 pub fn menu(seen: &Perspective, verbs: &[(Spec, Offer)], name: &str, tokens: &mut Tokens) -> Controls {
     let (view, is_his_go, dues) = (seen.view, may_go_on(seen), his_dues(seen, verbs));
     let usable = verbs.iter().filter(|(spec, offer)| {
-        spec.authority != Authority::Umpire
+        !matches!(spec.authority, Authority::Umpire | Authority::Prompted)
             && !APART.contains(&spec.name)
             && matches!(offer, Offer::Timely | Offer::Available)
     });

@@ -14,6 +14,7 @@ mod shot_dialog;
 mod standing;
 mod story;
 mod tables;
+mod tactics;
 mod view;
 
 use serde::{Deserialize, Serialize};
@@ -25,8 +26,8 @@ pub(super) use self::tables::{ByArm, Ladder};
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
     Cx, DataFault, Fault, Field, Footing, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView,
-    Place, Refusal, Rules, Scenario, Spot, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World, field,
-    is_default, words,
+    Place, Refusal, Rules, Scenario, Seating, Situation, Spot, TableLoader, Template, Variant, Verb, View, Viewer,
+    Wording, World, field, is_default, words,
 };
 
 /// The file that holds every rule of ours.
@@ -111,6 +112,10 @@ impl Rules for Simon {
         )
     }
 
+    fn situation<'a>(known: &'a World<'a, Self>, seating: Seating) -> Option<Box<dyn Situation + 'a>> {
+        battle::situation(known, seating)
+    }
+
     fn templates(known: &World<Self>) -> Vec<Template> {
         known
             .tables()
@@ -125,6 +130,7 @@ impl Tabletop for Simon {
     type Own = ();
 
     const HAS_IDLE_PHASES: bool = true;
+    const HAS_OPPONENT: bool = true;
     const STRENGTH: (&'static str, &'static str) = ("strength point", "strength points");
 
     fn side() -> Piece {

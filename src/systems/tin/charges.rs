@@ -48,7 +48,7 @@ fn restriction(unit: &Unit) -> Restriction {
     }
 }
 
-fn is_crew(unit: &Unit) -> bool {
+pub fn is_crew(unit: &Unit) -> bool {
     matches!(unit.arm, Arm::Mg | Arm::Gun)
 }
 

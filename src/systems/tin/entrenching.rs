@@ -36,7 +36,7 @@ fn restriction(unit: &Unit) -> Restriction {
     }
 }
 
-fn may_dig(unit: &Unit) -> bool {
+pub fn may_dig(unit: &Unit) -> bool {
     !unit.has(&DUG) && restriction(unit).is_none()
 }
 

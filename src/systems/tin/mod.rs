@@ -13,6 +13,7 @@ mod pieces;
 mod shooting;
 mod story;
 mod tables;
+mod tactics;
 mod view;
 mod volley;
 
@@ -23,8 +24,8 @@ use self::tables::Tables;
 use crate::battle::{self, MarkerSpec, Moment, Sequence, Tabletop, TurnState, kind};
 use crate::engine::{
     Cx, DataFault, Fault, Field, GivenFields, Id, Inspection, Kind, Losses, NotPlayed, PieceKind, PieceView, Refusal,
-    Rules, Scenario, Spot, TableLoader, Template, Variant, Verb, View, Viewer, Word, Wording, World, field, is_default,
-    words,
+    Rules, Scenario, Seating, Situation, Spot, TableLoader, Template, Variant, Verb, View, Viewer, Word, Wording,
+    World, field, is_default, words,
 };
 
 const ORDERS: &str = "orders";
@@ -103,6 +104,10 @@ impl Rules for Tin {
         )
     }
 
+    fn situation<'a>(known: &'a World<'a, Self>, seating: Seating) -> Option<Box<dyn Situation + 'a>> {
+        battle::situation(known, seating)
+    }
+
     fn templates(known: &World<Self>) -> Vec<Template> {
         known
             .tables()
@@ -117,6 +122,7 @@ impl Tabletop for Tin {
     type Own = Vec<contacts::Contact>;
 
     const HAS_IDLE_PHASES: bool = true;
+    const HAS_OPPONENT: bool = true;
 
     fn side() -> Piece {
         Side::default().into_piece()

@@ -151,7 +151,7 @@ pub fn end_go(cx: &mut Cx, unit: &Unit) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn has_flak(unit: &Unit) -> bool {
+pub fn has_flak(unit: &Unit) -> bool {
     matches!(unit.arm, Arm::Infantry | Arm::Mg)
 }
 

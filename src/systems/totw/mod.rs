@@ -20,6 +20,7 @@ mod settings;
 mod spotting;
 mod story;
 mod tables;
+mod tactics;
 mod trains;
 mod vehicles;
 mod view;
@@ -31,8 +32,8 @@ use prelude::*;
 
 use crate::battle::{self, Card, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Allowance, DataFault, Fault, Field, Footing, Inspection, PieceKind, PieceView, Place, Rules, Scenario, Spot,
-    TableLoader, Template, View, Viewer, Wording,
+    Allowance, DataFault, Fault, Field, Footing, Inspection, PieceKind, PieceView, Place, Rules, Scenario, Seating,
+    Situation, Spot, TableLoader, Template, View, Viewer, Wording,
 };
 
 pub struct Totw;
@@ -98,6 +99,10 @@ impl Rules for Totw {
         if let Piece::Command(command) = piece { Some(command.card_id()) } else { None }
     }
 
+    fn situation<'a>(known: &'a World<'a>, seating: Seating) -> Option<Box<dyn Situation + 'a>> {
+        battle::situation(known, seating)
+    }
+
     fn templates(known: &World) -> Vec<Template> {
         forces::templates(known)
     }
@@ -111,6 +116,7 @@ impl Tabletop for Totw {
     type Own = sequence::ThisTurn;
 
     const HAS_IDLE_PHASES: bool = true;
+    const HAS_OPPONENT: bool = true;
 
     fn side() -> Piece {
         Side::default().into_piece()

@@ -5,7 +5,7 @@ use super::sequence::play;
 use super::settings::Play;
 use super::tables::{Sighting, Spotting};
 
-words! { enum Terrain { Open = "open", Low = "low", High = "high" } }
+words! { pub enum Terrain { Open = "open", Low = "low", High = "high" } }
 
 impl Terrain {
     fn row(self, chart: &Spotting) -> &[Sighting] {
@@ -99,7 +99,7 @@ fn spot(cx: &mut Cx, args: &SpotArgs) -> Outcome {
     Ok(Then::Done)
 }
 
-fn sighting(world: &World, range: Inches, terrain: Terrain, is_higher: bool) -> Sighting {
+pub fn sighting(world: &World, range: Inches, terrain: Terrain, is_higher: bool) -> Sighting {
     let chart = &world.tables().spotting;
     let column = chart.up_to.iter().position(|edge| range <= *edge);
     let shifted = column.map(|column| (column + world.settings().weather as usize).saturating_sub(is_higher.into()));

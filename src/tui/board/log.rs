@@ -59,7 +59,7 @@ pub fn draw(frame: &mut Frame, area: Rect, log: &[Logged]) {
 /// and the number of entries left out.
 pub fn summarise(entries: &[Entry], width: u16, rows: usize) -> (Vec<Line<'static>>, usize) {
     let urgency = |tone| match tone {
-        Tone::Do => 0,
+        Tone::Do | Tone::Reason => 0,
         Tone::Warning | Tone::Note => 1,
         Tone::Plain => 2,
         Tone::StandIn | Tone::Dice => 3,

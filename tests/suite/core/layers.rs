@@ -11,16 +11,17 @@ fn systems() -> Vec<String> {
 }
 
 /// Each layer, and those that it may import.
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 10] = [
     ("engine", &[]),
     ("battle", &["engine"]),
     ("systems", &["engine", "battle"]),
-    ("store", &["engine", "systems"]),
-    ("output", &["engine", "store"]),
-    ("host", &["engine", "store", "output"]),
-    ("web", &["engine", "store", "output", "host"]),
-    ("tui", &["engine", "store", "output", "host", "web"]),
-    ("cli", &["engine", "store", "output", "host", "web", "tui"]),
+    ("opponent", &["engine", "systems"]),
+    ("store", &["engine", "systems", "opponent"]),
+    ("output", &["engine", "opponent", "store"]),
+    ("host", &["engine", "opponent", "store", "output"]),
+    ("web", &["engine", "opponent", "store", "output", "host"]),
+    ("tui", &["engine", "opponent", "store", "output", "host", "web"]),
+    ("cli", &["engine", "opponent", "store", "output", "host", "web", "tui"]),
 ];
 
 fn sources(folder: &str) -> Vec<(PathBuf, String)> {
@@ -67,7 +68,7 @@ fn the_rules_touch_no_terminal_file_or_clock() {
         "println!",
         "rand::random",
     ];
-    for layer in ["engine", "battle", "systems"] {
+    for layer in ["engine", "battle", "systems", "opponent"] {
         assert_absent(layer, &outside.map(str::to_owned));
     }
 }
@@ -75,7 +76,7 @@ fn the_rules_touch_no_terminal_file_or_clock() {
 #[test]
 fn no_system_is_named_outside_its_own_folder() {
     let systems = systems();
-    for layer in ["engine", "battle", "tui", "output", "host", "web"] {
+    for layer in ["engine", "battle", "opponent", "tui", "output", "host", "web"] {
         assert_absent(layer, &systems.iter().map(|system| format!("\"{system}\"")).collect::<Vec<_>>());
     }
     for system in &systems {

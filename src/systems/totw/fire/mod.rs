@@ -37,15 +37,15 @@ mod dialog;
 mod ranges;
 
 pub use ammunition::{list_unsupplied_guns, spend_sure_shot};
-pub use barrage::{able_guns, batteries};
+pub use barrage::{able_guns, batteries, is_called_on};
 pub use dialog::{interdictors, last_target, suggest_cover, suggest_target};
-pub use interdiction::reserve_if_idle;
-pub use limits::{cannot_fire, moves_or_fires, silence};
+pub use interdiction::{may_interdict, reserve_if_idle};
+pub use limits::{cannot_fire, moves_or_fires, phases_of, silence};
 pub use shot::{Shot, dice_of};
 pub use target::{Nature, Target};
 pub use targeting::{cover_arg, target_arg, targets};
 pub use volley::resolve;
-pub use weapon::Weapon;
+pub use weapon::{Weapon, mortar_span};
 
 use super::prelude::{ParamName, Verb};
 

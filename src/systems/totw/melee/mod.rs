@@ -187,7 +187,7 @@ fn suffer(cx: &mut Cx, args: &MeleeArgs, party: &Party, sixes: u32) -> Result<To
     Ok(toll)
 }
 
-fn cannot_attack(world: &World, unit: &Unit) -> Option<Restriction> {
+pub fn cannot_attack(world: &World, unit: &Unit) -> Option<Restriction> {
     Restriction::first([
         (unit.has(&marker::ROUTED), "10", "is routed"),
         (unit.has(&marker::STUNNED), "10", "is stunned"),

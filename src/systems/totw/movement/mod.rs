@@ -41,7 +41,7 @@ pub fn verbs() -> Vec<Verb> {
     vec![Verb::with_dialog(spec, move_verb, dialog::suggest).offered(dialog::offer), control::verb()]
 }
 
-fn phases_of(piece: &Piece) -> &'static [Phase] {
+pub fn phases_of(piece: &Piece) -> &'static [Phase] {
     match piece {
         Piece::Leader(_) => &[Phase::Movement, Phase::Command],
         Piece::Unit(unit) if unit.arm == Arm::Gun || unit.arm.is_vehicle() => &[Phase::Movement, Phase::Guns],
