@@ -40,6 +40,7 @@ pub fn view<R: Tabletop>(world: &World<R>, viewer: &Viewer) -> View {
         is_idle: world.is_idle(),
         standing: world.standing(),
         over: world.outcome(),
+        ground: super::ground::view(world),
         has_secrets: world.pieces().any(|piece| piece.sight != Sight::Seen && piece.is_active()),
         pieces: world.pieces().map(|piece| piece_view(world, piece, &markers)).collect(),
         ..View::default()
@@ -79,6 +80,7 @@ fn piece_view<R: Tabletop>(world: &World<R>, piece: &R::Piece, markers: &[Marker
         status: piece.status.word(),
         in_play: piece.is_active(),
         has_acted: piece.acted,
+        at: world.keeps_positions().then(|| world.whereabouts(piece)).flatten(),
         strength: (piece.full > 0).then_some(Strength { left: piece.strength, full: piece.full }),
         markers: marker_views(world, piece, markers),
         fields: world.setup.kind(piece.kind()).map(|kind| kind.values(piece.clone())).unwrap_or_default(),

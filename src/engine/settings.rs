@@ -18,6 +18,8 @@ pub struct CommonSettings {
 }
 
 impl CommonSettings {
+    pub const POSITIONS: &str = "positions";
+
     pub(super) fn fields() -> Vec<Field<Self>> {
         let help = "Players who give their own lines type their own dice; with `app` the program rolls for them";
         vec![
@@ -26,9 +28,8 @@ impl CommonSettings {
                 .of(Kind::Piece(&["side"]))
                 .advanced(),
             field!(
-                CommonSettings.positions,
-                "positions",
-                "Keeps an estimate of where the troops are, as it does for an opponent"
+                CommonSettings.positions, Self::POSITIONS,
+                "Keeps a map of roughly where the troops are. Each move then says where it is heading, and dialogs start from the likely target and range"
             )
             .advanced(),
         ]

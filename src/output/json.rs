@@ -41,6 +41,9 @@ fn piece(piece: &PieceView) -> Json {
     if piece.field("acted").is_none() {
         json["acted"] = piece.has_acted.into();
     }
+    if let Some(at) = piece.at.filter(|_| piece.field("at").is_none()) {
+        json["at"] = json!([at.east, at.north]);
+    }
     for (name, id) in [("side", &piece.side), ("label", &piece.alias)] {
         if let Some(id) = id {
             json[name] = id.as_str().into();

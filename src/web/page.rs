@@ -9,7 +9,7 @@ use minijinja::{Error, Value, context};
 
 use crate::engine::{Game, Id, Logged, Offer, PieceView, Spec, View, Viewer};
 use crate::host::phone::{Controls, Told};
-use crate::output::html::{self, Colours, forces, map, play};
+use crate::output::html::{self, Colours, forces, ground, map, play};
 use crate::output::{standing, text};
 
 const LATEST_STEPS: usize = 20;
@@ -104,10 +104,12 @@ impl Sight {
         }
         let steps = game.log(viewer).filter(|step| !step.log.is_empty()).take(LATEST_STEPS).map(|step| told(&step));
         let rosters: Value = others.into_iter().map(|side| forces::roster(&view, side, &colours)).collect();
+        // Without positions the table never changes, and the page keeps its room for the troops.
+        let ground = view.ground.as_ref().filter(|it| it.keeps_positions).and_then(|_| ground::of(&view));
         let columns = view.about.sketch_map.lines().map(|line| line.chars().count()).max();
         Ok(Self {
             latest: Part::draw("latest", context! { steps => steps.collect::<Value>() })?,
-            map: Part::draw("map", context! { map => map::drawing(&view) })?,
+            map: Part::draw("map", context! { map => map::drawing(&view), ground })?,
             tables: Part::draw("tables", context! { state => &state })?,
             forces: Part::draw("forces", context! { rosters, by_name, scenery => forces::scenery(&view) })?,
             about: Part::draw("about", context! { about => html::about(&view), columns })?,

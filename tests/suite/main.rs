@@ -3,6 +3,7 @@
 mod atlas;
 mod core;
 mod custom;
+mod ground;
 mod island;
 mod mud;
 mod pages;

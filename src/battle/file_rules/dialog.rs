@@ -4,7 +4,10 @@ use itertools::Itertools;
 
 use super::table::TableArgs;
 use super::{FileRules, Lookup, OwnerKind, Scene};
-use crate::engine::{DialogCx, GridRow, Line, Offer, Panel, ParamName, Pick, Shortcut, Suggestion, World};
+use crate::engine::{DialogCx, GridRow, Line, Offer, Panel, ParamName, Pick, Shelter, Shortcut, Suggestion, World};
+
+/// The asks that start from the inches to the target, when positions are kept.
+const RANGES: [&str; 2] = ["range", "distance"];
 
 pub fn offer<R: FileRules>(world: &World<R>) -> Offer {
     match R::lookups(world.tables()) {
@@ -52,16 +55,34 @@ pub fn suggest<R: FileRules>(world: &DialogCx<R>, args: &TableArgs, param: Param
             let boxes = table.chain(all).flat_map(|table| &table.modifiers).filter(|tick| tick.is_offered());
             let ticks =
                 Suggestion::among(boxes.unique_by(|it| &it.id).map(|it| Pick::new(&it.id).label(it.describe())));
-            Suggestion { irrelevant: ticks.picks.is_empty(), ..ticks }
+            let cover = cover_box(world, args, &ticks.picks);
+            Suggestion { irrelevant: ticks.picks.is_empty(), ..ticks.starting_at(cover) }
         }
         TableArgs::with if table.chain(all).any(|it| it.layout().uses.weapon) => suggest_weapons(world, table, args),
         TableArgs::count => Suggestion::relevant_if(table.dice.is_some()),
         TableArgs::plus | TableArgs::minus => Suggestion::relevant_if(table.takes_extra()),
         _ => match table.chain(all).flat_map(|table| &table.asks).find(|ask| ask.id.is(param.as_str())) {
-            Some(ask) => Suggestion { required: ask.default.is_none(), ..Suggestion::default() },
+            Some(ask) => {
+                let pair =
+                    args.unit.as_ref().zip(args.target.as_ref()).filter(|_| RANGES.iter().any(|it| ask.id.is(it)));
+                let range = pair.and_then(|(unit, target)| world.range_between(unit, target));
+                let whole = range.map(|inches| f64::from(inches).ceil());
+                Suggestion { required: ask.default.is_none(), ..Suggestion::default().starting_at(whole) }
+            }
             None => Suggestion::relevant_if(false),
         },
     }
+}
+
+/// The box for the cover in which the target seems to be, if the table has one by a usual name.
+fn cover_box<R: FileRules>(world: &World<R>, args: &TableArgs, boxes: &[Pick]) -> Option<&'static str> {
+    let at = world.whereabouts(world.piece(args.target.as_ref()?)?)?;
+    let names = match world.terrain().shelter_at(at) {
+        Shelter::Open => return None,
+        Shelter::Soft => ["soft", "cover"],
+        Shelter::Hard => ["hard", "cover"],
+    };
+    names.into_iter().find(|name| boxes.iter().any(|pick| pick.value == *name))
 }
 
 /// Those for whom the roll is due come first, then those whose go it is, then the rest of their side.
@@ -93,9 +114,14 @@ fn suggest_target<R: FileRules>(world: &DialogCx<R>, table: &Lookup, args: &Tabl
         |unit: &&R::Piece| roller.is_none_or(|it| (it.side == unit.side) == table.friendly && it.id != unit.id);
     let targets = world.present(OwnerKind::Unit).filter(is_fit).collect_vec();
     let last = || world.last_where(&roller?.id, |it: &TableArgs| it.target.is_some())?.args.target;
-    let likely = world.due_against(&table.line(), args.unit.as_ref()).cloned().or_else(last);
+    let due = world.due_against(&table.line(), args.unit.as_ref());
+    let likely = due.cloned().or_else(last);
     let likely = likely.filter(|likely| targets.iter().any(|unit| unit.id == *likely));
     let suggestion = Suggestion::of_pieces(targets.into_iter().map(|unit| &**unit)).starting_at(likely);
+    let suggestion = match roller.filter(|it| due.is_none() && !table.friendly && world.whereabouts(it).is_some()) {
+        Some(roller) => world.aimed_from(&roller.id, suggestion),
+        None => suggestion,
+    };
     Suggestion { required: table.dice.is_none(), ..suggestion }
 }
 

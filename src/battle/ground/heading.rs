@@ -3,11 +3,15 @@
 use itertools::Itertools;
 
 use crate::battle::{Base, Tabletop};
-use crate::engine::{Area, Arg, Cx, Footing, Id, Inches, Pick, Refusal, Spot, Suggestion, Tone, Way, World, text};
+use crate::engine::{Area, Arg, Cx, Footing, Id, Inches, Refusal, Spot, Tone, Way, World, text};
+
+/// Straight towards the enemy's edge of the table, and straight towards one's own.
+pub(super) const AHEAD: &str = "ahead";
+pub(super) const BACK: &str = "back";
 
 /// For the key `to` of any verb that moves troops.
 pub fn heading_arg() -> Arg {
-    Arg::key("Where it is heading, if positions are kept: a place, a unit or a blind, or EAST/NORTH in inches")
+    Arg::key("Where it is heading: ahead, back, a place, a unit, a blind or EAST/NORTH")
 }
 
 /// What `to=` or `at` names.
@@ -45,7 +49,7 @@ impl<R: Tabletop> World<'_, R> {
 
     /// The way that a piece would take. If the ground shows none, the players have found one, and it is straight.
     pub fn way_to(&self, piece: &R::Piece, to: &Id) -> Result<Option<Way>, Refusal> {
-        let heading = self.heading(to)?;
+        let heading = self.heading_of(piece, to)?;
         Ok(self.spot_of(piece).map(|from| {
             let end = heading.area.goal_from(from);
             self.terrain().way(from, end, R::barred_by(piece)).unwrap_or_else(|| Way::straight(from, end))
@@ -57,21 +61,23 @@ impl<R: Tabletop> World<'_, R> {
         Some(self.terrain().footing(&self.way_to(piece, to).ok()??, inches.into()))
     }
 
-    /// The places and enemies that a piece might head for.
-    pub fn suggest_headings(&self, mover: Option<&Id>) -> Suggestion {
-        let Some((mover, from)) = mover.and_then(|id| self.piece(id)).and_then(|it| Some((it, self.whereabouts(it)?)))
-        else {
-            return Suggestion::relevant_if(false);
-        };
+    /// Whether those inches keep to a road.
+    pub fn is_by_road(&self, piece: &R::Piece, to: &Id, inches: Inches) -> bool {
+        self.way_to(piece, to).ok().flatten().is_some_and(|way| self.terrain().keeps_to_a_road(&way, inches.into()))
+    }
+
+    /// The edge of the table that is straight ahead of a piece, or straight behind it.
+    fn edge_called(&self, piece: &R::Piece, to: &Id) -> Option<Heading> {
         let terrain = self.terrain();
-        let named = terrain.places.iter().filter(|place| place.going < Footing::Impassable);
-        let places =
-            named.sorted_by_key(|place| place.objective.is_none()).map(|it| Pick::new(&it.id).label(it.title()));
-        let enemies = self.in_plain_sight().into_iter().filter(|(piece, _)| piece.side != mover.side);
-        let enemies = enemies.map(|(piece, at)| (from.distance(at).round() as u32, piece.handle())).sorted();
-        let enemies = enemies.map(|(inches, enemy)| Pick::new(enemy).label(format_args!("about {inches}\"")));
-        let sectors = terrain.sectors.iter().map(|sector| Pick::new(&sector.id));
-        Suggestion { required: true, ..Suggestion::among(places.chain(enemies).chain(sectors)) }
+        let forward = terrain.edge(piece.side.as_ref()?).forward;
+        let (_, direction) = [(AHEAD, forward), (BACK, -forward)].into_iter().find(|(word, _)| to.is(word))?;
+        let from = self.spot_of(piece).filter(|_| terrain.place(to).is_none())?;
+        let at = terrain.table.nearest(from + direction * terrain.table.extent(direction));
+        Some(Heading { area: Area { at, size: (0, 0) }, name: None })
+    }
+
+    fn heading_of(&self, piece: &R::Piece, to: &Id) -> Result<Heading, Refusal> {
+        self.edge_called(piece, to).map_or_else(|| self.heading(to), Ok)
     }
 }
 
@@ -79,7 +85,7 @@ impl<R: Tabletop> Cx<'_, R> {
     /// Takes a piece so far along its way, if its line says where it is heading.
     pub fn head_for(&mut self, id: &Id, to: Option<&Id>, inches: Inches) -> Result<(), Refusal> {
         let Some((piece, to)) = self.piece(id).cloned().zip(to) else { return Ok(()) };
-        let (Some(way), name) = (self.way_to(&piece, to)?, self.heading(to)?.name) else { return Ok(()) };
+        let (Some(way), name) = (self.way_to(&piece, to)?, self.heading_of(&piece, to)?.name) else { return Ok(()) };
         let end = self.terrain().walk(&way, inches.into(), &self.crowd(piece.side.as_ref()));
         self.say_with(Tone::Do, "", |world| {
             let (who, there) = (piece.handle(), world.describe_for(&piece, end));

@@ -1,12 +1,16 @@
 //! Where the pieces are. A position is only an estimate, and none is kept unless the game asks for it.
 
+mod aim;
 mod heading;
 mod objectives;
+mod picks;
 mod spots;
 mod verbs;
+mod view;
 
 pub use heading::heading_arg;
 pub use verbs::verbs;
+pub(super) use view::view;
 
 use super::Tabletop;
 use crate::engine::{Cx, NotPlayed, Refusal};

@@ -102,6 +102,13 @@ impl<R: Tabletop> Cx<'_, R> {
         if self.in_phase(SETUP) {
             return Ok(());
         }
+        // Nor does a unit move by joining a command or leaving one.
+        let before = self.before();
+        let regrouped = self.changes().filter_map(|(was, is)| was.zip(is)).filter(|(was, is)| was.parent != is.parent);
+        let kept = regrouped.filter(|(_, is)| is.at.is_none()).map(|(was, _)| (was.id.clone(), before.spot_of(was)));
+        for (id, at) in kept.collect_vec() {
+            self.base_mut(&id)?.at = at;
+        }
         let unplaced = self.pieces().filter(|piece| piece.at.is_none() && piece.parent.is_none());
         for (id, at) in unplaced.filter_map(|piece| Some((piece.id.clone(), self.spot_of(piece)?))).collect_vec() {
             self.base_mut(&id)?.at = Some(at);

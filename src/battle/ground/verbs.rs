@@ -49,7 +49,7 @@ fn at<R: Tabletop>(cx: &mut Cx<R>, args: &AtArgs) -> Outcome {
 /// Those that nobody has placed come first.
 fn suggest_at<R: Tabletop>(world: &DialogCx<R>, args: &AtArgs, param: ParamName) -> Suggestion {
     if param == AtArgs::place {
-        return world.suggest_headings(args.who.first());
+        return world.suggest_places(args.who.first());
     }
     let is_named =
         |piece: &&R::Piece| world.is_on_table(piece) && (Base::alias(piece).is_some() || !world.is_hidden(piece));
@@ -70,7 +70,7 @@ impl<R: Tabletop> Cx<'_, R> {
         self.put_at(id, at)
     }
 
-    fn on_the_table(&self, id: &Id) -> Result<(R::Piece, crate::engine::Spot), Refusal> {
+    pub fn on_the_table(&self, id: &Id) -> Result<(R::Piece, crate::engine::Spot), Refusal> {
         let found = self.piece(id).and_then(|piece| Some((piece.clone(), self.spot_of(piece)?)));
         found.ok_or_else(|| match self.keeps_positions() {
             true => Refusal::new(format!("{} is not on the table", self.handle_of(id))),

@@ -155,7 +155,7 @@ fn set<R: Tabletop>(cx: &mut Cx<R>, args: &SetArgs) -> Outcome {
 /// Starts each field from its present value.
 fn suggest_set<R: Tabletop>(world: &DialogCx<R>, args: &SetArgs, param: ParamName) -> Suggestion {
     if param == SetArgs::at && !world.setup.kinds.iter().any(|kind| kind.field(param.as_str()).is_some()) {
-        return Suggestion { required: false, ..world.suggest_headings(Some(&args.id)) };
+        return Suggestion { required: false, ..world.suggest_places(Some(&args.id)) };
     }
     let field = world.piece(&args.id).and_then(|it| Some((it, world.setup.kind(it.kind())?.field(param.as_str())?)));
     field.map_or_else(Suggestion::default, |(piece, field)| {

@@ -148,15 +148,18 @@ impl<R: Referee> LiveGame<R> {
         Ok(logged.unwrap_or_default())
     }
 
-    fn about(&self, viewer: &Viewer, victory: Vec<String>) -> About {
+    fn about(&self, viewer: &Viewer, victory: Vec<String>, is_a_battle: bool) -> About {
         let (scenario, world) = (&self.setup.scenario, self.world());
         let readable = scenario
             .sides
             .iter()
             .filter(|side| !side.briefing.is_empty() && Audience::player(&side.id).includes(viewer));
-        // The common settings are all about players, so a game without any is spared them.
+        // Most common settings are about players, so a game without any is spared them.
         let shows_common = R::has_seats(&world) || *world.common_settings() != CommonSettings::default();
-        let shown = self.setup.setting_params().take(if shows_common { usize::MAX } else { self.setup.settings.len() });
+        let is_shown = |(nth, param): &(usize, &Param)| {
+            shows_common || *nth < self.setup.settings.len() || (is_a_battle && param.name == CommonSettings::POSITIONS)
+        };
+        let shown = self.setup.setting_params().enumerate().filter(is_shown).map(|(_, param)| param);
         let settings = shown.map(|param| Setting {
             name: param.name.clone(),
             value: world.setting(&param.name),
@@ -261,7 +264,7 @@ impl<R: Referee> Game for LiveGame<R> {
 
     fn view(&self, viewer: &Viewer) -> View {
         let mut view = self.knowing(viewer, |world| R::name_players(world, R::view(world, viewer)));
-        view.about = self.about(viewer, std::mem::take(&mut view.about.victory));
+        view.about = self.about(viewer, std::mem::take(&mut view.about.victory), view.map.is_none());
         view.last = self.numbered_steps(viewer).map(|(_, logged)| logged).find(|logged| !logged.line.is_empty());
         view
     }

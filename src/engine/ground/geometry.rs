@@ -36,6 +36,12 @@ impl Spot {
         (other - self).length()
     }
 
+    /// The nearest spot on a line through these points.
+    pub fn nearest_along(self, points: &[Self]) -> Option<Self> {
+        let spots = Segment::chain(points).map(|leg| Self::near(leg.nearest(self.point())));
+        spots.min_by(|one, other| self.distance(*one).total_cmp(&self.distance(*other)))
+    }
+
     /// The point so far along the straight line to another.
     pub fn towards(self, other: Self, inches: f32) -> Self {
         self + (other - self).try_normalize().unwrap_or_default() * inches
@@ -86,6 +92,12 @@ pub struct Area {
 }
 
 impl Area {
+    /// From one corner to the opposite one.
+    pub fn between(one: Spot, other: Spot) -> Self {
+        let size = (one.east.abs_diff(other.east), one.north.abs_diff(other.north));
+        Self { at: one + (other - one) / 2.0, size }
+    }
+
     pub(super) fn bounds(self) -> Bounds {
         let half = Offset::new(self.size.0.into(), self.size.1.into()) / 2.0;
         Bounds::new(self.at.point() - half, self.at.point() + half)

@@ -98,6 +98,14 @@ impl Place {
 }
 
 impl GroundLine {
+    /// Where a road meets it.
+    pub fn meetings(&self, road: &[Spot]) -> Vec<Spot> {
+        let legs = geometry::Segment::chain(road);
+        let points =
+            legs.flat_map(|leg| geometry::Segment::chain(&self.points).filter_map(move |own| leg.crossing(own)));
+        points.map(Spot::near).collect()
+    }
+
     pub fn footing(&self) -> Footing {
         self.going.unwrap_or(match self.kind {
             LineKind::River | LineKind::Wire => Footing::Impassable,

@@ -1,8 +1,8 @@
-//! A campaign map, already projected onto a plane.
+//! A map, already projected onto a plane.
 
 use crate::engine::{Id, Line};
 
-/// Miles east and north of any origin.
+/// Miles east and north of any origin or, on a battle's table, inches.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
@@ -33,7 +33,11 @@ pub enum StrokeKind {
     Track,
     River,
     Road,
+    Hedge,
+    Wire,
+    Railway,
     Coast,
+    TableEdge,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

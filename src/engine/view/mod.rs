@@ -2,6 +2,7 @@
 
 mod action;
 mod dispatch;
+mod ground;
 mod lazy;
 mod map;
 mod panel;
@@ -9,6 +10,7 @@ mod standing;
 
 pub use action::{ActionView, Phrase, Wording};
 pub use dispatch::{Decision, Dispatch};
+pub use ground::{Counter, GroundView, Surface};
 pub use lazy::Lazy;
 pub use map::{Inspection, Map, Pin, Place as MapPlace, Point, Rank, Route, Stroke, StrokeKind};
 pub use panel::{GridRow, Panel, PanelBody};
@@ -16,7 +18,7 @@ pub use standing::{Losses, Standing};
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Line, Logged, Scenario, Value, Viewer, Word};
+use super::{Id, Line, Logged, Scenario, Spot, Value, Viewer, Word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
@@ -54,6 +56,8 @@ pub struct View {
     /// The system's own tables and lists, most useful first.
     pub panels: Vec<Panel>,
     pub map: Option<Map>,
+    /// A battle's table, if its scenario describes one or positions are kept.
+    pub ground: Option<GroundView>,
     /// Each side's strength and losses, where its pieces alone do not tell them.
     pub accounts: Vec<Account>,
     /// A deck that is drawn into players' hands, once for each copy, for printing.
@@ -172,6 +176,8 @@ pub struct PieceView {
     pub in_play: bool,
     pub has_acted: bool,
     pub strength: Option<Strength>,
+    /// Roughly where it stands, if positions are kept.
+    pub at: Option<Spot>,
     pub markers: Vec<MarkerView>,
     /// A few characters for the roster: a unit's type, a command's order, a blind's base.
     pub tag: String,

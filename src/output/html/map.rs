@@ -13,7 +13,7 @@ const WIDTH: f64 = 900.0;
 const TALLEST: f64 = 800.0;
 const MARGIN: f64 = 36.0;
 /// The room that a letter of a label takes, and that a place's own symbol takes around its centre.
-const LETTER: Point = Point { x: 6.3, y: 13.0 };
+pub(super) const LETTER: Point = Point { x: 6.3, y: 13.0 };
 const SYMBOL: f64 = 6.5;
 const MARKED_SYMBOL: f64 = 11.5;
 
@@ -41,9 +41,9 @@ impl Frame {
 }
 
 #[derive(Clone, Copy)]
-struct Patch {
-    corner: Point,
-    size: Point,
+pub(super) struct Patch {
+    pub corner: Point,
+    pub size: Point,
 }
 
 impl Patch {
@@ -55,15 +55,15 @@ impl Patch {
 }
 
 /// The parts of the drawing that are already written on.
-struct Lettering {
-    symbols: Vec<Patch>,
-    words: Vec<Patch>,
-    width: f64,
+pub(super) struct Lettering {
+    pub symbols: Vec<Patch>,
+    pub words: Vec<Patch>,
+    pub width: f64,
 }
 
 impl Lettering {
     /// The patches around a point in which `words` could stand, best first.
-    fn around(&self, at: Point, radius: f64, words: &str, padding: f64) -> Vec<Patch> {
+    pub fn around(&self, at: Point, radius: f64, words: &str, padding: f64) -> Vec<Patch> {
         let size = Point { x: words.width() as f64 * LETTER.x + padding, y: LETTER.y + padding / 4.0 };
         let (left, centre, right) = (-radius - size.x, -size.x / 2.0, radius);
         let (above, level, below) = (-radius - size.y, -size.y / 2.0, radius);
@@ -82,7 +82,7 @@ impl Lettering {
     }
 
     /// Takes the patch that covers least. Words that are not `needed` are left out rather than cover anything.
-    fn write(&mut self, choices: &[Patch], words: &str, is_needed: bool) -> Option<Value> {
+    pub fn write(&mut self, choices: &[Patch], words: &str, is_needed: bool) -> Option<Value> {
         let covered = |patch: &Patch| {
             let count = |things: &[Patch]| things.iter().filter(|thing| thing.overlaps(patch)).count();
             (count(&self.words), count(&self.symbols))
@@ -148,7 +148,7 @@ fn key(map: &Map) -> Value {
     }
 }
 
-fn stroke_class(kind: StrokeKind) -> &'static str {
+pub(super) fn stroke_class(kind: StrokeKind) -> &'static str {
     match kind {
         StrokeKind::Coast => "coast",
         StrokeKind::Border => "border",
@@ -156,6 +156,10 @@ fn stroke_class(kind: StrokeKind) -> &'static str {
         StrokeKind::Track => "track",
         StrokeKind::River => "river",
         StrokeKind::Road => "road",
+        StrokeKind::Hedge => "hedge",
+        StrokeKind::Wire => "wire",
+        StrokeKind::Railway => "railway",
+        StrokeKind::TableEdge => "table-edge",
     }
 }
 
@@ -175,7 +179,7 @@ fn symbol(map: &Map, place: &MapPlace, frame: &Frame, colours: &Colours, letteri
     }
 }
 
-fn strokes(map: &Map, frame: &Frame) -> Value {
+pub(super) fn strokes(map: &Map, frame: &Frame) -> Value {
     let strokes = map.strokes.iter().sorted_by_key(|stroke| (stroke.kind != StrokeKind::Coast, stroke.kind));
     let drawn = strokes.map(|stroke| {
         let points = stroke.points.iter().map(|point| frame.place(*point));
@@ -207,7 +211,7 @@ fn holder(map: &Map, name: &str, colour: &str) -> Value {
     context! { name, colour, places => held.map(|place| &place.name).collect::<Value>(), forces => forces.collect::<Value>() }
 }
 
-fn hint(place: &MapPlace) -> String {
+pub(super) fn hint(place: &MapPlace) -> String {
     let holder = place.holder.as_ref().map(|holder| format!("held by {holder}"));
     [&place.name, &place.summary].into_iter().chain(&holder).filter(|part| !part.is_empty()).join("; ")
 }

@@ -2,6 +2,7 @@
 
 mod colours;
 pub mod forces;
+pub mod ground;
 pub mod map;
 pub mod play;
 

@@ -7,7 +7,7 @@ mod sheets;
 
 use minijinja::{Error, Value, context};
 
-use super::html::{self, Colours, forces, map};
+use super::html::{self, Colours, forces, ground, map};
 use crate::engine::{BLIND, Game, Id, View, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,7 @@ pub fn write(game: &dyn Game, viewer: &Viewer, origin: Origin) -> Result<String,
             has_secrets => known.has_secrets,
             play => sheets::state_of_play(&public),
             map => map::drawing(&public),
+        ground => ground::of(&public),
             scenery => forces::scenery(&public),
             sides => sides.collect::<Value>(),
             battles => public.battles.iter().map(sheets::battle).collect::<Value>(),
@@ -68,5 +69,6 @@ fn before_any_game(mut view: View) -> View {
             piece.summary = piece.summary.replace(&format!("the blind {alias}"), "a blind").replace(alias.as_str(), "");
         }
     }
+    view.ground.iter_mut().for_each(|ground| ground.counters.clear());
     View { panels: Vec::new(), reminders: Vec::new(), due: Vec::new(), ..view }
 }

@@ -16,7 +16,7 @@ use itertools::Itertools;
 use minijinja::{Error, Value, context};
 
 pub(super) use self::sentence::Sentence;
-use super::html::{self, Colours, forces, map};
+use super::html::{self, Colours, forces, ground, map};
 use super::text;
 use crate::engine::{Account, Game, Logged, PieceView, View, Viewer};
 
@@ -44,12 +44,13 @@ pub fn write(game: &mut dyn Game, viewer: &Viewer, format: Format) -> Result<Str
             losses => tally::accounts(&view).iter().map(|account| account_row(account, &colours)).collect::<Value>(),
 
     holds_secrets => holds_secrets(game, viewer, &view, &steps),
-    story => story::turns(&view, &steps, sentences, &turns),
+    story => story::turns(&view, &steps, sentences, &turns, format),
             strength => chart::strength(&view, &turns, &colours),
             holdings => chart::holdings(&turns, &colours),
             is_partial => *viewer != Viewer::Umpire && turns.iter().any(|turn| turn.has_secrets),
             luck => luck::of_sides(&view, &steps, &colours),
             map => map::drawing(&view),
+        ground => ground::of(&view),
             text_map => view.map.as_ref().and_then(|map| text_map::drawing(map, &colours)),
         };
     html::render(if format == Format::Html { "report.html" } else { "report.md" }, parts)

@@ -6,7 +6,9 @@ use minijinja::{Value, context};
 use super::incident::{self, Teller};
 use super::sentence::Sentence;
 use super::tally::Tally;
+use super::{Format, text_map};
 use crate::engine::{Game, Logged, Tone, View, Viewer};
+use crate::output::html::ground;
 
 /// To see what a step changed takes a view of every piece. Past this many in all, the log's words must do.
 const MOST_PIECES_VIEWED: usize = 1_000_000;
@@ -98,7 +100,13 @@ fn passages<'a>(steps: impl IntoIterator<Item = (&'a Logged, Vec<Sentence>)>) ->
     passages
 }
 
-pub fn turns(view: &View, steps: &[(usize, Logged)], sentences: Vec<Vec<Sentence>>, tallies: &[Tally]) -> Value {
+pub fn turns(
+    view: &View,
+    steps: &[(usize, Logged)],
+    sentences: Vec<Vec<Sentence>>,
+    tallies: &[Tally],
+    format: Format,
+) -> Value {
     let by_turn = steps.iter().map(|(_, step)| step).zip(sentences).chunk_by(|(step, _)| step.turn);
     let turns = by_turn.into_iter().filter_map(|(turn, steps)| {
         let passages = passages(steps).iter().map(Passage::drawn).collect_vec();
@@ -106,7 +114,13 @@ pub fn turns(view: &View, steps: &[(usize, Logged)], sentences: Vec<Vec<Sentence
         let ends = tallies.iter().tuple_windows().find(|(before, after)| is_this_turn(before, after));
         // A campaign's own story tells its losses.
         let losses = ends.filter(|_| view.map.is_none()).map(|(before, after)| losses(view, before, after));
-        (turn > 0 || !passages.is_empty()).then(|| context! { turn, passages, losses })
+        let table = tallies.iter().find(|tally| tally.turn == turn).and_then(|tally| tally.ground.as_ref());
+        let earlier = ends.and_then(|(before, _)| before.ground.as_ref());
+        let drawn = match format {
+            Format::Html => context! { ground => table.and_then(|it| ground::drawing(view, it, earlier)) },
+            Format::Markdown => context! { text_ground => table.and_then(text_map::ground) },
+        };
+        (turn > 0 || !passages.is_empty() || table.is_some()).then(|| context! { turn, passages, losses, ..drawn })
     });
     turns.collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::engine::{Account, BLIND, Game, Id, Logged, PieceView, View, Viewer};
+use crate::engine::{Account, BLIND, Game, GroundView, Id, Logged, PieceView, View, Viewer};
 use crate::output::html::forces;
 
 /// Each tally costs a whole view, so a longer game than this is tallied every few turns.
@@ -27,6 +27,8 @@ pub struct Tally {
     /// What is left in each of the view's own accounts, by name.
     pub accounts: BTreeMap<String, u64>,
     pub has_secrets: bool,
+    /// The table, if positions were kept.
+    pub ground: Option<GroundView>,
     /// The sides with blinds that the viewer could not see under.
     masked: Vec<Id>,
 }
@@ -45,6 +47,7 @@ impl Tally {
             places: holders.counts().into_iter().collect(),
             accounts: view.accounts.iter().map(|account| (account.name.clone(), account.left)).collect(),
             has_secrets: view.has_secrets,
+            ground: view.ground.clone().filter(|ground| ground.keeps_positions),
             masked: blinds.filter_map(|blind| blind.side.clone()).unique().collect(),
         }
     }

@@ -1,11 +1,11 @@
-//! A campaign's map in characters, since Markdown has no drawings.
+//! A map in characters, since Markdown has no drawings.
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use minijinja::{Value, context};
 
-use crate::engine::{Map, Point, StrokeKind};
+use crate::engine::{GroundView, Map, Point, StrokeKind};
 use crate::output::html::Colours;
 use crate::output::html::map::Frame;
 
@@ -33,6 +33,48 @@ pub fn drawing(map: &Map, colours: &Colours) -> Option<Value> {
     });
     let key = signs.iter().map(|(name, sign)| context! { name => *name, sign => *sign });
     Some(context! { lines => lines.collect::<Value>(), key => key.collect::<Value>(), unheld => UNHELD })
+}
+
+/// A battle's table, with its troops and the names of its places.
+pub fn ground(ground: &GroundView) -> Option<Value> {
+    let frame = Frame::fit(&ground.map, Point { x: COLUMNS, y: COLUMNS })?;
+    let ((rows, columns), (low, high)) = (cell(frame.size), ground.table.corners());
+    let inches = (high.x - low.x) / frame.size.x;
+    let surface = |(row, column): (u8, u8)| {
+        let at = Point { x: low.x + f64::from(column) * inches, y: high.y - f64::from(row) * ROW_HEIGHT * inches };
+        ((row, column), ground.surface_at(at).sign())
+    };
+    let mut cells: BTreeMap<_, _> = iproduct!(0..=rows, 0..=columns).map(surface).collect();
+    for stroke in &ground.map.strokes {
+        let sign = match stroke.kind {
+            StrokeKind::River => '~',
+            StrokeKind::Hedge => '"',
+            StrokeKind::Wire => 'x',
+            StrokeKind::Railway => '+',
+            StrokeKind::Road => ':',
+            _ => '.',
+        };
+        let legs = stroke.points.iter().map(|point| frame.place(*point)).tuple_windows();
+        cells.extend(legs.flat_map(between).map(|at| (cell(at), sign)));
+    }
+    let counters = ground.counters.iter().map(|counter| (counter.at.into(), counter.label.as_str()));
+    let mut written = BTreeMap::new();
+    for (at, words) in counters.chain(ground.map.places.iter().map(|place| (place.at, place.name.as_str()))) {
+        let ((row, column), length) = (cell(frame.place(at)), u8::try_from(words.chars().count()).unwrap_or(u8::MAX));
+        let start = column.saturating_sub(length / 2).min(columns.saturating_sub(length));
+        let mut near =
+            [0, 1, -1, 2, -2].into_iter().filter_map(|by| row.checked_add_signed(by)).filter(|it| *it <= rows);
+        let is_free = |row: &u8| (start..start.saturating_add(length)).all(|it| !written.contains_key(&(*row, it)));
+        if let Some(row) = near.find(is_free) {
+            written.extend((start..=columns).map(|column| (row, column)).zip(words.chars()));
+        }
+    }
+    cells.extend(written);
+    Some(
+        (0..=rows)
+            .map(|row| (0..=columns).filter_map(|column| cells.get(&(row, column))).collect::<String>())
+            .collect(),
+    )
 }
 
 fn cell(at: Point) -> (u8, u8) {

@@ -12,6 +12,7 @@ mod file;
 mod flow;
 mod listed_stats;
 mod lists;
+mod movement;
 mod pack;
 mod pieces;
 mod pool;
@@ -75,7 +76,7 @@ impl Rules for Custom {
     fn verbs() -> Vec<Verb<Self>> {
         let turn = [activation::verb(), file_rules::table_verb('r'), dealing::play_verb(), turn::first_verb()];
         let others = [blinds::reveal_verb(), battle::nickname_verb(), calling::deal_verb(), Verb::reload()];
-        battle::verbs(turn.into_iter().chain(tracks::verbs()).chain(others))
+        battle::verbs(turn.into_iter().chain(tracks::verbs()).chain(others).chain([movement::verb()]))
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
@@ -159,6 +160,10 @@ impl Tabletop for Custom {
 
     fn takes_part(world: &World<Self>, piece: &Piece) -> bool {
         world.tables().spend.is_none() && arrivals::awaited(world, piece) == 0
+    }
+
+    fn has_a_spot(world: &World<Self>, piece: &Piece) -> bool {
+        arrivals::awaited(world, piece) == 0
     }
 
     fn mask(_: &World<Self>, blind: &Piece) -> Option<Piece> {

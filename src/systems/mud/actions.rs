@@ -6,8 +6,8 @@ use super::actors::{self, ACTORS, action_dice, actor, actors_of, pick};
 use super::markers::{LOST_BOTTLE, SHOCK};
 use super::pieces::{Formation, Piece};
 use super::{ACCOUNTS, Mud, big_men, measures};
-use crate::battle::END;
 use crate::battle::file_rules::{Rolls, TOTAL};
+use crate::battle::{END, heading_arg};
 use crate::engine::{
     Arg, Authority, Cx, DialogCx, Dice, DiceRow, GamePiece, Id, Inches, NotPlayed, Offer, Outcome, ParamName, Pick,
     Refusal, Roll, Spec, Suggestion, Then, Verb, World, args,
@@ -20,13 +20,27 @@ args! {
     }
 }
 
+args! {
+    struct MoveArgs {
+        group: Id = Arg::piece(ACTORS, "The Group, Formation or blind"),
+        throw: Option<u32> = Arg::key("How many action dice it spends; 1 if left out"),
+        to: Option<Id> = heading_arg(),
+    }
+}
+
+impl MoveArgs {
+    fn action(&self) -> ActionArgs {
+        ActionArgs { group: self.group.clone(), throw: self.throw }
+    }
+}
+
 pub fn verbs() -> [Verb<Mud>; 4] {
     // `spend` says whose go it is, since a Group's go after the Snifter begins with its first action.
     let spec = |name, help, key| Spec::new(name, help).section(ACCOUNTS).key(key).by(Authority::Owner);
     let move_spec = spec("move", "Spends action dice on a move, and works out how far", 'm')
         .count(TOTAL, "What the dice add up to");
     [
-        Verb::with_dialog(move_spec, move_group, suggest),
+        Verb::with_dialog(move_spec, move_group, suggest_move),
         Verb::with_dialog(
             spec("fire", "Spends action dice on fire, which you resolve from your book", 'f'),
             fire,
@@ -91,9 +105,9 @@ pub fn drag(world: &World<Mud>, piece: &Piece) -> u32 {
     shock.saturating_mul(world.tables().accounts.inches_per_shock)
 }
 
-fn move_group(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
+fn move_group(cx: &mut Cx<Mud>, args: &MoveArgs) -> Outcome {
     let piece = actor(cx, &args.group)?;
-    let throw = spend(cx, &piece, args)?;
+    let throw = spend(cx, &piece, &args.action())?;
     let (dice, drag) = (move_dice(cx, throw), drag(cx, &piece));
     let why = if drag > 0 { format!("shock -{drag}") } else { String::new() };
     let roll = Roll::new(ACCOUNTS, "moves").row(DiceRow::new(piece.handle(), dice).why(&why)).counted_as(TOTAL);
@@ -108,6 +122,9 @@ fn move_group(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
         cx.instruct(ACCOUNTS, format_args!("{who} stays where it is."));
     } else {
         cx.instruct(ACCOUNTS, format_args!("Move {who} up to {inches}\" ({yards:.0} yards)."));
+        for mover in actors_of(cx, &piece) {
+            cx.head_for(&mover.id, args.to.as_ref(), inches)?;
+        }
     }
     Ok(Then::Done)
 }
@@ -158,6 +175,14 @@ fn ready<'w>(world: &'w World<Mud>) -> impl Iterator<Item = &'w Piece> {
 
 fn offer(world: &World<Mud>) -> Offer {
     Offer::timely_if(ready(world).next().is_some())
+}
+
+fn suggest_move(world: &DialogCx<Mud>, args: &MoveArgs, param: ParamName) -> Suggestion {
+    if param == MoveArgs::to {
+        world.suggest_headings(Some(&args.group))
+    } else {
+        suggest(world, &args.action(), param)
+    }
 }
 
 fn suggest(world: &DialogCx<Mud>, args: &ActionArgs, param: ParamName) -> Suggestion {

@@ -79,10 +79,14 @@ fn scores(cx: &mut Cx<Simon>, attacker: &Unit, defender: &Unit) -> Result<(i64, 
 fn suggest(dialog: &DialogCx<Simon>, args: &AssaultArgs, param: ParamName) -> Suggestion {
     match (param, dialog.find::<Unit>(&args.attacker)) {
         (AssaultArgs::attacker, _) => {
-            let active_side_first = dialog.units().sorted_by_key(|unit| unit.side != dialog.turn_state().side);
+            let active_side_first = dialog.units().sorted_by_cached_key(|unit| {
+                (unit.side != dialog.turn_state().side, dialog.gap_to_the_enemy(&unit.id))
+            });
             Suggestion::of_pieces(active_side_first.map(|unit| &unit.base))
         }
-        (AssaultArgs::target, Some(attacker)) => shot_dialog::targets(dialog, &attacker),
+        (AssaultArgs::target, Some(attacker)) => {
+            dialog.nearest_to(&attacker.id, shot_dialog::enemies(dialog, &attacker))
+        }
         (AssaultArgs::cover, Some(_)) => shot_dialog::cover(dialog, Some(&args.target)),
         _ => Suggestion::default(),
     }

@@ -211,7 +211,7 @@ fn suggest(dialog: &DialogCx<Simon>, args: &FireArgs, param: ParamName) -> Sugge
             dialog.plays(RuleSet::R1) && dialog.side_of(&firer).is_ok_and(|side| side.coordination > 0),
         ),
         (FireArgs::cover, Some(_)) => shot_dialog::cover(dialog, Some(&args.target)),
-        (FireArgs::range, Some(firer)) => shot_dialog::range(dialog, &firer),
+        (FireArgs::range, Some(firer)) => shot_dialog::range(dialog, &firer, Some(&args.target)),
         _ => Suggestion::default(),
     }
 }

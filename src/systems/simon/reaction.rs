@@ -150,7 +150,7 @@ fn suggest(dialog: &DialogCx<Simon>, args: &ReactArgs, param: ParamName) -> Sugg
         (ReactArgs::town, _) => Suggestion::relevant_if(moves),
         (ReactArgs::target, Some(firer)) => shot_dialog::targets(dialog, &firer),
         (ReactArgs::cover, Some(_)) => shot_dialog::cover(dialog, args.target.as_ref()),
-        (ReactArgs::range, Some(firer)) => shot_dialog::range(dialog, &firer),
+        (ReactArgs::range, Some(firer)) => shot_dialog::range(dialog, &firer, args.target.as_ref()),
         _ => Suggestion::relevant_if(!moves),
     }
 }

@@ -9,6 +9,10 @@ use super::reaction::ReactArgs;
 use crate::engine::{DialogCx, Id, Pick, Suggestion, World};
 
 pub fn targets(dialog: &DialogCx<Simon>, firer: &Unit) -> Suggestion {
+    dialog.aimed_from(&firer.id, enemies(dialog, firer))
+}
+
+pub fn enemies(dialog: &DialogCx<Simon>, firer: &Unit) -> Suggestion {
     let enemies = dialog.units().filter(|other| other.side != firer.side);
     Suggestion::of_pieces(enemies.map(|enemy| &enemy.base)).starting_at(standing_target(dialog, firer))
 }
@@ -34,7 +38,8 @@ pub fn cover(world: &World<Simon>, target: Option<&Id>) -> Suggestion {
     Suggestion::among(picks).starting_at(target.map(|target| target.cover))
 }
 
-pub fn range(world: &World<Simon>, firer: &Unit) -> Suggestion {
+pub fn range(world: &World<Simon>, firer: &Unit, target: Option<&Id>) -> Suggestion {
     let reach = world.tables().stand_ins.ranges.of(firer.arm);
     Suggestion::among([Pick::new(reach).label(format!("to {reach}\"")).key('e')])
+        .starting_at(target.and_then(|target| world.range_between(&firer.id, target)))
 }

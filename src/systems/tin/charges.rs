@@ -116,9 +116,12 @@ fn suggest_charge(dialog: &DialogCx<Tin>, args: &ChargeArgs, param: ParamName) -
     match (param, dialog.first_unit(&args.attackers)) {
         (ChargeArgs::attackers, _) => {
             let ready = || dialog.movers().filter(|unit| may_charge(unit)).map(|unit| &unit.base);
-            Suggestion::of_pieces(ready()).ticking(ready().take(1))
+            Suggestion::of_pieces(ready()).ticking(ready().min_by_key(|unit| dialog.gap_to_the_enemy(&unit.id)))
         }
-        (ChargeArgs::defender, Some(unit)) => Suggestion::of_pieces(dialog.enemies_of(&unit).map(|enemy| &enemy.base)),
+        (ChargeArgs::defender, Some(unit)) => {
+            dialog.nearest_to(&unit.id, Suggestion::of_pieces(dialog.enemies_of(&unit).map(|enemy| &enemy.base)))
+        }
+        (ChargeArgs::going, Some(unit)) => movement::suggest_going(dialog, &unit, Some(&args.defender)),
         _ => Suggestion::default(),
     }
 }

@@ -24,8 +24,10 @@ pub fn suggest(dialog: &DialogCx<Tin>, args: &FireArgs, param: ParamName) -> Sug
             let next = ready().find(|unit| standing_target(dialog, unit).is_some()).or_else(|| ready().next());
             Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
         }
-        (FireArgs::target, Some(firer)) => Suggestion::of_pieces(dialog.enemies_of(&firer).map(|unit| &unit.base))
-            .starting_at(standing_target(dialog, &firer)),
+        (FireArgs::target, Some(firer)) => {
+            let enemies = Suggestion::of_pieces(dialog.enemies_of(&firer).map(|unit| &unit.base));
+            dialog.aimed_from(&firer.id, enemies.starting_at(standing_target(dialog, &firer)))
+        }
         (FireArgs::range, Some(firer)) => suggest_range(dialog, &firer, &args.target),
         (FireArgs::cover, _) => {
             let picks = Cover::ALL.iter().zip(COVER_KEYS.chars()).map(|(cover, key)| Pick::new(cover).key(key));
@@ -48,12 +50,13 @@ fn standing_target(dialog: &DialogCx<Tin>, firer: &Unit) -> Option<Rc<Unit>> {
 fn suggest_range(dialog: &DialogCx<Tin>, firer: &Unit, target: &Id) -> Suggestion {
     let table = &dialog.tables().shooting;
     let band = |range: Inches, key| Pick::new(range).label(format!("to {range}\"")).key(key);
+    let estimate = dialog.range_between(&firer.id, target);
     if let Some(reach) = reach(table, firer) {
-        return Suggestion::among([band(reach, 'e')]).starting_at(Some(reach));
+        return Suggestion::among([band(reach, 'e')]).starting_at(estimate.or(Some(reach)));
     }
     let bands = (1..).zip(RANGE_KEYS.chars()).map(|(feet, key)| band(table.acquiring_step * feet, key));
     // A range is true only of the target to which it was measured.
     let last = dialog.last::<FireArgs>(&firer.id).filter(|shot| shot.args.target == *target);
     let last_range = last.and_then(|shot| shot.args.range.row(shot.row).copied());
-    Suggestion::among(bands).starting_at(last_range)
+    Suggestion::among(bands).starting_at(estimate.or(last_range))
 }

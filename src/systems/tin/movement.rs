@@ -163,6 +163,7 @@ fn suggest_move(dialog: &DialogCx<Tin>, args: &MoveArgs, param: ParamName) -> Su
     match (param, dialog.first_unit(&args.units)) {
         (MoveArgs::units, _) => orders::suggest_units(dialog, may_move),
         (MoveArgs::to, _) => dialog.suggest_headings(args.units.first()),
+        (MoveArgs::going, Some(unit)) => suggest_going(dialog, &unit, args.to.as_ref()),
         (MoveArgs::shooting, Some(unit)) => {
             Suggestion::relevant_if(unit.acts_as() == Arm::Infantry && !unit.has(&FIRED))
         }
@@ -172,6 +173,16 @@ fn suggest_move(dialog: &DialogCx<Tin>, args: &MoveArgs, param: ParamName) -> Su
         (MoveArgs::short, Some(unit)) => Suggestion::relevant_if(!guns_laid_on(dialog, &unit.id).is_empty()),
         _ => Suggestion::default(),
     }
+}
+
+/// It starts from the ground on the way to where the unit is heading.
+pub fn suggest_going(world: &World<Tin>, unit: &Unit, to: Option<&Id>) -> Suggestion {
+    let inches = March::default().allowance(&world.tables().troops.moves, unit);
+    let going = world.piece(&unit.id).zip(to).and_then(|(piece, to)| {
+        let footing = world.footing_to(piece, to, inches)?;
+        Some(if world.is_by_road(piece, to, inches) { Going::Road } else { footing.into() })
+    });
+    Suggestion::default().starting_at(going)
 }
 
 fn saddle(cx: &mut Cx<Tin>, args: &SaddleArgs, mounting: bool) -> Outcome {

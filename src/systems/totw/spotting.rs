@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::sequence::play;
 use super::settings::Play;
 use super::tables::{Sighting, Spotting};
+use crate::engine::Shelter;
 
 words! { enum Terrain { Open = "open", Low = "low", High = "high" } }
 
@@ -213,16 +214,26 @@ fn offer_spot(world: &World) -> Offer {
     }
 }
 
-fn suggest_spot(world: &DialogCx, _: &SpotArgs, param: ParamName) -> Suggestion {
+fn suggest_spot(world: &DialogCx, args: &SpotArgs, param: ParamName) -> Suggestion {
+    let (look, ground) = (world.best_look_at(&args.blind), world.terrain());
     match param {
-        SpotArgs::blind => Suggestion::among(enemy_blinds(world).map(|blind| pick(blind))),
+        SpotArgs::blind => world.easiest_to_spot(Suggestion::among(enemy_blinds(world).map(|blind| pick(blind)))),
         SpotArgs::range => {
             let mut keys = RANGE_KEYS.chars();
             let band = |edge: &Inches| Pick { key: keys.next(), ..Pick::new(edge).label(format_args!("to {edge}\"")) };
-            Suggestion::among(world.tables().spotting.up_to.iter().map(band))
+            Suggestion::among(world.tables().spotting.up_to.iter().map(band)).starting_at(look.map(|it| it.range))
         }
         SpotArgs::terrain => {
-            Suggestion::among(Terrain::ALL.iter().map(|terrain| terrain.pick())).starting_at(Some(Terrain::Open))
+            let terrain = match look.map(|look| look.to) {
+                Some(at) if ground.places_at(at).any(|place| place.blocks_sight) => Terrain::High,
+                Some(at) if ground.shelter_at(at) > Shelter::Open => Terrain::Low,
+                _ => Terrain::Open,
+            };
+            Suggestion::among(Terrain::ALL.iter().map(|terrain| terrain.pick())).starting_at(Some(terrain))
+        }
+        SpotArgs::higher => {
+            let is_higher = look.is_some_and(|look| ground.height_at(look.from) > ground.height_at(look.to));
+            Suggestion::default().starting_at(is_higher.then_some("yes"))
         }
         _ => Suggestion::default(),
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ratatui::layout::{Position, Rect};
 
-use crate::engine::{Map, Point, StrokeKind};
+use crate::engine::{Area, Map, Point, StrokeKind};
 
 /// A terminal's cell is about twice as tall as it is wide.
 const CELL_SHAPE: f64 = 2.0;
@@ -14,6 +14,8 @@ const WIDEST_SPACING: f64 = 24.0;
 const MARGIN: f64 = 2.0;
 /// How many places are measured to find their usual spacing.
 const SAMPLE: usize = 64;
+/// The inches that stand for that spacing on a battle's table.
+const TABLE_SPACING: f64 = 6.0;
 
 /// The measurements of a map, in miles.
 #[derive(Clone, Copy)]
@@ -57,6 +59,13 @@ impl Camera {
     /// A camera that shows all of the map.
     pub fn new(map: &Map, area: Rect) -> Self {
         Self { survey: Survey::of(map), area, centre: Point::default(), wanted_scale: f64::INFINITY }
+    }
+
+    /// A camera that shows all of a battle's table.
+    pub fn over(table: Area, area: Rect) -> Self {
+        let (south_west, north_east) = table.corners();
+        let survey = Survey { south_west, north_east, spacing: TABLE_SPACING };
+        Self { survey, area, centre: Point::default(), wanted_scale: f64::INFINITY }
     }
 
     pub fn area(&self) -> Rect {

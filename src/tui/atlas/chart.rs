@@ -191,7 +191,7 @@ fn has_number(place: &MapPlace) -> bool {
     place.id.as_str().parse::<u16>().is_ok()
 }
 
-fn shortened(name: &str) -> String {
+pub fn shortened(name: &str) -> String {
     fit(name, name.width().min(LONGEST_LABEL))
 }
 
@@ -206,7 +206,7 @@ fn is_named(place: &MapPlace, camera: &Camera) -> bool {
 
 fn is_shown(kind: StrokeKind, camera: &Camera) -> bool {
     match kind {
-        StrokeKind::Coast => true,
+        StrokeKind::Coast | StrokeKind::TableEdge | StrokeKind::Hedge | StrokeKind::Wire | StrokeKind::Railway => true,
         StrokeKind::Road | StrokeKind::River => camera.spacing() >= ROADS_AND_RIVERS,
         StrokeKind::Border | StrokeKind::SeaLane => camera.spacing() >= MINOR_PLACES,
         StrokeKind::Track => camera.spacing() >= TRACKS,

@@ -1,5 +1,6 @@
 //! Writes signs and names on a map so that none touches another. What comes first keeps its place.
 
+use itertools::{Itertools, iproduct};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::Span;
@@ -34,6 +35,16 @@ impl<'a> Lettering<'a> {
         let spot = Rect::new(x, at.y, width, 1).intersection(self.area);
         let is_free = spot.positions().all(|cell| !self.taken.contains_key(&cell));
         is_free.then(|| self.write(place, spot, sign, mark)).map(|()| spot)
+    }
+
+    /// The same, but it steps aside from whatever is there.
+    pub fn sign_near(&mut self, place: &Id, at: Position, sign: &Span) -> Option<Rect> {
+        let steps =
+            iproduct!(-2..=2, -4..=4).sorted_by_key(|(down, across): &(i16, i16)| 5 * down * down + across * across);
+        let area = self.area;
+        let near = steps
+            .map(|(down, across)| Position::new(at.x.saturating_add_signed(across), at.y.saturating_add_signed(down)));
+        near.filter(|at| area.contains(*at)).find_map(|at| self.sign(place, at, sign, Mark::Fixed))
     }
 
     /// Writes a label beside a place's sign, and returns whether there was room. It may cover marks below `respect`.

@@ -1,8 +1,10 @@
-//! A campaign's map: a screen to play on, and a picture for other screens.
+//! A campaign's map and a battle's table: for each, a screen to play on, and a picture for other screens.
 
 mod camera;
 mod chart;
 mod explorer;
+mod ground_chart;
+mod ground_screen;
 mod hints;
 mod lettering;
 mod pens;
@@ -10,9 +12,11 @@ mod selection;
 mod sidebar;
 mod signs;
 
-use camera::Camera;
+pub use camera::Camera;
 use chart::Chart;
 pub use explorer::Atlas;
+pub use ground_chart::{Drawn, GroundChart, stepped};
+pub use ground_screen::GroundScreen;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 

@@ -40,9 +40,19 @@ impl Pen {
             StrokeKind::Track => ("track", LineStyle::Dots(2), LineStyle::Sign('.'), Theme::FAINT),
             StrokeKind::River => ("river", LineStyle::Sign('~'), LineStyle::Sign('~'), Theme::FAINT.fg(Color::Cyan)),
             StrokeKind::Road => ("road", LineStyle::Dots(1), LineStyle::Slope, Theme::FAINT),
+            StrokeKind::Hedge => ("hedge", LineStyle::Sign('"'), LineStyle::Sign('"'), Theme::GOOD),
+            StrokeKind::Wire => ("wire", LineStyle::Sign('x'), LineStyle::Sign('x'), Theme::FAINT),
+            StrokeKind::Railway => ("railway", LineStyle::Sign('+'), LineStyle::Sign('+'), Theme::FAINT),
+            StrokeKind::TableEdge => ("edge", LineStyle::Dots(1), LineStyle::Sign(':'), Theme::PLAIN),
             StrokeKind::Coast => ("coast", LineStyle::Dots(1), LineStyle::Sign(':'), Theme::STRONG.fg(Color::Cyan)),
         };
         Self { name, line_style: if theme.has_every_symbol() { fine } else { ascii }, style }
+    }
+
+    /// Round where a side deploys.
+    pub fn zone(style: Style, theme: Theme) -> Self {
+        let line_style = if theme.has_every_symbol() { LineStyle::Dots(3) } else { LineStyle::Sign('.') };
+        Self { name: "deploys", line_style, style }
     }
 
     pub const MARCH: Self =

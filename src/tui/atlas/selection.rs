@@ -111,7 +111,7 @@ impl Selection {
     }
 }
 
-fn around(from: Option<usize>, count: usize, forwards: bool) -> Option<usize> {
+pub fn around(from: Option<usize>, count: usize, forwards: bool) -> Option<usize> {
     let next = if forwards { from.map_or(0, |from| from + 1) } else { (from.unwrap_or(0) + count).checked_sub(1)? };
     next.checked_rem(count)
 }

@@ -13,13 +13,13 @@ pub use card::card;
 pub use header::{big_headline, letter_sizes};
 pub use log::{draw as draw_log, summarise, whole_log};
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::widgets::{Flow, Targets, cells, rule};
 use super::{Input, Theme, atlas};
-use crate::engine::{Entry, Id, Inspection, Logged, Tone, View};
+use crate::engine::{Entry, GroundView, Id, Inspection, Logged, Spot, Tone, View};
 
 /// From this width on, the armies have the left half to themselves.
 pub const WIDE: u16 = 156;
@@ -30,6 +30,8 @@ const LEAST_PROMPTS: usize = 2;
 
 /// The rows that the main panel keeps, however long the latest explanation is.
 const LEAST_PANEL: usize = 8;
+/// The rows that the armies and the table need to share a half.
+const LEAST_FOR_GROUND: u16 = 28;
 
 /// What there is to draw.
 #[derive(Clone, Copy)]
@@ -59,6 +61,8 @@ pub struct Board {
     /// How far the page of panels has been scrolled.
     scroll: usize,
     targets: Targets<Id>,
+    /// The table, while a wide screen shows it.
+    ground: Option<atlas::Drawn>,
 }
 
 impl Board {
@@ -89,10 +93,15 @@ impl Board {
         self.page = BoardPage::Play;
     }
 
+    /// The spot of the table that is under a click, if no troops are.
+    pub fn spot_at(&self, at: Position) -> Option<Spot> {
+        self.ground.as_ref().filter(|drawn| drawn.piece_at(at).is_none())?.spot_at(at)
+    }
+
     /// The piece that an arrow or a click picks.
     pub fn pick(&mut self, input: Input, picked: Option<&Id>) -> Option<Id> {
         match (input, input.rows_down(10)) {
-            (Input::Click(at), _) => self.targets.at(at),
+            (Input::Click(at), _) => self.targets.at(at).or_else(|| self.ground.as_ref()?.piece_at(at).cloned()),
             (_, Some(rows)) if self.page == BoardPage::Panels => {
                 self.scroll = self.scroll.saturating_add_signed(rows);
                 None
@@ -108,7 +117,7 @@ impl Board {
 
     /// Everything but the headline.
     pub fn draw_body(&mut self, frame: &mut Frame, body: Rect, scene: &Scene) {
-        self.targets = Targets::default();
+        (self.targets, self.ground) = (Targets::default(), None);
         match self.page {
             BoardPage::Panels => self.draw_panels(frame, body, scene.view),
             BoardPage::Armies => {
@@ -121,6 +130,12 @@ impl Board {
                 let [left, right] =
                     Layout::horizontal([Constraint::Length(body.width / 2), Constraint::Fill(1)]).areas(body);
                 let left = Rect { width: left.width - 1, ..left };
+                if let Some(ground) =
+                    scene.view.ground.as_ref().filter(|it| it.keeps_positions && left.height >= LEAST_FOR_GROUND)
+                {
+                    self.draw_over_ground(frame, left, scene, ground);
+                    return self.draw_action(frame, right, scene, true);
+                }
                 let (used, targets) = self.armies.draw(frame, left, scene, scene.view.map.is_none());
                 self.targets = targets;
                 let spare = split_off(left, left.height.saturating_sub(used))[1];
@@ -141,6 +156,17 @@ impl Board {
                 self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene, true);
             }
         }
+    }
+
+    /// The armies in brief, and under them the table.
+    fn draw_over_ground(&mut self, frame: &mut Frame, area: Rect, scene: &Scene, ground: &GroundView) {
+        let (used, targets) = self.armies.draw(frame, Rect { height: area.height * 2 / 5, ..area }, scene, false);
+        let chart = atlas::GroundChart {
+            chosen: scene.picked.map(|(id, _)| id),
+            ..atlas::GroundChart::new(scene.view, ground, scene.theme)
+        };
+        self.targets = targets;
+        self.ground = Some(chart.draw_whole(frame, split_off(area, area.height.saturating_sub(used))[1], 2));
     }
 
     fn draw_panels(&mut self, frame: &mut Frame, area: Rect, view: &View) {

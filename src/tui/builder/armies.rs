@@ -38,6 +38,7 @@ pub fn more_keys(draft: &ScenarioDraft) -> Vec<(&'static str, &'static str, &'st
         ("b", "blind", "step through its blinds; on a side, every command's", draft.any_kind_has("blind")),
         ("d", "blanks", "give the side dummy blinds", draft.kinds.iter().any(|kind| kind.name == BLANK)),
         ("g", "game", "the title, the settings and the deck", true),
+        ("m", "map", "describe the table, by dropping features on a map", true),
         ("v", "victory", "the victory rule", true),
         ("i", "import", "add the forces in an army list or a spreadsheet", true),
     ];

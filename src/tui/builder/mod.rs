@@ -10,6 +10,7 @@ mod blinds;
 mod copying;
 mod draft;
 mod form;
+mod ground;
 mod lines;
 mod start;
 mod subject;
@@ -58,6 +59,7 @@ impl Builder {
             Input::Enter | Input::Char('e') => Ok(Action::push(Form::new(subject))),
             Input::Char('g') => Ok(Action::push(Form::new(Subject::Game))),
             Input::Char('v') => Ok(Action::push(Form::new(Subject::Victory))),
+            Input::Char('m') => Ok(Action::push(ground::GroundEditor::new(draft))),
             Input::Char('o') => form::choose_order(draft, &piece),
             Input::Char('b') => blinds::toggle(draft, &piece),
             Input::Char('d') => blinds::blanks(draft, &piece),

@@ -24,7 +24,7 @@ pub use reading::{briefing_lines, open_log};
 pub use saving::save_elsewhere;
 pub use setting_list::{Change, SettingList};
 
-use super::atlas::Atlas;
+use super::atlas::{Atlas, GroundScreen};
 use super::board::{Board, Scene};
 use super::{Action, Context, Input, KeyHint, OpenGame, Screen};
 use crate::engine::{Id, Inspection, Logged};
@@ -69,6 +69,14 @@ impl Screen for GameScreen {
         match input {
             Input::Char('q') => return saving::leave(cx),
             Input::Char('g') if open_game.view().map.is_some() => return Action::push(Atlas::new(cx)),
+            Input::Char(key) if Some(key) == GroundScreen::key(open_game) => {
+                return Action::push(GroundScreen::new(open_game));
+            }
+            Input::Click(at) if let Some(spot) = self.board.spot_at(at) => {
+                let (picked, ground) = (open_game.picked.take(), open_game.view().ground.as_ref());
+                let counter = ground.zip(picked).and_then(|(ground, piece)| ground.counter(&piece));
+                return counter.map_or(Action::Stay, |counter| GroundScreen::correction(counter, spot));
+            }
             Input::Char(_) | Input::Ctrl(_) => return press(input, cx),
             Input::Enter => return reading::card(open_game),
             Input::Tab => self.board.turn_page(),
@@ -84,6 +92,13 @@ impl Screen for GameScreen {
         let mut hints = hints(open_game);
         if open_game.view().map.is_some() {
             hints.insert(1, KeyHint::new("g", "map"));
+        }
+        if let Some(key) = GroundScreen::key(open_game) {
+            let hint = KeyHint::new(key, "map").explained("the table, and where the troops are if positions are kept");
+            match open_game.view().ground.as_ref().is_some_and(|ground| ground.keeps_positions) {
+                true => hints.insert(1, hint),
+                false => hints.push(hint.minor()),
+            }
         }
         hints.extend([
             KeyHint::new("Tab", self.board.next_page()).explained("the armies at full height; then every table"),

@@ -3,6 +3,7 @@
 mod sequence;
 mod tracks;
 
+use crate::engine::Inches;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
@@ -29,6 +30,8 @@ pub struct RulesFile {
     /// Whether dice from the pool, whose total is `spent`, activate a piece.
     pub spend: Option<Formula>,
     pub pack: Option<Pack>,
+    /// The inches that a blind moves on the map, and any unit whose type does not say.
+    pub moves: Option<Inches>,
     pub tracks: Vec<Track>,
     pub markers: Vec<MarkerRule>,
     /// The markers of which a unit is given one as it is activated.
@@ -83,6 +86,8 @@ pub struct TroopType {
     pub text: String,
     #[serde(deserialize_with = "fixed_or_none")]
     pub strength: Option<u32>,
+    /// The inches that it moves on the map.
+    pub moves: Option<Inches>,
     /// Where its tracks start.
     pub tracks: BTreeMap<Id, Formula>,
     pub weapons: Vec<Carried>,

@@ -18,7 +18,8 @@ pub fn offer(world: &World) -> Offer {
 
 pub fn suggest(world: &DialogCx, args: &MeleeArgs, param: ParamName) -> Suggestion {
     if param == MeleeArgs::attackers {
-        let acting = attackers(world).filter(|unit| world.is_acting(unit)).collect_vec();
+        let acting = attackers(world).filter(|unit| world.is_acting(unit));
+        let acting = acting.sorted_by_cached_key(|unit| world.gap_to_the_enemy(&unit.id)).collect_vec();
         return if acting.is_empty() { among(attackers(world)) } else { among(acting) };
     }
     let Some(attacker) = first_unit(world, &args.attackers) else { return Suggestion::default() };
@@ -28,7 +29,7 @@ pub fn suggest(world: &DialogCx, args: &MeleeArgs, param: ParamName) -> Suggesti
         MeleeArgs::defenders => {
             let last_target = fire::last_target(world, &attacker);
             let foes = on_the_table().filter(|unit| unit.side != attacker.side);
-            among(foes.sorted_by_key(|foe| last_target.as_ref() != Some(&foe.id)))
+            world.nearest_to(&attacker.id, among(foes.sorted_by_key(|foe| last_target.as_ref() != Some(&foe.id))))
         }
         MeleeArgs::cover => covers(defender.map(|unit| unit.cover)),
         MeleeArgs::going => Suggestion::relevant_if(attacker.arm == Arm::Cavalry),

@@ -2,7 +2,7 @@
 
 use super::MoveArgs;
 use super::{Route, cannot_move, needs_escort, phases_of, rate};
-use crate::engine::GamePiece;
+use crate::engine::{Footing, GamePiece};
 use crate::systems::totw::prelude::*;
 use crate::systems::totw::{trains, vehicles};
 
@@ -54,7 +54,7 @@ pub fn suggest(world: &DialogCx, args: &MoveArgs, param: ParamName) -> Suggestio
     }
     match args.who.first().and_then(|id| world.piece(id)) {
         Some(piece) if piece.alias().is_some() => {
-            piece.blind().map(|blind| for_blind(blind, args, param)).unwrap_or_default()
+            piece.blind().map(|blind| for_blind(world, piece, blind, args, param)).unwrap_or_default()
         }
         Some(Piece::Unit(unit)) => for_unit(world, unit, args, param),
         Some(Piece::Command(train)) if train.is_train() => match (param, trains::speeds(world, train)) {
@@ -86,9 +86,14 @@ fn suggest_movers(world: &World) -> Suggestion {
     Suggestion::among(movers.iter().map(|piece| pick(piece))).ticking(ticked.map(|piece| -> &Base { piece }))
 }
 
-fn for_blind(blind: &Blind, args: &MoveArgs, param: ParamName) -> Suggestion {
+fn for_blind(world: &World, piece: &Piece, blind: &Blind, args: &MoveArgs, param: ParamName) -> Suggestion {
     let changes_base = args.base.is_some_and(|base| base != blind.base);
     let left = blind.points().saturating_sub(u32::from(changes_base));
+    let is_slowed = |points: &u32| {
+        let inches = world.tables().movement.blinds.open * (points + 1);
+        args.to.as_ref().and_then(|to| world.footing_to(piece, to, inches)) > Some(Footing::Open)
+    };
+    let in_the_open = (0..left).find(is_slowed).filter(|_| args.bad.is_none());
     match param {
         MoveArgs::base if !blind.changed_base => {
             // A base that is two steps away is offered too, so that its key never means anything else.
@@ -96,10 +101,25 @@ fn for_blind(blind: &Blind, args: &MoveArgs, param: ParamName) -> Suggestion {
             let keyed = |base: &BlindBase| Pick { key: base.word().to_lowercase().chars().next(), ..Pick::new(base) };
             Suggestion::among(bases.map(keyed)).starting_at(Some(blind.base))
         }
-        MoveArgs::open => counts(0, left.saturating_sub(args.bad.unwrap_or(0))),
-        MoveArgs::bad => counts(0, left).starting_at(None::<u32>),
+        MoveArgs::open => {
+            let most = left.saturating_sub(args.bad.unwrap_or(0));
+            counts(0, most).starting_at(in_the_open.or(Some(most)))
+        }
+        MoveArgs::bad => {
+            counts(0, left).starting_at(in_the_open.filter(|open| args.open == Some(*open)).map(|open| left - open))
+        }
         _ => irrelevant(),
     }
+}
+
+/// The worst going on the way that it is heading.
+fn going_ahead(world: &World, unit: &Unit, args: &MoveArgs) -> Option<Going> {
+    /// A vehicle's move is thrown for, so this much of its way is looked at.
+    const DRIVE: u32 = 12;
+    let (piece, to) = (world.piece(&unit.id)?, args.to.as_ref()?);
+    let inches = if unit.arm.is_vehicle() { DRIVE.into() } else { rate(world, unit, Route::default()).value };
+    let is_on_a_road = unit.arm.is_truck() && world.is_by_road(piece, to, inches);
+    if is_on_a_road { Some(Going::Road) } else { world.footing_to(piece, to, inches).map(Going::from) }
 }
 
 fn for_unit(world: &DialogCx, unit: &Unit, args: &MoveArgs, param: ParamName) -> Suggestion {
@@ -108,7 +128,8 @@ fn for_unit(world: &DialogCx, unit: &Unit, args: &MoveArgs, param: ParamName) ->
         MoveArgs::going => {
             let goings = Going::ALL.iter().zip(GOING_KEYS.chars());
             let goings = goings.filter(|(going, _)| **going != Going::Road || unit.arm.is_truck());
-            Suggestion::among(goings.map(|(going, key)| Pick::new(going).key(key))).starting_at(Some(Going::Open))
+            Suggestion::among(goings.map(|(going, key)| Pick::new(going).key(key)))
+                .starting_at(going_ahead(world, unit, args).or(Some(Going::Open)))
         }
         MoveArgs::cover => covers(None),
         MoveArgs::with if needs_escort(world, unit) => {

@@ -103,5 +103,6 @@ fn suggest_range(world: &DialogCx, firer: &Unit, args: &FireArgs) -> Suggestion 
     let last = last
         .and_then(|shot| shot.args.range.row(shot.row).copied())
         .map(|range| crate::engine::Value::from(range).to_string());
-    Suggestion::among(picks).starting_at(last.or(Some(usual.to_string())))
+    let estimate = args.targets.first().and_then(|target| world.range_between(&firer.id, target));
+    Suggestion::among(picks).starting_at(estimate.map(|range| range.to_string()).or(last).or(Some(usual.to_string())))
 }

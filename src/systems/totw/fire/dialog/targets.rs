@@ -23,7 +23,7 @@ pub fn suggest_target(world: &World, firer: &Unit, last: Option<&Id>) -> Suggest
     let is_likely =
         |target: &&&Piece| Some(&target.id) == last && (world.is_acting(target) || !may_interdict(world, firer));
     let last = targets.iter().find(is_likely).map(|target| target.handle());
-    Suggestion::among(targets.iter().map(|target| pick(target))).starting_at(last)
+    world.aimed_from(&firer.id, Suggestion::among(targets.iter().map(|target| pick(target))).starting_at(last))
 }
 
 pub fn suggest_cover(world: &World, target: Option<&Id>) -> Suggestion {
