@@ -11,7 +11,7 @@ pub(super) const BACK: &str = "back";
 
 /// For the key `to` of any verb that moves troops.
 pub fn heading_arg() -> Arg {
-    Arg::key("Where it is heading: ahead, back, a place, a unit, a blind or EAST/NORTH")
+    Arg::key("Where it is heading, if positions are kept")
 }
 
 /// What `to=` or `at` names.
@@ -66,18 +66,21 @@ impl<R: Tabletop> World<'_, R> {
         self.way_to(piece, to).ok().flatten().is_some_and(|way| self.terrain().keeps_to_a_road(&way, inches.into()))
     }
 
-    /// The edge of the table that is straight ahead of a piece, or straight behind it.
-    fn edge_called(&self, piece: &R::Piece, to: &Id) -> Option<Heading> {
+    /// As far as a piece can go straight ahead, or straight back. One that is already up against something goes round.
+    fn straight_heading(&self, piece: &R::Piece, to: &Id) -> Option<Heading> {
         let terrain = self.terrain();
         let forward = terrain.edge(piece.side.as_ref()?).forward;
         let (_, direction) = [(AHEAD, forward), (BACK, -forward)].into_iter().find(|(word, _)| to.is(word))?;
         let from = self.spot_of(piece).filter(|_| terrain.place(to).is_none())?;
-        let at = terrain.table.nearest(from + direction * terrain.table.extent(direction));
+        let after = |inches: u16| terrain.table.nearest(from + direction * f32::from(inches));
+        let far = terrain.table.extent(direction) as u16;
+        let clear = (1..=far).map(after).take_while(|to| terrain.is_clear(from, *to, R::barred_by(piece))).last();
+        let at = clear.filter(|at| at.distance(from) > crate::engine::CONTACT).unwrap_or(after(far));
         Some(Heading { area: Area { at, size: (0, 0) }, name: None })
     }
 
     fn heading_of(&self, piece: &R::Piece, to: &Id) -> Result<Heading, Refusal> {
-        self.edge_called(piece, to).map_or_else(|| self.heading(to), Ok)
+        self.straight_heading(piece, to).map_or_else(|| self.heading(to), Ok)
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::battle::{Base, Due, SETUP, Tabletop};
-use crate::engine::{Cx, Id, Place, Spot, World};
+use crate::engine::{Cx, Id, Place, Spot, World, text};
 
 fn is_claim_of(due: &Due, objective: &Id) -> bool {
     let line = due.line();
@@ -42,7 +42,8 @@ impl<R: Tabletop> Cx<'_, R> {
             let taker = World::<R>::occupier(place, &self.in_plain_sight()).cloned();
             self.drop_claim(&objective.id);
             if let Some(side) = taker.filter(|side| self.holder_of(objective) != Some(side)) {
-                let why = format!("{} seems to have passed to {}", place.title(), self.title_of(&side));
+                let why =
+                    format!("{} seems to have passed to {}", text::capitalised(place.title()), self.title_of(&side));
                 self.make_due(Due { verb: format!("hold {} {side}", objective.id).into(), ..Due::new("", [], why) });
             }
         }

@@ -14,7 +14,7 @@ const MOST_MEASUREMENTS: usize = 24;
 args! {
     struct AtArgs {
         who: Vec<Id> = Arg::piece(&["unit", "command", BLIND], "Who is there"),
-        place: Id = Arg::word("A place, a unit or a blind, or EAST/NORTH in inches"),
+        place: Id = Arg::word("The place, or the troops that it is beside"),
     }
 }
 

@@ -159,6 +159,12 @@ impl Terrain {
         self.network(barred_by).way(from.point(), to.point())
     }
 
+    /// Whether such troops can go there in a straight line, without ending where they cannot stand.
+    pub fn is_clear(&self, from: Spot, to: Spot, barred_by: Footing) -> bool {
+        self.places_at(to).all(|place| place.going < barred_by)
+            && self.network(barred_by).is_clear(Segment(from.point(), to.point()))
+    }
+
     fn is_along_a_road(&self, leg: Segment) -> bool {
         let is_on_a_road =
             |point| self.roads.iter().flat_map(|road| Segment::chain(road)).any(|it| it.distance(point) <= ROAD_WIDTH);

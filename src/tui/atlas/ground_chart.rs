@@ -16,7 +16,7 @@ use super::pens::Pen;
 use super::signs::Signs;
 use crate::engine::{Area, GroundView, Id, Offset, Point, Rank, Spot, StrokeKind, Surface, View};
 use crate::tui::board::side_style;
-use crate::tui::widgets::Flow;
+use crate::tui::widgets::{Flow, cells};
 use crate::tui::{Input, Theme};
 
 /// The inches that an arrow moves the cursor.
@@ -41,7 +41,7 @@ pub struct Drawn {
 
 impl Drawn {
     pub fn piece_at(&self, at: Position) -> Option<&Id> {
-        self.counters.iter().find(|(cells, _)| cells.contains(at)).map(|(_, piece)| piece)
+        self.counters.iter().find(|(drawn, _)| drawn.contains(at)).map(|(_, piece)| piece)
     }
 
     pub fn spot_at(&self, at: Position) -> Option<Spot> {
@@ -82,16 +82,18 @@ impl<'a> GroundChart<'a> {
 
     /// Draws the whole table, over as much of its key as fits in `key_rows`.
     pub fn draw_whole(&self, frame: &mut Frame, area: Rect, key_rows: u16) -> Drawn {
-        let above = Rect { height: area.height.saturating_sub(key_rows), ..area };
+        let (wide, deep) = self.ground.table.size;
+        let needed = cells(usize::from(area.width) * usize::from(deep) / usize::from(wide.max(1)) / 2 + 2);
+        let above = Rect { height: area.height.saturating_sub(key_rows).min(needed), ..area };
         self.legend(area.width).draw(frame, Rect { y: above.bottom(), height: area.height - above.height, ..area }, 0);
         self.draw(frame.buffer_mut(), &Camera::over(self.ground.table, above))
     }
 
     pub fn draw(&self, buffer: &mut Buffer, camera: &Camera) -> Drawn {
-        self.draw_surfaces(buffer, camera);
         for (side, zone) in &self.ground.zones {
             Pen::zone(side_style(self.view, Some(side)), self.theme).draw(buffer, camera, zone.outline());
         }
+        self.draw_surfaces(buffer, camera);
         for stroke in self.ground.map.strokes.iter().sorted_by_key(|stroke| stroke.kind) {
             Pen::of(stroke.kind, self.theme).draw(buffer, camera, stroke.points.iter().copied());
         }
@@ -100,7 +102,7 @@ impl<'a> GroundChart<'a> {
         let counters = self.draw_counters(&mut lettering, camera);
         self.draw_places(&mut lettering, camera);
         if let Some(at) = self.cursor.and_then(|spot| camera.cell(spot.into()))
-            && !counters.iter().any(|(cells, piece)| cells.contains(at) && Some(piece) == self.chosen)
+            && !counters.iter().any(|(drawn, piece)| drawn.contains(at) && Some(piece) == self.chosen)
             && let Some(cell) = buffer.cell_mut(at)
         {
             cell.reset();

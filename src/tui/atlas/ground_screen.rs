@@ -141,7 +141,7 @@ impl Screen for GroundScreen {
         let Some((open_game, ground)) = open(cx) else { return };
         let [body, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Length(LEGEND_ROWS)]).areas(area);
         let columns = [Constraint::Fill(1), Constraint::Length((area.width / 4).min(45))];
-        let [left, right] = Layout::horizontal(columns).areas(body);
+        let [left, right] = Layout::horizontal(columns).spacing(1).areas(body);
         self.camera.resize(left);
         let thread =
             self.counter(ground).filter(|it| it.at != self.cursor).map(|it| [it.at.into(), self.cursor.into()]);

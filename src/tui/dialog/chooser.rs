@@ -129,6 +129,11 @@ impl Chooser {
         }
     }
 
+    /// Whether letters pick here, although a word could be typed.
+    pub fn is_picked_by_letter(&self) -> bool {
+        self.input_mode == InputMode::Word && self.picks.iter().any(|pick| pick.key.is_some_and(char::is_alphabetic))
+    }
+
     pub fn is_blank(&self) -> bool {
         self.typed.text().is_empty()
     }

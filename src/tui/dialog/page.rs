@@ -84,7 +84,8 @@ pub fn write_chooser(page: &mut Layout, prompt: &str, chooser: &Chooser, tick: i
     let is_cut = grid.height() > MOST_PICK_ROWS;
     page.window(grid, MOST_PICK_ROWS);
     if is_cut {
-        write_text(page, &format!("  … {} in all: type a name, or go on down", picks.len()), Theme::FAINT);
+        let typing = if chooser.is_picked_by_letter() { "" } else { "type a name, or " };
+        write_text(page, &format!("  … {} in all: {typing}go on down", picks.len()), Theme::FAINT);
     }
 }
 

@@ -96,7 +96,7 @@ impl Screen for GameScreen {
         if let Some(key) = GroundScreen::key(open_game) {
             let hint = KeyHint::new(key, "map").explained("the table, and where the troops are if positions are kept");
             match open_game.view().ground.as_ref().is_some_and(|ground| ground.keeps_positions) {
-                true => hints.insert(1, hint),
+                true => hints.insert(1 + usize::from(open_game.view().due.iter().any(|due| due.lapses)), hint),
                 false => hints.push(hint.minor()),
             }
         }

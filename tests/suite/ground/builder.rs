@@ -77,7 +77,10 @@ fn random_keys_leave_a_scenario_that_opens() {
     for _ in 0..150 {
         driver.press(*keys.choose(&mut rng).unwrap());
     }
-    let draft = driver.app.context().draft.as_ref().unwrap();
-    let file = ScenarioFile::of("random", draft.scenario.clone()).unwrap();
-    assert!(!draft.scenario.ground.places.is_empty() && file.game(&draft.home, &Default::default()).is_ok());
+    if !driver.text().contains("pick up") {
+        driver.keys("<Esc>");
+    }
+    let scenario = saved(&mut driver);
+    let file = ScenarioFile::of("random", scenario.clone()).unwrap();
+    assert!(!scenario.ground.places.is_empty() && file.game(&driver.app.context().home, &Default::default()).is_ok());
 }

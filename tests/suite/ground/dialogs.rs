@@ -40,9 +40,9 @@ fn every_place_and_enemy_of_every_battle_has_a_key_of_its_own() {
 fn fire_starts_on_the_nearest_enemy_in_sight_with_its_range_and_cover() {
     let mut table = with_positions("linden-halt");
     // The wood lies between F1 and G2, who is the nearer.
-    table.play("at F1 57/16\nat G2 57/29\nat G3 71/22\nat H1 4/46\nat H2 8/46").play(FIRST_MOVE);
+    table.play("at F1 57/16\nat G2 57/29\nat G3 71/19\nat H1 4/46\nat H2 8/46").play(FIRST_MOVE);
     starts_from(&table, "fire F1", "target", "G3");
-    starts_from(&table, "fire F1 G3", "range", "15");
+    starts_from(&table, "fire F1 G3", "range", "14");
     starts_from(&table, "fire F1 G3", "cover", "open");
     assert!(suggested(&table, "fire F1", "target").picks.iter().any(|it| it.label.contains("13\", out of sight")));
     starts_from(&table, "charge F1", "defender", "G2");
@@ -92,7 +92,7 @@ fn the_other_systems_start_from_the_map_too() {
     let mut custom = with_positions("alternating-units-demo");
     let counters = custom.view().ground.unwrap().counters;
     let (one, other) = counters.iter().map(|counter| (&counter.side, &counter.piece)).minmax().into_option().unwrap();
-    custom.play(&format!("at {} 36/14\nat {} 36/23", one.1, other.1));
+    custom.play(&format!("at {} 36/33\nat {} 36/24", one.1, other.1));
     starts_from(&custom, &format!("table shoot {}", one.1), "target", other.1.as_str());
     starts_from(&custom, &format!("table shoot {} target={}", one.1, other.1), "range", "9");
 }
@@ -101,6 +101,6 @@ fn the_other_systems_start_from_the_map_too() {
 fn the_screen_asks_when_an_objective_seems_to_have_changed_hands() {
     let mut driver = on_screen("linden-halt");
     driver.lines("at F1 35/8").lines(FIRST_MOVE).lines("move F1 to=bridge");
-    driver.shows("the bridge seems to have passed to").shows("Space hold").keys(" <Enter>");
+    driver.shows("The bridge seems to have passed to").shows("Space hold").keys(" <Enter>");
     assert_eq!(driver.last_line(), "hold bridge arvenne");
 }

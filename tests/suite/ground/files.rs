@@ -18,7 +18,7 @@ const SCENARIO: &str = r#"(
         deployment: {"red": (at: (36, 4), size: (72, 8))},
     ),
     victory: (turns: 6, objectives: [(id: "ford", name: "The ford", points: 1)]),
-    forces: "add unit a side=red type=infantry",
+    forces: "add command a side=red; add unit a1 in=a type=infantry",
 )"#;
 
 #[test]

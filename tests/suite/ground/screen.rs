@@ -18,20 +18,20 @@ fn the_table_looks_as_it_did() {
 #[test]
 fn keys_put_a_position_right() {
     let mut driver = on_screen("linden-halt");
-    driver.lines("at A1 60/4").keys("g<Tab><PageUp><Left>").shows("about 12\" off").keys("<Enter>");
+    driver.lines("at A1 60/4").keys("g<Tab><PageUp><Left>").shows("12\" off, in sight").keys("<Enter>");
     assert_eq!(driver.piece("A1").at, Some(Spot { east: 58, north: 16 }));
 }
 
 #[test]
 fn two_clicks_put_a_position_right_and_a_third_moves_nothing() {
     let mut driver = on_screen("linden-halt");
-    driver.keys("g").click("L1").click("wood");
+    driver.keys("g").click("L1").click("•wood");
     let (at, steps) = (driver.piece("L1").at.unwrap(), driver.steps());
     assert!(at.distance(Spot { east: 57, north: 23 }) < 4.0, "{at}");
-    assert_eq!(driver.click("farm").steps(), steps);
+    assert_eq!(driver.click("•farm").steps(), steps);
 
     // On a wide screen the roster picks the unit, and the map beside the game takes the click.
-    driver.keys("<Esc>").resize(160, 48).click("L2").click("farm");
+    driver.keys("<Esc>").resize(160, 48).click("L2").click("•farm");
     assert!(driver.piece("L2").at.unwrap().distance(Spot { east: 13, north: 7 }) < 4.0);
 }
 

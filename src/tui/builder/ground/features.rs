@@ -86,7 +86,7 @@ pub fn edit(scenario: &mut Scenario, place: &Place, change: impl FnOnce(&mut Pla
 
 /// Its id follows its name, so that players can type what they read.
 pub fn rename(scenario: &mut Scenario, place: &Place, name: &str) {
-    let stem = text::words(name).filter(|word| *word != "the").join("-");
+    let stem = text::words(&name.to_lowercase()).filter(|word| *word != "the").join("-");
     let id = if stem.is_empty() || place.id.is(&stem) { place.id.clone() } else { free_id(scenario, &stem) };
     for objective in scenario.victory.objectives.iter_mut().filter(|it| place.objective.as_ref() == Some(&it.id)) {
         objective.name = text::capitalised(name);

@@ -16,7 +16,7 @@ use crate::tui::atlas::{Drawn, GroundChart, stepped};
 use crate::tui::widgets::{fit, rule, wrapped};
 use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
 
-const SIDEBAR: u16 = 21;
+const SIDEBAR: u16 = 22;
 /// The inches by which a key makes a place larger or smaller.
 const GROWTH: i16 = 2;
 const EDITS: [(&str, &str, &str); 8] = [
@@ -172,7 +172,8 @@ impl Screen for GroundEditor {
             }
             Hand::Tracing(_, points) => points.iter().chain([&self.cursor]).map(|spot| (*spot).into()).collect(),
         };
-        let [left, right] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).areas(area);
+        let [left, right] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).spacing(1).areas(area);
         let chart =
             GroundChart { cursor: Some(self.cursor), thread, ..GroundChart::new(&draft.view, &ground, cx.theme) };
         self.drawn = Some(chart.draw_whole(frame, left, 2));

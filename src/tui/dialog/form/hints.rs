@@ -19,7 +19,10 @@ impl Form {
         let mut hints = match &self.focus {
             Focus::Asking { what: Asked::Rows, .. } => self.row_hints(),
             Focus::Asking { chooser, .. } => vec![
-                KeyHint::new(if chooser.input_mode == InputMode::Number { "0-9" } else { "a-z" }, "type"),
+                match chooser.input_mode {
+                    InputMode::Number => KeyHint::new("0-9", "type"),
+                    _ => KeyHint::new("a-z", if chooser.is_picked_by_letter() { "pick" } else { "type" }),
+                },
                 KeyHint::new("Enter", "take it"),
                 KeyHint::new("Tab", "next option"),
                 KeyHint::new("Delete", "leave this option out").minor(),
