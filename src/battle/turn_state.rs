@@ -4,12 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, Due};
+use super::{Deck, Due, SETUP};
 use crate::engine::{Id, Measurement, Over, Word, is_default};
-
-pub const SETUP: &str = "setup";
-pub const CARD: &str = "card";
-pub const END: &str = "end";
 
 /// `Own` is whatever else a system keeps that belongs to no piece.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]

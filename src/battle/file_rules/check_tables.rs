@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::formula::Scope;
 use super::lookup::{Layout, MODS, TableDice};
 use super::reading::totals;
-use super::table::{NATURAL, OWN_KEYS};
-use super::{Checker, Formula, Lookup, OwnerKind, PhraseContext, Span, TOTAL};
+use super::table::OWN_KEYS;
+use super::{Checker, Formula, Lookup, NATURAL, OwnerKind, PhraseContext, Span, TOTAL};
 use crate::battle::HITS;
 use crate::engine::{Id, SCREEN_KEYS};
 

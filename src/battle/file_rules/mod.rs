@@ -42,6 +42,8 @@ pub const STRENGTH: &str = super::field_name::STRENGTH;
 
 /// The key under which players give what their dice add up to.
 pub const TOTAL: ParamName = ParamName::new("total");
+/// The key under which players count the dice that show a natural row.
+const NATURAL: ParamName = ParamName::new("natural");
 
 /// What a system adds to [`Tabletop`] so that players' own tables can read and change its pieces.
 pub trait FileRules: Tabletop {

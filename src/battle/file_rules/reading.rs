@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::lookup::TableDice;
 use super::modifiers::Applied;
 use super::rows::ResultRow;
-use super::table::NATURAL;
-use super::{FileRules, Lookup, Scene, Span, TOTAL};
+use super::{FileRules, Lookup, NATURAL, Scene, Span, TOTAL};
 use crate::battle::HITS;
 use crate::engine::{Band, Cx, Dice, DiceRow, DiceSum, Id, NotPlayed, Refusal, Roll, Tone, World};
 

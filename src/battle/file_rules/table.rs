@@ -4,16 +4,13 @@ use itertools::Itertools;
 
 use super::modifiers::TickBox;
 use super::resolution::Resolution;
-use super::{FileRules, Lookup, OwnerKind, Scene, TOTAL, authority, dialog};
+use super::{FileRules, Lookup, NATURAL, OwnerKind, Scene, TOTAL, authority, dialog};
 use crate::battle::HITS;
 use crate::engine::{
     Arg, Audience, Authority, Cx, Id, Kind, NotPlayed, Outcome, Param, ParamName, Refusal, Spec, Then, Verb, args, text,
 };
 
 const PIECES: &[&str] = &["unit", "command", "leader", "side"];
-
-/// The key under which players count the dice that show a natural row.
-pub(super) const NATURAL: ParamName = ParamName::new("natural");
 
 /// The keys that a line of `table` has already, and that are not counts.
 pub(super) const OWN_KEYS: [&str; 10] =

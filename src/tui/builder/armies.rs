@@ -7,8 +7,8 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{List, ListState, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
-use super::blinds::{self, BLANK};
-use super::draft::ScenarioDraft;
+use super::blinds;
+use super::draft::{BLANK, ScenarioDraft};
 use crate::engine::{self, Id, PieceView, View, Viewer, text};
 use crate::tui::widgets::{fit, framed};
 use crate::tui::{Input, Theme};

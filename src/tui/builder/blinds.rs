@@ -3,12 +3,10 @@
 use itertools::Itertools;
 
 use super::asking::{Reply, ask};
-use super::draft::ScenarioDraft;
+use super::draft::{BLANK, ScenarioDraft};
 use super::subject;
 use crate::engine::{Allowance, Id, Kind, Line, PieceView, limits};
 use crate::tui::Action;
-
-pub const BLANK: &str = "blank";
 
 /// Steps through the blinds that there are, and off them again.
 pub fn toggle(draft: &mut ScenarioDraft, piece: &PieceView) -> Reply {

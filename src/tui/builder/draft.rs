@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::blinds::BLANK;
 use super::lines::Lines;
 use crate::engine::{Author, Game, Id, KindSpec, Line, Move, Param, PieceView, Scenario, View, Viewer, text};
 use crate::store::roster::{Handles, name_side, spell_out_sides};
 use crate::store::{self, Error, Home, Options, ScenarioFile};
+
+/// The kind of piece that is a dummy blind.
+pub const BLANK: &str = "blank";
 
 pub struct ScenarioDraft {
     pub home: Home,
