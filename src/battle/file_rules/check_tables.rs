@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::formula::Scope;
 use super::lookup::{Layout, MODS, TableDice};
 use super::reading::totals;
-use super::table::{NATURAL, OWN_KEYS};
-use super::{Checker, Formula, Lookup, OwnerKind, PhraseContext, Span, TOTAL};
+use super::table::OWN_KEYS;
+use super::{Checker, Formula, Lookup, NATURAL, OwnerKind, PhraseContext, Span, TOTAL};
 use crate::battle::HITS;
 use crate::engine::{Id, SCREEN_KEYS};
 
@@ -159,9 +159,7 @@ impl Checker<'_> {
 
     /// An ask is a key of the line, as every rolled name is.
     fn asks(&mut self, list: &str, tables: &[Lookup]) {
-        let rolled = tables.iter().map(Lookup::layout).flat_map(|layout| {
-            layout.names.iter().filter(|(_, slot)| layout.uses.rolled.contains(slot)).map(|(name, _)| name.key())
-        });
+        let rolled = tables.iter().flat_map(|table| table.layout().rolled()).map(|name| name.key());
         let taken: FxHashSet<&str> =
             rolled.chain(OWN_KEYS).chain([TOTAL, HITS, NATURAL].map(|it| it.as_str())).collect();
         for (table, Lookup { asks, .. }) in tables.iter().enumerate() {
