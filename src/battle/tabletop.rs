@@ -144,6 +144,11 @@ pub trait Tabletop: Rules<Piece: HasBase, TurnState = TurnState<<Self as Tableto
         Footing::Impassable
     }
 
+    /// Whether it keeps to the railway, if the ground has one. A blind never does.
+    fn runs_on_rails(_piece: &Self::Piece) -> bool {
+        false
+    }
+
     /// Gives a piece the cover of the spot that it has just reached.
     fn arrived(_cx: &mut Cx<Self>, _id: &Id, _at: Spot) -> Result<(), Refusal> {
         Ok(())

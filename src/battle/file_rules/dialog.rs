@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::modifiers::TickBox;
 use super::table::TableArgs;
 use super::{FileRules, Lookup, OwnerKind, Scene};
-use crate::engine::{DialogCx, GridRow, Line, Offer, Panel, ParamName, Pick, Shelter, Shortcut, Suggestion, World};
+use crate::engine::{DialogCx, GridRow, Line, Offer, Panel, ParamName, Pick, Shortcut, Suggestion, World};
 
 /// The asks that start from the inches to the target, when positions are kept.
 const RANGES: [&str; 2] = ["range", "distance"];
@@ -53,10 +54,11 @@ pub fn suggest<R: FileRules>(world: &DialogCx<R>, args: &TableArgs, param: Param
         TableArgs::target if table.chain(all).any(|it| it.layout().uses.target) => suggest_target(world, table, args),
         TableArgs::modifiers => {
             let boxes = table.chain(all).flat_map(|table| &table.modifiers).filter(|tick| tick.is_offered());
-            let ticks =
-                Suggestion::among(boxes.unique_by(|it| &it.id).map(|it| Pick::new(&it.id).label(it.describe())));
-            let cover = cover_box(world, args, &ticks.picks);
-            Suggestion { irrelevant: ticks.picks.is_empty(), ..ticks.starting_at(cover) }
+            let ticks = Suggestion::among(
+                boxes.clone().unique_by(|it| &it.id).map(|it| Pick::new(&it.id).label(it.describe())),
+            );
+
+            Suggestion { irrelevant: ticks.picks.is_empty(), ..ticks.starting_at(likely_boxes(world, args, boxes)) }
         }
         TableArgs::with if table.chain(all).any(|it| it.layout().uses.weapon) => suggest_weapons(world, table, args),
         TableArgs::count => Suggestion::relevant_if(table.dice.is_some()),
@@ -74,15 +76,17 @@ pub fn suggest<R: FileRules>(world: &DialogCx<R>, args: &TableArgs, param: Param
     }
 }
 
-/// The box for the cover in which the target seems to be, if the table has one by a usual name.
-fn cover_box<R: FileRules>(world: &World<R>, args: &TableArgs, boxes: &[Pick]) -> Option<&'static str> {
-    let at = world.whereabouts(world.piece(args.target.as_ref()?)?)?;
-    let names = match world.terrain().shelter_at(at) {
-        Shelter::Open => return None,
-        Shelter::Soft => ["soft", "cover"],
-        Shelter::Hard => ["hard", "cover"],
-    };
-    names.into_iter().find(|name| boxes.iter().any(|pick| pick.value == *name))
+/// The boxes that the target's range and cover seem to call for, and of each group only the first.
+fn likely_boxes<'t, R: FileRules>(
+    world: &World<R>,
+    args: &TableArgs,
+    boxes: impl Iterator<Item = &'t TickBox>,
+) -> Option<String> {
+    let line = world.sightline(args.unit.as_ref()?, args.target.as_ref()?)?;
+    let shelter = world.terrain().shelter_at(line.to);
+    let likely = boxes.filter(|tick| tick.ground.is_some_and(|placing| placing.holds(line.range, shelter)));
+    let ids = likely.unique_by(|tick| tick.group.as_ref().unwrap_or(&tick.id)).map(|tick| &tick.id).join(",");
+    Some(ids).filter(|ids| !ids.is_empty())
 }
 
 /// Those for whom the roll is due come first, then those whose go it is, then the rest of their side.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lookup::MODS;
 use super::{FileRules, Formula, Lookup, Scene};
-use crate::engine::{Id, Refusal, World};
+use crate::engine::{Id, Inches, Refusal, Shelter, World};
 
 /// A modifier that players tick, unless `when` or `per` lets the program see it for itself.
 #[serde_with::apply(_ => #[serde(default)])]
@@ -24,6 +24,30 @@ pub struct TickBox {
     pub per: Option<Formula>,
     /// Only one of a group applies.
     pub group: Option<Id>,
+    /// If positions are kept, it starts ticked when the target seems to be so placed.
+    pub ground: Option<Placing>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Placing {
+    Within(Inches),
+    Beyond(Inches),
+    /// Of either kind.
+    Cover,
+    Soft,
+    Hard,
+}
+
+impl Placing {
+    pub(super) fn holds(self, range: Inches, shelter: Shelter) -> bool {
+        match self {
+            Self::Within(inches) => range <= inches,
+            Self::Beyond(inches) => range > inches,
+            Self::Cover => shelter > Shelter::Open,
+            Self::Soft => shelter == Shelter::Soft,
+            Self::Hard => shelter == Shelter::Hard,
+        }
+    }
 }
 
 /// A modifier, with what it comes to for one roll.

@@ -51,7 +51,7 @@ impl<R: Tabletop> World<'_, R> {
     pub fn way_to(&self, piece: &R::Piece, to: &Id) -> Result<Option<Way>, Refusal> {
         let heading = self.heading_of(piece, to)?;
         Ok(self.spot_of(piece).map(|from| {
-            let end = heading.area.goal_from(from);
+            let end = self.within_reach(piece, heading.area.goal_from(from));
             self.terrain().way(from, end, R::barred_by(piece)).unwrap_or_else(|| Way::straight(from, end))
         }))
     }

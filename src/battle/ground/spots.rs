@@ -53,12 +53,17 @@ impl<R: Tabletop> World<'_, R> {
         }
         match (piece.at, piece.parent.as_ref().and_then(|parent| self.piece(parent))) {
             (Some(at), _) => Some(at),
-            (None, None) => Some(self.starting_spot(piece)),
+            (None, None) => Some(self.within_reach(piece, self.starting_spot(piece))),
             (None, Some(command)) => match R::post(self, piece) {
                 Some(place) => Some(place.at),
                 None => Some(self.spot_in_line(piece, command, self.spot_of(command)?)),
             },
         }
+    }
+
+    /// The nearest that a piece can come to a spot.
+    pub(super) fn within_reach(&self, piece: &R::Piece, spot: Spot) -> Spot {
+        R::runs_on_rails(piece).then(|| self.terrain().nearest_on_railway(spot)).flatten().unwrap_or(spot)
     }
 
     /// Where somebody would point to if he named it. A command that is in sight is where its first unit is.

@@ -99,9 +99,10 @@ impl Ground {
             (count > limit).then(|| DataFault::new(path, format!("a ground has at most {limit} {what}")))
         };
         let faults = [
-            [width, depth]
-                .into_iter()
-                .find_map(|inches| DataFault::outside("ground.size", inches, limits::TABLE_INCHES)),
+            [width, depth].iter().any(|inches| !limits::TABLE_INCHES.contains(inches)).then(|| {
+                let (least, most) = limits::TABLE_INCHES.into_inner();
+                DataFault::new("ground.size", format!("a table's size is in inches, from {least} to {most} each way"))
+            }),
             most("ground.places", self.places.len(), limits::PLACES, "places"),
             most("ground", self.lines.len() + self.roads.len(), limits::GROUND_LINES, "lines and roads"),
             most("ground", longest, limits::POINTS_IN_A_LINE, "points in a line or road"),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, Sub};
 
 use euclid::default::{Box2D, Point2D, Vector2D};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub type Offset = Vector2D<f32>;
 pub(super) type Point = Point2D<f32>;
@@ -88,7 +88,13 @@ impl fmt::Display for Spot {
 #[serde(deny_unknown_fields)]
 pub struct Area {
     pub at: Spot,
+    #[serde(deserialize_with = "whole_inches")]
     pub size: (u16, u16),
+}
+
+/// A size, like a point, may be written with halves.
+pub(super) fn whole_inches<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(u16, u16), D::Error> {
+    <(f32, f32)>::deserialize(deserializer).map(|(wide, deep)| (wide.ceil() as u16, deep.ceil() as u16))
 }
 
 impl Area {

@@ -55,6 +55,7 @@ pub struct Place {
     #[serde_with(skip_apply)]
     pub at: Spot,
     #[serde_with(skip_apply)]
+    #[serde(deserialize_with = "geometry::whole_inches")]
     pub size: (u16, u16),
     pub cover: Shelter,
     pub going: Footing,

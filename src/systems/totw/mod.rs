@@ -192,6 +192,10 @@ impl Tabletop for Totw {
         ground::barred_by(piece)
     }
 
+    fn runs_on_rails(piece: &Piece) -> bool {
+        Command::of(piece).is_some_and(|command| command.is_train() && command.sight == Sight::Seen)
+    }
+
     fn arrived(cx: &mut Cx, id: &Id, at: Spot) -> Result<(), Refusal> {
         ground::arrived(cx, id, at)
     }

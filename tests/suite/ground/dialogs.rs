@@ -40,7 +40,7 @@ fn every_place_and_enemy_of_every_battle_has_a_key_of_its_own() {
 fn fire_starts_on_the_nearest_enemy_in_sight_with_its_range_and_cover() {
     let mut table = with_positions("linden-halt");
     // The wood lies between F1 and G2, who is the nearer.
-    table.play("at F1 57/16\nat G2 57/29\nat G3 71/19\nat H1 4/46\nat H2 8/46").play(FIRST_MOVE);
+    table.play("at G 20/44\nat F1 57/16\nat G2 57/29\nat G3 71/19\nat H1 4/46\nat H2 8/46").play(FIRST_MOVE);
     starts_from(&table, "fire F1", "target", "G3");
     starts_from(&table, "fire F1 G3", "range", "14");
     starts_from(&table, "fire F1 G3", "cover", "open");
@@ -95,6 +95,11 @@ fn the_other_systems_start_from_the_map_too() {
     custom.play(&format!("at {} 36/33\nat {} 36/24", one.1, other.1));
     starts_from(&custom, &format!("table shoot {}", one.1), "target", other.1.as_str());
     starts_from(&custom, &format!("table shoot {} target={}", one.1, other.1), "range", "9");
+
+    let mut orchard = with_positions("orchard-crossroads");
+    orchard.play("at A1 34/28\nat B1 34/33\nat B2 8/38");
+    starts_from(&orchard, "table fire A1 target=B1", "modifiers", "close,wall");
+    starts_from(&orchard, "table fire A1 target=B2", "modifiers", "long,hedge");
 }
 
 #[test]

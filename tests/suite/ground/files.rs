@@ -15,7 +15,7 @@ const SCENARIO: &str = r#"(
             (kind: Hedge, points: [(0, 10), (20, 10)]),
             (kind: River, points: [(0, 24), (72, 24)], crossings: ["ford"]),
         ],
-        deployment: {"red": (at: (36, 4), size: (72, 8))},
+        deployment: {"red": (at: (36, 4), size: (72, 7.5))},
     ),
     victory: (turns: 6, objectives: [(id: "ford", name: "The ford", points: 1)]),
     forces: "add command a side=red; add unit a1 in=a type=infantry",
@@ -28,6 +28,7 @@ fn a_fault_in_the_ground_is_refused_with_its_line() {
     program.ok(&["check", "mine.ron"], "");
     for (right, wrong, line, cause) in [
         ("(20, 30)", "(20, 50)", 5, "`wood` is off the table, which is 72 inches by 48"),
+        ("places:", "size: (6, 4), places:", 4, "a table's size is in inches"),
         ("(10, 8)", "(10, 0)", 5, "`wood` needs a size"),
         (r#"objective: "ford""#, r#"objective: "fort""#, 6, "objective `fort`"),
         (r#"(id: "ford", at"#, r#"(id: "wood", at"#, 6, "two places are called `wood`"),
@@ -38,7 +39,7 @@ fn a_fault_in_the_ground_is_refused_with_its_line() {
     ] {
         program.write("mine.ron", SCENARIO.replace(right, wrong));
         let refusal = program.refused(&["check", "mine.ron"], "");
-        assert!(refusal.contains(&format!("mine.ron:{line}")) && refusal.contains(cause), "{wrong}: {refusal}");
+        assert!(refusal.contains(&format!("mine.ron, line {line}:")) && refusal.contains(cause), "{wrong}: {refusal}");
     }
 }
 
