@@ -53,12 +53,17 @@ impl<R: Tabletop> World<'_, R> {
         }
         match (piece.at, piece.parent.as_ref().and_then(|parent| self.piece(parent))) {
             (Some(at), _) => Some(at),
-            (None, None) => Some(self.starting_spot(piece)),
+            (None, None) => Some(self.within_reach(piece, self.starting_spot(piece))),
             (None, Some(command)) => match R::post(self, piece) {
                 Some(place) => Some(place.at),
                 None => Some(self.spot_in_line(piece, command, self.spot_of(command)?)),
             },
         }
+    }
+
+    /// The nearest that a piece can come to a spot.
+    pub(super) fn within_reach(&self, piece: &R::Piece, spot: Spot) -> Spot {
+        R::runs_on_rails(piece).then(|| self.terrain().nearest_on_railway(spot)).flatten().unwrap_or(spot)
     }
 
     /// Where somebody would point to if he named it. A command that is in sight is where its first unit is.
@@ -101,6 +106,13 @@ impl<R: Tabletop> Cx<'_, R> {
     pub(super) fn fix_starting_spots(&mut self) -> Result<(), Refusal> {
         if self.in_phase(SETUP) {
             return Ok(());
+        }
+        // Nor does a unit move by joining a command or leaving one.
+        let before = self.before();
+        let regrouped = self.changes().filter_map(|(was, is)| was.zip(is)).filter(|(was, is)| was.parent != is.parent);
+        let kept = regrouped.filter(|(_, is)| is.at.is_none()).map(|(was, _)| (was.id.clone(), before.spot_of(was)));
+        for (id, at) in kept.collect_vec() {
+            self.base_mut(&id)?.at = at;
         }
         let unplaced = self.pieces().filter(|piece| piece.at.is_none() && piece.parent.is_none());
         for (id, at) in unplaced.filter_map(|piece| Some((piece.id.clone(), self.spot_of(piece)?))).collect_vec() {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, Sub};
 
 use euclid::default::{Box2D, Point2D, Vector2D};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub type Offset = Vector2D<f32>;
 pub(super) type Point = Point2D<f32>;
@@ -34,6 +34,12 @@ impl Spot {
 
     pub fn distance(self, other: Self) -> f32 {
         (other - self).length()
+    }
+
+    /// The nearest spot on a line through these points.
+    pub fn nearest_along(self, points: &[Self]) -> Option<Self> {
+        let spots = Segment::chain(points).map(|leg| Self::near(leg.nearest(self.point())));
+        spots.min_by(|one, other| self.distance(*one).total_cmp(&self.distance(*other)))
     }
 
     /// The point so far along the straight line to another.
@@ -82,10 +88,22 @@ impl fmt::Display for Spot {
 #[serde(deny_unknown_fields)]
 pub struct Area {
     pub at: Spot,
+    #[serde(deserialize_with = "whole_inches")]
     pub size: (u16, u16),
 }
 
+/// A size, like a point, may be written with halves.
+pub(super) fn whole_inches<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(u16, u16), D::Error> {
+    <(f32, f32)>::deserialize(deserializer).map(|(wide, deep)| (wide.ceil() as u16, deep.ceil() as u16))
+}
+
 impl Area {
+    /// From one corner to the opposite one.
+    pub fn between(one: Spot, other: Spot) -> Self {
+        let size = (one.east.abs_diff(other.east), one.north.abs_diff(other.north));
+        Self { at: one + (other - one) / 2.0, size }
+    }
+
     pub(super) fn bounds(self) -> Bounds {
         let half = Offset::new(self.size.0.into(), self.size.1.into()) / 2.0;
         Bounds::new(self.at.point() - half, self.at.point() + half)
