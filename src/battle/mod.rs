@@ -35,7 +35,7 @@ pub use phases::{CARD, END, SETUP};
 pub use players::{PLAYER, Seat};
 pub use referee::{begin, settle};
 pub use sequence::{Advance, Detour, Moment, Sequence};
-pub use situation::{ATTACKER, Battlefield, TARGET, Tactics, Viewpoint, named, situation, with_ranges};
+pub use situation::{ATTACKER, Battlefield, TARGET, Tactics, Viewpoint, is_waiting, named, situation, with_ranges};
 pub use tabletop::Tabletop;
 pub use turn_state::TurnState;
 pub use verbs::{nickname_verb, verbs};

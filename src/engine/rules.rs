@@ -119,6 +119,11 @@ pub trait Rules: Sized + 'static {
         None
     }
 
+    /// Whether a side surely has nothing to do. It only spares working out a situation that would offer nothing.
+    fn is_waiting(_world: &World<Self>, _side: &Id) -> bool {
+        false
+    }
+
     /// For a campaign, the side that a player takes in its battles.
     fn side_in_battles(_world: &World<Self>, player: &Id) -> Id {
         player.clone()

@@ -9,8 +9,11 @@ use crate::engine::{
     TroopKind,
 };
 
-/// Troops that are no more than this much further from an enemy share his fire with the nearest.
-const SAME_RANK: f32 = 6.0;
+/// An enemy's fire is shared among his targets, and the nearer draw more. Within this, nearness tells little.
+const NEAR: f32 = 8.0;
+
+/// A blind may hide machine guns, which reach further than the rifles that it is taken for.
+const BLIND_RANGE: f32 = 0.67;
 
 /// An enemy who could charge does so about half the time.
 const CHARGE_CHANCE: f32 = 0.5;
@@ -27,6 +30,8 @@ pub struct Appraisal<'a> {
     crowd: OnceCell<Crowd>,
     boldness: OnceCell<f32>,
     priorities: Vec<OnceCell<f32>>,
+    /// For each enemy, how much all our troops together draw his fire.
+    draws: Vec<OnceCell<f32>>,
 }
 
 /// A shot that could be taken.
@@ -41,8 +46,8 @@ pub struct Shot<'a> {
 impl<'a> Appraisal<'a> {
     pub fn new(situation: &'a dyn Situation, style: Style, weights: &Weights) -> Self {
         let (outlook, (plan, crowd, boldness)) = (situation.outlook(), Default::default());
-        let priorities = vec![OnceCell::new(); outlook.troops.len()];
-        Self { situation, outlook, style, weights: weights.for_style(style), plan, crowd, boldness, priorities }
+        let [priorities, draws] = [(); 2].map(|()| vec![OnceCell::new(); outlook.troops.len()]);
+        Self { situation, outlook, style, weights: weights.for_style(style), plan, crowd, boldness, priorities, draws }
     }
 
     pub fn ours(&self) -> impl Iterator<Item = &'a Troop> + use<'a> {
@@ -117,7 +122,10 @@ impl<'a> Appraisal<'a> {
     pub fn threatened_by(&self, enemy: &Troop) -> Option<&'a Troop> {
         let reach = enemy.pace[0] * enemy.charging_pace + CONTACT;
         let is_in_reach = |troop: &&Troop| troop.is_in_sight() && troop.at.distance(enemy.at) <= reach;
-        self.ours().filter(|_| enemy.can_charge).find(is_in_reach)
+        self.ours()
+            .filter(|_| enemy.can_charge)
+            .filter(is_in_reach)
+            .min_by_key(|troop| troop.at.distance(enemy.at) as u32)
     }
 
     /// The name of the objective on which, or beside which, somebody stands.
@@ -155,10 +163,15 @@ impl<'a> Appraisal<'a> {
         shots.map(|shot| shot.value).fold(0.0, f32::max)
     }
 
+    /// The value of the best shot that a troop could hope for from a spot in a later go.
+    pub fn field_of_fire(&self, troop: &Troop, spot: Spot) -> f32 {
+        let to_come = |shot: Shot| shot.value * if shot.target.is_blind { UNSPOTTED } else { 1.0 };
+        self.shots_from(troop, spot, Manner::Fire).map(to_come).fold(0.0, f32::max)
+    }
+
     /// What it is worth for a troop to end this go on a spot: its shots to come, less the enemy's.
     pub fn position(&self, troop: &Troop, spot: Spot) -> f32 {
-        let to_come = |shot: Shot| shot.value * if shot.target.is_blind { UNSPOTTED } else { 1.0 };
-        let field_of_fire = self.shots_from(troop, spot, Manner::Fire).map(to_come).fold(0.0, f32::max);
+        let field_of_fire = self.field_of_fire(troop, spot);
         let caution = self.caution() * if self.is_spent(troop) { 3.0 } else { 1.0 };
         field_of_fire * self.weights.field_of_fire
             - if caution > 0.0 { caution * self.danger(troop, spot) } else { 0.0 }
@@ -171,7 +184,7 @@ impl<'a> Appraisal<'a> {
         let shelter =
             (spot != troop.at).then(|| if has_cover { survey.terrain.shelter_at(spot) } else { Shelter::Open });
         let from = |enemy: &Troop| {
-            let inches = survey.range(enemy.at, spot);
+            let inches = survey.range(enemy.at, spot) * if enemy.is_blind { BLIND_RANGE } else { 1.0 };
             let odds = |manner| self.situation.odds(Attack { inches, shelter, ..Attack::new(enemy, troop, manner) });
             let cost = |toll| self.cost(toll, self.worth(troop), troop.strength);
             let fire = enemy.is_armed.then(|| odds(Manner::Fire)).flatten().map_or(0.0, |odds| cost(odds.inflicted));
@@ -184,9 +197,10 @@ impl<'a> Appraisal<'a> {
             if harm <= 0.0 || enemy.condition == Condition::Beaten || !survey.sees(enemy.at, spot) {
                 return 0.0;
             }
-            let others = self.crowd().friends.iter().filter(|friend| **friend != troop.at);
-            let sharing = others.filter(|friend| friend.distance(enemy.at) <= inches + SAME_RANK).count();
-            harm * if enemy.is_blind { self.weights.blind } else { 1.0 } / (1 + sharing) as f32
+            let draw = |spot: Spot| 1.0 / (NEAR * NEAR + (spot - enemy.at).square_length());
+            let all = self.draws[enemy.index].get_or_init(|| self.crowd().friends.iter().copied().map(draw).sum());
+            let share = draw(spot) / (draw(spot) + (all - draw(troop.at)).max(0.0));
+            harm * share * if enemy.is_blind { self.weights.blind } else { 1.0 }
         };
         self.enemies().map(from).sum()
     }

@@ -106,6 +106,8 @@ impl<'a> Appraisal<'a> {
             let value = self.prospect(&who, enemy)?.value;
             let is_waiting = !has_charged && who.iter().any(|troop| troop.movement == Timing::Now);
             let fights = has_charged || (!is_waiting && (value > 0.0 || self.style == Style::Rush));
+            // Among several in contact, the one who was charged comes first.
+            let value = value + if enemy.is_charged { self.worth(enemy) * 10.0 } else { 0.0 };
             fights.then(|| Choice::new(value, Action::Fight { who, target: enemy }))
         };
         self.enemies()
@@ -115,10 +117,10 @@ impl<'a> Appraisal<'a> {
     }
 
     pub fn tell_combat(&self, who: &[&Troop], target: &Troop, is_charge: bool) -> String {
-        let chance = text::percent(self.prospect(who, target).map_or(0.0, |it| it.wins).into());
+        let chance = text::percent(self.prospect(who, target).map_or(0.0, |it| it.wins).min(0.99).into());
         if !is_charge {
             return format!(
-                "{} {} hand to hand, with a {chance} chance.",
+                "{} {} hand to hand: the chance of winning is about {chance}.",
                 subject(who, ["fights", "fight"]),
                 target.handle
             );
@@ -127,7 +129,7 @@ impl<'a> Appraisal<'a> {
         let prize = self.objective_under(target).map(|objective| format!(" off {objective}")).unwrap_or_default();
         let who = subject(who, ["charges", "charge"]);
         format!(
-            "{who} {}, about {inches} inches: the chance of driving it{} is {chance}.",
+            "{who} {}, about {inches} inches: the chance of driving it{} is about {chance}.",
             target.handle,
             if prize.is_empty() { " back" } else { &prize }
         )

@@ -90,8 +90,12 @@ impl<'a> Chooser<'_, 'a> {
             |troop: &Troop| options.iter().flatten().any(|it| it.troop.index == troop.index && would_move(it));
         let is_ready =
             |troop: &&Troop| troop.fire == Timing::Now && !troop.is_hidden && troop.kind != TroopKind::Battery;
-        let (movers, stayers): (Vec<&Troop>, Vec<_>) =
-            groups.iter().flatten().copied().filter(is_ready).partition(|troop| will_move(troop));
+        let (movers, stayers): (Vec<&Troop>, Vec<_>) = groups
+            .iter()
+            .flatten()
+            .copied()
+            .filter(is_ready)
+            .partition(|troop| (troop.has_moved && troop.movement != Timing::Later) || will_move(troop));
         let (later, now): (Vec<&Troop>, Vec<_>) = movers.into_iter().partition(|it| it.movement == Timing::Later);
         let on_the_move = later.into_iter().filter(|troop| troop.firing_pace.is_some()).collect_vec();
         self.best(appraisal.volleys(&stayers, false))

@@ -29,7 +29,11 @@ impl<'a> Appraisal<'a> {
         };
         let is_coming = |enemy: &Troop| enemy.at.distance(firer.at) <= enemy.pace[0] + COMING;
         let could_wait = firer.can_reserve && manner == Manner::Fire && self.enemies().any(is_coming);
-        let least = if could_wait { self.weights.holds_fire * self.worth(firer) } else { 0.0 };
+        let least = if could_wait {
+            self.weights.holds_fire * self.worth(firer)
+        } else {
+            self.weights.least_shot * self.worth(firer)
+        };
         // In the enemy's go, fire is kept for those who come on.
         let is_fair = |target: &Troop| !target.is_blind && (self.outlook.go != Go::Theirs || target.has_moved);
         shots.retain(|shot| is_fair(shot.target) && shot.value >= least);
@@ -119,7 +123,7 @@ impl<'a> Appraisal<'a> {
         };
         let why = match (self.threatened_by(target), self.objective_under(target)) {
             (Some(ours), _) if ours.at.distance(target.at) <= CONTACT => format!("it is upon {}", ours.handle),
-            (Some(ours), _) => format!("it is near enough to charge {}", ours.handle),
+            (Some(ours), _) => format!("it could charge {}", ours.handle),
             (None, Some(objective)) => format!("it stands at {objective}"),
             _ if self.outlook.go == Go::Theirs => "this is the move that the fire was kept for".to_owned(),
             _ if self.is_spent(target) => "it is nearly finished".to_owned(),

@@ -15,6 +15,9 @@ use crate::engine::{
 /// The places that a group considers for cover or for their view.
 const MOST_POSITIONS: usize = 3;
 
+/// An enemy further than this cannot be brought within range by one move.
+const WORTH_CLOSING: f32 = 30.0;
+
 /// Troops this near an objective that they keep, or an enemy whom they engage, need go no nearer.
 const AT_HAND: f32 = 4.0;
 
@@ -33,6 +36,8 @@ pub enum Aim<'a> {
     /// Its group's goal, or a spot short of the enemies who bar the way there.
     Goal,
     Position(&'a Place),
+    /// Within range of this enemy.
+    Enemy(&'a Troop),
     Safety,
 }
 
@@ -87,23 +92,42 @@ impl<'a> Appraisal<'a> {
         if self.style == Style::Rush && lead.orders != Orders::Retire {
             return headings;
         }
+        let nearest =
+            self.enemies().filter(|enemy| enemy.is_target).min_by_key(|enemy| enemy.at.distance(lead.at) as u32);
+        if let Some(enemy) = nearest.filter(|enemy| enemy.at.distance(lead.at) <= WORTH_CLOSING && !lead.is_blind) {
+            let area = Area { at: enemy.at, size: (0, 0) };
+            headings.extend(headings.iter().all(|known| known.to != enemy.handle).then(|| Heading {
+                to: enemy.handle.clone(),
+                area,
+                aim: Aim::Enemy(enemy),
+            }));
+        }
         let is_useful =
             |place: &&Place| (place.cover > Shelter::Open || place.height > 0) && place.going < Footing::Impassable;
-        let nearness = |place: &Place| movers.iter().map(|troop| place.area().distance(troop.at) as u32).max();
+        let nearness = |place: &Place| {
+            let outside = movers.iter().filter(|troop| !place.area().contains(troop.at));
+            outside
+                .map(|troop| place.area().distance(troop.at))
+                .filter(|inches| *inches <= lead.pace[0] + 1.0)
+                .map(|inches| inches as u32)
+                .min()
+        };
         let places =
             terrain.places.iter().filter(is_useful).filter(|it| headings.iter().all(|known| known.to != it.id));
-        let places = places.filter(|place| nearness(place) > Some(0)).sorted_by_key(|place| nearness(place));
+        let places = places.filter(|place| nearness(place).is_some()).sorted_by_key(|place| nearness(place));
         let position =
             |place: &'a Place| Heading { to: place.id.clone(), area: place.area(), aim: Aim::Position(place) };
         let positions = places.take(MOST_POSITIONS).map(position).collect_vec();
         headings.extend(positions);
-        let wants_safety =
-            |troop: &&&Troop| troop.orders == Orders::Retire || self.is_spent(troop) || self.style == Style::Random;
-        if let Some(troop) = movers.iter().find(wants_safety) {
+        if let Some(troop) = movers.iter().find(|troop| self.wants_safety(troop)) {
             let back = terrain.edge(&self.outlook.side).forward * -troop.pace[0];
             headings.push(point(terrain.table.nearest(troop.at + back), Aim::Safety));
         }
         headings
+    }
+
+    fn wants_safety(&self, troop: &Troop) -> bool {
+        troop.orders == Orders::Retire || self.is_spent(troop) || self.style == Style::Random
     }
 
     fn keeps_off(troop: &Troop) -> f32 {
@@ -129,7 +153,16 @@ impl<'a> Appraisal<'a> {
 
     fn leg(&self, troop: &Troop, heading: &Heading, staying: f32) -> Option<Leg> {
         let terrain = self.outlook.survey.terrain;
-        if troop.orders == Orders::Retire && !matches!(heading.aim, Aim::Safety) {
+        let is_sensible = match heading.aim {
+            Aim::Safety => self.wants_safety(troop),
+            _ if troop.orders == Orders::Retire => false,
+            Aim::Goal => {
+                !heading.area.contains(troop.at) || self.goal_of(troop).is_some_and(|it| it.purpose == Purpose::Take)
+            }
+            Aim::Position(_) => !heading.area.contains(troop.at) && heading.area.distance(troop.at) <= troop.pace[0],
+            Aim::Enemy(_) => !self.is_spent(troop),
+        };
+        if !is_sensible {
             return None;
         }
         let way = self.way(troop, troop.at, heading.area.goal_from(troop.at))?;
@@ -137,7 +170,8 @@ impl<'a> Appraisal<'a> {
         let at_pace = |share: f32, will_fire: bool| {
             let end = terrain.walk(&way, pace * share, self.crowd());
             let is_in_bounds = !matches!(troop.orders, Orders::Hold(post) if !post.contains(end));
-            if end.distance(troop.at) < 1.5 || !is_in_bounds || !self.is_clear_of_the_enemy(troop, end) {
+            let falls_short = matches!(heading.aim, Aim::Position(_)) && !heading.area.contains(end);
+            if end.distance(troop.at) < 1.5 || falls_short || !is_in_bounds || !self.is_clear_of_the_enemy(troop, end) {
                 return None;
             }
             if self.style == Style::Random {
@@ -165,6 +199,13 @@ impl<'a> Appraisal<'a> {
     /// What it is worth for a troop to have come from where it stands to this spot.
     pub fn progress(&self, troop: &Troop, end: Spot) -> f32 {
         let Some(goal) = self.goal_of(troop).filter(|_| !self.is_spent(troop)) else { return 0.0 };
+        let is_tied = matches!(troop.orders, Orders::Hold(post) if !post.contains(goal.area.at));
+        if is_tied
+            || (troop.kind == TroopKind::Gun
+                && self.field_of_fire(troop, troop.at) > self.weights.least_shot * self.worth(troop))
+        {
+            return 0.0;
+        }
         let left = |spot: Spot| {
             if goal.area.contains(spot) {
                 return 0.0;
@@ -176,7 +217,7 @@ impl<'a> Appraisal<'a> {
         };
         let moves = (left(troop.at) - left(end)) / troop.pace[0].max(1.0);
         // Troops that must attack advance even when the plan could spare them.
-        let urgency = goal.urgency.max(if troop.orders == Orders::Attack { self.weights.to_keep } else { 0.0 });
+        let urgency = goal.urgency.max(if troop.orders == Orders::Attack { self.weights.to_spare } else { 0.0 });
         moves * urgency * self.weights.zeal.of(troop.kind) * self.worth(troop)
     }
 
@@ -224,15 +265,16 @@ impl<'a> Appraisal<'a> {
                 let offers = if place.cover > Shelter::Open { "cover" } else { "a field of fire" };
                 return format!("{moves} towards {}: it gives {offers}.", place.title());
             }
+            (Aim::Enemy(enemy), _) => return format!("{moves} towards {}, to close the range.", enemy.handle),
             (Aim::Safety, _) | (_, None) => {
-                return format!("{}: it is no place to stay.", subject(who, ["falls back", "fall back"]));
+                return format!("{}: the fire there is too heavy to bear.", subject(who, ["falls back", "fall back"]));
             }
             (Aim::Goal, Some(goal)) => goal,
         };
         let why = match (goal.purpose, self.outlook.turns_left) {
             (Purpose::Keep, _) => "the enemy may come for it".to_owned(),
             (Purpose::Engage, _) => "it is the nearest enemy".to_owned(),
-            (Purpose::Take, Some(turns)) if goal.slack < 1.0 && !who[0].is_blind => {
+            (Purpose::Take, Some(turns)) if goal.slack < 1.0 && turns <= 3 => {
                 format!("it must be taken, and only {} left", text::counted(turns, "turn is", "turns are"))
             }
             (Purpose::Take, _) => "it is an objective still to be taken".to_owned(),

@@ -12,6 +12,9 @@ const HORIZON: u32 = 6;
 /// Enemies count for half in the defence of, or the threat to, an objective at this distance from it.
 const NEARNESS: f32 = 15.0;
 
+/// Guns and blanks keep time with foot.
+const USUAL_PACE: f32 = 8.0;
+
 /// A group with an enemy this near is not called away from its post.
 const ENGAGED: f32 = 24.0;
 
@@ -42,6 +45,8 @@ struct Group<'a> {
     lead: &'a Troop,
     /// The worth of those who can take ground. A blank has none.
     power: f32,
+    /// That of the slowest of them.
+    pace: f32,
     is_blank: bool,
 }
 
@@ -109,7 +114,8 @@ fn groups<'a>(appraisal: &Appraisal<'a>) -> Vec<Group<'a>> {
     let group = |lead: &'a Troop| {
         let units = || appraisal.ours().filter(|troop| troop.group == lead.group && !troop.is_blind);
         let power = units().filter(|unit| takes_ground(unit)).map(|unit| appraisal.worth(unit)).sum();
-        Group { lead, power, is_blank: units().next().is_none() }
+        let pace = units().filter(|unit| takes_ground(unit)).map(|unit| unit.pace[0]).reduce(f32::min);
+        Group { lead, power, pace: pace.unwrap_or(lead.pace[0].min(USUAL_PACE)), is_blank: units().next().is_none() }
     };
     leads.unique_by(|troop| &troop.group).map(group).collect()
 }
@@ -154,7 +160,7 @@ fn prospects<'a>(appraisal: &Appraisal<'a>) -> (Vec<Prospect<'a>>, bool) {
 fn enemy_power(appraisal: &Appraisal, area: Area) -> f32 {
     let weigh = |enemy: &Troop| {
         let inches = area.distance(enemy.at);
-        let companies = if enemy.is_blind { 2.0 * appraisal.weights.blind } else { 1.0 };
+        let companies = if enemy.is_blind { appraisal.weights.blind } else { 1.0 };
         let can_reach = inches <= enemy.pace[0] * (turns_left(appraisal) + 1.0);
         if can_reach { appraisal.worth(enemy) * companies / (1.0 + (inches / NEARNESS).powi(2)) } else { 0.0 }
     };
@@ -166,7 +172,7 @@ fn distance(group: &Group, prospect: &Prospect) -> f32 {
 }
 
 fn turns_to(group: &Group, inches: f32) -> f32 {
-    inches / group.lead.pace[0].max(1.0)
+    inches / group.pace.max(1.0)
 }
 
 fn is_tied(group: &Group) -> bool {
@@ -180,24 +186,31 @@ fn attraction(appraisal: &Appraisal, group: &Group, prospect: &Prospect) -> f32 
         let lot = appraisal.lot(format_args!("feint {} {}", group.lead.id, prospect.stake.place.id));
         return (0.5 + lot) * prospect.value.sqrt();
     }
-    let room = 1.0 / (1.0 + (prospect.given / prospect.need).powi(2));
+
     let in_time = if turns > turns_left(appraisal) { 0.05 } else { 1.0 };
     let is_its_post = matches!(group.lead.orders, Orders::Hold(post) if post.contains(prospect.stake.place.at));
-    prospect.value * room * in_time * if is_its_post { 3.0 } else { 1.0 } / (1.0 + turns / 3.0)
+    prospect.value * prospect.room() * in_time * if is_its_post { 3.0 } else { 1.0 } / (1.0 + turns / 3.0)
 }
 
 /// What a move is worth, which is more as the clock runs out; and the turns to spare.
 fn urgency(appraisal: &Appraisal, usual: f32, is_needed: bool, turns: f32) -> (f32, f32) {
     let slack = (turns_left(appraisal) - turns - 1.0).max(0.0);
     let haste = if is_needed { appraisal.weights.haste / (1.0 + slack * slack / 2.0) } else { 0.0 };
+    // Those with time in hand let the slower come up, so that the attack goes in together.
+    let usual = usual / if is_needed { 1.0 + (slack / appraisal.weights.patience).powi(2) } else { 1.0 };
     ((usual + haste) * appraisal.boldness(), slack)
 }
 
 impl<'a> Prospect<'a> {
+    /// From 1 while it has nobody, down towards 0 as it gets more than it calls for.
+    fn room(&self) -> f32 {
+        1.0 / (1.0 + (self.given / self.need).powi(2))
+    }
+
     fn assign(&mut self, appraisal: &Appraisal, group: &Group) -> Goal<'a> {
         let (weights, place) = (&appraisal.weights, self.stake.place);
         let usual = match self.purpose {
-            Purpose::Keep => weights.to_keep * (self.value / self.stake.points.max(1) as f32),
+            Purpose::Keep => weights.to_keep * self.room() * self.value / self.stake.points.max(1) as f32,
             _ if self.is_needed => weights.to_take,
             _ => weights.to_spare,
         };

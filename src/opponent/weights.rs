@@ -19,6 +19,7 @@ pub struct Weights {
     pub(super) threatening: f32,
     pub(super) on_an_objective: f32,
     pub(super) joins_volley: f32,
+    pub(super) least_shot: f32,
     pub(super) holds_fire: f32,
     pub(super) ambush: f32,
     pub(super) called_barrage: f32,
@@ -32,6 +33,7 @@ pub struct Weights {
     pub(super) to_spare: f32,
     pub(super) to_keep: f32,
     pub(super) haste: f32,
+    pub(super) patience: f32,
     pub(super) zeal: ByKind,
     pub(super) prize: f32,
 }
@@ -64,10 +66,18 @@ impl Weights {
 
     /// A rush fears nothing and waits for nothing. No yardstick keeps its fire for a better moment.
     pub(super) fn for_style(&self, style: Style) -> Self {
-        let eager = Self { holds_fire: 0.0, ..self.clone() };
+        let eager = Self { holds_fire: self.least_shot, ..self.clone() };
         match style {
             Style::Best => self.clone(),
-            Style::Rush => Self { caution: 0.0, spent: 0.0, to_take: 0.5, to_spare: 0.5, to_keep: 0.5, ..eager },
+            Style::Rush => Self {
+                caution: 0.0,
+                spent: 0.0,
+                to_take: 0.5,
+                to_spare: 0.5,
+                to_keep: 0.5,
+                patience: f32::INFINITY,
+                ..eager
+            },
             Style::Stand | Style::Random => eager,
         }
     }

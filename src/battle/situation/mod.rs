@@ -47,6 +47,11 @@ pub fn situation<'a, R: Tactics>(known: &'a World<'a, R>, seating: Seating) -> O
     Some(Box::new(Battlefield { view, outlook, specimens }))
 }
 
+/// For [`Rules::is_waiting`](crate::engine::Rules::is_waiting).
+pub fn is_waiting<R: Tactics>(world: &World<R>, side: &Id) -> bool {
+    world.turn_state().due.is_empty() && !R::may_interrupt(world, side) && !R::sides_to_move(world).contains(side)
+}
+
 impl<'a, R: Tactics> Viewpoint<'a, R> {
     pub fn side(&self) -> &Id {
         &self.seating.side
@@ -73,6 +78,12 @@ impl<'a, R: Tactics> Viewpoint<'a, R> {
             strength: piece.strength,
             full: piece.full,
             condition: R::condition(piece),
+            is_charged: self
+                .seating
+                .played
+                .iter()
+                .flat_map(|line| &line.keys)
+                .any(|(key, to)| key == "to" && piece.id.is(to)),
             is_blind,
             is_hidden: !is_blind && self.is_hidden(piece),
             barred_by: R::barred_by(piece),
@@ -140,7 +151,7 @@ impl<'a, R: Tactics> Viewpoint<'a, R> {
             let place = self.terrain().place_of_objective(&objective.id).map_or("it", |place| place.title());
             let side = self.title_of(side);
             Proposal::new([line])
-                .because(format_args!("{side} claim {place}: their troops are there, and no enemy is."))
+                .because(format_args!("Troops of {side} are at {place}, and no enemy is: it changes hands."))
         })
     }
 

@@ -3,7 +3,7 @@
 use super::{Battlefield, Viewpoint};
 use crate::battle::Tabletop;
 use crate::engine::{
-    Action, Area, Condition, Inches, Line, Manner, Proposal, Shelter, Temper, Troop, TroopKind, World,
+    Action, Area, Condition, Id, Inches, Line, Manner, Proposal, Shelter, Temper, Troop, TroopKind, World,
 };
 
 /// The ids of the two pieces in a trial. No player's piece is there to clash with them.
@@ -28,6 +28,11 @@ pub trait Tactics: Tabletop {
 
     /// Whether moves are paid for out of a small store just now.
     fn is_rationed(_view: &Viewpoint<Self>) -> bool {
+        false
+    }
+
+    /// Whether a side might act in its enemy's go just now, with nothing due.
+    fn may_interrupt(_world: &World<Self>, _side: &Id) -> bool {
         false
     }
 

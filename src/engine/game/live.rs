@@ -106,8 +106,11 @@ impl<R: Referee> LiveGame<R> {
             }
             _ => {
                 let draw = |stream: &Id, nth| self.history.draws().free(stream, nth);
-                let mut dice =
-                    DiceSettings { is_deck_known: self.history.is_deck_known(), ..DiceSettings::new(self.dice, &draw) };
+                let mut dice = DiceSettings {
+                    is_deck_known: self.history.is_deck_known(),
+                    is_heard: self.new_records.is_some(),
+                    ..DiceSettings::new(self.dice, &draw)
+                };
                 let context = self.context(self.history.position(), &mv.by);
                 context.check_file_was_read(mv)?;
                 let played = context.play(mv, &mut dice)?;

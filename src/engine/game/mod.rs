@@ -143,7 +143,7 @@ pub trait Game {
     fn consider(&self, side: &Id, think: &mut dyn FnMut(&dyn Situation));
     /// Whether a move can be played, as far as its author knows.
     fn allows(&self, mv: &Move) -> bool;
-    /// A game from this position with another seed, and no history. It is never saved.
+    /// A game from this position with another seed, and no history. It keeps no log, and is never saved.
     fn rematch(&self, seed: u64) -> Box<dyn Game>;
 
     /// The system's own part of a message to a side.

@@ -5,6 +5,9 @@ use crate::engine::{Id, Line, Referee, Seating, Situation, Story, Stream, Viewer
 
 impl<R: Referee> LiveGame<R> {
     pub(super) fn with_situation(&self, side: &Id, think: &mut dyn FnMut(&dyn Situation)) {
+        if R::is_waiting(&self.world(), side) {
+            return;
+        }
         let known = self.known_to(&Viewer::Player(side.clone()));
         let world = World::new(&self.setup, &known);
         let lot = Stream::new(self.seed, "opponent", 0).number() ^ Stream::new(0, side.as_str(), 0).number();

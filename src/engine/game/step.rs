@@ -36,11 +36,13 @@ pub struct DiceSettings<'a> {
     pub is_deck_known: bool,
     /// The dice are not the game's own, so the step must stop at the first of them.
     pub is_preview: bool,
+    /// Somebody may read its log.
+    pub is_heard: bool,
 }
 
 impl<'a> DiceSettings<'a> {
     pub fn new(mode: DiceMode, draw: &'a dyn Fn(&Id, usize) -> u32) -> Self {
-        Self { mode, draw, recall: None, asked: Vec::new(), is_deck_known: false, is_preview: false }
+        Self { mode, draw, recall: None, asked: Vec::new(), is_deck_known: false, is_preview: false, is_heard: true }
     }
 }
 
@@ -154,7 +156,8 @@ impl<'a, R: Referee> StepContext<'a, R> {
         };
         let is_replayed = dice.recall.is_some();
         let mut cx = self.cx(world, Thrower::new(&bound.args, source, respondent).recording(dice.recall.as_mut()));
-        (cx.notes, cx.is_replayed, cx.is_deck_known) = (Some(Notes::default()), is_replayed, dice.is_deck_known);
+        (cx.notes, cx.is_replayed, cx.is_deck_known) =
+            (dice.is_heard.then(Notes::default), is_replayed, dice.is_deck_known);
         if lines.is_empty() && !mv.reason.is_empty() {
             cx.say(Tone::Reason, "", &mv.reason);
         }

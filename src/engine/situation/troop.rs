@@ -86,6 +86,8 @@ pub struct Troop {
     /// It has moved in this go.
     pub has_moved: bool,
     pub has_fired: bool,
+    /// It is an enemy at whom one of ours has moved in this go.
+    pub is_charged: bool,
     /// The inches of its move over open ground, bad going and an obstacle.
     pub pace: [f32; 3],
     /// The share of its move that is left if it also fires. `None` if it cannot do both.
@@ -133,6 +135,7 @@ impl Troop {
             is_hidden: false,
             has_moved: false,
             has_fired: false,
+            is_charged: false,
             pace: [0.0; 3],
             firing_pace: None,
             charging_pace: 1.0,

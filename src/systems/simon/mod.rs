@@ -116,6 +116,10 @@ impl Rules for Simon {
         battle::situation(known, seating)
     }
 
+    fn is_waiting(world: &World<Self>, side: &Id) -> bool {
+        battle::is_waiting(world, side)
+    }
+
     fn templates(known: &World<Self>) -> Vec<Template> {
         known
             .tables()

@@ -108,6 +108,10 @@ impl Rules for Tin {
         battle::situation(known, seating)
     }
 
+    fn is_waiting(world: &World<Self>, side: &Id) -> bool {
+        battle::is_waiting(world, side)
+    }
+
     fn templates(known: &World<Self>) -> Vec<Template> {
         known
             .tables()

@@ -103,6 +103,10 @@ impl Rules for Totw {
         battle::situation(known, seating)
     }
 
+    fn is_waiting(world: &World, side: &Id) -> bool {
+        battle::is_waiting(world, side)
+    }
+
     fn templates(known: &World) -> Vec<Template> {
         forces::templates(known)
     }

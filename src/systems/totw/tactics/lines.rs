@@ -99,7 +99,7 @@ fn order(view: &Viewpoint, wanted: &[(&Id, bool)]) -> Option<Proposal> {
     let least_harm = [Order::Engage, Order::Attack, Order::Hold, Order::Consolidate];
     let least_harm = weakest.flat_map(|command| least_harm.map(|order| wish(&command.id, order)));
     let wishes = changes.chain(wasted).chain(repeated).chain(least_harm).collect();
-    let reason = format!("{} send a new order: the plan needs it.", side.title());
+    let reason = format!("{}: the commander-in-chief tries to change an order.", side.title());
     Some(Proposal { wishes, ..Proposal::new([Line::new("order").word(&side.id)]).because(reason) })
 }
 

@@ -39,6 +39,14 @@ impl Tactics for Totw {
         }
     }
 
+    fn may_interrupt(world: &World, side: &Id) -> bool {
+        let acting = world.with_members(&world.turn_state().active);
+        let mut acting = acting.into_iter().filter_map(Unit::of);
+        let has_reserved = || units(world).any(|unit| unit.is_of(side) && unit.has(&marker::RESERVED));
+        acting.clone().any(|unit| unit.arm == Arm::Aircraft)
+            || (acting.any(|unit| unit.has(&marker::MOVED) && !world.is_hidden(unit)) && has_reserved())
+    }
+
     fn may_change_orders(view: &Viewpoint) -> bool {
         view.turn_state().side.as_ref() == Some(view.side()) && is_time_for(view, &[Phase::Command])
     }

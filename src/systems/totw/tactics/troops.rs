@@ -132,7 +132,8 @@ fn blind(view: &Viewpoint, piece: &Piece) -> Option<Troop> {
     };
     let strength = lead.map_or(USUAL_COMPANY, |unit| unit.strength);
     let has_moved = view.is_acting(piece) && piece.has(&marker::MOVED);
-    let may_move = !has_moved && blind.impetus > 0;
+    let has_called = view.members(&piece.id).any(|unit| unit.has(&marker::FIRED));
+    let may_move = !has_moved && !has_called && blind.impetus > 0;
     Some(Troop {
         strength,
         full: strength,
