@@ -7,6 +7,7 @@ mod idle;
 mod imports;
 mod odds;
 mod opening;
+mod opponent;
 mod phones;
 mod steps;
 mod timing;
@@ -27,6 +28,8 @@ const PARTS: &[(&str, Part)] = &[
     ("odds", odds::compare),
     ("formulas", odds::of_steps),
     ("import", imports::sheets_and_lists),
+    ("decide", opponent::decisions),
+    ("balance", opponent::balance),
     ("idle", idle::watch),
 ];
 

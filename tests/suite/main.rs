@@ -6,6 +6,7 @@ mod custom;
 mod ground;
 mod island;
 mod mud;
+mod opponent;
 mod pages;
 mod peninsular;
 mod screen;
