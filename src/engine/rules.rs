@@ -5,14 +5,13 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Audience, CommonSettings, Cx, DataFault, Dispatch, Exchange, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
-    PieceKind, Position, Refusal, Scenario, Seating, Situation, TableLoader, Terrain, Verb, View, Viewer, Wording,
-    World,
+    Audience, CommonSettings, Cx, DataFault, Dispatch, Fault, Field, Id, Inspection, Line, NotPlayed, Phrase,
+    PieceKind, Position, Refusal, Scenario, Seating, SharedTrials, Situation, TableLoader, Terrain, Trials, Verb, View,
+    Viewer, Wording, World,
 };
 
 /// The kind of a hidden piece, as those from whom it is hidden see it.
@@ -205,7 +204,8 @@ pub struct Setup<R: Rules> {
     pub verbs: Vec<Verb<R>>,
     pub(super) terrain: OnceCell<Terrain>,
     /// See [`World::trial`].
-    pub(super) trials: RefCell<FxHashMap<u64, Option<Exchange>>>,
+    pub(super) trials: RefCell<Trials>,
+    pub(super) shared_trials: OnceCell<SharedTrials>,
     /// [`Setup::read`], for those who do not know that the rules are a [`Referee`].
     pub(super) read: fn(Scenario, &str) -> Result<Self, String>,
 }
@@ -224,6 +224,7 @@ impl<R: Referee> Setup<R> {
             tables,
             terrain: OnceCell::new(),
             trials: RefCell::default(),
+            shared_trials: OnceCell::new(),
             read: Self::read,
         }
     }

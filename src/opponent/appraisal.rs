@@ -15,9 +15,6 @@ const NEAR: f32 = 8.0;
 /// A blind may hide machine guns, which reach further than the rifles that it is taken for.
 const BLIND_RANGE: f32 = 0.67;
 
-/// An enemy who could charge does so about half the time.
-const CHARGE_CHANCE: f32 = 0.5;
-
 /// A blind is not worth a shot until it has been spotted, which may take some turns.
 const UNSPOTTED: f32 = 0.4;
 
@@ -185,15 +182,22 @@ impl<'a> Appraisal<'a> {
             (spot != troop.at).then(|| if has_cover { survey.terrain.shelter_at(spot) } else { Shelter::Open });
         let from = |enemy: &Troop| {
             let inches = survey.range(enemy.at, spot) * if enemy.is_blind { BLIND_RANGE } else { 1.0 };
-            let odds = |manner| self.situation.odds(Attack { inches, shelter, ..Attack::new(enemy, troop, manner) });
+            let odds =
+                |manner, inches| self.situation.odds(Attack { inches, shelter, ..Attack::new(enemy, troop, manner) });
             let cost = |toll| self.cost(toll, self.worth(troop), troop.strength);
-            let fire = enemy.is_armed.then(|| odds(Manner::Fire)).flatten().map_or(0.0, |odds| cost(odds.inflicted));
+            let shot = |manner, inches| odds(manner, inches).map_or(0.0, |odds| cost(odds.inflicted));
+            let closing = |share: f32| shot(Manner::FireOnTheMove, (inches - enemy.pace[0] * share).max(CONTACT));
+            let fire = if enemy.is_armed {
+                shot(Manner::Fire, inches).max(enemy.firing_pace.map_or(0.0, closing))
+            } else {
+                0.0
+            };
             let may_charge = enemy.can_charge && inches <= enemy.pace[0] * enemy.charging_pace + CONTACT;
             let charge = may_charge
-                .then(|| odds(Manner::Melee))
+                .then(|| odds(Manner::Melee, 0.0))
                 .flatten()
                 .map_or(0.0, |odds| cost(odds.inflicted) - self.cost(odds.suffered, self.worth(enemy), enemy.strength));
-            let harm = fire.max(charge * CHARGE_CHANCE);
+            let harm = fire.max(charge * self.weights.comes_on);
             if harm <= 0.0 || enemy.condition == Condition::Beaten || !survey.sees(enemy.at, spot) {
                 return 0.0;
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use itertools::Itertools;
 
 use super::{Styles, Weights, play_out};
-use crate::engine::{Game, Header, Id, Refusal, Stream, View, Viewer};
+use crate::engine::{Game, Header, Id, Refusal, SharedTrials, Stream, View, Viewer};
 use crate::systems;
 
 /// The number of standard errors within which the truth lies 19 times in 20.
@@ -69,12 +69,12 @@ impl Share {
 
 /// Plays the games on every core, and calls `on_game` after each. The answer does not depend on the cores.
 pub fn measure(games: &Games, on_game: &(dyn Fn() + Sync)) -> Result<Balance, Refusal> {
-    let next = AtomicU32::new(0);
+    let (next, trials) = (AtomicU32::new(0), SharedTrials::default());
     let played = rayon::broadcast(|_| {
-        // One game for each thread, whose rematches share the odds that it has worked out.
+        // A game cannot be sent between threads, so each opens its own.
         let first = systems::open(games.header.clone()).map_err(Refusal::new)?;
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let play = |number| Ok((number, games.play(first.as_ref(), number).inspect(|_| on_game())?));
+        let play = |number| Ok((number, games.play(first.as_ref(), &trials, number).inspect(|_| on_game())?));
         let outcomes: Result<Vec<_>, Refusal> = numbers.take_while(|number| *number < games.count).map(play).collect();
         outcomes.inspect_err(|_| next.store(games.count, Ordering::Relaxed))
     });
@@ -84,10 +84,10 @@ pub fn measure(games: &Games, on_game: &(dyn Fn() + Sync)) -> Result<Balance, Re
 }
 
 impl Games<'_> {
-    fn play(&self, first: &dyn Game, number: u32) -> Result<Outcome, Refusal> {
+    fn play(&self, first: &dyn Game, trials: &SharedTrials, number: u32) -> Result<Outcome, Refusal> {
         // Small enough for JSON readers that hold numbers as floats.
         let seed = Stream::new(self.header.seed, "balance", number.into()).number() >> 11;
-        let mut game = first.rematch(seed);
+        let mut game = first.rematch(seed, trials);
         play_out(game.as_mut(), self.styles, self.weights)?;
         let view = game.view(&Viewer::Umpire);
         Ok(Outcome {

@@ -98,14 +98,17 @@ impl<'a> Appraisal<'a> {
     pub fn fights(&self) -> Vec<Choice<'a>> {
         let ready = self.ours().filter(|troop| troop.may_fight && !troop.is_hidden).collect_vec();
         let with = |enemy: &'a Troop| {
-            let who = ready.iter().copied().filter(|troop| troop.at.distance(enemy.at) <= CONTACT);
+            let who = ready.iter().copied().filter(|troop| troop.touches(enemy));
             let most = if self.outlook.fights_together { MOST_CHARGERS } else { 1 };
             let who = who.sorted_by_key(|troop| std::cmp::Reverse(troop.strength)).take(most).collect_vec();
-            // Those who could still move weigh the fight as a charge, against their other choices.
+
             let has_charged = who.first().map(|_| who.iter().any(|troop| troop.has_moved))?;
             let value = self.prospect(&who, enemy)?.value;
-            let is_waiting = !has_charged && who.iter().any(|troop| troop.movement == Timing::Now);
-            let fights = has_charged || (!is_waiting && (value > 0.0 || self.style == Style::Rush));
+            let forgone = who
+                .iter()
+                .filter(|troop| troop.fire == Timing::Now)
+                .map(|troop| self.best_shot(troop, troop.at, Manner::Fire));
+            let fights = has_charged || self.style == Style::Rush || value > forgone.sum();
             // Among several in contact, the one who was charged comes first.
             let value = value + if enemy.is_charged { self.worth(enemy) * 10.0 } else { 0.0 };
             fights.then(|| Choice::new(value, Action::Fight { who, target: enemy }))
@@ -129,8 +132,9 @@ impl<'a> Appraisal<'a> {
         let prize = self.objective_under(target).map(|objective| format!(" off {objective}")).unwrap_or_default();
         let who = subject(who, ["charges", "charge"]);
         format!(
-            "{who} {}, about {inches} inches: the chance of driving it{} is about {chance}.",
+            "{who} {}, about {}: the chance of driving it{} is about {chance}.",
             target.handle,
+            text::counted(inches, "inch", "inches"),
             if prize.is_empty() { " back" } else { &prize }
         )
     }

@@ -6,7 +6,7 @@ use super::Style;
 use super::appraisal::{Appraisal, Shot};
 use super::choice::{Choice, subject};
 use super::plan::Purpose;
-use crate::engine::{Action, CONTACT, Go, Manner, Shelter, Troop, TroopKind};
+use crate::engine::{Action, CONTACT, Go, Manner, Shelter, Timing, Troop, TroopKind, text};
 
 /// No more join a volley once it is expected to kill the target this many times over.
 const OVERKILL: f32 = 1.5;
@@ -29,18 +29,28 @@ impl<'a> Appraisal<'a> {
         };
         let is_coming = |enemy: &Troop| enemy.at.distance(firer.at) <= enemy.pace[0] + COMING;
         let could_wait = firer.can_reserve && manner == Manner::Fire && self.enemies().any(is_coming);
-        let least = if could_wait {
-            self.weights.holds_fire * self.worth(firer)
-        } else {
-            self.weights.least_shot * self.worth(firer)
+        let least = match could_wait {
+            true => (self.weights.holds_fire * self.worth(firer))
+                .max(self.shot_at_a_charge(firer) * self.weights.waits_for_charge),
+            false => self.weights.least_shot * self.worth(firer),
         };
         // In the enemy's go, fire is kept for those who come on.
-        let is_fair = |target: &Troop| !target.is_blind && (self.outlook.go != Go::Theirs || target.has_moved);
+        let is_fair = |target: &Troop| !target.is_blind && (self.outlook.go != Go::Theirs || target.is_in_action);
         shots.retain(|shot| is_fair(shot.target) && shot.value >= least);
         if self.style == Style::Random {
             shots.iter_mut().for_each(|shot| shot.value = 1.0 + self.whim(firer, &shot.target.id));
         }
         shots
+    }
+
+    /// The best shot that a firer would have at an enemy who has yet to charge it.
+    fn shot_at_a_charge(&self, firer: &Troop) -> f32 {
+        let could_come = |enemy: &&Troop| {
+            enemy.can_charge && !enemy.is_in_action && enemy.at.distance(firer.at) <= enemy.pace[0] + CONTACT
+        };
+        let shots =
+            self.enemies().filter(could_come).filter_map(|enemy| self.shot_at(firer, enemy, CONTACT, Manner::Fire));
+        shots.map(|shot| shot.value).fold(0.0, f32::max)
     }
 
     /// The observer is taken to be with the nearest friend who can see the target.
@@ -104,7 +114,9 @@ impl<'a> Appraisal<'a> {
     /// "G1 and G2 fire at K2, about 10 inches, in the open: K2 is about to charge."
     pub fn tell_fire(&self, who: &[&Troop], target: &Troop, ranges: &[f32], will_move: bool) -> String {
         let range = match ranges.iter().map(|range| *range as u32).minmax().into_option().unwrap_or_default() {
-            (nearest, furthest) if nearest == furthest => format!(", about {nearest} inches"),
+            (nearest, furthest) if nearest == furthest => {
+                format!(", about {}", text::counted(nearest, "inch", "inches"))
+            }
             (nearest, furthest) => format!(", about {nearest} to {furthest} inches"),
         };
         let (verb, range) = match who[0].kind {
@@ -122,10 +134,10 @@ impl<'a> Appraisal<'a> {
             Shelter::Hard => "in hard cover",
         };
         let why = match (self.threatened_by(target), self.objective_under(target)) {
-            (Some(ours), _) if ours.at.distance(target.at) <= CONTACT => format!("it is upon {}", ours.handle),
+            (Some(ours), _) if ours.touches(target) => format!("it is upon {}", ours.handle),
             (Some(ours), _) => format!("it could charge {}", ours.handle),
             (None, Some(objective)) => format!("it stands at {objective}"),
-            _ if self.outlook.go == Go::Theirs => "this is the move that the fire was kept for".to_owned(),
+            _ if self.outlook.go == Go::Theirs => "the fire was kept for this".to_owned(),
             _ if self.is_spent(target) => "it is nearly finished".to_owned(),
             _ => "no other target offers more".to_owned(),
         };
@@ -140,7 +152,7 @@ impl<'a> Appraisal<'a> {
             return Some("it has a target");
         }
         let hides_troops = self.ours().any(|troop| troop.is_hidden && troop.group == blind.group);
-        if !hides_troops || !(blind.has_moved || blind.movement == crate::engine::Timing::Now) {
+        if !hides_troops || !(blind.has_moved || blind.movement == Timing::Now) {
             return None;
         }
         let is_there = self.goal_of(blind).is_some_and(|it| it.purpose == Purpose::Take && it.area.contains(blind.at));

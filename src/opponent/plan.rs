@@ -16,7 +16,7 @@ const NEARNESS: f32 = 15.0;
 const USUAL_PACE: f32 = 8.0;
 
 /// A group with an enemy this near is not called away from its post.
-const ENGAGED: f32 = 24.0;
+const ENGAGED: f32 = 12.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -88,20 +88,20 @@ impl<'a> Plan<'a> {
         self.goals.iter().find(|(it, _)| it.lead.group == *group).map(|(_, goal)| goal)
     }
 
-    /// The groups whose orders keep them from their goals, strongest first, and whether each must attack.
-    pub fn wanted_orders(&self, appraisal: &Appraisal<'a>) -> Vec<(&'a Id, bool)> {
+    /// The groups whose orders keep them from their goals, strongest first.
+    pub fn wanted_orders(&self, appraisal: &Appraisal<'a>) -> Vec<&'a Id> {
         let is_held_back = |(group, goal): &&(Group, Goal)| {
             let must_attack = goal.purpose != Purpose::Keep;
             let is_idle = || appraisal.enemies().all(|enemy| enemy.at.distance(group.lead.at) > ENGAGED);
             match group.lead.orders {
                 Orders::Free | Orders::Attack | Orders::Retire => false,
-                Orders::Engage(_) => must_attack && group.lead.kind != TroopKind::Vehicle,
+                Orders::Engage(_) => group.lead.kind != TroopKind::Vehicle,
                 Orders::Hold(post) => !post.contains(goal.area.at) && (must_attack || is_idle()),
             }
         };
         let wanted = self.goals.iter().filter(|(group, goal)| group.power > 0.0 && goal.is_needed).filter(is_held_back);
         let wanted = wanted.sorted_by(|(one, _), (other, _)| other.power.total_cmp(&one.power));
-        wanted.map(|(group, goal)| (&group.lead.group, goal.purpose != Purpose::Keep)).collect()
+        wanted.map(|(group, _)| &group.lead.group).collect()
     }
 }
 
@@ -189,7 +189,8 @@ fn attraction(appraisal: &Appraisal, group: &Group, prospect: &Prospect) -> f32 
 
     let in_time = if turns > turns_left(appraisal) { 0.05 } else { 1.0 };
     let is_its_post = matches!(group.lead.orders, Orders::Hold(post) if post.contains(prospect.stake.place.at));
-    prospect.value * prospect.room() * in_time * if is_its_post { 3.0 } else { 1.0 } / (1.0 + turns / 3.0)
+    prospect.value * prospect.room() * in_time * if is_its_post { appraisal.weights.stays_at_post } else { 1.0 }
+        / (1.0 + turns / 3.0)
 }
 
 /// What a move is worth, which is more as the clock runs out; and the turns to spare.

@@ -21,10 +21,12 @@ pub struct Weights {
     pub(super) joins_volley: f32,
     pub(super) least_shot: f32,
     pub(super) holds_fire: f32,
+    pub(super) waits_for_charge: f32,
     pub(super) ambush: f32,
     pub(super) called_barrage: f32,
     pub(super) field_of_fire: f32,
     pub(super) caution: f32,
+    pub(super) comes_on: f32,
     pub(super) blind: f32,
     pub(super) spent: f32,
     pub(super) inertia: f32,
@@ -32,6 +34,7 @@ pub struct Weights {
     pub(super) to_take: f32,
     pub(super) to_spare: f32,
     pub(super) to_keep: f32,
+    pub(super) stays_at_post: f32,
     pub(super) haste: f32,
     pub(super) patience: f32,
     pub(super) zeal: ByKind,
@@ -66,7 +69,7 @@ impl Weights {
 
     /// A rush fears nothing and waits for nothing. No yardstick keeps its fire for a better moment.
     pub(super) fn for_style(&self, style: Style) -> Self {
-        let eager = Self { holds_fire: self.least_shot, ..self.clone() };
+        let eager = Self { holds_fire: self.least_shot, waits_for_charge: 0.0, ..self.clone() };
         match style {
             Style::Best => self.clone(),
             Style::Rush => Self {

@@ -12,7 +12,7 @@ use super::odds::OddsCalculator;
 use super::own_verbs::{AMEND, REDO, UNDO};
 use super::step::{DiceSettings, Halt, StepContext, audience_of};
 use super::undo::given_up;
-use super::{DiceMode, Effort, Game, Odds, Reopened};
+use super::{DiceMode, Effort, Game, Odds, Reopened, SharedTrials};
 use crate::engine::command::{Binder, RecentLines};
 use crate::engine::dice::KeyedAnswer;
 use crate::engine::position::EventOf;
@@ -407,10 +407,11 @@ impl<R: Referee> Game for LiveGame<R> {
     }
 
     fn allows(&self, mv: &Move) -> bool {
-        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).is_allowed()
+        OddsCalculator::new(&self.unseeded(&self.known_to(&mv.by.viewer), &mv.by), &mv.lines).allows()
     }
 
-    fn rematch(&self, seed: u64) -> Box<dyn Game> {
+    fn rematch(&self, seed: u64, trials: &SharedTrials) -> Box<dyn Game> {
+        self.setup.shared_trials.get_or_init(|| trials.clone());
         let history = History::new(self.history.position().clone());
         Box::new(Self { new_records: None, ..Self::new(self.setup.clone(), history, seed, self.dice) })
     }

@@ -22,7 +22,7 @@ pub use create::{FORMAT, Header, NewGame, System};
 pub use odds::{Effort, Odds};
 pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
-pub use trial::Trial;
+pub use trial::{SharedTrials, Trial, Trials};
 
 use super::{
     ActionView, Allowance, Author, Dispatch, Entry, Id, Inspection, KindSpec, Line, Logged, Move, NotPlayed, Offer,
@@ -144,7 +144,7 @@ pub trait Game {
     /// Whether a move can be played, as far as its author knows.
     fn allows(&self, mv: &Move) -> bool;
     /// A game from this position with another seed, and no history. It keeps no log, and is never saved.
-    fn rematch(&self, seed: u64) -> Box<dyn Game>;
+    fn rematch(&self, seed: u64, trials: &SharedTrials) -> Box<dyn Game>;
 
     /// The system's own part of a message to a side.
     fn dispatch(&self, side: &Id) -> Option<Dispatch>;

@@ -41,7 +41,7 @@ impl Effort {
     /// Little enough to fit between two keys of a dialog.
     pub const DIALOG: Self = Self { runs: 8_000, samples: 4_000, work: 8_000_000 };
     /// Little enough for the opponent to ask about every attack that it weighs.
-    pub(super) const TRIAL: Self = Self { runs: 160, samples: 80, work: 8_000_000 };
+    pub(super) const TRIAL: Self = Self { runs: 64, samples: 64, work: 8_000_000 };
 }
 
 /// With fewer, a chance could well be out by more than five points in a hundred.
@@ -135,7 +135,7 @@ impl<'a, R: Referee> OddsCalculator<'a, R> {
     }
 
     /// Whether the lines can be played, by one set of dice.
-    pub fn is_allowed(mut self) -> bool {
+    pub fn allows(mut self) -> bool {
         self.run(&mut Stream::new(self.context.seed, "", 0).into(), false).is_ok()
     }
 

@@ -1,5 +1,9 @@
 //! The odds of an attack between two pieces, on a table with nothing else on it. The opponent weighs its moves by them.
 
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
 use super::odds::OddsCalculator;
 use super::step::StepContext;
 use super::{Effort, Odds};
@@ -14,6 +18,13 @@ const MOST_KEPT: usize = 400_000;
 
 const LOST: [&str; 2] = ["attacker-lost", "target-lost"];
 const CONDITION: [&str; 2] = ["attacker-condition", "target-condition"];
+
+/// The result of each trial, by its key.
+pub type Trials = FxHashMap<u64, Option<Exchange>>;
+
+/// Trials that games of the same tables share between threads.
+#[derive(Clone, Default)]
+pub struct SharedTrials(Arc<Mutex<Trials>>);
 
 pub struct Trial<R: Referee> {
     pub pieces: Vec<R::Piece>,
@@ -30,12 +41,13 @@ impl<R: Referee> World<'_, R> {
         if let Some(known) = self.setup.trials.borrow().get(&key) {
             return *known;
         }
-        let result = set_up().and_then(|trial| self.run_trial(trial));
-        let mut kept = self.setup.trials.borrow_mut();
-        if kept.len() >= MOST_KEPT {
-            kept.clear();
+        let shared = self.setup.shared_trials.get();
+        let known = shared.and_then(|shared| shared.0.lock().ok()?.get(&key).copied());
+        let result = known.unwrap_or_else(|| set_up().and_then(|trial| self.run_trial(trial)));
+        if let Some(mut shared) = shared.filter(|_| known.is_none()).and_then(|shared| shared.0.lock().ok()) {
+            keep(&mut shared, key, result);
         }
-        kept.insert(key, result);
+        keep(&mut self.setup.trials.borrow_mut(), key, result);
         result
     }
 
@@ -56,6 +68,13 @@ impl<R: Referee> World<'_, R> {
         let odds = OddsCalculator::new(&context, &lines).measuring(&measure).odds(Effort::TRIAL).ok()?;
         Some(Exchange { suffered: toll(&odds, 0), inflicted: toll(&odds, 1) })
     }
+}
+
+fn keep(kept: &mut Trials, key: u64, result: Option<Exchange>) {
+    if kept.len() >= MOST_KEPT {
+        kept.clear();
+    }
+    kept.insert(key, result);
 }
 
 fn toll(odds: &Odds, party: usize) -> Toll {

@@ -169,8 +169,8 @@ pub enum Action<'t> {
         target: &'t Troop,
     },
     Reveal(&'t Troop),
-    /// Asks for orders that will let each of these groups attack (`true`) or only advance. The most pressing is first.
-    Order(Vec<(&'t Id, bool)>),
+    /// Asks for orders that will let these groups attack. The most pressing is first.
+    Order(Vec<&'t Id>),
 }
 
 /// A step that a side could play.

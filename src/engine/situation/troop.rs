@@ -1,6 +1,6 @@
 //! A unit or a blind, as the opponent thinks of it.
 
-use crate::engine::{Area, Footing, Id, Shelter, Spot};
+use crate::engine::{Area, CONTACT, Footing, Id, Shelter, Spot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TroopKind {
@@ -86,6 +86,8 @@ pub struct Troop {
     /// It has moved in this go.
     pub has_moved: bool,
     pub has_fired: bool,
+    /// It has moved or fired in the go that is under way, so fire that was kept may fall on it.
+    pub is_in_action: bool,
     /// It is an enemy at whom one of ours has moved in this go.
     pub is_charged: bool,
     /// The inches of its move over open ground, bad going and an obstacle.
@@ -135,6 +137,7 @@ impl Troop {
             is_hidden: false,
             has_moved: false,
             has_fired: false,
+            is_in_action: false,
             is_charged: false,
             pace: [0.0; 3],
             firing_pace: None,
@@ -155,6 +158,10 @@ impl Troop {
 
     pub fn pace_over(&self, footing: Footing) -> f32 {
         self.pace[(footing as usize).min(self.pace.len() - 1)]
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        self.at.distance(other.at) <= CONTACT
     }
 
     /// It is in plain sight on the table, as a unit or a blind.

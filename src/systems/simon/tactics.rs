@@ -77,6 +77,7 @@ impl Tactics for Simon {
         let line = match action {
             Action::Move { who, to, .. } if reacts => react(who, "move")?.key("to", to),
             Action::Move { who, to, .. } => Line::new("move").word(named(who)).key("to", to),
+            Action::Charge { who, target } if who.iter().all(|it| it.touches(target)) => return None,
             Action::Charge { who, target } if reacts => react(who, "move")?.key("to", &target.id),
             Action::Charge { who, target } => Line::new("move").word(named(who)).key("to", &target.id),
             Action::Fire { who, target, .. } if reacts => react(who, "fire")?.word(&target.id),

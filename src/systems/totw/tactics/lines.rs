@@ -10,6 +10,7 @@ pub fn write(field: &Battlefield, action: &Action) -> Option<Proposal> {
     let view = &field.view;
     Some(match action {
         Action::Move { who, to, .. } => Proposal::new(moves(view, who, to)),
+        Action::Charge { who, target } if who.iter().all(|it| it.touches(target)) => return None,
         Action::Charge { who, target } => Proposal::new(moves(view, who, &target.handle)),
         Action::Fight { who, target } => Proposal::new([Line::new("melee").word(named(who)).word(&target.handle)]),
         Action::Fire { who, target, ranges, will_move } => {
@@ -74,13 +75,8 @@ fn attack(view: &Viewpoint, who: &[&Troop], target: &Troop, ranges: &[f32], will
     })
 }
 
-/// The orders that would serve, best first.
-fn serving(must_attack: bool) -> &'static [Order] {
-    if must_attack { &[Order::Attack, Order::Engage] } else { &[Order::Engage, Order::Attack] }
-}
-
 /// Some order must be given once the die is rolled. If none that is wanted is on offer, it goes where it does no harm.
-fn order(view: &Viewpoint, wanted: &[(&Id, bool)]) -> Option<Proposal> {
+fn order(view: &Viewpoint, wanted: &[&Id]) -> Option<Proposal> {
     let side = view.find::<Side>(view.side())?;
     if !command::is_time_for_orders(view, &side.id) || command::attempts_left(view, &side) == 0 {
         return None;
@@ -88,7 +84,8 @@ fn order(view: &Viewpoint, wanted: &[(&Id, bool)]) -> Option<Proposal> {
     let wish = |id: &Id, order: Order| vec![id.to_string(), order.to_string()];
     let ours = commands(view).filter(|command| command.is_of(&side.id)).collect_vec();
     let is_new = |id: &Id, order: Order| ours.iter().any(|it| it.id == *id && it.order != order);
-    let changes = (0..2).flat_map(|choice| wanted.iter().map(move |(id, attack)| (*id, serving(*attack)[choice])));
+    let changes =
+        [Order::Attack, Order::Engage].into_iter().flat_map(|order| wanted.iter().map(move |id| (*id, order)));
     let changes = changes.filter(|(id, order)| is_new(id, *order)).map(|(id, order)| wish(id, order));
     let blanks = view.all::<Blank>().filter(|blank| blank.is_of(&side.id) && blank.is_active());
     let wasted = blanks.flat_map(|blank| Order::ALL.iter().map(|order| wish(&blank.id, *order)));
@@ -103,12 +100,12 @@ fn order(view: &Viewpoint, wanted: &[(&Id, bool)]) -> Option<Proposal> {
     Some(Proposal { wishes, ..Proposal::new([Line::new("order").word(&side.id)]).because(reason) })
 }
 
-fn initiative(view: &Viewpoint, wanted: &[(&Id, bool)]) -> Option<Proposal> {
-    wanted.iter().find_map(|(id, must_attack)| {
+fn initiative(view: &Viewpoint, wanted: &[&Id]) -> Option<Proposal> {
+    wanted.iter().find_map(|id| {
         let command = view.find::<Command>(id)?;
         let is_time = view.is_acting(&command) && is_time_for(view, &[Phase::Command]);
         let is_led = command.class.is_some() && command.living_officer(view).is_some();
-        let order = serving(*must_attack && !command.is_train())[0];
+        let order = if command.is_train() { Order::Engage } else { Order::Attack };
         let may_try = is_time && is_led && !command.has(&marker::TRIED_INITIATIVE) && order != command.order;
         may_try.then(|| {
             let reason = format!("The officer of {id} tries his initiative: his order holds him back.");

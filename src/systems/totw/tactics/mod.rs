@@ -44,7 +44,8 @@ impl Tactics for Totw {
         let mut acting = acting.into_iter().filter_map(Unit::of);
         let has_reserved = || units(world).any(|unit| unit.is_of(side) && unit.has(&marker::RESERVED));
         acting.clone().any(|unit| unit.arm == Arm::Aircraft)
-            || (acting.any(|unit| unit.has(&marker::MOVED) && !world.is_hidden(unit)) && has_reserved())
+            || (acting.any(|unit| (unit.has(&marker::MOVED) || unit.has(&marker::FIRED)) && !world.is_hidden(unit))
+                && has_reserved())
     }
 
     fn may_change_orders(view: &Viewpoint) -> bool {

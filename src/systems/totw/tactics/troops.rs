@@ -75,6 +75,8 @@ fn unit(view: &Viewpoint, piece: &Piece, unit: &Unit) -> Option<Troop> {
     troop.is_target = unit.aboard.is_none() && !(is_carried && unit.train(view).is_some_and(|it| it.speed > 0));
     troop.has_moved = is_acting && unit.has(&marker::MOVED);
     troop.has_fired = has_fired;
+    troop.is_in_action = troop.has_moved || (is_acting && has_fired);
+    troop.firing_pace = (!fire::moves_or_fires(unit)).then_some(1.0);
     troop.shelter = match unit.cover {
         Cover::Open => Shelter::Open,
         Cover::Soft | Cover::Woods => Shelter::Soft,
@@ -88,7 +90,7 @@ fn unit(view: &Viewpoint, piece: &Piece, unit: &Unit) -> Option<Troop> {
         return Some(troop);
     }
     troop.orders = orders(view, view.piece(&troop.group)?, troop.at);
-    troop.firing_pace = (!fire::moves_or_fires(unit)).then_some(1.0);
+
     troop.can_reserve = matches!(unit.arm, Arm::Infantry | Arm::Mg);
     troop.needs_escort = movement::needs_escort(view, unit);
     if troop.is_armed && (is_acting || unit.has(&marker::RESERVED)) && fire::cannot_fire(view, unit, false).is_none() {
