@@ -174,38 +174,52 @@ impl<'a> Appraisal<'a> {
             - if caution > 0.0 { caution * self.danger(troop, spot) } else { 0.0 }
     }
 
-    /// What a troop can expect to suffer on a spot before its next go.
+    /// What a troop can expect to suffer on a spot before its next go: a share of every shot, and the worst charge.
     pub fn danger(&self, troop: &Troop, spot: Spot) -> f32 {
         let survey = self.outlook.survey;
         let has_cover = troop.kind != TroopKind::Vehicle;
         let shelter =
             (spot != troop.at).then(|| if has_cover { survey.terrain.shelter_at(spot) } else { Shelter::Open });
-        let from = |enemy: &Troop| {
-            let inches = survey.range(enemy.at, spot) * if enemy.is_blind { BLIND_RANGE } else { 1.0 };
-            let odds =
-                |manner, inches| self.situation.odds(Attack { inches, shelter, ..Attack::new(enemy, troop, manner) });
-            let cost = |toll| self.cost(toll, self.worth(troop), troop.strength);
-            let shot = |manner, inches| odds(manner, inches).map_or(0.0, |odds| cost(odds.inflicted));
-            let closing = |share: f32| shot(Manner::FireOnTheMove, (inches - enemy.pace[0] * share).max(CONTACT));
-            let fire = if enemy.is_armed {
-                shot(Manner::Fire, inches).max(enemy.firing_pace.map_or(0.0, closing))
-            } else {
-                0.0
-            };
-            let may_charge = enemy.can_charge && inches <= enemy.pace[0] * enemy.charging_pace + CONTACT;
-            let charge = may_charge
-                .then(|| odds(Manner::Melee, 0.0))
-                .flatten()
-                .map_or(0.0, |odds| cost(odds.inflicted) - self.cost(odds.suffered, self.worth(enemy), enemy.strength));
-            let harm = fire.max(charge * self.weights.comes_on);
-            if harm <= 0.0 || enemy.condition == Condition::Beaten || !survey.sees(enemy.at, spot) {
-                return 0.0;
+        let (mut shots, mut worst_charge) = (0.0, 0f32);
+        for enemy in self.enemies().filter(|enemy| enemy.condition != Condition::Beaten) {
+            let attack = Attack { shelter, ..Attack::new(enemy, troop, Manner::Fire) };
+            let (fire, charge) = (self.fire_suffered(attack, spot), self.charge_suffered(attack, spot));
+            if (fire > 0.0 || charge > 0.0) && survey.sees(enemy.at, spot) {
+                let draw = |spot: Spot| 1.0 / (NEAR * NEAR + (spot - enemy.at).square_length());
+                let all = self.draws[enemy.index].get_or_init(|| self.crowd().friends.iter().copied().map(draw).sum());
+                let share = draw(spot) / (draw(spot) + (all - draw(troop.at)).max(0.0));
+                shots += fire * share * if enemy.is_blind { self.weights.blind } else { 1.0 };
+                worst_charge = worst_charge.max(charge * share.sqrt() * self.weights.comes_on);
             }
-            let draw = |spot: Spot| 1.0 / (NEAR * NEAR + (spot - enemy.at).square_length());
-            let all = self.draws[enemy.index].get_or_init(|| self.crowd().friends.iter().copied().map(draw).sum());
-            let share = draw(spot) / (draw(spot) + (all - draw(troop.at)).max(0.0));
-            harm * share * if enemy.is_blind { self.weights.blind } else { 1.0 }
+        }
+        shots + worst_charge
+    }
+
+    /// The enemy may fire from where he stands, or come on and fire.
+    fn fire_suffered(&self, attack: Attack, spot: Spot) -> f32 {
+        let (enemy, troop) = (attack.by, attack.on);
+        let inches = self.outlook.survey.range(enemy.at, spot) * if enemy.is_blind { BLIND_RANGE } else { 1.0 };
+        let shot = |manner, inches| {
+            let odds = self.situation.odds(Attack { manner, inches, ..attack });
+            odds.map_or(0.0, |odds| self.cost(odds.inflicted, self.worth(troop), troop.strength))
         };
-        self.enemies().map(from).sum()
+        let closing = |share: f32| shot(Manner::FireOnTheMove, (inches - enemy.pace[0] * share).max(CONTACT));
+        if enemy.is_armed { shot(Manner::Fire, inches).max(enemy.firing_pace.map_or(0.0, closing)) } else { 0.0 }
+    }
+
+    /// The enemy brings a fellow if he can.
+    fn charge_suffered(&self, attack: Attack, spot: Spot) -> f32 {
+        let (enemy, troop) = (attack.by, attack.on);
+        let reaches = |it: &Troop| it.can_charge && it.at.distance(spot) <= it.pace[0] * it.charging_pace + CONTACT;
+        if !reaches(enemy) {
+            return 0.0;
+        }
+        let is_fellow = |it: &&Troop| it.group == enemy.group && it.index != enemy.index && reaches(it);
+        let fellow = self.enemies().filter(|_| self.outlook.fights_together).find(is_fellow);
+        let joined_by = fellow.map_or(0, |fellow| fellow.strength);
+        self.situation.odds(Attack { manner: Manner::Melee, joined_by, ..attack }).map_or(0.0, |odds| {
+            self.cost(odds.inflicted, self.worth(troop), troop.strength)
+                - self.cost(odds.suffered, self.worth(enemy), enemy.strength)
+        })
     }
 }

@@ -135,7 +135,7 @@ impl<'a> Chooser<'_, 'a> {
         })
     }
 
-    fn tell(&self, choice: &Choice) -> String {
+    fn tell(&self, choice: &Choice<'a>) -> String {
         let appraisal = self.appraisal;
         match &choice.action {
             Action::Move { who, .. } => appraisal.tell_move(who, choice.aim.unwrap_or(Aim::Goal)),

@@ -112,7 +112,7 @@ impl<'a> Appraisal<'a> {
     }
 
     /// "G1 and G2 fire at K2, about 10 inches, in the open: K2 is about to charge."
-    pub fn tell_fire(&self, who: &[&Troop], target: &Troop, ranges: &[f32], will_move: bool) -> String {
+    pub fn tell_fire(&self, who: &[&'a Troop], target: &Troop, ranges: &[f32], will_move: bool) -> String {
         let range = match ranges.iter().map(|range| *range as u32).minmax().into_option().unwrap_or_default() {
             (nearest, furthest) if nearest == furthest => {
                 format!(", about {}", text::counted(nearest, "inch", "inches"))
@@ -139,6 +139,9 @@ impl<'a> Appraisal<'a> {
             (None, Some(objective)) => format!("it stands at {objective}"),
             _ if self.outlook.go == Go::Theirs => "the fire was kept for this".to_owned(),
             _ if self.is_spent(target) => "it is nearly finished".to_owned(),
+            _ if self.shots_now(who[0], will_move).len() == 1 => "it is the only target worth a shot".to_owned(),
+            _ if target.kind == TroopKind::Gun => "it is a gun, and must be silenced".to_owned(),
+            _ if target.shelter == Shelter::Open => "it is the most exposed target".to_owned(),
             _ => "no other target offers more".to_owned(),
         };
         format!("{} {}{range}, {cover}: {why}.", subject(who, verb), target.handle)

@@ -36,6 +36,8 @@ pub enum Aim<'a> {
     /// Its group's goal, or a spot short of the enemies who bar the way there.
     Goal,
     Position(&'a Place),
+    /// Out of the enemy's sight, behind this.
+    Behind(&'a Place),
     /// Within range of this enemy.
     Enemy(&'a Troop),
     Safety,
@@ -119,11 +121,25 @@ impl<'a> Appraisal<'a> {
             |place: &'a Place| Heading { to: place.id.clone(), area: place.area(), aim: Aim::Position(place) };
         let positions = places.take(MOST_POSITIONS).map(position).collect_vec();
         headings.extend(positions);
+        if let Some(troop) = movers.iter().find(|troop| self.wants_to_hide(troop)) {
+            let forward = terrain.edge(&self.outlook.side).forward;
+            let behind = |place: &'a Place| {
+                (place, terrain.table.nearest(place.at + forward * -(place.area().extent(forward) / 2.0 + 2.0)))
+            };
+            let screens = terrain.places.iter().filter(|place| place.blocks_sight || place.height > 0).map(behind);
+            let nearest = screens.min_by_key(|(_, at)| at.distance(troop.at) as u32);
+            headings.extend(nearest.map(|(place, at)| point(at, Aim::Behind(place))));
+        }
         if let Some(troop) = movers.iter().find(|troop| self.wants_safety(troop)) {
             let back = terrain.edge(&self.outlook.side).forward * -troop.pace[0];
             headings.push(point(terrain.table.nearest(troop.at + back), Aim::Safety));
         }
         headings
+    }
+
+    /// Troops that cannot answer the enemy's fire gain nothing by standing in it.
+    fn wants_to_hide(&self, troop: &Troop) -> bool {
+        !troop.is_blind && (self.is_spent(troop) || self.field_of_fire(troop, troop.at) == 0.0)
     }
 
     fn wants_safety(&self, troop: &Troop) -> bool {
@@ -160,6 +176,7 @@ impl<'a> Appraisal<'a> {
                 !heading.area.contains(troop.at) || self.goal_of(troop).is_some_and(|it| it.purpose == Purpose::Take)
             }
             Aim::Position(_) => !heading.area.contains(troop.at) && heading.area.distance(troop.at) <= troop.pace[0],
+            Aim::Behind(_) => self.wants_to_hide(troop) && heading.area.distance(troop.at) <= troop.pace[0],
             Aim::Enemy(_) => !self.is_spent(troop),
         };
         if !is_sensible {
@@ -199,7 +216,8 @@ impl<'a> Appraisal<'a> {
     /// What it is worth for a troop to have come from where it stands to this spot.
     pub fn progress(&self, troop: &Troop, end: Spot) -> f32 {
         let Some(goal) = self.goal_of(troop).filter(|_| !self.is_spent(troop)) else { return 0.0 };
-        let is_tied = matches!(troop.orders, Orders::Hold(post) if !post.contains(goal.area.at));
+        let is_tied =
+            matches!(troop.orders, Orders::Hold(post) if goal.purpose == Purpose::Keep || !post.contains(goal.area.at));
         if is_tied
             || (troop.kind == TroopKind::Gun
                 && self.field_of_fire(troop, troop.at) > self.weights.least_shot * self.worth(troop))
@@ -265,6 +283,7 @@ impl<'a> Appraisal<'a> {
                 let offers = if place.cover > Shelter::Open { "cover" } else { "a field of fire" };
                 return format!("{moves} towards {}: it gives {offers}.", place.title());
             }
+            (Aim::Behind(place), _) => return format!("{moves} behind {}, out of the line of fire.", place.title()),
             (Aim::Enemy(enemy), _) => return format!("{moves} towards {}, to close the range.", enemy.handle),
             (Aim::Safety, _) | (_, None) => {
                 return format!("{}: the fire there is too heavy to bear.", subject(who, ["falls back", "fall back"]));

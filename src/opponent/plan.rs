@@ -15,9 +15,6 @@ const NEARNESS: f32 = 15.0;
 /// Guns and blanks keep time with foot.
 const USUAL_PACE: f32 = 8.0;
 
-/// A group with an enemy this near is not called away from its post.
-const ENGAGED: f32 = 12.0;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Take,
@@ -92,11 +89,13 @@ impl<'a> Plan<'a> {
     pub fn wanted_orders(&self, appraisal: &Appraisal<'a>) -> Vec<&'a Id> {
         let is_held_back = |(group, goal): &&(Group, Goal)| {
             let must_attack = goal.purpose != Purpose::Keep;
-            let is_idle = || appraisal.enemies().all(|enemy| enemy.at.distance(group.lead.at) > ENGAGED);
+            let to_the_enemy = |from: Spot| appraisal.enemies().map(|enemy| enemy.at.distance(from) as u32).min();
+            // A group that stands between the enemy and its goal is already where it is wanted.
+            let is_idle = || to_the_enemy(group.lead.at) > to_the_enemy(goal.area.at);
             match group.lead.orders {
                 Orders::Free | Orders::Attack | Orders::Retire => false,
                 Orders::Engage(_) => group.lead.kind != TroopKind::Vehicle,
-                Orders::Hold(post) => !post.contains(goal.area.at) && (must_attack || is_idle()),
+                Orders::Hold(_) => !goal.area.contains(group.lead.at) && (must_attack || is_idle()),
             }
         };
         let wanted = self.goals.iter().filter(|(group, goal)| group.power > 0.0 && goal.is_needed).filter(is_held_back);
@@ -141,12 +140,18 @@ fn prospects<'a>(appraisal: &Appraisal<'a>) -> (Vec<Prospect<'a>>, bool) {
         (-1000.0 * lot * swing(stake) as f32 / (home.distance(stake.place.at) + NEARNESS)) as i32
     };
     let unit = appraisal.ours().map(|troop| appraisal.worth(troop)).fold(1.0, f32::max);
+    let threats = outlook.objectives.iter().filter(|it| is_ours(it)).map(|it| enemy_power(appraisal, it.place.area()));
+    let worst = threats.fold(unit, f32::max);
     let prospect = |stake: &'a Stake<'a>| {
         let enemy = enemy_power(appraisal, stake.place.area());
         let is_in_the_plan = !is_ours(stake) && short > 0;
         short -= if is_in_the_plan { swing(stake) } else { 0 };
         let (purpose, share, need) = match () {
-            () if is_ours(stake) => (Purpose::Keep, (enemy / unit).clamp(0.02, 1.0), enemy),
+            () if is_ours(stake) => (
+                Purpose::Keep,
+                (enemy / worst).powf(appraisal.weights.forward).max(0.02),
+                enemy * appraisal.weights.defenders,
+            ),
             () if is_in_the_plan || appraisal.style == Style::Rush => (Purpose::Take, 1.0, 2.0 * enemy),
             () => (Purpose::Take, 0.25 * appraisal.boldness() / (1.0 + enemy / unit), 2.0 * enemy),
         };

@@ -35,6 +35,8 @@ pub struct Weights {
     pub(super) to_spare: f32,
     pub(super) to_keep: f32,
     pub(super) stays_at_post: f32,
+    pub(super) forward: f32,
+    pub(super) defenders: f32,
     pub(super) haste: f32,
     pub(super) patience: f32,
     pub(super) zeal: ByKind,

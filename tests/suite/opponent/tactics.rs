@@ -28,7 +28,7 @@ fn a_gun_fires_and_says_why() {
     let mut game = tin("add unit R1 in=R type=gun\nadd unit B1 in=B type=infantry\nat R1 30/5\nat B1 30/35");
     let (line, reason) = &play_go(&mut game, "red")[0];
     assert_eq!(line, "fire R1 B1 range=30");
-    assert_eq!(reason, "R1 fires at B1, about 30 inches, in the open: no other target offers more.");
+    assert_eq!(reason, "R1 fires at B1, about 30 inches, in the open: it is the only target worth a shot.");
 }
 
 #[test]

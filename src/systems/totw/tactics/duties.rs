@@ -66,11 +66,13 @@ fn spot(field: &Battlefield) -> Option<Proposal> {
     let (lines, told): (Vec<_>, Vec<_>) = looks
         .map(|(blind, (_, range, cover, is_higher, spotter))| {
             let line = Line::new("spot").word(&blind.id).key("range", range).key("terrain", cover);
-            let told = format!("{spotter} looks at {}, about {range} inches", blind.id);
-            (if is_higher { line.key("higher", "yes") } else { line }, told)
+            (if is_higher { line.key("higher", "yes") } else { line }, (spotter, &blind.id))
         })
         .unzip();
-    (!lines.is_empty()).then(|| Proposal::new(lines).because(format_args!("{}.", told.join("; "))))
+    let spotters = told.iter().map(|(spotter, _)| spotter).unique().collect_vec();
+    let (who, verb) = (text::listed(&spotters, "and"), if spotters.len() == 1 { "tries" } else { "try" });
+    let reason = format!("{who} {verb} to spot {}.", text::listed(told.iter().map(|(_, blind)| blind), "and"));
+    (!lines.is_empty()).then(|| Proposal::new(lines).because(reason))
 }
 
 /// An officer is taken to reach one of his own units in a go.
