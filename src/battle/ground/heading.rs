@@ -89,7 +89,10 @@ impl<R: Tabletop> Cx<'_, R> {
     pub fn head_for(&mut self, id: &Id, to: Option<&Id>, inches: Inches) -> Result<(), Refusal> {
         let Some((piece, to)) = self.piece(id).cloned().zip(to) else { return Ok(()) };
         let (Some(way), name) = (self.way_to(&piece, to)?, self.heading_of(&piece, to)?.name) else { return Ok(()) };
-        let end = self.terrain().walk(&way, inches.into(), &self.crowd(piece.side.as_ref()));
+        let mut crowd = self.crowd(piece.side.as_ref());
+        // A train cannot step aside, least of all for its own carriages.
+        crowd.friends.retain(|_| !R::runs_on_rails(&piece));
+        let end = self.within_reach(&piece, self.terrain().walk(&way, inches.into(), &crowd));
         self.say_with(Tone::Do, "", |world| {
             let (who, there) = (piece.handle(), world.describe_for(&piece, end));
             match name.filter(|name| !there.ends_with(name)) {

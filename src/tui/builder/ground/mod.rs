@@ -84,8 +84,7 @@ impl GroundEditor {
         let place = features::place_at(terrain, at).cloned().ok_or("There is no place at the cursor.");
         match key {
             _ if let Some(feature) = FEATURES.iter().find(|feature| feature.key == key) => {
-                draft
-                    .change(format_args!("adding a {}", feature.name), |it| drop(features::drop_at(it, feature, at)))?;
+                draft.change(format_args!("adding a {}", feature.name), |it| _ = features::drop_at(it, feature, at))?;
             }
             _ if let Some((.., trace)) = TRACES.iter().find(|(own, ..)| *own == key) => {
                 self.hand = Hand::Tracing(*trace, vec![at]);
