@@ -54,7 +54,14 @@ impl<R: Tabletop> World<'_, R> {
         self.ranked(targets, |target| self.sightline(firer, target))
     }
 
-    /// The same for blinds, which any enemy may try to spot.
+    /// Whether no enemy seems to be in sight within a firer's reach, which may have no limit.
+    pub fn seems_to_have_no_shot(&self, firer: &Id, reach: Option<Inches>) -> bool {
+        let Some((piece, from)) = self.piece(firer).zip(self.spot_called(firer)) else { return false };
+        let mut looks = self.crowd(piece.side.as_ref()).enemies.into_iter().map(|enemy| self.look(from, enemy));
+        !looks.any(|line| line.is_clear && reach.is_none_or(|reach| line.range <= reach))
+    }
+
+    /// Ranks blinds as targets are ranked, from whichever enemy has the best look at each.
     pub fn easiest_to_spot(&self, blinds: Suggestion) -> Suggestion {
         self.ranked(blinds, |blind| self.best_look_at(blind))
     }

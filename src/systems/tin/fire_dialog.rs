@@ -21,7 +21,10 @@ pub fn suggest(dialog: &DialogCx<Tin>, args: &FireArgs, param: ParamName) -> Sug
     match (param, dialog.first_unit(&args.firers)) {
         (FireArgs::firers, _) => {
             let ready = || dialog.movers().filter(|unit| may_shoot(unit));
-            let next = ready().find(|unit| standing_target(dialog, unit).is_some()).or_else(|| ready().next());
+            let next = ready().min_by_key(|unit| {
+                let has_no_shot = dialog.seems_to_have_no_shot(&unit.id, reach(&dialog.tables().shooting, unit));
+                (has_no_shot, standing_target(dialog, unit).is_none())
+            });
             Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
         }
         (FireArgs::target, Some(firer)) => {

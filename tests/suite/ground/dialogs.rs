@@ -53,6 +53,17 @@ fn fire_starts_on_the_nearest_enemy_in_sight_with_its_range_and_cover() {
 }
 
 #[test]
+fn those_who_seem_to_have_no_shot_do_not_start_ticked() {
+    let mut tin = with_positions("linden-halt");
+    tin.play("at A 4/1\nat F 36/1\nat C 20/1\nat L1 68/4\nat F3 70/20\nat G1 70/28").play(FIRST_MOVE);
+    starts_from(&tin, "fire", "firers", "F3");
+
+    let mut totw = with_positions("kuban");
+    totw.play("reveal K\nat K 60/1\nat K2 66/14\nnext card=K");
+    starts_from(&totw, "fire", "firers", "K2,K5");
+}
+
+#[test]
 fn a_move_starts_from_the_going_on_its_way() {
     let mut tin = with_positions("linden-halt");
     tin.play("at F1 35/4\nat F2 13/2\nat F3 66/0").play(FIRST_MOVE);

@@ -52,7 +52,10 @@ fn suggest_fire(world: &DialogCx, args: &FireArgs, param: ParamName) -> Suggesti
     }
     let ready = able(world).filter(|unit| is_its_shot(world, unit)).collect_vec();
     if !ready.is_empty() {
-        return rows_of(&ready);
+        let reach = |unit: &Unit| Weapon::of(unit)?.bands(world.tables())?.extreme;
+        let mut in_reach = ready.clone();
+        in_reach.retain(|unit| !world.seems_to_have_no_shot(&unit.id, reach(unit)));
+        return Suggestion { default: rows_of(&in_reach).default, ..rows_of(&ready) };
     }
     let acting = able(world).filter(|unit| world.is_acting(unit)).collect_vec();
     if acting.is_empty() { among(able(world)) } else { rows_of(&acting) }
