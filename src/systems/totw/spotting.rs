@@ -6,7 +6,7 @@ use super::settings::Play;
 use super::tables::{Sighting, Spotting};
 use crate::engine::Shelter;
 
-words! { enum Terrain { Open = "open", Low = "low", High = "high" } }
+words! { pub enum Terrain { Open = "open", Low = "low", High = "high" } }
 
 impl Terrain {
     fn row(self, chart: &Spotting) -> &[Sighting] {
@@ -100,7 +100,7 @@ fn spot(cx: &mut Cx, args: &SpotArgs) -> Outcome {
     Ok(Then::Done)
 }
 
-fn sighting(world: &World, range: Inches, terrain: Terrain, is_higher: bool) -> Sighting {
+pub fn sighting(world: &World, range: Inches, terrain: Terrain, is_higher: bool) -> Sighting {
     let chart = &world.tables().spotting;
     let column = chart.up_to.iter().position(|edge| range <= *edge);
     let shifted = column.map(|column| (column + world.settings().weather as usize).saturating_sub(is_higher.into()));
