@@ -204,7 +204,7 @@ fn suggest(dialog: &DialogCx<Simon>, args: &FireArgs, param: ParamName) -> Sugge
             let ready = || dialog.actors().filter(|unit| may_fire(dialog, unit));
             let next = ready().min_by_key(|unit| {
                 let has_no_shot =
-                    dialog.seems_to_have_no_shot(&unit.id, Some(*dialog.tables().stand_ins.ranges.of(unit.arm)));
+                    dialog.seems_to_have_no_shot(&unit.id, Some(dialog.tables().stand_ins.ranges.of(unit.arm)));
                 (unit.has(&FIRED), has_no_shot, shot_dialog::standing_target(dialog, unit).is_none())
             });
             Suggestion::of_pieces(ready().map(|unit| &unit.base)).ticking(next.map(|unit| &unit.base))
