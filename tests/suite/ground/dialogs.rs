@@ -60,7 +60,7 @@ fn those_who_seem_to_have_no_shot_do_not_start_ticked() {
 
     let mut totw = with_positions("kuban");
     totw.play("reveal K\nat K 60/1\nat K2 66/14\nnext card=K");
-    starts_from(&totw, "fire", "firers", "K2,K5");
+    starts_from(&totw, "fire", "firer", "K2,K5");
 }
 
 #[test]
