@@ -80,7 +80,7 @@ impl<'a> Appraisal<'a> {
         });
         let volley = |willing: &[(&'a Troop, Shot<'a>)]| {
             let ((first, shot), mut kills) = (willing[0], 0.0);
-            let is_alone = first.kind == TroopKind::Aircraft;
+            let is_alone = first.kind == TroopKind::Aircraft || !self.outlook.fires_together;
             let may_join = |firer: &Troop| match is_alone || firer.kind == TroopKind::Aircraft {
                 true => firer.index == first.index,
                 false => !self.outlook.is_rationed || firer.group == first.group,

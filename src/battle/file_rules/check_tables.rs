@@ -7,7 +7,7 @@ use super::formula::Scope;
 use super::lookup::{Layout, MODS, TableDice};
 use super::reading::totals;
 use super::table::OWN_KEYS;
-use super::{Checker, Formula, Lookup, NATURAL, OwnerKind, PhraseContext, Span, TOTAL};
+use super::{Checker, Formula, Lookup, NATURAL, OwnerKind, PhraseContext, Span, Steps, TOTAL};
 use crate::battle::HITS;
 use crate::engine::{Id, SCREEN_KEYS};
 
@@ -40,6 +40,7 @@ impl Checker<'_> {
             table.layout.get_or_init(|| layout);
         }
         self.asks(list, tables);
+        self.purposes(list, tables);
     }
 
     /// Checks the tables that one runs, and gives its layout with what they need.
@@ -124,11 +125,17 @@ impl Checker<'_> {
         let own = middle.iter().flat_map(|(list, steps)| self.declare(list, steps, scope, next)).unique().collect_vec();
         let last = self.declare(&once[1].0, once[1].1, scope, next);
         once.iter().chain(&middle).for_each(|(list, steps)| self.steps_in(list, steps, scope));
+        scope.fallbacks.add("pace", *next);
+        self.formula_in(format_args!("{path}.moves"), &table.moves, scope);
+        let lists = || once.iter().chain(&middle).map(|(_, steps)| *steps);
         let is_shared = |name: &(Id, usize)| name.1 < table.first_modifier_slot() || first.contains(name);
         Layout {
             each_weapon: own.iter().filter(|name| !is_shared(name)).cloned().collect(),
             names: first.iter().chain(&own).chain(&last).unique().cloned().collect(),
             uses: std::mem::take(&mut scope.uses),
+            pace: *next,
+            harms: lists().flat_map(Steps::harms).unique().cloned().collect(),
+            provokes: lists().flat_map(Steps::provokes).unique().cloned().collect(),
         }
     }
 

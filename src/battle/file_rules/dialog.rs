@@ -2,13 +2,10 @@
 
 use itertools::Itertools;
 
-use super::modifiers::TickBox;
+use super::modifiers::{Aim, TickBox};
 use super::table::TableArgs;
 use super::{FileRules, Lookup, OwnerKind, Scene};
 use crate::engine::{DialogCx, GridRow, Line, Offer, Panel, ParamName, Pick, Shortcut, Suggestion, World};
-
-/// The asks that start from the inches to the target, when positions are kept.
-const RANGES: [&str; 2] = ["range", "distance"];
 
 pub fn offer<R: FileRules>(world: &World<R>) -> Offer {
     match R::lookups(world.tables()) {
@@ -65,8 +62,7 @@ pub fn suggest<R: FileRules>(world: &DialogCx<R>, args: &TableArgs, param: Param
         TableArgs::plus | TableArgs::minus => Suggestion::relevant_if(table.takes_extra()),
         _ => match table.chain(all).flat_map(|table| &table.asks).find(|ask| ask.id.is(param.as_str())) {
             Some(ask) => {
-                let pair =
-                    args.unit.as_ref().zip(args.target.as_ref()).filter(|_| RANGES.iter().any(|it| ask.id.is(it)));
+                let pair = args.unit.as_ref().zip(args.target.as_ref()).filter(|_| ask.is_range());
                 let range = pair.and_then(|(unit, target)| world.range_between(unit, target));
                 let whole = range.map(|inches| f64::from(inches).ceil());
                 Suggestion { required: ask.default.is_none(), ..Suggestion::default().starting_at(whole) }
@@ -82,10 +78,7 @@ fn likely_boxes<'t, R: FileRules>(
     args: &TableArgs,
     boxes: impl Iterator<Item = &'t TickBox>,
 ) -> Option<String> {
-    let line = world.sightline(args.unit.as_ref()?, args.target.as_ref()?)?;
-    let shelter = world.terrain().shelter_at(line.to);
-    let likely = boxes.filter(|tick| tick.ground.is_some_and(|placing| placing.holds(line.range, shelter)));
-    let ids = likely.unique_by(|tick| tick.group.as_ref().unwrap_or(&tick.id)).map(|tick| &tick.id).join(",");
+    let ids = Aim::between(world, args.unit.as_ref()?, args.target.as_ref()?)?.ticks(boxes).join(",");
     Some(ids).filter(|ids| !ids.is_empty())
 }
 

@@ -36,6 +36,21 @@ pub struct Lookup {
     /// It is there for other tables' steps, and is not offered.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// It is for shooting, up to so many inches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shoots: Option<Formula>,
+    /// It is for close combat.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fights: bool,
+    /// It is for spotting blinds.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub spots: bool,
+    /// A move must be rolled for on it, and is then of so many inches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Formula>,
+    /// When Galloper, playing a side, should roll on it or, if it moves or attacks, roll on it again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub useful: Option<Formula>,
     pub asks: Vec<Ask>,
     /// Which weapons it is for.
     pub with: Option<Formula>,
@@ -83,6 +98,19 @@ pub struct Layout {
     /// Those that each weapon has afresh.
     pub each_weapon: Vec<(Id, Slot)>,
     pub uses: Uses,
+    /// Where `moves` finds the roller's usual rate.
+    pub pace: Slot,
+    /// The tracks that it raises on its target.
+    pub harms: Vec<Id>,
+    /// The tables on which it has its target roll.
+    pub provokes: Vec<Id>,
+}
+
+impl Ask {
+    /// Whether it is for the inches to the target.
+    pub(super) fn is_range(&self) -> bool {
+        self.id.is("range") || self.id.is("distance")
+    }
 }
 
 impl Layout {

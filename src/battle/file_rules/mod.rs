@@ -3,6 +3,7 @@
 mod authority;
 mod changes;
 mod check;
+mod check_purposes;
 mod check_tables;
 mod dialog;
 mod flow;
@@ -17,6 +18,7 @@ mod scene;
 mod span;
 mod steps;
 mod table;
+pub mod tactics;
 mod weapons;
 
 use serde::{Deserialize, Serialize};
@@ -35,7 +37,7 @@ pub use table::verb as table_verb;
 pub use weapons::{Carried, Weapon};
 
 use super::{MarkerSpec, Tabletop};
-use crate::engine::{Audience, Cx, GamePiece, Id, NotPlayed, ParamName, Refusal, World};
+use crate::engine::{Audience, Cx, GamePiece, Id, Inches, NotPlayed, ParamName, Refusal, World};
 
 /// The track that every unit has.
 pub const STRENGTH: &str = super::field_name::STRENGTH;
@@ -99,6 +101,21 @@ pub trait FileRules: Tabletop {
     }
 
     fn take_card(_cx: &mut Cx<Self>, _piece: &Id, _value: u32) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Whether it has moved on the map in its present go.
+    fn has_moved(_world: &World<Self>, _piece: &Self::Piece) -> bool {
+        false
+    }
+
+    /// The inches of its usual move.
+    fn pace(_world: &World<Self>, _piece: &Self::Piece) -> Inches {
+        Inches::ZERO
+    }
+
+    /// Notes how far a roll has let a piece go in its next move on the map.
+    fn allow_move(_cx: &mut Cx<Self>, _piece: &Id, _inches: u32) -> Result<(), Refusal> {
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::lookup::MODS;
@@ -36,16 +37,41 @@ pub enum Placing {
     Cover,
     Soft,
     Hard,
+    /// The roller has moved in its go.
+    Moved,
+}
+
+/// How a roller and its target seem to stand.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    pub range: Inches,
+    pub shelter: Shelter,
+    pub has_moved: bool,
+}
+
+impl Aim {
+    pub(super) fn between<R: FileRules>(world: &World<R>, roller: &Id, target: &Id) -> Option<Self> {
+        let line = world.sightline(roller, target)?;
+        let has_moved = world.piece(roller).is_some_and(|piece| R::has_moved(world, piece));
+        Some(Self { range: line.range, shelter: world.terrain().shelter_at(line.to), has_moved })
+    }
+
+    /// The boxes that it calls for, and of each group only the first.
+    pub(super) fn ticks<'t>(self, boxes: impl Iterator<Item = &'t TickBox>) -> impl Iterator<Item = &'t Id> {
+        let likely = boxes.filter(move |tick| tick.is_offered() && tick.ground.is_some_and(|it| it.holds(self)));
+        likely.unique_by(|tick| tick.group.as_ref().unwrap_or(&tick.id)).map(|tick| &tick.id)
+    }
 }
 
 impl Placing {
-    pub(super) fn holds(self, range: Inches, shelter: Shelter) -> bool {
+    fn holds(self, Aim { range, shelter, has_moved }: Aim) -> bool {
         match self {
             Self::Within(inches) => range <= inches,
             Self::Beyond(inches) => range > inches,
             Self::Cover => shelter > Shelter::Open,
             Self::Soft => shelter == Shelter::Soft,
             Self::Hard => shelter == Shelter::Hard,
+            Self::Moved => has_moved,
         }
     }
 }

@@ -12,7 +12,7 @@ use super::reading::Reading;
 use super::steps::Run;
 use super::table::TableArgs;
 use super::{FileRules, Lookup, Scene, Weapon};
-use crate::engine::{Cx, Id, NotPlayed, ParamName, Refusal, Typed, Value, World, text};
+use crate::engine::{Cx, Id, NotPlayed, ParamName, Refusal, Typed, Value, World, limits, text};
 
 /// A weapon, and how many of it a piece has.
 type Armed<'a> = (&'a Weapon, u32);
@@ -58,6 +58,14 @@ impl<'a> Resolution<'_, 'a> {
         // A `stop` only ends the steps sooner.
         let _stopped = self.parts(&mut run)?;
         run.take_losses()?;
+        if let Some((inches, id)) =
+            table.moves.as_ref().zip(self.args.unit.as_ref()).filter(|_| run.cx.keeps_positions())
+        {
+            let pace = run.cx.piece(id).map_or(0.0, |piece| R::pace(run.cx, piece).into());
+            run.scene.set(table.layout().pace, f64::round(pace) as i64);
+            let inches = run.cx.value(inches, &run.scene)?.clamp(0, limits::AMOUNT.into());
+            R::allow_move(run.cx, id, inches as u32)?;
+        }
         for (name, slot) in table.layout().names.iter().filter(|(_, slot)| *slot != Scope::GIVEN) {
             run.cx.fact(name.key(), Value::Whole(run.scene.get(*slot)));
         }

@@ -114,13 +114,14 @@ impl<'a, R: Tactics> Viewpoint<'a, R> {
             is_rationed: R::is_rationed(self),
             may_change_orders: R::may_change_orders(self),
             fights_together: R::FIGHTS_TOGETHER,
+            fires_together: R::FIRES_TOGETHER,
         }
     }
 
     fn go(&self) -> Go {
         let has_finished = self.turn_state().finished.iter().any(|player| self.side_played_by(player) == *self.side());
         match R::sides_to_move(self).as_slice() {
-            sides if has_finished || !sides.contains(self.side()) => Go::Theirs,
+            sides if has_finished || R::must_wait(self) || !sides.contains(self.side()) => Go::Theirs,
             [_] => Go::Ours,
             _ => Go::Shared,
         }
@@ -164,6 +165,11 @@ impl<'a, R: Tactics> Viewpoint<'a, R> {
 }
 
 impl<R: Tactics> Battlefield<'_, R> {
+    /// For a system whose lines, and not its pieces, say what cover a target has.
+    pub fn odds_of_line(&self, parties: [&Troop; 2], line: Line) -> Option<Exchange> {
+        self.specimens.odds_of_line(&self.view, parties, line)
+    }
+
     pub fn ours(&self) -> impl Iterator<Item = &Troop> {
         self.outlook.troops.iter().filter(|troop| troop.is_ours)
     }
@@ -193,7 +199,7 @@ impl<R: Tactics> Situation for Battlefield<'_, R> {
     }
 
     fn odds(&self, attack: Attack) -> Option<Exchange> {
-        self.specimens.odds(&self.view, attack)
+        R::odds(self, attack)
     }
 
     fn duties(&self) -> Vec<Proposal> {

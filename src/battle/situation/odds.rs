@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{ATTACKER, TARGET, Tactics};
 use crate::battle::Base;
-use crate::engine::{Attack, Condition, Exchange, Id, Inches, Manner, Shelter, Trial, Troop, TroopKind, World};
+use crate::engine::{Attack, Condition, Exchange, Id, Inches, Line, Manner, Shelter, Trial, Troop, TroopKind, World};
 
 /// Strengths above this are rounded down to an even number, which halves the trials of close combat.
 const EXACT_STRENGTH: u32 = 6;
@@ -86,7 +86,19 @@ impl<R: Tactics> Specimens<R> {
             attack.shelter.inspect(|shelter| R::shelter(&mut on, *shelter));
             let mut pieces = sides.iter().cloned().chain([by, on]).collect();
             let line = R::trial(world, attack.by.kind, attack.manner, range, &mut pieces)?;
-            Some(Trial { pieces, line, parties, state: state::<R> })
+            Some(Trial { pieces, line, parties, state: state::<R>, setback: R::setback })
+        })
+    }
+
+    /// The odds of a line that says for itself how [`ATTACKER`] and [`TARGET`] stand.
+    pub fn odds_of_line(&self, world: &World<R>, [by, on]: [&Troop; 2], line: Line) -> Option<Exchange> {
+        let (by, on) = (self.of(world, by, Part::Defender)?, self.of(world, on, Part::Defender)?);
+        let (sides, setting) = self.setting(world);
+        world.trial(FxBuildHasher.hash_one((setting, by.digest, on.digest, &line)), || {
+            let (parties, [mut by, mut on]) = ([ATTACKER, TARGET].map(Id::new), [by, on].map(|it| it.piece.clone()));
+            [by.id, on.id] = parties.clone();
+            let pieces = sides.iter().cloned().chain([by, on]).collect();
+            Some(Trial { pieces, line, parties, state: state::<R>, setback: R::setback })
         })
     }
 }

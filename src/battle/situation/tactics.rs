@@ -3,7 +3,8 @@
 use super::{Battlefield, Viewpoint};
 use crate::battle::Tabletop;
 use crate::engine::{
-    Action, Area, Condition, Id, Inches, Line, Manner, Proposal, Shelter, Temper, Troop, TroopKind, World,
+    Action, Area, Attack, Condition, Exchange, Id, Inches, Line, Manner, Proposal, Shelter, Temper, Troop, TroopKind,
+    World,
 };
 
 /// The ids of the two pieces in a trial. No player's piece is there to clash with them.
@@ -14,6 +15,8 @@ pub const TARGET: &str = "trial-target";
 pub trait Tactics: Tabletop {
     /// Whether several attackers fight one close combat.
     const FIGHTS_TOGETHER: bool = false;
+    /// Whether several may fire at one target in one step.
+    const FIRES_TOGETHER: bool = true;
 
     /// Both sides' troops, with what each may do just now.
     fn troops(view: &Viewpoint<Self>) -> Vec<Troop>;
@@ -36,6 +39,11 @@ pub trait Tactics: Tabletop {
         false
     }
 
+    /// Whether it must let the enemy finish his part of a go that they share.
+    fn must_wait(_view: &Viewpoint<Self>) -> bool {
+        false
+    }
+
     fn may_change_orders(_view: &Viewpoint<Self>) -> bool {
         false
     }
@@ -50,23 +58,31 @@ pub trait Tactics: Tabletop {
     /// Of its [`Base`](crate::battle::Base), only the strength and the markers are kept.
     fn specimen(world: &World<Self>, piece: &Self::Piece) -> Option<Self::Piece>;
 
+    /// See [`Situation::odds`](crate::engine::Situation::odds). A system that has its own needs none of the next four.
+    fn odds(field: &Battlefield<Self>, attack: Attack) -> Option<Exchange> {
+        field.specimens.odds(&field.view, attack)
+    }
+
     /// Takes from a specimen whatever makes no difference to those who shoot at it.
     fn as_target(_specimen: &mut Self::Piece) {}
 
     /// Gives a specimen this cover in place of its own.
-    fn shelter(specimen: &mut Self::Piece, shelter: Shelter);
+    fn shelter(_specimen: &mut Self::Piece, _shelter: Shelter) {}
 
     /// The ranges, nearest first, at which a specimen's fire changes. Beyond the last it does not fire.
-    fn range_edges(world: &World<Self>, specimen: &Self::Piece) -> Vec<Inches>;
+    fn range_edges(_world: &World<Self>, _specimen: &Self::Piece) -> Vec<Inches> {
+        Vec::new()
+    }
 
     /// The line by which [`ATTACKER`] attacks [`TARGET`]. They are the last two `pieces`, to which it may add.
-    fn trial(
-        world: &World<Self>,
-        kind: TroopKind,
-        manner: Manner,
-        range: Inches,
-        pieces: &mut Vec<Self::Piece>,
-    ) -> Option<Line>;
+    fn trial(_: &World<Self>, _: TroopKind, _: Manner, _range: Inches, _pieces: &mut Vec<Self::Piece>) -> Option<Line> {
+        None
+    }
+
+    /// Any harm that a trial has done to a piece, and that [`Tactics::condition`] does not show.
+    fn setback(_after: &World<Self>, _piece: &Id) -> Condition {
+        Condition::Steady
+    }
 
     /// See [`Situation::duties`](crate::engine::Situation::duties).
     fn duties(field: &Battlefield<Self>) -> Vec<Proposal> {

@@ -22,6 +22,8 @@ pub struct Trial<R: Referee> {
     pub parties: [Id; 2],
     /// A piece's strength and condition.
     pub state: fn(&R::Piece) -> (u32, Condition),
+    /// Any harm done to a piece that its own condition does not show.
+    pub setback: fn(&World<R>, &Id) -> Condition,
 }
 
 impl<R: Referee> World<'_, R> {
@@ -39,14 +41,14 @@ impl<R: Referee> World<'_, R> {
         result
     }
 
-    fn run_trial(&self, Trial { pieces, line, parties, state }: Trial<R>) -> Option<Exchange> {
+    fn run_trial(&self, Trial { pieces, line, parties, state, setback }: Trial<R>) -> Option<Exchange> {
         let position = Position::new(self.settings().clone(), R::TurnState::default(), pieces);
         let context = StepContext { setup: self.setup, position: &position, by: &Author::UMPIRE, seed: 0 };
         let measure = |after: &World<R>| {
             let mut facts = Vec::new();
             for (party, id) in parties.iter().enumerate() {
                 let [was, is] = [&after.before(), after].map(|world| world.piece(id).map(state).unwrap_or_default());
-                let condition = if is.1 > was.1 { is.1 } else { Condition::Steady };
+                let condition = if is.1 > was.1 { is.1 } else { Condition::Steady }.max(setback(after, id));
                 facts.push(Fact::new(LOST[party], was.0.saturating_sub(is.0)));
                 facts.push(Fact::new(CONDITION[party], condition as u32));
             }

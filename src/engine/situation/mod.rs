@@ -66,6 +66,8 @@ pub struct Outlook<'a> {
     pub may_change_orders: bool,
     /// Several attackers fight one close combat, and not one each.
     pub fights_together: bool,
+    /// Several may fire at one target in one step.
+    pub fires_together: bool,
 }
 
 /// Whose go it is.

@@ -46,7 +46,7 @@ fn kind_to_pick(world: &World<Custom>) -> OwnerKind {
 }
 
 /// Whether the next activation is paid for from a pool, and not by a pick.
-fn is_paid_for(world: &World<Custom>) -> bool {
+pub fn is_paid_for(world: &World<Custom>) -> bool {
     world.tables().spend.is_some() && (world.turn_state().own.picks.is_none() || is_unit_by_unit(world))
 }
 
@@ -219,7 +219,7 @@ fn activate(cx: &mut Cx<Custom>, args: &ActivateArgs) -> Outcome {
 }
 
 /// Whether its go has begun without a pick, or it needs none, and it has not yet been given its order.
-fn awaits_order(world: &World<Custom>, piece: &Piece) -> bool {
+pub fn awaits_order(world: &World<Custom>, piece: &Piece) -> bool {
     let needs_no_go = !world.tables().has_goes();
     (world.is_acting(piece) || (needs_no_go && !turn::is_between_turns(world)))
         && !world.turn_state().own.ordered.contains(&piece.id)

@@ -21,6 +21,7 @@ mod reload;
 mod reminders;
 mod schedule;
 mod story;
+mod tactics;
 mod templates;
 mod thresholds;
 mod tracks;
@@ -33,8 +34,8 @@ use self::turn::Own;
 use crate::battle::file_rules::{self, Carried, FileRules, Flow, Gauge, Lookup, Rolls, Weapon};
 use crate::battle::{self, Advance, Card, Detour, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Cx, DataFault, Fault, GivenFields, Id, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules, Scenario,
-    TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
+    Cx, DataFault, Fault, GivenFields, Id, Inches, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules,
+    Scenario, Seating, Situation, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
 };
 
 /// The rules of a scenario that names none.
@@ -76,7 +77,12 @@ impl Rules for Custom {
     fn verbs() -> Vec<Verb<Self>> {
         let turn = [activation::verb(), file_rules::table_verb('r'), dealing::play_verb(), turn::first_verb()];
         let others = [blinds::reveal_verb(), battle::nickname_verb(), calling::deal_verb(), Verb::reload()];
-        battle::verbs(turn.into_iter().chain(tracks::verbs()).chain(others).chain([movement::verb()]))
+        battle::verbs(
+            turn.into_iter()
+                .chain(tracks::verbs())
+                .chain(others)
+                .chain([movement::verb(), file_rules::tactics::attack_verb()]),
+        )
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
@@ -85,6 +91,14 @@ impl Rules for Custom {
 
     fn inspect(known: &World<Self>, piece: &Id) -> Inspection {
         view::inspect(known, piece)
+    }
+
+    fn situation<'a>(known: &'a World<'a, Self>, seating: Seating) -> Option<Box<dyn Situation + 'a>> {
+        battle::situation(known, seating)
+    }
+
+    fn is_waiting(world: &World<Self>, side: &Id) -> bool {
+        battle::is_waiting(world, side)
     }
 
     fn templates(known: &World<Self>) -> Vec<Template> {
@@ -101,6 +115,7 @@ impl Tabletop for Custom {
 
     const STRENGTH: (&'static str, &'static str) = ("strength", "strength");
     const MOST_SIDES: usize = 8;
+    const HAS_OPPONENT: bool = true;
 
     fn side() -> Piece {
         Side::default().into_piece()
@@ -240,6 +255,19 @@ impl FileRules for Custom {
 
     fn take_card(cx: &mut Cx<Self>, piece: &Id, value: u32) -> Result<(), Refusal> {
         pack::take(cx, piece, value)
+    }
+
+    fn has_moved(world: &World<Self>, piece: &Piece) -> bool {
+        movement::has_moved(world, piece)
+    }
+
+    fn pace(world: &World<Self>, piece: &Piece) -> Inches {
+        movement::pace(world, piece)
+    }
+
+    fn allow_move(cx: &mut Cx<Self>, piece: &Id, inches: u32) -> Result<(), Refusal> {
+        cx.piece_mut(piece)?.sheet_mut()?.allowance = Some(inches);
+        Ok(())
     }
 
     fn rolls(own: &Own) -> &Rolls {

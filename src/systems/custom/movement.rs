@@ -10,6 +10,8 @@ use crate::engine::{
     Suggestion, Then, Verb, World, args,
 };
 
+const USUAL_PACE: Inches = Inches::whole(6);
+
 args! {
     struct MoveArgs {
         who: Vec<Id> = Arg::piece(&["unit", "command", BLIND], "Who moves"),
@@ -35,12 +37,44 @@ pub fn rate(world: &World<Custom>, piece: &Piece) -> Option<Inches> {
     troop_type.and_then(|troop_type| troop_type.moves).or(rules.moves)
 }
 
+/// The same, with a guess where the file gives none.
+pub fn pace(world: &World<Custom>, piece: &Piece) -> Inches {
+    rate(world, piece).unwrap_or(USUAL_PACE)
+}
+
+/// Its own move counts, and so does that of the blind that hid it.
+pub fn has_moved(world: &World<Custom>, piece: &Piece) -> bool {
+    piece.sheet().has_moved
+        || piece.parent.as_ref().and_then(|id| world.piece(id)).is_some_and(|it| it.sheet().has_moved)
+}
+
+/// Gives a fresh move to these pieces and what belongs to them, or else to everyone.
+pub fn forget_moves(cx: &mut Cx<Custom>, pieces: Option<&[Id]>) -> Result<(), Refusal> {
+    let is_named = |piece: &Piece| pieces.is_none_or(|ids| ids.iter().any(|id| piece.id == *id || piece.is_in(id)));
+    let moved =
+        cx.pieces().filter(|piece| (piece.sheet().has_moved || piece.sheet().allowance.is_some()) && is_named(piece));
+    for id in moved.map(|piece| piece.id.clone()).collect_vec() {
+        let sheet = cx.piece_mut(&id)?.sheet_mut()?;
+        (sheet.has_moved, sheet.allowance) = (false, None);
+    }
+    Ok(())
+}
+
+/// What a roll has allowed, or else its rate.
+fn next_move(world: &World<Custom>, piece: &Piece) -> Option<Inches> {
+    piece.sheet().allowance.map(Inches::from).or_else(|| rate(world, piece))
+}
+
 fn movers<'w>(world: &'w World<Custom>) -> impl Iterator<Item = &'w Piece> {
     world.in_plain_sight().into_iter().map(|(piece, _)| piece)
 }
 
 fn move_troops(cx: &mut Cx<Custom>, args: &MoveArgs) -> Outcome {
     for id in &args.who {
+        // The roll that allowed the move may have been the end of it.
+        if cx.piece(id).is_some_and(|piece| !piece.is_active() && piece.sheet().allowance.is_some()) {
+            continue;
+        }
         let (piece, _) = cx.on_the_table(id)?;
         if cx.is_hidden(&piece) && Base::alias(&piece).is_none() {
             return Err(Refusal::new(format!("{id} is hidden, and moves with its blind")).into());
@@ -51,7 +85,13 @@ fn move_troops(cx: &mut Cx<Custom>, args: &MoveArgs) -> Outcome {
         };
         for mover in &troops {
             let no_rate = || Refusal::new(format!("the rules file gives {} no `moves`: add inches=N", mover.handle()));
-            let inches = args.inches.or(rate(cx, mover)).ok_or_else(no_rate)?;
+            let inches = args.inches.or(next_move(cx, mover)).ok_or_else(no_rate)?;
+            let sheet = cx.piece_mut(&mover.id)?.sheet_mut()?;
+            (sheet.has_moved, sheet.allowance) = (true, None);
+            if inches == Inches::ZERO {
+                cx.instruct("", format_args!("{} stays where it is.", mover.handle()));
+                continue;
+            }
             cx.instruct("", format_args!("Move {} up to {inches}\".", mover.handle()));
             cx.head_for(&mover.id, Some(&args.to), inches)?;
         }
@@ -70,7 +110,7 @@ fn suggest(world: &DialogCx<Custom>, args: &MoveArgs, param: ParamName) -> Sugge
         }
         MoveArgs::to => world.suggest_headings(args.who.first()),
         _ => {
-            let rate = args.who.first().and_then(|id| rate(world, world.piece(id)?));
+            let rate = args.who.first().and_then(|id| next_move(world, world.piece(id)?));
             Suggestion { required: rate.is_none(), ..Suggestion::default().starting_at(rate) }
         }
     }

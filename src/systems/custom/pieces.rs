@@ -38,6 +38,10 @@ pub struct Stats {
     pub drawn: BTreeMap<u32, u32>,
     /// A side's playing cards.
     pub hand: Vec<Id>,
+    /// It has moved on the map in its present go.
+    pub has_moved: bool,
+    /// The inches that a roll has given it for its next move on the map.
+    pub allowance: Option<u32>,
 }
 
 trait HasStats: DerefMut<Target = Base> + Variant<Piece> + Default {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{Cue, OrderOfPlay, word};
 use super::pieces::Piece;
-use super::{Custom, activation, calling, dealing, flow, reminders, schedule, thresholds, tracks};
+use super::{Custom, activation, calling, dealing, flow, movement, reminders, schedule, thresholds, tracks};
 use crate::battle::file_rules::{Hands, OwnerKind, Rolls};
 use crate::battle::{END, Moment, SETUP, Sequence, Tabletop, kind};
 use crate::engine::{Arg, Cx, Id, NotPlayed, Offer, Outcome, Refusal, Spec, Then, Verb, World, args, is_default, text};
@@ -82,6 +82,7 @@ pub fn on(cx: &mut Cx<Custom>, moment: Moment) -> Result<(), NotPlayed> {
             None => dealing::on_dealt(cx, card)?,
         },
         Moment::GoBegins(pieces) => {
+            movement::forget_moves(cx, Some(pieces))?;
             for (cue, kind) in [(Cue::Go, OwnerKind::Unit), (Cue::LeaderGo, OwnerKind::Leader)] {
                 if cx.tables().reminders.iter().any(|reminder| reminder.at == cue) {
                     reminders::give(cx, &cue, &reminders::in_sight(cx, pieces, kind))?;
@@ -103,6 +104,7 @@ fn begin_turn(cx: &mut Cx<Custom>) -> Result<(), NotPlayed> {
     for side in has_dice.map(|side| side.id.clone()).collect_vec() {
         cx.piece_mut(&side)?.sheet_mut()?.pool.clear();
     }
+    movement::forget_moves(cx, None)?;
     flow::keep_dice_out(cx)?;
     dealing::begin_turn(cx);
     tracks::reset(cx)?;

@@ -105,6 +105,18 @@ pub fn drag(world: &World<Mud>, piece: &Piece) -> u32 {
     shock.saturating_mul(world.tables().accounts.inches_per_shock)
 }
 
+/// How far a move that spends so many action dice goes, on average.
+pub fn mean_move(world: &World<Mud>, piece: &Piece, action_dice: u32) -> Inches {
+    let dice = move_dice(world, action_dice);
+    let total = f64::from(dice.count) * dice.die.faces().map(f64::from).sum::<f64>() / dice.die.faces().count() as f64;
+    (total - f64::from(drag(world, piece))).max(0.0).into()
+}
+
+/// Whether it is part of the way through its go.
+pub fn has_spent_dice(world: &World<Mud>, piece: &Piece) -> bool {
+    world.turn_state().active.contains(&piece.id) && piece.actions() < world.tables().accounts.action_dice
+}
+
 fn move_group(cx: &mut Cx<Mud>, args: &MoveArgs) -> Outcome {
     let piece = actor(cx, &args.group)?;
     let throw = spend(cx, &piece, &args.action())?;

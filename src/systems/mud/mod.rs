@@ -14,6 +14,7 @@ mod players;
 mod shock;
 mod story;
 mod tables;
+mod tactics;
 mod templates;
 mod turn;
 mod view;
@@ -25,8 +26,8 @@ use self::turn::Own;
 use crate::battle::file_rules::{self, Carried, FileRules, Lookup, Rolls, Weapon};
 use crate::battle::{self, Card, MarkerSpec, Moment, Sequence, Tabletop, TurnState};
 use crate::engine::{
-    Audience, Cx, DataFault, Fault, GivenFields, Id, Inspection, NotPlayed, PieceKind, PieceView, Refusal, Rules,
-    Scenario, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
+    Audience, Cx, DataFault, Fault, GivenFields, Id, Inches, Inspection, NotPlayed, PieceKind, PieceView, Refusal,
+    Rules, Scenario, Seating, Situation, TableLoader, Template, Variant, Verb, View, Viewer, Wording, World,
 };
 
 /// In place of a section, for a rule that is known only from what players have written.
@@ -71,7 +72,7 @@ impl Rules for Mud {
         let own = big_men::verbs().into_iter().chain(actions::verbs()).chain(shock::verbs()).chain(groups::verbs());
         let others =
             [file_rules::table_verb('d'), blinds::reveal_verb(), wind::verb(), battle::nickname_verb(), Verb::reload()];
-        battle::verbs(own.chain(others).chain(measures::verbs()))
+        battle::verbs(own.chain(others).chain(measures::verbs()).chain([file_rules::tactics::attack_verb()]))
     }
 
     fn view(known: &World<Self>, viewer: &Viewer) -> View {
@@ -86,6 +87,14 @@ impl Rules for Mud {
         }
     }
 
+    fn situation<'a>(known: &'a World<'a, Self>, seating: Seating) -> Option<Box<dyn Situation + 'a>> {
+        battle::situation(known, seating)
+    }
+
+    fn is_waiting(world: &World<Self>, side: &Id) -> bool {
+        battle::is_waiting(world, side)
+    }
+
     fn templates(known: &World<Self>) -> Vec<Template> {
         templates::of(known.tables())
     }
@@ -95,6 +104,7 @@ impl Tabletop for Mud {
     type Own = Own;
 
     const STRENGTH: (&'static str, &'static str) = ("man", "men");
+    const HAS_OPPONENT: bool = true;
 
     fn side() -> Piece {
         Side::default().into_piece()
@@ -187,6 +197,14 @@ impl FileRules for Mud {
 
     fn carried(piece: &Piece) -> &[Carried] {
         if let Piece::Group(group) = piece { &group.weapons } else { &[] }
+    }
+
+    fn has_moved(world: &World<Self>, piece: &Piece) -> bool {
+        actions::has_spent_dice(world, piece) && piece.actions() > 0
+    }
+
+    fn pace(world: &World<Self>, piece: &Piece) -> Inches {
+        actions::mean_move(world, piece, world.tables().accounts.action_dice)
     }
 
     fn rolls(own: &Own) -> &Rolls {

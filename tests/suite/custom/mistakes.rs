@@ -140,3 +140,21 @@ fn every_fault_is_listed_at_once() {
     let said = program.refused(&["check", "mine.ron"], "");
     assert!(said.contains("line 22") && said.contains("line 23"), "{said}");
 }
+
+#[test]
+fn mistakes_in_what_a_table_is_for() {
+    let table = "phase: \"melee\",";
+    assert_refused(&[
+        (table, "shoots: 0,", 20, "`shoots` is a range in inches, and at least 1"),
+        (table, "shoots: \"pinz\",", 20, "pinz"),
+        (table, "shoots: \"target.pins\",", 20, "cannot ask about the target"),
+        (table, "shoots: 12,", 20, "a table that `shoots` must do something to its `target`"),
+        (table, "shoots: 12, fights: true,", 20, "`shoots` or `fights`, not both"),
+        (table, "fights: true, friendly: true,", 20, "cannot be `friendly`"),
+        (table, "fights: true, for: Side,", 20, "a table that `fights` is `for: Unit`"),
+        (table, "moves: \"pace\", hidden: true,", 20, "cannot be `hidden`"),
+        (table, "moves: \"paec\",", 20, "paec"),
+        (table, "useful: \"target.pins\",", 20, "only in a table that is `friendly`"),
+        ("id: \"down\", ends", "id: \"down\", allows: Shoot, ends", 16, "Shooting"),
+    ]);
+}

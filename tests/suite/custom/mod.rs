@@ -3,5 +3,6 @@
 mod files;
 mod keys;
 mod mistakes;
+mod opponent;
 mod sizes;
 mod steps;

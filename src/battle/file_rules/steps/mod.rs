@@ -45,6 +45,32 @@ impl Steps {
     pub fn are_only_effects(&self) -> bool {
         self.steps().iter().all(|step| matches!(step, Step::Effect(_)))
     }
+
+    /// The tracks that it may raise on its target.
+    pub(super) fn harms(&self) -> impl Iterator<Item = &Id> {
+        on_the_target(self.steps()).into_iter().filter_map(|action| match action {
+            Action::Change { track, change: Change::Raise, .. } => Some(track),
+            _ => None,
+        })
+    }
+
+    /// The tables on which it may have its target roll.
+    pub(super) fn provokes(&self) -> impl Iterator<Item = &Id> {
+        on_the_target(self.steps()).into_iter().filter_map(|action| match action {
+            Action::Roll(table) => Some(table),
+            _ => None,
+        })
+    }
+}
+
+fn on_the_target(steps: &[Step]) -> Vec<&Action> {
+    let within = steps.iter().flat_map(|step| match step {
+        Step::Effect(Effect { selector: Selector::Target, action, .. }) => vec![action],
+        Step::If(branches) => branches.iter().flat_map(|branch| on_the_target(&branch.body)).collect(),
+        Step::Repeat(_, body) => on_the_target(body),
+        _ => Vec::new(),
+    });
+    within.collect()
 }
 
 #[derive(Clone, Debug)]

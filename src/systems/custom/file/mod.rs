@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::sequence::{Called, CardRule, Counted, Deck, OrderOfPlay, Pack};
-pub use self::tracks::{Lifted, MarkerRule, Threshold, Track};
+pub use self::tracks::{Allows, Lifted, MarkerRule, Threshold, Track};
 use crate::battle::MarkerSpec;
 use crate::battle::file_rules::{Carried, Findings, Formula, Lookup, STRENGTH, Steps, Weapon, fixed_or_none};
 use crate::engine::{Id, Word};
@@ -32,6 +32,9 @@ pub struct RulesFile {
     pub pack: Option<Pack>,
     /// The inches that a blind moves on the map, and any unit whose type does not say.
     pub moves: Option<Inches>,
+    /// A unit may shoot after it has moved, in a go that has no phase for each.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub moves_and_shoots: bool,
     pub tracks: Vec<Track>,
     pub markers: Vec<MarkerRule>,
     /// The markers of which a unit is given one as it is activated.

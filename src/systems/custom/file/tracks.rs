@@ -68,6 +68,32 @@ pub struct MarkerRule {
     pub adds_up: bool,
     /// A table on which a player may roll for the marked piece out of its go.
     pub reaction: Option<Id>,
+    /// What Galloper, playing a side, lets the marked unit do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allows: Option<Allows>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Allows {
+    Nothing,
+    Shooting,
+    Moving,
+    /// A move, and then a shot.
+    Both,
+    /// A move of twice the length.
+    Running,
+    /// It must move towards its own edge.
+    Retreat,
+}
+
+impl Allows {
+    pub fn moves(self) -> bool {
+        matches!(self, Self::Moving | Self::Both | Self::Running)
+    }
+
+    pub fn shoots(self) -> bool {
+        matches!(self, Self::Shooting | Self::Both)
+    }
 }
 
 impl MarkerRule {
