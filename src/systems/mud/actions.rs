@@ -143,7 +143,11 @@ fn move_group(cx: &mut Cx<Mud>, args: &MoveArgs) -> Outcome {
 
 fn fire(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {
     forbid_blind(cx, args)?;
-    by_the_book(cx, args, "fire", "Resolve it from your own book, and record it with `lose` and `shock`.")
+    let instruction = match cx.tables().lookups.iter().any(|table| table.shoots.is_some()) {
+        true => "Resolve it on your own table for shooting.",
+        false => "Resolve it from your own book, and record it with `lose` and `shock`.",
+    };
+    by_the_book(cx, args, "fire", instruction)
 }
 
 fn spot(cx: &mut Cx<Mud>, args: &ActionArgs) -> Outcome {

@@ -145,16 +145,16 @@ fn every_fault_is_listed_at_once() {
 fn mistakes_in_what_a_table_is_for() {
     let table = "phase: \"melee\",";
     assert_refused(&[
-        (table, "shoots: 0,", 20, "`shoots` is a range in inches, and at least 1"),
-        (table, "shoots: \"pinz\",", 20, "pinz"),
-        (table, "shoots: \"target.pins\",", 20, "cannot ask about the target"),
-        (table, "shoots: 12,", 20, "a table that `shoots` must do something to its `target`"),
-        (table, "shoots: 12, fights: true,", 20, "`shoots` or `fights`, not both"),
-        (table, "fights: true, friendly: true,", 20, "cannot be `friendly`"),
-        (table, "fights: true, for: Side,", 20, "a table that `fights` is `for: Unit`"),
-        (table, "moves: \"pace\", hidden: true,", 20, "cannot be `hidden`"),
-        (table, "moves: \"paec\",", 20, "paec"),
-        (table, "useful: \"target.pins\",", 20, "only in a table that is `friendly`"),
-        ("id: \"down\", ends", "id: \"down\", allows: Shoot, ends", 16, "Shooting"),
+        (table, "shoots: 0,", 19, "`shoots` is a range in inches, and at least 1"),
+        (table, "shoots: \"pinz\",", 19, "pinz"),
+        (table, "shoots: \"target.pins\",", 19, "cannot ask about the target"),
+        (table, "shoots: 12,", 19, "a table that `shoots` must do something to its `target`"),
+        (table, "shoots: 12, fights: true,", 19, "`shoots` or `fights`, not both"),
+        (table, "fights: true, friendly: true,", 19, "cannot be `friendly`"),
+        (table, "fights: true, for: Side,", 19, "a table that `fights` is `for: Unit`"),
+        (table, "moves: \"pace\", hidden: true,", 19, "cannot be `hidden`"),
+        (table, "moves: \"paec\",", 19, "paec"),
+        (table, "useful: \"target.pins\",", 19, "only in a table that is `friendly`"),
+        ("id: \"down\", ends", "id: \"down\", allows: Shoot, ends", 15, "Shooting"),
     ]);
 }

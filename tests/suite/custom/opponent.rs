@@ -1,13 +1,15 @@
 //! Galloper plays a side by players' own rules, and in Through the Mud and the Blood.
 
+use std::path::Path;
+
 use galloper::harness::engine::{Id, Viewer};
 use galloper::harness::opponent::{self, Sort, Style, Weights};
-use galloper::harness::store::Options;
+use galloper::harness::store::{Home, Options};
 
 use crate::support::{Program, TestGame, shipped_scenarios};
 
 fn weights() -> Weights {
-    ron::from_str(include_str!("../../../assets/opponent/weights.ron")).unwrap()
+    Home::at(Path::new("no such folder")).weights().unwrap()
 }
 
 fn start(scenario: &str) -> TestGame {
@@ -139,16 +141,13 @@ fn what_an_enemy_blind_hides_changes_nothing() {
 #[test]
 fn in_the_mud_it_rolls_on_a_table_that_has_been_typed_in() {
     let fire = |tables: &str| {
-        let fields = format!(r#"system: "mud", tables: {{"lookups": [{tables}]}}, forces: "add leader boss side=red""#);
-        go(written(&fields, PAIR).play("at A 30/14\nshock A 2\nnext card=boss"), "red").concat()
+        let fields = format!(r#"system: "mud", tables: {{"lookups": [{tables}]}}"#);
+        // So much shock keeps it from moving.
+        go(written(&fields, PAIR).play("shock A 7\nnext card=snifter"), "red")
     };
-    let by_hand = fire("");
-    assert!(
-        by_hand.starts_with("activate A") && by_hand.contains("fire A throw=") && !by_hand.contains("table"),
-        "{by_hand}"
-    );
-    let typed = fire(r#"(id: "rifles", shoots: 24, steps: ["target strength -d3"])"#);
-    assert!(typed.ends_with("table rifles A target=X"), "{typed}");
+    assert_eq!(fire(""), ["fire A throw=2"]);
+    let table = r#"(id: "rifles", shoots: 24, steps: ["target strength -d3"])"#;
+    assert_eq!(fire(table), ["fire A throw=2; table rifles A target=X"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::battle::file_rules::lookup::Ask;
 use crate::battle::file_rules::modifiers::Aim;
 use crate::battle::file_rules::{FileRules, Lookup, OwnerKind, Scene, Weapon};
 use crate::battle::{ATTACKER, Battlefield, TARGET, Tactics};
-use crate::engine::{Attack, Condition, Exchange, Id, Line, Manner, Toll, Troop, World};
+use crate::engine::{Attack, CONTACT, Condition, Exchange, Id, Line, Manner, Toll, Troop, World};
 
 /// In a trial, a range that a table asks for is rounded up to a multiple of this, so that few are run.
 const RANGE_STEP: f32 = 6.0;
@@ -151,6 +151,12 @@ fn best_of<'t, R: FileRules + Tactics>(
 /// For [`Tactics::odds`].
 pub fn odds<R: FileRules + Tactics>(field: &Battlefield<R>, attack: Attack) -> Option<Exchange> {
     let (view, combat) = (&field.view, combat_of(attack.manner)?);
+    let is_upon = |troop: &Troop| troop.is_in_sight() && troop.at.distance(attack.on.at) <= CONTACT;
+    let mut friends = field.outlook.troops.iter().filter(|it| it.is_ours == attack.by.is_ours && it.id != attack.by.id);
+    // Few rules let troops shoot into a close combat.
+    if combat == Combat::Shooting && friends.any(is_upon) && view.has_melee() {
+        return None;
+    }
     match (view.is_by_hand(combat), combat) {
         (true, Combat::Melee) => Some(guess_melee(attack)),
         (true, _) => guess_fire(attack, view.reach_on(None, stands_for(view, view.piece(&attack.by.id)?)?).max(1.0)),

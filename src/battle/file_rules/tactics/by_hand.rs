@@ -9,7 +9,7 @@ use crate::engine::{
 pub(super) const USUAL_REACH: f32 = 24.0;
 
 /// The share of its own strength that a unit is taken to kill, at point blank and hand to hand.
-const BY_FIRE: f32 = 0.15;
+const BY_FIRE: f32 = 0.08;
 const BY_MELEE: f32 = 0.25;
 
 pub(super) const ATTACK: &str = "attack";

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::by_hand::USUAL_REACH;
 use crate::battle::file_rules::modifiers::Aim;
 use crate::battle::file_rules::{FileRules, Lookup, OwnerKind, Scene};
 use crate::battle::{Battlefield, Due, Tactics, Viewpoint};
@@ -10,7 +11,7 @@ use crate::engine::{CONTACT, Go, Id, Line, Proposal, Troop, World};
 /// No piece rolls on one table more often than this in one step, whatever the file goes on calling for.
 const MOST_REPEATS: usize = 12;
 
-/// Galloper lifts its own blind when enemy troops are this near, or twice as near as this if they cannot see it.
+/// Galloper lifts its own blind when enemy troops are this near, or half as far if they cannot see it.
 const FOUND_WITHIN: f32 = 12.0;
 
 impl Lookup {
@@ -133,6 +134,7 @@ fn remedies<R: FileRules + Tactics>(view: &Viewpoint<R>) -> Vec<Proposal> {
 pub fn spotting<R: FileRules + Tactics>(field: &Battlefield<R>, troop: &Troop) -> Option<(String, Option<Line>)> {
     let (view, survey) = (&field.view, field.outlook.survey);
     let blinds = field.theirs().filter(|enemy| enemy.is_blind && survey.sees(troop.at, enemy.at));
+    let blinds = blinds.filter(|blind| survey.range(troop.at, blind.at) <= USUAL_REACH);
     let blind = blinds.min_by_key(|blind| survey.range(troop.at, blind.at) as u32)?;
     let (who, inches) = (&troop.handle, survey.range(troop.at, blind.at));
     let reason = format!("{who} tries to spot {}, about {inches:.0} inches: reveal it if it is seen.", blind.handle);

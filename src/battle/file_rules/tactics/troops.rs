@@ -64,7 +64,7 @@ pub fn by_urgency<'p, R: FileRules + Tactics>(
         let on = |enemy: &Troop| {
             let inches = survey.range(troop.at, enemy.at);
             let can_charge = troop.can_charge && inches <= troop.pace[0] + CONTACT;
-            let manners = [Manner::Fire].into_iter().chain(can_charge.then_some(Manner::Melee));
+            let manners = troop.is_armed.then_some(Manner::Fire).into_iter().chain(can_charge.then_some(Manner::Melee));
             let attacks =
                 manners.filter_map(|manner| odds(field, Attack { inches, ..Attack::new(troop, enemy, manner) }));
             attacks.map(|odds| weight(odds.inflicted, enemy) - weight(odds.suffered, troop)).fold(0.0, f32::max)

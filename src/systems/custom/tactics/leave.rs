@@ -97,7 +97,8 @@ pub fn troop(view: &Viewpoint<Custom>, piece: &Piece, troop: Troop) -> Troop {
     let may_fight =
         is_engaged && is_able && is_time(view, piece, Act::Fight) && (is_fresh || would_repeat(Combat::Melee));
     // Each rolls for its own move, and a failure may stop the rest.
-    let goes_alone = is_unit && (timing::march_table(view).is_some() || timing::charge_table(view).is_some());
+    let goes_alone =
+        is_unit && (timing::march_table(view).is_some() || timing::charge_table(view).is_some_and(|it| it.fights));
     Troop {
         group: if goes_alone { id.clone() } else { troop.group.clone() },
         movement: Timing::now_if(marches || (charges && troop.can_charge)),
