@@ -9,6 +9,7 @@ use crossterm::{cursor, execute, terminal};
 use itertools::Itertools;
 
 use crate::engine::text;
+use crate::host::let_galloper_play;
 use crate::store::{Home, Session};
 use crate::tui::Theme;
 use crate::web::{Link, Options, Server, Wake};
@@ -47,6 +48,10 @@ enum Heard {
 
 pub fn run(home: &Home, args: Args, theme: Theme) -> Result<()> {
     let mut session = args.play.then(|| Session::open(&args.save)).transpose()?;
+    if let Some(session) = &mut session {
+        let_galloper_play(session);
+        session.save()?;
+    }
     let (tell, heard) = mpsc::channel();
     let of_moves = tell.clone();
     let wake: Wake = Arc::new(move || drop(of_moves.send(Heard::Moves)));

@@ -18,13 +18,14 @@ pub struct CommonSettings {
 }
 
 impl CommonSettings {
+    pub const OPPONENT: &str = "opponent";
     pub const POSITIONS: &str = "positions";
 
     pub(super) fn fields() -> Vec<Field<Self>> {
         let help = "Players who give their own lines type their own dice; with `app` the program rolls for them";
         vec![
             field!(CommonSettings.player_dice, "player-dice", help).advanced(),
-            field!(CommonSettings.opponent, "opponent", "The side that Galloper plays")
+            field!(CommonSettings.opponent, Self::OPPONENT, "The side that Galloper plays")
                 .of(Kind::Piece(&["side"]))
                 .advanced(),
             field!(

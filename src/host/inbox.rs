@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
 
-use crate::engine::{Answers, Asking, Author, Id, Line, Move, NotPlayed, Refusal, Seen};
+use crate::engine::{AUTO, Answers, Asking, Author, Id, Line, Move, NotPlayed, Refusal, Seen};
 use crate::store::{Session, Version};
 
 const NOT_SAVED: &str = "the laptop cannot save the game just now: tell the umpire";
+
+/// Far more than Galloper plays between two goes of its enemy.
+const MOST_STEPS_AT_ONCE: u32 = 1_000;
 
 /// A move, or the giving up of one, from a phone.
 pub struct Request {
@@ -100,11 +103,24 @@ impl Inbox {
 
 fn play(session: &mut Session, mv: &Move) -> Reply {
     let outcome = session.play(mv);
+    if outcome.is_ok() {
+        let_galloper_play(session);
+    }
     match (outcome, session.save()) {
         (_, Err(_)) => Reply::Refused(Refusal::new(NOT_SAVED)),
         (Ok(_), _) => Reply::Played,
         (Err(NotPlayed::Ask(asking)), _) => Reply::Asked(asking),
         (Err(NotPlayed::Refused(refusal)), _) => Reply::Refused(refusal),
+    }
+}
+
+/// Nobody at a phone can ask Galloper for its steps, so it plays and rolls them all, until it waits for a player.
+///
+/// It leaves alone a game in which a step has just been undone.
+pub fn let_galloper_play(session: &mut Session) {
+    let (auto, (done, all)) = (Move::new(&Author::UMPIRE, [Line::new(AUTO)]), session.game().steps());
+    if done == all && session.game().opponent().is_some() {
+        (0..MOST_STEPS_AT_ONCE).all(|_| session.play(&auto).is_ok());
     }
 }
 

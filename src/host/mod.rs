@@ -6,4 +6,4 @@ pub mod dialog;
 mod inbox;
 pub mod phone;
 
-pub use inbox::{Inbox, Reply, Request};
+pub use inbox::{Inbox, Reply, Request, let_galloper_play};

@@ -1,6 +1,6 @@
 //! How fair a scenario is: many battles in which Galloper plays every side.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use itertools::Itertools;
 
@@ -18,6 +18,8 @@ pub struct Games<'a> {
     pub count: u32,
     pub styles: &'a Styles,
     pub weights: &'a Weights,
+    /// Once this is set, no further game is begun.
+    pub is_called_off: &'a AtomicBool,
 }
 
 /// How one battle ended.
@@ -85,6 +87,9 @@ pub fn measure(games: &Games, on_game: &(dyn Fn() + Sync)) -> Result<Balance, Re
 
 impl Games<'_> {
     fn play(&self, first: &dyn Game, number: u32) -> Result<Outcome, Refusal> {
+        if self.is_called_off.load(Ordering::Relaxed) {
+            return Err(Refusal::new("the games were called off"));
+        }
         // Small enough for JSON readers that hold numbers as floats.
         let seed = Stream::new(self.header.seed, "balance", number.into()).number() >> 11;
         let mut game = first.rematch(seed);

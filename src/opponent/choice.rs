@@ -34,6 +34,7 @@ pub struct Chooser<'c, 'a> {
     pub appraisal: &'c Appraisal<'a>,
     pub game: &'c dyn Game,
     pub by: &'c Author,
+    pub declined: &'c [Line],
 }
 
 impl<'a> Chooser<'_, 'a> {
@@ -147,19 +148,27 @@ impl<'a> Chooser<'_, 'a> {
     }
 
     fn first_allowed(&self, proposals: impl IntoIterator<Item = Proposal>) -> Option<Decision> {
-        proposals.into_iter().map(|proposal| self.decision(proposal)).find(|decision| self.game.allows(&decision.mv))
+        let is_declined = |line: &Line| self.declined.iter().any(|declined| is_same_deed(declined, line));
+        let open = proposals.into_iter().filter(|proposal| !proposal.lines.iter().any(is_declined));
+        open.map(|proposal| self.decision(proposal)).find(|decision| self.game.allows(&decision.mv))
     }
 
     fn decision(&self, Proposal { lines, reason, wishes, is_secret }: Proposal) -> Decision {
         let mut mv = Move::new(self.by, lines);
         (mv.reason, mv.is_rolled_for) = (reason, true);
-        Decision { mv, sort: Sort::Other, is_secret, wishes }
+        Decision { mv, sort: Sort::Other, go: self.appraisal.outlook.go, is_secret, wishes }
     }
 
     fn end(&self) -> Option<Decision> {
         let next = self.decision(Proposal::new([Line::new("next")]));
         (self.appraisal.outlook.go != Go::Theirs).then_some(Decision { sort: Sort::End, ..next })
     }
+}
+
+/// Whether two lines have the same verb, and share a piece in their first words.
+fn is_same_deed(one: &Line, other: &Line) -> bool {
+    let doers = |line: &Line| line.words.first().map_or("", String::as_str).split(',').map(Id::new).collect_vec();
+    one.verb == other.verb && doers(one).iter().any(|doer| doers(other).contains(doer))
 }
 
 fn sort_of(action: &Action) -> Sort {

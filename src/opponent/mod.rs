@@ -24,7 +24,7 @@ pub use battle::{MOST_TURNS, Styles, play_out};
 pub use weights::{Style, Weights};
 
 use crate::engine::{
-    Answer, AnswerKey, Answers, Author, Game, Id, Logged, Move, NotPlayed, Question, Refusal, Viewer, text,
+    Answer, AnswerKey, Answers, Author, Game, Go, Id, Line, Logged, Move, NotPlayed, Question, Refusal, Viewer, text,
 };
 
 /// The step that Galloper would play next.
@@ -33,6 +33,8 @@ pub struct Decision {
     /// Its reason is the instruction for the players. The program rolls for it unless `is_rolled_for` is cleared.
     pub mv: Move,
     pub sort: Sort,
+    /// Whose go it is played in.
+    pub go: Go,
     /// The enemy may not know of it, so he must not be shown it or asked to roll for it.
     pub is_secret: bool,
     /// See [`Proposal::wishes`](crate::engine::Proposal::wishes).
@@ -53,11 +55,22 @@ pub enum Sort {
 
 /// What Galloper would do now for a side, if anything. It is given only what that side knows.
 pub fn decide(game: &dyn Game, side: &Id, style: Style, weights: &Weights) -> Option<Decision> {
+    decide_without(game, side, style, weights, &[])
+}
+
+/// The same, but no piece does what one of the `declined` lines would have had it do.
+pub fn decide_without(
+    game: &dyn Game,
+    side: &Id,
+    style: Style,
+    weights: &Weights,
+    declined: &[Line],
+) -> Option<Decision> {
     let by = Author::of_side(side);
     let mut decision = None;
     game.consider(side, &mut |situation| {
         let appraisal = appraisal::Appraisal::new(situation, style, weights);
-        decision = choice::Chooser { appraisal: &appraisal, game, by: &by }.choose();
+        decision = choice::Chooser { appraisal: &appraisal, game, by: &by, declined }.choose();
     });
     decision
 }

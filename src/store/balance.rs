@@ -1,6 +1,7 @@
 //! A scenario made ready for Galloper to play every side.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Error, Home, Options, ScenarioFile, Session};
 use crate::engine::{Fault, Header, Id, Refusal, Viewer, text};
@@ -20,6 +21,7 @@ pub struct Contest {
     /// and its name.
     pub names: Vec<String>,
     weights: Weights,
+    is_called_off: AtomicBool,
 }
 
 impl Contest {
@@ -31,7 +33,7 @@ impl Contest {
             return Err(refuse("Galloper plays both sides only of a battle, and this is not one that it can".into()));
         }
         let (victory, view) = (&file.scenario.victory, as_written.view(&Viewer::Umpire));
-        if victory.turns.is_none() && victory.losses.is_none() {
+        if !victory.ends_the_game() {
             return Err(refuse("it has no victory rule: give `victory` a last turn in `turns`, or `losses`".into()));
         }
         if let Some((side, _)) = plays.iter().find(|(side, _)| view.sides().all(|known| known.id != *side)) {
@@ -44,12 +46,19 @@ impl Contest {
             styles: view.sides().map(|side| (side.id.clone(), style(&side.id))).collect(),
             names: view.sides().map(|side| side.name.clone()).collect(),
             weights: home.weights()?,
+            is_called_off: AtomicBool::new(false),
         })
     }
 
     /// See [`opponent::measure`].
     pub fn measure(&self, count: u32, on_game: &(dyn Fn() + Sync)) -> Result<Balance, Refusal> {
-        opponent::measure(&Games { header: &self.header, count, styles: &self.styles, weights: &self.weights }, on_game)
+        let Self { header, styles, weights, is_called_off, .. } = self;
+        opponent::measure(&Games { header, count, styles, weights, is_called_off }, on_game)
+    }
+
+    /// Has [`Contest::measure`], on another thread, give up after the games that are under way.
+    pub fn call_off(&self) {
+        self.is_called_off.store(true, Ordering::Relaxed);
     }
 
     /// Plays the game that has this seed again, into a new save.

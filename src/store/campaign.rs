@@ -7,7 +7,10 @@ use std::path::Path;
 use super::files::{folder_of, numbered_paths, plain_stem, ron_files, stem_of};
 use super::reader::header_of;
 use super::{Error, Home, Options, Reader, ScenarioFile, Session};
-use crate::engine::{Author, Battle, Campaign, Game, Header, Logged, Move, NotPlayed, Refusal, Scenario, Viewer};
+use crate::engine::{
+    Author, Battle, Campaign, CommonSettings, Game, Header, Line, Logged, Move, NotPlayed, Refusal, Scenario, Viewer,
+};
+use crate::opponent::Style;
 
 /// Opens the game of a waiting battle, making its save beside the campaign's if there is none yet.
 pub fn open_battle(home: &Home, campaign: &Session, battle: &Battle) -> Result<Session, Error> {
@@ -29,6 +32,28 @@ pub fn open_battle(home: &Home, campaign: &Session, battle: &Battle) -> Result<S
     }
     let options = Options { dice: campaign.game().dice_mode(), ..Options::default() };
     Session::create(&path, &ScenarioFile::of(&name, scenario)?.header(home, &options)?)
+}
+
+/// Has Galloper play both sides of a waiting battle, from wherever it stands to its end, and saves it.
+pub fn resolve_battle(home: &Home, campaign: &Session, battle: &Battle) -> Result<Session, Error> {
+    if !battle.can_be_resolved {
+        return Err(Refusal::new(format!("Galloper cannot play both sides of {}", battle.id)).into());
+    }
+    let mut fought = open_battle(home, campaign, battle)?;
+    let is_over = |fought: &Session| fought.game().view(&Viewer::Table).over.is_some();
+    let as_umpire =
+        |fought: &mut Session, line| fought.play(&Move::new(&Author::UMPIRE, [line])).map_err(NotPlayed::into_refusal);
+    if !is_over(&fought) && !fought.game().keeps_positions() {
+        as_umpire(&mut fought, Line::new("setting").key(CommonSettings::POSITIONS, "yes"))?;
+    }
+    let styles: Vec<_> =
+        fought.game().view(&Viewer::Table).sides().map(|side| (side.id.clone(), Style::Best)).collect();
+    fought.play_out(&styles, &home.weights()?)?;
+    if !is_over(&fought) {
+        as_umpire(&mut fought, Line::new("finish").key("winner", "draw"))?;
+    }
+    fought.save()?;
+    Ok(fought)
 }
 
 /// Plays a finished battle's result on its campaign, and returns the campaign, saved, with what it logged.

@@ -19,7 +19,7 @@ mod sync;
 mod trial;
 
 pub use balance::Contest;
-pub use campaign::{open_battle, return_result};
+pub use campaign::{open_battle, resolve_battle, return_result};
 pub use catalogue::{Listing, ListingKind, shipped, shipped_names};
 pub use error::Error;
 pub use files::{decode, free_path, is_ron, open_file, read_bytes, write_file, write_new};

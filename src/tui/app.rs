@@ -7,7 +7,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
-use super::game::{GameScreen, phones, save_elsewhere};
+use super::game::{GameScreen, phones, save_elsewhere, solo};
 use super::home::HomeScreen;
 use super::widgets::{Targets, cells, entry_lines, fit};
 use super::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme, builder, dialog, key_bar};
@@ -93,12 +93,21 @@ impl App {
             _ => top.handle(input, &mut self.cx),
         };
         self.act(action);
+        self.carry_on();
+    }
+
+    /// Does what has been waiting for the dialogs to close.
+    fn carry_on(&mut self) {
         if let Some(open_game) =
             self.cx.open_game.as_mut().filter(|_| self.stack.last().is_some_and(|top| !top.is_dialog()))
         {
             open_game.stop_amending();
-            let next = open_game.take_next();
+            let next = open_game.take_next().filter(|_| open_game.instruction().is_none());
             self.act(next.map_or(Action::Stay, Action::play));
+        }
+        if self.stack.last().is_some_and(|top| !top.is_dialog()) {
+            let action = solo::take_cue(&mut self.cx);
+            self.act(action);
         }
     }
 
@@ -181,6 +190,7 @@ impl App {
         self.revision = None;
         self.cx.bring_phones();
         self.act(self.cx.open_game.as_ref().map_or(Action::Stay, super::game::opening_sheet));
+        self.carry_on();
     }
 
     fn refresh(&mut self) {
@@ -279,6 +289,7 @@ impl App {
 fn banner(open_game: &OpenGame) -> Option<String> {
     let whose = match open_game.reader() {
         Viewer::Table => None,
+        _ if open_game.is_solo() => None,
         Viewer::Umpire => Some("the umpire"),
         Viewer::Player(id) => Some(name_of(open_game.view(), id)),
     };

@@ -16,6 +16,7 @@ mod importer;
 mod input;
 mod key_bar;
 mod open_game;
+mod opposition;
 mod pages;
 mod paste;
 mod popups;

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::opposition::{Cue, Opposition};
 use crate::engine::{
     Author, Game, Id, Line, Logged, Move, NotPlayed, Offer, Refusal, Reopened, Seen, Spec, Tone, View, Viewer,
 };
 use crate::host::Inbox;
 use crate::host::dialog::Perspective;
+use crate::opponent::{Decision, Sort};
 use crate::store::{Error, Session};
 
 /// Every change goes through here, so that it is saved before it is shown, and its view is made once.
@@ -33,6 +36,9 @@ pub struct OpenGame {
     next_waits_from: Option<usize>,
     /// What was typed on the command line, kept apart because it may name secrets.
     typed: FxHashMap<Viewer, Vec<String>>,
+    /// One side is left against Galloper, so its view is shown, and there is nobody to hide it from.
+    is_solo: bool,
+    pub(super) opposition: Opposition,
 }
 
 impl OpenGame {
@@ -51,9 +57,12 @@ impl OpenGame {
 
             next_waits_from: None,
             typed: FxHashMap::default(),
+            is_solo: false,
+            opposition: Opposition::default(),
         };
         open_game.look();
         open_game.news = None;
+        open_game.opposition.cue = Some(Cue::Answer);
         open_game
     }
 
@@ -123,6 +132,15 @@ impl OpenGame {
         self.is_chosen
     }
 
+    pub(super) fn is_solo(&self) -> bool {
+        self.is_solo
+    }
+
+    /// What Galloper would do next, short of ending its go.
+    pub(super) fn instruction(&self) -> Option<&Decision> {
+        self.opposition.decision(&self.session).filter(|decision| decision.sort != Sort::End)
+    }
+
     pub(super) fn typed_lines(&mut self) -> &mut Vec<String> {
         self.typed.entry(self.viewer.clone()).or_default()
     }
@@ -173,6 +191,9 @@ impl OpenGame {
         self.stop_amending();
         let was_saved = self.session.is_saved();
         let outcome = self.session.play(mv);
+        if outcome.is_ok() {
+            self.opposition.cue.get_or_insert(Cue::Answer);
+        }
         if outcome.is_ok() || was_saved != self.session.is_saved() {
             self.save();
             self.look();
@@ -204,8 +225,23 @@ impl OpenGame {
         Ok(())
     }
 
+    /// The only side that Galloper does not play. Once the game is over, any view may be shown.
+    fn solo_side(&self) -> Option<Id> {
+        let opponent = self.session.game().opponent().filter(|_| self.view.over.is_none())?;
+        self.view.sides().map(|side| side.id.clone()).filter(|side| *side != opponent).exactly_one().ok()
+    }
+
     fn look(&mut self) {
         self.view = self.game().view(self.reader());
+        let solo_viewer = self.solo_side().map(Viewer::Player);
+        let was_solo = std::mem::replace(&mut self.is_solo, solo_viewer.is_some());
+        if solo_viewer.as_ref().map_or(was_solo, |viewer| *viewer != self.viewer) {
+            (self.is_chosen, self.viewer) = (self.is_solo, solo_viewer.unwrap_or(Viewer::Table));
+            self.view = self.game().view(self.reader());
+        }
+        if self.amending.is_none() {
+            self.opposition.follow(&self.view);
+        }
         // The umpire gives the lines of a game only until its first secret.
         if !self.is_chosen && self.viewer == Viewer::Umpire && (self.view.has_secrets || self.game().hides_pieces()) {
             self.viewer = Viewer::Table;

@@ -90,6 +90,12 @@ pub struct Campaign {
     pub rout_marker: Option<Id>,
 }
 
+impl Victory {
+    pub fn ends_the_game(&self) -> bool {
+        self.turns.is_some() || self.losses.is_some()
+    }
+}
+
 impl Scenario {
     /// A game of this system with no forces.
     pub fn empty(system: &str) -> Self {

@@ -132,7 +132,11 @@ impl<R: Referee> Replay<'_, R> {
     }
 
     /// `force=yes` on the amendment holds for its new line too, where that needs it.
-    fn replace(&mut self, step: &PastStep, mv: Move, is_forced: bool) -> Result<&StepRecord, Halt> {
+    fn replace(&mut self, step: &PastStep, mut mv: Move, is_forced: bool) -> Result<&StepRecord, Halt> {
+        // It stays the opponent's step, or he would play it again.
+        if !step.record.reason().is_empty() {
+            "Galloper's step, as it has been put right.".clone_into(&mut mv.reason);
+        }
         match self.play(step, &mv, true) {
             Err(Halt { why: NotPlayed::Refused(refusal), .. }) if refusal.can_force && is_forced => {
                 self.asked.clear();

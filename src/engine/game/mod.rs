@@ -20,8 +20,8 @@ mod undo;
 
 pub use create::{FORMAT, Header, NewGame, System};
 pub use odds::{Effort, Odds};
-pub use own_verbs::AMEND;
 pub(super) use own_verbs::own_verbs;
+pub use own_verbs::{AMEND, AUTO};
 pub use trial::Trial;
 
 use super::{

@@ -8,7 +8,7 @@ use crate::engine::{
 pub const UNDO: &str = "undo";
 pub const REDO: &str = "redo";
 pub const AMEND: &str = "amend";
-const AUTO: &str = "auto";
+pub const AUTO: &str = "auto";
 
 args! {
     pub struct StepsArgs {

@@ -22,7 +22,12 @@ impl<R: Referee> LiveGame<R> {
         let clock: Vec<&str> = clock.map(|spec| spec.name).collect();
         let steps = self.history.done().rev().map(|step| (step, Line::split(&step.line).unwrap_or_default()));
         let recent = steps.take_while(|(_, lines)| lines.iter().all(|line| !clock.contains(&line.verb.as_str())));
-        let own = recent.filter(|(step, _)| step.by.as_ref().is_some_and(|by| by.player.as_ref() == Some(side)));
+        let is_opponent = self.world().common_settings().opponent.as_ref() == Some(side);
+        let own = recent.filter(|(step, _)| match step.by.as_ref().and_then(|by| by.player.as_ref()) {
+            Some(player) => player == side,
+            // One of its steps that the umpire has amended.
+            None => is_opponent && !step.reason().is_empty(),
+        });
         own.flat_map(|(_, lines)| lines).collect()
     }
 }

@@ -213,6 +213,8 @@ pub struct Battle {
     pub scenario: Scenario,
     /// The start of the line that types a result in by hand, such as `result b1`.
     pub form: Line,
+    /// Galloper can play both its sides.
+    pub can_be_resolved: bool,
 }
 
 impl View {

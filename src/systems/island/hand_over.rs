@@ -30,7 +30,12 @@ pub fn offer(world: &World<Island>, battle: &Battle) -> Option<engine::Battle> {
         forces: forces(world, battle).iter().join("\n"),
         ..Scenario::empty(Simon::ID)
     };
-    Some(engine::Battle { id: battle.id.clone(), scenario, form: Line::new("result").word(battle) })
+    Some(engine::Battle {
+        id: battle.id.clone(),
+        scenario,
+        form: Line::new("result").word(battle),
+        can_be_resolved: true,
+    })
 }
 
 fn briefing(world: &World<Island>, battle: &Battle, sector: &Sector) -> String {

@@ -41,7 +41,7 @@ pub fn prompts(view: &View, width: u16, rows: usize) -> Vec<Line<'static>> {
 pub fn draw(frame: &mut Frame, area: Rect, log: &[Logged]) {
     let rows = usize::from(area.height.saturating_sub(1));
     let mut steps = log.iter().filter(|step| !step.log.is_empty());
-    let (mut lines, left_out) = steps.next().map(|step| summarise(&step.log, area.width, rows)).unwrap_or_default();
+    let (mut lines, left_out) = steps.next().map(|step| latest(step, area.width, rows)).unwrap_or_default();
     let earlier = steps.flat_map(|step| step.log.iter().rev()).filter(|_| left_out == 0);
     for entry in earlier.filter(|entry| entry.tone != Tone::Reminder) {
         let faint = entry_lines(entry, area.width).into_iter().map(|line| line.patch_style(Theme::FAINT)).collect_vec();
@@ -53,6 +53,21 @@ pub fn draw(frame: &mut Frame, area: Rect, log: &[Logged]) {
     let title = if left_out == 0 { "Log".to_owned() } else { format!("Log: {left_out} more with l") };
     lines.insert(0, rule(&title, area.width));
     frame.render_widget(Paragraph::new(lines), area);
+}
+
+/// Galloper's instruction stands out above what came of it.
+fn latest(step: &Logged, width: u16, rows: usize) -> (Vec<Line<'static>>, usize) {
+    let (reasons, results): (Vec<_>, Vec<_>) = step.log.iter().cloned().partition(|entry| entry.tone == Tone::Reason);
+    let mut lines = reasons.iter().flat_map(|reason| reason_lines(&reason.text, width)).collect_vec();
+    let (results, left_out) = summarise(&results, width, rows.saturating_sub(lines.len()));
+    lines.extend(results);
+    (lines, left_out)
+}
+
+/// Galloper's instruction and its reason, as a bar across the screen.
+pub fn reason_lines(reason: &str, width: u16) -> Vec<Line<'static>> {
+    let lines = entry_lines(&Entry::new(Tone::Reason, reason), width).into_iter().filter(|_| !reason.is_empty());
+    lines.map(|line| Line::styled(fit(&line.to_string(), width.into()), Theme::STRONG.patch(Theme::SELECTED))).collect()
 }
 
 /// As much of a step as fits in `rows`, keeping what players must do before what explains it,

@@ -11,7 +11,7 @@ mod standing;
 use armies::Armies;
 pub use card::card;
 pub use header::{big_headline, letter_sizes};
-pub use log::{draw as draw_log, summarise, whole_log};
+pub use log::{draw as draw_log, reason_lines, summarise, whole_log};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::Line;
@@ -188,7 +188,8 @@ impl Board {
             )
         };
         // What must be done to the table comes before the panel, and the panel before explanations.
-        let to_do = latest.iter().filter(|entry| entry.tone == Tone::Do).cloned().collect::<Vec<_>>();
+        let to_do =
+            latest.iter().filter(|entry| matches!(entry.tone, Tone::Do | Tone::Reason)).cloned().collect::<Vec<_>>();
         let (room, beside_log) = (left_by(&to_do).max(height / 3), left_by(latest));
         let wanted = log::prompts(scene.view, area.width, usize::MAX).len();
         let least = wanted.min(LEAST_PROMPTS);

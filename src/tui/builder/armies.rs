@@ -40,6 +40,7 @@ pub fn more_keys(draft: &ScenarioDraft) -> Vec<(&'static str, &'static str, &'st
         ("g", "game", "the title, the settings and the deck", true),
         ("m", "map", "describe the table, by dropping features on a map", true),
         ("v", "victory", "the victory rule", true),
+        ("w", "who wins", "measure the balance: Galloper plays both sides", draft.game.has_an_opponent()),
         ("i", "import", "add the forces in an army list or a spreadsheet", true),
     ];
     keys.into_iter().filter(|(.., has_a_use)| *has_a_use).map(|(key, label, help, _)| (key, label, help)).collect()

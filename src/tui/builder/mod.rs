@@ -6,6 +6,7 @@
 mod adding;
 mod armies;
 mod asking;
+mod balance;
 mod blinds;
 mod copying;
 mod draft;
@@ -60,6 +61,7 @@ impl Builder {
             Input::Char('g') => Ok(Action::push(Form::new(Subject::Game))),
             Input::Char('v') => Ok(Action::push(Form::new(Subject::Victory))),
             Input::Char('m') => Ok(Action::push(ground::GroundEditor::new(draft))),
+            Input::Char('w') => balance::measure(draft),
             Input::Char('o') => form::choose_order(draft, &piece),
             Input::Char('b') => blinds::toggle(draft, &piece),
             Input::Char('d') => blinds::blanks(draft, &piece),

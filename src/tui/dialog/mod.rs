@@ -6,11 +6,13 @@ mod chooser;
 mod dice_input;
 mod form;
 mod hotkeys;
+mod instruction;
 mod page;
 mod questions;
 
 use crate::host::dialog::rows_param;
 use form::Form;
+pub use instruction::Instruction;
 use itertools::Itertools;
 use questions::Questions;
 

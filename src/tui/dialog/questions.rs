@@ -8,15 +8,17 @@ use super::chooser::{Chooser, Step};
 use super::dice_input::{DiceInput, Typed};
 use super::page::{self, Clickable, Drawer, Layout};
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
-use crate::engine::{AMEND, Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen};
+use crate::engine::{AMEND, Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen, Tone};
 use crate::host::dialog::{Slot, chances};
 use crate::store::Error;
-use crate::tui::board::summarise;
+use crate::tui::board::{reason_lines, summarise};
 use crate::tui::widgets::{drawer_width, fit};
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen, Theme};
 
 /// The rows that the box leaves to the screen behind it, while the log so far would fill them.
 const LEFT_IN_SIGHT: usize = 6;
+
+const EARLIER_ROWS: usize = 6;
 
 pub struct Questions {
     title: String,
@@ -27,6 +29,8 @@ pub struct Questions {
     dice_input: DiceInput,
     waiting: Waiting,
     log: Vec<Entry>,
+    /// What the step before has left to be done on the table.
+    earlier: Vec<Entry>,
     /// `None` until there is time to work them out.
     chances: Option<String>,
     /// The game as it was when the present question was asked.
@@ -37,28 +41,54 @@ pub struct Questions {
 
 enum Waiting {
     Dice,
-    Choice { key: AnswerKey, prompt: String, chooser: Chooser },
+    Choice {
+        key: AnswerKey,
+        prompt: String,
+        chooser: Chooser,
+    },
     Refused(Refusal),
+    /// Nothing is asked but leave to play it.
+    Consent,
 }
 
 impl Questions {
     pub fn new(open_game: &OpenGame, mv: Move, stop: NotPlayed) -> Self {
         let answers = mv.answers.clone().unwrap_or_default();
+        let mut questions = Self::consent(open_game, mv);
+        questions.held_up(open_game, answers, stop);
+        questions
+    }
+
+    /// For a move that asks nothing.
+    pub fn consent(open_game: &OpenGame, mv: Move) -> Self {
         let title = mv.lines.first().and_then(|line| spec_of(open_game, &line.verb)).map(|spec| page::title(&spec));
-        let mut questions = Self {
-            title: title.unwrap_or_default(),
+        Self {
+            title: format!("{}{}", if mv.reason.is_empty() { "" } else { "Galloper: " }, title.unwrap_or_default()),
             mv,
             seen: Vec::new(),
             dice_input: DiceInput::default(),
-            waiting: Waiting::Dice,
+            waiting: Waiting::Consent,
             log: Vec::new(),
-            chances: None,
-            revision: 0,
-            interruptions: Vec::new(),
+            earlier: Vec::new(),
+            chances: Some(String::new()),
+            revision: open_game.revision(),
+            interruptions: interruptions(open_game),
             drawer: Drawer::default(),
-        };
-        questions.held_up(open_game, answers, stop);
-        questions
+        }
+    }
+
+    pub fn after(self, earlier: Vec<Entry>) -> Self {
+        Self { earlier, ..self }
+    }
+
+    /// Whether it could be given up with nothing seen.
+    pub fn is_untouched(&self) -> bool {
+        self.seen.is_empty()
+    }
+
+    /// Whether the game has changed since the present question was asked.
+    pub fn is_behind(&self, open_game: &OpenGame) -> bool {
+        open_game.revision() != self.revision
     }
 
     fn held_up(&mut self, open_game: &OpenGame, answers: Answers, stop: NotPlayed) {
@@ -70,7 +100,7 @@ impl Questions {
         self.waiting = match stop {
             NotPlayed::Refused(refusal) => Waiting::Refused(refusal),
             NotPlayed::Ask(asking) => {
-                (self.log, self.seen) = (asking.log, asking.seen);
+                (self.log, self.seen) = (as_known(open_game, asking.log), asking.seen);
                 slots = Slot::all_of(&asking.question, |_| 0);
                 match asking.question {
                     Question::Dice { .. } => Waiting::Dice,
@@ -124,6 +154,7 @@ impl Questions {
             }
             Waiting::Refused(refusal) => page::write_refusal(page, refusal, page::DO_IT_ANYWAY),
             Waiting::Choice { prompt, chooser, .. } => page::write_chooser(page, prompt, chooser, |_| None),
+            Waiting::Consent => {}
             Waiting::Dice => {
                 let slots = self.dice_input.slots.iter().enumerate();
                 let width = slots.clone().map(|(_, slot)| page::roller(slot).width() + 1).max().unwrap_or(0);
@@ -137,13 +168,24 @@ impl Questions {
     }
 }
 
+/// Galloper's moves are told with its own knowledge, and their reason is drawn apart.
+fn as_known(open_game: &OpenGame, log: Vec<Entry>) -> Vec<Entry> {
+    let is_known = |entry: &Entry| entry.to.includes(open_game.viewer());
+    log.into_iter().filter(|entry| is_known(entry) && entry.tone != Tone::Reason).collect()
+}
+
 impl Screen for Questions {
     fn draw(&mut self, frame: &mut Frame, area: Rect, _: &Context) {
         let width = drawer_width(area);
         let (mut page, mut question) = (Layout::new(width), Layout::new(width));
         self.write_question(&mut question);
 
-        let room = usize::from(area.height).saturating_sub(question.height() + 3 + LEFT_IN_SIGHT).max(2);
+        if self.is_untouched() {
+            page.lines(summarise(&self.earlier, width, EARLIER_ROWS).0);
+        }
+        page.lines(reason_lines(&self.mv.reason, width));
+        let room =
+            usize::from(area.height).saturating_sub(page.height() + question.height() + 3 + LEFT_IN_SIGHT).max(2);
         // Of a long story, the latest round matters most.
         let latest = self.log.get(self.log.len().saturating_sub(room)..).unwrap_or_default();
         page.lines(summarise(latest, width, room).0);
@@ -167,7 +209,8 @@ impl Screen for Questions {
                 _ => {}
             },
             (Input::Char(FORCE), Waiting::Refused(refusal)) if refusal.can_force => return self.force(cx),
-            (_, Waiting::Refused(_)) => {}
+            (Input::Enter, Waiting::Consent) => return self.play(Answers::default(), cx),
+            (_, Waiting::Refused(_) | Waiting::Consent) => {}
             (_, Waiting::Choice { chooser, .. }) => match chooser.handle(input) {
                 Step::Chosen(value) | Step::ChosenBefore(value) => {
                     cx.expect_stray_enter(input);
@@ -191,7 +234,7 @@ impl Screen for Questions {
 
     /// After an interruption the line runs again, since its dice may have changed.
     fn resume(&mut self, cx: &mut Context) -> Action {
-        if cx.open_game.as_ref().is_some_and(|open_game| open_game.revision() == self.revision) {
+        if cx.open_game.as_ref().is_some_and(|open_game| !self.is_behind(open_game)) {
             return Action::Stay;
         }
         self.play(self.dice_input.given().clone(), cx)
@@ -200,6 +243,7 @@ impl Screen for Questions {
     fn keys(&self, _: &Context) -> Vec<KeyHint> {
         let mut hints = match &self.waiting {
             Waiting::Dice => self.dice_input.hints(),
+            Waiting::Consent => vec![KeyHint::new("Enter", "yes").explained("it is done as it says")],
             Waiting::Choice { .. } => vec![KeyHint::new("←→", "move"), KeyHint::new("Enter", "choose")],
             Waiting::Refused(refusal) => {
                 refusal.can_force.then(|| KeyHint::new(FORCE, "do it anyway")).into_iter().collect()

@@ -1,7 +1,9 @@
 //! The keys that lead to another game: a campaign's battle and back, and the force builder.
 
 use super::saving::unsaved;
-use crate::engine::{Battle, Campaign, Id, Line, PieceView, Tone};
+use super::{reading, solo};
+use crate::engine::{Battle, Campaign, Id, Line, PieceView, Tone, Viewer};
+use crate::output::text;
 use crate::store::{self, Error};
 use crate::tui::popups::{Menu, Offer};
 use crate::tui::widgets::Choice;
@@ -9,6 +11,7 @@ use crate::tui::{Action, Context, KeyHint, OpenGame, builder};
 
 const ROUT: char = 'O';
 const FINISH: char = 'F';
+pub const RESOLVE: char = 'G';
 
 /// What `B` does in this game just now.
 enum BattleKey {
@@ -45,10 +48,15 @@ pub fn battle_hint(open_game: &OpenGame) -> Option<KeyHint> {
     })
 }
 
+pub fn resolve_hint(open_game: &OpenGame) -> Option<KeyHint> {
+    let hint = KeyHint::new(RESOLVE, "resolve it").explained("have Galloper fight the waiting battle for both sides");
+    open_game.view().battles.iter().any(|battle| battle.can_be_resolved).then_some(hint)
+}
+
 /// A campaign's battle opens on its sheet, until its first step.
 pub fn opening_sheet(open_game: &OpenGame) -> Action {
     let is_new = open_game.game().scenario().campaign.is_some() && open_game.game().steps().0 == 0;
-    if is_new { super::reading::briefing(open_game) } else { Action::Stay }
+    if is_new { Action::push(solo::with_the_offer(reading::briefing(open_game), open_game)) } else { Action::Stay }
 }
 
 /// The campaign of a battle that is still being fought.
@@ -92,7 +100,7 @@ pub fn battle(cx: &mut Context) -> Action {
     }
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     let outcome = match battle_key(open_game) {
-        Some(BattleKey::Fight) => Ok(fight(cx, open_game)),
+        Some(BattleKey::Fight) => Ok(with_a_battle(cx, open_battle)),
         Some(BattleKey::Return) => return bring_back(cx, false),
         Some(BattleKey::Build) => builder::for_game(cx, open_game.game()),
         None => Err("No battle is waiting.".to_owned()),
@@ -100,20 +108,51 @@ pub fn battle(cx: &mut Context) -> Action {
     outcome.unwrap_or_else(|why| Action::push(Offer::new("Battle", why)))
 }
 
-fn fight(cx: &Context, open_game: &OpenGame) -> Action {
-    match open_game.view().battles.as_slice() {
-        [only] => open_battle(only, cx),
+pub fn resolve(cx: &mut Context) -> Action {
+    match unsaved(cx) {
+        Some(offer) => Action::push(offer),
+        None => with_a_battle(cx, resolve_battle),
+    }
+}
+
+/// Asks which, if several wait.
+fn with_a_battle(cx: &mut Context, then: fn(&Battle, &mut Context) -> Action) -> Action {
+    let waiting = cx.open_game.as_ref().map(|open_game| open_game.view().battles.clone()).unwrap_or_default();
+    match waiting.as_slice() {
+        [only] => then(only, cx),
         several => {
             let choices = several.iter().map(|battle| Choice::new(battle.clone(), &battle.id, &battle.scenario.title));
-            Action::push(Menu::new("Which battle?", choices, |battle, cx| open_battle(&battle, cx)))
+            Action::push(Menu::new("Which battle?", choices, move |battle, cx| then(&battle, cx)))
         }
     }
 }
 
-fn open_battle(battle: &Battle, cx: &Context) -> Action {
+fn open_battle(battle: &Battle, cx: &mut Context) -> Action {
     let Some(open_game) = &cx.open_game else { return Action::Stay };
     store::open_battle(&cx.home, open_game.session(), battle)
         .map_or_else(|error| Action::push(Offer::new("Battle", error)), Action::open)
+}
+
+fn resolve_battle(battle: &Battle, cx: &mut Context) -> Action {
+    let Some(open_game) = &cx.open_game else { return Action::Stay };
+    let fought = match store::resolve_battle(&cx.home, open_game.session(), battle) {
+        Ok(fought) => fought,
+        Err(error) => return Action::push(Offer::new("Battle", error)),
+    };
+    // The result needs the campaign's lock.
+    cx.open_game = None;
+    match store::return_result(fought.path(), fought.game(), false) {
+        Ok((campaign, _)) => {
+            let result = text::result(&fought.game().view(&Viewer::Table)).unwrap_or_default();
+            let name = fought.path().file_stem().unwrap_or_default().display();
+            cx.say(format_args!("{result} The battle is saved as {name}, which the home screen can replay."));
+            Action::open(campaign)
+        }
+        Err(error) => {
+            cx.warn(error);
+            Action::open(fought)
+        }
+    }
 }
 
 fn bring_back(cx: &mut Context, correcting: bool) -> Action {

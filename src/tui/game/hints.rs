@@ -21,6 +21,9 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
 
     let next = "deal the next card, or begin the next phase in which something can happen";
     let mut hints = match view.due.iter().find(|due| due.lapses) {
+        _ if open_game.instruction().is_some() => {
+            vec![key("Space", "Galloper's next step", "have Galloper give its next instruction, and its reason")]
+        }
         None => vec![only_if(view.over.is_none(), key("Space", "next", next))],
         Some(due) => vec![
             key("Space", &due.line.verb, "do what is due, before going on"),
@@ -28,6 +31,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         ],
     };
     hints.extend(campaign::battle_hint(open_game));
+    hints.extend(campaign::resolve_hint(open_game));
     hints.extend(campaign::table_hints(open_game));
     hints.push(match view.due.first().map(|due| &due.line.verb) {
         Some(verb) => only_if(view.due.iter().all(|due| !due.lapses), key("t", verb, "do the first thing that is due")),
@@ -35,7 +39,8 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     });
 
     let view_key = key("v", "view", "show a side's or the umpire's view; hide it again");
-    hints.extend((view.turn == 0 && view.has_secrets).then(|| view_key.clone()));
+    let has_views = view.has_secrets && !open_game.is_solo();
+    hints.extend((view.turn == 0 && has_views).then(|| view_key.clone()));
     let briefing = key("b", "briefing", "the briefing, the victory rule, and whose rules these are");
     hints.extend((view.turn == 0 || view.over.is_some()).then(|| briefing.clone()));
     let report = key("Ctrl+P", "report", "open the report or the printout in your browser");
@@ -56,7 +61,7 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
     ]);
     hints.extend(timely.chain(shortcuts(false)).chain(verbs_that(|offer| *offer == Offer::Available)));
     hints.extend([
-        only_if(view.has_secrets, view_key),
+        only_if(has_views, view_key),
         key(":", "line", "type a command line"),
         key("l", "log", "the whole log"),
         briefing,

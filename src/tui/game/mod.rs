@@ -12,6 +12,7 @@ mod reading;
 mod saving;
 mod setting_list;
 mod settings;
+pub mod solo;
 mod steps;
 
 pub use campaign::opening_sheet;

@@ -10,9 +10,9 @@ use crate::tui::popups::Pager;
 use crate::tui::widgets::{rule, wrapped};
 use crate::tui::{Action, OpenGame, Theme, board};
 
-pub fn briefing(open_game: &OpenGame) -> Action {
+pub fn briefing(open_game: &OpenGame) -> Pager {
     let view = open_game.view().clone();
-    Action::push(Pager::new(&view.about.title.clone(), move |width| briefing_lines(&view, width)))
+    Pager::new(&view.about.title.clone(), move |width| briefing_lines(&view, width))
 }
 
 pub fn briefing_lines(view: &View, width: u16) -> Vec<Line<'static>> {

@@ -6,13 +6,16 @@ use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::{Game, Line, View, Viewer};
+use crate::engine::{CommonSettings, Game, Id, Line, View, Viewer};
 
 use crate::tui::widgets::{Flow, Targets, cells, fit, wrapped};
 use crate::tui::{Input, Theme};
 
 /// The rows under the list, for the present setting's reason.
 const REASON_ROWS: u16 = 3;
+
+const OPPONENT_REASON: &str = "To play alone, give a side to Galloper. It deploys in secret, and on its go Space gives \
+    each instruction, with its reason.";
 
 struct SettingRow {
     name: String,
@@ -53,7 +56,18 @@ impl SettingList {
                 choices: picks.into_iter().map(|pick| pick.value).collect(),
             }
         });
-        self.rows = rows.collect();
+        self.rows = rows.filter(|row| row.name != CommonSettings::OPPONENT).collect();
+        if game.has_an_opponent() {
+            let sides = ["none"].into_iter().chain(view.sides().map(|side| side.id.as_str())).collect::<Vec<_>>();
+            let opponent = game.opponent();
+            self.insert(
+                1,
+                CommonSettings::OPPONENT,
+                opponent.as_ref().map_or("none", Id::as_str),
+                &sides,
+                OPPONENT_REASON,
+            );
+        }
     }
 
     /// Adds a row that is no house rule.

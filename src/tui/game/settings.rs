@@ -4,7 +4,8 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::setting_list::{Change, SettingList};
-use crate::engine::Line;
+use super::solo;
+use crate::engine::{CommonSettings, Line};
 use crate::tui::popups::Prompt;
 use crate::tui::widgets::popup;
 use crate::tui::{Action, Context, Input, KeyHint, OpenGame, Screen};
@@ -30,8 +31,11 @@ impl Screen for SettingsScreen {
         self.0.draw(frame, inside);
     }
 
-    fn handle(&mut self, input: Input, _: &mut Context) -> Action {
+    fn handle(&mut self, input: Input, cx: &mut Context) -> Action {
         match self.0.handle(input) {
+            Some(Change::To { name, .. }) if name == CommonSettings::OPPONENT => {
+                cx.open_game.as_ref().map_or(Action::Stay, solo::choose_side).after_closing()
+            }
             Some(Change::To { name, value }) => set(&name, &value),
             Some(Change::Ask { name, value, reason }) => {
                 Action::push(Prompt::new(&name.clone(), &reason, &value, move |value, _| Ok(set(&name, value))))

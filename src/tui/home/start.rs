@@ -2,14 +2,15 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::saves::failed;
-use crate::engine::{DiceMode, View, Viewer};
+use crate::engine::{CommonSettings, DiceMode, Id, PieceView, View, Viewer, text};
 use crate::store::{Error, Home, Options, ScenarioFile, Session};
 use crate::tui::game::{Change, SettingList, briefing_lines};
 use crate::tui::widgets::{TextInput, drawer, framed, rule};
-use crate::tui::{Action, Context, Input, KeyHint, Screen};
+use crate::tui::{Action, Context, Input, KeyHint, Screen, Theme};
 
 /// The row for [`DiceMode`]. Its space keeps it apart from any house rule's name.
 const WHO_ROLLS: &str = "who rolls";
@@ -24,6 +25,8 @@ pub struct Start {
     options: Options,
     view: View,
     list: SettingList,
+    has_an_opponent: bool,
+    opponent: Option<Id>,
     /// The setting whose value is being typed.
     typing: Option<(String, TextInput)>,
     scroll: usize,
@@ -34,7 +37,17 @@ pub struct Start {
 impl Start {
     pub fn new(home: &Home, file: ScenarioFile) -> Result<Self, Error> {
         let (options, view, list) = Default::default();
-        let mut start = Self { file, options, view, list, typing: None, scroll: 0, page: 1 };
+        let mut start = Self {
+            file,
+            options,
+            view,
+            list,
+            has_an_opponent: false,
+            opponent: None,
+            typing: None,
+            scroll: 0,
+            page: 1,
+        };
         start.try_out(home, Options::default())?;
         Ok(start)
     }
@@ -47,7 +60,7 @@ impl Start {
         let [either, players] = ROLLERS;
         let roller = if options.dice == DiceMode::App { either } else { players };
         self.list.insert(1, WHO_ROLLS, roller, &ROLLERS, WHO_ROLLS_REASON);
-        self.options = options;
+        (self.options, self.has_an_opponent, self.opponent) = (options, game.has_an_opponent(), game.opponent());
         Ok(())
     }
 
@@ -66,6 +79,21 @@ impl Start {
         }
     }
 
+    /// The sides that Galloper could play, with their keys.
+    fn sides(&self) -> impl Iterator<Item = (char, &PieceView)> {
+        ('1'..='9').zip(self.view.sides()).filter(|_| self.has_an_opponent)
+    }
+
+    fn offer_of_a_side(&self) -> String {
+        match self.sides().find(|(_, side)| Some(&side.id) == self.opponent.as_ref()) {
+            Some((_, side)) => format!("Galloper plays {}. 0 takes that back.", side.name),
+            None => {
+                let keys = self.sides().map(|(key, side)| format!("{key} {}", side.name));
+                format!("Alone? Give Galloper a side: {}.", text::listed(keys, "or"))
+            }
+        }
+    }
+
     fn begin(&self, home: &Home) -> Result<Session, Error> {
         Session::create(&home.new_save(&self.file.name), &self.file.header(home, &self.options)?)
     }
@@ -76,10 +104,12 @@ impl Screen for Start {
         let inside = framed(frame, area, &self.view.about.title);
         let rows = [
             Constraint::Fill(1),
+            Constraint::Length(self.has_an_opponent.into()),
             Constraint::Length(1),
             Constraint::Length(self.list.height().min(inside.height * 2 / 5)),
         ];
-        let [briefing, line, list] = Layout::vertical(rows).areas(inside);
+        let [briefing, offer, line, list] = Layout::vertical(rows).areas(inside);
+        frame.render_widget(Line::styled(self.offer_of_a_side(), Theme::KEY), offer);
         let lines = briefing_lines(&self.view, briefing.width.min(WIDEST_TEXT));
         let hidden = lines.len().saturating_sub(briefing.height.into());
         self.scroll = if self.scroll >= hidden + usize::from(briefing.height) { 0 } else { self.scroll };
@@ -107,6 +137,10 @@ impl Screen for Start {
             }
             (Input::Esc, None) => return Action::Close,
             (Input::Enter, None) => return self.begin(&cx.home).map_or_else(failed, Action::open),
+            (Input::Char(digit @ '0'..='9'), None) if self.has_an_opponent => {
+                let side = self.sides().find(|(key, _)| *key == digit).map(|(_, side)| side.id.to_string());
+                self.change(CommonSettings::OPPONENT, side.as_deref().unwrap_or("none"), cx);
+            }
             (Input::Tab | Input::PageDown, None) => self.scroll += self.page,
             (Input::BackTab | Input::PageUp, None) => self.scroll = self.scroll.saturating_sub(self.page),
             (_, None) => match self.list.handle(input) {

@@ -5,6 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Scrollbar, ScrollbarOrientation, ScrollbarState};
 
+use crate::engine;
 use crate::tui::widgets::{cells, popup};
 use crate::tui::{Action, Context, Input, KeyHint, Screen};
 
@@ -18,12 +19,27 @@ pub struct Pager {
     width: u16,
     top: usize,
     page: usize,
+    /// Keys that close the page, and play a line.
+    ways: Vec<(char, String, engine::Line)>,
 }
 
 impl Pager {
     /// `lay_out` gives the lines for a width.
     pub fn new(title: &str, lay_out: impl Fn(u16) -> Vec<Line<'static>> + 'static) -> Self {
-        Self { title: title.to_owned(), lay_out: Box::new(lay_out), lines: Vec::new(), width: 0, top: 0, page: 1 }
+        Self {
+            title: title.to_owned(),
+            lay_out: Box::new(lay_out),
+            lines: Vec::new(),
+            width: 0,
+            top: 0,
+            page: 1,
+            ways: Vec::new(),
+        }
+    }
+
+    pub fn way(mut self, key: char, label: String, line: engine::Line) -> Self {
+        self.ways.push((key, label, line));
+        self
     }
 
     pub fn at_its_end(self) -> Self {
@@ -53,6 +69,9 @@ impl Screen for Pager {
     }
 
     fn handle(&mut self, input: Input, _: &mut Context) -> Action {
+        if let Some((.., line)) = self.ways.iter().find(|(key, ..)| input == Input::Char(*key)) {
+            return Action::play(line.clone()).after_closing();
+        }
         let input = if input == Input::Char(' ') { Input::PageDown } else { input };
         match input.rows_down(self.page.saturating_sub(1)) {
             Some(rows) => self.top = self.top.saturating_add_signed(rows),
@@ -63,9 +82,12 @@ impl Screen for Pager {
     }
 
     fn keys(&self, _: &Context) -> Vec<KeyHint> {
-        [("↑↓", "scroll"), ("PgUp PgDn", "page"), ("Home End", "start, end"), ("Esc", "close")]
-            .map(|(key, label)| KeyHint::new(key, label))
-            .into()
+        let own = [("↑↓", "scroll"), ("PgUp PgDn", "page"), ("Home End", "start, end"), ("Esc", "close")];
+        let mut hints: Vec<_> = own.map(|(key, label)| KeyHint::new(key, label)).into();
+        if !self.ways.is_empty() {
+            hints.rotate_right(1);
+        }
+        self.ways.iter().map(|(key, label, _)| KeyHint::new(key, label)).chain(hints).collect()
     }
 
     fn is_dialog(&self) -> bool {

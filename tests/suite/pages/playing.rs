@@ -260,3 +260,15 @@ fn a_force_that_goes_by_its_leaders_name_marches_and_only_the_defender_is_asked_
     assert_has(&britain, &["Your go", "Stand", "Withdraw"]);
     assert_lacks(&france, &["Stand", "Withdraw"]);
 }
+
+#[test]
+fn galloper_plays_its_own_goes_without_a_key_at_the_laptop() {
+    let program = Program::new();
+    program.game("linden-halt", "game.ron", "setting opponent=arvenne");
+    let (_running, said) = serve(&program, &["--play"]);
+    let player = &link_of(&said, "Ostmark");
+    press(player, "Done: go on");
+    once_it_has(player, "Turn 1");
+    token_of(player, "Done: go on");
+    assert!(String::from_utf8(program.read("game.ron")).unwrap().contains(r#"line:"move "#));
+}

@@ -60,7 +60,7 @@ impl Driver {
         self.start_with(scenario, settings, DiceMode::App)
     }
 
-    fn start_with(&mut self, scenario: &str, settings: &[(&str, &str)], dice: DiceMode) -> &mut Self {
+    pub fn start_with(&mut self, scenario: &str, settings: &[(&str, &str)], dice: DiceMode) -> &mut Self {
         let home = self.app.context().home.clone();
         let settings = settings.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
         let options = Options { seed: Some(1), settings, dice };

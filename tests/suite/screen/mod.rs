@@ -13,6 +13,7 @@ mod reading;
 mod robustness;
 mod slips;
 mod snapshots;
+mod solo;
 #[cfg(unix)]
 mod terminal;
 

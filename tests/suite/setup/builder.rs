@@ -241,3 +241,26 @@ fn any_keys_on_any_screen_leave_a_scenario_that_loads() {
         assert_eq!(saved(&mut driver, "whites-v-reds").1.sides().count(), 2);
     }
 }
+
+#[test]
+fn one_key_measures_the_balance_once_there_is_a_victory_rule() {
+    let builder_on = |turns| {
+        let forces = "add unit A1 side=arvenne type=infantry\nadd unit B1 side=ostmark type=infantry".to_owned();
+        let mut driver = Driver::home();
+        let mut scenario = ScenarioFile::find(&driver.app.context().home, "linden-halt").unwrap().scenario;
+        scenario.forces = forces;
+        scenario.victory.turns = turns;
+        driver.act(builder::for_scenario(driver.app.context(), scenario).unwrap());
+        driver
+    };
+    builder_on(None).keys("w").shows("Balance needs a victory rule");
+
+    let mut driver = builder_on(Some(1));
+    driver.keys("w").shows("of 100 games").keys("<Esc>").lacks("of 100 games").keys("w");
+    for _ in 0..6_000 {
+        if driver.app.tick_interval().is_some() && driver.app.tick() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+    }
+    driver.draw().shows("won 100% of games").shows("Every game lasted 1 turn");
+}

@@ -19,6 +19,7 @@ pub fn waiting(world: &Theatre) -> Vec<engine::Battle> {
         id: battle.id.clone(),
         scenario: scenario(world, battle),
         form: Line::new("result").word(battle),
+        can_be_resolved: false,
     };
     battles.map(|battle| ready(battle)).collect()
 }

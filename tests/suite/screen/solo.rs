@@ -1,0 +1,256 @@
+//! Playing alone against Galloper, key by key.
+
+use galloper::harness::engine::{DiceMode, Logged, Viewer};
+use galloper::harness::store::Reader;
+
+use super::Driver;
+use super::budgets::DEPLOYED;
+
+/// Kuban against Galloper's Reds, once they have been put on the table.
+fn kuban(dice: DiceMode) -> Driver {
+    let mut screen = Driver::home();
+    screen.start_with("kuban", &[("opponent", "red")], dice).shows("Galloper deploys Reds").keys("<Esc>");
+    screen
+}
+
+/// The same with every command in view, after these lines.
+fn in_view(dice: DiceMode, lines: &str) -> Driver {
+    let mut screen = Driver::home();
+    screen.start_with("kuban", &[("positions", "yes")], dice).keys("v0").lines(DEPLOYED).lines(lines);
+    screen.keys("v").lines("setting opponent=red");
+    screen
+}
+
+/// The machine gun R5 and its battalion, with White troops in the open before them.
+const FACE_TO_FACE: &str = "at R 60/30; at K 60/20; at G 4/46; at S 12/46; at H 20/46; at B 28/46";
+
+fn steps(screen: &Driver) -> Vec<Logged> {
+    screen.table().game().numbered_steps(&Viewer::Umpire).map(|(_, step)| step).collect()
+}
+
+fn verb(step: &Logged) -> &str {
+    step.line.split(' ').next().unwrap()
+}
+
+/// Presses Space until the screen shows this.
+#[track_caller]
+fn go_on_until<'s>(screen: &'s mut Driver, text: &str) -> &'s mut Driver {
+    for _ in 0..30 {
+        if !screen.text().contains(text) {
+            screen.keys(" ");
+        }
+    }
+    screen.shows(text)
+}
+
+#[test]
+fn one_key_on_the_first_page_gives_a_side_away_and_two_players_need_none() {
+    let mut screen = Driver::home();
+    screen.click("Kuban").shows("Alone? Give Galloper a side: 1 Whites or 2 Reds.").keys("<Enter>");
+    assert_eq!((screen.table().game().opponent(), screen.steps()), (None, 0));
+
+    let mut screen = Driver::home();
+    screen.click("Kuban").keys("2").shows("Galloper plays Reds").keys("<Enter>").shows("Galloper deploys Reds");
+    let ground = screen.truth().ground.unwrap();
+    let reds = ground.counters.iter().filter(|counter| counter.side == Some("red".into())).collect::<Vec<_>>();
+    assert_eq!(reds.len(), 8);
+    for blind in reds {
+        let row = screen.text().lines().find(|row| row.contains(&format!("│ {} ", blind.label))).unwrap().to_owned();
+        assert!(row.contains(&blind.at.to_string()), "{row}");
+    }
+}
+
+#[test]
+fn the_player_sees_his_own_secrets_and_never_gallopers() {
+    let mut screen = kuban(DiceMode::App);
+    screen.lacks("PRIVATE VIEW").keys("v").shows("Galloper keeps its secrets").keys("0");
+    assert_eq!(*screen.table().reader(), Viewer::Player("white".into()));
+    assert!(screen.table().view().piece(&"K1".into()).is_some() && screen.table().view().piece(&"R1".into()).is_none());
+    for _ in 0..40 {
+        let truth = screen.keys(" ").truth();
+        let hidden = truth.pieces.iter().filter(|piece| screen.table().view().piece(&piece.id).is_none());
+        for piece in hidden.filter(|piece| piece.kind == "command").collect::<Vec<_>>() {
+            screen.lacks(&piece.name);
+        }
+    }
+    screen.keys("<Esc>").lines("finish winner=red").keys("v").shows("Whose secrets");
+}
+
+#[test]
+fn a_game_in_progress_is_given_to_galloper_in_the_settings_and_taken_back() {
+    let mut screen = Driver::game("kuban");
+    screen.lines("next card=red-blinds").keys(",<Down><Right>").shows("Which side should Galloper play?").keys("2");
+    assert_eq!(*screen.table().reader(), Viewer::Player("white".into()));
+    screen.shows("Galloper's next step").keys(" ");
+    assert_eq!(screen.truth().last.unwrap().by.as_deref(), Some("Reds"));
+    screen.keys(",<Down><Right>0");
+    assert_eq!(*screen.table().reader(), Viewer::Table);
+}
+
+#[test]
+fn an_attack_is_rolled_by_the_player_and_logged_as_gallopers() {
+    let mut screen = in_view(DiceMode::Table, &format!("{FACE_TO_FACE}\nnext card=R"));
+    go_on_until(&mut screen, "Galloper: FIRE").shows("inches").keys(" ").shows("Players roll in this game");
+    let before = screen.steps();
+    screen.keys("000000");
+    let step = steps(&screen).into_iter().rev().nth(before).unwrap();
+    assert!(step.line.starts_with("fire R") && step.line.contains("hits=0"), "{}", step.line);
+    assert_eq!(step.by.as_deref(), Some("Reds"));
+}
+
+#[test]
+fn galloper_thinks_again_when_the_facts_are_put_right() {
+    let mut screen = in_view(DiceMode::App, &format!("{FACE_TO_FACE}\nnext card=R"));
+    go_on_until(&mut screen, "Galloper: FIRE").keys("rfar<Enter>").shows("`far`").keys("<C-u>3<Enter>");
+    let measured = screen.last_line();
+    assert!(measured.starts_with("measure R") && measured.ends_with("range=3"), "{measured}");
+    screen.shows("Galloper: ").shows(" 3 inches").keys("n");
+    let blocked = steps(&screen).into_iter().find(|step| step.line.ends_with("sight=no")).unwrap().line;
+    let words = blocked.split(' ').collect::<Vec<_>>();
+    screen.lacks(&format!("fire {} {} ", words[1], words[2]));
+}
+
+/// R has kept its fire, and K then comes on.
+fn interdicted() -> Driver {
+    let mut screen = in_view(DiceMode::App, &format!("{FACE_TO_FACE}\nnext card=R\nnext card=K"));
+    screen.keys(":move K1,K2,K3 to=R1<Enter>").shows("Galloper: INTERDICT");
+    screen
+}
+
+#[test]
+fn a_reaction_comes_up_by_itself_and_can_be_put_off_or_declined() {
+    let mut screen = interdicted();
+    let before = screen.steps();
+    screen.keys("<Esc>").lacks("Galloper: ").keys("c").shows("Galloper: INTERDICT");
+    screen.keys("<Esc> ").shows("Galloper: INTERDICT");
+    for _ in 0..10 {
+        if screen.text().contains("Galloper: ") {
+            screen.keys(">");
+        }
+    }
+    assert_eq!(screen.steps(), before);
+    assert!(screen.keys(" ").last_line().starts_with("next"));
+}
+
+#[test]
+fn what_is_undone_is_not_played_again_until_it_is_asked_for() {
+    let mut screen = interdicted();
+    let before = screen.steps();
+    for _ in 0..5 {
+        if screen.steps() == before {
+            screen.keys(" ");
+        }
+    }
+    assert!(screen.last_line().starts_with("interdict"));
+    assert_eq!(screen.keys("<Esc>u").lacks("Galloper: ").steps(), before);
+    screen.keys(" ").shows("Galloper: INTERDICT");
+
+    let mut screen = kuban(DiceMode::App);
+    assert_eq!(screen.keys("u").lacks("Galloper deploys Reds").steps(), 0);
+    assert_eq!(screen.keys(" ").shows("Galloper deploys Reds").steps(), 1);
+}
+
+#[test]
+fn an_amended_step_is_still_gallopers_own() {
+    let mut screen = Driver::home();
+    screen.start("kuban", &[("positions", "yes")]).keys("v0").lines("reveal R; at R 60/30; at K 60/12\nnext card=R");
+    screen.keys("v").lines("setting opponent=red").keys(" ");
+    let looked = screen.last_line();
+    assert!(looked.starts_with("spot "), "{looked}");
+    let failed = looked.split("; ").map(|line| format!("{} dice=1", line.split(" dice=").next().unwrap()));
+    screen.lines(&format!("amend 1 line=\"{}\"", failed.collect::<Vec<_>>().join("; "))).keys(" ");
+    assert_eq!(steps(&screen).iter().filter(|step| verb(step) == "spot").count(), 1, "{}", screen.text());
+}
+
+#[test]
+fn its_claim_to_an_objective_is_a_question() {
+    for (key, holder) in [(" ", "arvenne"), ("n", "ostmark")] {
+        let mut screen = Driver::home();
+        screen
+            .start("linden-halt", &[("opponent", "arvenne")])
+            .keys("<Esc>")
+            .lines("at G 60/40; at M 66/40; at H 50/44");
+        screen.lines("next\nat F1 hill");
+        go_on_until(&mut screen, "claim Windmill Hill").keys(key).lacks("Galloper: HOLD");
+        assert!(screen.truth().standing.objectives.contains(&("hill".into(), Some(holder.into()))));
+    }
+}
+
+/// The keys of Kuban's first turn, in which each side that a person plays moves, looks twice and shows four blinds.
+fn first_turn(mut screen: Driver, moving: &str) -> usize {
+    let is_solo = screen.table().game().opponent().is_some();
+    let (start, mut has_gone) = (screen.pressed, Vec::new());
+    while screen.keys(" ").truth().phase != "end" && screen.pressed < 200 {
+        let card = screen.truth().card.unwrap().to_string();
+        let is_a_persons = card == "white-blinds" || (card == "red-blinds" && !is_solo);
+        if is_a_persons && !has_gone.contains(&card) {
+            for (keys, expected) in [(moving, "move"), ("s1j1", "spot"), ("s2j1", "spot"), ("r1234<Enter>", "reveal")] {
+                assert!(screen.keys(keys).last_line().starts_with(expected), "`{keys}`:\n{}", screen.text());
+            }
+            has_gone.push(card);
+        }
+    }
+    screen.pressed - start
+}
+
+#[test]
+fn the_first_turn_of_kuban_takes_no_more_keys_than_two_players_need() {
+    let together = first_turn(Driver::game("kuban"), "m<Enter>");
+    let alone = first_turn(kuban(DiceMode::App), "m<Enter><Enter>");
+    println!("the first turn took {alone} keys alone, and {together} for two players");
+    assert!(alone <= together + 2, "{alone} keys against {together}");
+}
+
+#[test]
+fn gallopers_steps_take_no_more_keys_than_the_least_that_a_second_player_would_need() {
+    let mut screen = in_view(DiceMode::App, FACE_TO_FACE);
+    let (pressed, before) = (screen.keys("<Esc>").pressed, screen.steps());
+    while screen.truth().turn < 3 && screen.pressed < 300 {
+        screen.keys(" ");
+    }
+    let played = steps(&screen).into_iter().rev().skip(before).collect::<Vec<_>>();
+    let least = |step: &Logged| match verb(step) {
+        "next" | "control" | "waver" => 1,
+        "fire" | "interdict" | "melee" => 3,
+        _ => 2,
+    };
+    let (alone, together) = (screen.pressed - pressed, played.iter().map(least).sum::<usize>());
+    println!("two turns took {alone} keys alone, and would take two players at least {together}");
+    assert!(played.iter().any(|step| verb(step) == "fire") && screen.truth().turn == 3);
+    assert!(alone <= together, "{alone} keys against {together}");
+}
+
+fn island_at_a_rising() -> Driver {
+    let mut screen = Driver::game("island");
+    screen.lines("next\nuprising dice=31");
+    screen
+}
+
+#[test]
+fn galloper_is_offered_the_rebels_when_an_island_battle_opens() {
+    let mut screen = island_at_a_rising();
+    screen.keys("B").shows("2 Galloper: Brotherhood of Love").keys("2").shows("Galloper deploys").shows("R9");
+    assert_eq!(screen.table().game().opponent(), Some("bol".into()));
+    go_on_until(screen.keys("<Esc>"), "Galloper's next step");
+}
+
+#[test]
+fn one_key_resolves_an_island_battle_and_keeps_it() {
+    let mut screen = island_at_a_rising();
+    let campaign = screen.table().path().to_owned();
+    screen.shows("G resolve it").keys("G").shows("island-b1-31");
+    let fought = Reader::open(&campaign.with_file_name("island-b1-31.ron")).unwrap().game().view(&Viewer::Umpire);
+    let winner = fought.over.unwrap().winner.unwrap();
+    assert!(screen.last_line().starts_with(&format!("result b1-31 winner={winner} bounds={}", fought.turn)));
+    assert!(screen.truth().battles.is_empty() && screen.table().path() == campaign);
+}
+
+#[test]
+fn the_battle_subcommand_resolves_one_too() {
+    let program = crate::support::Program::new();
+    program.game("island", "war.ron", "next\nuprising rules=r2 dice=31");
+    assert!(program.ok(&["battle", "war.ron", "--resolve"], "").contains("war-b1-31.ron"));
+    let winner = &program.json("war.ron")["pieces"]["b1-31"]["winner"];
+    assert!(winner == "bol" || winner == "lg", "{winner}");
+    assert!(program.refused(&["battle", "war.ron", "--resolve"], "").contains("no such battle waits"));
+}
