@@ -125,7 +125,7 @@ fn deployment(open_game: &OpenGame) -> Action {
     };
     let rows = counters.filter(|counter| counter.side.as_ref() == Some(&side)).map(row).collect_vec();
     let title = format!("Galloper deploys {}", name_of(view, &side));
-    Action::push(Pager::new(&title, move |width| {
+    let lay_out = move |width| {
         let example = rows.first().and_then(|[_, _, spot, _]| Some((spot, spot.split_once('/')?)));
         let key = example.map(|(spot, (east, north))| {
             format!(" {spot} is {east} inches from the west edge and {north} from the south.")
@@ -146,5 +146,6 @@ fn deployment(open_game: &OpenGame) -> Action {
         let next = "Then deploy your own. On the map (g) you can see both sides, and say where yours are.";
         lines.extend(wrapped(next, width, Theme::PLAIN));
         lines
-    }))
+    };
+    Action::push(Pager::new(&title, lay_out).passing())
 }

@@ -21,6 +21,8 @@ pub struct Pager {
     page: usize,
     /// Keys that close the page, and play a line.
     ways: Vec<(char, String, engine::Line)>,
+    /// Space closes it, once its end is in sight.
+    is_passing: bool,
 }
 
 impl Pager {
@@ -40,6 +42,11 @@ impl Pager {
     pub fn way(mut self, key: char, label: String, line: engine::Line) -> Self {
         self.ways.push((key, label, line));
         self
+    }
+
+    /// For a page that comes up in the course of play, where Space goes on.
+    pub fn passing(self) -> Self {
+        Self { is_passing: true, ..self }
     }
 
     pub fn at_its_end(self) -> Self {
@@ -72,6 +79,9 @@ impl Screen for Pager {
         if let Some((.., line)) = self.ways.iter().find(|(key, ..)| input == Input::Char(*key)) {
             return Action::play(line.clone()).after_closing();
         }
+        if self.is_passing && input == Input::Char(' ') && self.top + self.page >= self.lines.len() {
+            return Action::Close;
+        }
         let input = if input == Input::Char(' ') { Input::PageDown } else { input };
         match input.rows_down(self.page.saturating_sub(1)) {
             Some(rows) => self.top = self.top.saturating_add_signed(rows),
@@ -87,7 +97,8 @@ impl Screen for Pager {
         if !self.ways.is_empty() {
             hints.rotate_right(1);
         }
-        self.ways.iter().map(|(key, label, _)| KeyHint::new(key, label)).chain(hints).collect()
+        let go_on = self.is_passing.then(|| KeyHint::new("Space", "go on"));
+        self.ways.iter().map(|(key, label, _)| KeyHint::new(key, label)).chain(go_on).chain(hints).collect()
     }
 
     fn is_dialog(&self) -> bool {

@@ -267,7 +267,7 @@ fn galloper_plays_its_own_goes_without_a_key_at_the_laptop() {
     program.game("linden-halt", "game.ron", "setting opponent=arvenne");
     let (_running, said) = serve(&program, &["--play"]);
     let player = &link_of(&said, "Ostmark");
-    press(player, "Done: go on");
+    press(player, "Begin");
     once_it_has(player, "Turn 1");
     token_of(player, "Done: go on");
     assert!(String::from_utf8(program.read("game.ron")).unwrap().contains(r#"line:"move "#));

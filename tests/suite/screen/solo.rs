@@ -1,6 +1,6 @@
 //! Playing alone against Galloper, key by key.
 
-use galloper::harness::engine::{DiceMode, Logged, Viewer};
+use galloper::harness::engine::{DiceMode, Logged, View, Viewer};
 use galloper::harness::store::Reader;
 
 use super::Driver;
@@ -90,7 +90,14 @@ fn a_game_in_progress_is_given_to_galloper_in_the_settings_and_taken_back() {
 #[test]
 fn an_attack_is_rolled_by_the_player_and_logged_as_gallopers() {
     let mut screen = in_view(DiceMode::Table, &format!("{FACE_TO_FACE}\nnext card=R"));
-    go_on_until(&mut screen, "Galloper: FIRE").shows("inches").keys(" ").shows("Players roll in this game");
+    screen
+        .keys(" ")
+        .shows("Galloper: SPOT")
+        .keys(">")
+        .shows("Galloper: FIRE")
+        .shows("inches")
+        .keys(" ")
+        .shows("Players roll in this game");
     let before = screen.steps();
     screen.keys("000000");
     let step = steps(&screen).into_iter().rev().nth(before).unwrap();
@@ -170,54 +177,44 @@ fn its_claim_to_an_objective_is_a_question() {
             .start("linden-halt", &[("opponent", "arvenne")])
             .keys("<Esc>")
             .lines("at G 60/40; at M 66/40; at H 50/44");
-        screen.lines("next\nat F1 hill");
-        go_on_until(&mut screen, "claim Windmill Hill").keys(key).lacks("Galloper: HOLD");
+        screen.lines("next\nat F1 hill").shows("seems to have passed");
+        go_on_until(&mut screen, "Galloper: HOLD").shows("claim Windmill Hill").keys(key).lacks("Galloper: HOLD");
         assert!(screen.truth().standing.objectives.contains(&("hill".into(), Some(holder.into()))));
     }
 }
 
-/// The keys of Kuban's first turn, in which each side that a person plays moves, looks twice and shows four blinds.
-fn first_turn(mut screen: Driver, moving: &str) -> usize {
-    let is_solo = screen.table().game().opponent().is_some();
-    let (start, mut has_gone) = (screen.pressed, Vec::new());
-    while screen.keys(" ").truth().phase != "end" && screen.pressed < 200 {
-        let card = screen.truth().card.unwrap().to_string();
-        let is_a_persons = card == "white-blinds" || (card == "red-blinds" && !is_solo);
-        if is_a_persons && !has_gone.contains(&card) {
-            for (keys, expected) in [(moving, "move"), ("s1j1", "spot"), ("s2j1", "spot"), ("r1234<Enter>", "reveal")] {
-                assert!(screen.keys(keys).last_line().starts_with(expected), "`{keys}`:\n{}", screen.text());
-            }
-            has_gone.push(card);
-        }
-    }
-    screen.pressed - start
-}
-
-#[test]
-fn the_first_turn_of_kuban_takes_no_more_keys_than_two_players_need() {
-    let together = first_turn(Driver::game("kuban"), "m<Enter>");
-    let alone = first_turn(kuban(DiceMode::App), "m<Enter><Enter>");
-    println!("the first turn took {alone} keys alone, and {together} for two players");
-    assert!(alone <= together + 2, "{alone} keys against {together}");
-}
-
-#[test]
-fn gallopers_steps_take_no_more_keys_than_the_least_that_a_second_player_would_need() {
-    let mut screen = in_view(DiceMode::App, FACE_TO_FACE);
-    let (pressed, before) = (screen.keys("<Esc>").pressed, screen.steps());
-    while screen.truth().turn < 3 && screen.pressed < 300 {
-        screen.keys(" ");
-    }
-    let played = steps(&screen).into_iter().rev().skip(before).collect::<Vec<_>>();
-    let least = |step: &Logged| match verb(step) {
+/// The fewest keys in which two players can make such a step, with the program rolling. See `budgets`.
+fn least_keys(step: &Logged) -> usize {
+    match verb(step) {
         "next" | "control" | "waver" => 1,
         "fire" | "interdict" | "melee" => 3,
         _ => 2,
-    };
-    let (alone, together) = (screen.pressed - pressed, played.iter().map(least).sum::<usize>());
-    println!("two turns took {alone} keys alone, and would take two players at least {together}");
-    assert!(played.iter().any(|step| verb(step) == "fire") && screen.truth().turn == 3);
-    assert!(alone <= together, "{alone} keys against {together}");
+    }
+}
+
+#[test]
+fn a_turn_of_kuban_takes_no_more_keys_than_two_players_need_and_two_for_each_own_move() {
+    let mut screen = kuban(DiceMode::App);
+    let mut moved_on = Vec::new();
+    for turn in 1..=3 {
+        let (pressed, before) = (screen.pressed, screen.steps());
+        let is_over = |view: View| view.turn == turn && view.phase == "end";
+        while !is_over(screen.keys(" ").truth()) && screen.pressed - pressed < 200 {
+            let (view, start) = (screen.truth(), screen.steps());
+            let may_move = screen.text().contains("m move") && !screen.text().contains("Galloper");
+            if view.side == Some("white".into()) && may_move && !moved_on.contains(&(turn, view.card.clone())) {
+                moved_on.push((turn, view.card));
+                screen.keys("m");
+                assert!((0..3).any(|_| screen.keys("<Enter>").steps() > start), "{}", screen.text());
+            }
+        }
+        let played = steps(&screen).into_iter().rev().skip(before).collect::<Vec<_>>();
+        let own_moves = played.iter().filter(|step| verb(step) == "move" && step.by.is_none()).count();
+        let (alone, together) = (screen.pressed - pressed, played.iter().map(least_keys).sum::<usize>());
+        println!("turn {turn}, with {own_moves} moves: {alone} keys alone, and at least {together} for two players");
+        assert!(own_moves > 0 && alone <= together + 2 * own_moves, "{}", screen.text());
+    }
+    assert!(steps(&screen).iter().any(|step| verb(step) == "fire"));
 }
 
 fn island_at_a_rising() -> Driver {

@@ -245,7 +245,7 @@ fn any_keys_on_any_screen_leave_a_scenario_that_loads() {
 #[test]
 fn one_key_measures_the_balance_once_there_is_a_victory_rule() {
     let builder_on = |turns| {
-        let forces = "add unit A1 side=arvenne type=infantry\nadd unit B1 side=ostmark type=infantry".to_owned();
+        let forces = "add command A side=arvenne\nadd unit A1 in=A type=infantry\nadd command B side=ostmark\nadd unit B1 in=B type=infantry".to_owned();
         let mut driver = Driver::home();
         let mut scenario = ScenarioFile::find(&driver.app.context().home, "linden-halt").unwrap().scenario;
         scenario.forces = forces;
