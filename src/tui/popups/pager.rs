@@ -36,6 +36,7 @@ impl Pager {
             top: 0,
             page: 1,
             ways: Vec::new(),
+            is_passing: false,
         }
     }
 

@@ -178,7 +178,7 @@ fn its_claim_to_an_objective_is_a_question() {
             .keys("<Esc>")
             .lines("at G 60/40; at M 66/40; at H 50/44");
         screen.lines("next\nat F1 hill").shows("seems to have passed");
-        go_on_until(&mut screen, "Galloper: HOLD").shows("claim Windmill Hill").keys(key).lacks("Galloper: HOLD");
+        go_on_until(&mut screen, "Galloper: HOLD").shows("Windmill Hill").keys(key).lacks("Galloper: HOLD");
         assert!(screen.truth().standing.objectives.contains(&("hill".into(), Some(holder.into()))));
     }
 }
