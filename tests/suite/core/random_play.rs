@@ -46,8 +46,8 @@ fn play_system(system: &str) {
     let seeds = std::env::var("GALLOPER_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     let mut unused: BTreeSet<String> =
         TestGame::new(system).game.verbs(&Viewer::Umpire).iter().map(|(spec, _)| spec.name.to_owned()).collect();
-    // Amendments, and reloading a file, have tests of their own.
-    unused.retain(|verb| !["amend", "reload"].contains(&verb.as_str()));
+    // Amendments, reloading a file and the opponent have tests of their own.
+    unused.retain(|verb| !["amend", "reload", "auto"].contains(&verb.as_str()));
     // Every system has these verbs, but not every system has cards or settings.
     let empty_game = TestGame::new(system).view();
     unused.retain(|verb| {
