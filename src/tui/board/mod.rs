@@ -17,7 +17,7 @@ use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
-use super::widgets::{Flow, Targets, cells, rule};
+use super::widgets::{Flow, Targets, cells, entry_lines, rule};
 use super::{Input, Theme, atlas};
 use crate::engine::{Entry, GroundView, Id, Inspection, Logged, Spot, Tone, View};
 
@@ -30,6 +30,9 @@ const LEAST_PROMPTS: usize = 2;
 
 /// The rows that the main panel keeps, however long the latest explanation is.
 const LEAST_PANEL: usize = 8;
+/// The rows that the armies keep, however long Galloper's instruction is.
+const LEAST_ARMIES: u16 = 4;
+
 /// The rows that the armies and the table need to share a half.
 const LEAST_FOR_GROUND: u16 = 28;
 
@@ -151,7 +154,9 @@ impl Board {
                 // A campaign has four sides, and little else to show.
                 let kept = if scene.view.map.is_some() { 7 } else { 22 };
                 let most = Rect { height: (body.height * 9 / 20).max(body.height.saturating_sub(kept)), ..body };
-                let (used, targets) = self.armies.draw(frame, most, scene, false);
+                let spare = body.height.saturating_sub(cells(instruction_rows(scene, body.width))).max(LEAST_ARMIES);
+                let (used, targets) =
+                    self.armies.draw(frame, Rect { height: most.height.min(spare), ..most }, scene, false);
                 self.targets = targets;
                 self.draw_action(frame, split_off(body, body.height.saturating_sub(used))[1], scene, true);
             }
@@ -188,15 +193,17 @@ impl Board {
             )
         };
         // What must be done to the table comes before the panel, and the panel before explanations.
-        let to_do =
-            latest.iter().filter(|entry| matches!(entry.tone, Tone::Do | Tone::Reason)).cloned().collect::<Vec<_>>();
-        let (room, beside_log) = (left_by(&to_do).max(height / 3), left_by(latest));
+        let to_do = latest.iter().filter(|entry| entry.tone == Tone::Do).cloned().collect::<Vec<_>>();
+        let instruction = instruction_rows(scene, area.width) * usize::from(has_log);
+        let room = if instruction > 0 { height.saturating_sub(instruction) } else { left_by(&to_do).max(height / 3) };
+        let beside_log = left_by(latest);
         let wanted = log::prompts(scene.view, area.width, usize::MAX).len();
         let least = wanted.min(LEAST_PROMPTS);
 
         let mut page = Flow::new(area.width);
         page.lines(picked_card(scene, area.width));
-        let mut panels = scene.view.panels.iter().filter(|_| scene.picked.is_none());
+        let mut panels =
+            scene.view.panels.iter().filter(|_| scene.picked.is_none() && (instruction == 0 || room >= LEAST_PANEL));
         if let Some(main) = panels.next() {
             let rows =
                 beside_log.saturating_sub(wanted).max(LEAST_PANEL.max(height * 3 / 4)).min(room.saturating_sub(least));
@@ -217,6 +224,16 @@ impl Board {
             log::draw(frame, split_off(area, area.height.saturating_sub(cells(page.height())))[1], scene.log);
         }
     }
+}
+
+/// The rows of log that Galloper's instruction takes, with all that must be done for it. 0 if the latest step is not one.
+fn instruction_rows(scene: &Scene, width: u16) -> usize {
+    let latest = scene.log.first().filter(|step| step.log.iter().any(|entry| entry.tone == Tone::Reason));
+    let told = |step: &Logged| {
+        let needed = step.log.iter().filter(|entry| matches!(entry.tone, Tone::Do | Tone::Reason));
+        needed.map(|entry| entry_lines(entry, width).len()).sum::<usize>()
+    };
+    latest.filter(|_| scene.picked.is_none()).map_or(0, |step| 1 + told(step))
 }
 
 fn picked_card(scene: &Scene, width: u16) -> Vec<Line<'static>> {

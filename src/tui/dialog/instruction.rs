@@ -100,7 +100,7 @@ impl Screen for Instruction {
             (Input::Char(RANGE), Some(measure)) => ask_range(measure),
             (Input::Char(NO_SIGHT), None) if self.denial.is_some() => self.decline(cx),
             (Input::Char(DECLINE), _) if self.questions.is_untouched() => self.decline(cx),
-            (Input::Char(' '), _) => self.questions.handle(Input::Enter, cx),
+            (Input::Char(' '), _) => self.questions.roll_the_rest(cx),
             _ => self.questions.handle(input, cx),
         }
     }
@@ -118,7 +118,9 @@ impl Screen for Instruction {
 
     fn keys(&self, cx: &Context) -> Vec<KeyHint> {
         let mut hints = self.questions.keys(cx);
-        hints.iter_mut().filter(|hint| hint.key == "Enter").for_each(|hint| "Space".clone_into(&mut hint.key));
+        for hint in hints.iter_mut().filter(|hint| hint.key == "Enter") {
+            "Space".clone_into(&mut hint.key);
+        }
         if !self.questions.is_untouched() {
             return hints;
         }

@@ -8,7 +8,9 @@ use super::chooser::{Chooser, Step};
 use super::dice_input::{DiceInput, Typed};
 use super::page::{self, Clickable, Drawer, Layout};
 use super::{FORCE, interrupt, interruption_hints, interruptions, spec_of};
-use crate::engine::{AMEND, Answer, AnswerKey, Answers, Entry, Move, NotPlayed, Question, Refusal, Seen, Tone};
+use crate::engine::{
+    AMEND, Answer, AnswerKey, Answers, DiceMode, Entry, Move, NotPlayed, Question, Refusal, Seen, Tone,
+};
 use crate::host::dialog::{Slot, chances};
 use crate::store::Error;
 use crate::tui::board::{reason_lines, summarise};
@@ -121,6 +123,19 @@ impl Questions {
             Err(stop) => self.held_up(open_game, answers, stop),
         }
         Action::Stay
+    }
+
+    /// As Enter, but where the program rolls it goes on through every later roll, as far as a choice.
+    pub fn roll_the_rest(&mut self, cx: &mut Context) -> Action {
+        let rolls = cx.open_game.as_ref().is_some_and(|open_game| open_game.game().dice_mode() == DiceMode::App);
+        if !rolls || !matches!(self.waiting, Waiting::Dice) {
+            return self.handle(Input::Enter, cx);
+        }
+        let mut action = Action::Stay;
+        while matches!((&action, &self.waiting), (Action::Stay, Waiting::Dice)) {
+            action = self.play(self.dice_input.answers(), cx);
+        }
+        action
     }
 
     fn choose(&mut self, value: String, cx: &mut Context) -> Action {

@@ -49,9 +49,14 @@ pub fn hints(open_game: &OpenGame) -> Vec<KeyHint> {
         let alike = view.shortcuts.iter().filter(move |shortcut| shortcut.is_timely == is_timely);
         alike.map(|shortcut| KeyHint::new(shortcut.key, &shortcut.label).explained(&shortcut.help))
     };
+    // While Galloper has steps to give, the verbs of this moment are its own.
+    let is_players = |hint: &KeyHint| {
+        let interrupts = |(spec, _): &(Spec, Offer)| spec.interrupts && spec.name == hint.label;
+        open_game.instruction().is_none() || verbs.iter().any(interrupts)
+    };
     let mut timely = shortcuts(true)
         .chain(verbs_that(|offer| *offer == Offer::Timely))
-        .map(|hint| only_if(view.over.is_none(), hint));
+        .map(|hint| only_if(view.over.is_none() && is_players(&hint), hint));
     hints.extend(timely.by_ref().take(FIRST_VERBS - usize::from(!view.due.is_empty())));
     hints.extend([
         only_if(done > 0, key("u", "undo", "undo the last step").disabled((done == 0).then_some("nothing is done"))),

@@ -1,6 +1,6 @@
 //! Playing alone against Galloper, key by key.
 
-use galloper::harness::engine::{DiceMode, Logged, View, Viewer};
+use galloper::harness::engine::{DiceMode, Logged, Tone, View, Viewer};
 use galloper::harness::store::Reader;
 
 use super::Driver;
@@ -106,6 +106,23 @@ fn an_attack_is_rolled_by_the_player_and_logged_as_gallopers() {
 }
 
 #[test]
+fn all_of_a_long_instruction_is_on_a_small_screen() {
+    let mut screen = Driver::home();
+    screen.start("linden-halt", &[("opponent", "arvenne")]).keys(" ");
+    let mut longest = 0;
+    for _ in 0..30 {
+        let before = screen.steps();
+        let step = screen.keys(" ").truth().last.unwrap();
+        let to_do = step.log.iter().filter(|entry| entry.tone == Tone::Do).collect::<Vec<_>>();
+        if screen.steps() > before && verb(&step) == "move" && to_do.len() <= 10 {
+            to_do.iter().for_each(|entry| _ = screen.shows(entry.text.split(',').next().unwrap()));
+            longest = longest.max(to_do.len());
+        }
+    }
+    assert!(longest >= 4, "{longest}");
+}
+
+#[test]
 fn galloper_thinks_again_when_the_facts_are_put_right() {
     let mut screen = in_view(DiceMode::App, &format!("{FACE_TO_FACE}\nnext card=R"));
     go_on_until(&mut screen, "Galloper: FIRE").keys("rfar<Enter>").shows("`far`").keys("<C-u>3<Enter>");
@@ -143,12 +160,7 @@ fn a_reaction_comes_up_by_itself_and_can_be_put_off_or_declined() {
 fn what_is_undone_is_not_played_again_until_it_is_asked_for() {
     let mut screen = interdicted();
     let before = screen.steps();
-    for _ in 0..5 {
-        if screen.steps() == before {
-            screen.keys(" ");
-        }
-    }
-    assert!(screen.last_line().starts_with("interdict"));
+    assert!(screen.keys(" ").last_line().starts_with("interdict"));
     assert_eq!(screen.keys("<Esc>u").lacks("Galloper: ").steps(), before);
     screen.keys(" ").shows("Galloper: INTERDICT");
 

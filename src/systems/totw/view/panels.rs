@@ -25,7 +25,10 @@ pub fn all(world: &World) -> Vec<Panel> {
 }
 
 fn between_goes(world: &World) -> Vec<String> {
-    let lines: &[&str] = if world.in_phase(SETUP) && blinds(world).next().is_some() {
+    let is_solo = world.common_settings().opponent.is_some();
+    let lines: &[&str] = if world.in_phase(SETUP) && blinds(world).next().is_some() && is_solo {
+        &["Your orders are in the briefing. Label the blinds with the ids shown here, and deploy them."]
+    } else if world.in_phase(SETUP) && blinds(world).next().is_some() {
         &[
             "Each player reads his orders in his own view, which says what each of his blinds hides.",
             "Label the blinds with the ids shown here, and deploy them.",
@@ -59,10 +62,11 @@ fn orders(world: &World, side: &Side) -> Panel {
     let title = format!("{}: {} commander, {left} left", side.title(), side.character);
     let own = commands(world).filter(|command| command.is_of(&side.id)).map(|command| order_row(command)).collect_vec();
     if own.is_empty() && blinds(world).any(|blind| blind.is_of(&side.id)) {
-        return Panel::lines(
-            title,
-            ["His commands are on blinds. Press v for his view, to give them orders.".to_owned()],
-        );
+        let note = match world.common_settings().opponent.as_ref() == Some(&side.id) {
+            true => "His commands are on blinds, and Galloper gives them their orders.",
+            false => "His commands are on blinds. Press v for his view, to give them orders.",
+        };
+        return Panel::lines(title, [note.to_owned()]);
     }
     Panel::grid(title, &["", "order"], own)
 }
