@@ -6,7 +6,7 @@ use crate::engine::text::percent;
 use crate::tui::{KeyHint, OpenGame, game};
 
 /// The game's keys that are worth a place on the map's key bar.
-const URGENT: [&str; 3] = ["B", "G", "t"];
+const URGENT: [&str; 2] = ["B", "t"];
 
 pub fn on_the_map(open_game: &OpenGame, map: &Map, selection: &Selection) -> Vec<KeyHint> {
     let key = |key: &str, label: &str, help: &str| KeyHint::new(key, label).explained(help);
