@@ -83,19 +83,23 @@ fn assert_same(one: &str, other: &str) {
 fn what_the_blinds_of_a_shipped_scenario_hide_makes_no_public_difference() {
     let mut systems = Vec::new();
     for scenario in shipped_scenarios().filter(|scenario| blinds(&TestGame::new(&scenario.id)) > 0) {
-        let (mut one, mut other) = (TestGame::new(&scenario.id), TestGame::new(&scenario.id));
-        let public = other.game.view(&Viewer::Table);
-        for piece in other.view().pieces.iter().filter(|piece| public.piece(&piece.id).is_none()) {
-            other.play(&format!("set {} name=Incognito", piece.id));
-            for (field, value) in [("strength", "12"), ("order", "retire"), ("training", "militia")] {
-                let params = other.game.params(&Viewer::Umpire, &Line::new("set").word(&piece.id));
-                if params.iter().any(|param| param.name == field) {
-                    other.play(&format!("set {} {field}={value}", piece.id));
+        let run = |seed| {
+            let (mut one, mut other) = (TestGame::new(&scenario.id), TestGame::new(&scenario.id));
+            let public = other.game.view(&Viewer::Table);
+            for piece in other.view().pieces.iter().filter(|piece| public.piece(&piece.id).is_none()) {
+                other.play(&format!("set {} name=Incognito", piece.id));
+                for (field, value) in [("strength", "12"), ("order", "retire"), ("training", "militia")] {
+                    let params = other.game.params(&Viewer::Umpire, &Line::new("set").word(&piece.id));
+                    if params.iter().any(|param| param.name == field) {
+                        other.play(&format!("set {} {field}={value}", piece.id));
+                    }
                 }
             }
-        }
-        assert_ne!(one.view(), other.view());
-        assert!(compare(&mut one, &mut other, 1) > 5, "too little was played in {}", scenario.id);
+            assert_ne!(one.view(), other.view());
+            compare(&mut one, &mut other, seed)
+        };
+        // A run ends when a blind is seen, which may be at once.
+        assert!((1..=5).any(|seed| run(seed) > 5), "too little was played in {}", scenario.id);
         systems.push(scenario.system);
     }
     assert_eq!(systems.into_iter().dedup().collect_vec(), ["totw", "mud", "custom"]);
