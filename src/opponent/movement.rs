@@ -9,7 +9,8 @@ use super::appraisal::Appraisal;
 use super::choice::{Choice, subject};
 use super::plan::{Goal, Purpose};
 use crate::engine::{
-    Action, Area, CONTACT, Footing, Id, Manner, Orders, Place, Shelter, Spot, Timing, Troop, TroopKind, Way, text,
+    Action, Area, CONTACT, Footing, Id, Manner, Orders, Place, Shelter, Spot, Stake, Timing, Troop, TroopKind, Way,
+    text,
 };
 
 /// The places that a group considers for cover or for their view.
@@ -104,8 +105,10 @@ impl<'a> Appraisal<'a> {
                 aim: Aim::Enemy(enemy),
             }));
         }
-        let is_useful =
-            |place: &&Place| (place.cover > Shelter::Open || place.height > 0) && place.going < Footing::Impassable;
+        let is_useful = |place: &&Place| {
+            (place.cover > Shelter::Open || place.height > 0 || self.is_there_for_the_taking(place))
+                && place.going < Footing::Impassable
+        };
         let nearness = |place: &Place| {
             let outside = movers.iter().filter(|troop| !place.area().contains(troop.at));
             outside
@@ -239,7 +242,14 @@ impl<'a> Appraisal<'a> {
         moves * urgency * self.weights.zeal.of(troop.kind) * self.worth(troop)
     }
 
-    /// What it is worth to stand on a threatened objective of ours that nobody else does.
+    /// It is an objective that we do not hold, and nobody stands on it.
+    fn is_there_for_the_taking(&self, place: &Place) -> bool {
+        let is_wanted = |stake: &Stake| stake.place.id == place.id && stake.holder.as_ref() != Some(&self.outlook.side);
+        let mut everyone = self.crowd().friends.iter().chain(&self.crowd().enemies);
+        self.outlook.objectives.iter().any(is_wanted) && !everyone.any(|spot| place.is_held_from(*spot))
+    }
+
+    /// What it is worth to be alone on an objective that is there for the taking, or is ours and threatened.
     fn garrison(&self, troop: &Troop, spot: Spot) -> f32 {
         let is_its_charge = |place: &Place| {
             let mut others = self.crowd().friends.iter().filter(|friend| **friend != troop.at);
@@ -248,7 +258,14 @@ impl<'a> Appraisal<'a> {
             place.is_held_from(spot) && !others.any(|it| place.is_held_from(*it)) && self.enemies().any(could_come)
         };
         let mut ours = self.outlook.objectives.iter().filter(|it| it.holder.as_ref() == Some(&self.outlook.side));
-        if ours.any(|stake| is_its_charge(stake.place)) { self.weights.garrison * self.worth(troop) } else { 0.0 }
+        let mut places =
+            self.outlook.objectives.iter().map(|stake| stake.place).filter(|place| place.is_held_from(spot));
+        let takes_one = !troop.is_blind && places.any(|place| self.is_there_for_the_taking(place));
+        if takes_one || ours.any(|stake| is_its_charge(stake.place)) {
+            self.weights.garrison * self.worth(troop)
+        } else {
+            0.0
+        }
     }
 
     /// For each heading, the move of those of one group who would go there now.
@@ -278,6 +295,9 @@ impl<'a> Appraisal<'a> {
         let goal = match (aim, goal) {
             (Aim::Position(place), _) if who[0].is_blind => {
                 return format!("{moves} towards {}: it is good ground.", place.title());
+            }
+            (Aim::Position(place), _) if self.is_there_for_the_taking(place) => {
+                return format!("{moves} towards {}: it is an objective, and nobody defends it.", place.title());
             }
             (Aim::Position(place), _) => {
                 let offers = if place.cover > Shelter::Open { "cover" } else { "a field of fire" };

@@ -30,7 +30,8 @@ fn the_enemys_secrets_and_the_order_of_the_deck_change_nothing() {
 fn its_moves_do_not_depend_on_what_the_blinds_in_front_of_it_hide() {
     let go = |hidden: &str| {
         let mut game = solo("totw", "red", 5);
-        game.play("add command R side=red order=attack\nadd unit R1 in=R\nadd unit R2 in=R type=gun").play(hidden);
+        game.play("add command R side=red order=attack\nadd unit R1 in=R strength=8\nadd unit R2 in=R type=gun")
+            .play(hidden);
         game.play("setting weather=2\nat R 30/2\nat X 30/47\nnext card=R");
         play_go(&mut game, "red")
     };

@@ -50,13 +50,13 @@ fn a_squadron_does_not_charge_machine_guns_in_the_open() {
 }
 
 #[test]
-fn regulars_charge_militia_and_fight() {
-    let mut game = totw(&format!("{COMPANIES}\nat R1 30/10\nat B1 30/18"), "R");
+fn regulars_charge_militia_whom_they_cannot_shoot_out_of_cover() {
+    let mut game = totw(&format!("{COMPANIES}\nat R1 30/10\nat B1 30/18\nset B1 cover=bunker"), "R");
     assert_eq!(lines(&play_go(&mut game, "red")), ["move R1 to=B1", "melee R1 B1"]);
 }
 
 #[test]
-fn an_order_to_engage_or_to_hold_forbids_the_same_charge() {
+fn an_order_to_engage_or_to_hold_forbids_a_charge() {
     for order in ["engage", "hold"] {
         let mut game = totw(&format!("{COMPANIES}\nset R order={order}\nat R1 30/10\nat B1 30/18"), "R");
         let played = play_go(&mut game, "red");
