@@ -25,6 +25,8 @@ pub const ODDS_WORK: u64 = 400_000_000;
 /// Units of work that `simulate` may spend: enough for a million runs of an ordinary shot.
 pub const SIMULATION_WORK: u64 = 4_000_000_000;
 pub const TABLE_INCHES: std::ops::RangeInclusive<u16> = 24..=480;
+/// In a game that keeps positions, where each unit is weighed against every other.
+pub const UNITS_ON_THE_GROUND: usize = 400;
 pub const PLACES: usize = 60;
 /// Lines and roads together.
 pub const GROUND_LINES: usize = 30;

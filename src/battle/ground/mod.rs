@@ -13,7 +13,7 @@ pub use verbs::verbs;
 pub(super) use view::view;
 
 use super::Tabletop;
-use crate::engine::{Cx, NotPlayed, Refusal};
+use crate::engine::{Cx, GamePiece, NotPlayed, Refusal, limits};
 
 /// Gives a spot to whatever has come on to the table, and notices an objective changing hands.
 pub(super) fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
@@ -25,6 +25,10 @@ pub(super) fn settle<R: Tabletop>(cx: &mut Cx<R>) -> Result<(), NotPlayed> {
     }
     if !<R as Tabletop>::HAS_OPPONENT && cx.common_settings().opponent.is_some() {
         return Err(Refusal::new(format!("Galloper cannot play a side in {}", R::TITLE)).into());
+    }
+    if cx.pieces().filter(|piece| piece.kind() == "unit").nth(limits::UNITS_ON_THE_GROUND).is_some() {
+        let most = limits::UNITS_ON_THE_GROUND;
+        return Err(Refusal::new(format!("positions and an opponent are for games of at most {most} units")).into());
     }
     if R::HAS_SEATS {
         cx.fix_starting_spots()?;

@@ -101,3 +101,12 @@ fn auto_says_why_it_has_nothing_to_play() {
     assert!(program.refused(&["run", "g.ron"], "auto; next").contains("a line of its own"));
     assert!(program.refused(&["run", "g.ron"], "auto nobody").contains("nobody"));
 }
+
+#[test]
+fn a_game_too_large_to_weigh_gets_no_opponent() {
+    let mut game = TestGame::new("simon");
+    game.play(&(0..=400).map(|nth| format!("add unit U{nth} side=red type=tank\n")).collect::<String>());
+    let refusal = game.attempt(&Viewer::Umpire, "setting opponent=red").unwrap_err();
+    assert_eq!(refusal.reason, "positions and an opponent are for games of at most 400 units");
+    game.play("remove U0\nsetting opponent=red");
+}
