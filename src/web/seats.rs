@@ -34,6 +34,8 @@ pub fn campaigners(campaign: &dyn Game) -> Vec<Campaigner> {
 }
 
 /// In a campaign's battle its players keep their links, and the battle's own sides need none.
+///
+/// The side that Galloper plays has none, since it would show its secrets.
 pub fn holders(game: &dyn Game, public: &View, campaigners: &[Campaigner]) -> Vec<Holder> {
     let by = |id: &Id| game.player(id.as_str()).ok();
     let of_campaign = campaigners.iter().map(|it| Holder {
@@ -43,7 +45,8 @@ pub fn holders(game: &dyn Game, public: &View, campaigners: &[Campaigner]) -> Ve
     });
     let own = people(public).filter(|(id, _)| campaigners.iter().all(|it| it.side != **id));
     let own = own.map(|(id, name)| Holder { id: id.clone(), name: name.clone(), by: by(id) });
-    of_campaign.chain(own).unique_by(|holder| holder.id.clone()).collect()
+    let is_a_person = |holder: &Holder| game.opponent().is_none_or(|side| holder.id != side);
+    of_campaign.chain(own.filter(is_a_person)).unique_by(|holder| holder.id.clone()).collect()
 }
 
 /// The one player who is to have a link, if the options name one.

@@ -110,3 +110,13 @@ fn a_game_too_large_to_weigh_gets_no_opponent() {
     assert_eq!(refusal.reason, "positions and an opponent are for games of at most 400 units");
     game.play("remove U0\nsetting opponent=red");
 }
+
+#[test]
+fn a_blank_that_is_too_close_to_stay_hidden_is_owned_up_to() {
+    let mut game = solo("totw", "red", 1);
+    game.play("add blank X side=red blind=A\nadd blank Y side=red blind=A\nadd command B side=blue");
+    game.play("add unit B1 in=B strength=8\nat B 5/40\nat X 5/35\nat Y 65/5\nnext to=end");
+    assert_eq!(play_go(&mut game, "red").len(), 1);
+    let in_play = |id: &str| game.view().piece(&id.into()).unwrap().in_play;
+    assert_eq!((in_play("X"), in_play("Y")), (false, true));
+}

@@ -20,7 +20,7 @@ const MOST_FLAK: usize = 3;
 pub fn all(field: &Battlefield) -> Vec<Proposal> {
     let view = &field.view;
     let mut duties = view.turn_state().due.iter().filter_map(|it| due(view, it)).collect_vec();
-    duties.extend(flak(field));
+    duties.extend(flak(field).into_iter().chain(too_close(field)));
     if view.turn_state().side.as_ref() == Some(view.side()) {
         duties.extend(itertools::chain!(spot(field), rally(view), drive_train(field)));
     }
@@ -39,20 +39,43 @@ fn due(view: &Viewpoint, due: &Due) -> Option<Proposal> {
     })
 }
 
+/// The range from a spotter to a blind, what the blind is in, and whether the spotter is higher.
+fn prospect(field: &Battlefield, spotter: &Troop, blind: &Troop) -> (Inches, Terrain, bool) {
+    let (survey, terrain) = (field.outlook.survey, field.outlook.survey.terrain);
+    let cover = match terrain.shelter_at(blind.at) {
+        _ if terrain.places_at(blind.at).any(|place| place.blocks_sight) => Terrain::High,
+        Shelter::Open => Terrain::Open,
+        Shelter::Soft | Shelter::Hard => Terrain::Low,
+    };
+    let range = Inches::from(f64::from(survey.range(spotter.at, blind.at)));
+    (range, cover, terrain.height_at(spotter.at) > terrain.height_at(blind.at))
+}
+
+/// A person may forget to ask for a blind that is too close to stay hidden (4.2), so Galloper owns up to it.
+fn too_close(field: &Battlefield) -> Option<Proposal> {
+    let view = &field.view;
+    if view.common_settings().opponent.as_ref() != Some(view.side()) || !spotting::is_time_to_be_seen(view) {
+        return None;
+    }
+    let sees = |enemy: &Troop, blind: &Troop| {
+        let (range, cover, is_higher) = prospect(field, enemy, blind);
+        let is_sure =
+            matches!(spotting::sighting(view, range, cover, is_higher), Sighting::Auto | Sighting::Starred(_));
+        is_sure && enemy.is_in_sight() && field.outlook.survey.sees(enemy.at, blind.at)
+    };
+    let seen = field.ours().filter(|blind| blind.is_blind && field.theirs().any(|enemy| sees(enemy, blind)));
+    let seen = seen.sorted_by_key(|blind| &blind.handle).collect_vec();
+    let reason = format!("Too close to stay hidden: {}.", text::listed(seen.iter().map(|blind| &blind.handle), "and"));
+    (!seen.is_empty()).then(|| Proposal::new([Line::new("reveal").word(named(&seen))]).because(reason))
+}
+
 /// One roll at each blind in a go, from whoever is best placed. A blind that needs no roll is always seen.
 fn spot(field: &Battlefield) -> Option<Proposal> {
     let (view, survey) = (&field.view, field.outlook.survey);
     let is_looking = |troop: &&Troop| view.base(&troop.id).is_ok_and(|piece| view.is_acting(piece));
     let spotters = field.ours().filter(|troop| troop.is_in_sight()).filter(is_looking).collect_vec();
     let look = |blind: &Troop, spotter: &Troop| {
-        let terrain = survey.terrain;
-        let cover = match terrain.shelter_at(blind.at) {
-            _ if terrain.places_at(blind.at).any(|place| place.blocks_sight) => Terrain::High,
-            Shelter::Open => Terrain::Open,
-            Shelter::Soft | Shelter::Hard => Terrain::Low,
-        };
-        let range = Inches::from(f64::from(survey.range(spotter.at, blind.at)));
-        let is_higher = terrain.height_at(spotter.at) > terrain.height_at(blind.at);
+        let (range, cover, is_higher) = prospect(field, spotter, blind);
         let needs = match spotting::sighting(view, range, cover, is_higher) {
             Sighting::Auto => 0,
             Sighting::Starred(needs) | Sighting::Needs(needs) if needs <= HARDEST_LOOK => needs,
