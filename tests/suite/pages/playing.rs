@@ -272,3 +272,12 @@ fn galloper_plays_its_own_goes_without_a_key_at_the_laptop() {
     token_of(player, "Done: go on");
     assert!(String::from_utf8(program.read("game.ron")).unwrap().contains(r#"line:"move "#));
 }
+
+#[test]
+fn the_side_that_galloper_plays_gets_no_link() {
+    let program = Program::new();
+    program.game("kuban", "game.ron", "setting opponent=red");
+    let (_running, said) = serve(&program, &["--play"]);
+    assert_has(&said, &["Whites (private)"]);
+    assert_lacks(&said, &["Reds"]);
+}
